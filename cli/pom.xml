@@ -44,6 +44,7 @@
               <goal>shade</goal>
             </goals>
             <configuration>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <outputFile>${project.build.directory}/weir.jar</outputFile>
               <filters>
                 <filter>
