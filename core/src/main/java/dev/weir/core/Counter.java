@@ -1,0 +1,19 @@
+package dev.weir.core;
+
+/** Something that an operator counts. */
+public enum Counter {
+  /** Rows produced. */
+  ROWS,
+  /** Bytes of rows dealt into partitions, in memory or not. */
+  SHUFFLE_BYTES,
+  /** Bytes handed to files, before compression. */
+  SPILL_BYTES,
+  /** Bytes written to files, after compression. */
+  DISK_BYTES,
+  /** Bytes of the table built for a broadcast. */
+  BROADCAST_BYTES,
+  /** Partitions made at the first level. */
+  PARTITIONS,
+  /** Partitions that did not fit, and were split again. */
+  SPLITS
+}

@@ -1,0 +1,89 @@
+package dev.weir.core;
+
+import java.io.File;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads the texts of settings. Each parser's exception says what it expects. */
+final class SettingParsers {
+  private static final Pattern DURATION = Pattern.compile("(\\d{1,9}) ?(ms|s|m|min|h)?");
+
+  private SettingParsers() {}
+
+  static Function<String, Long> sizeFrom(long least) {
+    return text -> {
+      long bytes = Sizes.parse(text);
+      if (bytes < least) {
+        throw new IllegalArgumentException("a size of at least " + Sizes.format(least));
+      }
+      return bytes;
+    };
+  }
+
+  static Long sizeOrOff(String text) {
+    return text.equals("-1") ? -1 : Sizes.parse(text);
+  }
+
+  static Function<String, Integer> between(int least, int most) {
+    return text -> {
+      int value = text.matches("\\d{1,9}") ? Integer.parseInt(text) : -1;
+      if (value < least || value > most) {
+        throw new IllegalArgumentException("a whole number from " + least + " to " + most);
+      }
+      return value;
+    };
+  }
+
+  /** A bare number is seconds, and -1 is no limit, as in Spark. */
+  static Duration duration(String text) {
+    if (text.equals("-1")) {
+      return Cancellation.FOREVER;
+    }
+    Matcher duration = DURATION.matcher(text.toLowerCase(Locale.ROOT));
+    long amount = duration.matches() ? Long.parseLong(duration.group(1)) : 0;
+    if (amount == 0) {
+      throw new IllegalArgumentException("a time such as 500ms, 30s or 5min, or -1 for no limit");
+    }
+    return switch (Objects.requireNonNullElse(duration.group(2), "s")) {
+      case "ms" -> Duration.ofMillis(amount);
+      case "s" -> Duration.ofSeconds(amount);
+      case "h" -> Duration.ofHours(amount);
+      default -> Duration.ofMinutes(amount);
+    };
+  }
+
+  static Function<String, String> oneOf(String... choices) {
+    return text -> {
+      String choice = text.toLowerCase(Locale.ROOT);
+      if (!List.of(choices).contains(choice)) {
+        throw new IllegalArgumentException(String.join(" or ", choices));
+      }
+      return choice;
+    };
+  }
+
+  static Boolean flag(String text) {
+    return oneOf("true", "false").apply(text).equals("true");
+  }
+
+  static Path folder(String text) {
+    if (text.isEmpty() || text.indexOf('\0') >= 0) {
+      throw new IllegalArgumentException("the path of a folder");
+    }
+    return Path.of(text).toAbsolutePath().normalize();
+  }
+
+  static List<Path> folders(String text) {
+    return Pattern.compile("[," + File.pathSeparator + "]")
+        .splitAsStream(text)
+        .filter(folder -> !folder.isBlank())
+        .map(folder -> folder(folder.strip()))
+        .toList();
+  }
+}

@@ -1,0 +1,184 @@
+package dev.weir.core;
+
+import static dev.weir.core.Setting.Scope.CAP;
+import static dev.weir.core.Setting.Scope.ENGINE;
+import static dev.weir.core.Setting.Scope.QUERY;
+import static dev.weir.core.SettingParsers.between;
+import static dev.weir.core.SettingParsers.oneOf;
+import static dev.weir.core.SettingParsers.sizeFrom;
+
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** An immutable set of validated settings. */
+public final class Settings {
+  public static final int MAX_PARTITIONS = 100_000;
+  public static final long LEAST_MEMORY = 16 * Sizes.MIB;
+
+  /** Keys with this prefix exist to test the engine, and are not listed or suggested. */
+  private static final String TESTING = "testing.";
+
+  private static final Map<String, Setting<?>> BY_KEY = new LinkedHashMap<>();
+
+  public static final Setting<Long> MEMORY = define("memory", ENGINE, "", sizeFrom(LEAST_MEMORY));
+  public static final Setting<Integer> THREADS = define("threads", ENGINE, "", between(1, 1024));
+  public static final Setting<Path> SPILL_DIR =
+      define("spill.dir", ENGINE, "", SettingParsers::folder);
+  public static final Setting<Long> SPILL_LIMIT = define("spill.limit", ENGINE, "", Sizes::parse);
+  public static final Setting<List<Path>> FILES_ROOTS =
+      define("files.roots", ENGINE, "", SettingParsers::folders);
+  public static final Setting<Integer> QUERY_QUEUE =
+      define("query.queue", ENGINE, "1000", between(0, 1_000_000));
+  public static final Setting<Long> QUERY_MEMORY =
+      define("query.memory", CAP, "", sizeFrom(Sizes.MIB));
+  public static final Setting<Duration> QUERY_TIMEOUT =
+      define("query.timeout", CAP, "", SettingParsers::duration);
+  public static final Setting<Long> BROADCAST_THRESHOLD =
+      define("broadcast.threshold", QUERY, "10m", SettingParsers::sizeOrOff);
+  public static final Setting<Long> BROADCAST_LIMIT =
+      define("broadcast.limit", CAP, "", Sizes::parse);
+  public static final Setting<String> BROADCAST_OVERFLOW =
+      define("broadcast.overflow", QUERY, "shuffle", oneOf("shuffle", "fail"));
+  public static final Setting<Duration> BROADCAST_TIMEOUT =
+      define("broadcast.timeout", QUERY, "300s", SettingParsers::duration);
+  public static final Setting<Integer> SHUFFLE_PARTITIONS =
+      define("shuffle.partitions", QUERY, "", between(1, MAX_PARTITIONS));
+  public static final Setting<String> SHUFFLE_MODE =
+      define("shuffle.mode", QUERY, "auto", oneOf("auto", "files"));
+  public static final Setting<Boolean> ADAPTIVE =
+      define("adaptive", QUERY, "true", SettingParsers::flag);
+  public static final Setting<Boolean> ADAPTIVE_SKEW =
+      define("adaptive.skew", QUERY, "true", SettingParsers::flag);
+
+  /** The most rows in a batch. */
+  public static final Setting<Integer> BATCH_ROWS =
+      define(TESTING + "batch.rows", QUERY, "1024", between(2, 2048));
+
+  /** Gives every key the same internal hash. */
+  public static final Setting<Boolean> CONSTANT_HASH =
+      define(TESTING + "hash.constant", QUERY, "false", SettingParsers::flag);
+
+  /** Caps the rows in a hash table or sort block, so that small inputs split as large ones do. */
+  public static final Setting<Integer> TABLE_ROWS =
+      define(TESTING + "table.rows", QUERY, "268435456", between(1, 1 << 28));
+
+  private static final Map<String, Setting<?>> SPARK_NAMES =
+      Map.of(
+          "spark.sql.shuffle.partitions", SHUFFLE_PARTITIONS,
+          "spark.sql.autobroadcastjointhreshold", BROADCAST_THRESHOLD,
+          "spark.sql.broadcasttimeout", BROADCAST_TIMEOUT,
+          "spark.sql.adaptive.enabled", ADAPTIVE,
+          "spark.sql.adaptive.skewjoin.enabled", ADAPTIVE_SKEW);
+
+  /** Every setting at its initial value. */
+  public static final Settings DEFAULTS = defaults();
+
+  private final Map<String, String> texts;
+  private final Map<String, Object> values;
+
+  private Settings(Map<String, String> texts, Map<String, Object> values) {
+    this.texts = texts;
+    this.values = values;
+  }
+
+  private static <T> Setting<T> define(
+      String key, Setting.Scope scope, String initial, Function<String, T> parser) {
+    Setting<T> setting = new Setting<>(key, scope, initial, parser);
+    BY_KEY.put(key, setting);
+    return setting;
+  }
+
+  private static Settings defaults() {
+    Settings settings = new Settings(Map.of(), Map.of());
+    for (Setting<?> setting : BY_KEY.values()) {
+      if (!setting.initial().isEmpty()) {
+        settings = settings.with(setting.key(), setting.initial());
+      }
+    }
+    return settings;
+  }
+
+  /** Returns the keys that users set, in the manual's order. */
+  public static List<String> keys() {
+    return BY_KEY.keySet().stream().filter(key -> !key.startsWith(TESTING)).toList();
+  }
+
+  /** Finds a setting by Weir's or Spark's name, or fails with the near match. */
+  public static Setting<?> named(String key) {
+    String name = key.strip().toLowerCase(Locale.ROOT);
+    Setting<?> setting = BY_KEY.getOrDefault(name, SPARK_NAMES.get(name));
+    if (setting == null) {
+      throw new WeirException(
+          ErrorCode.INVALID_SETTING,
+          "There is no setting `" + key + "`." + NearMatch.suggest(key, keys()));
+    }
+    return setting;
+  }
+
+  /** Returns these settings with one changed, as when an engine is being configured. */
+  public Settings with(String key, String text) {
+    Setting<?> setting = named(key);
+    Settings changed = new Settings(new HashMap<>(texts), new HashMap<>(values));
+    changed.values.put(setting.key(), setting.parse(text));
+    changed.texts.put(setting.key(), text.strip());
+    return changed;
+  }
+
+  /** Returns these settings with one changed by a session of the engine that has {@code caps}. */
+  public Settings withInSession(String key, String text, Settings caps) {
+    Setting<?> setting = named(key);
+    if (setting.scope() == ENGINE) {
+      throw new WeirException(
+          ErrorCode.INVALID_SETTING,
+          "`" + setting.key() + "` belongs to the engine: set it when the engine is opened.");
+    }
+    Settings changed = with(key, text);
+    Setting<?> cap = setting == QUERY_MEMORY && caps.find(setting).isEmpty() ? MEMORY : setting;
+    if (setting.scope() == CAP && exceeds(changed.get(setting), caps.values.get(cap.key()))) {
+      throw new WeirException(
+          ErrorCode.INVALID_SETTING,
+          "`%s` cannot be '%s': a session cannot raise the engine's `%s` of %s."
+              .formatted(setting.key(), text, cap.key(), caps.texts.get(cap.key())));
+    }
+    return changed;
+  }
+
+  private static boolean exceeds(Object value, @Nullable Object cap) {
+    return switch (cap) {
+      case Long bytes -> (Long) value > bytes;
+      case Duration time -> ((Duration) value).compareTo(time) > 0;
+      case null, default -> false;
+    };
+  }
+
+  /** Returns a setting's value, if it was set or has an initial one. */
+  @SuppressWarnings("unchecked") // Stored by the same setting's parser.
+  public <T> Optional<T> find(Setting<T> setting) {
+    return Optional.ofNullable((T) values.get(setting.key()));
+  }
+
+  /** Returns a value that is initial, or that the engine fills in when it opens. */
+  public <T> T get(Setting<T> setting) {
+    return find(setting).orElseThrow();
+  }
+
+  /** Returns a setting as it was written, if it has a value. */
+  public Optional<String> text(String key) {
+    return Optional.ofNullable(texts.get(named(key).key()));
+  }
+
+  /** Returns the size of the largest string or binary value that an engine accepts. */
+  public int maxValueBytes() {
+    return (int) Math.min(256 * Sizes.MIB, find(MEMORY).orElse(Long.MAX_VALUE) / 8);
+  }
+}

@@ -1,0 +1,59 @@
+package dev.weir.types;
+
+import java.io.Serializable;
+
+/** The type of a column. {@link DataTypes} has the instances. */
+public sealed interface DataType extends Serializable permits SimpleType, DecimalType {
+  /** Returns the family of this type, to switch on. */
+  Kind kind();
+
+  /** Returns the name that SQL uses, such as {@code bigint} or {@code decimal(10,2)}. */
+  String simpleString();
+
+  /** A family of types, named as in SQL. */
+  enum Kind {
+    /** The type of a bare {@code NULL}. */
+    VOID,
+    /** True or false. */
+    BOOLEAN,
+    /** An 8-bit integer. */
+    TINYINT,
+    /** A 16-bit integer. */
+    SMALLINT,
+    /** A 32-bit integer. */
+    INT,
+    /** A 64-bit integer. */
+    BIGINT,
+    /** A 32-bit floating-point number. */
+    FLOAT,
+    /** A 64-bit floating-point number. */
+    DOUBLE,
+    /** An exact number of up to 38 digits. */
+    DECIMAL,
+    /** UTF-8 text, ordered by its bytes. */
+    STRING,
+    /** Bytes. */
+    BINARY,
+    /** Days since 1970-01-01. */
+    DATE,
+    /** An instant, in microseconds since 1970-01-01 UTC. */
+    TIMESTAMP,
+    /** A date and time with no zone, in microseconds since 1970-01-01. */
+    TIMESTAMP_NTZ;
+
+    /** Returns whether this is one of the four integer families. */
+    public boolean isIntegral() {
+      return this == TINYINT || this == SMALLINT || this == INT || this == BIGINT;
+    }
+
+    /** Returns whether this is float or double. */
+    public boolean isFloating() {
+      return this == FLOAT || this == DOUBLE;
+    }
+
+    /** Returns whether this is integral, floating or decimal. */
+    public boolean isNumeric() {
+      return isIntegral() || isFloating() || this == DECIMAL;
+    }
+  }
+}

@@ -1,0 +1,63 @@
+package dev.weir.types;
+
+import dev.weir.types.DataType.Kind;
+import java.util.List;
+
+/** The column types, and factories for schemas. Compare types with {@code equals}. */
+public final class DataTypes {
+  /** {@code void}: always null. */
+  public static final DataType NullType = new SimpleType(Kind.VOID);
+
+  /** {@code boolean}, as {@link Boolean}. */
+  public static final DataType BooleanType = new SimpleType(Kind.BOOLEAN);
+
+  /** {@code tinyint}, as {@link Byte}. */
+  public static final DataType ByteType = new SimpleType(Kind.TINYINT);
+
+  /** {@code smallint}, as {@link Short}. */
+  public static final DataType ShortType = new SimpleType(Kind.SMALLINT);
+
+  /** {@code int}, as {@link Integer}. */
+  public static final DataType IntegerType = new SimpleType(Kind.INT);
+
+  /** {@code bigint}, as {@link Long}. */
+  public static final DataType LongType = new SimpleType(Kind.BIGINT);
+
+  /** {@code float}, as {@link Float}. */
+  public static final DataType FloatType = new SimpleType(Kind.FLOAT);
+
+  /** {@code double}, as {@link Double}. */
+  public static final DataType DoubleType = new SimpleType(Kind.DOUBLE);
+
+  /** {@code string}, as {@link String}. */
+  public static final DataType StringType = new SimpleType(Kind.STRING);
+
+  /** {@code binary}, as {@code byte[]}. */
+  public static final DataType BinaryType = new SimpleType(Kind.BINARY);
+
+  /** {@code date}, as {@link java.time.LocalDate}. */
+  public static final DataType DateType = new SimpleType(Kind.DATE);
+
+  /** {@code timestamp}, as {@link java.time.Instant}. */
+  public static final DataType TimestampType = new SimpleType(Kind.TIMESTAMP);
+
+  /** {@code timestamp_ntz}, as {@link java.time.LocalDateTime}. */
+  public static final DataType TimestampNTZType = new SimpleType(Kind.TIMESTAMP_NTZ);
+
+  private DataTypes() {}
+
+  /** Returns {@code decimal(precision,scale)}, whose values are {@link java.math.BigDecimal}s. */
+  public static DecimalType createDecimalType(int precision, int scale) {
+    return new DecimalType(precision, scale);
+  }
+
+  /** Returns a column of a schema. */
+  public static StructField createStructField(String name, DataType type, boolean nullable) {
+    return new StructField(name, type, nullable);
+  }
+
+  /** Returns a schema of these columns. */
+  public static StructType createStructType(List<StructField> fields) {
+    return new StructType(fields);
+  }
+}

@@ -1,0 +1,29 @@
+package dev.weir.types;
+
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
+import java.util.Locale;
+
+/**
+ * A type with no parameters.
+ *
+ * @param kind any family but decimal
+ */
+public record SimpleType(Kind kind) implements DataType {
+  /** Refuses the decimal family, which needs a precision and a scale. */
+  public SimpleType {
+    if (kind == Kind.DECIMAL) {
+      throw new WeirException(ErrorCode.INVALID_ARGUMENT, "A decimal needs a precision and scale.");
+    }
+  }
+
+  @Override
+  public String simpleString() {
+    return kind.name().toLowerCase(Locale.ROOT);
+  }
+
+  @Override
+  public String toString() {
+    return simpleString();
+  }
+}

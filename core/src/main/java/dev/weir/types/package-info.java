@@ -1,0 +1,2 @@
+/** Column types and schemas, under Spark's names. */
+package dev.weir.types;

@@ -1,0 +1,63 @@
+package dev.weir.memory;
+
+import java.util.HashSet;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * One query's, or one cached table's, part of a pool, with a cap of its own. Thread-safe. Closing
+ * it frees everything that it still holds, so that no failure can leak a page.
+ */
+public final class Budget implements AutoCloseable {
+  final MemoryPool pool;
+  final Set<Spillable> spillables = ConcurrentHashMap.newKeySet();
+  private final String name;
+  private final long cap;
+
+  // Guarded by the pool's lock.
+  final Set<Reservation> reservations = new HashSet<>();
+  boolean closed;
+  volatile long bytes;
+  volatile long peak;
+
+  Budget(MemoryPool pool, String name, long cap) {
+    this.pool = pool;
+    this.name = name;
+    this.cap = cap;
+  }
+
+  /** Opens a holder of pages, whose name appears when memory runs out. */
+  public Reservation reservation(String name) {
+    return pool.open(new Reservation(this, name));
+  }
+
+  /** Lets the pool ask this holder of the budget's pages to spill. */
+  public void register(Spillable spillable) {
+    spillables.add(spillable);
+  }
+
+  public void unregister(Spillable spillable) {
+    spillables.remove(spillable);
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public long cap() {
+    return cap;
+  }
+
+  public long usedBytes() {
+    return bytes;
+  }
+
+  public long peakBytes() {
+    return peak;
+  }
+
+  @Override
+  public void close() {
+    pool.close(this);
+  }
+}

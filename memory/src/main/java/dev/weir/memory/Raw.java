@@ -1,0 +1,177 @@
+package dev.weir.memory;
+
+import dev.weir.core.Checked;
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+import org.agrona.UnsafeApi;
+
+/**
+ * Reads and writes native memory by address, little-endian and at any alignment. A wrong address
+ * crashes the host, so in the checked mode every access must lie within one live page.
+ */
+public final class Raw {
+  private static final boolean CHECKED = Checked.ENABLED;
+  private static final long BYTES_BASE = UnsafeApi.arrayBaseOffset(byte[].class);
+
+  private Raw() {}
+
+  public static byte getByte(long address) {
+    if (CHECKED) {
+      LivePages.check(address, 1);
+    }
+    return UnsafeApi.getByte(address);
+  }
+
+  public static short getShort(long address) {
+    if (CHECKED) {
+      LivePages.check(address, 2);
+    }
+    return UnsafeApi.getShort(address);
+  }
+
+  public static int getInt(long address) {
+    if (CHECKED) {
+      LivePages.check(address, 4);
+    }
+    return UnsafeApi.getInt(address);
+  }
+
+  public static long getLong(long address) {
+    if (CHECKED) {
+      LivePages.check(address, 8);
+    }
+    return UnsafeApi.getLong(address);
+  }
+
+  public static float getFloat(long address) {
+    if (CHECKED) {
+      LivePages.check(address, 4);
+    }
+    return UnsafeApi.getFloat(address);
+  }
+
+  public static double getDouble(long address) {
+    if (CHECKED) {
+      LivePages.check(address, 8);
+    }
+    return UnsafeApi.getDouble(address);
+  }
+
+  public static void putByte(long address, byte value) {
+    if (CHECKED) {
+      LivePages.check(address, 1);
+    }
+    UnsafeApi.putByte(address, value);
+  }
+
+  public static void putShort(long address, short value) {
+    if (CHECKED) {
+      LivePages.check(address, 2);
+    }
+    UnsafeApi.putShort(address, value);
+  }
+
+  public static void putInt(long address, int value) {
+    if (CHECKED) {
+      LivePages.check(address, 4);
+    }
+    UnsafeApi.putInt(address, value);
+  }
+
+  public static void putLong(long address, long value) {
+    if (CHECKED) {
+      LivePages.check(address, 8);
+    }
+    UnsafeApi.putLong(address, value);
+  }
+
+  public static void putFloat(long address, float value) {
+    if (CHECKED) {
+      LivePages.check(address, 4);
+    }
+    UnsafeApi.putFloat(address, value);
+  }
+
+  public static void putDouble(long address, double value) {
+    if (CHECKED) {
+      LivePages.check(address, 8);
+    }
+    UnsafeApi.putDouble(address, value);
+  }
+
+  /** Reads a signed integer of 1, 2, 4 or 8 bytes. With a constant width the choice is free. */
+  public static long get(long address, int width) {
+    if (width == 8) {
+      return getLong(address);
+    }
+    return width == 4 ? getInt(address) : getNarrow(address, width);
+  }
+
+  private static long getNarrow(long address, int width) {
+    return width == 2 ? getShort(address) : getByte(address);
+  }
+
+  /** Writes the low 1, 2, 4 or 8 bytes of a value. With a constant width the choice is free. */
+  public static void put(long address, int width, long value) {
+    if (width == 8) {
+      putLong(address, value);
+    } else {
+      putNarrow(address, width, (int) value);
+    }
+  }
+
+  private static void putNarrow(long address, int width, int value) {
+    if (width == 4) {
+      putInt(address, value);
+    } else if (width == 2) {
+      putShort(address, (short) value);
+    } else {
+      putByte(address, (byte) value);
+    }
+  }
+
+  /** Copies bytes; the ranges may overlap. */
+  public static void copy(long from, long to, long length) {
+    if (CHECKED) {
+      LivePages.check(from, length);
+      LivePages.check(to, length);
+    }
+    UnsafeApi.copyMemory(from, to, length);
+  }
+
+  public static void copyFromArray(byte[] from, int offset, long to, int length) {
+    Objects.checkFromIndexSize(offset, length, from.length);
+    if (CHECKED) {
+      LivePages.check(to, length);
+    }
+    UnsafeApi.copyMemory(from, BYTES_BASE + offset, null, to, length);
+  }
+
+  public static void copyToArray(long from, byte[] to, int offset, int length) {
+    Objects.checkFromIndexSize(offset, length, to.length);
+    if (CHECKED) {
+      LivePages.check(from, length);
+    }
+    UnsafeApi.copyMemory(null, from, to, BYTES_BASE + offset, length);
+  }
+
+  public static void fill(long address, long length, byte value) {
+    if (CHECKED) {
+      LivePages.check(address, length);
+    }
+    UnsafeApi.setMemory(address, length, value);
+  }
+
+  public static void zero(long address, long length) {
+    fill(address, length, (byte) 0);
+  }
+
+  /** Returns a view for a library or channel. It must not outlive the page. */
+  @SuppressWarnings("restricted")
+  public static MemorySegment segment(long address, long length) {
+    if (CHECKED) {
+      LivePages.check(address, length);
+    }
+    return MemorySegment.ofAddress(address).reinterpret(length);
+  }
+}

@@ -1,0 +1,65 @@
+package dev.weir.memory;
+
+import org.jspecify.annotations.Nullable;
+
+/** A named holder of pages, thread-safe. Closing it frees every page that it still has. */
+public final class Reservation implements AutoCloseable {
+  private final Budget budget;
+  private final String name;
+
+  // Guarded by the pool's lock.
+  @Nullable Page first;
+  long bytes;
+  boolean closed;
+
+  Reservation(Budget budget, String name) {
+    this.budget = budget;
+    this.name = name;
+  }
+
+  /**
+   * Returns a page of at least this size, after asking others to spill if the limit requires it.
+   * The caller must hold no lock that a {@link Spillable} takes. A refusal changes nothing.
+   *
+   * @throws WeirException {@code OUT_OF_MEMORY}, which lists the largest holders
+   */
+  public Page allocate(long bytes) {
+    return budget.pool.allocate(this, SizeClasses.roundUp(bytes));
+  }
+
+  public Budget budget() {
+    return budget;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  void link(Page page) {
+    page.next = first;
+    if (first != null) {
+      first.previous = page;
+    }
+    first = page;
+    bytes += page.size();
+  }
+
+  void unlink(Page page) {
+    if (page.previous == null) {
+      first = page.next;
+    } else {
+      page.previous.next = page.next;
+    }
+    if (page.next != null) {
+      page.next.previous = page.previous;
+    }
+    page.previous = null;
+    page.next = null;
+    bytes -= page.size();
+  }
+
+  @Override
+  public void close() {
+    budget.pool.close(this);
+  }
+}

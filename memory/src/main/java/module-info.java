@@ -1,0 +1,10 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Pooled native pages under a hard limit: the only source of native memory. */
+@NullMarked
+module dev.weir.memory {
+  requires transitive dev.weir.core;
+  requires org.agrona;
+
+  exports dev.weir.memory;
+}

@@ -1,0 +1,9 @@
+package dev.weir.vectors;
+
+/**
+ * Where rows end up, shared by the lanes of one stage, or of several that run one after another.
+ */
+public interface BatchSink {
+  /** Opens one lane's writer, whose working memory comes from the workspace. Thread-safe. */
+  BatchWriter open(Workspace workspace);
+}

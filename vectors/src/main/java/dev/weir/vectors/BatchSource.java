@@ -1,0 +1,19 @@
+package dev.weir.vectors;
+
+/**
+ * Where one stage's rows come from, shared by its lanes and read once. The input is cut into
+ * numbered pieces, which readers take one at a time, so that lanes balance themselves.
+ */
+public interface BatchSource extends AutoCloseable {
+  /**
+   * Returns how many readers could be kept busy: 1 for a small input, which stays on one thread.
+   */
+  int maxReaders();
+
+  /** Opens one lane's reader, whose memory comes from the workspace. Thread-safe. */
+  BatchReader open(Workspace workspace);
+
+  /** Called once every reader is closed, on success or failure. */
+  @Override
+  default void close() {}
+}

@@ -1,0 +1,13 @@
+package dev.weir.vectors.hash;
+
+import dev.weir.vectors.rows.KeyShape;
+
+/** Hashes the keys at the front of rows of one shape. */
+public interface KeyHasher {
+  static KeyHasher of(KeyShape shape) {
+    return KeyHashers.TEMPLATE.get(shape);
+  }
+
+  /** Writes, as a 32-bit integer for each row, a number from 0 to {@code range - 1}. */
+  void hash(long rows, int stride, int count, HashSeed seed, int range, long into);
+}

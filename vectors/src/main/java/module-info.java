@@ -1,0 +1,11 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Column buffers, batches, the row codec, hashing and kernel specialisation. */
+@NullMarked
+module dev.weir.vectors {
+  requires transitive dev.weir.memory;
+
+  exports dev.weir.vectors;
+  exports dev.weir.vectors.hash;
+  exports dev.weir.vectors.rows;
+}
