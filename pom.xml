@@ -295,7 +295,7 @@
             <configuration>
               <compilerArgs>
                 <arg>-Werror</arg>
-                <arg>-Xlint:all,-processing,-requires-automatic,-requires-transitive-automatic,-module,-exports,-restricted,-serial,-try,-classfile</arg>
+                <arg>-Xlint:all,-processing,-requires-automatic,-requires-transitive-automatic,-module,-exports,-restricted,-serial,-try,-classfile,-missing-explicit-ctor</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
               </compilerArgs>

@@ -2,7 +2,6 @@ package dev.weir.core;
 
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 
 /**
  * The checked mode, {@code -Dweir.checked=true}: every native access is checked against live pages,
@@ -11,7 +10,7 @@ import java.util.Map;
 public final class Checked {
   public static final boolean ENABLED = Boolean.getBoolean("weir.checked");
 
-  private static final Map<Object, Throwable> OPEN = new IdentityHashMap<>();
+  private static final IdentityHashMap<Object, Throwable> OPEN = new IdentityHashMap<>();
 
   private Checked() {}
 

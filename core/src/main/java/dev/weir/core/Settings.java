@@ -143,7 +143,8 @@ public final class Settings {
           "`" + setting.key() + "` belongs to the engine: set it when the engine is opened.");
     }
     Settings changed = with(key, text);
-    Setting<?> cap = setting == QUERY_MEMORY && caps.find(setting).isEmpty() ? MEMORY : setting;
+    Setting<?> cap =
+        setting.equals(QUERY_MEMORY) && caps.find(setting).isEmpty() ? MEMORY : setting;
     if (setting.scope() == CAP && exceeds(changed.get(setting), caps.values.get(cap.key()))) {
       throw new WeirException(
           ErrorCode.INVALID_SETTING,

@@ -17,8 +17,8 @@ public final class Budget implements AutoCloseable {
   // Guarded by the pool's lock.
   final Set<Reservation> reservations = new HashSet<>();
   boolean closed;
-  volatile long bytes;
-  volatile long peak;
+  long bytes;
+  long peak;
 
   Budget(MemoryPool pool, String name, long cap) {
     this.pool = pool;
@@ -49,11 +49,20 @@ public final class Budget implements AutoCloseable {
   }
 
   public long usedBytes() {
-    return bytes;
+    synchronized (pool.lock) {
+      return bytes;
+    }
   }
 
   public long peakBytes() {
-    return peak;
+    synchronized (pool.lock) {
+      return peak;
+    }
+  }
+
+  /** Returns whether at least a quarter of the pool is free, so that nobody would miss a page. */
+  public boolean hasRoomToSpare() {
+    return pool.usedBytes() < pool.limit() / 4 * 3;
   }
 
   @Override

@@ -26,11 +26,11 @@ public final class MemoryPool implements AutoCloseable {
   private final Faults faults;
   private final SystemMemory system;
   private final Set<Budget> budgets = ConcurrentHashMap.newKeySet();
-  private final Object lock = new Object();
+  final Object lock = new Object();
   private final SizeClasses spare = new SizeClasses();
-  private volatile long used;
-  private volatile long spareBytes;
-  private volatile long frees;
+  private long used;
+  private long spareBytes;
+  private long frees;
   private long leastSpareSinceTrim;
   private boolean closed;
 
@@ -68,12 +68,16 @@ public final class MemoryPool implements AutoCloseable {
   }
 
   public long usedBytes() {
-    return used;
+    synchronized (lock) {
+      return used;
+    }
   }
 
   /** Returns the bytes of pages that are free, and kept for the next request. */
   public long spareBytes() {
-    return spareBytes;
+    synchronized (lock) {
+      return spareBytes;
+    }
   }
 
   /** Gives the system the spare pages that nobody has needed since the last call. */
@@ -109,9 +113,15 @@ public final class MemoryPool implements AutoCloseable {
       Spillable victim = size > budget.cap() ? null : victim(overCap ? Set.of(budget) : budgets);
       if (victim != null) {
         victim.spill(Math.max(size, Math.min(budget.cap() / 32, 4 * Sizes.MIB)));
-      } else if (frees == freesSeen || size > budget.cap()) {
+      } else if (frees() == freesSeen || size > budget.cap()) {
         throw refusal(owner, size, overCap);
       }
+    }
+  }
+
+  private long frees() {
+    synchronized (lock) {
+      return frees;
     }
   }
 

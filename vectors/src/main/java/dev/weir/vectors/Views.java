@@ -49,11 +49,11 @@ public final class Views {
   public static long load(long data, int length) {
     if (length >= 4) {
       long high = Integer.toUnsignedLong(Raw.getInt(data + length - 4));
-      return Integer.toUnsignedLong(Raw.getInt(data)) | high << 8 * (length - 4);
+      return Integer.toUnsignedLong(Raw.getInt(data)) | high << (8 * (length - 4));
     }
     long word = 0;
     for (int at = 0; at < length; at++) {
-      word |= (Raw.getByte(data + at) & 0xFFL) << 8 * at;
+      word |= (Raw.getByte(data + at) & 0xFFL) << (8 * at);
     }
     return word;
   }
@@ -104,6 +104,29 @@ public final class Views {
   public static int outsideBytes(long view) {
     int length = length(view);
     return length > INLINE ? length : 0;
+  }
+
+  /** Returns how many bytes of some evenly spaced views lie outside them. */
+  public static long outsideBytes(long view, int stride, int count) {
+    long bytes = 0;
+    for (int row = 0; row < count; row++, view += stride) {
+      bytes += outsideBytes(view);
+    }
+    return bytes;
+  }
+
+  /**
+   * Moves the long ones of some evenly spaced views to consecutive bytes, and returns their end.
+   */
+  public static long moveAll(long view, int stride, int count, long to) {
+    for (int row = 0; row < count; row++, view += stride) {
+      int length = length(view);
+      if (length > INLINE) {
+        moveTo(view, to);
+        to += length;
+      }
+    }
+    return to;
   }
 
   /** Shifts a long view's address, after the bytes it points to were moved by this distance. */

@@ -20,6 +20,6 @@ public record KeyShape(int views, int bytes) {
 
   /** Returns the bits of that load which belong to the key. */
   public long tailMask() {
-    return (1L << 8 * (bytes & 7)) - 1;
+    return (1L << (8 * (bytes & 7))) - 1;
   }
 }

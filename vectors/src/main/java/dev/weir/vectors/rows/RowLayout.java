@@ -103,10 +103,7 @@ public final class RowLayout {
   public long outsideBytes(long rows, int count) {
     long bytes = 0;
     for (int offset : viewOffsets) {
-      long view = rows + offset;
-      for (int row = 0; row < count; row++, view += width) {
-        bytes += Views.outsideBytes(view);
-      }
+      bytes += Views.outsideBytes(rows + offset, width, count);
     }
     return bytes;
   }
@@ -114,14 +111,7 @@ public final class RowLayout {
   /** Copies what lies outside some rows to consecutive bytes, and points the rows at the copies. */
   public void moveOutside(long rows, int count, long to) {
     for (int offset : viewOffsets) {
-      long view = rows + offset;
-      for (int row = 0; row < count; row++, view += width) {
-        int length = Views.outsideBytes(view);
-        if (length != 0) {
-          Views.moveTo(view, to);
-          to += length;
-        }
-      }
+      to = Views.moveAll(rows + offset, width, count, to);
     }
   }
 
