@@ -64,12 +64,18 @@ public final class SparkHash {
     return finish(hash, length);
   }
 
-  /** Hashes the bytes that {@code BigInteger.toByteArray} would give: the fewest, big-endian. */
-  private static int hashInt128(long value, int seed) {
+  /** Returns the fewest bytes that hold the 128-bit integer at an address, with its sign. */
+  public static int shortestLength(long value) {
     int length = 16;
     while (length > 1 && Raw.getByte(value + length - 1) == Raw.getByte(value + length - 2) >> 7) {
       length--;
     }
+    return length;
+  }
+
+  /** Hashes the bytes that {@code BigInteger.toByteArray} would give: the fewest, big-endian. */
+  private static int hashInt128(long value, int seed) {
+    int length = shortestLength(value);
     int hash = seed;
     int left = length;
     for (; left >= 4; left -= 4) {

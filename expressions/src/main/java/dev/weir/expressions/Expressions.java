@@ -1,0 +1,122 @@
+package dev.weir.expressions;
+
+import dev.weir.expressions.Call.Effect;
+import dev.weir.types.DataTypes;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+
+/** Walks and rewrites expressions. */
+public final class Expressions {
+  private Expressions() {}
+
+  /** Adds the index of every column that an expression reads. */
+  public static BitSet addColumns(Expression expression, BitSet into) {
+    if (expression instanceof ColumnRef column) {
+      into.set(column.index());
+    } else if (expression instanceof Call call) {
+      for (Expression argument : call.arguments()) {
+        addColumns(argument, into);
+      }
+    }
+    return into;
+  }
+
+  public static BitSet columns(Expression expression) {
+    return addColumns(expression, new BitSet());
+  }
+
+  /** Returns whether an expression or any part of it passes a test. */
+  public static boolean contains(Expression expression, Predicate<Expression> test) {
+    if (test.test(expression)) {
+      return true;
+    }
+    if (expression instanceof Call call) {
+      for (Expression argument : call.arguments()) {
+        if (contains(argument, test)) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  public static boolean isVolatile(Expression expression) {
+    return contains(expression, part -> part instanceof Call c && c.effect() == Effect.VOLATILE);
+  }
+
+  /** Returns whether an expression can be computed for any row at any time with no harm. */
+  public static boolean isHarmless(Expression expression) {
+    return !contains(expression, part -> part instanceof Call c && c.effect() != Effect.NONE);
+  }
+
+  /** Returns whether the value is known before any row is read or parameter given. */
+  public static boolean isConstant(Expression expression) {
+    return !contains(expression, part -> part instanceof ColumnRef || part instanceof Parameter)
+        && !isVolatile(expression);
+  }
+
+  /** Returns the number of columns, constants and calls in an expression. */
+  public static long size(Expression expression) {
+    long size = 1;
+    if (expression instanceof Call call) {
+      for (Expression argument : call.arguments()) {
+        size += size(argument);
+      }
+    }
+    return size;
+  }
+
+  /** Puts another expression of the same type in place of each column. */
+  public static Expression replaceColumns(
+      Expression expression, Function<ColumnRef, ? extends Expression> replacement) {
+    return switch (expression) {
+      case ColumnRef column -> replacement.apply(column);
+      case Call call -> mapArguments(call, argument -> replaceColumns(argument, replacement));
+      case Literal _, Parameter _ -> expression;
+    };
+  }
+
+  /** Rewrites each argument, keeping its type. */
+  public static Call mapArguments(Call call, UnaryOperator<Expression> rewrite) {
+    List<Expression> arguments = new ArrayList<>(call.arguments().size());
+    for (Expression argument : call.arguments()) {
+      arguments.add(rewrite.apply(argument));
+    }
+    return call.withArguments(arguments);
+  }
+
+  /** Returns the conditions that must all be true for this one to be. */
+  public static List<Expression> conjuncts(Expression condition) {
+    if (condition instanceof Call call && call.is("and")) {
+      return call.arguments();
+    }
+    return condition.equals(Literal.TRUE) ? List.of() : List.of(condition);
+  }
+
+  public static Expression and(List<Expression> conditions) {
+    return connect("and", conditions, Literal.TRUE);
+  }
+
+  public static Expression or(List<Expression> conditions) {
+    return connect("or", conditions, Literal.FALSE);
+  }
+
+  private static Expression connect(String connective, List<Expression> conditions, Literal none) {
+    List<Expression> flat = new ArrayList<>();
+    for (Expression condition : conditions) {
+      if (condition instanceof Call call && call.is(connective)) {
+        flat.addAll(call.arguments());
+      } else if (!condition.equals(none)) {
+        flat.add(condition);
+      }
+    }
+    if (flat.size() <= 1) {
+      return flat.isEmpty() ? none : flat.getFirst();
+    }
+    return Call.of(connective, flat, DataTypes.BooleanType);
+  }
+}

@@ -1,0 +1,137 @@
+package dev.weir.expressions;
+
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
+import dev.weir.expressions.decimal.Decimals;
+import dev.weir.types.DataType;
+import dev.weir.types.DataTypes;
+import dev.weir.types.DecimalType;
+import dev.weir.vectors.Values;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.sql.Date;
+import java.sql.Timestamp;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.Map;
+
+/** Checks a caller's Java objects, and turns them into the one class that each type uses. */
+public final class JavaValues {
+  private static final Map<Class<?>, DataType> TYPES =
+      Map.ofEntries(
+          Map.entry(Boolean.class, DataTypes.BooleanType),
+          Map.entry(Byte.class, DataTypes.ByteType),
+          Map.entry(Short.class, DataTypes.ShortType),
+          Map.entry(Integer.class, DataTypes.IntegerType),
+          Map.entry(Long.class, DataTypes.LongType),
+          Map.entry(Float.class, DataTypes.FloatType),
+          Map.entry(Double.class, DataTypes.DoubleType),
+          Map.entry(BigDecimal.class, new DecimalType(38, 18)),
+          Map.entry(BigInteger.class, new DecimalType(38, 0)),
+          Map.entry(String.class, DataTypes.StringType),
+          Map.entry(Character.class, DataTypes.StringType),
+          Map.entry(byte[].class, DataTypes.BinaryType),
+          Map.entry(LocalDate.class, DataTypes.DateType),
+          Map.entry(Instant.class, DataTypes.TimestampType),
+          Map.entry(LocalDateTime.class, DataTypes.TimestampNTZType));
+
+  private JavaValues() {}
+
+  /** Returns the type of a column whose values are of a class, which is not primitive. */
+  public static DataType typeOfClass(Class<?> javaClass) {
+    DataType type = TYPES.get(javaClass);
+    if (type != null) {
+      return type;
+    }
+    if (Enum.class.isAssignableFrom(javaClass)) {
+      return DataTypes.StringType;
+    }
+    return switch (javaClass.getName()) {
+      case "java.sql.Date" -> DataTypes.DateType;
+      case "java.sql.Timestamp" -> DataTypes.TimestampType;
+      default ->
+          throw new WeirException(
+              ErrorCode.TYPE_MISMATCH, "No column type holds a " + javaClass.getTypeName() + ".");
+    };
+  }
+
+  static DataType typeOf(Object value) {
+    if (!(value instanceof BigDecimal number)) {
+      return typeOfClass(value.getClass());
+    }
+    int scale = Math.max(number.scale(), 0);
+    long digits = Math.max((long) number.precision() - number.scale(), 0) + scale;
+    if (digits > DecimalType.MAX_PRECISION) {
+      throw new WeirException(
+          ErrorCode.ARITHMETIC_OVERFLOW,
+          "The number " + SqlText.shorten(number.toString()) + " has more than 38 digits.");
+    }
+    return new DecimalType((int) digits, scale);
+  }
+
+  /** Returns a value as the type holds it, sharing nothing that the caller could change. */
+  public static Object convert(Object value, DataType type) {
+    try {
+      Object converted = widen(standard(value), type);
+      if (TYPES.getOrDefault(converted.getClass(), DataTypes.NullType).kind() != type.kind()
+          || type.kind() == DataType.Kind.VOID) {
+        throw new WeirException(
+            ErrorCode.TYPE_MISMATCH,
+            "A " + value.getClass().getTypeName() + " is not a value of type " + type + ".");
+      }
+      return converted;
+    } catch (ArithmeticException e) {
+      throw new WeirException(
+          ErrorCode.ARITHMETIC_OVERFLOW,
+          SqlText.shorten(value.toString()) + " does not fit the type " + type + ".",
+          e);
+    }
+  }
+
+  private static Object standard(Object value) {
+    return switch (value) {
+      case Character letter -> letter.toString();
+      case Enum<?> constant -> constant.name();
+      case byte[] bytes -> bytes.clone();
+      case BigInteger number -> new BigDecimal(number);
+      case Date date -> standard(date.toLocalDate());
+      case Timestamp time -> standard(time.toInstant());
+      case LocalDate date -> {
+        if (date.toEpochDay() != (int) date.toEpochDay()) {
+          throw new ArithmeticException();
+        }
+        yield date;
+      }
+      case Instant time -> Values.instant(Values.micros(time));
+      case LocalDateTime time ->
+          LocalDateTime.ofInstant(
+              (Instant) standard(time.toInstant(ZoneOffset.UTC)), ZoneOffset.UTC);
+      default -> value;
+    };
+  }
+
+  private static Object widen(Object value, DataType type) {
+    boolean small = value instanceof Integer || value instanceof Short || value instanceof Byte;
+    if (type instanceof DecimalType decimal && (small || value instanceof Long)) {
+      return fit(BigDecimal.valueOf(((Number) value).longValue()), decimal);
+    }
+    return switch (type.kind()) {
+      case DECIMAL -> value instanceof BigDecimal number ? fit(number, (DecimalType) type) : value;
+      case INT -> small ? (Object) ((Number) value).intValue() : value;
+      case BIGINT -> small ? (Object) ((Number) value).longValue() : value;
+      case DOUBLE ->
+          small || value instanceof Float ? (Object) ((Number) value).doubleValue() : value;
+      default -> value;
+    };
+  }
+
+  private static BigDecimal fit(BigDecimal number, DecimalType type) {
+    BigDecimal rounded = Decimals.round(number, type);
+    if (rounded == null) {
+      throw new ArithmeticException();
+    }
+    return rounded;
+  }
+}

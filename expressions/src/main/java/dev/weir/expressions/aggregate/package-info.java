@@ -1,0 +1,2 @@
+/** Aggregate functions, as plans name them. */
+package dev.weir.expressions.aggregate;

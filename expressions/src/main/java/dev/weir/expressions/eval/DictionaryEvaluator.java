@@ -1,0 +1,129 @@
+package dev.weir.expressions.eval;
+
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
+import dev.weir.expressions.Call;
+import dev.weir.expressions.kernel.Evaluator;
+import dev.weir.expressions.kernel.Lane;
+import dev.weir.memory.Raw;
+import dev.weir.types.DataType;
+import dev.weir.vectors.Batch;
+import dev.weir.vectors.Storage;
+import dev.weir.vectors.Vector;
+import dev.weir.vectors.Views;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An expression of one column. When that column is dictionary-coded, the expression runs once on
+ * the entries and the result keeps the codes, so the result's entries may repeat.
+ */
+final class DictionaryEvaluator implements Evaluator {
+  private static final int MOST_ENTRIES = 8192;
+
+  private final Call call;
+  private final int column;
+  private final Lane lane;
+  private final Evaluator onRows;
+  private @Nullable Evaluator onEntries;
+  private @Nullable Vector result;
+  private @Nullable Vector owned;
+
+  private long sourceId = -1;
+  private long rowsSeen;
+  private boolean tried;
+  private @Nullable Vector entries;
+  private long entriesId;
+
+  DictionaryEvaluator(Call call, int column, Lane lane) {
+    this.call = call;
+    this.column = column;
+    this.lane = lane;
+    onRows = lane.compile(call);
+  }
+
+  @Override
+  public Vector evaluate(Batch input) {
+    Vector source = input.column(column);
+    Vector computed = source.encoding() == Vector.Encoding.DICTIONARY ? entriesFor(source) : null;
+    if (computed == null) {
+      return onRows.evaluate(input);
+    }
+    if (result == null) {
+      result = new Vector(call.type(), lane.workspace());
+    }
+    Raw.copy(
+        source.codes(),
+        result.startDictionary(input.size(), computed, entriesId),
+        4L * input.size());
+    return result;
+  }
+
+  private @Nullable Vector entriesFor(Vector source) {
+    if (source.dictionaryId() != sourceId) {
+      sourceId = source.dictionaryId();
+      rowsSeen = 0;
+      tried = false;
+      entries = null;
+    }
+    rowsSeen += source.size();
+    // Waiting for as many rows as entries bounds the waste on a dictionary that is little used.
+    if (!tried && source.dictionary().size() <= Math.min(rowsSeen, MOST_ENTRIES)) {
+      tried = true;
+      entries = compute(source.dictionary());
+      entriesId = Vector.newDictionaryId();
+    }
+    return entries;
+  }
+
+  private @Nullable Vector compute(Vector dictionary) {
+    if (onEntries == null) {
+      onEntries = lane.compile(call);
+      owned = new Vector(call.type(), lane.workspace());
+    }
+    Vector values;
+    try {
+      values = onEntries.evaluate(new Entries(dictionary, column + 1));
+    } catch (WeirException e) {
+      if (e.code().category() == ErrorCode.Category.DATA
+          || e.code().category() == ErrorCode.Category.QUERY) {
+        // No row may use the entry that failed; if one does, it fails again by itself.
+        return null;
+      }
+      throw e;
+    }
+    return copy(values, Objects.requireNonNull(owned));
+  }
+
+  /** The same entries may come again in other memory, so the result must not point into them. */
+  private static Vector copy(Vector from, Vector into) {
+    int rows = from.size();
+    long values = into.start(rows);
+    Raw.copy(from.values(), values, (long) rows * from.width());
+    if (from.nulls() != 0) {
+      Raw.copy(from.nulls(), into.startNulls(), rows);
+    }
+    for (int row = 0; Storage.of(from.type()) == Storage.VIEW && row < rows; row++) {
+      Views.own(values + (long) row * Views.BYTES, into.heap());
+    }
+    return into;
+  }
+
+  /** A dictionary's entries, standing in for the one column that the expression reads. */
+  private record Entries(Vector vector, int columnCount) implements Batch {
+    @Override
+    public int size() {
+      return vector.size();
+    }
+
+    @Override
+    public DataType type(int column) {
+      return vector.type();
+    }
+
+    @Override
+    public Vector column(int column) {
+      return vector;
+    }
+  }
+}

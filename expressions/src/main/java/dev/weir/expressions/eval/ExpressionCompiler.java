@@ -1,0 +1,65 @@
+package dev.weir.expressions.eval;
+
+import dev.weir.expressions.Call;
+import dev.weir.expressions.ColumnRef;
+import dev.weir.expressions.Expression;
+import dev.weir.expressions.Expressions;
+import dev.weir.expressions.Literal;
+import dev.weir.expressions.Parameter;
+import dev.weir.expressions.function.Functions;
+import dev.weir.expressions.kernel.Evaluator;
+import dev.weir.expressions.kernel.Lane;
+import dev.weir.vectors.Storage;
+import dev.weir.vectors.Values;
+import dev.weir.vectors.Vector;
+import dev.weir.vectors.Views;
+import dev.weir.vectors.Workspace;
+import java.util.BitSet;
+
+/**
+ * Turns expressions into evaluators.
+ *
+ * @param dictionaries whether to look for parts that can run on a dictionary's entries
+ */
+record ExpressionCompiler(EvaluationContext context, Workspace workspace, boolean dictionaries)
+    implements Lane {
+  @Override
+  public long partition() {
+    return context.partition();
+  }
+
+  @Override
+  public Lane within(Workspace other) {
+    return new ExpressionCompiler(context, other, false);
+  }
+
+  @Override
+  public Evaluator compile(Expression expression) {
+    return switch (expression) {
+      case ColumnRef column -> input -> input.column(column.index());
+      case Literal literal -> constant(literal);
+      case Parameter slot -> constant(context.parameter(slot));
+      case Call call -> {
+        BitSet columns = dictionaries ? Expressions.columns(call) : null;
+        yield columns != null && columns.cardinality() == 1 && !Expressions.isVolatile(call)
+            ? new DictionaryEvaluator(call, columns.nextSetBit(0), within(workspace))
+            : Functions.compile(call, this);
+      }
+    };
+  }
+
+  private Evaluator constant(Literal literal) {
+    Vector vector = new Vector(literal.type(), workspace);
+    return input -> {
+      if (vector.encoding() == Vector.Encoding.CONSTANT) {
+        vector.resizeConstant(input.size());
+      } else {
+        Values.setConstant(vector, input.size(), literal.value());
+        if (Storage.of(literal.type()) == Storage.VIEW) {
+          workspace.checkValueSize(Views.length(vector.constantValue()));
+        }
+      }
+      return vector;
+    };
+  }
+}

@@ -1,0 +1,100 @@
+package dev.weir.expressions.eval;
+
+import dev.weir.expressions.ColumnRef;
+import dev.weir.expressions.Expression;
+import dev.weir.expressions.kernel.Evaluator;
+import dev.weir.expressions.kernel.Lane;
+import dev.weir.types.DataType;
+import dev.weir.vectors.Batch;
+import dev.weir.vectors.Selection;
+import dev.weir.vectors.Vector;
+import dev.weir.vectors.Workspace;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Computes a list of expressions for each batch. */
+public final class Projection {
+  private final Output output;
+
+  public Projection(List<Expression> expressions, EvaluationContext context) {
+    output = new Output(expressions, context);
+  }
+
+  /**
+   * Returns a batch that is valid until the next call, and while the input is. A column is computed
+   * when it is first asked for, and a plain column reference is the input's own vector.
+   */
+  public Batch apply(Batch input) {
+    output.input = input;
+    Arrays.fill(output.computed, null);
+    return output;
+  }
+
+  private static final class Output implements Batch {
+    private final List<Expression> expressions;
+    private final Workspace workspace;
+    private final Evaluator[] evaluators;
+    private final @Nullable Vector[] computed;
+    private final @Nullable Vector[] empty;
+    private @Nullable Batch input;
+
+    Output(List<Expression> expressions, EvaluationContext context) {
+      this.expressions = expressions;
+      workspace = context.workspace();
+      Lane lane = context.lane();
+      evaluators = new Evaluator[expressions.size()];
+      Arrays.setAll(evaluators, at -> lane.compile(expressions.get(at)));
+      computed = new Vector[evaluators.length];
+      empty = new Vector[evaluators.length];
+    }
+
+    private Batch input() {
+      return Objects.requireNonNull(input);
+    }
+
+    @Override
+    public int size() {
+      return input().size();
+    }
+
+    @Override
+    public int columnCount() {
+      return evaluators.length;
+    }
+
+    @Override
+    public DataType type(int column) {
+      return expressions.get(column).type();
+    }
+
+    @Override
+    public Vector column(int column) {
+      Vector vector = computed[column];
+      if (vector == null) {
+        vector = size() == 0 ? empty(column) : evaluators[column].evaluate(input());
+        computed[column] = vector;
+      }
+      return vector;
+    }
+
+    private Vector empty(int column) {
+      Vector vector = empty[column];
+      if (vector == null) {
+        vector = new Vector(type(column), workspace);
+        empty[column] = vector;
+      }
+      return vector;
+    }
+
+    @Override
+    public void gather(int column, Selection rows, Vector into) {
+      if (expressions.get(column) instanceof ColumnRef source) {
+        input().gather(source.index(), rows, into);
+      } else {
+        into.gather(column(column), rows);
+      }
+    }
+  }
+}

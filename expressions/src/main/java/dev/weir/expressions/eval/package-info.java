@@ -1,0 +1,2 @@
+/** Runs expressions over batches. Everything here belongs to one lane. */
+package dev.weir.expressions.eval;

@@ -1,0 +1,108 @@
+package dev.weir.expressions.function;
+
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
+import dev.weir.expressions.Call;
+import dev.weir.expressions.Expression;
+import dev.weir.expressions.Expressions;
+import dev.weir.expressions.SqlText;
+import dev.weir.types.DataType;
+import dev.weir.types.DataTypes;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The arguments of a call that is being resolved, with the implicit casts that functions use. */
+record Arguments(String function, List<Expression> all) {
+  /** Rewrites that repeat an argument may nest, and would then grow without bound. */
+  private static final long LARGEST_REPEATED = 1 << 22;
+
+  int size() {
+    return all.size();
+  }
+
+  Expression get(int position) {
+    return all.get(position);
+  }
+
+  DataType type(int position) {
+    return all.get(position).type();
+  }
+
+  /** Returns an argument that a rewrite will use several times. */
+  Expression repeated(int position, int times) {
+    if (get(position) instanceof Call call && Expressions.size(call) * times > LARGEST_REPEATED) {
+      throw new WeirException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "An operand that is compared many times is too large. Compute it in a column first.");
+    }
+    return get(position);
+  }
+
+  Expression string(int position) {
+    return Casts.cast(get(position), DataTypes.StringType);
+  }
+
+  /** Returns a binary argument as it is, and any other as a string. */
+  Expression bytes(int position) {
+    return type(position).kind() == DataType.Kind.BINARY ? get(position) : string(position);
+  }
+
+  Expression integer(int position) {
+    return Casts.cast(number(position, DataTypes.IntegerType), DataTypes.IntegerType);
+  }
+
+  /** Returns a number as it is, and a string or a bare null as a double. */
+  Expression number(int position) {
+    return number(position, DataTypes.DoubleType);
+  }
+
+  private Expression number(int position, DataType otherwise) {
+    if (type(position).kind().isNumeric()) {
+      return get(position);
+    }
+    return promote(position, otherwise, "a number");
+  }
+
+  Expression condition(int position) {
+    return type(position).kind() == DataType.Kind.BOOLEAN
+        ? get(position)
+        : promote(position, DataTypes.BooleanType, "a boolean");
+  }
+
+  private Expression promote(int position, DataType type, String wanted) {
+    DataType.Kind kind = type(position).kind();
+    if (kind != DataType.Kind.STRING && kind != DataType.Kind.VOID) {
+      throw mismatch(
+          "needs %s, but %s is %s".formatted(wanted, SqlText.quote(get(position)), type(position)));
+    }
+    return Casts.cast(get(position), type);
+  }
+
+  /** Casts some of the arguments to the one type that can hold them all. */
+  List<Expression> unify(List<Expression> values) {
+    DataType common = DataTypes.NullType;
+    for (Expression value : values) {
+      DataType wider = Coercion.common(common, value.type());
+      if (wider == null) {
+        throw mismatch("cannot mix " + common + " and " + value.type());
+      }
+      common = wider;
+    }
+    List<Expression> unified = new ArrayList<>(values.size());
+    for (Expression value : values) {
+      unified.add(Casts.cast(value, common));
+    }
+    return unified;
+  }
+
+  WeirException mismatch(String problem) {
+    String call = SqlText.call(function, all.stream().map(Expression::sql).toList());
+    return new WeirException(
+        ErrorCode.TYPE_MISMATCH, "`" + SqlText.shorten(call) + "` " + problem + ".");
+  }
+
+  /** Returns a call of this function that cannot fail, and is null just when an argument is. */
+  Call call(DataType type, Expression... arguments) {
+    return Call.of(function, List.of(arguments), type);
+  }
+}

@@ -1,0 +1,118 @@
+package dev.weir.expressions.function;
+
+import static dev.weir.expressions.function.Coercion.asDecimal;
+import static dev.weir.expressions.function.Coercion.wholeDigits;
+import static dev.weir.expressions.function.Coercion.width;
+
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
+import dev.weir.expressions.Call;
+import dev.weir.expressions.Expression;
+import dev.weir.expressions.JavaValues;
+import dev.weir.expressions.Literal;
+import dev.weir.expressions.SqlText;
+import dev.weir.types.DataType;
+import dev.weir.types.DataType.Kind;
+import dev.weir.types.DecimalType;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Which casts Spark allows in ANSI mode, and which of them can fail. */
+public final class Casts {
+  private Casts() {}
+
+  static List<ScalarFunction> functions() {
+    return Stream.of("cast", "try_cast")
+        .map(name ->
+            ScalarFunction.scalar(
+                name, 0, ScalarFunction.ANY, Casts::needsType, Conversions::operation))
+        .toList();
+  }
+
+  private static Expression needsType(Arguments arguments) {
+    throw arguments.mismatch("needs a type, as in CAST(value AS INT)");
+  }
+
+  /** Casts with an error for a value that does not convert. */
+  public static Expression cast(Expression value, DataType type) {
+    return cast(value, type, false);
+  }
+
+  /** Casts; if {@code lenient}, a value that does not convert gives null. */
+  public static Expression cast(Expression value, DataType type, boolean lenient) {
+    DataType from = value.type();
+    if (from.equals(type)) {
+      return value;
+    }
+    if (!isAllowed(from, type)) {
+      throw new WeirException(
+          ErrorCode.TYPE_MISMATCH,
+          "%s is %s, which cannot be cast to %s.".formatted(SqlText.quote(value), from, type));
+    }
+    boolean safe = neverFails(from, type);
+    if (value instanceof Literal(var constant, DataType _)) {
+      if (constant == null) {
+        return new Literal(null, type);
+      }
+      Literal widened = safe ? widen(constant, from, type) : null;
+      if (widened != null) {
+        return widened;
+      }
+    }
+    Call call = Call.of(lenient && !safe ? "try_cast" : "cast", List.of(value), type);
+    // As in Spark, NaN and the infinities become a null decimal or are refused as a timestamp.
+    boolean givesNull = from.kind().isFloating() && type.kind() == Kind.DECIMAL;
+    return (call.is("try_cast") || givesNull ? call.with(Call.Nulls.ANY_TIME) : call)
+        .mayFailIf(!safe && !lenient);
+  }
+
+  /** The implicit casts of constants, which are so common that they are worth doing on the spot. */
+  private static @Nullable Literal widen(Object constant, DataType from, DataType type) {
+    if (type.kind() == Kind.DOUBLE && constant instanceof Number number) {
+      return new Literal(number.doubleValue(), type);
+    }
+    boolean wider =
+        type.kind() == Kind.INT || type.kind() == Kind.BIGINT || type.kind() == Kind.DECIMAL;
+    return wider
+            && Coercion.isExact(from)
+            && (from.kind().isIntegral() || type.kind() == Kind.DECIMAL)
+        ? new Literal(JavaValues.convert(constant, type), type)
+        : null;
+  }
+
+  private static boolean isAllowed(DataType from, DataType to) {
+    if (to.kind() == Kind.VOID) {
+      return false;
+    }
+    if (from.kind() == Kind.VOID || from.kind() == Kind.STRING || to.kind() == Kind.STRING) {
+      return true;
+    }
+    if (from.kind().isNumeric() || to.kind().isNumeric()) {
+      Kind other = from.kind().isNumeric() ? to.kind() : from.kind();
+      return other.isNumeric() || other == Kind.BOOLEAN || other == Kind.TIMESTAMP;
+    }
+    return Coercion.isTime(from) && Coercion.isTime(to);
+  }
+
+  private static boolean neverFails(DataType from, DataType to) {
+    if (from.kind() == Kind.VOID || to.kind() == Kind.STRING || to.kind() == Kind.BINARY) {
+      return true;
+    }
+    if (from.kind() == Kind.STRING) {
+      return false;
+    }
+    if (to instanceof DecimalType target) {
+      if (!Coercion.isExact(from) && from.kind() != Kind.BOOLEAN) {
+        return false;
+      }
+      // Rounding up can add a digit.
+      DecimalType source = asDecimal(from);
+      return wholeDigits(source) + (source.scale() > target.scale() ? 1 : 0) <= wholeDigits(target);
+    }
+    if (to.kind().isIntegral()) {
+      return from.kind() == Kind.BOOLEAN || (from.kind().isIntegral() && width(from) <= width(to));
+    }
+    return !Coercion.isTime(to) || (Coercion.isTime(from) && from.kind() != Kind.DATE);
+  }
+}

@@ -1,0 +1,146 @@
+package dev.weir.expressions.function;
+
+import dev.weir.expressions.Call;
+import dev.weir.expressions.Expression;
+import dev.weir.expressions.Expressions;
+import dev.weir.expressions.kernel.Evaluator;
+import dev.weir.expressions.kernel.Lane;
+import dev.weir.expressions.kernel.Scalar;
+import dev.weir.expressions.kernel.Site;
+import dev.weir.memory.Raw;
+import dev.weir.types.DataTypes;
+import dev.weir.vectors.Storage;
+import dev.weir.vectors.Vector;
+import dev.weir.vectors.Views;
+import java.util.List;
+
+/** The comparison operators. NaN equals itself and is above every number, and -0.0 equals 0.0. */
+final class Comparisons {
+  private Comparisons() {}
+
+  static List<ScalarFunction> functions() {
+    return List.of(
+        comparison("=", true, false, false),
+        comparison("!=", true, false, true),
+        comparison("<", false, false, false),
+        comparison(">=", false, false, true),
+        comparison(">", false, true, false),
+        comparison("<=", false, true, true),
+        new ScalarFunction(
+            "<=>",
+            2,
+            2,
+            arguments -> resolve(arguments).with(Call.Nulls.NEVER),
+            Comparisons::nullSafe),
+        ScalarFunction.alias("equal_null", "<=>"),
+        ScalarFunction.rewrite("between", 3, 3, Comparisons::between));
+  }
+
+  private static ScalarFunction comparison(
+      String name, boolean equality, boolean swapped, boolean negated) {
+    return ScalarFunction.scalar(
+        name,
+        2,
+        2,
+        Comparisons::resolve,
+        call ->
+            new Compare(Storage.of(call.argument(0).type()), equality, swapped, negated ? 1 : 0));
+  }
+
+  private static Call resolve(Arguments arguments) {
+    List<Expression> operands = arguments.all();
+    if (Coercion.meetAsDecimals(arguments.type(0), arguments.type(1))) {
+      operands =
+          List.of(
+              Coercion.decimalOperand(operands.get(0)), Coercion.decimalOperand(operands.get(1)));
+    }
+    return Call.of(arguments.function(), arguments.unify(operands), DataTypes.BooleanType);
+  }
+
+  private static Expression between(Arguments arguments) {
+    Expression value = arguments.repeated(0, 2);
+    return Expressions.and(
+        List.of(
+            Functions.call(">=", value, arguments.get(1)),
+            Functions.call("<=", value, arguments.get(2))));
+  }
+
+  /** Returns a long that orders as the value does, for any storage of up to 8 bytes. */
+  static long key(Storage storage, long value) {
+    if (storage == Storage.FLOAT64 || storage == Storage.FLOAT32) {
+      // Adding zero turns -0.0 into 0.0, and toLongBits gives every NaN the same, highest, bits.
+      long bits =
+          Double.doubleToLongBits(
+              Numbers.getFloating(value, storage == Storage.FLOAT64 ? 8 : 4) + 0.0);
+      return bits ^ (bits >> 63 >>> 1);
+    }
+    if (storage == Storage.INT64 || storage == Storage.INT32) {
+      return storage == Storage.INT64 ? Raw.getLong(value) : Raw.getInt(value);
+    }
+    return storage == Storage.INT16 ? Raw.getShort(value) : Raw.getByte(value);
+  }
+
+  /** Returns 1 or 0, with no branch on the answer for fixed widths. */
+  static long equal(Storage storage, long left, long right) {
+    if (storage == Storage.VIEW) {
+      return Views.equal(left, right) ? 1 : 0;
+    }
+    long difference =
+        storage == Storage.INT128
+            ? (Raw.getLong(left) ^ Raw.getLong(right))
+                | (Raw.getLong(left + 8) ^ Raw.getLong(right + 8))
+            : key(storage, left) ^ key(storage, right);
+    return ~(difference | -difference) >>> 63;
+  }
+
+  private static long less(Storage storage, long left, long right) {
+    if (storage == Storage.VIEW) {
+      return (long) Views.compare(left, right) >>> 63;
+    }
+    if (storage == Storage.INT128) {
+      long leftHigh = Raw.getLong(left + 8);
+      long rightHigh = Raw.getLong(right + 8);
+      long lowLess = (long) Long.compareUnsigned(Raw.getLong(left), Raw.getLong(right)) >>> 63;
+      return less(leftHigh, rightHigh) | (lowLess & ~less(rightHigh, leftHigh));
+    }
+    return less(key(storage, left), key(storage, right));
+  }
+
+  /** The sign of the difference, corrected where the subtraction overflows. */
+  private static long less(long left, long right) {
+    long difference = left - right;
+    return (difference ^ ((left ^ right) & (difference ^ left))) >>> 63;
+  }
+
+  private record Compare(Storage storage, boolean equality, boolean swapped, int flip)
+      implements Scalar {
+    @Override
+    public boolean apply(Site site, long out, long first, long second, long third) {
+      long answer =
+          equality
+              ? equal(storage, first, second)
+              : less(storage, swapped ? second : first, swapped ? first : second);
+      Raw.putByte(out, (byte) (answer ^ flip));
+      return true;
+    }
+  }
+
+  private static Evaluator nullSafe(Call call, Lane lane) {
+    Evaluator first = lane.compile(call.argument(0));
+    Evaluator second = lane.compile(call.argument(1));
+    Storage storage = Storage.of(call.argument(0).type());
+    Vector result = new Vector(call.type(), lane.workspace());
+    return input -> {
+      Vector left = first.evaluate(input);
+      Vector right = second.evaluate(input);
+      long out = result.start(input.size());
+      for (int row = 0; row < input.size(); row++) {
+        // The values under two nulls are both zero, and so equal.
+        long offset = (long) row * storage.width();
+        long same = equal(storage, left.values() + offset, right.values() + offset);
+        Numbers.putFlag(out + row, same != 0 && left.isNull(row) == right.isNull(row));
+      }
+      return result;
+    };
+  }
+}

@@ -1,0 +1,112 @@
+package dev.weir.expressions.function;
+
+import static dev.weir.expressions.function.ScalarFunction.ANY;
+
+import dev.weir.expressions.Call;
+import dev.weir.expressions.Call.Nulls;
+import dev.weir.expressions.Expression;
+import dev.weir.expressions.Expressions;
+import dev.weir.expressions.Literal;
+import dev.weir.expressions.kernel.BranchEvaluator;
+import dev.weir.expressions.kernel.ConnectiveEvaluator;
+import dev.weir.expressions.kernel.Evaluator;
+import dev.weir.expressions.kernel.Lane;
+import dev.weir.memory.Raw;
+import dev.weir.types.DataTypes;
+import dev.weir.vectors.Vector;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Logic, tests for null, and choices between values. */
+final class Conditionals {
+  private Conditionals() {}
+
+  static List<ScalarFunction> functions() {
+    return List.of(
+        new ScalarFunction(
+            "and", 2, ANY, all -> Expressions.and(conditions(all)), ConnectiveEvaluator::new),
+        new ScalarFunction(
+            "or", 2, ANY, all -> Expressions.or(conditions(all)), ConnectiveEvaluator::new),
+        ScalarFunction.scalar(
+            "not",
+            1,
+            1,
+            arguments -> arguments.call(DataTypes.BooleanType, arguments.condition(0)),
+            _ -> (_, out, value, _, _) -> Numbers.putExact(out, 1, Raw.getByte(value) ^ 1)),
+        new ScalarFunction("isnull", 1, 1, Conditionals::nullTest, Conditionals::compileNullTest),
+        new ScalarFunction(
+            "isnotnull", 1, 1, Conditionals::nullTest, Conditionals::compileNullTest),
+        new ScalarFunction("case", 2, ANY, Conditionals::choice, BranchEvaluator::new),
+        ScalarFunction.rewrite("case of", 3, ANY, Conditionals::choiceByValue),
+        ScalarFunction.rewrite("if", 3, 3, Conditionals::choice),
+        new ScalarFunction("coalesce", 1, ANY, Conditionals::coalesce, BranchEvaluator::new),
+        ScalarFunction.rewrite("nvl", 2, 2, Conditionals::coalesce),
+        ScalarFunction.rewrite("ifnull", 2, 2, Conditionals::coalesce),
+        ScalarFunction.rewrite("nullif", 2, 2, Conditionals::nullIf));
+  }
+
+  private static List<Expression> conditions(Arguments arguments) {
+    return IntStream.range(0, arguments.size()).mapToObj(arguments::condition).toList();
+  }
+
+  private static Expression nullTest(Arguments arguments) {
+    return arguments.call(DataTypes.BooleanType, arguments.get(0)).with(Nulls.NEVER);
+  }
+
+  private static Evaluator compileNullTest(Call call, Lane lane) {
+    Evaluator operand = lane.compile(call.argument(0));
+    boolean wanted = call.is("isnull");
+    long flip = wanted ? 0 : 0x0101010101010101L;
+    Vector result = new Vector(call.type(), lane.workspace());
+    return input -> {
+      long nulls = operand.evaluate(input).nulls();
+      if (nulls == 0) {
+        Numbers.putFlag(result.startConstant(input.size()), !wanted);
+        return result;
+      }
+      long out = result.start(input.size());
+      for (int row = 0; row < input.size(); row += 8) {
+        Raw.putLong(out + row, Raw.getLong(nulls + row) ^ flip);
+      }
+      return result;
+    };
+  }
+
+  /** Takes pairs of a condition and a result, and perhaps a result for all other rows. */
+  private static Expression choice(Arguments arguments) {
+    int pairs = arguments.size() / 2;
+    List<Expression> results = new ArrayList<>();
+    for (int pair = 0; pair < pairs; pair++) {
+      results.add(arguments.get(2 * pair + 1));
+    }
+    results.add(arguments.size() % 2 == 1 ? arguments.all().getLast() : Literal.NULL);
+    results = arguments.unify(results);
+    List<Expression> parts = new ArrayList<>();
+    for (int pair = 0; pair < pairs; pair++) {
+      parts.add(arguments.condition(2 * pair));
+      parts.add(results.get(pair));
+    }
+    parts.add(results.getLast());
+    return Call.of("case", parts, results.getLast().type()).with(Nulls.IF_ANY_BRANCH);
+  }
+
+  private static Expression choiceByValue(Arguments arguments) {
+    Expression operand = arguments.repeated(0, arguments.size() / 2);
+    List<Expression> parts = new ArrayList<>(arguments.all().subList(1, arguments.size()));
+    for (int at = 0; at + 1 < parts.size(); at += 2) {
+      parts.set(at, Functions.call("=", operand, parts.get(at)));
+    }
+    return Functions.call("case", parts);
+  }
+
+  private static Expression coalesce(Arguments arguments) {
+    List<Expression> values = arguments.unify(arguments.all());
+    return Call.of("coalesce", values, values.getFirst().type()).with(Nulls.IF_ALL_ARGUMENTS);
+  }
+
+  private static Expression nullIf(Arguments arguments) {
+    Expression value = arguments.repeated(0, 2);
+    return Functions.call("if", Functions.call("=", value, arguments.get(1)), Literal.NULL, value);
+  }
+}

@@ -1,0 +1,70 @@
+package dev.weir.expressions.function;
+
+import dev.weir.expressions.Call;
+import dev.weir.expressions.kernel.Evaluator;
+import dev.weir.expressions.kernel.Lane;
+import dev.weir.expressions.kernel.Operands;
+import dev.weir.memory.Buffer;
+import dev.weir.memory.Raw;
+import dev.weir.types.DataType;
+import dev.weir.types.DataTypes;
+import dev.weir.vectors.Vector;
+import dev.weir.vectors.hash.SparkHash;
+import java.util.List;
+
+/** Spark's hash functions, and the partition that its hash chose. */
+final class Hashes {
+  private Hashes() {}
+
+  static List<ScalarFunction> functions() {
+    return List.of(
+        hash("hash", DataTypes.IntegerType),
+        hash("xxhash64", DataTypes.LongType),
+        new ScalarFunction(
+            "spark_partition_id",
+            0,
+            0,
+            arguments -> arguments.call(DataTypes.IntegerType).with(Call.Effect.VOLATILE),
+            Hashes::partition));
+  }
+
+  private static ScalarFunction hash(String name, DataType type) {
+    return new ScalarFunction(
+        name,
+        1,
+        ScalarFunction.ANY,
+        arguments -> Call.of(name, arguments.all(), type).with(Call.Nulls.NEVER),
+        Hashes::compile);
+  }
+
+  private static Evaluator compile(Call call, Lane lane) {
+    Operands operands = new Operands(call.arguments(), lane);
+    Vector result = new Vector(call.type(), lane.workspace());
+    Buffer scratch = lane.workspace().buffer();
+    boolean murmur = call.is("hash");
+    return input -> {
+      long hashes = result.start(input.size());
+      for (int row = 0; row < input.size(); row++) {
+        Raw.put(hashes + (long) row * result.width(), result.width(), SparkHash.SEED);
+      }
+      try (operands) {
+        for (int at = 0; at < operands.size(); at++) {
+          if (murmur) {
+            SparkHash.update(operands.evaluate(at, input), hashes);
+          } else {
+            XxHash64.update(operands.evaluate(at, input), hashes, scratch.ensure(16));
+          }
+        }
+      }
+      return result;
+    };
+  }
+
+  private static Evaluator partition(Call call, Lane lane) {
+    Vector result = new Vector(call.type(), lane.workspace());
+    return input -> {
+      Raw.putInt(result.startConstant(input.size()), (int) lane.partition());
+      return result;
+    };
+  }
+}

@@ -1,0 +1,142 @@
+package dev.weir.expressions.function;
+
+import dev.weir.expressions.Call;
+import dev.weir.expressions.Expression;
+import dev.weir.expressions.Expressions;
+import dev.weir.expressions.Literal;
+import dev.weir.expressions.kernel.Evaluator;
+import dev.weir.expressions.kernel.Lane;
+import dev.weir.expressions.kernel.Operands;
+import dev.weir.expressions.kernel.Scalar;
+import dev.weir.expressions.kernel.ScalarEvaluator;
+import dev.weir.expressions.kernel.Site;
+import dev.weir.memory.Raw;
+import dev.weir.types.DataTypes;
+import dev.weir.vectors.Batch;
+import dev.weir.vectors.Storage;
+import dev.weir.vectors.Values;
+import dev.weir.vectors.Vector;
+import dev.weir.vectors.Views;
+import java.util.ArrayList;
+import java.util.List;
+
+/** {@code IN}: a hash lookup among the constants of its list, and equality with the rest. */
+final class Membership {
+  private Membership() {}
+
+  static List<ScalarFunction> functions() {
+    return List.of(
+        new ScalarFunction("in", 1, ScalarFunction.ANY, Membership::resolve, Membership::compile));
+  }
+
+  private static Expression resolve(Arguments arguments) {
+    List<Expression> all = arguments.unify(arguments.all());
+    Expression value = all.getFirst();
+    List<Expression> lookup = new ArrayList<>(List.of(value));
+    List<Expression> tests = new ArrayList<>();
+    boolean hasNull = false;
+    for (Expression candidate : all.subList(1, all.size())) {
+      if (candidate instanceof Literal literal && literal.value() == null) {
+        hasNull = true;
+      } else if (Expressions.isConstant(candidate) && !candidate.nullable()) {
+        lookup.add(candidate);
+      } else {
+        tests.add(Functions.call("=", value, candidate));
+      }
+    }
+    arguments.repeated(0, tests.size() + 1);
+    if (lookup.size() > 1) {
+      tests.addFirst(Call.of(lookup.size() == 2 ? "=" : "in", lookup, DataTypes.BooleanType));
+    }
+    if (hasNull) {
+      tests.add(new Literal(null, DataTypes.BooleanType));
+    }
+    return Expressions.or(tests);
+  }
+
+  private static Evaluator compile(Call call, Lane lane) {
+    List<Expression> all = call.arguments();
+    ValueSet set = new ValueSet(all.subList(1, all.size()), lane);
+    Evaluator lookup =
+        new ScalarEvaluator(
+            call.withArguments(all.subList(0, 1)), new Lookup(set.storage), lane, set);
+    return input -> {
+      set.fillOnce(input);
+      return lookup.evaluate(input);
+    };
+  }
+
+  private record Lookup(Storage storage) implements Scalar {
+    @Override
+    public boolean apply(Site site, long out, long first, long second, long third) {
+      return Numbers.putFlag(
+          out, Raw.getInt(site.attachment(ValueSet.class).find(storage, first)) != 0);
+    }
+  }
+
+  /** Open addressing over a vector of the constants. A slot is 0, or a position plus one. */
+  private static final class ValueSet {
+    private static final long SPREAD = 0x9E3779B97F4A7C15L;
+
+    private final List<Expression> constants;
+    private final Lane lane;
+    private final Storage storage;
+    private final int bits;
+    private long values;
+    private long slots;
+
+    ValueSet(List<Expression> constants, Lane lane) {
+      this.constants = constants;
+      this.lane = lane;
+      storage = Storage.of(constants.getFirst().type());
+      bits = Math.max(8, 34 - Integer.numberOfLeadingZeros(constants.size()));
+    }
+
+    /** Waits for a row, since a constant that fails must not do so before one reaches it. */
+    void fillOnce(Batch input) {
+      if (slots != 0) {
+        return;
+      }
+      Vector vector = new Vector(constants.getFirst().type(), lane.workspace());
+      values = vector.start(constants.size());
+      try (Operands operands = new Operands(constants, lane)) {
+        for (int at = 0; at < constants.size(); at++) {
+          Values.set(
+              vector,
+              at,
+              constants.get(at) instanceof Literal literal
+                  ? literal.value()
+                  : Values.get(operands.evaluate(at, input), 0));
+        }
+      }
+      slots = lane.workspace().buffer().ensure(4L << bits);
+      Raw.zero(slots, 4L << bits);
+      for (int at = 0; at < constants.size(); at++) {
+        Raw.putInt(find(storage, values + (long) at * storage.width()), at + 1);
+      }
+    }
+
+    /** Returns the address of the slot that holds a value, or of the empty one where it belongs. */
+    long find(Storage known, long value) {
+      for (long slot = (hash(known, value) * SPREAD) >>> (64 - bits); ; slot++) {
+        long address = slots + 4 * (slot & ((1L << bits) - 1));
+        long entry = Raw.getInt(address);
+        if (entry == 0
+            || Comparisons.equal(known, value, values + (entry - 1) * known.width()) != 0) {
+          return address;
+        }
+      }
+    }
+
+    private static long hash(Storage storage, long value) {
+      if (storage == Storage.VIEW && Views.length(value) > Views.INLINE) {
+        return XxHash64.hash(Views.data(value), Views.length(value), 0);
+      }
+      long word =
+          storage == Storage.VIEW || storage == Storage.INT128
+              ? Raw.getLong(value) * SPREAD + Raw.getLong(value + 8)
+              : Comparisons.key(storage, value);
+      return word ^ word >>> 32;
+    }
+  }
+}

@@ -1,0 +1,138 @@
+package dev.weir.expressions.function;
+
+import dev.weir.errors.ErrorCode;
+import dev.weir.expressions.Expression;
+import dev.weir.expressions.Literal;
+import dev.weir.expressions.kernel.Site;
+import dev.weir.expressions.kernel.Utf8;
+import dev.weir.memory.Raw;
+import dev.weir.types.DataType;
+import dev.weir.types.DataTypes;
+import dev.weir.vectors.Views;
+import java.util.List;
+
+/** {@code LIKE}, and the plain searches that its simplest patterns become. */
+final class Patterns {
+  private Patterns() {}
+
+  static List<ScalarFunction> functions() {
+    return List.of(
+        ScalarFunction.scalar("like", 2, 3, Patterns::like, _ -> Patterns::matchRow),
+        ScalarFunction.scalar("startswith", 2, 2, Patterns::search, _ -> Patterns::startsWith),
+        ScalarFunction.scalar("endswith", 2, 2, Patterns::search, _ -> Patterns::endsWith),
+        ScalarFunction.scalar("contains", 2, 2, Patterns::search, _ -> Patterns::contains));
+  }
+
+  private static Expression search(Arguments arguments) {
+    return arguments.call(DataTypes.BooleanType, arguments.string(0), arguments.string(1));
+  }
+
+  private static Expression like(Arguments arguments) {
+    Expression escape = arguments.size() == 3 ? arguments.get(2) : Literal.of("\\");
+    if (!(escape instanceof Literal(String mark, DataType _))
+        || mark.length() != 1
+        || mark.charAt(0) > 127) {
+      throw arguments.mismatch("needs one ASCII character as its escape");
+    }
+    Expression value = arguments.string(0);
+    Expression pattern = arguments.string(1);
+    if (!(pattern instanceof Literal(String text, DataType _)) || text.contains(mark)) {
+      return arguments.call(DataTypes.BooleanType, value, pattern, escape).mayFailIf(true);
+    }
+    boolean openStart = text.startsWith("%");
+    boolean openEnd = text.length() > 1 && text.endsWith("%");
+    String middle = text.substring(openStart ? 1 : 0, text.length() - (openEnd ? 1 : 0));
+    if (middle.contains("%") || middle.contains("_")) {
+      return arguments.call(DataTypes.BooleanType, value, pattern, escape);
+    }
+    String search =
+        openStart ? (openEnd ? "contains" : "endswith") : (openEnd ? "startswith" : "=");
+    return Functions.call(search, value, Literal.of(middle));
+  }
+
+  private static boolean startsWith(Site site, long out, long value, long part, long third) {
+    return Numbers.putFlag(out, occursAt(value, part, 0));
+  }
+
+  private static boolean endsWith(Site site, long out, long value, long part, long third) {
+    return Numbers.putFlag(out, occursAt(value, part, Views.length(value) - Views.length(part)));
+  }
+
+  private static boolean occursAt(long value, long part, int offset) {
+    return Views.length(part) <= Views.length(value)
+        && Utf8.same(Views.data(value) + offset, Views.data(part), Views.length(part));
+  }
+
+  private static boolean contains(Site site, long out, long value, long part, long third) {
+    int length = Views.length(part);
+    long wanted = Views.data(part);
+    long last = Views.data(value) + Views.length(value) - length;
+    boolean found = length == 0;
+    for (long at = Views.data(value); !found && at <= last; at++) {
+      found = Raw.getByte(at) == Raw.getByte(wanted) && Utf8.same(at, wanted, length);
+    }
+    return Numbers.putFlag(out, found);
+  }
+
+  private static boolean matchRow(Site site, long out, long value, long pattern, long mark) {
+    byte escape = Raw.getByte(Views.data(mark));
+    long start = Views.data(pattern);
+    long end = start + Views.length(pattern);
+    return isWellFormed(start, end, escape)
+        ? Numbers.putFlag(out, matches(value, start, end, escape))
+        : site.fail(ErrorCode.INVALID_ARGUMENT);
+  }
+
+  /** An escape must come before a wildcard or another escape. */
+  private static boolean isWellFormed(long start, long end, byte escape) {
+    for (long at = start; at < end; at++) {
+      if (Raw.getByte(at) == escape) {
+        int next = ++at < end ? Raw.getByte(at) : -1;
+        if (next != escape && next != '%' && next != '_') {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  /** Only the latest % is ever retried, so the time is at most the product of the lengths. */
+  private static boolean matches(long value, long pattern, long patternEnd, byte escape) {
+    long at = Views.data(value);
+    long end = at + Views.length(value);
+    long next = pattern;
+    long retryPattern = 0;
+    long retryAt = 0;
+    while (at < end || next < patternEnd) {
+      if (next < patternEnd) {
+        byte symbol = Raw.getByte(next++);
+        boolean escaped = symbol == escape;
+        if (!escaped && symbol == '%') {
+          if (next == patternEnd) {
+            return true;
+          }
+          retryPattern = next;
+          retryAt = at;
+          continue;
+        }
+        if (at == end) {
+          return false;
+        }
+        if (!escaped && symbol == '_') {
+          at = Utf8.next(at, end);
+          continue;
+        }
+        if (Raw.getByte(at++) == (escaped ? Raw.getByte(next++) : symbol)) {
+          continue;
+        }
+      }
+      if (retryPattern == 0) {
+        return false;
+      }
+      retryAt = Utf8.next(retryAt, end);
+      at = retryAt;
+      next = retryPattern;
+    }
+    return true;
+  }
+}

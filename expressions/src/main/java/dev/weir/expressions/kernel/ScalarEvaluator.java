@@ -1,0 +1,123 @@
+package dev.weir.expressions.kernel;
+
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
+import dev.weir.expressions.Call;
+import dev.weir.expressions.Literal;
+import dev.weir.expressions.SqlText;
+import dev.weir.types.DataType;
+import dev.weir.vectors.Batch;
+import dev.weir.vectors.Flags;
+import dev.weir.vectors.Values;
+import dev.weir.vectors.Vector;
+import dev.weir.vectors.Vector.Encoding;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a {@link Scalar} over a batch: null if any argument is, and once if all are constants. */
+public final class ScalarEvaluator implements Evaluator {
+  private static final int MOST_ARGUMENTS = 3;
+
+  private final Call call;
+  private final Scalar operation;
+  private final Evaluator[] arguments;
+  private final Vector[] inputs;
+  private final Vector result;
+  private final Site site;
+  private final long[] addresses = new long[MOST_ARGUMENTS];
+  private final int[] strides = new int[MOST_ARGUMENTS];
+
+  /** By the set of arguments that are not constants. */
+  private final @Nullable ScalarLoop[] loops = new ScalarLoop[1 << MOST_ARGUMENTS];
+
+  public ScalarEvaluator(Call call, Scalar operation, Lane lane) {
+    this(call, operation, lane, null);
+  }
+
+  /** Makes an evaluator whose operation finds something prepared in {@link Site#attachment}. */
+  public ScalarEvaluator(Call call, Scalar operation, Lane lane, @Nullable Object attachment) {
+    this.call = call;
+    this.operation = operation;
+    arguments = new Evaluator[call.arguments().size()];
+    for (int at = 0; at < arguments.length; at++) {
+      arguments[at] = lane.compile(call.argument(at));
+    }
+    inputs = new Vector[arguments.length];
+    result = new Vector(call.type(), lane.workspace());
+    site = new Site(lane.workspace(), result.heap(), attachment);
+  }
+
+  @Override
+  public Vector evaluate(Batch input) {
+    int rows = input.size();
+    for (int at = 0; at < arguments.length; at++) {
+      inputs[at] = arguments[at].evaluate(input);
+      if (inputs[at].isConstantNull() || inputs[at].type().kind() == DataType.Kind.VOID) {
+        result.setConstantNull(rows);
+        return result;
+      }
+    }
+    // Addresses are taken only now: a later argument may have flattened an earlier one's vector.
+    int varying = 0;
+    for (int at = 0; at < inputs.length; at++) {
+      boolean constant = inputs[at].encoding() == Encoding.CONSTANT;
+      addresses[at] = constant ? inputs[at].constantValue() : inputs[at].values();
+      strides[at] = constant ? 0 : inputs[at].width();
+      varying |= constant ? 0 : 1 << at;
+    }
+    ScalarLoop loop = loop(varying);
+    if (varying == 0) {
+      if (loop.run(site, result.startConstant(rows), addresses, 0, 0, 1) == 0) {
+        raiseUnlessNull(0);
+        result.setConstantNull(rows);
+      }
+      return result;
+    }
+    long out = result.start(rows);
+    for (int at = 0; at < inputs.length; at++) {
+      if (strides[at] != 0 && inputs[at].nulls() != 0) {
+        Flags.or(inputs[at].nulls(), result.startNulls(), rows);
+      }
+    }
+    long nulls = result.nulls();
+    for (int row = 0; (row = loop.run(site, out, addresses, nulls, row, rows)) < rows; row++) {
+      raiseUnlessNull(row);
+      result.setNull(row);
+    }
+    return result;
+  }
+
+  private ScalarLoop loop(int varying) {
+    ScalarLoop loop = loops[varying];
+    if (loop == null) {
+      loop =
+          ScalarLoop.TEMPLATE.get(
+              new ScalarLoop.Shape(operation, result.width(), strides[0], strides[1], strides[2]));
+      loops[varying] = loop;
+    }
+    return loop;
+  }
+
+  private void raiseUnlessNull(int row) {
+    ErrorCode code = site.takeFailure();
+    if (code == null || call.is("try_cast")) {
+      return;
+    }
+    StringJoiner values = new StringJoiner(" and ");
+    for (int at = 0; at < inputs.length; at++) {
+      DataType type = inputs[at].type();
+      Object value = Values.read(type, addresses[at] + (long) row * strides[at]);
+      values.add(SqlText.shorten(new Literal(value, type).sql()));
+    }
+    String where = SqlText.quote(call);
+    String advice = call.is("cast") ? " Use try_cast to get null instead." : "";
+    String problem =
+        switch (code) {
+          case ARITHMETIC_OVERFLOW -> where + " overflows " + call.type() + " for " + values;
+          case DIVIDE_BY_ZERO -> where + " divides by zero for " + values;
+          case INVALID_CAST -> values + " is not a valid " + call.type() + ", in " + where;
+          default -> where + " cannot take " + values;
+        };
+    throw new WeirException(code, problem + "." + advice);
+  }
+}

@@ -1,0 +1,2 @@
+/** Terms that plans and operators share. */
+package dev.weir.expressions.relation;

@@ -1,0 +1,31 @@
+package dev.weir.expressions.table;
+
+import dev.weir.expressions.Expression;
+import dev.weir.types.StructType;
+import dev.weir.vectors.BatchSource;
+import java.util.List;
+
+/** Files, cached rows or a caller's rows. Thread-safe, and scanned any number of times. */
+public interface Table {
+  /** Returns what a plan calls it, such as {@code csv orders.csv}. */
+  String name();
+
+  /** Returns the columns. One that is not nullable never holds a null. */
+  StructType schema();
+
+  /** Returns the number of rows, or a guess at it, without reading data. */
+  long estimatedRows();
+
+  /** Returns about how much native memory one reader of these columns needs, beside its vectors. */
+  default long readerBytes(List<Integer> columns) {
+    return 0;
+  }
+
+  /**
+   * Starts a scan whose batches have these columns, in this order; there may be none.
+   *
+   * @param filters conditions over the scan's columns, all of which the caller applies afterwards:
+   *     the table may use them to skip rows that cannot pass
+   */
+  BatchSource scan(List<Integer> columns, List<Expression> filters);
+}

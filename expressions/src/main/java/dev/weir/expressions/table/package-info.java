@@ -1,0 +1,2 @@
+/** What the planner and the runtime see of stored data. */
+package dev.weir.expressions.table;

@@ -1,0 +1,82 @@
+package dev.weir.planner.physical;
+
+import dev.weir.expressions.Expression;
+import dev.weir.expressions.aggregate.AggregateCall;
+import dev.weir.expressions.relation.JoinKey;
+import dev.weir.expressions.relation.JoinType;
+import dev.weir.expressions.relation.SortKey;
+import java.io.Serializable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a {@link PlanNode} does. Keys and arguments are columns of the input, so the planner puts a
+ * {@link Project} under an operation on expressions. Scans, ranges, filters, projections, limits and
+ * unions keep their input's order.
+ */
+public sealed interface Operation extends Serializable {
+  /**
+   * Reads columns of the table in a slot of the {@link Query}. Literal rows are a table too.
+   *
+   * @param filters hints over the scan's columns, which a {@link Filter} above still applies
+   */
+  record Scan(int table, String name, List<Integer> columns, List<Expression> filters)
+      implements Operation {}
+
+  /** Counts in one bigint column, or none if the schema has none, up to but not including the end. */
+  record Range(long start, long end, long step) implements Operation {}
+
+  record Filter(Expression condition) implements Operation {}
+
+  record Project(List<Expression> expressions) implements Operation {}
+
+  /** Gives each row once through each of the projections, which have the same types. */
+  record Expand(List<List<Expression>> projections) implements Operation {}
+
+  /** Gives the keys, then the calls' results. With no keys it gives exactly one row. */
+  record Aggregate(List<Integer> keys, List<AggregateCall> calls) implements Operation {}
+
+  /**
+   * Joins the left input to the right. The runtime measures the build side, and broadcasts it or
+   * shuffles both whatever was expected.
+   *
+   * @param residual what else a pair must satisfy, over the left columns followed by the right
+   * @param output the result, as positions among the left columns followed by the right; for {@link
+   *     JoinType#EXISTENCE}, among the left columns followed by the boolean
+   * @param buildLeft whether the left input is the build side, which any type of join allows
+   */
+  record Join(
+      JoinType type,
+      List<JoinKey> keys,
+      @Nullable Expression residual,
+      List<Integer> output,
+      boolean buildLeft,
+      Strategy strategy)
+      implements Operation {
+
+    /** What the planner expects of the build side. */
+    public enum Strategy {
+      /** The user asked for a broadcast, which only {@code broadcast.limit} stops. */
+      BROADCAST_HINTED,
+      /** It looks no larger than {@code broadcast.threshold}. */
+      BROADCAST,
+      SHUFFLE
+    }
+  }
+
+  /**
+   * Sorts the whole input.
+   *
+   * @param limit how many of the first rows to give, or {@link Long#MAX_VALUE} for all
+   */
+  record Sort(List<SortKey> keys, long limit) implements Operation {}
+
+  /** Skips some rows and gives the next ones, or all the rest if {@link Long#MAX_VALUE}. */
+  record Limit(long offset, long limit) implements Operation {}
+
+  /** Gives each input's rows in turn. The inputs have the same types. */
+  record Union() implements Operation {}
+
+  /** Deals rows into the node's {@link Partitioning}. */
+  record Exchange() implements Operation {}
+}

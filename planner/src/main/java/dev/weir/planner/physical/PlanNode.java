@@ -1,0 +1,24 @@
+package dev.weir.planner.physical;
+
+import dev.weir.expressions.relation.SortKey;
+import dev.weir.types.StructType;
+import java.io.Serializable;
+import java.util.List;
+
+/**
+ * An operation with its inputs, and what is known of its result.
+ *
+ * @param id unique within the plan
+ * @param schema the result's columns; one that is not nullable must never hold a null
+ * @param estimatedRows a guess, which sizes the first level of partitions and never affects rows
+ * @param order how the whole result is sorted, if it is
+ */
+public record PlanNode(
+    int id,
+    Operation operation,
+    List<PlanNode> inputs,
+    StructType schema,
+    long estimatedRows,
+    Partitioning partitioning,
+    List<SortKey> order)
+    implements Serializable {}

@@ -1,0 +1,7 @@
+package dev.weir.planner.physical;
+
+import dev.weir.expressions.table.Table;
+import java.util.List;
+
+/** A plan, with the tables that fill its scans' slots. */
+public record Query(PlanNode root, List<Table> tables) {}
