@@ -1,8 +1,10 @@
 package dev.weir.core;
 
+import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,9 +19,48 @@ public final class Cancellation {
 
   private final AtomicReference<@Nullable Object> outcome = new AtomicReference<>();
   private final Faults faults;
+  private volatile @Nullable Thread caller;
+  private volatile @Nullable Deadline deadline;
+
+  /** When to stop, and the setting that says so. */
+  private record Deadline(long nanos, Setting<Duration> setting, Duration allowed) {}
 
   public Cancellation(Faults faults) {
     this.faults = faults;
+  }
+
+  /** Starts the query's clock, and makes an interrupt of the calling thread stop the query. */
+  public void start(Duration timeout) {
+    caller = Thread.currentThread();
+    deadline = earlier(timeout, Settings.QUERY_TIMEOUT, timeout);
+  }
+
+  /** Does part of the query on the calling thread, in what is left of the time a setting allows. */
+  public <T> T within(
+      Duration left, Setting<Duration> setting, Duration allowed, Supplier<T> work) {
+    Deadline outer = deadline;
+    deadline = earlier(left, setting, allowed);
+    try {
+      return work.get();
+    } finally {
+      deadline = outer;
+    }
+  }
+
+  private @Nullable Deadline earlier(Duration left, Setting<Duration> setting, Duration allowed) {
+    Deadline current = deadline;
+    if (allowed.compareTo(FOREVER) >= 0) {
+      return current;
+    }
+    long nanos = System.nanoTime() + left.toNanos();
+    return current != null && current.nanos() - nanos < 0
+        ? current
+        : new Deadline(nanos, setting, allowed);
+  }
+
+  /** Stops the query because its caller was interrupted. */
+  public void interrupt() {
+    cancel(new WeirException(ErrorCode.CANCELLED, "The query's thread was interrupted."));
   }
 
   /** Stops the query for a reason, and returns false if it had already ended. */
@@ -36,9 +77,21 @@ public final class Cancellation {
     return outcome.get() instanceof WeirException;
   }
 
-  /** Throws the reason if the query was cancelled. */
+  /** Throws the reason if the query was cancelled, was interrupted or is out of time. */
   public void check() {
     faults.reach(Faults.Point.CANCELLATION_CHECK);
+    Thread thread = caller;
+    if (thread != null && thread.isInterrupted()) {
+      interrupt();
+    }
+    Deadline due = deadline;
+    if (due != null && System.nanoTime() - due.nanos() > 0) {
+      cancel(
+          new WeirException(
+              ErrorCode.TIMEOUT,
+              "The query ran past its `%s` of %d ms."
+                  .formatted(due.setting().key(), due.allowed().toMillis())));
+    }
     if (outcome.get() instanceof WeirException reason) {
       throw new WeirException(reason.code(), reason.detail(), reason.getCause());
     }

@@ -12,18 +12,32 @@ public final class Budget implements AutoCloseable {
   final MemoryPool pool;
   final Set<Spillable> spillables = ConcurrentHashMap.newKeySet();
   private final String name;
-  private final long cap;
+  final Account account;
 
   // Guarded by the pool's lock.
   final Set<Reservation> reservations = new HashSet<>();
   boolean closed;
-  long bytes;
-  long peak;
 
-  Budget(MemoryPool pool, String name, long cap) {
+  /** What counts against one cap. Guarded by the pool's lock. */
+  static final class Account {
+    final long cap;
+    long bytes;
+    long peak;
+
+    Account(long cap) {
+      this.cap = cap;
+    }
+  }
+
+  Budget(MemoryPool pool, String name, Account account) {
     this.pool = pool;
     this.name = name;
-    this.cap = cap;
+    this.account = account;
+  }
+
+  /** Opens a budget that counts against the same cap, and is closed separately. */
+  public Budget sibling(String name) {
+    return pool.budget(name, account);
   }
 
   /** Opens a holder of pages, whose name appears when memory runs out. */
@@ -45,18 +59,18 @@ public final class Budget implements AutoCloseable {
   }
 
   public long cap() {
-    return cap;
+    return account.cap;
   }
 
   public long usedBytes() {
     synchronized (pool.lock) {
-      return bytes;
+      return account.bytes;
     }
   }
 
   public long peakBytes() {
     synchronized (pool.lock) {
-      return peak;
+      return account.peak;
     }
   }
 

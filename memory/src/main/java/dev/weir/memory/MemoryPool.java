@@ -6,6 +6,7 @@ import dev.weir.core.Settings;
 import dev.weir.core.Sizes;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
@@ -55,9 +56,13 @@ public final class MemoryPool implements AutoCloseable {
   }
 
   public Budget budget(String name, long cap) {
+    return budget(name, new Budget.Account(Math.min(cap, limit)));
+  }
+
+  Budget budget(String name, Budget.Account account) {
     synchronized (lock) {
       requireOpen(closed, "The engine");
-      Budget budget = new Budget(this, name, Math.min(cap, limit));
+      Budget budget = new Budget(this, name, account);
       budgets.add(budget);
       return budget;
     }
@@ -104,19 +109,26 @@ public final class MemoryPool implements AutoCloseable {
       long freesSeen;
       synchronized (lock) {
         requireOpen(owner.closed, owner.name());
-        overCap = budget.cap() < limit && budget.bytes + size > budget.cap();
+        overCap = budget.cap() < limit && budget.account.bytes + size > budget.cap();
         if (!overCap && used + size <= limit) {
           return take(owner, size);
         }
         freesSeen = frees;
       }
-      Spillable victim = size > budget.cap() ? null : victim(overCap ? Set.of(budget) : budgets);
+      Spillable victim = size > budget.cap() ? null : victim(holders(budget, overCap));
       if (victim != null) {
         victim.spill(Math.max(size, Math.min(budget.cap() / 32, 4 * Sizes.MIB)));
       } else if (frees() == freesSeen || size > budget.cap()) {
         throw refusal(owner, size, overCap);
       }
     }
+  }
+
+  /** Returns the budgets whose spilling would make room. */
+  private Collection<Budget> holders(Budget needy, boolean overCap) {
+    return overCap
+        ? budgets.stream().filter(other -> other.account == needy.account).toList()
+        : budgets;
   }
 
   private long frees() {
@@ -126,7 +138,7 @@ public final class MemoryPool implements AutoCloseable {
   }
 
   /** The largest holder, by preference the caller's own, so that workers spill side by side. */
-  private static @Nullable Spillable victim(Set<Budget> among) {
+  private static @Nullable Spillable victim(Collection<Budget> among) {
     Spillable victim = null;
     long best = 0;
     for (Budget budget : among) {
@@ -159,9 +171,9 @@ public final class MemoryPool implements AutoCloseable {
     Page page = new Page(owner, address, size);
     owner.link(page);
     used += size;
-    Budget budget = owner.budget();
-    budget.bytes += size;
-    budget.peak = Math.max(budget.peak, budget.bytes);
+    Budget.Account account = owner.budget().account;
+    account.bytes += size;
+    account.peak = Math.max(account.peak, account.bytes);
     if (Checked.ENABLED) {
       LivePages.mark(address, size, true);
       Raw.fill(address, size, POISON);
@@ -191,7 +203,7 @@ public final class MemoryPool implements AutoCloseable {
         LivePages.mark(page.address(), page.size(), false);
       }
       page.owner.unlink(page);
-      page.owner.budget().bytes -= page.size();
+      page.owner.budget().account.bytes -= page.size();
       used -= page.size();
       spareBytes += page.size();
       frees++;
@@ -220,13 +232,12 @@ public final class MemoryPool implements AutoCloseable {
   private WeirException refusal(Reservation owner, long size, boolean overCap) {
     synchronized (lock) {
       String holders =
-          (overCap ? Set.of(owner.budget()) : budgets)
-              .stream()
-                  .flatMap(budget -> budget.reservations.stream())
-                  .sorted(Comparator.comparingLong(holder -> -holder.bytes))
-                  .limit(HOLDERS_LISTED)
-                  .map(holder -> holder.name() + " " + Sizes.format(holder.bytes))
-                  .collect(Collectors.joining(", "));
+          holders(owner.budget(), overCap).stream()
+              .flatMap(budget -> budget.reservations.stream())
+              .sorted(Comparator.comparingLong(holder -> -holder.bytes))
+              .limit(HOLDERS_LISTED)
+              .map(holder -> holder.name() + " " + Sizes.format(holder.bytes))
+              .collect(Collectors.joining(", "));
       return new WeirException(
           ErrorCode.OUT_OF_MEMORY,
           "%s needs %s more, but `%s` is %s and nothing else can spill. The largest holders: %s."

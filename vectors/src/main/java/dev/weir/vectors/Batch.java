@@ -8,6 +8,30 @@ import dev.weir.types.DataType;
  * what it keeps. Columns may be made only when first asked for, so ask for no more than is needed.
  */
 public interface Batch {
+  /** No rows and no columns: what a producer gives for work that made no rows. */
+  Batch EMPTY =
+      new Batch() {
+        @Override
+        public int size() {
+          return 0;
+        }
+
+        @Override
+        public int columnCount() {
+          return 0;
+        }
+
+        @Override
+        public DataType type(int column) {
+          throw new IndexOutOfBoundsException(column);
+        }
+
+        @Override
+        public Vector column(int column) {
+          throw new IndexOutOfBoundsException(column);
+        }
+      };
+
   /** Returns the number of rows, which may be 0. */
   int size();
 

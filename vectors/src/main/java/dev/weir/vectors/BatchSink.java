@@ -6,4 +6,9 @@ package dev.weir.vectors;
 public interface BatchSink {
   /** Opens one lane's writer, whose working memory comes from the workspace. Thread-safe. */
   BatchWriter open(Workspace workspace);
+
+  /** Returns true, between stages, if no further stage's rows are needed. */
+  default boolean isSatisfied() {
+    return false;
+  }
 }

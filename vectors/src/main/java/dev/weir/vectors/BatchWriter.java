@@ -2,8 +2,13 @@ package dev.weir.vectors;
 
 /** One lane's view of a {@link BatchSink}. After a failure it is dropped, with no further call. */
 public interface BatchWriter {
-  /** Takes a batch of one row or more, and returns false if this lane need send no more. */
-  boolean write(Batch batch, long piece);
+  /** Takes a batch of one row or more. */
+  void write(Batch batch, long piece);
+
+  /** Returns false if no row of this piece or a later one is needed. */
+  default boolean wants(long piece) {
+    return true;
+  }
 
   /** Hands what the lane has gathered to the sink. */
   void finish();

@@ -46,6 +46,24 @@ public final class Selection {
     return finish((int) count);
   }
 
+  /** Selects the rows whose 32-bit number is zero or, if not {@code zero}, positive. */
+  public Selection whereZero(long numbers, int rows, boolean zero) {
+    long address = start(rows);
+    int flip = zero ? 0 : 1;
+    long count = 0;
+    for (int row = 0; row < rows; row++) {
+      Raw.putInt(address + 4 * count, row);
+      count += ((Raw.getInt(numbers + 4L * row) - 1) >>> 31) ^ flip;
+    }
+    return finish((int) count);
+  }
+
+  /** Selects the rows that some 32-bit numbers name. */
+  public Selection copyOf(long numbers, int rows) {
+    Raw.copy(numbers, start(rows), 4L * rows);
+    return finish(rows);
+  }
+
   /** Selects the entries of {@code outer} at the positions that {@code inner} lists. */
   public Selection compose(Selection outer, Selection inner) {
     ValueMover.of(4).gather(outer.address(), 4, inner.address(), inner.size, start(inner.size));

@@ -1,9 +1,11 @@
 package dev.weir.vectors.hash;
 
 import dev.weir.memory.Raw;
+import dev.weir.vectors.Batch;
 import dev.weir.vectors.Storage;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.Views;
+import java.util.List;
 
 /** Spark's 32-bit Murmur3, which its {@code hash} function and its partitioner use. */
 public final class SparkHash {
@@ -15,6 +17,17 @@ public final class SparkHash {
   public static void start(long hashes, int rows) {
     for (int row = 0; row < rows; row++) {
       Raw.putInt(hashes + 4L * row, SEED);
+    }
+  }
+
+  /** Writes, as a 32-bit integer for each row, the partition that Spark would put it in. */
+  public static void partition(Batch batch, List<Integer> keys, int partitions, long into) {
+    start(into, batch.size());
+    for (int key = 0; key < keys.size(); key++) {
+      update(batch.column(keys.get(key)), into);
+    }
+    for (int row = 0; row < batch.size(); row++) {
+      Raw.putInt(into + 4L * row, Math.floorMod(Raw.getInt(into + 4L * row), partitions));
     }
   }
 

@@ -21,7 +21,7 @@ public final class RowEncoder {
   private final Buffer buffer;
   private int keyStride;
 
-  /** Makes an encoder that takes each column of the layout from the batch column listed for it. */
+  /** Makes an encoder that fills the layout's first columns from the batch columns listed. */
   public RowEncoder(RowLayout layout, int[] columns, Workspace workspace) {
     this.layout = layout;
     this.columns = columns.clone();

@@ -1,0 +1,43 @@
+package dev.weir.vectors;
+
+import dev.weir.types.DataType;
+
+/** Some columns of another batch, in any order and with repeats. Nothing is copied. */
+public final class MappedBatch implements Batch {
+  private final int[] columns;
+  private Batch parent = EMPTY;
+
+  public MappedBatch(int[] columns) {
+    this.columns = columns.clone();
+  }
+
+  public MappedBatch show(Batch batch) {
+    parent = batch;
+    return this;
+  }
+
+  @Override
+  public int size() {
+    return parent.size();
+  }
+
+  @Override
+  public int columnCount() {
+    return columns.length;
+  }
+
+  @Override
+  public DataType type(int column) {
+    return parent.type(columns[column]);
+  }
+
+  @Override
+  public Vector column(int column) {
+    return parent.column(columns[column]);
+  }
+
+  @Override
+  public void gather(int column, Selection rows, Vector into) {
+    parent.gather(columns[column], rows, into);
+  }
+}
