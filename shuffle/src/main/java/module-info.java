@@ -15,5 +15,7 @@ module dev.weir.shuffle {
   requires jdk.unsupported;
   requires org.slf4j;
 
+  exports dev.weir.shuffle;
+  exports dev.weir.shuffle.batches;
   exports dev.weir.shuffle.files;
 }

@@ -1,0 +1,301 @@
+package dev.weir.shuffle;
+
+import static java.util.Objects.requireNonNull;
+
+import com.carrotsearch.hppc.IntArrayList;
+import com.carrotsearch.hppc.LongArrayList;
+import dev.weir.core.Counters;
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
+import dev.weir.memory.Buffer;
+import dev.weir.memory.Page;
+import dev.weir.memory.Raw;
+import dev.weir.memory.Reservation;
+import dev.weir.memory.Spillable;
+import dev.weir.shuffle.files.ShuffleFile;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One writer's finished pages, in numbered lists, each page in memory or as a frame of the writer's
+ * shuffle file. It is that file's index too: 16 bytes of heap for each page. Thread-safe.
+ */
+public final class PageStore implements Spillable, AutoCloseable {
+  private static final long NOT_WRITTEN = -1;
+
+  private final PageStores owner;
+  private final Reservation reservation;
+  private final Counters counters;
+  private final LongConsumer relocator;
+  private final ReentrantLock lock = new ReentrantLock();
+
+  // Guarded by the lock, which is never held while allocating.
+  private final @Nullable PageList[] lists;
+  private final Deque<Resident> residents = new ArrayDeque<>();
+  private @Nullable ShuffleFile file;
+  private boolean closed;
+
+  private final AtomicLong unpinnedBytes = new AtomicLong();
+  private volatile @Nullable Thread filler;
+
+  private static final class PageList {
+    final List<@Nullable Resident> residents = new ArrayList<>();
+    final LongArrayList positions = new LongArrayList();
+    final IntArrayList lengths = new IntArrayList();
+  }
+
+  /** A page that is in memory, and stays there while it has pins. */
+  static final class Resident {
+    private final PageList list;
+    private final int index;
+    private final Page page;
+    private int pins;
+
+    private Resident(PageList list, int index, Page page) {
+      this.list = list;
+      this.index = index;
+      this.page = page;
+    }
+
+    long address() {
+      return page.address();
+    }
+
+    private boolean isCurrent() {
+      return list.residents.get(index) == this;
+    }
+  }
+
+  PageStore(PageStores owner, String name, int count, Counters counters, LongConsumer relocator) {
+    this.owner = owner;
+    this.counters = counters;
+    this.relocator = relocator;
+    reservation = owner.budget.reservation(name);
+    lists = new PageList[count];
+  }
+
+  /** Returns a page to fill and then {@link #add}. Until then it cannot spill. */
+  public Page allocate(long bytes) {
+    return reservation.allocate(bytes);
+  }
+
+  /** Takes a page whose first bytes are final, as the next of a list, and returns its number. */
+  public int add(int list, Page page, int length) {
+    filler = Thread.currentThread();
+    lock.lock();
+    try {
+      requireOpen();
+      PageList pages = lists[list];
+      if (pages == null) {
+        pages = new PageList();
+        lists[list] = pages;
+      }
+      int index = pages.residents.size();
+      pages.residents.add(null);
+      pages.positions.add(NOT_WRITTEN);
+      pages.lengths.add(length);
+      admit(pages, index, page);
+      if (owner.mode == PageStores.Mode.ALWAYS) {
+        spill(Long.MAX_VALUE);
+      }
+      return index;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private void admit(PageList pages, int index, Page page) {
+    Resident resident = new Resident(pages, index, page);
+    pages.residents.set(index, resident);
+    residents.add(resident);
+    unpinnedBytes.addAndGet(page.size());
+  }
+
+  public int pageCount(int list) {
+    lock.lock();
+    try {
+      PageList pages = lists[list];
+      return pages == null ? 0 : pages.residents.size();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Keeps a page in memory until {@link #unpin}, or returns null if it is not there. */
+  @Nullable Resident pin(int list, int index) {
+    lock.lock();
+    try {
+      requireOpen();
+      Resident resident = requireNonNull(lists[list]).residents.get(index);
+      if (resident != null && resident.pins++ == 0) {
+        unpinnedBytes.addAndGet(-resident.page.size());
+      }
+      return resident;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Lets a page spill again or, if nobody will read it again, frees it. */
+  void unpin(Resident resident, boolean discard) {
+    lock.lock();
+    try {
+      if (--resident.pins == 0 && !closed) {
+        unpinnedBytes.addAndGet(resident.page.size());
+        if (discard) {
+          drop(resident);
+        }
+      }
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Reads a page that is not in memory into a buffer, and returns its address. */
+  long read(int list, int index, Buffer buffer) {
+    PageList pages;
+    long position;
+    int length;
+    ShuffleFile source;
+    lock.lock();
+    try {
+      requireOpen();
+      pages = requireNonNull(lists[list]);
+      position = pages.positions.get(index);
+      length = pages.lengths.get(index);
+      source = requireNonNull(file);
+    } finally {
+      lock.unlock();
+    }
+    long address = buffer.ensure(length);
+    source.read(position, address, length);
+    if (owner.mode == PageStores.Mode.CACHE && owner.budget.hasRoomToSpare()) {
+      restore(pages, index, address, length);
+    }
+    relocator.accept(address);
+    return address;
+  }
+
+  private void restore(PageList pages, int index, long bytes, int length) {
+    Page page = copyOf(bytes, length);
+    lock.lock();
+    try {
+      if (!closed && pages.residents.get(index) == null) {
+        admit(pages, index, page);
+      } else {
+        page.close();
+      }
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Returns a page to {@link #add} in place of one that is mostly empty, which it frees. */
+  public Page shrink(Page page, int length) {
+    if (Page.sizeFor(length) > page.size() / 4 * 3) {
+      return page;
+    }
+    Page smaller = copyOf(page.address(), length);
+    page.close();
+    return smaller;
+  }
+
+  private Page copyOf(long bytes, int length) {
+    Page page = allocate(length);
+    Raw.copy(bytes, page.address(), length);
+    relocator.accept(page.address());
+    return page;
+  }
+
+  @Override
+  public long spillableBytes() {
+    return unpinnedBytes.get();
+  }
+
+  @Override
+  @SuppressWarnings("ReferenceEquality")
+  public boolean isFilledByCurrentThread() {
+    return filler == Thread.currentThread();
+  }
+
+  @Override
+  public void spill(long bytes) {
+    lock.lock();
+    try {
+      long freed = 0;
+      for (int left = residents.size(); left > 0 && freed < bytes; left--) {
+        Resident resident = residents.getFirst();
+        if (resident.pins > 0) {
+          residents.addLast(resident);
+        } else if (resident.isCurrent()) {
+          write(resident);
+          drop(resident);
+          freed += resident.page.size();
+        }
+        residents.removeFirst();
+      }
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private void write(Resident resident) {
+    if (resident.list.positions.get(resident.index) == NOT_WRITTEN) {
+      if (file == null) {
+        file = owner.directory.create(counters);
+      }
+      int length = resident.list.lengths.get(resident.index);
+      resident.list.positions.set(resident.index, file.append(resident.address(), length));
+    }
+  }
+
+  private void drop(Resident resident) {
+    resident.list.residents.set(resident.index, null);
+    resident.page.close();
+    unpinnedBytes.addAndGet(-resident.page.size());
+  }
+
+  /** Says that no page will be added for now, which releases the file's mapped window. */
+  public void finish() {
+    filler = null;
+    lock.lock();
+    try {
+      if (file != null && !closed) {
+        file.finish();
+      }
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private void requireOpen() {
+    if (closed) {
+      throw new WeirException(ErrorCode.CLOSED, reservation.name() + " is closed.");
+    }
+  }
+
+  /** Frees every page and deletes the file. No reader may still be using a page. */
+  @Override
+  public void close() {
+    lock.lock();
+    try {
+      closed = true;
+      owner.budget.unregister(this);
+      owner.open.remove(this);
+      residents.clear();
+      reservation.close();
+      unpinnedBytes.set(0);
+      if (file != null) {
+        file.close();
+      }
+    } finally {
+      lock.unlock();
+    }
+  }
+}

@@ -1,0 +1,49 @@
+package dev.weir.shuffle;
+
+import dev.weir.core.Counters;
+import dev.weir.memory.Budget;
+import dev.weir.shuffle.files.SpillDirectory;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongConsumer;
+
+/** The page stores of one query or cached table. Closing it closes those still open. */
+public final class PageStores implements AutoCloseable {
+  /** When pages go to files. */
+  public enum Mode {
+    /** When the memory is needed. */
+    WHEN_NEEDED,
+    /** As soon as they are full. */
+    ALWAYS,
+    /** When the memory is needed; they come back when read while there is room to spare. */
+    CACHE
+  }
+
+  final Budget budget;
+  final SpillDirectory directory;
+  final Mode mode;
+  final Set<PageStore> open = ConcurrentHashMap.newKeySet();
+
+  public PageStores(Budget budget, SpillDirectory directory, Mode mode) {
+    this.budget = budget;
+    this.directory = directory;
+    this.mode = mode;
+  }
+
+  /**
+   * Opens a store.
+   *
+   * @param relocator mends the addresses inside a page that was read back, given its new address
+   */
+  public PageStore create(String name, int lists, Counters counters, LongConsumer relocator) {
+    PageStore store = new PageStore(this, name, lists, counters, relocator);
+    open.add(store);
+    budget.register(store);
+    return store;
+  }
+
+  @Override
+  public void close() {
+    open.forEach(PageStore::close);
+  }
+}

@@ -1,0 +1,151 @@
+package dev.weir.shuffle;
+
+import dev.weir.memory.Buffer;
+import dev.weir.memory.Page;
+import dev.weir.memory.Raw;
+import dev.weir.vectors.ValueMover;
+import dev.weir.vectors.Workspace;
+import dev.weir.vectors.rows.RowLayout;
+import org.jspecify.annotations.Nullable;
+
+/** One lane's open page for each partition. Rows are copied, with their strings. */
+public final class PartitionWriter {
+  private static final int CURSOR_BYTES = 16;
+
+  private final PartitionedRows target;
+  private final PageStore store;
+  private final RowLayout layout;
+  private final ValueMover mover;
+  private final int width;
+  private final int pageBytes;
+  private final @Nullable Page[] pages;
+  private final long[] rowCounts;
+  private final long[] byteCounts;
+
+  /** For each partition, where the next row goes and where the room for rows ends. */
+  private final Buffer cursorBuffer;
+
+  private final long cursors;
+
+  PartitionWriter(PartitionedRows target, PageStore store, int pageBytes, Workspace workspace) {
+    this.target = target;
+    this.store = store;
+    this.pageBytes = pageBytes;
+    layout = target.layout();
+    width = layout.width();
+    mover = ValueMover.of(width);
+    pages = new Page[target.count()];
+    rowCounts = new long[pages.length];
+    byteCounts = new long[pages.length];
+    cursorBuffer = workspace.buffer();
+    cursors = cursorBuffer.ensure((long) CURSOR_BYTES * pages.length);
+    Raw.zero(cursors, (long) CURSOR_BYTES * pages.length);
+  }
+
+  /** Deals consecutive rows to the partitions that the 32-bit numbers name. */
+  public void deal(long rows, int count, long partitions) {
+    if (layout.outsideBytes(rows, count) != 0) {
+      for (int row = 0; row < count; row++) {
+        addWithStrings(rows + (long) row * width, Raw.getInt(partitions + 4L * row));
+      }
+      return;
+    }
+    for (int row = 0; (row = mover.deal(rows, partitions, row, count, cursors)) < count; ) {
+      turnPage(Raw.getInt(partitions + 4L * row), width);
+    }
+  }
+
+  /** Adds consecutive rows to one partition. */
+  public void append(long rows, int count, int partition) {
+    long cursor = cursors + (long) CURSOR_BYTES * partition;
+    while (count > 0) {
+      int run = (int) Math.min(count, room(cursor) / width);
+      long outside = layout.outsideBytes(rows, run);
+      while ((long) run * width + outside > room(cursor)) {
+        run /= 2;
+        outside = layout.outsideBytes(rows, run);
+      }
+      if (run == 0) {
+        turnPage(partition, width + layout.outsideBytes(rows, 1));
+        continue;
+      }
+      Raw.copy(rows, Raw.getLong(cursor), (long) run * width);
+      advance(cursor, run, outside);
+      rows += (long) run * width;
+      count -= run;
+    }
+  }
+
+  private void addWithStrings(long row, int partition) {
+    long cursor = cursors + (long) CURSOR_BYTES * partition;
+    long outside = layout.outsideBytes(row, 1);
+    if (width + outside > room(cursor)) {
+      turnPage(partition, width + outside);
+    }
+    mover.copy(row, 0, Raw.getLong(cursor), 0, 1);
+    advance(cursor, 1, outside);
+  }
+
+  private static long room(long cursor) {
+    return Raw.getLong(cursor + 8) - Raw.getLong(cursor);
+  }
+
+  /** Moves a cursor past rows that were just copied to it, and brings their strings along. */
+  private void advance(long cursor, int count, long outside) {
+    long rows = Raw.getLong(cursor);
+    Raw.putLong(cursor, rows + (long) count * width);
+    if (outside != 0) {
+      long end = Raw.getLong(cursor + 8) - outside;
+      Raw.putLong(cursor + 8, end);
+      layout.moveOutside(rows, count, end + RowLayout.SLACK);
+    }
+  }
+
+  private void turnPage(int partition, long needed) {
+    seal(partition);
+    Page page = store.allocate(Math.max(pageBytes, RowPage.HEADER + needed + RowLayout.SLACK));
+    pages[partition] = page;
+    long cursor = cursors + (long) CURSOR_BYTES * partition;
+    Raw.putLong(cursor, page.address() + RowPage.HEADER);
+    Raw.putLong(cursor + 8, page.address() + page.size() - RowLayout.SLACK);
+  }
+
+  private void seal(int partition) {
+    Page page = pages[partition];
+    if (page == null) {
+      return;
+    }
+    pages[partition] = null;
+    long cursor = cursors + (long) CURSOR_BYTES * partition;
+    long rows = page.address() + RowPage.HEADER;
+    long rowsEnd = Raw.getLong(cursor);
+    long strings = Raw.getLong(cursor + 8) + RowLayout.SLACK;
+    long stringBytes = page.address() + page.size() - strings;
+    int count = (int) ((rowsEnd - rows) / width);
+    if (stringBytes == 0 || room(cursor) > page.size() / 4) {
+      long packed = rowsEnd + RowLayout.SLACK;
+      if (stringBytes != 0) {
+        Raw.copy(strings, packed, stringBytes);
+        layout.relocate(rows, count, packed - strings);
+      }
+      strings = packed;
+    }
+    // Whatever the page held before must not reach a file.
+    Raw.zero(rowsEnd, strings - rowsEnd);
+    RowPage.writeHeader(page.address(), count, stringBytes != 0);
+    int length = Math.toIntExact(strings + stringBytes - page.address());
+    store.add(partition, store.shrink(page, length), length);
+    rowCounts[partition] += count;
+    byteCounts[partition] += rowsEnd - rows + stringBytes;
+  }
+
+  /** Hands over the open pages. The writer is not used again. */
+  public void finish() {
+    for (int partition = 0; partition < pages.length; partition++) {
+      seal(partition);
+    }
+    cursorBuffer.close();
+    store.finish();
+    target.commit(store, rowCounts, byteCounts);
+  }
+}

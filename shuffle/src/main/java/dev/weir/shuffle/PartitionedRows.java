@@ -1,0 +1,92 @@
+package dev.weir.shuffle;
+
+import dev.weir.core.Counter;
+import dev.weir.core.Counters;
+import dev.weir.vectors.Workspace;
+import dev.weir.vectors.rows.RowLayout;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * Rows dealt into partitions by any number of lanes, and read once they have all finished.
+ * Thread-safe.
+ */
+public final class PartitionedRows implements AutoCloseable {
+  private final PageStores owner;
+  private final String name;
+  private final RowLayout layout;
+  private final Counters counters;
+  private final long[] rows;
+  private final long[] bytes;
+  private final List<PageStore> stores = new ArrayList<>();
+
+  /** Stores whose writer has finished. The next writer takes one over, to keep files few. */
+  private final Deque<PageStore> idle = new ArrayDeque<>();
+
+  public PartitionedRows(
+      PageStores owner, String name, RowLayout layout, int count, Counters counters) {
+    this.owner = owner;
+    this.name = name;
+    this.layout = layout;
+    this.counters = counters;
+    rows = new long[count];
+    bytes = new long[count];
+  }
+
+  public RowLayout layout() {
+    return layout;
+  }
+
+  /** Returns the number of partitions. */
+  public int count() {
+    return rows.length;
+  }
+
+  /** Opens one lane's writer, which keeps an open page of this size for each partition it uses. */
+  public synchronized PartitionWriter writer(int pageBytes, Workspace workspace) {
+    PageStore store = idle.poll();
+    if (store == null) {
+      store = owner.create(name, count(), counters, page -> RowPage.relocate(layout, page));
+      stores.add(store);
+    }
+    return new PartitionWriter(this, store, pageBytes, workspace);
+  }
+
+  /** Publishes a writer's pages: whoever sees their sizes can read them. */
+  synchronized void commit(PageStore store, long[] writtenRows, long[] writtenBytes) {
+    for (int partition = 0; partition < rows.length; partition++) {
+      rows[partition] += writtenRows[partition];
+      bytes[partition] += writtenBytes[partition];
+    }
+    idle.add(store);
+    if (count() > 1) {
+      counters.add(Counter.SHUFFLE_BYTES, Arrays.stream(writtenBytes).sum());
+    }
+  }
+
+  public synchronized long totalRows() {
+    return Arrays.stream(rows).sum();
+  }
+
+  /** Returns the bytes of all rows and their strings. */
+  public synchronized long totalBytes() {
+    return Arrays.stream(bytes).sum();
+  }
+
+  public synchronized Partition partition(int number) {
+    return new Partition(layout, List.copyOf(idle), number, rows[number], bytes[number]);
+  }
+
+  public List<Partition> all() {
+    return IntStream.range(0, count()).mapToObj(this::partition).toList();
+  }
+
+  @Override
+  public synchronized void close() {
+    stores.forEach(PageStore::close);
+  }
+}

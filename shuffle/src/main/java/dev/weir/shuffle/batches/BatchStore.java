@@ -1,0 +1,109 @@
+package dev.weir.shuffle.batches;
+
+import dev.weir.core.Counters;
+import dev.weir.shuffle.PageStore;
+import dev.weir.shuffle.PageStores;
+import dev.weir.types.StructField;
+import dev.weir.types.StructType;
+import dev.weir.vectors.BatchSink;
+import dev.weir.vectors.BatchSource;
+import dev.weir.vectors.BatchWriter;
+import dev.weir.vectors.Workspace;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * A sink that keeps its input in the order of its pieces, to be scanned any number of times, by any
+ * number of threads, once every writer has finished.
+ */
+public final class BatchStore implements BatchSink, AutoCloseable {
+  /** Fewer rows than this are not worth a second thread. */
+  private static final int ROWS_PER_READER = 16_384;
+
+  private final PageStores owner;
+  private final String name;
+  private final StructType schema;
+  private final Counters counters;
+  private final int pageBytes;
+  private final List<PageStore> stores = new ArrayList<>();
+  private final Deque<PageStore> idle = new ArrayDeque<>();
+  private final List<StoredPage> pages = new ArrayList<>();
+  private final BitSet nullable = new BitSet();
+  private long rows;
+
+  /** Where a page is, and which piece's rows it holds. */
+  record StoredPage(long piece, PageStore store, int index, int rows) {}
+
+  public BatchStore(
+      PageStores owner, String name, StructType schema, int pageBytes, Counters counters) {
+    this.owner = owner;
+    this.name = name;
+    this.schema = schema;
+    this.pageBytes = pageBytes;
+    this.counters = counters;
+  }
+
+  /** Returns the size of page that suits a memory limit. */
+  public static int pageBytes(long limit) {
+    return Math.clamp(Long.highestOneBit(limit / 256), 64 * 1024, 1024 * 1024);
+  }
+
+  @Override
+  public synchronized BatchWriter open(Workspace workspace) {
+    PageStore store = idle.poll();
+    if (store == null) {
+      store = owner.create(name, 1, counters, page -> BatchPage.relocate(schema, page));
+      stores.add(store);
+    }
+    return new StoreWriter(this, store, schema, pageBytes, workspace);
+  }
+
+  synchronized void commit(PageStore store, List<StoredPage> written, BatchEncoder encoder) {
+    idle.add(store);
+    pages.addAll(written);
+    rows += written.stream().mapToLong(StoredPage::rows).sum();
+    IntStream.range(0, schema.size()).filter(encoder::sawNull).forEach(nullable::set);
+  }
+
+  public synchronized long rows() {
+    return rows;
+  }
+
+  /** Returns the schema, with only the columns that do hold a null marked as nullable. */
+  public synchronized StructType exactSchema() {
+    List<StructField> fields = new ArrayList<>();
+    for (StructField field : schema.fields()) {
+      fields.add(new StructField(field.name(), field.dataType(), nullable.get(fields.size())));
+    }
+    return new StructType(fields);
+  }
+
+  public int pageBytes() {
+    return pageBytes;
+  }
+
+  public BatchSource scanAll() {
+    return scan(IntStream.range(0, schema.size()).toArray(), 0, Long.MAX_VALUE);
+  }
+
+  /** Returns a scan of some columns of up to {@code limit} rows, after skipping {@code offset}. */
+  public synchronized BatchSource scan(int[] columns, long offset, long limit) {
+    pages.sort(Comparator.comparingLong(StoredPage::piece));
+    long start = Math.min(offset, rows);
+    long count = Math.min(limit, rows - start);
+    int readers = Math.clamp(count / ROWS_PER_READER, 1, Math.max(1, pages.size()));
+    return new StoreScan(
+        schema, List.copyOf(pages), columns.clone(), start, start + count, readers);
+  }
+
+  /** Frees the rows. No scan may still be running. */
+  @Override
+  public synchronized void close() {
+    stores.forEach(PageStore::close);
+  }
+}

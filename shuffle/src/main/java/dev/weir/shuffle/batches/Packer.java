@@ -1,0 +1,22 @@
+package dev.weir.shuffle.batches;
+
+import dev.weir.vectors.KernelTemplate;
+import java.lang.invoke.MethodHandles;
+
+/** Stores integers of one width as their unsigned distances from a base, in a smaller width. */
+interface Packer {
+  record Shape(int width, int packedWidth) {}
+
+  KernelTemplate<Shape, Packer> TEMPLATE =
+      new KernelTemplate<>(MethodHandles.lookup(), PackKernel.class, Packer.class);
+
+  /** Writes the least and the greatest of one value or more, as two longs. */
+  void bounds(long values, int count, long into);
+
+  void pack(long values, int count, long base, long to);
+
+  void unpack(long packed, int count, long base, long to);
+
+  /** Unpacks the values at some 32-bit indexes. */
+  void unpack(long packed, long indexes, int count, long base, long to);
+}

@@ -1,0 +1,109 @@
+package dev.weir.shuffle.batches;
+
+import dev.weir.memory.Page;
+import dev.weir.memory.Raw;
+import dev.weir.shuffle.PageStore;
+import dev.weir.types.StructType;
+import dev.weir.vectors.Batch;
+import dev.weir.vectors.BatchCollector;
+import dev.weir.vectors.BatchWriter;
+import dev.weir.vectors.Workspace;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One lane's writer of a {@link BatchStore}. A page holds rows of one piece. */
+final class StoreWriter implements BatchWriter {
+  /** A page is a later scan's piece, so even very narrow rows must make many of them. */
+  private static final int MOST_PAGE_ROWS = 65_536;
+
+  private final BatchStore target;
+  private final PageStore store;
+  private final int pageBytes;
+  private final int batchRows;
+  private final BatchEncoder encoder;
+  private final BatchCollector small;
+  private final List<BatchStore.StoredPage> written = new ArrayList<>();
+  private @Nullable Page page;
+  private long piece;
+  private long used;
+  private int pageRows;
+  private int pageBatches;
+
+  StoreWriter(
+      BatchStore target, PageStore store, StructType schema, int pageBytes, Workspace workspace) {
+    this.target = target;
+    this.store = store;
+    this.pageBytes = pageBytes;
+    batchRows = workspace.batchRows();
+    encoder = new BatchEncoder(schema, workspace);
+    small = new BatchCollector(schema, workspace);
+  }
+
+  @Override
+  public void write(Batch batch, long batchPiece) {
+    if (batchPiece != piece) {
+      flushSmall();
+      seal();
+      piece = batchPiece;
+    }
+    if (!small.hasRoomFor(batch)) {
+      flushSmall();
+    }
+    if (batch.size() < batchRows / 2 && small.hasRoomFor(batch)) {
+      small.add(batch);
+    } else {
+      flushSmall();
+      store(batch, 0, batch.size());
+    }
+  }
+
+  private void flushSmall() {
+    if (small.size() > 0) {
+      Batch batch = small.take();
+      store(batch, 0, batch.size());
+    }
+  }
+
+  private void store(Batch batch, int first, int count) {
+    long bytes = encoder.measure(batch, first, count);
+    long alone = BatchPage.HEADER + bytes + BatchPage.SLACK;
+    if (alone > pageBytes && count > 1) {
+      store(batch, first, count / 2);
+      store(batch, first + count / 2, count - count / 2);
+      return;
+    }
+    if (page == null
+        || used + bytes + BatchPage.SLACK > page.size()
+        || pageRows >= MOST_PAGE_ROWS) {
+      seal();
+      page = store.allocate(Math.max(pageBytes, alone));
+      used = BatchPage.HEADER;
+    }
+    encoder.write(batch, first, count, page.address() + used);
+    used += bytes;
+    pageRows += count;
+    pageBatches++;
+  }
+
+  private void seal() {
+    if (page != null) {
+      Raw.putLong(page.address(), page.address());
+      Raw.putLong(page.address() + BatchPage.BATCH_COUNT, pageBatches);
+      int length = Math.toIntExact(used + BatchPage.SLACK);
+      int index = store.add(0, store.shrink(page, length), length);
+      written.add(new BatchStore.StoredPage(piece, store, index, pageRows));
+      page = null;
+      pageRows = 0;
+      pageBatches = 0;
+    }
+  }
+
+  @Override
+  public void finish() {
+    flushSmall();
+    seal();
+    store.finish();
+    target.commit(store, written, encoder);
+  }
+}

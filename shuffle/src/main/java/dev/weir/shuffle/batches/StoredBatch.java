@@ -1,0 +1,90 @@
+package dev.weir.shuffle.batches;
+
+import dev.weir.memory.Raw;
+import dev.weir.types.DataType;
+import dev.weir.types.StructType;
+import dev.weir.vectors.LazyBatch;
+import dev.weir.vectors.Selection;
+import dev.weir.vectors.ValueMover;
+import dev.weir.vectors.Vector;
+import dev.weir.vectors.Workspace;
+
+/** Some columns of a stored batch, shown in place or unpacked when first asked for. */
+final class StoredBatch extends LazyBatch {
+  private final StructType schema;
+  private final int[] columns;
+  private long batch;
+  private int first;
+
+  StoredBatch(StructType schema, int[] columns, Workspace workspace) {
+    super(workspace);
+    this.schema = schema;
+    this.columns = columns;
+  }
+
+  void show(long address, int firstRow, int count) {
+    batch = address;
+    first = firstRow;
+    reset(count);
+  }
+
+  @Override
+  public int columnCount() {
+    return columns.length;
+  }
+
+  @Override
+  public DataType type(int column) {
+    return schema.field(columns[column]).dataType();
+  }
+
+  @Override
+  protected void load(int column, Vector into) {
+    int width = width(column);
+    if (width == into.width()) {
+      into.wrap(size(), values(column), nulls(column));
+      return;
+    }
+    Packers.of(into.width(), width)
+        .unpack(values(column), size(), least(column), into.start(size()));
+    if (nulls(column) != 0) {
+      into.wrap(size(), into.values(), nulls(column));
+    }
+  }
+
+  @Override
+  public void gather(int column, Selection rows, Vector into) {
+    int width = width(column);
+    if (width == into.width() || isLoaded(column)) {
+      into.gather(column(column), rows);
+      return;
+    }
+    int count = rows.size();
+    Packers.of(into.width(), width)
+        .unpack(values(column), rows.address(), count, least(column), into.start(count));
+    if (nulls(column) != 0) {
+      ValueMover.of(1).gather(nulls(column), 1, rows.address(), count, into.startNulls());
+    }
+  }
+
+  private long descriptor(int column) {
+    return batch + BatchPage.descriptor(columns[column]);
+  }
+
+  private int width(int column) {
+    return Raw.getInt(descriptor(column) + BatchPage.WIDTH);
+  }
+
+  private long least(int column) {
+    return Raw.getLong(descriptor(column) + BatchPage.LEAST);
+  }
+
+  private long values(int column) {
+    return batch + Raw.getInt(descriptor(column) + BatchPage.VALUES) + (long) first * width(column);
+  }
+
+  private long nulls(int column) {
+    int offset = Raw.getInt(descriptor(column) + BatchPage.NULLS);
+    return offset == 0 ? 0 : batch + offset + first;
+  }
+}
