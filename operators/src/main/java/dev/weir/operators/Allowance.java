@@ -1,0 +1,36 @@
+package dev.weir.operators;
+
+import dev.weir.core.Sizes;
+import dev.weir.memory.Quota;
+
+/**
+ * The memory that an operator may keep from spilling in each lane of one stage: the least, which
+ * the query was admitted with, and as much of what it wants beyond that as can be spared.
+ */
+public final class Allowance implements AutoCloseable {
+  public static final long LEAST_BYTES = Sizes.MIB;
+
+  /** Enough for the widest fanout with its largest pages. */
+  public static final long FOR_DEALING = (long) Fanout.MOST_PARTITIONS * Fanout.LARGEST_PAGE;
+
+  /** Tables larger than this fit no cache, so splitting them is quicker than building them. */
+  public static final long FOR_TABLE = 16 * Sizes.MIB;
+
+  private final Quota quota;
+  private final long laneBytes;
+
+  public Allowance(OperatorContext context, long wantedLaneBytes) {
+    quota = context.quota().child(Long.MAX_VALUE);
+    long extra = Math.max(0, wantedLaneBytes - LEAST_BYTES) * context.lanes();
+    laneBytes = LEAST_BYTES + quota.takeUpTo(extra) / context.lanes();
+  }
+
+  public long laneBytes() {
+    return laneBytes;
+  }
+
+  @Override
+  public void close() {
+    quota.close();
+  }
+}

@@ -1,0 +1,72 @@
+package dev.weir.operators;
+
+import dev.weir.core.Counters;
+import dev.weir.core.Settings;
+import dev.weir.expressions.Literal;
+import dev.weir.expressions.eval.EvaluationContext;
+import dev.weir.memory.Budget;
+import dev.weir.memory.Quota;
+import dev.weir.shuffle.PageStores;
+import dev.weir.shuffle.PartitionedRows;
+import dev.weir.shuffle.batches.BatchStore;
+import dev.weir.types.StructType;
+import dev.weir.vectors.BatchSource;
+import dev.weir.vectors.Workspace;
+import dev.weir.vectors.hash.HashSeed;
+import dev.weir.vectors.rows.RowLayout;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/**
+ * What one operator has of the query that runs it.
+ *
+ * @param name what its memory is reserved under
+ * @param lanes the most lanes that a stage has
+ * @param quota what the query may keep in memory beyond each lane's {@link Allowance#LEAST_BYTES}
+ * @param seed its own
+ * @param parallel runs a source that gives no rows to its end, on all lanes; for the query's thread
+ */
+public record OperatorContext(
+    String name,
+    Settings settings,
+    int lanes,
+    Budget budget,
+    Quota quota,
+    PageStores stores,
+    Counters counters,
+    HashSeed seed,
+    List<Literal> parameters,
+    Supplier<Workspace> workspaces,
+    Consumer<BatchSource> parallel) {
+
+  /** Fewer rows than this are not worth a second lane. */
+  private static final int ROWS_PER_LANE = 8192;
+
+  /** Opens a workspace for the query's own thread. The caller closes its reservation. */
+  public Workspace newWorkspace() {
+    return workspaces.get();
+  }
+
+  public EvaluationContext evaluation(Workspace workspace) {
+    return new EvaluationContext(workspace, parameters);
+  }
+
+  public PartitionedRows partitions(RowLayout layout, int count) {
+    return new PartitionedRows(stores, name, layout, count, counters);
+  }
+
+  public BatchStore batchStore(StructType schema) {
+    return new BatchStore(stores, name, schema, BatchStore.pageBytes(budget.cap()), counters);
+  }
+
+  /** Returns the most rows that a hash table or sort block may have. */
+  public int tableRows() {
+    return settings.get(Settings.TABLE_ROWS);
+  }
+
+  /** Returns how many lanes this many rows, in this many pieces, can keep busy. */
+  public int lanesFor(long rows, int pieces) {
+    return Math.clamp(rows / ROWS_PER_LANE, 1, Math.clamp(pieces, 1, lanes));
+  }
+}

@@ -1,0 +1,19 @@
+package dev.weir.operators;
+
+import dev.weir.vectors.Batch;
+
+/** One lane's view of a {@link StreamingOperator}. */
+public interface Step {
+  /** What the step wants next. */
+  enum Outcome {
+    NEEDS_INPUT,
+    /** Call again with the same batch, once the output has been used. */
+    HAS_MORE
+  }
+
+  /** Does about a batch's worth of work on an input of one row or more. */
+  Outcome apply(Batch input, long piece);
+
+  /** Returns what the last call made, which may be empty and may point into its input. */
+  Batch output();
+}

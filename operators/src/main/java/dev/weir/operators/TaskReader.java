@@ -1,0 +1,100 @@
+package dev.weir.operators;
+
+import dev.weir.shuffle.PartitionReader;
+import dev.weir.vectors.Batch;
+import dev.weir.vectors.BatchReader;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * A reader whose work is a stack of resumable tasks, so that an operator can split a partition
+ * again and again, and still return to the scheduler after each batch.
+ */
+public abstract class TaskReader implements BatchReader {
+  /** Some work, done about a batch at a time. */
+  @FunctionalInterface
+  protected interface Task {
+    /** Does the next part, and returns whether to be called again. */
+    boolean advance();
+  }
+
+  private final AtomicInteger nextPiece;
+  private final int pieces;
+  private final Deque<Task> stack = new ArrayDeque<>();
+  private final Deque<Task> scheduled = new ArrayDeque<>();
+  private Batch batch = Batch.EMPTY;
+  private long piece;
+
+  /** Makes one of the readers that share a counter, to take the pieces from 0. */
+  protected TaskReader(AtomicInteger nextPiece, int pieces) {
+    this.nextPiece = nextPiece;
+    this.pieces = pieces;
+  }
+
+  /** Schedules the work of a piece. */
+  protected abstract void begin(int number);
+
+  /** Runs a task after those scheduled so far by the current one, and before anything else. */
+  protected final void repeat(Task task) {
+    scheduled.push(task);
+  }
+
+  /** Schedules an action that runs once, like {@link #repeat}. */
+  protected final void then(Runnable action) {
+    repeat(() -> {
+      action.run();
+      return false;
+    });
+  }
+
+  /** Schedules an action for each batch of rows that a reader has left, like {@link #repeat}. */
+  protected final void forEach(PartitionReader reader, Runnable action) {
+    repeat(() -> {
+      boolean more = reader.next();
+      if (more) {
+        action.run();
+      }
+      return more;
+    });
+  }
+
+  /** Makes a batch the result of this turn. */
+  protected final void emit(Batch rows) {
+    batch = rows;
+  }
+
+  /** Gives the batches that follow another piece number than the one begun. */
+  protected final void renumber(long number) {
+    piece = number;
+  }
+
+  @Override
+  public final boolean next() {
+    batch = Batch.EMPTY;
+    if (stack.isEmpty()) {
+      int number = nextPiece.getAndIncrement();
+      if (number >= pieces) {
+        return false;
+      }
+      piece = number;
+      begin(number);
+    } else if (!stack.getFirst().advance()) {
+      stack.pop();
+    }
+    while (!scheduled.isEmpty()) {
+      stack.push(scheduled.pop());
+    }
+    return true;
+  }
+
+  @Override
+  public final Batch batch() {
+    return batch;
+  }
+
+  @Override
+  public final long piece() {
+    return piece;
+  }
+}

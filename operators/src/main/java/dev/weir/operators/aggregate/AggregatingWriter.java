@@ -1,0 +1,97 @@
+package dev.weir.operators.aggregate;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.shuffle.RowDealer;
+import dev.weir.vectors.Batch;
+import dev.weir.vectors.BatchWriter;
+import dev.weir.vectors.MappedBatch;
+import dev.weir.vectors.Workspace;
+import dev.weir.vectors.rows.RowEncoder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One lane's first pass. It aggregates until its table is full, and deals the table out. If that
+ * table did not halve its input, the rows that follow are dealt as they are, for ever longer
+ * spells, with a new try after each in case the input has changed.
+ */
+final class AggregatingWriter implements BatchWriter {
+  private static final int FIRST_SPELL = 32;
+
+  private final GroupTable table;
+  private final GroupPartitions partitions;
+  private final GroupPartitions few;
+  private final Workspace workspace;
+  private final MappedBatch input;
+  private final RowEncoder encoder;
+  private final boolean global;
+
+  /** Only one dealer is open at a time, since each keeps a page open for every partition. */
+  private @Nullable RowDealer dealer;
+
+  private boolean dealingInputs;
+  private long rowsInTable;
+  private long rowsToPass;
+  private long spell = FIRST_SPELL;
+
+  AggregatingWriter(
+      GroupLayout layout,
+      GroupTable table,
+      GroupPartitions partitions,
+      GroupPartitions few,
+      Workspace workspace) {
+    this.table = table;
+    this.partitions = partitions;
+    this.few = few;
+    this.workspace = workspace;
+    input = new MappedBatch(layout.inputColumns());
+    encoder = new RowEncoder(layout.input, workspace);
+    global = layout.input.keyCount() == 0;
+  }
+
+  @Override
+  public void write(Batch batch, long piece) {
+    int count = batch.size();
+    input.show(batch);
+    if (rowsToPass > 0) {
+      rowsToPass -= count;
+      dealer(true).add(encoder.encode(input), count);
+      return;
+    }
+    long keys = global ? 0 : encoder.encodeKeys(input);
+    table.update(input, table.locate(keys, encoder.keyStride(), count, true));
+    rowsInTable += count;
+    if (table.isFull()) {
+      int groups = table.size();
+      table.dealTo(dealer(false), workspace);
+      table.clear(groups);
+      if (rowsInTable < 2L * groups) {
+        rowsToPass = spell * rowsInTable;
+        spell *= 4;
+      }
+      rowsInTable = 0;
+    }
+  }
+
+  private RowDealer dealer(boolean inputs) {
+    if (dealer == null || dealingInputs != inputs) {
+      if (dealer != null) {
+        dealer.finish();
+      }
+      dealer = inputs ? partitions.inputDealer(workspace) : partitions.groupDealer(workspace);
+      dealingInputs = inputs;
+    }
+    return dealer;
+  }
+
+  @Override
+  public void finish() {
+    if (dealer == null && table.size() <= HashAggregation.FEW_GROUPS) {
+      dealer = few.groupDealer(workspace);
+    }
+    if (table.size() > 0) {
+      table.dealTo(dealer(false), workspace);
+    }
+    requireNonNull(dealer).finish();
+  }
+}

@@ -1,0 +1,157 @@
+package dev.weir.operators.aggregate;
+
+import dev.weir.memory.Buffer;
+import dev.weir.memory.Raw;
+import dev.weir.operators.OperatorContext;
+import dev.weir.operators.table.KeyTable;
+import dev.weir.operators.table.Lookup;
+import dev.weir.shuffle.RowDealer;
+import dev.weir.types.DataType;
+import dev.weir.vectors.Batch;
+import dev.weir.vectors.LazyBatch;
+import dev.weir.vectors.Vector;
+import dev.weir.vectors.Workspace;
+import dev.weir.vectors.rows.RowBatch;
+
+/** One lane's groups and their states. With no keys it always has exactly one group. */
+final class GroupTable {
+  private final GroupLayout layout;
+  private final Accumulator[] accumulators;
+  private final KeyTable table;
+  private final Lookup lookup;
+  private final Buffer ones;
+  private final long mostBytes;
+  private final int mostGroups;
+  private final boolean global;
+
+  /** Makes a table that counts as full at a size, which one batch of new groups may then pass. */
+  GroupTable(GroupLayout layout, long mostBytes, OperatorContext context, Workspace workspace) {
+    this.layout = layout;
+    this.mostBytes = mostBytes;
+    accumulators = layout.accumulators.toArray(Accumulator[]::new);
+    mostGroups = context.tableRows();
+    global = layout.group.keyCount() == 0;
+    table = new KeyTable(layout.group, context.seed(), workspace.reservation());
+    lookup = new Lookup(workspace);
+    ones = workspace.buffer();
+    clear(0);
+  }
+
+  void clear(int expectedGroups) {
+    table.clear(expectedGroups);
+    if (global) {
+      table.findOrAdd(table.rows().row(0), 0, 1, lookup);
+    }
+  }
+
+  int size() {
+    return table.size();
+  }
+
+  boolean isFull() {
+    return !global && size() > 0 && (size() >= mostGroups || table.bytes() >= mostBytes);
+  }
+
+  /** Returns the address of a group's row, counting from 0. */
+  long group(int number) {
+    return table.rows().row(number + 1);
+  }
+
+  /**
+   * Returns the address of each key's group, as 32-bit integers.
+   *
+   * @param add whether to add missing groups; if not they get 0, whose states nobody reads
+   */
+  long locate(long keys, int stride, int count, boolean add) {
+    if (global) {
+      return theOneGroup(count);
+    }
+    return add
+        ? table.findOrAdd(keys, stride, count, lookup)
+        : table.find(keys, stride, count, lookup);
+  }
+
+  private long theOneGroup(int count) {
+    if (ones.capacity() < 4L * count) {
+      ones.ensure(4L * count);
+      for (long at = 0; at < ones.capacity(); at += 4) {
+        Raw.putInt(ones.address() + at, 1);
+      }
+    }
+    return ones.address();
+  }
+
+  /** Folds a batch with the columns of {@link GroupLayout#input} into its groups. */
+  void update(Batch input, long groups) {
+    for (Accumulator accumulator : accumulators) {
+      if (global) {
+        accumulator.updateOne(input, groups, table.rows());
+      } else {
+        accumulator.update(input, groups, table.rows());
+      }
+    }
+  }
+
+  /** Folds other tables' rows into their groups. */
+  void merge(long rows, int count, long groups) {
+    for (Accumulator accumulator : accumulators) {
+      accumulator.merge(rows, count, groups, table.rows());
+    }
+  }
+
+  /** Deals every group's row, a batch's worth at a time. */
+  void dealTo(RowDealer dealer, Workspace workspace) {
+    for (int first = 0; first < size(); first += workspace.batchRows()) {
+      workspace.cancellation().check();
+      dealer.add(group(first), Math.min(workspace.batchRows(), size() - first));
+    }
+  }
+
+  /** Returns a batch that shows groups' keys and results. */
+  Results results(Workspace workspace) {
+    return new Results(workspace);
+  }
+
+  /** Frees the memory, until the next {@link #clear}. */
+  void release() {
+    table.close();
+  }
+
+  /** Consecutive groups, each result computed when first asked for. */
+  final class Results extends LazyBatch {
+    private final RowBatch keys;
+    private long rows;
+
+    private Results(Workspace workspace) {
+      super(workspace);
+      keys = new RowBatch(layout.group, workspace);
+    }
+
+    Batch show(int first, int count) {
+      rows = group(first);
+      keys.show(rows, count);
+      reset(count);
+      return this;
+    }
+
+    @Override
+    public int columnCount() {
+      return layout.resultTypes.size();
+    }
+
+    @Override
+    public DataType type(int column) {
+      return layout.resultTypes.get(column);
+    }
+
+    @Override
+    protected void load(int column, Vector into) {
+      int keyCount = layout.group.keyCount();
+      if (column < keyCount) {
+        into.wrap(size(), keys.column(column).values(), keys.column(column).nulls());
+      } else {
+        layout.finishers.get(column - keyCount).write(rows, layout.group.width(), size(), into);
+      }
+    }
+  }
+}

@@ -1,0 +1,139 @@
+package dev.weir.operators.join;
+
+import dev.weir.expressions.relation.JoinType;
+import dev.weir.memory.Raw;
+import dev.weir.types.DataType;
+import dev.weir.types.DataTypes;
+import dev.weir.types.StructType;
+import dev.weir.vectors.Batch;
+import dev.weir.vectors.LazyBatch;
+import dev.weir.vectors.MappedBatch;
+import dev.weir.vectors.SelectedBatch;
+import dev.weir.vectors.Selection;
+import dev.weir.vectors.Vector;
+import dev.weir.vectors.VectorBatch;
+import dev.weir.vectors.Workspace;
+
+/** One lane's result batches, which point into the batches they are made of. */
+final class JoinOutput {
+  private final boolean marks;
+  private final Pair pair = new Pair();
+  private final MappedBatch output;
+  private final Nulls leftNulls;
+  private final Nulls rightNulls;
+  private final VectorBatch mark;
+  private final Selection selection;
+  private final SelectedBatch leftRows;
+  private final SelectedBatch rightRows;
+
+  JoinOutput(JoinSpec spec, Workspace workspace) {
+    marks = spec.type() == JoinType.EXISTENCE;
+    output = new MappedBatch(spec.output().stream().mapToInt(Integer::intValue).toArray());
+    leftNulls = new Nulls(spec.left(), workspace);
+    rightNulls = new Nulls(spec.right(), workspace);
+    mark = new VectorBatch(new StructType().add("exists", DataTypes.BooleanType, false), workspace);
+    selection = new Selection(workspace);
+    leftRows = new SelectedBatch(workspace);
+    rightRows = new SelectedBatch(workspace);
+  }
+
+  /**
+   * Returns all the columns of two batches of one length, of which the first is of {@code side}.
+   */
+  Batch beside(JoinSide side, Batch rows, Batch others) {
+    pair.left = side.isLeft ? rows : others;
+    pair.right = side.isLeft ? others : rows;
+    return pair;
+  }
+
+  /** Returns the result for matching pairs. */
+  Batch pairs(JoinSide side, Batch rows, Batch others) {
+    return output.show(beside(side, rows, others));
+  }
+
+  /**
+   * Returns those of a side's rows that are in the result by themselves.
+   *
+   * @param matched a flag for each row, or 0 if none has a match
+   */
+  Batch alone(JoinSide side, Batch rows, long matched) {
+    int count = rows.size();
+    if (marks) {
+      Vector exists = mark.resize(count).column(0);
+      if (matched == 0) {
+        Raw.putByte(exists.startConstant(count), (byte) 0);
+      } else {
+        exists.wrap(count, matched, 0);
+      }
+      return pairs(side, rows, mark);
+    }
+    Batch kept = rows;
+    if (matched != 0) {
+      selection.where(matched, count, side.alone == Alone.MATCHED);
+      kept = (side.isLeft ? leftRows : rightRows).filter(rows, selection);
+    }
+    return pairs(side, kept, (side.isLeft ? rightNulls : leftNulls).resize(kept.size()));
+  }
+
+  private static final class Pair implements Batch {
+    Batch left = EMPTY;
+    Batch right = EMPTY;
+
+    @Override
+    public int size() {
+      return left.size();
+    }
+
+    @Override
+    public int columnCount() {
+      return left.columnCount() + right.columnCount();
+    }
+
+    @Override
+    public DataType type(int column) {
+      int split = left.columnCount();
+      return column < split ? left.type(column) : right.type(column - split);
+    }
+
+    @Override
+    public Vector column(int column) {
+      int split = left.columnCount();
+      return column < split ? left.column(column) : right.column(column - split);
+    }
+
+    @Override
+    public void gather(int column, Selection rows, Vector into) {
+      int split = left.columnCount();
+      (column < split ? left : right).gather(column < split ? column : column - split, rows, into);
+    }
+  }
+
+  private static final class Nulls extends LazyBatch {
+    private final StructType schema;
+
+    Nulls(StructType schema, Workspace workspace) {
+      super(workspace);
+      this.schema = schema;
+    }
+
+    Batch resize(int rows) {
+      reset(rows);
+      return this;
+    }
+
+    @Override
+    public int columnCount() {
+      return schema.size();
+    }
+
+    @Override
+    public DataType type(int column) {
+      return schema.field(column).dataType();
+    }
+
+    @Override
+    protected void load(int column, Vector into) {
+      into.setConstantNull(size());
+    }
+  }
+}

@@ -1,0 +1,44 @@
+package dev.weir.operators.join;
+
+import dev.weir.expressions.Expression;
+import dev.weir.expressions.relation.JoinKey;
+import dev.weir.expressions.relation.JoinType;
+import dev.weir.types.StructType;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a join computes.
+ *
+ * @param residual over the left columns followed by the right
+ * @param output positions among the left columns followed by the right, or by the boolean of an
+ *     existence join
+ */
+public record JoinSpec(
+    JoinType type,
+    StructType left,
+    StructType right,
+    List<JoinKey> keys,
+    @Nullable Expression residual,
+    List<Integer> output) {
+
+  /** Returns whether matching pairs are in the result. */
+  boolean givesPairs() {
+    return switch (type) {
+      case INNER, LEFT_OUTER, RIGHT_OUTER, FULL_OUTER -> true;
+      case LEFT_SEMI, LEFT_ANTI, EXISTENCE -> false;
+    };
+  }
+
+  /** Returns which rows of a side are in the result without a partner. */
+  Alone alone(boolean isLeft) {
+    return switch (type) {
+      case INNER -> Alone.NONE;
+      case FULL_OUTER -> Alone.UNMATCHED;
+      case LEFT_OUTER, LEFT_ANTI -> isLeft ? Alone.UNMATCHED : Alone.NONE;
+      case RIGHT_OUTER -> isLeft ? Alone.NONE : Alone.UNMATCHED;
+      case LEFT_SEMI -> isLeft ? Alone.MATCHED : Alone.NONE;
+      case EXISTENCE -> isLeft ? Alone.ALL : Alone.NONE;
+    };
+  }
+}

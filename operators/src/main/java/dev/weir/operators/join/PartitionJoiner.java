@@ -1,0 +1,239 @@
+package dev.weir.operators.join;
+
+import dev.weir.core.Counter;
+import dev.weir.operators.Fanout;
+import dev.weir.operators.OperatorContext;
+import dev.weir.operators.TaskReader;
+import dev.weir.operators.table.KeyTable;
+import dev.weir.operators.table.Lookup;
+import dev.weir.shuffle.HashPartitioner;
+import dev.weir.shuffle.Partition;
+import dev.weir.shuffle.PartitionReader;
+import dev.weir.shuffle.PartitionWriter;
+import dev.weir.shuffle.PartitionedRows;
+import dev.weir.shuffle.RowDealer;
+import dev.weir.vectors.Workspace;
+import dev.weir.vectors.rows.RowBatch;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * One lane's join of pairs of partitions. The smaller of a pair becomes the table, so a key that is
+ * hot on one side only is streamed. If neither fits, both are split by a fresh hash. When splitting
+ * stops helping, a key is too large on both sides, and tables are made of one part after another.
+ */
+final class PartitionJoiner extends TaskReader {
+  private final JoinSpec spec;
+  private final PartitionedRows firstLeft;
+  private final PartitionedRows firstRight;
+  private final long laneBytes;
+  private final OperatorContext context;
+  private final Workspace workspace;
+  private final Lookup lookup;
+  private final Role leftAsTable;
+  private final Role rightAsTable;
+  private final PartitionReader loader;
+  private final PartitionReader streamer;
+
+  /** Whether the loader stands at rows that the last table had no room for. */
+  private boolean loaderHasRows;
+
+  private int loadedOfBatch;
+  private int nextTableRow;
+
+  /** What is needed to join with one side as the table. */
+  private record Role(JoinTable table, Prober prober, JoinSide streamed, RowBatch batch) {}
+
+  PartitionJoiner(
+      JoinSpec spec,
+      PartitionedRows left,
+      PartitionedRows right,
+      AtomicInteger next,
+      long laneBytes,
+      OperatorContext context,
+      Workspace workspace) {
+    super(next, left.count());
+    this.spec = spec;
+    this.laneBytes = laneBytes;
+    this.context = context;
+    this.workspace = workspace;
+    firstLeft = left;
+    firstRight = right;
+    lookup = new Lookup(workspace);
+    loader = new PartitionReader(workspace);
+    streamer = new PartitionReader(workspace);
+    JoinSide leftSide = new JoinSide(spec, true);
+    JoinSide rightSide = new JoinSide(spec, false);
+    leftAsTable = role(spec, leftSide, rightSide, context, workspace);
+    rightAsTable = role(spec, rightSide, leftSide, context, workspace);
+  }
+
+  private static Role role(
+      JoinSpec spec,
+      JoinSide side,
+      JoinSide streamed,
+      OperatorContext context,
+      Workspace workspace) {
+    JoinTable table = new JoinTable(side, context.seed(), workspace.reservation());
+    Prober prober = new Prober(spec, streamed, table, context, workspace);
+    return new Role(table, prober, streamed, streamed.rowBatch(workspace));
+  }
+
+  @Override
+  protected void begin(int number) {
+    join(firstLeft.partition(number), firstRight.partition(number), 1, Long.MAX_VALUE);
+  }
+
+  private static long peakBytes(Partition partition) {
+    return JoinTable.peakBytes(partition.rows(), partition.bytes());
+  }
+
+  private boolean fits(long rows, long bytes) {
+    return rows <= 1
+        || (rows <= context.tableRows() && JoinTable.peakBytes(rows, bytes) <= laneBytes);
+  }
+
+  /** Joins a pair whose smaller side had {@code rowsBefore} rows before it was last split. */
+  private void join(Partition left, Partition right, int level, long rowsBefore) {
+    boolean leftIsTable = peakBytes(left) < peakBytes(right) || left.rows() == 0;
+    Partition smaller = leftIsTable ? left : right;
+    Partition larger = leftIsTable ? right : left;
+    Role role = leftIsTable ? leftAsTable : rightAsTable;
+    if (smaller.rows() == 0 && !role.streamed().alone.keepsUnmatched()) {
+      return;
+    }
+    if (fits(smaller.rows(), smaller.bytes())) {
+      pass(role, smaller, larger, spec.givesPairs(), true);
+    } else if (!spec.keys().isEmpty() && smaller.rows() < rowsBefore - rowsBefore / 8) {
+      split(left, right, smaller, level + 1);
+    } else if (spec.givesPairs()) {
+      pass(role, smaller, larger, true, false);
+      if (role.streamed().alone != Alone.NONE) {
+        then(() -> pass(leftIsTable ? rightAsTable : leftAsTable, larger, smaller, false, false));
+      }
+    } else if (spec.residual() == null) {
+      joinToDistinctKeys(left, right);
+    } else {
+      pass(leftAsTable, left, right, false, false);
+    }
+  }
+
+  private void split(Partition left, Partition right, Partition smaller, int level) {
+    leftAsTable.table().close();
+    rightAsTable.table().close();
+    context.counters().add(Counter.SPLITS, 1);
+    long wanted = Fanout.wanted(smaller.rows(), (double) peakBytes(smaller), laneBytes, context);
+    Fanout fanout = Fanout.of(Math.max(4, wanted), laneBytes);
+    PartitionedRows lefts = deal(left, fanout, level);
+    PartitionedRows rights = deal(right, fanout, level);
+    for (int number = 0; number < fanout.partitions(); number++) {
+      int part = number;
+      then(() -> join(lefts.partition(part), rights.partition(part), level, smaller.rows()));
+    }
+    then(lefts::close);
+    then(rights::close);
+  }
+
+  private PartitionedRows deal(Partition from, Fanout fanout, int level) {
+    PartitionedRows to = context.partitions(from.layout(), fanout.partitions());
+    RowDealer dealer =
+        new HashPartitioner(to, context.seed().derive(level), fanout.pageBytes(), workspace);
+    then(() -> streamer.drain(from));
+    forEach(streamer, () -> dealer.add(streamer.rows(), streamer.count()));
+    then(dealer::finish);
+    return to;
+  }
+
+  /** When only the right side's keys matter, dropping its repeats keeps the work linear. */
+  private void joinToDistinctKeys(Partition left, Partition right) {
+    leftAsTable.table().close();
+    KeyTable seen = rightAsTable.table().keys;
+    seen.clear(0);
+    PartitionedRows distinct = context.partitions(right.layout(), 1);
+    PartitionWriter writer = distinct.writer(Fanout.pageBytes(1, laneBytes), workspace);
+    streamer.drain(right);
+    forEach(
+        streamer,
+        () -> {
+          if (seen.bytes() > laneBytes / 4) {
+            seen.clear(0);
+          }
+          int first = seen.rows().size();
+          seen.findOrAdd(streamer.rows(), right.layout().width(), streamer.count(), lookup);
+          writer.append(seen.rows().row(first), seen.rows().size() - first, 0);
+        });
+    then(writer::finish);
+    then(() -> pass(leftAsTable, left, distinct.partition(0), false, false));
+    then(distinct::close);
+  }
+
+  /**
+   * Streams one partition past tables of the other: past one table of all of it if {@code whole},
+   * which is then the last reading of both, and otherwise past as many as it takes.
+   */
+  private void pass(Role role, Partition table, Partition streamed, boolean pairs, boolean whole) {
+    (role.streamed().isLeft ? leftAsTable : rightAsTable).table().close();
+    role.prober().give(pairs, whole);
+    long mostRows = table.rows();
+    while (!fits(mostRows, mostRows * table.layout().width()) && !whole) {
+      mostRows -= Math.ceilDiv(mostRows, 4);
+    }
+    int capacity = (int) mostRows;
+    loaderHasRows = (whole ? loader.drain(table) : loader.scan(table)).next();
+    loadedOfBatch = 0;
+    round(role, capacity, streamed, whole);
+  }
+
+  private void round(Role role, int capacity, Partition streamed, boolean whole) {
+    role.table().start(capacity);
+    repeat(() -> load(role.table(), capacity, whole));
+    then(() -> stream(role, streamed, whole));
+    if (role.table().side.alone != Alone.NONE) {
+      nextTableRow = 1;
+      repeat(() -> emitTableRows(role));
+    }
+    then(() -> {
+      if (loaderHasRows) {
+        round(role, capacity, streamed, whole);
+      }
+    });
+  }
+
+  private boolean load(JoinTable table, int capacity, boolean whole) {
+    boolean room = whole || table.size() == 0 || table.keys.rows().heap().bytes() < laneBytes / 4;
+    if (!loaderHasRows || !room || table.size() == capacity) {
+      table.seal();
+      return false;
+    }
+    int count = Math.min(loader.count() - loadedOfBatch, capacity - table.size());
+    table.add(loader.rows() + (long) loadedOfBatch * table.side.layout.width(), count, lookup);
+    loadedOfBatch += count;
+    if (loadedOfBatch == loader.count()) {
+      loaderHasRows = loader.next();
+      loadedOfBatch = 0;
+    }
+    return true;
+  }
+
+  private void stream(Role role, Partition streamed, boolean last) {
+    PartitionReader rows = last ? streamer.drain(streamed) : streamer.scan(streamed);
+    Prober prober = role.prober();
+    int width = streamed.layout().width();
+    repeat(() -> {
+      if (!prober.hasNext()) {
+        if (!rows.next()) {
+          return false;
+        }
+        prober.start(role.batch().show(rows.rows(), rows.count()), rows.rows(), width, 0);
+      }
+      emit(prober.next());
+      return true;
+    });
+  }
+
+  private boolean emitTableRows(Role role) {
+    int count = Math.min(workspace.batchRows(), role.table().size() + 1 - nextTableRow);
+    emit(role.prober().tableAlone(nextTableRow, count));
+    nextTableRow += count;
+    return nextTableRow <= role.table().size();
+  }
+}

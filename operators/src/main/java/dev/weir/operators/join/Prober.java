@@ -1,0 +1,225 @@
+package dev.weir.operators.join;
+
+import dev.weir.expressions.Expression;
+import dev.weir.expressions.eval.Condition;
+import dev.weir.memory.Buffer;
+import dev.weir.memory.Raw;
+import dev.weir.operators.OperatorContext;
+import dev.weir.operators.table.Lookup;
+import dev.weir.vectors.Batch;
+import dev.weir.vectors.SelectedBatch;
+import dev.weir.vectors.Selection;
+import dev.weir.vectors.Workspace;
+import dev.weir.vectors.rows.RowBatch;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One lane's matching of one side's batches against a table of the other side. Either side of any
+ * type of join can be the table.
+ */
+final class Prober {
+  private final JoinSide side;
+  private final JoinTable table;
+  private final int batchRows;
+  private final Lookup lookup;
+  private final JoinOutput output;
+  private final @Nullable Condition residual;
+  private final SelectedBatch probeBatch;
+  private final RowBatch tableBatch;
+  private final Selection probeRows;
+  private final Selection tableRows;
+  private final Selection keptProbeRows;
+  private final Selection keptTableRows;
+  private final Buffer flagBuffer;
+
+  private boolean givesPairs;
+  private boolean givesAlone;
+  private boolean flagsTable;
+
+  // The batch in hand.
+  private Batch input = Batch.EMPTY;
+  private long heads;
+  private long matched;
+  private int nextRow;
+  private int nextMember;
+  private boolean aloneIsDue;
+
+  Prober(
+      JoinSpec spec, JoinSide side, JoinTable table, OperatorContext context, Workspace workspace) {
+    this.side = side;
+    this.table = table;
+    batchRows = workspace.batchRows();
+    lookup = new Lookup(workspace);
+    output = new JoinOutput(spec, workspace);
+    Expression condition = spec.residual();
+    residual = condition == null ? null : new Condition(condition, context.evaluation(workspace));
+    probeBatch = new SelectedBatch(workspace);
+    tableBatch = table.side.rowBatch(workspace);
+    probeRows = new Selection(workspace);
+    tableRows = new Selection(workspace);
+    keptProbeRows = new Selection(workspace);
+    keptTableRows = new Selection(workspace);
+    flagBuffer = workspace.buffer();
+    give(spec.givesPairs(), true);
+  }
+
+  /**
+   * Chooses what to give. The table's rows are flagged whenever the join needs them alone.
+   *
+   * @param wholeTable false if the table is only part of its side, so that a row which finds no
+   *     match in it cannot be given as unmatched
+   */
+  void give(boolean pairs, boolean wholeTable) {
+    givesPairs = pairs;
+    givesAlone = wholeTable && side.alone != Alone.NONE;
+    flagsTable = table.side.alone != Alone.NONE;
+  }
+
+  /**
+   * Starts on a batch.
+   *
+   * @param nullKeys flags for the rows that cannot match, or 0
+   */
+  void start(Batch batch, long keys, int stride, long nullKeys) {
+    int count = batch.size();
+    input = batch;
+    heads = table.keys.find(keys, stride, count, lookup);
+    for (int row = 0; nullKeys != 0 && row < count; row++) {
+      long head = heads + 4L * row;
+      Raw.putInt(head, Raw.getInt(head) & (Raw.getByte(nullKeys + row) - 1));
+    }
+    nextRow = givesPairs || residual != null ? 0 : count;
+    nextMember = 0;
+    aloneIsDue = givesAlone;
+    matched = flagBuffer.ensure(count);
+    if (residual != null) {
+      Raw.zero(matched, count);
+    } else {
+      flagByKey(count);
+    }
+  }
+
+  /** With no residual, equal keys are a match, and a head's flag stands for all its rows. */
+  private void flagByKey(int count) {
+    for (int row = 0; givesAlone && row < count; row++) {
+      Raw.putByte(matched + row, (byte) (-Raw.getInt(heads + 4L * row) >>> 31));
+    }
+    if (flagsTable) {
+      setFlags(table.flags(), heads, count);
+    }
+  }
+
+  /** Reads first, so that lanes do not take a hot key's cache line from each other. */
+  private static void setFlags(long flags, long rows, int count) {
+    for (int at = 0; at < count; at++) {
+      long flag = flags + Raw.getInt(rows + 4L * at);
+      if (Raw.getByte(flag) == 0) {
+        Raw.putByte(flag, (byte) 1);
+      }
+    }
+  }
+
+  boolean hasNext() {
+    return nextRow < input.size() || aloneIsDue;
+  }
+
+  /** Returns more of the batch's result, which may be empty. */
+  Batch next() {
+    if (nextRow < input.size()) {
+      return nextPairs();
+    }
+    if (!aloneIsDue) {
+      return Batch.EMPTY;
+    }
+    aloneIsDue = false;
+    return output.alone(side, input, matched);
+  }
+
+  private Batch nextPairs() {
+    if (table.hasRepeats()) {
+      listRepeats();
+    } else {
+      listMatches();
+    }
+    if (residual == null || probeRows.size() == 0) {
+      return show(probeRows, tableRows);
+    }
+    probeBatch.select(input, probeRows);
+    tableBatch.show(table.keys.rows().row(0), tableRows);
+    Selection kept = residual.select(output.beside(side, probeBatch, tableBatch));
+    keptProbeRows.compose(probeRows, kept);
+    keptTableRows.compose(tableRows, kept);
+    setFlags(matched, keptProbeRows.address(), kept.size());
+    if (flagsTable) {
+      setFlags(table.flags(), keptTableRows.address(), kept.size());
+    }
+    return givesPairs ? show(keptProbeRows, keptTableRows) : Batch.EMPTY;
+  }
+
+  private Batch show(Selection probed, Selection found) {
+    Batch rows =
+        table.hasRepeats() ? probeBatch.select(input, probed) : probeBatch.filter(input, probed);
+    return output.pairs(side, rows, tableBatch.show(table.keys.rows().row(0), found));
+  }
+
+  private void listMatches() {
+    int count = input.size();
+    long probed = probeRows.start(count);
+    long found = tableRows.start(count);
+    long pairs = 0;
+    for (int row = 0; row < count; row++) {
+      int head = Raw.getInt(heads + 4L * row);
+      Raw.putInt(probed + 4 * pairs, row);
+      Raw.putInt(found + 4 * pairs, head);
+      pairs += -head >>> 31;
+    }
+    probeRows.finish((int) pairs);
+    tableRows.finish((int) pairs);
+    nextRow = count;
+  }
+
+  private void listRepeats() {
+    long probed = probeRows.start(batchRows);
+    long found = tableRows.start(batchRows);
+    long starts = table.starts();
+    long members = table.members();
+    int count = input.size();
+    int row = nextRow;
+    int skipped = nextMember;
+    if (skipped > 0 && !givesPairs && !flagsTable && Raw.getByte(matched + row) != 0) {
+      // One match settles a row, however many candidates it has left.
+      row++;
+      skipped = 0;
+    }
+    int pairs = 0;
+    for (; row < count && pairs < batchRows; row++) {
+      long bounds = starts + 4L * Raw.getInt(heads + 4L * row);
+      int first = Raw.getInt(bounds) + skipped;
+      int left = Raw.getInt(bounds + 4) - first;
+      int taken = Math.min(left, batchRows - pairs);
+      for (int at = 0; at < taken; at++, pairs++) {
+        Raw.putInt(probed + 4L * pairs, row);
+        Raw.putInt(found + 4L * pairs, Raw.getInt(members + 4L * (first + at)));
+      }
+      if (taken < left) {
+        skipped += taken;
+        break;
+      }
+      skipped = 0;
+    }
+    nextRow = row;
+    nextMember = skipped;
+    probeRows.finish(pairs);
+    tableRows.finish(pairs);
+  }
+
+  /** Returns those of some table rows that are in the result alone, once all probing is done. */
+  Batch tableAlone(int first, int count) {
+    long flags = flagBuffer.ensure(count);
+    for (int at = 0; at < count; at++) {
+      int row = residual == null ? table.head(first + at) : first + at;
+      Raw.putByte(flags + at, Raw.getByte(table.flags() + row));
+    }
+    return output.alone(table.side, tableBatch.show(table.keys.rows().row(first), count), flags);
+  }
+}

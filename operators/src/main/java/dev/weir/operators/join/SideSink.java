@@ -1,0 +1,153 @@
+package dev.weir.operators.join;
+
+import dev.weir.memory.Buffer;
+import dev.weir.operators.Fanout;
+import dev.weir.operators.OperatorContext;
+import dev.weir.operators.Sources;
+import dev.weir.shuffle.HashPartitioner;
+import dev.weir.shuffle.PartitionedRows;
+import dev.weir.shuffle.RowDealer;
+import dev.weir.shuffle.batches.BatchStore;
+import dev.weir.vectors.Batch;
+import dev.weir.vectors.BatchReader;
+import dev.weir.vectors.BatchSink;
+import dev.weir.vectors.BatchSource;
+import dev.weir.vectors.BatchWriter;
+import dev.weir.vectors.SelectedBatch;
+import dev.weir.vectors.Selection;
+import dev.weir.vectors.Workspace;
+import dev.weir.vectors.rows.RowEncoder;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Collects one side of a join into partitions. Rows with a null key match nothing, so they are
+ * dropped or, if the join keeps them, set aside: they never crowd a partition.
+ */
+final class SideSink implements BatchSink {
+  /** Told, from any lane, the size so far. */
+  @FunctionalInterface
+  interface Watcher {
+    void grewTo(long rows, long bytes);
+  }
+
+  private final JoinSpec spec;
+  private final JoinSide side;
+  private final OperatorContext context;
+  private final int pageBytes;
+  private final @Nullable Watcher watcher;
+  private final BatchStore nullKeyRows;
+  private final AtomicLong rowCount = new AtomicLong();
+  private final AtomicLong byteCount = new AtomicLong();
+  private PartitionedRows partitions;
+
+  SideSink(
+      JoinSpec spec,
+      JoinSide side,
+      Fanout fanout,
+      @Nullable Watcher watcher,
+      OperatorContext context) {
+    this.spec = spec;
+    this.side = side;
+    this.context = context;
+    this.watcher = watcher;
+    pageBytes = fanout.pageBytes();
+    partitions = context.partitions(side.layout, fanout.partitions());
+    nullKeyRows = context.batchStore(side.schema);
+  }
+
+  PartitionedRows partitions() {
+    return partitions;
+  }
+
+  /** Moves the rows into another number of partitions. */
+  void redeal(Fanout fanout) {
+    PartitionedRows before = partitions;
+    partitions = context.partitions(side.layout, fanout.partitions());
+    Sources.redeal(before, workspace -> dealer(fanout.pageBytes(), workspace), context);
+  }
+
+  private RowDealer dealer(int pageSize, Workspace workspace) {
+    return new HashPartitioner(partitions, context.seed().derive(1), pageSize, workspace);
+  }
+
+  @Override
+  public BatchWriter open(Workspace workspace) {
+    RowDealer dealer = dealer(pageBytes, workspace);
+    RowEncoder encoder = new RowEncoder(side.layout, side.encoded, workspace);
+    Buffer flags = workspace.buffer();
+    Selection selection = new Selection(workspace);
+    SelectedBatch selected = new SelectedBatch(workspace);
+    boolean setsAside = side.alone.keepsUnmatched() && side.strictKeys.length > 0;
+    BatchWriter aside = setsAside ? nullKeyRows.open(workspace) : null;
+    return new BatchWriter() {
+      @Override
+      public void write(Batch batch, long piece) {
+        long nullKeys = side.nullKeys(batch, flags);
+        if (nullKeys == 0) {
+          deal(batch);
+          return;
+        }
+        if (aside != null && selection.where(nullKeys, batch.size(), true).size() > 0) {
+          aside.write(selected.filter(batch, selection), 0);
+        }
+        deal(selected.filter(batch, selection.where(nullKeys, batch.size(), false)));
+      }
+
+      private void deal(Batch batch) {
+        int count = batch.size();
+        long rows = encoder.encode(batch);
+        dealer.add(rows, count);
+        if (watcher != null) {
+          long bytes = (long) count * side.layout.width() + side.layout.outsideBytes(rows, count);
+          watcher.grewTo(rowCount.addAndGet(count), byteCount.addAndGet(bytes));
+        }
+      }
+
+      @Override
+      public void finish() {
+        dealer.finish();
+        if (aside != null) {
+          aside.finish();
+        }
+      }
+    };
+  }
+
+  boolean hasNullKeyRows() {
+    return nullKeyRows.rows() > 0;
+  }
+
+  /** Returns the join's result for the rows that were set aside. */
+  BatchSource nullKeyOutput() {
+    BatchSource scan = nullKeyRows.scanAll();
+    return Sources.of(
+        scan.maxReaders(),
+        workspace -> {
+          BatchReader rows = scan.open(workspace);
+          JoinOutput output = new JoinOutput(spec, workspace);
+          return new BatchReader() {
+            @Override
+            public boolean next() {
+              return rows.next();
+            }
+
+            @Override
+            public Batch batch() {
+              return output.alone(side, rows.batch(), 0);
+            }
+
+            @Override
+            public long piece() {
+              return rows.piece();
+            }
+          };
+        },
+        nullKeyRows::close);
+  }
+
+  void close() {
+    partitions.close();
+    nullKeyRows.close();
+  }
+}

@@ -1,0 +1,75 @@
+package dev.weir.operators.simple;
+
+import dev.weir.operators.HoldingOperator;
+import dev.weir.operators.OperatorContext;
+import dev.weir.operators.Sources;
+import dev.weir.shuffle.batches.BatchStore;
+import dev.weir.types.StructType;
+import dev.weir.vectors.Batch;
+import dev.weir.vectors.BatchSource;
+import dev.weir.vectors.BatchWriter;
+import dev.weir.vectors.Workspace;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+
+/**
+ * Gives a range of its input's rows, in the input's order. A lane's pieces ascend, so once one lane
+ * has enough rows by itself, no later piece matters and every lane that is past it stops.
+ */
+public final class Limit implements HoldingOperator {
+  private final BatchStore store;
+  private final int columns;
+  private final long offset;
+  private final long limit;
+  private final long enough;
+  private final AtomicLong lastPiece = new AtomicLong(Long.MAX_VALUE);
+
+  public Limit(StructType schema, long offset, long limit, OperatorContext context) {
+    store = context.batchStore(schema);
+    columns = schema.size();
+    this.offset = offset;
+    this.limit = limit;
+    enough = offset + Math.min(limit, Long.MAX_VALUE - offset);
+  }
+
+  @Override
+  public BatchWriter open(Workspace workspace) {
+    BatchWriter writer = store.open(workspace);
+    return new BatchWriter() {
+      private long rows;
+
+      @Override
+      public void write(Batch batch, long piece) {
+        writer.write(batch, piece);
+        rows += batch.size();
+        if (rows >= enough) {
+          lastPiece.accumulateAndGet(piece, Math::min);
+        }
+      }
+
+      @Override
+      public boolean wants(long piece) {
+        return rows < enough && piece <= lastPiece.get();
+      }
+
+      @Override
+      public void finish() {
+        writer.finish();
+      }
+    };
+  }
+
+  @Override
+  public boolean isSatisfied() {
+    return store.rows() >= enough;
+  }
+
+  @Override
+  public void finishInput() {}
+
+  @Override
+  public BatchSource output() {
+    BatchSource scan = store.scan(IntStream.range(0, columns).toArray(), offset, limit);
+    return Sources.of(scan.maxReaders(), scan::open, store::close);
+  }
+}

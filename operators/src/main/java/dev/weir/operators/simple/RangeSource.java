@@ -1,0 +1,90 @@
+package dev.weir.operators.simple;
+
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
+import dev.weir.memory.Raw;
+import dev.weir.types.StructType;
+import dev.weir.vectors.Batch;
+import dev.weir.vectors.BatchReader;
+import dev.weir.vectors.BatchSource;
+import dev.weir.vectors.VectorBatch;
+import dev.weir.vectors.Workspace;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Evenly spaced bigints, in one column or, when only their number matters, in none. */
+public final class RangeSource implements BatchSource {
+  private static final long PIECE_ROWS = 32_768;
+
+  private final StructType schema;
+  private final long start;
+  private final long step;
+  private final long rows;
+  private final long pieces;
+  private final AtomicLong nextPiece = new AtomicLong();
+
+  public RangeSource(StructType schema, long start, long end, long step) {
+    this.schema = schema;
+    this.start = start;
+    this.step = step;
+    boolean empty = step > 0 ? end <= start : end >= start;
+    long span = step > 0 ? end - start : start - end;
+    long last = empty ? -1 : Long.divideUnsigned(span - 1, step > 0 ? step : -step);
+    if (!empty && Long.compareUnsigned(last, Long.MAX_VALUE) >= 0) {
+      throw new WeirException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "range(%d, %d, %d) has more rows than a bigint can count.".formatted(start, end, step));
+    }
+    rows = last + 1;
+    pieces = Math.ceilDiv(rows, PIECE_ROWS);
+  }
+
+  @Override
+  public int maxReaders() {
+    return Math.clamp(pieces, 1, Integer.MAX_VALUE);
+  }
+
+  @Override
+  public BatchReader open(Workspace workspace) {
+    VectorBatch batch = new VectorBatch(schema, workspace);
+    return new BatchReader() {
+      private long piece;
+      private long row;
+      private long left;
+
+      @Override
+      public boolean next() {
+        if (left == 0) {
+          piece = nextPiece.getAndIncrement();
+          if (piece >= pieces) {
+            return false;
+          }
+          row = piece * PIECE_ROWS;
+          left = Math.min(PIECE_ROWS, rows - row);
+        }
+        int count = (int) Math.min(left, workspace.batchRows());
+        if (batch.resize(count).columnCount() > 0) {
+          fill(batch.column(0).start(count), start + row * step, count);
+        }
+        row += count;
+        left -= count;
+        return true;
+      }
+
+      @Override
+      public Batch batch() {
+        return batch;
+      }
+
+      @Override
+      public long piece() {
+        return piece;
+      }
+    };
+  }
+
+  private void fill(long values, long first, int count) {
+    for (int row = 0; row < count; row++, first += step) {
+      Raw.putLong(values + 8L * row, first);
+    }
+  }
+}

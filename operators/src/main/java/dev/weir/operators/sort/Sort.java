@@ -1,0 +1,94 @@
+package dev.weir.operators.sort;
+
+import dev.weir.core.Counter;
+import dev.weir.expressions.relation.SortKey;
+import dev.weir.memory.Reservation;
+import dev.weir.operators.Allowance;
+import dev.weir.operators.Fanout;
+import dev.weir.operators.HoldingOperator;
+import dev.weir.operators.OperatorContext;
+import dev.weir.operators.Sources;
+import dev.weir.shuffle.HashPartitioner;
+import dev.weir.shuffle.Partition;
+import dev.weir.shuffle.PartitionedRows;
+import dev.weir.shuffle.RowDealer;
+import dev.weir.types.StructType;
+import dev.weir.vectors.Batch;
+import dev.weir.vectors.BatchSource;
+import dev.weir.vectors.BatchWriter;
+import dev.weir.vectors.Workspace;
+import dev.weir.vectors.rows.RowEncoder;
+import dev.weir.vectors.rows.RowLayout;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** Sorts its input. With a limit, its output starts with the first rows and may hold a few more. */
+public final class Sort implements HoldingOperator {
+  private final OperatorContext context;
+  private final SortWords words;
+  private final long limit;
+  private final Allowance inputAllowance;
+  private final PartitionedRows collected;
+
+  /** Makes a sort of which only the first {@code limit} rows will be read. */
+  public Sort(StructType schema, List<SortKey> keys, long limit, OperatorContext context) {
+    this.context = context;
+    this.limit = Math.max(1, limit);
+    words = new SortWords(new RowLayout(schema, 0), keys);
+    inputAllowance = new Allowance(context, limit == Long.MAX_VALUE ? 0 : Allowance.FOR_TABLE);
+    collected = context.partitions(words.layout, 1);
+  }
+
+  @Override
+  public BatchWriter open(Workspace workspace) {
+    long room = inputAllowance.laneBytes();
+    RowEncoder encoder = new RowEncoder(words.layout, workspace);
+    RowDealer all =
+        new HashPartitioner(collected, context.seed(), Fanout.pageBytes(1, room), workspace);
+    boolean few = limit <= room / 8 / (words.layout.width() + RowSorter.BYTES_PER_ROW);
+    RowDealer dealer = few ? new TopRows(words, (int) limit, room / 3, all, workspace) : all;
+    return new BatchWriter() {
+      @Override
+      public void write(Batch batch, long piece) {
+        dealer.add(encoder.encode(batch), batch.size());
+      }
+
+      @Override
+      public void finish() {
+        dealer.finish();
+      }
+    };
+  }
+
+  @Override
+  public void finishInput() {
+    inputAllowance.close();
+  }
+
+  @Override
+  public BatchSource output() {
+    Allowance allowance = new Allowance(context, Allowance.FOR_DEALING);
+    Splitter splitter = new Splitter(words, allowance.laneBytes(), context);
+    Partition all = collected.partition(0);
+    boolean alone = splitter.fits(all) && context.lanesFor(all.rows() / 4, context.lanes()) == 1;
+    Splitter.Split first = alone ? new Splitter.Split(collected, _ -> false) : split(splitter, all);
+    AtomicInteger next = new AtomicInteger();
+    return Sources.of(
+        context.lanesFor(all.rows(), first.rows().count()),
+        workspace -> new SortReader(words, first, next, splitter, workspace),
+        () -> {
+          allowance.close();
+          first.rows().close();
+        });
+  }
+
+  private Splitter.Split split(Splitter splitter, Partition all) {
+    Workspace own = context.newWorkspace();
+    try (Reservation _ = own.reservation()) {
+      Splitter.Plan plan = splitter.plan(all, 4 * context.lanes(), own);
+      Sources.redeal(collected, plan::dealer, context);
+      context.counters().add(Counter.PARTITIONS, plan.ranges().count());
+      return plan.split();
+    }
+  }
+}

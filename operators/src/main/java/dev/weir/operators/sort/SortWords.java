@@ -1,0 +1,96 @@
+package dev.weir.operators.sort;
+
+import dev.weir.expressions.relation.SortKey;
+import dev.weir.vectors.KernelTemplate;
+import dev.weir.vectors.Storage;
+import dev.weir.vectors.rows.RowLayout;
+import java.lang.invoke.MethodHandles;
+import java.util.List;
+
+/**
+ * A row's sort key as a sequence of signed 64-bit words, whose order is the rows' order. Most
+ * columns are one word, and a string is one for every seven bytes. A cursor names a word: the key's
+ * number in its high half, and the part of that key in its low half. Rows that tie on every word so
+ * far have the same next cursor. Immutable.
+ */
+final class SortWords {
+  static final long FIRST = 0;
+
+  /** The cursor after the last word: rows that get here are equal. */
+  static final long END = -1;
+
+  /** The low byte of a string's word when more words follow. */
+  static final int STRING_GOES_ON = 9;
+
+  record Shape(Storage storage, boolean nullable) {}
+
+  /** Reads the words of one kind of column. */
+  interface Reader {
+    /** Writes a word for each of the rows that some 32-bit indexes name. */
+    void read(Key key, int part, long rows, long width, long indexes, int count, long into);
+
+    long word(Key key, int part, long row);
+  }
+
+  /**
+   * One sort key.
+   *
+   * @param flip all ones if descending, to invert each word
+   * @param nullWord the least or the greatest word
+   */
+  record Key(Shape shape, int offset, int nullOffset, long flip, long nullWord, Reader reader) {}
+
+  private static final KernelTemplate<Shape, Reader> TEMPLATE =
+      new KernelTemplate<>(MethodHandles.lookup(), WordKernel.class, Reader.class);
+
+  final RowLayout layout;
+  private final Key[] keys;
+
+  SortWords(RowLayout layout, List<SortKey> order) {
+    this.layout = layout;
+    keys = order.stream().map(key -> key(layout, key)).toArray(Key[]::new);
+  }
+
+  private static Key key(RowLayout layout, SortKey key) {
+    int nullOffset = layout.nullOffset(key.column());
+    Shape shape = new Shape(layout.storage(key.column()), nullOffset >= 0);
+    return new Key(
+        shape,
+        layout.offset(key.column()),
+        nullOffset,
+        key.descending() ? -1 : 0,
+        key.nullsFirst() ? Long.MIN_VALUE : Long.MAX_VALUE,
+        TEMPLATE.get(shape));
+  }
+
+  /** Writes the word at a cursor for each of the rows that some 32-bit indexes name. */
+  void read(long cursor, long rows, long indexes, int count, long into) {
+    Key key = keys[(int) (cursor >> 32)];
+    key.reader().read(key, (int) cursor, rows, layout.width(), indexes, count, into);
+  }
+
+  long word(long cursor, long row) {
+    Key key = keys[(int) (cursor >> 32)];
+    return key.reader().word(key, (int) cursor, row);
+  }
+
+  /** Returns the cursor that follows one, for rows whose word there is the one given. */
+  long next(long cursor, long word) {
+    int number = (int) (cursor >> 32);
+    Key key = keys[number];
+    boolean first = (int) cursor == 0;
+    boolean maybeNull = first && key.shape().nullable() && word == key.nullWord();
+    boolean goesOn =
+        switch (key.shape().storage()) {
+          // A bigint can be the very word that stands for null, so a second word tells them apart.
+          case INT64 -> maybeNull;
+          case INT128 -> first && !maybeNull;
+          case VIEW -> ((word ^ key.flip()) & 0xFF) == STRING_GOES_ON;
+          default -> false;
+        };
+    if (goesOn) {
+      return cursor + 1;
+    }
+    return number + 1 == keys.length ? END : (long) (number + 1) << 32;
+  }
+}
