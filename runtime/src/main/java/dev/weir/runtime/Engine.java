@@ -1,0 +1,236 @@
+package dev.weir.runtime;
+
+import dev.weir.core.Cancellation;
+import dev.weir.core.Counter;
+import dev.weir.core.Faults;
+import dev.weir.core.Setting;
+import dev.weir.core.Settings;
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
+import dev.weir.expressions.table.Table;
+import dev.weir.memory.Budget;
+import dev.weir.memory.Quota;
+import dev.weir.planner.physical.Operation;
+import dev.weir.planner.physical.PlanNode;
+import dev.weir.planner.physical.Query;
+import dev.weir.shuffle.PageStores;
+import dev.weir.shuffle.files.JvmFlags;
+import dev.weir.shuffle.files.SpillDirectory;
+import dev.weir.vectors.hash.HashSeed;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+
+/**
+ * Memory, workers and spill files, and the queries that share them. Thread-safe.
+ *
+ * <p>Each method that runs a query blocks its caller until the query has finished, and stops the
+ * query if the caller is interrupted or the {@link Cancellation} is used.
+ */
+public final class Engine implements AutoCloseable {
+  /** How often a query is run again after one of its shuffle files was lost or damaged. */
+  private static final int MOST_RETRIES = 2;
+
+  private final Settings settings;
+  private final Faults faults;
+  private final MemoryShare memory;
+  private final Budget ownBudget;
+  private final SpillDirectory spillDirectory;
+  private final Scheduler scheduler;
+  private final HashSeed seed = HashSeed.of(ThreadLocalRandom.current().nextLong());
+  private final Visitors visitors = new Visitors();
+  private final Set<KeptRows> kept = ConcurrentHashMap.newKeySet();
+  private final AtomicLong queries = new AtomicLong();
+  private final Object closing = new Object();
+
+  private Engine(Settings given, MemoryShare memory, Faults faults) {
+    this.memory = memory;
+    this.faults = faults;
+    Settings all = withDefault(given, Settings.MEMORY, memory.pool.limit());
+    all = withDefault(all, Settings.BROADCAST_LIMIT, memory.pool.limit() / 4);
+    settings = withDefault(all, Settings.THREADS, Runtime.getRuntime().availableProcessors());
+    ownBudget = memory.pool.budget("The engine");
+    spillDirectory = new SpillDirectory(settings, ownBudget.reservation("Compression"), faults);
+    scheduler = new Scheduler(settings.get(Settings.THREADS), memory.pool::trim);
+  }
+
+  private static Settings withDefault(Settings settings, Setting<?> setting, long value) {
+    return settings.find(setting).isPresent()
+        ? settings
+        : settings.with(setting.key(), Long.toString(value));
+  }
+
+  public static Engine open(Settings settings) {
+    return open(settings, Faults.NONE);
+  }
+
+  /** Opens an engine whose steps a test can fail. */
+  public static Engine open(Settings settings, Faults faults) {
+    JvmFlags.check();
+    MemoryShare memory = MemoryShare.open(settings, faults);
+    try {
+      return new Engine(settings, memory, faults);
+    } catch (RuntimeException | Error e) {
+      memory.close();
+      throw e;
+    }
+  }
+
+  /** Returns the settings, with the engine's choices filled in. Sessions start from these. */
+  public Settings settings() {
+    return settings;
+  }
+
+  /** Returns a handle for one query, to pass to the method that runs it. */
+  public Cancellation newCancellation() {
+    return new Cancellation(faults);
+  }
+
+  /**
+   * Lends memory for work outside a query, such as planning, during which the engine stays open.
+   */
+  public <T> T withBudget(String name, Function<Budget, T> work) {
+    Cancellation visit = newCancellation();
+    visitors.enter(visit);
+    try (Budget budget = memory.pool.budget(name)) {
+      return work.apply(budget);
+    } finally {
+      visitors.leave(visit);
+    }
+  }
+
+  /** Runs a query, and returns its rows, which can spill until they are read. */
+  public Result run(Query query, Settings session, Cancellation cancellation) {
+    return keep(
+        query, session, cancellation, "The result", PageStores.Mode.WHEN_NEEDED, Result::new);
+  }
+
+  /** Runs a query, and keeps its rows in their order as a table, which can spill. */
+  public CachedTable cache(String name, Query query, Settings session, Cancellation cancellation) {
+    return keep(
+        query,
+        session,
+        cancellation,
+        "The cache of " + name,
+        PageStores.Mode.CACHE,
+        (rows, profile) -> new CachedTable(name, rows, profile));
+  }
+
+  private <T> T keep(
+      Query query,
+      Settings session,
+      Cancellation cancellation,
+      String name,
+      PageStores.Mode mode,
+      BiFunction<KeptRows, QueryProfile, T> wrap) {
+    return execute(
+        query,
+        session,
+        cancellation,
+        run -> {
+          Budget budget =
+              mode == PageStores.Mode.CACHE ? memory.pool.budget(name) : run.budget.sibling(name);
+          KeptRows rows = new KeptRows(budget, spillDirectory, mode, run, kept);
+          try {
+            new StagePlanner(run).runInto(rows.store());
+            return wrap.apply(rows, run.complete());
+          } catch (RuntimeException | Error e) {
+            rows.close();
+            throw e;
+          }
+        });
+  }
+
+  /** Runs a query, and returns the number of rows in each partition of its result. */
+  public long[] partitionSizes(Query query, Settings session, Cancellation cancellation) {
+    return execute(
+        query,
+        session,
+        cancellation,
+        run -> {
+          PieceCounter counter = new PieceCounter();
+          List<Stage> stages = new StagePlanner(run).runInto(counter);
+          PlanNode source = stages.getFirst().source().node();
+          boolean exchanged =
+              stages.size() == 1 && source.operation() instanceof Operation.Exchange;
+          long partitions = exchanged ? run.complete().count(source, Counter.PARTITIONS) : 0;
+          return counter.sizes((int) partitions);
+        });
+  }
+
+  private <T> T execute(
+      Query query, Settings session, Cancellation cancellation, Function<QueryRun, T> body) {
+    visitors.enter(cancellation);
+    List<CachedTable> held = new ArrayList<>();
+    try {
+      cancellation.start(session.find(Settings.QUERY_TIMEOUT).orElse(Cancellation.FOREVER));
+      for (Table table : query.tables()) {
+        if (table instanceof CachedTable cached) {
+          held.add(cached.retain());
+        }
+      }
+      long cap =
+          Math.min(memory.pool.limit(), session.find(Settings.QUERY_MEMORY).orElse(Long.MAX_VALUE));
+      Footprint footprint = Footprint.of(query, session, cap, memory.pool.limit());
+      int queueLimit = settings.get(Settings.QUERY_QUEUE);
+      try (Admission.Ticket _ =
+          memory.admission.enter(footprint.bytes(), queueLimit, cancellation)) {
+        for (int retries = 0; ; retries++) {
+          Budget budget = memory.pool.budget("Query " + queries.incrementAndGet(), cap);
+          Quota quota = memory.quota.child(footprint.spareBytes(cap));
+          try (QueryRun run =
+              new QueryRun(
+                  query,
+                  session,
+                  footprint,
+                  budget,
+                  quota,
+                  spillDirectory,
+                  scheduler,
+                  seed,
+                  cancellation,
+                  retries)) {
+            return body.apply(run);
+          } catch (WeirException e) {
+            if (e.code() != ErrorCode.SHUFFLE_CORRUPT || retries == MOST_RETRIES) {
+              throw e;
+            }
+          }
+        }
+      }
+    } finally {
+      held.forEach(CachedTable::release);
+      visitors.leave(cancellation);
+    }
+  }
+
+  /** Returns the native bytes in use, by every engine that shares this one's memory. */
+  public long usedBytes() {
+    return memory.pool.usedBytes();
+  }
+
+  /** Returns the bytes of this engine's spill files. */
+  public long bytesOnDisk() {
+    return spillDirectory.bytesOnDisk();
+  }
+
+  /** Stops the running queries, waits for them, and frees every byte, file and thread. */
+  @Override
+  public void close() {
+    synchronized (closing) {
+      if (visitors.closeAndWait()) {
+        scheduler.close();
+        try (memory;
+            ownBudget;
+            spillDirectory) {
+          kept.forEach(KeptRows::close);
+        }
+      }
+    }
+  }
+}

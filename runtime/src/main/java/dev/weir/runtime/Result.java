@@ -1,0 +1,55 @@
+package dev.weir.runtime;
+
+import dev.weir.errors.WeirException;
+import dev.weir.vectors.Batch;
+import dev.weir.vectors.BatchReader;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A finished query's rows, to be read once and in order. Any thread may call any method. */
+public final class Result implements AutoCloseable {
+  private final KeptRows rows;
+  private final QueryProfile profile;
+  private final BatchReader reader;
+  private @Nullable WeirException failure;
+
+  Result(KeptRows rows, QueryProfile profile) {
+    this.rows = rows;
+    this.profile = profile;
+    reader = rows.store().scanAll().open(rows.newWorkspace());
+  }
+
+  public QueryProfile profile() {
+    return profile;
+  }
+
+  public long rowCount() {
+    return rows.store().rows();
+  }
+
+  /** Shows the next batch to a consumer, which must not keep it, or returns false at the end. */
+  public boolean nextBatch(Consumer<Batch> consumer) {
+    synchronized (rows) {
+      rows.requireOpen();
+      if (failure != null) {
+        throw failure;
+      }
+      try {
+        if (!reader.next()) {
+          return false;
+        }
+        consumer.accept(reader.batch());
+        return true;
+      } catch (WeirException e) {
+        // Going on would skip the rows that could not be read.
+        failure = e;
+        throw e;
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    rows.close();
+  }
+}

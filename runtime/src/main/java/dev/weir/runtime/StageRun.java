@@ -1,0 +1,108 @@
+package dev.weir.runtime;
+
+import dev.weir.core.Counters;
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
+import dev.weir.operators.StreamingOperator;
+import dev.weir.vectors.BatchSink;
+import dev.weir.vectors.BatchSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One run of a stage: what its lanes share, and the wait for them. */
+final class StageRun {
+  private static final BatchSink NO_ROWS = new PieceCounter();
+
+  final QueryRun query;
+  final String name;
+  final BatchSource source;
+  final List<StreamingOperator> steps;
+  final BatchSink sink;
+
+  /** The source's counters, and then each step's. */
+  final List<Counters> counters;
+
+  /** Added to piece numbers for the sink, to put them after those of the stages before. */
+  final long firstPiece;
+
+  private final AtomicLong lastPiece = new AtomicLong(-1);
+  private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+  private final int laneCount;
+  private final CountDownLatch unfinished;
+
+  private StageRun(
+      QueryRun query,
+      String name,
+      BatchSource source,
+      List<StreamingOperator> steps,
+      BatchSink sink,
+      List<Counters> counters,
+      long firstPiece) {
+    this.query = query;
+    this.name = name;
+    this.source = source;
+    this.steps = steps;
+    this.sink = sink;
+    this.counters = counters;
+    this.firstPiece = firstPiece;
+    laneCount = Math.clamp(source.maxReaders(), 1, query.footprint.lanes());
+    unfinished = new CountDownLatch(laneCount);
+  }
+
+  /** Runs a stage, and returns the first piece number that it left unused. */
+  static long run(QueryRun query, Stage stage, Roles roles, long firstPiece) {
+    List<Counters> counters = new ArrayList<>();
+    counters.add(query.counters(stage.source().node()));
+    stage.steps().forEach(step -> counters.add(query.counters(step)));
+    List<StreamingOperator> steps = stage.steps().stream().map(roles::step).toList();
+    String name = query.name(stage.source().node());
+    try (BatchSource source = roles.open(stage.source())) {
+      return new StageRun(query, name, source, steps, roles.sink(stage), counters, firstPiece)
+          .run();
+    }
+  }
+
+  /** Runs a source that gives no rows, for the work that reading it does. */
+  static void run(QueryRun query, String name, BatchSource work) {
+    try (work) {
+      new StageRun(query, name, work, List.of(), NO_ROWS, List.of(new Counters()), 0).run();
+    }
+  }
+
+  private long run() {
+    List<Lane> lanes = Stream.generate(() -> new Lane(this)).limit(laneCount).toList();
+    // Small work is over within one turn, sooner than a worker could wake.
+    if (source.maxReaders() > 1 || lanes.getFirst().takeTurn()) {
+      lanes.forEach(query.scheduler::submit);
+    }
+    Uninterruptibly.await(
+        unfinished::await, query.cancellation::interrupt, () -> unfinished.getCount() == 0);
+    return switch (failure.get()) {
+      case null -> firstPiece + lastPiece.get() + 1;
+      case WeirException e -> throw new WeirException(e.code(), e.detail(), e.getCause());
+      case OutOfMemoryError e ->
+          throw new WeirException(
+              ErrorCode.OUT_OF_MEMORY, "The Java heap ran out in " + name + ".", e);
+      case Throwable e -> throw new WeirException(ErrorCode.INTERNAL, name + " failed: " + e, e);
+    };
+  }
+
+  boolean hasFailed() {
+    return failure.get() != null;
+  }
+
+  /** Keeps the first failure, which the other lanes stop for. */
+  void fail(Throwable cause) {
+    failure.compareAndSet(null, cause);
+  }
+
+  void laneEnded(long piece) {
+    lastPiece.accumulateAndGet(piece, Math::max);
+    unfinished.countDown();
+  }
+}

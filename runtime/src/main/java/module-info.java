@@ -1,0 +1,13 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Runs physical plans: stages, the scheduler, admission and adaptive choices. */
+@NullMarked
+module dev.weir.runtime {
+  requires transitive dev.weir.planner;
+  requires dev.weir.operators;
+  requires com.carrotsearch.hppc;
+  requires jdk.management;
+  requires org.agrona;
+
+  exports dev.weir.runtime;
+}
