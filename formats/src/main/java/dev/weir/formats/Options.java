@@ -1,0 +1,66 @@
+package dev.weir.formats;
+
+import dev.weir.core.NearMatch;
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** A reader's options, whose names match in any case. */
+public final class Options {
+  private final String format;
+  private final Map<String, String> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+  /** Refuses a name that is not known, with its near match. */
+  public Options(String format, Map<String, String> given, List<String> known) {
+    this.format = format;
+    values.putAll(given);
+    for (String name : values.keySet()) {
+      if (known.stream().noneMatch(name::equalsIgnoreCase)) {
+        throw new WeirException(
+            ErrorCode.INVALID_ARGUMENT,
+            "There is no " + format + " option `" + name + "`." + NearMatch.suggest(name, known));
+      }
+    }
+  }
+
+  /** Returns an option, parsed by a function that throws IllegalArgumentException on bad text. */
+  public <T> Optional<T> find(String name, String expected, Function<String, T> parser) {
+    try {
+      return text(name).map(parser);
+    } catch (IllegalArgumentException e) {
+      throw invalid(name, expected);
+    }
+  }
+
+  public Optional<String> text(String name) {
+    return Optional.ofNullable(values.get(name));
+  }
+
+  public Optional<Boolean> flag(String name) {
+    return oneOf(name, "true", "false").map(Boolean::parseBoolean);
+  }
+
+  /** Returns an option as whichever of the choices it is, in any case. */
+  public Optional<String> oneOf(String name, String... choices) {
+    return find(
+        name,
+        "'" + String.join("' or '", choices) + "'",
+        text ->
+            Stream.of(choices)
+                .filter(text.strip()::equalsIgnoreCase)
+                .findFirst()
+                .orElseThrow(IllegalArgumentException::new));
+  }
+
+  public WeirException invalid(String name, String expected) {
+    return new WeirException(
+        ErrorCode.INVALID_ARGUMENT,
+        "The %s option `%s` must be %s, not '%s'."
+            .formatted(format, name, expected, values.get(name)));
+  }
+}

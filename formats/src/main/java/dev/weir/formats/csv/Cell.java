@@ -1,0 +1,127 @@
+package dev.weir.formats.csv;
+
+import dev.weir.memory.Raw;
+
+/** A field's text, in the parser's buffer. One object serves for every field. */
+final class Cell {
+  private static final int LONGEST_SHOWN = 60;
+
+  char[] chars = new char[0];
+  int start;
+  int end;
+  boolean quoted;
+
+  int length() {
+    return end - start;
+  }
+
+  boolean isBlank() {
+    int at = start;
+    while (at < end && isSpace(chars[at])) {
+      at++;
+    }
+    return at == end;
+  }
+
+  void trimStart() {
+    while (start < end && isSpace(chars[start])) {
+      start++;
+    }
+  }
+
+  void trimEnd() {
+    while (start < end && isSpace(chars[end - 1])) {
+      end--;
+    }
+  }
+
+  /** Drops the spaces around a value that is not text, and returns whether anything is left. */
+  boolean trim() {
+    trimStart();
+    trimEnd();
+    return start < end;
+  }
+
+  private static boolean isSpace(char c) {
+    return c <= ' ' || c == '\u00A0';
+  }
+
+  boolean is(String text) {
+    if (length() != text.length()) {
+      return false;
+    }
+    int same = 0;
+    while (same < text.length() && chars[start + same] == text.charAt(same)) {
+      same++;
+    }
+    return same == text.length();
+  }
+
+  /** Returns whether the text from a position in the buffer on is a word, in any case. */
+  boolean isIgnoringCase(int from, String lowerCase) {
+    return end - from == lowerCase.length() && isStartOf(from, end, lowerCase);
+  }
+
+  /** Returns whether a range of the buffer is a word or the start of it, in any case. */
+  boolean isStartOf(int from, int to, String lowerCase) {
+    int at = from;
+    while (at < to
+        && at - from < lowerCase.length()
+        && Character.toLowerCase(chars[at]) == lowerCase.charAt(at - from)) {
+      at++;
+    }
+    return at == to;
+  }
+
+  boolean isBoolean() {
+    return isIgnoringCase(start, "true") || isIgnoringCase(start, "false");
+  }
+
+  int encodedLength() {
+    int bits = 0;
+    for (int at = start; at < end; at++) {
+      bits |= chars[at];
+    }
+    int size = length();
+    for (int at = start; bits >= 0x80 && at < end; at++) {
+      size += chars[at] < 0x80 ? 0 : chars[at] < 0x800 || Character.isSurrogate(chars[at]) ? 1 : 2;
+    }
+    return size;
+  }
+
+  /** Writes the text as UTF-8, and returns how many it took. */
+  int encode(long to) {
+    for (int at = start; at < end; at++) {
+      if (chars[at] >= 0x80) {
+        return at - start + encodeRest(at, to + at - start);
+      }
+      Raw.putByte(to + at - start, (byte) chars[at]);
+    }
+    return length();
+  }
+
+  private int encodeRest(int from, long to) {
+    int size = 0;
+    for (int at = from; at < end; ) {
+      int point = Character.codePointAt(chars, at, end);
+      at += Character.charCount(point);
+      int more = point < 0x80 ? 0 : point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
+      Raw.putByte(to + size++, (byte) (more == 0 ? point : 0xFF80 >> more | point >> (6 * more)));
+      while (more-- > 0) {
+        Raw.putByte(to + size++, (byte) (0x80 | (point >> (6 * more) & 0x3F)));
+      }
+    }
+    return size;
+  }
+
+  /** Returns the text for a message: quoted, and cut short if it is long. */
+  String shown() {
+    String more = length() > LONGEST_SHOWN ? "..." : "";
+    return "'" + new String(chars, start, Math.min(length(), LONGEST_SHOWN)) + more + "'";
+  }
+
+  @Override
+  public String toString() {
+    return new String(chars, start, length());
+  }
+}

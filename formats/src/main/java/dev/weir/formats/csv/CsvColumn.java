@@ -1,0 +1,47 @@
+package dev.weir.formats.csv;
+
+import dev.weir.types.DataType;
+import dev.weir.types.StructField;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A column, and how its cells are written.
+ *
+ * @param inferred whether the type is a guess, which a cell must then fit with nothing lost
+ * @param grouped whether numbers are known to have separators between their thousands
+ * @param doubt why the cells have two readings, if they do: an error for a query that reads them
+ */
+record CsvColumn(
+    String name,
+    DataType type,
+    boolean inferred,
+    char decimalMark,
+    boolean grouped,
+    DateText.Order dateOrder,
+    @Nullable String doubt) {
+  static CsvColumn declared(String name, DataType type, CsvOptions options) {
+    return new CsvColumn(
+        name, type, false, options.decimalMark.orElse('.'), true, DateText.Order.UNKNOWN, null);
+  }
+
+  static CsvColumn inferred(String name, DataType type) {
+    return new CsvColumn(name, type, true, '.', false, DateText.Order.UNKNOWN, null);
+  }
+
+  CsvColumn withNumbers(char mark, boolean groups) {
+    return new CsvColumn(name, type, inferred, mark, groups, dateOrder, doubt);
+  }
+
+  CsvColumn withOrder(DateText.Order order) {
+    return new CsvColumn(name, type, inferred, decimalMark, grouped, order, doubt);
+  }
+
+  CsvColumn inDoubt(String example) {
+    String reason = "Column `" + name + "` has " + example;
+    return new CsvColumn(name, type, inferred, decimalMark, grouped, dateOrder, reason);
+  }
+
+  StructField field() {
+    return new StructField(name, type, true);
+  }
+}

@@ -1,0 +1,116 @@
+package dev.weir.formats.csv;
+
+import dev.weir.core.Settings;
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
+import dev.weir.formats.InputFile;
+import dev.weir.formats.OpenFile;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+
+/**
+ * The files of a table, each matched to its columns.
+ *
+ * @param header the first file's names, which may be empty or repeat
+ */
+record CsvFiles(List<CsvFile> files, List<String> header) {
+  /** The parser holds a field as UTF-16, in a buffer that doubles. */
+  private static final int HEAP_BYTES_PER_CHARACTER = 16;
+
+  /**
+   * With a schema, fields are its columns in order; without, later files match the first by name.
+   */
+  static CsvFiles open(List<Path> paths, CsvOptions options, int schemaWidth, Settings settings) {
+    long longest =
+        Math.min(
+            settings.maxValueBytes(), Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_CHARACTER);
+    Dialect dialect =
+        new Dialect(options, LayoutFinder.firstSeparator(options), false, (int) longest);
+    List<CsvFile> files = new ArrayList<>();
+    Map<Layout, CsvFile> layouts = new HashMap<>();
+    List<String> header = null;
+    for (InputFile input : InputFile.list(paths)) {
+      try (OpenFile file = new OpenFile(input)) {
+        Encoded encoded = Encoded.of(file, options.encoding);
+        Layout layout = new LayoutFinder(file, encoded, options).find(dialect, schemaWidth);
+        if (layout.names().isEmpty()) {
+          continue;
+        }
+        header = header == null ? layout.names() : header;
+        List<Integer> columns =
+            schemaWidth > 0 ? inOrder(input, layout, schemaWidth) : byName(layout.names(), header);
+        if (columns.isEmpty()) {
+          throw new WeirException(
+              ErrorCode.MALFORMED_FILE,
+              "%s has the columns %s, but %s has %s. Read them apart."
+                  .formatted(
+                      input.path(),
+                      names(layout.names()),
+                      files.getFirst().input().path(),
+                      names(header)));
+        }
+        CsvFile next = new CsvFile(input, encoded, layout, columns);
+        // Many files usually have one layout, which is then kept once.
+        CsvFile model = layouts.computeIfAbsent(layout, _ -> next);
+        files.add(new CsvFile(input, encoded, model.layout(), model.columns()));
+      }
+    }
+    return new CsvFiles(files, header == null ? List.of() : header);
+  }
+
+  private static List<Integer> inOrder(InputFile input, Layout layout, int width) {
+    List<String> names = layout.names();
+    if (layout.dialect().options().header
+        && (names.size() < width || !names.stream().skip(width).allMatch(String::isEmpty))) {
+      throw new WeirException(
+          ErrorCode.MALFORMED_FILE,
+          "%s has the %d columns %s, but the schema has %d."
+              .formatted(input.path(), names.size(), names(names), width));
+    }
+    return IntStream.range(0, width).boxed().toList();
+  }
+
+  /** Returns the column of each field, or nothing if the two headers do not have the same names. */
+  private static List<Integer> byName(List<String> own, List<String> header) {
+    Map<String, Integer> columns = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    names(header).forEach(name -> columns.putIfAbsent(name, columns.size()));
+    List<Integer> matched =
+        names(own).stream().filter(columns::containsKey).map(columns::get).toList();
+    return matched.size() == header.size() && own.size() == header.size() ? matched : List.of();
+  }
+
+  /** Names a header's columns as Spark does: a missing or repeated name gets its position. */
+  static List<String> names(List<String> header) {
+    Map<String, Integer> uses = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    header.forEach(name -> uses.merge(name, 1, Integer::sum));
+    List<String> names = new ArrayList<>();
+    for (String given : header) {
+      String name = given;
+      if (given.isEmpty() || uses.getOrDefault(given, 0) > 1) {
+        name = (given.isEmpty() ? "_c" : given) + names.size();
+        while (uses.putIfAbsent(name, 1) != null) {
+          name += "_";
+        }
+      }
+      names.add(name);
+    }
+    return names;
+  }
+
+  /** Returns the same files without the columns from {@code width} on, which must stay empty. */
+  List<CsvFile> narrowedTo(int width) {
+    return files.stream()
+        .map(file ->
+            new CsvFile(
+                file.input(),
+                file.encoded(),
+                file.layout(),
+                file.columns().stream().map(column -> column < width ? column : -1).toList()))
+        .toList();
+  }
+}

@@ -1,0 +1,144 @@
+package dev.weir.formats.csv;
+
+import dev.weir.core.Sizes;
+import dev.weir.formats.Options;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.ResolverStyle;
+import java.time.temporal.ChronoField;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** What the user said of the files. An empty Optional leaves the matter to what the files show. */
+final class CsvOptions {
+  /** Stands for a character that is not in use. It is not valid in text. */
+  static final char NONE = '\uFFFF';
+
+  private static final List<String> NAMES =
+      List.of(
+          "header",
+          "inferSchema",
+          "sep",
+          "quote",
+          "escape",
+          "nullValue",
+          "encoding",
+          "comment",
+          "dateFormat",
+          "timestampFormat",
+          "decimalMark",
+          "skipRows",
+          "skipEmptyRows",
+          "sampleSize",
+          "ignoreLeadingWhiteSpace",
+          "ignoreTrailingWhiteSpace",
+          "delimiter",
+          "charset",
+          "multiLine",
+          "mode");
+
+  final boolean header;
+  final boolean inferSchema;
+  final long sampleSize;
+  final Optional<String> separator;
+  final char quote;
+  final char escape;
+  final char comment;
+  final String nullValue;
+  final Charset encoding;
+  final Optional<Character> decimalMark;
+  final List<DateTimeFormatter> dateFormats;
+  final Optional<Integer> skipRows;
+  final Optional<Boolean> skipEmptyRows;
+  final Optional<Boolean> trimStart;
+  final boolean trimEnd;
+
+  CsvOptions(Map<String, String> given) {
+    Options options = new Options("CSV", given, NAMES);
+    header = options.flag("header").orElse(true);
+    inferSchema = options.flag("inferSchema").orElse(true);
+    sampleSize =
+        options
+            .find("sampleSize", "a size such as 64m, or 'all'", CsvOptions::sampleSize)
+            .orElse(4 * Sizes.MIB);
+    quote = character(options, "quote").orElse('"');
+    escape = character(options, "escape").filter(mark -> mark != quote).orElse(NONE);
+    comment = character(options, "comment").orElse(NONE);
+    if (comment != NONE && comment == quote) {
+      throw options.invalid("comment", "different from the quote");
+    }
+    separator = separator(options, "sep").or(() -> separator(options, "delimiter"));
+    nullValue = options.text("nullValue").orElse("");
+    encoding =
+        charset(options, "encoding")
+            .or(() -> charset(options, "charset"))
+            .orElse(StandardCharsets.UTF_8);
+    decimalMark = options.oneOf("decimalMark", ".", ",").map(mark -> mark.charAt(0));
+    dateFormats =
+        Stream.of("dateFormat", "timestampFormat")
+            .flatMap(name ->
+                options.find(name, "a pattern such as d/M/yyyy", CsvOptions::pattern).stream())
+            .toList();
+    skipRows = options.find("skipRows", "a number from 0 to 1000000", CsvOptions::rowCount);
+    skipEmptyRows = options.flag("skipEmptyRows");
+    trimStart = options.flag("ignoreLeadingWhiteSpace");
+    trimEnd = options.flag("ignoreTrailingWhiteSpace").orElse(false);
+    // Spark's users pass these. Quoted line ends always work, and a bad value is always an error.
+    options.flag("multiLine");
+    options.oneOf("mode", "FAILFAST");
+  }
+
+  /** Returns whether a text can separate fields, given the other characters in use. */
+  boolean canSeparate(String text) {
+    return !text.isEmpty()
+        && text.chars().noneMatch(c -> c == '\n' || c == '\r' || c == quote || c == comment);
+  }
+
+  private Optional<String> separator(Options options, String name) {
+    return options.find(
+        name,
+        "some text with no quote, comment character or line end in it",
+        text -> require(canSeparate(text), text.replace("\\t", "\t")));
+  }
+
+  private static Optional<Character> character(Options options, String name) {
+    return options.find(
+        name,
+        "one character, or empty for none",
+        text -> require(text.matches("[^\r\n]?") && text.length() < 2, (text + NONE).charAt(0)));
+  }
+
+  private static Optional<Charset> charset(Options options, String name) {
+    return options.find(name, "an encoding such as UTF-8 or windows-1252", Charset::forName);
+  }
+
+  private static long sampleSize(String text) {
+    return text.equalsIgnoreCase("all") ? Long.MAX_VALUE : Sizes.parse(text);
+  }
+
+  private static int rowCount(String text) {
+    int rows = Integer.parseInt(text.strip());
+    return require(rows >= 0 && rows <= 1_000_000, rows);
+  }
+
+  private static DateTimeFormatter pattern(String text) {
+    return new DateTimeFormatterBuilder()
+        .parseCaseInsensitive()
+        .appendPattern(text)
+        .parseDefaulting(ChronoField.ERA, 1)
+        .toFormatter(Locale.US)
+        .withResolverStyle(ResolverStyle.STRICT);
+  }
+
+  private static <T> T require(boolean valid, T value) {
+    if (!valid) {
+      throw new IllegalArgumentException();
+    }
+    return value;
+  }
+}

@@ -1,0 +1,167 @@
+package dev.weir.formats.csv;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.errors.WeirException;
+import dev.weir.formats.PieceReader;
+import dev.weir.memory.Raw;
+import dev.weir.vectors.Batch;
+import dev.weir.vectors.Storage;
+import dev.weir.vectors.Vector;
+import dev.weir.vectors.VectorBatch;
+import dev.weir.vectors.Views;
+import dev.weir.vectors.Workspace;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One lane's reader of pieces of CSV. Fields of columns that the scan lacks are not parsed. */
+final class CsvPieceReader implements PieceReader<CsvPiece>, RowReader.Cells {
+  /** A column that the scan wants. */
+  private record Target(CsvColumn column, Vector vector, boolean text) {}
+
+  private final Workspace workspace;
+  private final VectorBatch batch;
+  private final CellParser parser;
+
+  private final boolean skipsEmptyRows;
+
+  /** For each column of the table, the last place where the scan has it, or null. */
+  private final @Nullable Target[] targets;
+
+  private final List<Integer> scanned;
+  private @Nullable RowReader rows;
+  private int row;
+  private long stringBytes;
+
+  CsvPieceReader(CsvTable table, List<Integer> scanned, Workspace workspace) {
+    this.workspace = workspace;
+    this.scanned = scanned;
+    batch = new VectorBatch(table.schemaOf(scanned), workspace);
+    parser = new CellParser(table.options, workspace);
+
+    skipsEmptyRows = table.skipsEmptyRows;
+    targets = new Target[table.columns.size()];
+    for (int index = 0; index < scanned.size(); index++) {
+      CsvColumn column = table.columns.get(scanned.get(index));
+      targets[scanned.get(index)] =
+          new Target(column, batch.column(index), Storage.of(column.type()) == Storage.VIEW);
+    }
+  }
+
+  @Override
+  public void start(CsvPiece piece) {
+    close();
+    rows = new RowReader(piece, this);
+  }
+
+  @Override
+  public boolean next() {
+    if (rows == null) {
+      return false;
+    }
+    int capacity = workspace.batchRows();
+    for (int index = 0; index < batch.columnCount(); index++) {
+      batch.column(index).start(capacity);
+    }
+    row = 0;
+    stringBytes = 0;
+    for (int record = 0;
+        record < capacity && stringBytes < Workspace.BATCH_STRING_BYTES;
+        record++) {
+      if (!rows.next()) {
+        close();
+        break;
+      } else if (rows.isRow(skipsEmptyRows)) {
+        row++;
+      } else {
+        clearNulls();
+      }
+    }
+    finishBatch();
+    return true;
+  }
+
+  private void clearNulls() {
+    for (int index = 0; index < batch.columnCount(); index++) {
+      Raw.putByte(batch.column(index).startNulls() + row, (byte) 0);
+    }
+  }
+
+  private void finishBatch() {
+    batch.resize(row);
+    for (int index = 0; index < batch.columnCount(); index++) {
+      Vector filled = requireNonNull(targets[scanned.get(index)]).vector;
+      filled.truncate(row);
+      filled.dropClearNulls();
+      if (!filled.equals(batch.column(index))) {
+        batch.column(index).wrap(row, filled.values(), filled.nulls());
+      }
+    }
+  }
+
+  @Override
+  public void accept(int column, Cell cell) {
+    Target target = targets[column];
+    if (target == null) {
+      return;
+    }
+    Vector vector = target.vector;
+    long to = vector.values() + (long) row * vector.width();
+    if (target.text) {
+      writeText(cell, vector, to);
+    } else if (!cell.trim()) {
+      vector.setNull(row);
+    } else if (!parser.parse(target.column, cell, to)) {
+      throw misfit(target.column, cell);
+    }
+  }
+
+  private void writeText(Cell cell, Vector vector, long view) {
+    int length = cell.encodedLength();
+    if (length <= Views.INLINE) {
+      Raw.putLong(view, length);
+      Raw.putLong(view + Long.BYTES, 0);
+      cell.encode(Views.data(view));
+      return;
+    }
+    if (length > workspace.maxValueBytes()) {
+      RecordReader records = requireNonNull(rows).records;
+      throw records.tooLong(records.fieldCount());
+    }
+    long bytes = vector.heap().allocate(length);
+    cell.encode(bytes);
+    Views.point(view, bytes, length);
+    stringBytes += length;
+  }
+
+  private WeirException misfit(CsvColumn column, Cell cell) {
+    String advice =
+        column.inferred()
+            ? "The type was inferred from the first rows: set the option `sampleSize` to 'all' or `nullValue`, or give a schema."
+            : "Change the schema, or set the option `nullValue`, `dateFormat` or `decimalMark`.";
+    RecordReader records = requireNonNull(rows).records;
+    return records.malformed(
+        "column %d (`%s`) has %s, which does not fit the type %s. %s"
+            .formatted(records.fieldCount(), column.name(), cell.shown(), column.type(), advice));
+  }
+
+  @Override
+  public void acceptNull(int column) {
+    Target target = targets[column];
+    if (target != null) {
+      target.vector.setNull(row);
+    }
+  }
+
+  @Override
+  public Batch batch() {
+    return batch;
+  }
+
+  @Override
+  public void close() {
+    try (RowReader _ = rows) {
+      rows = null;
+    }
+  }
+}

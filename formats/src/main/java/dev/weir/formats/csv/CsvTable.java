@@ -1,0 +1,158 @@
+package dev.weir.formats.csv;
+
+import dev.weir.core.Sizes;
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
+import dev.weir.expressions.Expression;
+import dev.weir.expressions.table.Table;
+import dev.weir.formats.FileScan;
+import dev.weir.formats.InputFile;
+import dev.weir.formats.OpenContext;
+import dev.weir.memory.Reservation;
+import dev.weir.types.DataTypes;
+import dev.weir.types.StructType;
+import dev.weir.vectors.BatchSource;
+import dev.weir.vectors.Workspace;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** CSV files, whose layout and types are found when the table is opened. */
+public final class CsvTable implements Table {
+  private static final long PIECE_BYTES = Sizes.MIB;
+
+  /** Enough to estimate the number of rows, when there are no types to infer. */
+  private static final long GLANCE_BYTES = 64 * Sizes.KIB;
+
+  /** About how many times larger text is than its gzip file. */
+  private static final int GZIP_RATIO = 4;
+
+  final CsvOptions options;
+  final List<CsvColumn> columns;
+  final boolean skipsEmptyRows;
+
+  private final String name;
+  private final List<CsvFile> files;
+  private final StructType schema;
+  private final long rows;
+
+  private CsvTable(
+      List<Path> paths,
+      CsvOptions options,
+      @Nullable StructType given,
+      CsvFiles found,
+      Survey survey) {
+    this.options = options;
+    name = InputFile.describe("csv", paths);
+    List<String> names = CsvFiles.names(found.header());
+    if (given != null) {
+      columns =
+          given.fields().stream()
+              .map(field -> CsvColumn.declared(field.name(), field.dataType(), options))
+              .toList();
+    } else if (options.inferSchema) {
+      columns = survey.inferColumns(names.subList(0, usedWidth(found.header(), options, survey)));
+    } else {
+      columns =
+          names.stream()
+              .map(column -> CsvColumn.declared(column, DataTypes.StringType, options))
+              .toList();
+    }
+    files = columns.size() < names.size() ? found.narrowedTo(columns.size()) : found.files();
+    schema = new StructType(columns.stream().map(CsvColumn::field).toList());
+    skipsEmptyRows =
+        options.skipEmptyRows.orElse(given == null && survey.hasFullColumn(columns.size()));
+    rows = survey.estimateRows(files.stream().mapToLong(CsvTable::textBytes).sum());
+  }
+
+  /**
+   * Opens files, and the files in folders.
+   *
+   * @param schema the columns of the fields in order, or null to take them from the files
+   */
+  public static CsvTable open(
+      List<Path> paths,
+      Map<String, String> options,
+      @Nullable StructType schema,
+      OpenContext context) {
+    CsvOptions parsed = new CsvOptions(options);
+    if (schema != null && schema.size() == 0) {
+      throw new WeirException(ErrorCode.INVALID_ARGUMENT, "A CSV schema needs a column.");
+    }
+    CsvFiles found =
+        CsvFiles.open(paths, parsed, schema == null ? 0 : schema.size(), context.settings());
+    if (found.files().isEmpty() && schema == null) {
+      throw new WeirException(
+          ErrorCode.MALFORMED_FILE,
+          paths.getFirst() + " is empty, so its columns are unknown. Give a schema.");
+    }
+    try (Reservation memory = context.budget().reservation("CSV type inference")) {
+      boolean infers = schema == null && parsed.inferSchema;
+      Survey survey = new Survey(parsed, infers, Workspace.of(memory, context.settings()));
+      survey.run(found.files(), infers ? parsed.sampleSize : GLANCE_BYTES);
+      return new CsvTable(paths, parsed, schema, found, survey);
+    }
+  }
+
+  /**
+   * Leaves out the columns with no name and no values that separators at the ends of lines make.
+   */
+  private static int usedWidth(List<String> header, CsvOptions options, Survey survey) {
+    int width = header.size();
+    while (options.header
+        && width > 1
+        && header.get(width - 1).isEmpty()
+        && !survey.hasValue(width - 1)) {
+      width--;
+    }
+    return width;
+  }
+
+  private static long textBytes(CsvFile file) {
+    return file.input().size() * (file.encoded().gzip() ? GZIP_RATIO : 1);
+  }
+
+  @Override
+  public String name() {
+    return name;
+  }
+
+  @Override
+  public StructType schema() {
+    return schema;
+  }
+
+  StructType schemaOf(List<Integer> scanned) {
+    return new StructType(scanned.stream().map(schema::field).toList());
+  }
+
+  @Override
+  public long estimatedRows() {
+    return rows;
+  }
+
+  @Override
+  public BatchSource scan(List<Integer> scanned, List<Expression> filters) {
+    return scan(scanned, PIECE_BYTES);
+  }
+
+  BatchSource scan(List<Integer> scanned, long pieceBytes) {
+    for (int column : scanned) {
+      String doubt = columns.get(column).doubt();
+      if (doubt != null) {
+        throw new WeirException(ErrorCode.MALFORMED_FILE, doubt);
+      }
+    }
+    long pieces =
+        files.stream()
+            .mapToLong(file ->
+                CsvSplitter.canSplit(file) ? Math.ceilDiv(file.input().size(), pieceBytes) : 1)
+            .sum();
+    return new FileScan<>(
+        schemaOf(scanned),
+        new CsvSplitter(files, pieceBytes),
+        pieces,
+        workspace -> new CsvPieceReader(this, scanned, workspace));
+  }
+}

@@ -1,0 +1,21 @@
+package dev.weir.formats.csv;
+
+/**
+ * How to cut a file's text into records and fields.
+ *
+ * @param padded whether spaces follow each separator, and so may come before a quote
+ * @param longestField the most characters that a field may have
+ */
+record Dialect(CsvOptions options, String separator, boolean padded, int longestField) {
+  Dialect withSeparator(String other) {
+    return new Dialect(options, other, padded, longestField);
+  }
+
+  Dialect asPadded() {
+    return new Dialect(options, separator, true, longestField);
+  }
+
+  boolean trimsStart() {
+    return options.trimStart.orElse(padded);
+  }
+}

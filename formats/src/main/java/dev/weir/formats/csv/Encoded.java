@@ -1,0 +1,41 @@
+package dev.weir.formats.csv;
+
+import dev.weir.formats.OpenFile;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.util.zip.GZIPInputStream;
+
+/**
+ * How a file holds its text.
+ *
+ * @param start where the text starts, after any byte-order mark
+ */
+record Encoded(Charset charset, int start, boolean gzip) {
+  /** A byte-order mark overrides the encoding that was asked for. */
+  static Encoded of(OpenFile file, Charset asked) {
+    ByteBuffer head = ByteBuffer.allocate(Integer.BYTES);
+    file.read(0, head.slice(0, (int) Math.min(Integer.BYTES, file.file().size())));
+    int first = head.getInt(0);
+    if (first >>> 8 == 0xEFBBBF) {
+      return new Encoded(StandardCharsets.UTF_8, 3, false);
+    }
+    return switch (first >>> 16) {
+      case 0xFFFE -> new Encoded(StandardCharsets.UTF_16LE, 2, false);
+      case 0xFEFF -> new Encoded(StandardCharsets.UTF_16BE, 2, false);
+      default -> new Encoded(asked, 0, first >>> 16 == 0x1F8B);
+    };
+  }
+
+  /** Returns whether every byte below 128 is the ASCII character, wherever in the file it is. */
+  boolean showsAscii() {
+    return !gzip && charset.name().matches("UTF-8|US-ASCII|ISO-8859-\\d+|windows-125\\d");
+  }
+
+  InputStream bytes(OpenFile file, long from, long to) throws IOException {
+    InputStream bytes = file.stream(from, to);
+    return gzip ? new GZIPInputStream(bytes, 16 * 1024) : bytes;
+  }
+}

@@ -1,0 +1,11 @@
+package dev.weir.formats.csv;
+
+import java.util.List;
+
+/**
+ * Where a file's table lies.
+ *
+ * @param recordsBefore the titles and header above the data, not counting empty lines
+ * @param names the header's fields, stripped, or as many empty ones as the first record has fields
+ */
+record Layout(Dialect dialect, int recordsBefore, List<String> names) {}

@@ -1,0 +1,208 @@
+package dev.weir.formats.csv;
+
+import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
+import de.siegmar.fastcsv.reader.CommentStrategy;
+import de.siegmar.fastcsv.reader.CsvParseException;
+import de.siegmar.fastcsv.reader.CsvReader;
+import dev.weir.core.Sizes;
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
+import dev.weir.formats.OpenFile;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Reader;
+import java.io.UncheckedIOException;
+import java.nio.charset.CharacterCodingException;
+import java.util.Iterator;
+import java.util.Objects;
+
+/** Parses a range of a file into records, passing over empty lines, and puts a place on errors. */
+final class RecordReader implements AutoCloseable {
+  /** Takes each field of a record, while it is in the parser's buffer. */
+  interface Fields {
+    void accept(int index, Cell cell);
+  }
+
+  private static final int PARSER_BUFFER = 16 * 1024;
+
+  private final OpenFile file;
+  private final Encoded encoded;
+  private final long start;
+  private final Dialect dialect;
+  private final TextInput text;
+  private final Handler handler = new Handler();
+  private final Iterator<Handler> records;
+  private final Cell cell = new Cell();
+  private Fields fields = (_, _) -> {};
+  private long line;
+  private int count;
+  private long characters;
+  private boolean blank;
+
+  /** The range starts at a record. The file stays open when this is closed. */
+  RecordReader(OpenFile file, Encoded encoded, long start, long end, Dialect dialect) {
+    this.file = file;
+    this.encoded = encoded;
+    this.start = start;
+    this.dialect = dialect;
+    try {
+      text = new TextInput(encoded.bytes(file, start, end), encoded.charset(), encoded.gzip());
+    } catch (IOException e) {
+      throw new WeirException(
+          ErrorCode.MALFORMED_FILE, file.file().path() + " is not valid gzip.", e);
+    }
+    CsvOptions options = dialect.options();
+    Reader input = options.escape == CsvOptions.NONE ? text : new EscapeInput(text, dialect);
+    boolean comments = options.comment != CsvOptions.NONE;
+    records =
+        CsvReader.builder()
+            .fieldSeparator(dialect.separator())
+            .quoteCharacter(options.quote)
+            .commentStrategy(comments ? CommentStrategy.SKIP : CommentStrategy.NONE)
+            .commentCharacter(options.comment)
+            .trimWhitespacesAroundQuotes(dialect.padded())
+            .allowExtraFields(true)
+            .allowMissingFields(true)
+            .maxBufferSize(dialect.longestField() + PARSER_BUFFER)
+            .build(handler, input)
+            .iterator();
+  }
+
+  /** Gives the next record's fields to a taker, or returns false if there is none. */
+  boolean next(Fields taker) {
+    fields = taker;
+    try {
+      if (!records.hasNext()) {
+        return false;
+      }
+      records.next();
+      return true;
+    } catch (CsvParseException | UncheckedIOException e) {
+      throw explain(Objects.requireNonNullElse(e.getCause(), e));
+    }
+  }
+
+  void skip(int recordCount) {
+    int left = recordCount;
+    while (left > 0 && next((_, _) -> {})) {
+      left--;
+    }
+  }
+
+  int fieldCount() {
+    return count;
+  }
+
+  /** Returns whether the record has nothing in it but separators, quotes and spaces. */
+  boolean isBlank() {
+    return blank;
+  }
+
+  /** Returns the line at which the record starts, counted from the start of the range. */
+  long line() {
+    return line;
+  }
+
+  /** Returns about how much text has been parsed. */
+  long characters() {
+    return characters;
+  }
+
+  /** The parser wraps whatever is thrown beneath it. */
+  private RuntimeException explain(Throwable cause) {
+    return switch (cause) {
+      case WeirException known -> known;
+      case CharacterCodingException _ ->
+          malformed(
+              "the text is not valid "
+                  + encoded.charset()
+                  + ". Set the `encoding` option, as to windows-1252.");
+      case IOException _ -> malformed("the gzip data is damaged or cut short.");
+      case CsvParseException _ when String.valueOf(cause.getMessage()).contains("buffer size") ->
+          tooLong(count + 1);
+      case CsvParseException _ ->
+          malformed(
+              "column "
+                  + (count + 1)
+                  + " goes on after its closing quote. Double a quote inside quotes,"
+                  + " or set the `escape` or `quote` option.");
+      case Error error -> throw error;
+      case RuntimeException other -> other;
+      default -> new IllegalStateException(cause);
+    };
+  }
+
+  WeirException tooLong(int column) {
+    return error(
+        ErrorCode.LIMIT_EXCEEDED,
+        "column %d has a quote that is never closed, or is longer than the limit of %s."
+            .formatted(column, Sizes.format(dialect.longestField())));
+  }
+
+  WeirException malformed(String problem) {
+    return error(ErrorCode.MALFORMED_FILE, problem);
+  }
+
+  WeirException error(ErrorCode code, String problem) {
+    return new WeirException(code, place() + ": " + problem);
+  }
+
+  /** Returns the file and line of the record. It may read the file, so it is only for errors. */
+  String place() {
+    return file.file().path() + ", line " + (linesBefore() + line);
+  }
+
+  private long linesBefore() {
+    long lines = 0;
+    try (InputStream bytes = file.stream(encoded.start(), start)) {
+      byte[] block = new byte[PARSER_BUFFER];
+      byte last = 0;
+      for (int size = bytes.read(block); size > 0; size = bytes.read(block)) {
+        for (int at = 0; at < size; last = block[at++]) {
+          lines += block[at] == '\r' || (block[at] == '\n' && last != '\r') ? 1 : 0;
+        }
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return lines;
+  }
+
+  @Override
+  public void close() {
+    try {
+      text.close();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private final class Handler extends AbstractBaseCsvCallbackHandler<Handler> {
+    @Override
+    protected void handleBegin(long startingLine) {
+      line = startingLine;
+      count = 0;
+      blank = true;
+    }
+
+    @Override
+    protected void handleField(int index, char[] chars, int offset, int length, boolean quoted) {
+      if (text.isExhausted()) {
+        throw malformed("column " + (index + 1) + " has a quote that is never closed.");
+      }
+      cell.chars = chars;
+      cell.start = offset;
+      cell.end = offset + length;
+      cell.quoted = quoted;
+      blank = blank && cell.isBlank();
+      characters += length + 1;
+      count = index + 1;
+      fields.accept(index, cell);
+    }
+
+    @Override
+    protected Handler buildRecord() {
+      return this;
+    }
+  }
+}

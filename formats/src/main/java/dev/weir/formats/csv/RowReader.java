@@ -1,0 +1,98 @@
+package dev.weir.formats.csv;
+
+import dev.weir.formats.OpenFile;
+
+/** Reads a piece's records as rows of the table, each with as many fields as its header. */
+final class RowReader implements AutoCloseable {
+  /** Takes a row's cells, by their column in the table. */
+  interface Cells {
+    void accept(int column, Cell cell);
+
+    void acceptNull(int column);
+  }
+
+  final RecordReader records;
+
+  private final OpenFile file;
+  private final int[] columns;
+  private final int leastFields;
+  private final String nullValue;
+  private final boolean trimsStart;
+  private final boolean trimsEnd;
+  private final RecordReader.Fields fields = this::accept;
+  private final Cells cells;
+  private int recordsBefore;
+  private boolean hasExtra;
+
+  RowReader(CsvPiece piece, Cells cells) {
+    this.cells = cells;
+    CsvFile source = piece.file();
+    Dialect dialect = source.layout().dialect();
+    columns = source.columns().stream().mapToInt(Integer::intValue).toArray();
+    leastFields = (int) source.columns().stream().filter(column -> column >= 0).count();
+    nullValue = dialect.options().nullValue;
+    trimsStart = dialect.trimsStart();
+    trimsEnd = dialect.options().trimEnd;
+    recordsBefore = piece.start() == source.encoded().start() ? source.layout().recordsBefore() : 0;
+    file = new OpenFile(source.input());
+    try {
+      records = new RecordReader(file, source.encoded(), piece.start(), piece.end(), dialect);
+    } catch (RuntimeException e) {
+      file.close();
+      throw e;
+    }
+  }
+
+  /** Gives out the next record's cells, or returns false at the end. It may prove to be no row. */
+  boolean next() {
+    if (recordsBefore > 0) {
+      records.skip(recordsBefore);
+      recordsBefore = 0;
+    }
+    hasExtra = false;
+    if (!records.next(fields)) {
+      return false;
+    }
+    if (!records.isBlank() && (hasExtra || records.fieldCount() < leastFields)) {
+      throw records.malformed(
+          "there are %d fields, but the table has %d columns. Check the line's quotes and"
+                  .formatted(records.fieldCount(), leastFields)
+              + " separators, and the `sep` and `skipRows` options.");
+    }
+    return true;
+  }
+
+  /**
+   * Returns whether the record is a row. An empty one is not if it is short, or if such are
+   * skipped.
+   */
+  boolean isRow(boolean skipsEmptyRows) {
+    return !records.isBlank() || (!skipsEmptyRows && records.fieldCount() >= leastFields);
+  }
+
+  private void accept(int index, Cell cell) {
+    int column = index < columns.length ? columns[index] : -1;
+    if (column < 0) {
+      hasExtra |= !cell.isBlank();
+      return;
+    }
+    if (trimsStart && !cell.quoted) {
+      cell.trimStart();
+    }
+    if (trimsEnd && !cell.quoted) {
+      cell.trimEnd();
+    }
+    if (cell.length() == 0 ? !cell.quoted : cell.is(nullValue)) {
+      cells.acceptNull(column);
+    } else {
+      cells.accept(column, cell);
+    }
+  }
+
+  @Override
+  public void close() {
+    try (file) {
+      records.close();
+    }
+  }
+}

@@ -1,0 +1,100 @@
+package dev.weir.formats.csv;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
+import dev.weir.vectors.Workspace;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A pass over the start of a table's text, which learns its types and the size of its rows. */
+final class Survey implements RowReader.Cells {
+  private final List<ColumnGuess> guesses = new ArrayList<>();
+  private final CellParser parser;
+  private final boolean infers;
+  private final BitSet emptyInRow = new BitSet();
+  private final BitSet emptySomewhere = new BitSet();
+  private @Nullable RowReader reader;
+  private long rows;
+  private long characters;
+  private boolean complete = true;
+
+  Survey(CsvOptions options, boolean infers, Workspace workspace) {
+    this.infers = infers;
+    parser = new CellParser(options, workspace);
+  }
+
+  /**
+   * Reads until it has seen about this much text. If there are no types to infer, a malformed
+   * record only ends it early: the error is left to the queries that read so far.
+   */
+  void run(List<CsvFile> files, long size) {
+    if (infers) {
+      CsvFile first = files.getFirst();
+      first.columns().forEach(_ -> guesses.add(new ColumnGuess(first.layout().dialect())));
+    }
+    for (int index = 0; index < files.size() && complete; index++) {
+      try (RowReader file = new RowReader(CsvPiece.whole(files.get(index)), this)) {
+        reader = file;
+        read(file, size);
+      } catch (WeirException e) {
+        if (e.code() != ErrorCode.MALFORMED_FILE || infers) {
+          throw e;
+        }
+        complete = false;
+      }
+    }
+  }
+
+  private void read(RowReader file, long size) {
+    while (complete && file.next()) {
+      if (!file.records.isBlank()) {
+        rows++;
+        emptySomewhere.or(emptyInRow);
+        complete = characters + file.records.characters() <= size;
+      }
+      emptyInRow.clear();
+    }
+    characters += file.records.characters();
+  }
+
+  @Override
+  public void accept(int column, Cell cell) {
+    if (!cell.trim()) {
+      acceptNull(column);
+    } else if (infers) {
+      guesses.get(column).see(cell, parser, requireNonNull(reader).records);
+    }
+  }
+
+  @Override
+  public void acceptNull(int column) {
+    emptyInRow.set(column);
+  }
+
+  List<CsvColumn> inferColumns(List<String> names) {
+    ColumnGuess.Habits habits = ColumnGuess.Habits.of(guesses);
+    return IntStream.range(0, names.size())
+        .mapToObj(column -> guesses.get(column).decide(names.get(column), habits, complete))
+        .toList();
+  }
+
+  boolean hasValue(int column) {
+    return guesses.get(column).hasValue();
+  }
+
+  /** Returns whether some column has a value in every row, which makes an empty row no record. */
+  boolean hasFullColumn(int columns) {
+    return rows > 0 && emptySomewhere.nextClearBit(0) < columns;
+  }
+
+  long estimateRows(long totalBytes) {
+    return complete
+        ? rows
+        : Math.max(rows, (long) ((double) totalBytes / Math.max(1, characters) * rows));
+  }
+}

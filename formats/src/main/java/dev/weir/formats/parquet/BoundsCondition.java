@@ -1,0 +1,101 @@
+package dev.weir.formats.parquet;
+
+import dev.weir.expressions.Call;
+import dev.weir.expressions.ColumnRef;
+import dev.weir.expressions.Expression;
+import dev.weir.expressions.Expressions;
+import dev.weir.expressions.Literal;
+import dev.weir.expressions.function.Functions;
+import dev.weir.types.DataType;
+import dev.weir.types.DataTypes;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rewrites filters over rows as one condition over what is known of a whole row group, which is
+ * false only if no row can pass. What is not known is null there, so that the condition is too.
+ */
+final class BoundsCondition {
+  /** What is known of a column. Fact {@code f} of column {@code c} is column {@code 4c + f}. */
+  static final int LEAST = 0;
+
+  static final int GREATEST = 1;
+  static final int HAS_NULL = 2;
+  static final int HAS_VALUE = 3;
+  static final int FACTS = 4;
+
+  /** A larger filter would cost more to compile again than it is likely to save. */
+  private static final int LARGEST_FILTER = 256;
+
+  private BoundsCondition() {}
+
+  static Expression of(List<Expression> filters) {
+    return Expressions.and(
+        Stream.concat(
+                Stream.of(Literal.TRUE),
+                filters.stream()
+                    .filter(filter -> Expressions.size(filter) <= LARGEST_FILTER)
+                    .limit(LARGEST_FILTER)
+                    .map(BoundsCondition::mayPass))
+            .toList());
+  }
+
+  private static Expression mayPass(Expression filter) {
+    if (!(filter instanceof Call call) || call.arguments().isEmpty()) {
+      return Literal.TRUE;
+    }
+    List<Expression> arguments = call.arguments();
+    Expression first = arguments.getFirst();
+    return switch (call.function()) {
+      case "and" -> Expressions.and(arguments.stream().map(BoundsCondition::mayPass).toList());
+      case "or" -> Expressions.or(arguments.stream().map(BoundsCondition::mayPass).toList());
+      case "isnull" -> first instanceof ColumnRef column ? flag(column, HAS_NULL) : Literal.TRUE;
+      case "isnotnull" ->
+          first instanceof ColumnRef column ? flag(column, HAS_VALUE) : Literal.TRUE;
+      case "in" ->
+          Expressions.or(arguments.stream().skip(1).map(value -> equal(first, value)).toList());
+      case "=" -> equal(first, call.argument(1));
+      case "<", "<=" -> below(call.function(), first, call.argument(1));
+      case ">" -> below("<", call.argument(1), first);
+      case ">=" -> below("<=", call.argument(1), first);
+      default -> Literal.TRUE;
+    };
+  }
+
+  private static Expression equal(Expression left, Expression right) {
+    return Expressions.and(List.of(below("<=", left, right), below("<=", right, left)));
+  }
+
+  private static Expression below(String operator, Expression low, Expression high) {
+    Expression least = bound(low, LEAST);
+    Expression greatest = bound(high, GREATEST);
+    return least == null || greatest == null
+        ? Literal.TRUE
+        : Functions.call(operator, least, greatest);
+  }
+
+  /** Returns the least or greatest value of an expression that keeps a column's order, or null. */
+  private static @Nullable Expression bound(Expression value, int fact) {
+    return switch (value) {
+      case Literal literal -> literal;
+      case ColumnRef column -> fact(column, fact, column.type());
+      case Call cast
+          when cast.is("cast")
+              && cast.effect() == Call.Effect.NONE
+              && cast.type().kind().isNumeric()
+              && cast.argument(0) instanceof ColumnRef column
+              && column.type().kind().isNumeric() ->
+          cast.withArguments(List.of(fact(column, fact, column.type())));
+      default -> null;
+    };
+  }
+
+  private static Expression flag(ColumnRef column, int fact) {
+    return fact(column, fact, DataTypes.BooleanType);
+  }
+
+  private static Expression fact(ColumnRef column, int fact, DataType type) {
+    return new ColumnRef(FACTS * column.index() + fact, column.name(), type, true);
+  }
+}

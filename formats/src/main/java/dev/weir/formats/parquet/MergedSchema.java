@@ -1,0 +1,96 @@
+package dev.weir.formats.parquet;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
+import dev.weir.expressions.function.Coercion;
+import dev.weir.formats.parquet.pages.PageContext;
+import dev.weir.types.DataType;
+import dev.weir.types.DecimalType;
+import dev.weir.types.StructField;
+import dev.weir.types.StructType;
+import dev.weir.vectors.Storage;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.parquet.format.RowGroup;
+import org.jspecify.annotations.Nullable;
+
+/** The columns of several files, matched by name, each in a type that holds every file's values. */
+final class MergedSchema {
+  private static final int MOST_COLUMNS = 10_000;
+
+  private final Map<String, Merged> columns = new LinkedHashMap<>();
+  private int files;
+
+  private static final class Merged {
+    final Path firstFile;
+    DataType type;
+    int requiredIn;
+    long readerBytes;
+
+    Merged(Path firstFile, DataType type) {
+      this.firstFile = firstFile;
+      this.type = type;
+    }
+  }
+
+  void add(Path file, Footer footer) {
+    files++;
+    footer.columns().forEach((name, column) -> add(file, name, column, footer.rowGroups()));
+    if (columns.size() > MOST_COLUMNS) {
+      throw new WeirException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "With " + file + " there are more than the limit of 10,000 columns.");
+    }
+  }
+
+  private void add(Path file, String name, Footer.Column column, List<RowGroup> groups) {
+    DataType type = column.format().type();
+    Merged merged = columns.computeIfAbsent(name, _ -> new Merged(file, type));
+    DataType wider = wider(merged.type, type);
+    if (wider == null) {
+      throw new WeirException(
+          ErrorCode.TYPE_MISMATCH,
+          "Column `%s` is %s in %s but %s in %s. Read them apart, and cast one."
+              .formatted(name, merged.type, merged.firstFile, type, file));
+    }
+    merged.type = wider;
+    merged.requiredIn += column.format().optional() ? 0 : 1;
+    for (RowGroup group : groups) {
+      merged.readerBytes =
+          Math.max(merged.readerBytes, PageContext.leastBytes(column.chunk(group)));
+    }
+  }
+
+  /** Returns a type that holds every value of both exactly, or null. */
+  private static @Nullable DataType wider(DataType left, DataType right) {
+    if (!left.kind().isNumeric() || !right.kind().isNumeric()) {
+      return left.equals(right) ? left : null;
+    }
+    DataType common = requireNonNull(Coercion.common(left, right));
+    return holds(common, left) && holds(common, right) ? common : null;
+  }
+
+  private static boolean holds(DataType common, DataType type) {
+    if (common instanceof DecimalType wide) {
+      return !(type instanceof DecimalType narrow) || narrow.scale() <= wide.scale();
+    }
+    return common.kind().isIntegral() || type.kind().isFloating() || Storage.of(type).width() <= 4;
+  }
+
+  StructType schema() {
+    List<StructField> fields = new ArrayList<>();
+    columns.forEach((name, merged) ->
+        fields.add(new StructField(name, merged.type, merged.requiredIn < files)));
+    return new StructType(fields);
+  }
+
+  /** Returns, for each column, about how much memory its pages need. */
+  long[] readerBytes() {
+    return columns.values().stream().mapToLong(merged -> merged.readerBytes).toArray();
+  }
+}

@@ -1,0 +1,116 @@
+package dev.weir.formats.parquet;
+
+import dev.weir.core.Settings;
+import dev.weir.core.Sizes;
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
+import dev.weir.expressions.Expression;
+import dev.weir.expressions.table.Table;
+import dev.weir.formats.FileScan;
+import dev.weir.formats.InputFile;
+import dev.weir.formats.OpenContext;
+import dev.weir.formats.OpenFile;
+import dev.weir.formats.Options;
+import dev.weir.types.StructType;
+import dev.weir.vectors.BatchSource;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.parquet.format.RowGroup;
+
+/** The flat columns of Parquet files, scanned in parallel by row group. */
+public final class ParquetTable implements Table {
+  /**
+   * Footers take about ten times their size on the heap. Those past this are read for each scan.
+   */
+  private static final long KEPT_FOOTER_BYTES = Sizes.MIB;
+
+  /** All of a scan's lanes together may use this part of its memory to go faster. */
+  private static final int SPARE_PART = 8;
+
+  private final String name;
+  private final List<ParquetFile> files = new ArrayList<>();
+  private final StructType schema;
+  private final long[] readerBytes;
+  private final long rows;
+  private final int threads;
+
+  private ParquetTable(List<Path> paths, Settings settings) {
+    name = InputFile.describe("parquet", paths);
+    threads = settings.find(Settings.THREADS).orElse(1);
+    MergedSchema merged = new MergedSchema();
+    long footerBytes = 0;
+    long total = 0;
+    for (InputFile input : InputFile.list(paths)) {
+      try (OpenFile file = new OpenFile(input)) {
+        Footer footer = Footer.read(file);
+        merged.add(input.path(), footer);
+        footerBytes += footer.size();
+        total += footer.rowGroups().stream().mapToLong(RowGroup::getNum_rows).sum();
+        Footer kept = footerBytes <= KEPT_FOOTER_BYTES ? footer : null;
+        files.add(new ParquetFile(input, footer.rowGroups().size(), kept));
+      }
+    }
+    schema = merged.schema();
+    readerBytes = merged.readerBytes();
+    rows = total;
+    if (schema.size() == 0) {
+      throw new WeirException(
+          ErrorCode.UNSUPPORTED,
+          paths.getFirst()
+              + " has no flat columns, and Weir does not read lists, maps or structs.");
+    }
+  }
+
+  /** Reads the footers of files, and of the files in folders. */
+  public static ParquetTable open(
+      List<Path> paths, Map<String, String> options, OpenContext context) {
+    // Spark's users pass this one; schemas are always merged.
+    new Options("Parquet", options, List.of("mergeSchema")).flag("mergeSchema");
+    return new ParquetTable(paths, context.settings());
+  }
+
+  @Override
+  public String name() {
+    return name;
+  }
+
+  @Override
+  public StructType schema() {
+    return schema;
+  }
+
+  @Override
+  public long estimatedRows() {
+    return rows;
+  }
+
+  @Override
+  public long readerBytes(List<Integer> columns) {
+    // The largest counts twice, for the compressed bytes.
+    var sizes = columns.stream().mapToLong(column -> readerBytes[column]).summaryStatistics();
+    return sizes.getSum() + Math.max(0, sizes.getMax());
+  }
+
+  @Override
+  public BatchSource scan(List<Integer> columns, List<Expression> filters) {
+    StructType scanned = new StructType(columns.stream().map(schema::field).toList());
+    List<ParquetFile.Piece> pieces =
+        files.stream()
+            .flatMap(file ->
+                IntStream.range(0, file.rowGroups())
+                    .mapToObj(group -> new ParquetFile.Piece(file, group)))
+            .toList();
+    Expression mayPass = BoundsCondition.of(filters);
+    return new FileScan<>(
+        scanned,
+        pieces.iterator(),
+        pieces.size(),
+        workspace -> {
+          long spare = workspace.reservation().budget().cap() / SPARE_PART / threads;
+          return new RowGroupReader(scanned, mayPass, workspace, spare);
+        });
+  }
+}

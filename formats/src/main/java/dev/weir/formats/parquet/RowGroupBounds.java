@@ -1,0 +1,121 @@
+package dev.weir.formats.parquet;
+
+import dev.weir.errors.WeirException;
+import dev.weir.expressions.Expression;
+import dev.weir.expressions.eval.EvaluationContext;
+import dev.weir.expressions.eval.Projection;
+import dev.weir.formats.parquet.pages.ColumnFormat;
+import dev.weir.memory.Raw;
+import dev.weir.types.DataType;
+import dev.weir.types.DataTypes;
+import dev.weir.types.StructType;
+import dev.weir.vectors.LazyBatch;
+import dev.weir.vectors.Values;
+import dev.weir.vectors.Vector;
+import dev.weir.vectors.Views;
+import java.util.List;
+import java.util.Map;
+import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.format.Statistics;
+import org.apache.parquet.format.Type;
+
+/** A row group's statistics, as the one row that a {@link BoundsCondition} is computed on. */
+final class RowGroupBounds extends LazyBatch {
+  private static final int LONGEST_BOUND = 1024;
+
+  private final StructType schema;
+  private final Projection condition;
+  private Map<String, Footer.Column> columns = Map.of();
+  private RowGroup group = new RowGroup();
+
+  RowGroupBounds(StructType schema, Expression mayPass, EvaluationContext context) {
+    super(context.workspace());
+    this.schema = schema;
+    condition = new Projection(List.of(mayPass), context);
+  }
+
+  /** Returns whether the statistics prove that no row of the group passes the filters. */
+  boolean rulesOut(Footer footer, RowGroup candidate) {
+    columns = footer.columns();
+    group = candidate;
+    reset(1);
+    return Boolean.FALSE.equals(Values.get(condition.apply(this).column(0), 0));
+  }
+
+  @Override
+  public int columnCount() {
+    return BoundsCondition.FACTS * schema.size();
+  }
+
+  @Override
+  public DataType type(int column) {
+    return column % BoundsCondition.FACTS <= BoundsCondition.GREATEST
+        ? schema.field(column / BoundsCondition.FACTS).dataType()
+        : DataTypes.BooleanType;
+  }
+
+  @Override
+  protected void load(int index, Vector into) {
+    into.start(1);
+    Footer.Column column = columns.get(schema.field(index / BoundsCondition.FACTS).name());
+    Statistics statistics = column == null ? null : column.chunk(group).getStatistics();
+    int fact = index % BoundsCondition.FACTS;
+    if (column == null || statistics == null) {
+      into.setNull(0);
+    } else if (fact > BoundsCondition.GREATEST) {
+      long unless = fact == BoundsCondition.HAS_NULL ? 0 : group.getNum_rows();
+      Values.set(
+          into, 0, statistics.isSetNull_count() ? statistics.getNull_count() != unless : null);
+    } else if (!column.ordered() || !loadBound(column.format(), statistics, fact, into)) {
+      into.setNull(0);
+    }
+  }
+
+  private static boolean loadBound(
+      ColumnFormat format, Statistics statistics, int fact, Vector into) {
+    DataType type = format.type();
+    // Binary is also what the types are read as whose order is another, or none.
+    if (!type.equals(into.type())
+        || format.physical() == Type.INT96
+        || type.kind() == DataType.Kind.BINARY) {
+      return false;
+    }
+    // Writers leave NaN out of the bounds, but in SQL it is above every number.
+    boolean mayHaveNan =
+        type.kind().isFloating()
+            && !(statistics.isSetNan_count() && statistics.getNan_count() == 0);
+    if (fact == BoundsCondition.GREATEST && mayHaveNan) {
+      return false;
+    }
+    // The getters change the structure, which other lanes share.
+    var stored =
+        fact == BoundsCondition.LEAST
+            ? statistics.bufferForMin_value()
+            : statistics.bufferForMax_value();
+    if (stored == null || stored.remaining() > LONGEST_BOUND) {
+      return false;
+    }
+    byte[] bytes = new byte[stored.remaining()];
+    stored.get(bytes);
+    return decode(format, bytes, into)
+        && !(Values.get(into, 0) instanceof Number number && Double.isNaN(number.doubleValue()));
+  }
+
+  private static boolean decode(ColumnFormat format, byte[] bytes, Vector into) {
+    long physical = into.heap().allocate(Math.max(bytes.length, Views.BYTES));
+    if (format.physical() == Type.BYTE_ARRAY) {
+      Views.copy(physical, bytes, 0, bytes.length, into.heap());
+    } else if (bytes.length == format.physicalWidth()) {
+      Raw.copyFromArray(bytes, 0, physical, bytes.length);
+    } else {
+      return false;
+    }
+    try {
+      format.convert(physical, 1, into.values(), into.heap());
+      return true;
+    } catch (WeirException _) {
+      // A bound need not be a value of the column, and so need not fit its type.
+      return false;
+    }
+  }
+}

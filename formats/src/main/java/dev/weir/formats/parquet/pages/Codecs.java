@@ -1,0 +1,132 @@
+package dev.weir.formats.parquet.pages;
+
+import dev.weir.errors.WeirException;
+import dev.weir.memory.Buffer;
+import dev.weir.memory.Raw;
+import dev.weir.vectors.Workspace;
+import io.airlift.compress.v3.Decompressor;
+import io.airlift.compress.v3.lz4.Lz4Decompressor;
+import io.airlift.compress.v3.snappy.SnappyDecompressor;
+import io.airlift.compress.v3.zstd.ZstdDecompressor;
+import java.lang.foreign.MemorySegment;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.zip.GZIPInputStream;
+import org.apache.parquet.format.CompressionCodec;
+import org.brotli.dec.BrotliInputStream;
+
+/** One lane's decompressors, and the buffer for compressed bytes that its columns share. */
+final class Codecs {
+  private static final int HADOOP_HEADER_BYTES = 8;
+
+  private final Map<CompressionCodec, Decompressor> decompressors =
+      new EnumMap<>(CompressionCodec.class);
+  private final Buffer compressed;
+
+  Codecs(Workspace workspace) {
+    compressed = workspace.buffer();
+  }
+
+  static WeirException failure() {
+    return Damage.of("a page does not decompress to the size that its header gives");
+  }
+
+  static boolean canStream(CompressionCodec codec) {
+    return switch (codec) {
+      case UNCOMPRESSED, SNAPPY, GZIP, BROTLI -> true;
+      case ZSTD, LZ4, LZ4_RAW, LZO -> false;
+    };
+  }
+
+  /** Returns room for compressed bytes, which the next call takes back. */
+  long compressed(int bytes) {
+    return compressed.ensure((long) bytes + PageInput.SLACK);
+  }
+
+  /** Opens the part of a page from {@code offset} on, which decompresses to {@code size} bytes. */
+  PageStream stream(CompressionCodec codec, StoredPage page, int offset, int size) {
+    return switch (codec) {
+      case SNAPPY -> new SnappyStream(page, offset, size, this);
+      case GZIP ->
+          new LibraryStream(bytes -> new GZIPInputStream(bytes, 8192), page.stream(offset), size);
+      case BROTLI -> new LibraryStream(BrotliInputStream::new, page.stream(offset), size);
+      case UNCOMPRESSED ->
+          new PageStream() {
+            private int next = offset;
+
+            @Override
+            public int read(long address, int room) {
+              page.read(next, address, room);
+              next += room;
+              return room;
+            }
+          };
+      case ZSTD, LZ4, LZ4_RAW, LZO -> throw Damage.unsupported(codec + " compression");
+    };
+  }
+
+  /** Decompresses all of a page from {@code offset} on. */
+  void readWhole(CompressionCodec codec, StoredPage page, int offset, long to, int size) {
+    switch (codec) {
+      case SNAPPY, ZSTD, LZ4, LZ4_RAW -> {
+        int length = page.size() - offset;
+        long from = compressed(length);
+        page.read(offset, from, length);
+        boolean framed = codec == CompressionCodec.LZ4 && tryHadoopLz4(from, length, to, size);
+        if (!framed && !tryBlock(codec, from, length, to, size)) {
+          throw failure();
+        }
+      }
+      case UNCOMPRESSED, GZIP, BROTLI, LZO -> {
+        try (PageStream stream = stream(codec, page, offset, size)) {
+          for (int done = 0; done < size; ) {
+            done += stream.read(to + done, size - done);
+          }
+        }
+      }
+    }
+  }
+
+  boolean trySnappy(long from, int length, long to, int size) {
+    return tryBlock(CompressionCodec.SNAPPY, from, length, to, size);
+  }
+
+  /** Writers have meant two things by LZ4: a bare block, or blocks each after its two lengths. */
+  private boolean tryHadoopLz4(long from, int length, long to, int size) {
+    int read = 0;
+    int written = 0;
+    while (length - read >= HADOOP_HEADER_BYTES) {
+      int decoded = Integer.reverseBytes(Raw.getInt(from + read));
+      int stored = Integer.reverseBytes(Raw.getInt(from + read + 4));
+      read += HADOOP_HEADER_BYTES;
+      if (Integer.compareUnsigned(decoded, size - written) > 0
+          || Integer.compareUnsigned(stored, length - read) > 0
+          || !tryBlock(CompressionCodec.LZ4, from + read, stored, to + written, decoded)) {
+        return false;
+      }
+      read += stored;
+      written += decoded;
+    }
+    return written == size;
+  }
+
+  private boolean tryBlock(CompressionCodec codec, long from, int length, long to, int size) {
+    Decompressor decompressor = decompressors.computeIfAbsent(codec, Codecs::create);
+    MemorySegment input = Raw.segment(from, length);
+    MemorySegment output = Raw.segment(to, size);
+    try {
+      return decompressor.decompress(input, output) == size;
+    } catch (RuntimeException _) {
+      // Each codec has exceptions of its own for bad input.
+      return false;
+    }
+  }
+
+  private static Decompressor create(CompressionCodec codec) {
+    return switch (codec) {
+      case SNAPPY -> SnappyDecompressor.create();
+      case ZSTD -> ZstdDecompressor.create();
+      default -> Lz4Decompressor.create();
+    };
+  }
+}

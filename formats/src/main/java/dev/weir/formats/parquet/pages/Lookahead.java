@@ -1,0 +1,48 @@
+package dev.weir.formats.parquet.pages;
+
+import dev.weir.memory.Buffer;
+import dev.weir.memory.Raw;
+
+/** Values decoded before it is known how many of them the batch will take. */
+final class Lookahead {
+  /** Writes the next values, and perhaps a word more. */
+  interface Decoder {
+    void decode(long to, int count);
+  }
+
+  private final Buffer buffer;
+  private final int width;
+  private final Decoder decoder;
+  private int decoded;
+  private int taken;
+
+  Lookahead(Buffer buffer, int width, Decoder decoder) {
+    this.buffer = buffer;
+    this.width = width;
+    this.decoder = decoder;
+  }
+
+  /** Returns the address of the next values, which is good until the next peek. */
+  long peek(int count) {
+    decoded -= taken;
+    Raw.copy(buffer.address() + (long) taken * width, buffer.address(), (long) decoded * width);
+    taken = 0;
+    long address = buffer.grow((long) count * width + Long.BYTES, (long) decoded * width);
+    if (count > decoded) {
+      decoder.decode(address + (long) decoded * width, count - decoded);
+      decoded = count;
+    }
+    return address;
+  }
+
+  /** Moves past values of the last peek, and returns their address. */
+  long take(int count) {
+    taken = count;
+    return buffer.address();
+  }
+
+  void clear() {
+    decoded = 0;
+    taken = 0;
+  }
+}

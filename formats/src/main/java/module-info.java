@@ -1,0 +1,19 @@
+import org.jspecify.annotations.NullMarked;
+
+/** CSV and Parquet files as tables. */
+@NullMarked
+module dev.weir.formats {
+  requires transitive dev.weir.expressions;
+  requires aircompressor.v3;
+  requires de.siegmar.fastcsv;
+  // The Brotli decoder, whose jar has no better name.
+  requires dec;
+  requires parquet.format.structures;
+  // The codecs and Thrift are automatic modules, and so cannot ask for these themselves.
+  requires jdk.unsupported;
+  requires org.slf4j;
+
+  exports dev.weir.formats;
+  exports dev.weir.formats.csv;
+  exports dev.weir.formats.parquet;
+}
