@@ -24,6 +24,7 @@ final class CsvPieceReader implements PieceReader<CsvPiece>, RowReader.Cells {
   private final CellParser parser;
 
   private final boolean skipsEmptyRows;
+  private final boolean emptyQuotesAreNull;
 
   /** For each column of the table, the last place where the scan has it, or null. */
   private final @Nullable Target[] targets;
@@ -40,6 +41,7 @@ final class CsvPieceReader implements PieceReader<CsvPiece>, RowReader.Cells {
     parser = new CellParser(table.options, workspace);
 
     skipsEmptyRows = table.skipsEmptyRows;
+    emptyQuotesAreNull = table.emptyQuotesAreNull;
     targets = new Target[table.columns.size()];
     for (int index = 0; index < scanned.size(); index++) {
       CsvColumn column = table.columns.get(scanned.get(index));
@@ -107,7 +109,7 @@ final class CsvPieceReader implements PieceReader<CsvPiece>, RowReader.Cells {
     }
     Vector vector = target.vector;
     long to = vector.values() + (long) row * vector.width();
-    if (target.text) {
+    if (target.text && !(emptyQuotesAreNull && cell.length() == 0)) {
       writeText(cell, vector, to);
     } else if (!cell.trim()) {
       vector.setNull(row);

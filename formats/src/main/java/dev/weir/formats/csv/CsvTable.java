@@ -31,6 +31,7 @@ public final class CsvTable implements Table {
   final CsvOptions options;
   final List<CsvColumn> columns;
   final boolean skipsEmptyRows;
+  final boolean emptyQuotesAreNull;
 
   private final String name;
   private final List<CsvFile> files;
@@ -63,6 +64,7 @@ public final class CsvTable implements Table {
     schema = new StructType(columns.stream().map(CsvColumn::field).toList());
     skipsEmptyRows =
         options.skipEmptyRows.orElse(given == null && survey.hasFullColumn(columns.size()));
+    emptyQuotesAreNull = options.nullValue.isEmpty() && survey.quotesEverything();
     rows = survey.estimateRows(files.stream().mapToLong(CsvTable::textBytes).sum());
   }
 

@@ -38,6 +38,7 @@ final class RecordReader implements AutoCloseable {
   private int count;
   private long characters;
   private boolean blank;
+  private boolean allQuoted = true;
 
   /** The range starts at a record. The file stays open when this is closed. */
   RecordReader(OpenFile file, Encoded encoded, long start, long end, Dialect dialect) {
@@ -96,6 +97,11 @@ final class RecordReader implements AutoCloseable {
   /** Returns whether the record has nothing in it but separators, quotes and spaces. */
   boolean isBlank() {
     return blank;
+  }
+
+  /** Returns whether every field so far has been quoted. */
+  boolean isAllQuoted() {
+    return allQuoted;
   }
 
   /** Returns the line at which the record starts, counted from the start of the range. */
@@ -194,6 +200,7 @@ final class RecordReader implements AutoCloseable {
       cell.start = offset;
       cell.end = offset + length;
       cell.quoted = quoted;
+      allQuoted &= quoted;
       blank = blank && cell.isBlank();
       characters += length + 1;
       count = index + 1;

@@ -22,6 +22,7 @@ final class Survey implements RowReader.Cells {
   private long rows;
   private long characters;
   private boolean complete = true;
+  private boolean allQuoted = true;
 
   Survey(CsvOptions options, boolean infers, Workspace workspace) {
     this.infers = infers;
@@ -60,6 +61,7 @@ final class Survey implements RowReader.Cells {
       emptyInRow.clear();
     }
     characters += file.records.characters();
+    allQuoted &= file.records.isAllQuoted();
   }
 
   @Override
@@ -87,9 +89,17 @@ final class Survey implements RowReader.Cells {
     return guesses.get(column).hasValue();
   }
 
-  /** Returns whether some column has a value in every row, which makes an empty row no record. */
+  /**
+   * Returns whether one of several columns has a value in every row, which makes an empty row no
+   * record.
+   */
   boolean hasFullColumn(int columns) {
-    return rows > 0 && emptySomewhere.nextClearBit(0) < columns;
+    return rows > 0 && columns > 1 && emptySomewhere.nextClearBit(0) < columns;
+  }
+
+  /** Returns whether the writer quotes every field, and so has no other way to write a null. */
+  boolean quotesEverything() {
+    return allQuoted;
   }
 
   long estimateRows(long totalBytes) {

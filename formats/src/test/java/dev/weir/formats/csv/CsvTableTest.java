@@ -34,7 +34,7 @@ class CsvTableTest extends CsvFixture {
         "id,name,price\n1,Zoë,2.5\n2,,-1\n",
         "\uFEFFid,name,price\r\n1,Zoë,2.5\r\n2,,-1",
         "id,name,price\r1,Zoë,2.5\r2,,-1\r",
-        "\"id\",\"name\",\"price\"\n\"1\",\"Zoë\",\"2.5\"\n\"2\",,\"-1\"\n",
+        "\"id\",\"name\",\"price\"\n\"1\",\"Zoë\",\"2.5\"\n\"2\",\"\",\"-1\"\n",
         "id;name;price\n1;Zoë;2,5\n2;;-1\n",
         "id\tname\tprice\n1\tZoë\t2.5\n2\t\t-1\n",
         "id|name|price\n1|Zoë|2.5\n2||-1\n",
@@ -89,6 +89,7 @@ class CsvTableTest extends CsvFixture {
 
   @Test
   void aRowOfNullsIsKeptWhereAnyColumnCanBeNull() {
+    assertThat(read("a\n1\n\"\"\n")).endsWith("[[1], [null]]");
     assertThat(read("a,b\n1,\n,\n,2\n")).endsWith("[[1, null], [null, null], [null, 2]]");
     assertThat(read("a,b\n1,2\n,\n", "skipEmptyRows", "false")).endsWith("[[1, 2], [null, null]]");
   }
