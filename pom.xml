@@ -141,7 +141,8 @@
       <dependency>
         <groupId>de.siegmar</groupId>
         <artifactId>fastcsv</artifactId>
-        <version>4.1.0</version>
+        <!-- 4.1.0 loses a row whose last field is quoted and holds a carriage return. -->
+        <version>4.4.0</version>
       </dependency>
       <dependency>
         <groupId>org.apache.parquet</groupId>

@@ -4,10 +4,12 @@ import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CommentStrategy;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import dev.weir.core.Sizes;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.formats.OpenFile;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
@@ -24,6 +26,7 @@ final class RecordReader implements AutoCloseable {
   }
 
   private static final int PARSER_BUFFER = 16 * 1024;
+  private static final int LEAST_READ = 64;
 
   private final OpenFile file;
   private final Encoded encoded;
@@ -62,10 +65,12 @@ final class RecordReader implements AutoCloseable {
             .commentStrategy(comments ? CommentStrategy.SKIP : CommentStrategy.NONE)
             .commentCharacter(options.comment)
             .trimWhitespacesAroundQuotes(dialect.padded())
-            .allowExtraFields(true)
-            .allowMissingFields(true)
+            .allowUnclosedQuote(false)
+            .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
+            .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
             .maxBufferSize(dialect.longestField() + PARSER_BUFFER)
-            .build(handler, input)
+            // The parser may ask for one character, where a surrogate pair or an escape needs two.
+            .build(handler, new BufferedReader(input, LEAST_READ))
             .iterator();
   }
 
@@ -126,6 +131,8 @@ final class RecordReader implements AutoCloseable {
       case IOException _ -> malformed("the gzip data is damaged or cut short.");
       case CsvParseException _ when String.valueOf(cause.getMessage()).contains("buffer size") ->
           tooLong(count + 1);
+      case CsvParseException _ when String.valueOf(cause.getMessage()).contains("Unclosed") ->
+          malformed("column " + (count + 1) + " has a quote that is never closed.");
       case CsvParseException _ ->
           malformed(
               "column "
@@ -193,9 +200,7 @@ final class RecordReader implements AutoCloseable {
 
     @Override
     protected void handleField(int index, char[] chars, int offset, int length, boolean quoted) {
-      if (text.isExhausted()) {
-        throw malformed("column " + (index + 1) + " has a quote that is never closed.");
-      }
+
       cell.chars = chars;
       cell.start = offset;
       cell.end = offset + length;

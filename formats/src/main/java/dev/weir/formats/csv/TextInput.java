@@ -11,16 +11,14 @@ import java.nio.charset.CoderResult;
 
 /**
  * Decodes bytes to text. Unlike the JDK's reader, it gives all the text before an invalid byte and
- * only then fails, so that the error has the right line. It adds a line end after the text: a
- * record that is still unfinished when {@link #isExhausted} has a quote that never closes.
+ * only then fails, so that the error has the right line.
  */
 final class TextInput extends Reader {
   private final InputStream source;
   private final CharsetDecoder decoder;
   private final ByteBuffer bytes = ByteBuffer.allocate(16 * 1024).flip();
   private boolean sourceEnded;
-  private boolean lineEndAdded;
-  private boolean exhausted;
+
   private boolean started;
 
   /** A byte-order mark is dropped from the start if {@code mayHaveMark}. */
@@ -30,14 +28,10 @@ final class TextInput extends Reader {
     started = !mayHaveMark;
   }
 
-  boolean isExhausted() {
-    return exhausted;
-  }
-
   @Override
   public int read(char[] into, int offset, int length) throws IOException {
     CharBuffer text = CharBuffer.wrap(into, offset, length);
-    while (!lineEndAdded) {
+    while (true) {
       CoderResult result = decoder.decode(bytes, text, sourceEnded);
       int count = text.position() - offset;
       if (count > 0 && !started && into[offset] == '\uFEFF') {
@@ -50,14 +44,10 @@ final class TextInput extends Reader {
       } else if (result.isError()) {
         result.throwException();
       } else if (sourceEnded) {
-        lineEndAdded = true;
-        into[offset] = '\n';
-        return 1;
+        return -1;
       }
       fill();
     }
-    exhausted = true;
-    return -1;
   }
 
   private void fill() throws IOException {

@@ -15,6 +15,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SplittingTest extends CsvFixture {
@@ -57,6 +58,63 @@ class SplittingTest extends CsvFixture {
       }
     }
     assertSameAtEverySize(text.toString(), rows, text.length());
+  }
+
+  @ParameterizedTest
+  @CsvSource({"',', false", "',', true", "::, false", "::, true"})
+  void anyTextSurvivesQuoting(String separator, boolean backslashes) {
+    Random random = new Random(9);
+    for (int round = 0; round < 300; round++) {
+      int width = 1 + random.nextInt(3);
+      String lineEnd = List.of("\n", "\r\n", "\r").get(random.nextInt(3));
+      StringBuilder text =
+          new StringBuilder(String.join(separator, List.of("a", "b", "c").subList(0, width)));
+      List<List<Object>> rows = new ArrayList<>();
+      for (int row = random.nextInt(5); row >= 0; row--) {
+        rows.add(new ArrayList<>());
+        for (int column = 0; column < width; column++) {
+          String value =
+              random
+                  .ints(1 + random.nextInt(4), 0, 8)
+                  .mapToObj(at -> "x,:\"\\\r\né".substring(at, at + 1))
+                  .collect(Collectors.joining());
+          rows.getLast().add(value);
+          String escaped =
+              backslashes
+                  ? value.replace("\\", "\\\\").replace("\"", "\\\"")
+                  : value.replace("\"", "\"\"");
+          text.append(column == 0 ? lineEnd : separator)
+              .append(value.matches("[xé][x\"\\\\]*") ? value : '"' + escaped + '"');
+        }
+      }
+      text.append(random.nextBoolean() ? lineEnd : "");
+      CsvTable table =
+          open(
+              text.toString(),
+              "sep",
+              separator,
+              "escape",
+              backslashes ? "\\" : "",
+              "inferSchema",
+              "false",
+              "skipEmptyRows",
+              "false",
+              "skipRows",
+              "0");
+      assertThat(scans.rows(table.scan(Scans.allColumns(table), 1 + random.nextInt(20))))
+          .as("round %d", round)
+          .isEqualTo(rows);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "\\"})
+  void aPairOfCharactersMayLieAcrossTheEndOfABuffer(String escape) {
+    for (int padding = 8170; padding < 8200; padding++) {
+      String value = "x".repeat(padding) + ":😀:😀";
+      assertThat(scans.rows(open("a:::b\n1:::" + value, "sep", ":::", "escape", escape)))
+          .containsExactly(List.of(1, value));
+    }
   }
 
   @Test
