@@ -37,7 +37,7 @@ public record Call(
     arguments = List.copyOf(arguments);
   }
 
-  /** Returns a call that cannot fail, and is null just when an argument is. */
+  /** Returns a call that cannot fail, and is null only if an argument is. */
   public static Call of(String function, List<Expression> arguments, DataType type) {
     return new Call(function, arguments, type, Nulls.IF_ANY_ARGUMENT, Effect.NONE);
   }

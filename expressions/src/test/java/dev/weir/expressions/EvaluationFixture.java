@@ -54,7 +54,7 @@ abstract class EvaluationFixture {
   }
 
   Object value(Expression constant) {
-    return new Constants(pool, Settings.DEFAULTS).evaluate(constant).value();
+    return Constants.of(pool).evaluate(constant).value();
   }
 
   Object value(String function, Object... arguments) {

@@ -12,27 +12,45 @@ import dev.weir.vectors.Vector;
 import dev.weir.vectors.VectorBatch;
 import dev.weir.vectors.Workspace;
 import java.util.List;
+import java.util.function.Function;
 
 /** Computes expressions that read no column, with the same code that runs on rows. */
 public final class Constants {
-  private final MemoryPool pool;
+  /** Lends a budget for the length of one computation. */
+  public interface Lender {
+    Literal lend(Function<Budget, Literal> computation);
+  }
+
+  private final Lender memory;
   private final Settings settings;
 
-  public Constants(MemoryPool pool, Settings settings) {
-    this.pool = pool;
+  public Constants(Lender memory, Settings settings) {
+    this.memory = memory;
     this.settings = settings;
+  }
+
+  /** Makes one that takes its memory straight from a pool. */
+  public static Constants of(MemoryPool pool) {
+    return new Constants(
+        computation -> {
+          try (Budget budget = pool.budget("Constants")) {
+            return computation.apply(budget);
+          }
+        },
+        Settings.DEFAULTS);
   }
 
   /** Returns the value, or raises the error that a row would. Thread-safe. */
   public Literal evaluate(Expression constant) {
-    if (constant instanceof Literal literal) {
-      return literal;
-    }
-    try (Budget budget = pool.budget("planning")) {
-      Workspace workspace = Workspace.of(budget.reservation("constant"), settings);
-      Evaluator evaluator = new EvaluationContext(workspace, List.of()).lane().compile(constant);
-      Vector value = evaluator.evaluate(new VectorBatch(new StructType(), workspace).resize(1));
-      return new Literal(Values.get(value, 0), constant.type());
-    }
+    return constant instanceof Literal literal
+        ? literal
+        : memory.lend(budget -> evaluate(constant, budget));
+  }
+
+  private Literal evaluate(Expression constant, Budget budget) {
+    Workspace workspace = Workspace.of(budget.reservation("A constant"), settings);
+    Evaluator evaluator = new EvaluationContext(workspace, List.of()).lane().compile(constant);
+    Vector value = evaluator.evaluate(new VectorBatch(new StructType(), workspace).resize(1));
+    return new Literal(Values.get(value, 0), constant.type());
   }
 }

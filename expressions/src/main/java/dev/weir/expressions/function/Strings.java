@@ -15,7 +15,6 @@ import dev.weir.types.DataType;
 import dev.weir.types.DataType.Kind;
 import dev.weir.types.DataTypes;
 import dev.weir.vectors.Views;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
@@ -71,12 +70,7 @@ final class Strings {
     }
     boolean binary = arguments.all().stream().allMatch(part -> part.type().kind() == Kind.BINARY);
     DataType type = binary ? DataTypes.BinaryType : DataTypes.StringType;
-    List<Expression> parts = new ArrayList<>();
-    for (Expression argument : arguments.all()) {
-      Expression part = Casts.cast(argument, type);
-      parts.addAll(
-          part instanceof Call call && call.is("concat") ? call.arguments() : List.of(part));
-    }
+    List<Expression> parts = arguments.all().stream().map(part -> Casts.cast(part, type)).toList();
     return Call.of("concat", parts, type);
   }
 

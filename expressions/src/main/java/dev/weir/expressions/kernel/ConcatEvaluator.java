@@ -1,11 +1,13 @@
 package dev.weir.expressions.kernel;
 
 import dev.weir.expressions.Call;
+import dev.weir.expressions.Expression;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.Flags;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.Views;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Joins any number of strings or binary values, writing each byte once. */
 public final class ConcatEvaluator implements Evaluator {
@@ -16,12 +18,23 @@ public final class ConcatEvaluator implements Evaluator {
   private final Site site;
 
   public ConcatEvaluator(Call call, Lane lane) {
-    arguments = new Evaluator[call.arguments().size()];
-    Arrays.setAll(arguments, at -> lane.compile(call.argument(at)));
+    arguments =
+        addParts(call, new ArrayList<>()).stream().map(lane::compile).toArray(Evaluator[]::new);
     inputs = new Vector[arguments.length];
     views = new long[arguments.length];
     result = new Vector(call.type(), lane.workspace());
     site = new Site(lane.workspace(), result.heap(), null);
+  }
+
+  private static List<Expression> addParts(Call concat, List<Expression> parts) {
+    for (Expression argument : concat.arguments()) {
+      if (argument instanceof Call call && call.is("concat")) {
+        addParts(call, parts);
+      } else {
+        parts.add(argument);
+      }
+    }
+    return parts;
   }
 
   @Override

@@ -1,0 +1,16 @@
+package dev.weir.planner.analysis;
+
+import dev.weir.expressions.table.Table;
+import java.util.Collection;
+import org.jspecify.annotations.Nullable;
+
+/** The tables that a query can name. */
+public interface Catalog {
+  /** Returns the view of this name, in any case, or null. */
+  @Nullable Relation view(String name);
+
+  Collection<String> viewNames();
+
+  /** Opens a path that appears in SQL text, or returns null if there is no such format. */
+  @Nullable Table file(String format, String path);
+}

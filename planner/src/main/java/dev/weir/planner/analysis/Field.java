@@ -1,0 +1,41 @@
+package dev.weir.planner.analysis;
+
+import dev.weir.expressions.ColumnRef;
+import dev.weir.planner.syntax.Origin;
+import org.jspecify.annotations.Nullable;
+
+/** A name by which a query can reach a column. Several fields may share one column. */
+record Field(
+    String name,
+    @Nullable String qualifier,
+    ColumnRef column,
+    Origin origin,
+    Visibility visibility) {
+  enum Visibility {
+    VISIBLE,
+    /** One side's copy of a USING column, found only through that side. */
+    QUALIFIED,
+    /** Left out by the last projection, but still there for a filter or sort that follows it. */
+    BEHIND
+  }
+
+  static Field of(String name, ColumnRef column) {
+    return new Field(name, null, column, new Origin(), Visibility.VISIBLE);
+  }
+
+  boolean isVisible() {
+    return visibility == Visibility.VISIBLE;
+  }
+
+  Field with(Visibility other) {
+    return other == visibility ? this : new Field(name, qualifier, column, origin, other);
+  }
+
+  Field with(ColumnRef other) {
+    return new Field(name, qualifier, other, origin, visibility);
+  }
+
+  String qualifiedName() {
+    return qualifier == null ? name : qualifier + "." + name;
+  }
+}

@@ -1,0 +1,142 @@
+package dev.weir.planner.analysis;
+
+import dev.weir.expressions.ColumnRef;
+import dev.weir.expressions.Expressions;
+import dev.weir.planner.logical.Cache;
+import dev.weir.planner.logical.ColumnIds;
+import dev.weir.planner.logical.LogicalPlan;
+import dev.weir.planner.logical.Plans;
+import dev.weir.planner.logical.Rewrite;
+import dev.weir.planner.syntax.Limits;
+import dev.weir.planner.syntax.Lineage;
+import dev.weir.planner.syntax.QueryTree;
+import dev.weir.planner.syntax.Term;
+import dev.weir.types.StructField;
+import dev.weir.types.StructType;
+import java.util.List;
+
+/** An analysed query: its plan, and the names of its columns. Immutable. */
+public final class Relation implements QueryTree.Resolved {
+  private final LogicalPlan plan;
+  private final List<Field> fields;
+  private final int idCount;
+  private final int steps;
+  private final Lineage lineage;
+
+  Relation(LogicalPlan plan, List<Field> fields, int idCount, int steps, Lineage lineage) {
+    Limits.checkSteps(steps);
+    this.plan = plan;
+    this.fields = fields;
+    this.idCount = idCount;
+    this.steps = steps;
+    this.lineage = lineage;
+    if (fields.size() > Limits.COLUMNS) {
+      Limits.checkColumns(visible().size());
+    }
+  }
+
+  /** Returns a relation with no input, whose fields are named after some columns. */
+  static Relation of(LogicalPlan plan, List<ColumnRef> columns, ColumnIds ids) {
+    List<Field> fields = columns.stream().map(column -> Field.of(column.name(), column)).toList();
+    ids.reserve(1);
+    return new Relation(plan, fields, ids.count(), 0, new Lineage(null));
+  }
+
+  /** Returns the next step of a chain. A step that merges into the one before adds no depth. */
+  @SuppressWarnings("ReferenceEquality") // Comparing plans by value would walk them.
+  Relation then(LogicalPlan next, List<Field> nextFields, ColumnIds ids) {
+    boolean merged =
+        next == plan
+            || (next instanceof LogicalPlan.Unary above
+                && plan instanceof LogicalPlan.Unary below
+                && above.input() == below.input());
+    // Each operation takes an id too, so that the count of ids bounds the size of the plan.
+    ids.reserve(merged ? 0 : 1);
+    return new Relation(
+        next, nextFields, ids.count(), steps + (merged ? 0 : 1), new Lineage(lineage));
+  }
+
+  /** Returns the same relation with new ids, for a plan that may already use its own. */
+  Relation renumbered(ColumnIds ids) {
+    int offset = ids.reserve(idCount);
+    if (offset == 0) {
+      return this;
+    }
+    Rewrite shift =
+        expression ->
+            Expressions.replaceColumns(
+                expression, column -> column.withIndex(column.index() + offset));
+    return new Relation(
+        Plans.bottomUp(plan, operation -> operation.map(shift)),
+        fields.stream().map(field -> field.with(shift.column(field.column()))).toList(),
+        ids.count(),
+        steps,
+        lineage);
+  }
+
+  /** Returns the same rows and columns, read from a cache whenever that has them. */
+  public Relation cachedIn(Cache cache) {
+    return new Relation(
+        new LogicalPlan.Cached(plan, columns(), cache), visible(), idCount, steps + 1, lineage);
+  }
+
+  public LogicalPlan plan() {
+    return plan;
+  }
+
+  /** Returns a number above every id in the plan. */
+  public int idCount() {
+    return idCount;
+  }
+
+  /** Returns the result's columns, in order and under the names that it shows. */
+  public List<ColumnRef> columns() {
+    return visible().stream()
+        .map(field ->
+            new ColumnRef(
+                field.column().index(),
+                field.name(),
+                field.column().type(),
+                field.column().nullable()))
+        .toList();
+  }
+
+  public StructType schema() {
+    return new StructType(
+        columns().stream()
+            .map(column -> new StructField(column.name(), column.type(), column.nullable()))
+            .toList());
+  }
+
+  /**
+   * Returns a term for a column that means this relation's own, even where it is joined to itself.
+   */
+  public Term column(Term.Name name) {
+    return pinned(new Scope(fields, false).require(name));
+  }
+
+  /** Returns such a term for each column that a star stands for. */
+  public List<Term> columns(Term.Star star) {
+    return new Scope(fields, false).expand(star).stream().map(this::pinned).toList();
+  }
+
+  private Term pinned(Field field) {
+    return new Term.FrameColumn(lineage, field.origin(), field.name());
+  }
+
+  List<Field> fields() {
+    return fields;
+  }
+
+  List<Field> visible() {
+    return fields.stream().filter(Field::isVisible).toList();
+  }
+
+  int steps() {
+    return steps;
+  }
+
+  Lineage lineage() {
+    return lineage;
+  }
+}

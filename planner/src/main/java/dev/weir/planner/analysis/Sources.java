@@ -1,0 +1,101 @@
+package dev.weir.planner.analysis;
+
+import dev.weir.core.NearMatch;
+import dev.weir.errors.ErrorCode;
+import dev.weir.expressions.ColumnRef;
+import dev.weir.expressions.Expression;
+import dev.weir.expressions.eval.Constants;
+import dev.weir.expressions.function.Casts;
+import dev.weir.expressions.table.LiteralTable;
+import dev.weir.expressions.table.Table;
+import dev.weir.planner.logical.ColumnIds;
+import dev.weir.planner.logical.LogicalPlan;
+import dev.weir.planner.syntax.QueryTree;
+import dev.weir.planner.syntax.Term;
+import dev.weir.types.DataType;
+import dev.weir.types.DataTypes;
+import dev.weir.types.StructField;
+import dev.weir.types.StructType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Analyses the steps that have no input. */
+record Sources(ColumnIds ids, Constants constants) {
+  Relation stored(Table table) {
+    List<ColumnRef> columns =
+        table.schema().fields().stream()
+            .map(field -> ids.column(field.name(), field.dataType(), field.nullable()))
+            .toList();
+    return Relation.of(new LogicalPlan.Scan(table, columns), columns, ids);
+  }
+
+  Relation oneRow() {
+    return Relation.of(
+        new LogicalPlan.Range(0, 1, 1, ids.column("id", DataTypes.LongType, false)),
+        List.of(),
+        ids);
+  }
+
+  Relation values(QueryTree.Rows values) {
+    TermResolver resolver = resolver("in VALUES");
+    List<List<Expression>> resolved =
+        values.rows().stream().map(row -> row.stream().map(resolver::resolve).toList()).toList();
+    List<DataType> types = Combining.commonTypes(resolved, "row", "VALUES", values.position());
+    boolean[] nullable = new boolean[types.size()];
+    List<@Nullable Object[]> rows = new ArrayList<>();
+    for (List<Expression> expressions : resolved) {
+      List<Term> terms = values.rows().get(rows.size());
+      @Nullable Object[] row = new Object[types.size()];
+      for (int at = 0; at < row.length; at++) {
+        row[at] =
+            resolver
+                .constant(Casts.cast(expressions.get(at), types.get(at)), terms.get(at).position())
+                .value();
+        nullable[at] |= row[at] == null;
+      }
+      rows.add(row);
+    }
+    List<StructField> fields =
+        IntStream.range(0, types.size())
+            .mapToObj(at -> new StructField("col" + (at + 1), types.get(at), nullable[at]))
+            .toList();
+    return stored(new LiteralTable("values", new StructType(fields), rows));
+  }
+
+  /** Takes {@code range(end)} or {@code range(start, end[, step[, partitions]])}. */
+  Relation function(QueryTree.TableFunction call) {
+    if (!call.name().equals("range")) {
+      throw call.position()
+          .error(
+              ErrorCode.UNKNOWN_FUNCTION,
+              "There is no table function `"
+                  + call.name()
+                  + "`."
+                  + NearMatch.suggest(call.name(), List.of("range")));
+    }
+    TermResolver resolver = resolver("in range()");
+    long[] numbers =
+        call.arguments().stream()
+            .mapToLong(term -> resolver.integer(term, Long.MIN_VALUE, Long.MAX_VALUE))
+            .toArray();
+    long step = numbers.length > 2 ? numbers[2] : 1;
+    if (numbers.length < 1 || numbers.length > 4 || step == 0) {
+      throw call.position()
+          .error(
+              ErrorCode.INVALID_ARGUMENT,
+              "range() takes an end, or a start, an end and a step that is not 0.");
+    }
+    ColumnRef id = ids.column("id", DataTypes.LongType, false);
+    boolean onlyEnd = numbers.length == 1;
+    return Relation.of(
+        new LogicalPlan.Range(onlyEnd ? 0 : numbers[0], numbers[onlyEnd ? 0 : 1], step, id),
+        List.of(id),
+        ids);
+  }
+
+  private TermResolver resolver(String clause) {
+    return new TermResolver(new Scope(List.of(), false), constants, clause);
+  }
+}

@@ -1,0 +1,37 @@
+package dev.weir.planner.logical;
+
+import dev.weir.expressions.ColumnRef;
+import dev.weir.expressions.Expression;
+import dev.weir.expressions.SqlText;
+import dev.weir.planner.syntax.Limits;
+import dev.weir.types.DataType;
+
+/** Hands out the column ids of one plan. */
+public final class ColumnIds {
+  private int count;
+
+  /** Continues after the ids that a plan already uses. */
+  public ColumnIds(int used) {
+    count = used;
+  }
+
+  /** Sets aside some ids, and returns the first. */
+  public int reserve(int ids) {
+    Limits.checkParts((long) count + ids);
+    count += ids;
+    return count - ids;
+  }
+
+  public ColumnRef column(String name, DataType type, boolean nullable) {
+    return new ColumnRef(reserve(1), name, type, nullable);
+  }
+
+  /** Returns a new column to hold the values of an expression. */
+  public ColumnRef columnFor(Expression value) {
+    return column(SqlText.shorten(value.sql()), value.type(), value.nullable());
+  }
+
+  public int count() {
+    return count;
+  }
+}

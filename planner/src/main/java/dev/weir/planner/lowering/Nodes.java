@@ -1,0 +1,179 @@
+package dev.weir.planner.lowering;
+
+import dev.weir.expressions.Call;
+import dev.weir.expressions.ColumnRef;
+import dev.weir.expressions.Expression;
+import dev.weir.expressions.Expressions;
+import dev.weir.expressions.relation.SortKey;
+import dev.weir.planner.logical.ColumnIds;
+import dev.weir.planner.logical.Plans;
+import dev.weir.planner.physical.Operation;
+import dev.weir.planner.physical.Partitioning;
+import dev.weir.planner.physical.PlanNode;
+import dev.weir.types.StructField;
+import dev.weir.types.StructType;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** Makes the nodes of one physical plan. */
+final class Nodes {
+  private final ColumnIds ids;
+  private int count;
+
+  Nodes(ColumnIds ids) {
+    this.ids = ids;
+  }
+
+  /** Makes a node with no known partitioning or order. */
+  PlanNode node(Operation operation, List<PlanNode> inputs, List<StructField> fields, long rows) {
+    return node(operation, inputs, fields, rows, new Partitioning.Unknown(), List.of());
+  }
+
+  PlanNode node(
+      Operation operation,
+      List<PlanNode> inputs,
+      List<StructField> fields,
+      long rows,
+      Partitioning partitioning,
+      List<SortKey> order) {
+    return new PlanNode(
+        count++,
+        operation,
+        List.copyOf(inputs),
+        new StructType(fields),
+        rows,
+        partitioning,
+        List.copyOf(order));
+  }
+
+  /** Makes a node with the columns of its input. */
+  Lowered above(
+      Lowered input,
+      Operation operation,
+      long rows,
+      Partitioning partitioning,
+      List<SortKey> order) {
+    return input.with(
+        node(operation, List.of(input.node()), input.fields(), rows, partitioning, order));
+  }
+
+  static StructField field(ColumnRef column) {
+    return new StructField(column.name(), column.type(), column.nullable());
+  }
+
+  static List<Integer> idsOf(List<ColumnRef> columns) {
+    return columns.stream().map(ColumnRef::index).toList();
+  }
+
+  /**
+   * An input cut down to what an operation holds.
+   *
+   * @param positions where each of the values that were asked for lies
+   */
+  record Prepared(Lowered input, List<Integer> positions) {}
+
+  /** Keeps the wanted columns, and makes a column of each value that is not one already. */
+  Prepared prepare(Lowered input, Set<Integer> wanted, List<Expression> values) {
+    Set<Integer> kept =
+        Plans.addIds(
+            values.stream().filter(ColumnRef.class::isInstance).toList(), new HashSet<>(wanted));
+    List<ColumnRef> columns = new ArrayList<>(input.columns(kept));
+    List<Expression> expressions = new ArrayList<>(columns);
+    Map<Expression, ColumnRef> computed = new HashMap<>();
+    List<ColumnRef> holders = new ArrayList<>();
+    for (Expression value : values) {
+      ColumnRef holder = value instanceof ColumnRef column ? column : computed.get(value);
+      if (holder == null) {
+        holder = ids.columnFor(value);
+        computed.put(value, holder);
+        columns.add(holder);
+        expressions.add(value);
+      }
+      holders.add(holder);
+    }
+    Lowered projected = project(input, columns, expressions);
+    return new Prepared(projected, holders.stream().map(projected::position).toList());
+  }
+
+  /** Gives exactly these columns, with no new node if the input does or can. */
+  Lowered project(Lowered input, List<ColumnRef> columns, List<? extends Expression> values) {
+    List<Expression> bound = values.stream().map(value -> input.bind((Expression) value)).toList();
+    List<StructField> fields = new ArrayList<>();
+    boolean same = bound.size() == input.ids().size();
+    for (Expression value : bound) {
+      same &= value instanceof ColumnRef column && column.index() == fields.size();
+      fields.add(
+          new StructField(columns.get(fields.size()).name(), value.type(), value.nullable()));
+    }
+    PlanNode node =
+        same && fields.equals(input.fields())
+            ? input.node()
+            : projection(input.node(), bound, fields);
+    return new Lowered(node, idsOf(columns), input.broadcast());
+  }
+
+  private PlanNode projection(PlanNode input, List<Expression> values, List<StructField> fields) {
+    if (input.operation() instanceof Operation.Project(List<Expression> below)
+        && merges(values, below)) {
+      List<Expression> merged =
+          values.stream()
+              .map(value -> Expressions.replaceColumns(value, column -> below.get(column.index())))
+              .toList();
+      return projection(input.inputs().getFirst(), merged, fields);
+    }
+    Map<Integer, Integer> moved = new HashMap<>();
+    for (int at = 0; at < values.size(); at++) {
+      if (values.get(at) instanceof ColumnRef column) {
+        moved.putIfAbsent(column.index(), at);
+      }
+    }
+    List<SortKey> order = new ArrayList<>();
+    for (SortKey key : input.order()) {
+      Integer column = moved.get(key.column());
+      if (column == null) {
+        break;
+      }
+      order.add(new SortKey(column, key.descending(), key.nullsFirst()));
+    }
+    Partitioning partitioning = input.partitioning();
+    if (partitioning instanceof Partitioning.Hash(List<Integer> keys, int partitions)) {
+      List<Integer> kept =
+          keys.stream()
+              .filter(moved::containsKey)
+              .map(key -> Objects.requireNonNull(moved.get(key)))
+              .toList();
+      partitioning =
+          kept.size() == keys.size()
+              ? new Partitioning.Hash(kept, partitions)
+              : new Partitioning.Unknown();
+    }
+    return node(
+        new Operation.Project(values),
+        List.of(input),
+        fields,
+        input.estimatedRows(),
+        partitioning,
+        order);
+  }
+
+  /** Two projections are one when that neither repeats nor nests anything computed. */
+  private static boolean merges(List<Expression> values, List<Expression> below) {
+    Set<Integer> used = new HashSet<>();
+    Predicate<Expression> computed =
+        part -> part instanceof ColumnRef column && below.get(column.index()) instanceof Call;
+    for (Expression value : values) {
+      if (value instanceof ColumnRef column
+          ? computed.test(column) && !used.add(column.index())
+          : Expressions.contains(value, computed)) {
+        return false;
+      }
+    }
+    return true;
+  }
+}

@@ -1,0 +1,57 @@
+package dev.weir.planner.optimizer;
+
+import dev.weir.errors.WeirException;
+import dev.weir.expressions.Call;
+import dev.weir.expressions.Expression;
+import dev.weir.expressions.Expressions;
+import dev.weir.expressions.Literal;
+import dev.weir.expressions.eval.Constants;
+import dev.weir.planner.logical.Rewrite;
+import dev.weir.vectors.Storage;
+
+/** Computes once the parts of an expression that are the same for every row. */
+record ConstantFolding(Constants constants) implements Rewrite {
+  /** A longer result is left to be made off the heap. */
+  private static final int LONGEST_FOLDED = 1 << 16;
+
+  @Override
+  public Expression apply(Expression expression) {
+    if (!(expression instanceof Call original)) {
+      return expression;
+    }
+    Call call = Expressions.mapArguments(original, this::apply);
+    if (call.is("and") || call.is("or")) {
+      Literal deciding = call.is("and") ? Literal.FALSE : Literal.TRUE;
+      if (call.arguments().contains(deciding)) {
+        return deciding;
+      }
+      return call.is("and") ? Expressions.and(call.arguments()) : Expressions.or(call.arguments());
+    }
+    if (call.effect() == Call.Effect.VOLATILE
+        || !call.arguments().stream().allMatch(Literal.class::isInstance)
+        || isLong(call)) {
+      return call;
+    }
+    try {
+      return constants.evaluate(call);
+    } catch (WeirException _) {
+      // The error belongs to the first row that reaches the call, and there may be none.
+      return call;
+    }
+  }
+
+  /** Only a function that takes a count can make a long string from short arguments. */
+  private static boolean isLong(Call call) {
+    long length = 1;
+    long count = 1;
+    for (Expression argument : call.arguments()) {
+      switch (((Literal) argument).value()) {
+        case String text -> length += text.length();
+        case Integer number -> count = Math.max(count, number);
+        case null, default -> {}
+      }
+    }
+    boolean bytes = Storage.of(call.type()) == Storage.VIEW;
+    return bytes && call.effect() == Call.Effect.MAY_FAIL && length * count > LONGEST_FOLDED;
+  }
+}

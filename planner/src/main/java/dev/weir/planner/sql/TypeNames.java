@@ -1,0 +1,93 @@
+package dev.weir.planner.sql;
+
+import dev.weir.core.NearMatch;
+import dev.weir.errors.ErrorCode;
+import dev.weir.planner.sql.grammar.SqlParser.ColumnDefinitionContext;
+import dev.weir.planner.sql.grammar.SqlParser.DataTypeContext;
+import dev.weir.planner.sql.grammar.SqlParser.TableSchemaContext;
+import dev.weir.planner.syntax.Position;
+import dev.weir.types.DataType;
+import dev.weir.types.DataTypes;
+import dev.weir.types.DecimalType;
+import dev.weir.types.StructField;
+import dev.weir.types.StructType;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.antlr.v4.runtime.tree.TerminalNode;
+import org.jspecify.annotations.Nullable;
+
+/** Spark's names for the types. */
+final class TypeNames {
+  private static final Map<String, DataType> TYPES = new LinkedHashMap<>();
+
+  static {
+    define(DataTypes.BooleanType, "boolean");
+    define(DataTypes.ByteType, "tinyint", "byte");
+    define(DataTypes.ShortType, "smallint", "short");
+    define(DataTypes.IntegerType, "int", "integer");
+    define(DataTypes.LongType, "bigint", "long");
+    define(DataTypes.FloatType, "float", "real");
+    define(DataTypes.DoubleType, "double");
+    define(new DecimalType(10, 0), "decimal", "dec", "numeric");
+    define(DataTypes.StringType, "string", "varchar", "char");
+    define(DataTypes.BinaryType, "binary");
+    define(DataTypes.DateType, "date");
+    define(DataTypes.TimestampType, "timestamp", "timestamp_ltz");
+    define(DataTypes.TimestampNTZType, "timestamp_ntz");
+    define(DataTypes.NullType, "void");
+  }
+
+  private TypeNames() {}
+
+  private static void define(DataType type, String... names) {
+    for (String name : names) {
+      TYPES.put(name, type);
+    }
+  }
+
+  static @Nullable DataType find(String lowerCaseName) {
+    return TYPES.get(lowerCaseName);
+  }
+
+  static DataType type(DataTypeContext context) {
+    String name = Tokens.lowerCaseName(context.identifier());
+    Position position = Tokens.position(context);
+    DataType type = TYPES.get(name);
+    if (type == null) {
+      throw position.error(
+          ErrorCode.UNSUPPORTED,
+          "There is no type `" + name + "`." + NearMatch.suggest(name, TYPES.keySet()));
+    }
+    List<Integer> sizes = context.NUMBER().stream().map(TypeNames::size).toList();
+    if (type instanceof DecimalType && !sizes.isEmpty()) {
+      return position.locate(
+          () -> new DecimalType(sizes.getFirst(), sizes.size() == 2 ? sizes.get(1) : 0));
+    }
+    if (sizes.size() > (name.endsWith("char") ? 1 : 0)) {
+      throw position.error(
+          ErrorCode.SYNTAX_ERROR, "The type `" + name + "` does not take these sizes.");
+    }
+    return type;
+  }
+
+  private static int size(TerminalNode number) {
+    try {
+      return Integer.parseInt(number.getText());
+    } catch (NumberFormatException _) {
+      throw Tokens.position(number.getSymbol())
+          .error(ErrorCode.SYNTAX_ERROR, "A type's size is a small whole number.");
+    }
+  }
+
+  static StructType schema(TableSchemaContext context) {
+    List<StructField> fields = new ArrayList<>();
+    for (ColumnDefinitionContext column : context.columnDefinition()) {
+      fields.add(
+          new StructField(
+              Tokens.name(column.identifier()), type(column.dataType()), column.NOT() == null));
+    }
+    return new StructType(fields);
+  }
+}

@@ -1,0 +1,2 @@
+/** Reads SQL text into the syntax that DataFrame calls also build. */
+package dev.weir.planner.sql;

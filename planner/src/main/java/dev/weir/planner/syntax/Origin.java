@@ -1,0 +1,61 @@
+package dev.weir.planner.syntax;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The identity of a column from step to step. A join gives each column a new origin that remembers
+ * the old one and the side it came through, since both sides may hold the same column.
+ */
+public final class Origin {
+  private final @Nullable Origin before;
+  private final @Nullable Lineage side;
+
+  private final Origin root;
+
+  public Origin() {
+    this(null, null);
+  }
+
+  private Origin(@Nullable Origin before, @Nullable Lineage side) {
+    this.before = before;
+    this.side = side;
+    root = before == null ? this : before.root;
+  }
+
+  /** Returns what this column was before any join. */
+  public Origin root() {
+    return root;
+  }
+
+  /** This column after the given step has entered a join. */
+  public Origin joinedAs(Lineage side) {
+    return new Origin(this, side);
+  }
+
+  /** How surely this is the given column of the given step. */
+  public Match match(Origin column, Lineage frame) {
+    if (this == column) {
+      return Match.EXACT;
+    }
+    for (Origin step = this; step != null && root == column.root; step = step.before) {
+      if (step.before == column && step.side != null) {
+        if (step.side == frame) {
+          return Match.EXACT;
+        }
+        return step.side.descendsFrom(frame) ? Match.DERIVED : Match.SHARED;
+      }
+    }
+    return Match.NONE;
+  }
+
+  /** From weakest to strongest. */
+  public enum Match {
+    NONE,
+    /** The same column, but it came through a side that was not made from the step. */
+    SHARED,
+    /** It came through a side that was made from the step. */
+    DERIVED,
+    /** It came through the step itself. */
+    EXACT
+  }
+}

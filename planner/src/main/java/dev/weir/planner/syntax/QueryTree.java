@@ -1,0 +1,92 @@
+package dev.weir.planner.syntax;
+
+import dev.weir.expressions.relation.JoinType;
+import dev.weir.expressions.table.Table;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A query whose names are not yet resolved. SQL and DataFrame calls both build these. */
+public sealed interface QueryTree {
+  /** A query that was analysed before: the DataFrame that a method was called on. */
+  record Analyzed(Resolved relation) implements QueryTree {}
+
+  /** What the analyser gives, as far as the syntax needs to know. */
+  interface Resolved {}
+
+  /** A view or a WITH query by its name, or a file as {@code format.path}. */
+  record Named(List<String> parts, Position position) implements QueryTree {}
+
+  record Stored(Table table) implements QueryTree {}
+
+  /** The input of a SELECT with no FROM. */
+  record OneRow() implements QueryTree {}
+
+  record Rows(List<List<Term>> rows, Position position) implements QueryTree {}
+
+  record TableFunction(String name, List<Term> arguments, Position position) implements QueryTree {}
+
+  /** Hides the qualifiers within, and may give a new one and new column names. */
+  record Aliased(
+      QueryTree input, @Nullable String name, @Nullable List<String> columns, Position position)
+      implements QueryTree {}
+
+  record With(List<Aliased> definitions, QueryTree body) implements QueryTree {}
+
+  record Where(QueryTree input, Term condition) implements QueryTree {}
+
+  /**
+   * A select list with the clauses that can see both it and its input.
+   *
+   * @param groups null unless there is a grouping; aggregates and HAVING imply an empty one
+   */
+  record Select(
+      QueryTree input,
+      List<Term> items,
+      @Nullable List<Term> groups,
+      @Nullable Term having,
+      boolean distinct,
+      List<Ordering> order)
+      implements QueryTree {
+    public Select(QueryTree input, List<Term> items, @Nullable List<Term> groups) {
+      this(input, items, groups, null, false, List.of());
+    }
+  }
+
+  record Join(QueryTree left, QueryTree right, JoinType type, Criteria criteria, Position position)
+      implements QueryTree {}
+
+  /** Which pairs of rows a join matches. */
+  sealed interface Criteria {
+    record On(Term condition) implements Criteria {}
+
+    /** Equal in these columns, which the result has once. With none, every pair matches. */
+    record Using(List<String> columns) implements Criteria {}
+
+    /** Using every column that both sides have. */
+    record Natural() implements Criteria {}
+  }
+
+  /** UNION ALL, by position. */
+  record Union(List<QueryTree> inputs, Position position) implements QueryTree {}
+
+  record Distinct(QueryTree input) implements QueryTree {}
+
+  record Sort(QueryTree input, List<Ordering> order) implements QueryTree {}
+
+  record Limit(QueryTree input, @Nullable Term offset, @Nullable Term limit) implements QueryTree {}
+
+  /** Without a number of partitions, the settings or the size decide. */
+  record Repartition(QueryTree input, @Nullable Term partitions, List<Term> keys)
+      implements QueryTree {}
+
+  record Broadcast(QueryTree input) implements QueryTree {}
+
+  /** Replaces the columns of this name, or adds one at the end. */
+  record WithColumn(QueryTree input, String name, Term value) implements QueryTree {}
+
+  /** Renames the columns of a name, if there are any. */
+  record Rename(QueryTree input, String from, String to) implements QueryTree {}
+
+  /** Leaves out those of the columns that exist. */
+  record Drop(QueryTree input, List<Term> columns) implements QueryTree {}
+}

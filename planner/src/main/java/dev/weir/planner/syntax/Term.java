@@ -1,0 +1,78 @@
+package dev.weir.planner.syntax;
+
+import dev.weir.expressions.Literal;
+import dev.weir.types.DataType;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+
+/** An expression whose names and types are not yet known. Operators are calls. */
+public sealed interface Term {
+  Position position();
+
+  /** A column, with the qualifiers written before it. */
+  record Name(List<String> parts, Position position) implements Term {
+    public String last() {
+      return parts.getLast();
+    }
+  }
+
+  /** Every column, or those of one table. */
+  record Star(List<String> qualifier, Position position) implements Term {}
+
+  record Constant(Literal literal, Position position) implements Term {}
+
+  /** A date or timestamp constant, still as its text. */
+  record TypedText(String text, DataType type, Position position) implements Term {}
+
+  /** A select item by its number, from 1, in GROUP BY or ORDER BY. */
+  record Ordinal(int number, Position position) implements Term {}
+
+  record Apply(String function, List<Term> arguments, boolean distinct, Position position)
+      implements Term {
+    public Apply(String function, List<Term> arguments, Position position) {
+      this(function, arguments, false, position);
+    }
+
+    /** Returns whether this is {@code count(*)}. */
+    public boolean countsRows() {
+      return function.equals("count")
+          && !distinct
+          && arguments.size() == 1
+          && arguments.getFirst() instanceof Star star
+          && star.qualifier().isEmpty();
+    }
+
+    /** Returns the arguments, with those of a chain of ANDs, or of ORs, as one list. */
+    public List<Term> operands() {
+      if (!function.equals("and") && !function.equals("or")) {
+        return arguments;
+      }
+      List<Term> operands = new ArrayList<>();
+      Deque<Term> pending = new ArrayDeque<>(arguments);
+      while (!pending.isEmpty()) {
+        Term next = pending.pop();
+        if (next instanceof Apply apply && apply.function.equals(function)) {
+          apply.arguments.reversed().forEach(pending::push);
+        } else {
+          operands.add(next);
+        }
+      }
+      return operands;
+    }
+  }
+
+  /** A cast; a lenient one gives null where a strict one fails. */
+  record Cast(Term operand, DataType type, boolean lenient, Position position) implements Term {}
+
+  record Alias(Term operand, String name, Position position) implements Term {}
+
+  /** A column taken from one particular DataFrame, which tells the sides of a self-join apart. */
+  record FrameColumn(Lineage frame, Origin origin, String name) implements Term {
+    @Override
+    public Position position() {
+      return Position.NONE;
+    }
+  }
+}

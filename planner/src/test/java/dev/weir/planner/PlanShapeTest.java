@@ -1,0 +1,74 @@
+package dev.weir.planner;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.types.StructField;
+import org.junit.jupiter.api.Test;
+
+class PlanShapeTest extends PlanningFixture {
+  @Test
+  void filtersReachTheScansAndUnreadColumnsAreDropped() {
+    assertThat(shape("select name from big b, small s where b.k = s.k and v > 1 + 2 and name < s"))
+        .isEqualTo(
+            "INNER BROADCAST right on 1 if (name < s)(big[k, v, s] where (v > 3), small[k, name])");
+    assertThat(shape("select count(*), count(v) from big order by 1"))
+        .isEqualTo("Sort(Aggregate(big[]))");
+    assertThat(
+            shape("select * from (select k, sum(v) t from big group by k) where k = 1 and t = 2"))
+        .isEqualTo("Aggregate(big[k, v] where (k = 1)) where (sum(v) = 2)");
+    assertThat(
+            shape("select k from (select k, s from big union all select * from small) where k < 5"))
+        .isEqualTo("Union(big[k] where (k < 5), small[k] where (k < 5))");
+  }
+
+  @Test
+  void aConditionThatCanFailSeesOnlyTheRowsThatReachIt() {
+    assertThat(shape("select v from big join small using (k) where 1 div v = 1"))
+        .isEqualTo("INNER BROADCAST right on 1 if ((1 div v) = 1)(big[k, v], small[k])");
+    assertThat(shape("select v from (select v, v + 1 w from big) where w > 1 and 1 div v = 1"))
+        .isEqualTo("big[v] where ((w > 1) AND ((1 div v) = 1))");
+  }
+
+  @Test
+  void outerJoinsKeepTheirPaddedRowsUnlessAFilterDropsThem() {
+    assertThat(
+            shape(
+                "select v from big b left join small s on b.k = s.k and v = 1 and name = 'a' where s.k is null"))
+        .isEqualTo(
+            "LEFT_OUTER BROADCAST right on 1 if (v = 1)(big[k, v], small[k, name] where (name = 'a')) where (k IS NULL)");
+    assertThat(shape("select v from big b full join small s on b.k = s.k where v = 1"))
+        .isEqualTo("LEFT_OUTER BROADCAST right on 1(big[k, v] where (v = 1), small[k])");
+    assertThat(
+            plan("select v, small.k from big full join small using (k)").root().schema().fields())
+        .allMatch(StructField::nullable);
+  }
+
+  @Test
+  void theSmallerOrTheHintedSideIsBuilt() {
+    assertThat(shape("select 1 from small join big using (k)"))
+        .startsWith("INNER BROADCAST left on 1");
+    assertThat(shape("select 1 from big a join big b on a.k + 1 = b.k and b.s <=> a.s"))
+        .startsWith("INNER SHUFFLE right on 2");
+    settings = settings.with("broadcast.threshold", "-1");
+    assertThat(shape("select 1 from small join big using (k)")).startsWith("INNER SHUFFLE left");
+    assertThat(shape("select /*+ broadcast(b) */ 1 from small join big b using (k)"))
+        .startsWith("INNER BROADCAST_HINTED right");
+  }
+
+  @Test
+  void sortsDoOnlyWhatIsSeen() {
+    assertThat(shape("select v + 1 from big order by k limit 3")).isEqualTo("Top3(big[k, v])");
+    assertThat(shape("select k from big order by k limit 3 offset 2"))
+        .isEqualTo("Limit(Top5(big[k]))");
+    assertThat(shape("select max(k) from (select * from big order by s)"))
+        .isEqualTo("Aggregate(big[k])");
+  }
+
+  @Test
+  void distinctAggregatesBecomeTwoAggregations() {
+    assertThat(shape("select count(distinct v), sum(distinct v) from big group by k"))
+        .isEqualTo("Aggregate(Aggregate(big[k, v]))");
+    assertThat(shape("select count(distinct v), count(*) from big"))
+        .isEqualTo("Aggregate(Aggregate(Expand(big[v])))");
+  }
+}
