@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What a {@link PlanNode} does. Keys and arguments are columns of the input, so the planner puts a
- * {@link Project} under an operation on expressions. Scans, ranges, filters, projections, limits and
- * unions keep their input's order.
+ * {@link Project} under an operation on expressions. Scans, ranges, filters, projections, limits
+ * and unions keep their input's order.
  */
 public sealed interface Operation extends Serializable {
   /**
@@ -23,7 +23,9 @@ public sealed interface Operation extends Serializable {
   record Scan(int table, String name, List<Integer> columns, List<Expression> filters)
       implements Operation {}
 
-  /** Counts in one bigint column, or none if the schema has none, up to but not including the end. */
+  /**
+   * Counts in one bigint column, or none if the schema has none, up to but not including the end.
+   */
   record Range(long start, long end, long step) implements Operation {}
 
   record Filter(Expression condition) implements Operation {}
