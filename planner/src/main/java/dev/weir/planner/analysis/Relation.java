@@ -9,6 +9,7 @@ import dev.weir.planner.logical.Plans;
 import dev.weir.planner.logical.Rewrite;
 import dev.weir.planner.syntax.Limits;
 import dev.weir.planner.syntax.Lineage;
+import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.Term;
 import dev.weir.types.StructField;
@@ -108,16 +109,13 @@ public final class Relation implements QueryTree.Resolved {
             .toList());
   }
 
-  /**
-   * Returns a term for a column that means this relation's own, even where it is joined to itself.
-   */
-  public Term column(Term.Name name) {
-    return pinned(new Scope(fields, false).require(name));
-  }
-
-  /** Returns such a term for each column that a star stands for. */
-  public List<Term> columns(Term.Star star) {
-    return new Scope(fields, false).expand(star).stream().map(this::pinned).toList();
+  /** Pins a name or a star to this relation's own columns, even where it is joined to itself. */
+  public Term column(Term reference) {
+    Scope scope = new Scope(fields, false);
+    return reference instanceof Term.Star star
+        ? new Term.Star(
+            star.qualifier(), scope.expand(star).stream().map(this::pinned).toList(), Position.NONE)
+        : pinned(scope.require(reference));
   }
 
   private Term pinned(Field field) {

@@ -142,6 +142,10 @@ final class Scope {
   }
 
   List<Field> expand(Term.Star star) {
+    List<Term> pinned = star.pinned();
+    if (pinned != null) {
+      return pinned.stream().map(this::require).toList();
+    }
     List<Field> found =
         fields.stream().filter(field -> isUnder(field, star.qualifier(), false)).toList();
     if (found.isEmpty() && !star.qualifier().isEmpty()) {

@@ -95,6 +95,9 @@ final class SelectAnalyzer {
   }
 
   private void resolveItems() {
+    Labels labels =
+        new Labels(
+            star -> String.join(", ", scope.expand(star).stream().map(Field::name).toList()));
     TermResolver resolver =
         new TermResolver(
             scope, constants, "in the select list", grouping, term -> scope.require(term).column());
@@ -113,7 +116,7 @@ final class SelectAnalyzer {
                 ? scope.require(term)
                 : null;
         Expression value = source == null ? resolver.resolve(term) : source.column();
-        items.add(new Item(Labels.ofItem(term), value, source, term.position()));
+        items.add(new Item(labels.item(term), value, source, term.position()));
       }
       Limits.checkColumns(items.size());
     }

@@ -25,14 +25,24 @@ import org.antlr.v4.runtime.misc.ParseCancellationException;
 public final class Sql {
   private static final Map<String, String> NOT_YET =
       Map.of(
-          "OVER", "Window functions",
-          "WINDOW", "Window functions",
-          "FILTER", "FILTER clauses",
-          "LATERAL", "LATERAL subqueries",
-          "INTERVAL", "Intervals",
-          "INSERT", "INSERT statements",
-          "DESCRIBE", "DESCRIBE statements",
-          "SHOW", "SHOW statements");
+          "OVER",
+          "Window functions",
+          "WINDOW",
+          "Window functions",
+          "FILTER",
+          "FILTER clauses",
+          "LATERAL",
+          "LATERAL subqueries",
+          "GROUPING",
+          "Grouping sets",
+          "INTERVAL",
+          "Intervals",
+          "INSERT",
+          "INSERT statements",
+          "DESCRIBE",
+          "DESCRIBE statements",
+          "SHOW",
+          "SHOW statements");
 
   private Sql() {}
 

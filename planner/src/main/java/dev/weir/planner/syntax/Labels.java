@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Function;
 
 /** The names that Spark gives to result columns that have no alias. */
 public final class Labels {
@@ -16,10 +17,20 @@ public final class Labels {
           "lpad", List.of("", "", " "),
           "rpad", List.of("", "", " "));
 
-  private Labels() {}
+  private final Function<Term.Star, String> stars;
+
+  /** Makes labels in which a star among arguments is written as the columns that it stands for. */
+  public Labels(Function<Term.Star, String> stars) {
+    this.stars = stars;
+  }
+
+  /** Names a term outside any query. */
+  public static String of(Term term) {
+    return new Labels(_ -> "*").label(term);
+  }
 
   /** Names a select item. A cast of a column keeps the column's name. */
-  public static String ofItem(Term item) {
+  public String item(Term item) {
     Term inner = item;
     while (inner instanceof Term.Cast cast) {
       inner = cast.operand();
@@ -28,32 +39,32 @@ public final class Labels {
         inner instanceof Term.Name
             || inner instanceof Term.FrameColumn
             || inner instanceof Term.Alias;
-    return of(named ? inner : item);
+    return label(named ? inner : item);
   }
 
-  public static String of(Term term) {
+  private String label(Term term) {
     return switch (term) {
       case Term.Name name -> name.last();
       case Term.FrameColumn column -> column.name();
       case Term.Alias alias -> alias.name();
-      case Term.Star _ -> "*";
+      case Term.Star star -> stars.apply(star);
       case Term.Ordinal ordinal -> Integer.toString(ordinal.number());
       case Term.Constant constant -> constant.literal().label();
       case Term.TypedText typed ->
           typed.type().simpleString().toUpperCase(Locale.ROOT) + " '" + typed.text() + "'";
-      case Term.Cast cast -> SqlText.cast(of(cast.operand()), cast.type(), cast.lenient());
+      case Term.Cast cast -> SqlText.cast(label(cast.operand()), cast.type(), cast.lenient());
       case Term.Apply apply -> call(apply);
     };
   }
 
-  private static String call(Term.Apply apply) {
+  private String call(Term.Apply apply) {
     String function = apply.function();
     if (apply.countsRows()) {
       return "count(1)";
     }
     List<String> arguments = new ArrayList<>();
     for (Term argument : apply.operands()) {
-      arguments.add((apply.distinct() && arguments.isEmpty() ? "DISTINCT " : "") + of(argument));
+      arguments.add((apply.distinct() && arguments.isEmpty() ? "DISTINCT " : "") + label(argument));
     }
     List<String> defaults = DEFAULT_ARGUMENTS.getOrDefault(function, List.of());
     if (arguments.size() == defaults.size() - 1) {

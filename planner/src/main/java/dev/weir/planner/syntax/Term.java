@@ -6,6 +6,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** An expression whose names and types are not yet known. Operators are calls. */
 public sealed interface Term {
@@ -18,8 +19,17 @@ public sealed interface Term {
     }
   }
 
-  /** Every column, or those of one table. */
-  record Star(List<String> qualifier, Position position) implements Term {}
+  /**
+   * Every column, or those of one table.
+   *
+   * @param pinned if the star was taken from a DataFrame, the columns that it stood for there
+   */
+  record Star(List<String> qualifier, @Nullable List<Term> pinned, Position position)
+      implements Term {
+    public Star(List<String> qualifier, Position position) {
+      this(qualifier, null, position);
+    }
+  }
 
   record Constant(Literal literal, Position position) implements Term {}
 

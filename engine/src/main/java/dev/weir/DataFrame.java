@@ -1,0 +1,423 @@
+package dev.weir;
+
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
+import dev.weir.planner.analysis.Relation;
+import dev.weir.planner.syntax.Position;
+import dev.weir.planner.syntax.QueryTree;
+import dev.weir.planner.syntax.QueryTree.Criteria;
+import dev.weir.planner.syntax.Term;
+import dev.weir.session.CacheEntry;
+import dev.weir.session.Session;
+import dev.weir.types.StructType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A lazy, immutable and thread-safe table. A method that gives another DataFrame checks its names
+ * and types at once, but reads nothing; an action, such as {@link #count} or {@link #show}, runs
+ * the query each time it is called. Column names match in any case.
+ */
+public final class DataFrame {
+  private static final int SHOWN_ROWS = 20;
+  private static final int SHOWN_CHARACTERS = 20;
+
+  private final Session session;
+  private final Relation relation;
+  private volatile @Nullable CacheEntry cache;
+
+  DataFrame(Session session, Relation relation) {
+    this.session = session;
+    this.relation = relation;
+  }
+
+  private Relation relation() {
+    CacheEntry entry = cache;
+    return entry == null ? relation : entry.relation();
+  }
+
+  QueryTree tree() {
+    return new QueryTree.Analyzed(relation());
+  }
+
+  DataFrame then(QueryTree step) {
+    return new DataFrame(session, session.analyze(step));
+  }
+
+  private QueryTree treeOf(DataFrame other) {
+    if (!other.session.engine().equals(session.engine())) {
+      throw new WeirException(
+          ErrorCode.INVALID_ARGUMENT, "DataFrames of different engines cannot be combined.");
+    }
+    return other.tree();
+  }
+
+  /** Returns the columns' names and types. */
+  public StructType schema() {
+    return relation.schema();
+  }
+
+  /** Returns the columns' names. */
+  public String[] columns() {
+    return schema().fieldNames();
+  }
+
+  /** Refers to a column of this very DataFrame, which tells it from a namesake across a join. */
+  public Column col(String name) {
+    return new Column(relation.column(ColumnNames.parse(name)));
+  }
+
+  /** Computes a list of columns. If any is an aggregate, the result is one row. */
+  public DataFrame select(Column... columns) {
+    return then(new QueryTree.Select(tree(), Column.terms(columns), null));
+  }
+
+  /** Picks columns by name. */
+  public DataFrame select(String first, String... more) {
+    return select(ColumnNames.columns(first, more));
+  }
+
+  /** Computes a list of SQL expressions. */
+  public DataFrame selectExpr(String... expressions) {
+    return select(Stream.of(expressions).map(functions::expr).toArray(Column[]::new));
+  }
+
+  /** Keeps the rows for which a condition is true. */
+  public DataFrame filter(Column condition) {
+    return then(new QueryTree.Where(tree(), condition.term()));
+  }
+
+  /** Keeps the rows for which a SQL condition is true. */
+  public DataFrame filter(String condition) {
+    return filter(functions.expr(condition));
+  }
+
+  /** Keeps some rows, as {@link #filter(Column)} does. */
+  public DataFrame where(Column condition) {
+    return filter(condition);
+  }
+
+  /** Keeps some rows, as {@link #filter(String)} does. */
+  public DataFrame where(String condition) {
+    return filter(condition);
+  }
+
+  /** Adds a column at the end, or replaces the one of that name. */
+  public DataFrame withColumn(String name, Column value) {
+    return then(new QueryTree.WithColumn(tree(), name, value.term()));
+  }
+
+  /** Renames a column, if there is one of that name. */
+  public DataFrame withColumnRenamed(String from, String to) {
+    return then(new QueryTree.Rename(tree(), from, to));
+  }
+
+  /** Leaves out the columns of these names, if there are any. */
+  public DataFrame drop(String... names) {
+    return then(
+        new QueryTree.Drop(tree(), Stream.of(names).<Term>map(ColumnNames::exact).toList()));
+  }
+
+  /** Leaves out a column, such as one side's key after a join. */
+  public DataFrame drop(Column column) {
+    return then(new QueryTree.Drop(tree(), Column.terms(column)));
+  }
+
+  /** Renames all of the columns, or with no names returns this DataFrame. */
+  public DataFrame toDF(String... names) {
+    return names.length == 0
+        ? this
+        : then(new QueryTree.Aliased(tree(), null, List.of(names), Position.NONE));
+  }
+
+  /** Names the DataFrame, so that its columns can be written {@code name.column}. */
+  public DataFrame alias(String name) {
+    return then(new QueryTree.Aliased(tree(), name, null, Position.NONE));
+  }
+
+  /** Names the DataFrame, as {@link #alias} does. */
+  public DataFrame as(String name) {
+    return alias(name);
+  }
+
+  /** Pairs every row with every row of another DataFrame. */
+  public DataFrame crossJoin(DataFrame right) {
+    return join(right, new String[0]);
+  }
+
+  /** Pairs every row with every row, for a filter to narrow down. */
+  public DataFrame join(DataFrame right) {
+    return crossJoin(right);
+  }
+
+  /** Makes an inner join on a column that both sides have, and that the result has once. */
+  public DataFrame join(DataFrame right, String column) {
+    return join(right, column, "inner");
+  }
+
+  /**
+   * Joins on a column that both sides have. {@link #join(DataFrame, Column, String)} lists the
+   * types.
+   */
+  public DataFrame join(DataFrame right, String column, String type) {
+    return join(right, new String[] {column}, type);
+  }
+
+  /** Makes an inner join on columns that both sides have. */
+  public DataFrame join(DataFrame right, String[] columns) {
+    return join(right, columns, "inner");
+  }
+
+  /** Joins on columns that both sides have, which come first in the result. */
+  public DataFrame join(DataFrame right, String[] columns, String type) {
+    return join(right, new Criteria.Using(List.of(columns)), type);
+  }
+
+  /** Makes an inner join on any condition. */
+  public DataFrame join(DataFrame right, Column condition) {
+    return join(right, condition, "inner");
+  }
+
+  /**
+   * Joins on any condition. A null key matches nothing, except through {@link Column#eqNullSafe}.
+   *
+   * @param type inner, cross, left, right, full, left_semi or left_anti, or Spark's other spellings
+   */
+  public DataFrame join(DataFrame right, Column condition, String type) {
+    return join(right, new Criteria.On(condition.term()), type);
+  }
+
+  private DataFrame join(DataFrame right, Criteria criteria, String type) {
+    return then(
+        new QueryTree.Join(tree(), treeOf(right), JoinTypes.parse(type), criteria, Position.NONE));
+  }
+
+  /**
+   * Gives the planner advice. Only {@code broadcast} is taken; as in Spark, the rest is ignored.
+   */
+  public DataFrame hint(String name) {
+    return name.equalsIgnoreCase("broadcast") ? then(new QueryTree.Broadcast(tree())) : this;
+  }
+
+  /** Groups the rows by some keys, or with none into one group. Nulls form a group of their own. */
+  public RelationalGroupedDataset groupBy(Column... keys) {
+    return new RelationalGroupedDataset(this, Column.terms(keys));
+  }
+
+  /** Groups the rows by named columns. */
+  public RelationalGroupedDataset groupBy(String first, String... more) {
+    return groupBy(ColumnNames.columns(first, more));
+  }
+
+  /** Aggregates all of the rows into one. */
+  public DataFrame agg(Column first, Column... more) {
+    return groupBy().agg(first, more);
+  }
+
+  /**
+   * Sorts. A key is ascending with nulls first, unless {@link Column#desc} or the like says not.
+   */
+  public DataFrame orderBy(Column... keys) {
+    return then(new QueryTree.Sort(tree(), Stream.of(keys).map(Column::ordering).toList()));
+  }
+
+  /** Sorts by named columns, ascending. */
+  public DataFrame orderBy(String first, String... more) {
+    return orderBy(ColumnNames.columns(first, more));
+  }
+
+  /** Sorts, as {@link #orderBy(Column...)} does. */
+  public DataFrame sort(Column... keys) {
+    return orderBy(keys);
+  }
+
+  /** Sorts, as {@link #orderBy(String, String...)} does. */
+  public DataFrame sort(String first, String... more) {
+    return orderBy(first, more);
+  }
+
+  /** Keeps the first rows. */
+  public DataFrame limit(long rows) {
+    return then(new QueryTree.Limit(tree(), null, functions.lit(rows).term()));
+  }
+
+  /** Skips the first rows. */
+  public DataFrame offset(long rows) {
+    return then(new QueryTree.Limit(tree(), functions.lit(rows).term(), null));
+  }
+
+  /** Appends another DataFrame's rows, matching columns by position and keeping duplicates. */
+  public DataFrame union(DataFrame other) {
+    return then(new QueryTree.Union(List.of(tree(), treeOf(other)), Position.NONE));
+  }
+
+  /** Appends rows, as {@link #union} does. */
+  public DataFrame unionAll(DataFrame other) {
+    return union(other);
+  }
+
+  /** Keeps one of each distinct row. */
+  public DataFrame distinct() {
+    return then(new QueryTree.Distinct(tree()));
+  }
+
+  /** Deals the rows into partitions by Spark's hash of some keys, or evenly if there are none. */
+  public DataFrame repartition(int partitions, Column... keys) {
+    return then(
+        new QueryTree.Repartition(tree(), functions.lit(partitions).term(), Column.terms(keys)));
+  }
+
+  /** Deals the rows into partitions by the hash of named columns. */
+  public DataFrame repartition(int partitions, String first, String... more) {
+    return repartition(partitions, ColumnNames.columns(first, more));
+  }
+
+  /**
+   * Deals the rows by some keys into {@code shuffle.partitions}, or as many as their size needs.
+   */
+  public DataFrame repartition(Column... keys) {
+    return then(new QueryTree.Repartition(tree(), null, Column.terms(keys)));
+  }
+
+  /**
+   * Has the next action keep the rows, in their order, for this DataFrame and those made from it
+   * from now on. They spill if memory is short, and stay until {@link #unpersist} or the session
+   * closes. Returns this DataFrame.
+   */
+  public DataFrame cache() {
+    session.requireOpen();
+    cacheEntry().enable();
+    return this;
+  }
+
+  /** Frees the cached rows, if there are any, and returns this DataFrame. */
+  public DataFrame unpersist() {
+    cacheEntry().disable();
+    return this;
+  }
+
+  private synchronized CacheEntry cacheEntry() {
+    CacheEntry entry = cache;
+    if (entry == null) {
+      entry = new CacheEntry(session, "DataFrame", relation);
+      cache = entry;
+    }
+    return entry;
+  }
+
+  /** Lets this session's SQL and {@link Weir#table} use the DataFrame under a name. */
+  public void createOrReplaceTempView(String name) {
+    session
+        .catalog()
+        .create(name, new QueryTree.Analyzed(cacheEntry().relation()), true, Position.NONE);
+  }
+
+  /** Counts the rows. */
+  public long count() {
+    return groupBy().count().collect()[0].getLong(0);
+  }
+
+  /** Returns whether there are no rows. */
+  public boolean isEmpty() {
+    return select().takeAsList(1).isEmpty();
+  }
+
+  /** Returns the first row, or throws {@link NoSuchElementException} if there is none. */
+  public Row first() {
+    return takeAsList(1).stream()
+        .findFirst()
+        .orElseThrow(() -> new NoSuchElementException("The DataFrame has no rows."));
+  }
+
+  /** Returns the first rows. */
+  public List<Row> takeAsList(int rows) {
+    return limit(rows).collectAsList();
+  }
+
+  /** Brings every row onto the heap. For a large result use {@link #toLocalIterator}. */
+  public Row[] collect() {
+    return collectAsList().toArray(Row[]::new);
+  }
+
+  /** Brings every row onto the heap, as a list. */
+  public List<Row> collectAsList() {
+    List<Row> rows = new ArrayList<>();
+    try (RowIterator iterator = toLocalIterator()) {
+      iterator.forEachRemaining(rows::add);
+    }
+    return rows;
+  }
+
+  /** Runs the query, and returns its rows to read one by one, with little of the heap in use. */
+  public RowIterator toLocalIterator() {
+    return new RowIterator(session.run(relation()), schema());
+  }
+
+  /** Runs the query, and returns the number of rows in each partition. */
+  public long[] partitionSizes() {
+    return session.partitionSizes(relation());
+  }
+
+  /** Prints the first 20 rows, cutting values at 20 characters. Control characters are escaped. */
+  public void show() {
+    show(SHOWN_ROWS);
+  }
+
+  /** Prints the first rows. */
+  public void show(int rows) {
+    show(rows, true);
+  }
+
+  /** Prints the first 20 rows, with values cut or whole. */
+  public void show(boolean truncate) {
+    show(SHOWN_ROWS, truncate);
+  }
+
+  /** Prints the first rows, with values cut or whole. */
+  public void show(int rows, boolean truncate) {
+    show(rows, truncate ? SHOWN_CHARACTERS : 0);
+  }
+
+  /** Prints the first rows, cutting values at some characters, or not at all if that is 0. */
+  public void show(int rows, int truncate) {
+    System.out.println(showString(rows, truncate));
+  }
+
+  /** Returns what {@link #show(int, int)} prints. */
+  public String showString(int rows, int truncate) {
+    int most = Math.max(rows, 0);
+    List<Row> first = limit(most + 1L).collectAsList();
+    String table =
+        Display.table(schema(), first.subList(0, Math.min(most, first.size())), truncate);
+    return first.size() <= most
+        ? table
+        : table + "only showing top " + most + (most == 1 ? " row\n" : " rows\n");
+  }
+
+  /** Prints the columns and their types. */
+  public void printSchema() {
+    System.out.println(Display.tree(schema()));
+  }
+
+  /** Prints the physical plan, without running it. */
+  public void explain() {
+    System.out.println(explainString());
+  }
+
+  /** Returns what {@link #explain} prints. */
+  public String explainString() {
+    return "== Physical Plan ==\n" + Display.inertLines(session.explain(relation()));
+  }
+
+  /** Returns the columns and their types, as {@code [id: bigint, name: string]}. */
+  @Override
+  public String toString() {
+    return schema().fields().stream()
+        .map(field -> field.name() + ": " + field.dataType())
+        .toList()
+        .toString();
+  }
+}

@@ -1,0 +1,195 @@
+package dev.weir;
+
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
+import dev.weir.expressions.text.TextFormatter;
+import dev.weir.types.StructType;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.util.Arrays;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An immutable row on the heap, whose values are of the classes that {@link
+ * dev.weir.types.DataTypes} lists. Columns count from 0. A typed getter fails on a value of another
+ * type, and one that returns a primitive fails on a null too.
+ */
+public final class Row {
+  private final @Nullable Object[] values;
+  private final @Nullable StructType schema;
+
+  Row(@Nullable Object[] values, @Nullable StructType schema) {
+    this.values = values;
+    this.schema = schema;
+  }
+
+  /** Returns the number of values. */
+  public int size() {
+    return values.length;
+  }
+
+  /** Returns the columns, which a row from {@link RowFactory} does not have. */
+  public StructType schema() {
+    if (schema == null) {
+      throw new WeirException(
+          ErrorCode.INVALID_ARGUMENT,
+          "This row was made without a schema, so its columns have no names.");
+    }
+    return schema;
+  }
+
+  /** Returns the position of a named column. */
+  public int fieldIndex(String name) {
+    return schema().fieldIndex(name);
+  }
+
+  /** Returns a value. */
+  public @Nullable Object get(int column) {
+    if (column < 0 || column >= values.length) {
+      throw new WeirException(
+          ErrorCode.INVALID_ARGUMENT,
+          "There is no column %d: the row has %d, counted from 0."
+              .formatted(column, values.length));
+    }
+    return values[column] instanceof byte[] bytes ? bytes.clone() : values[column];
+  }
+
+  /** Returns a value, as whatever class the caller expects. */
+  @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"}) // Spark's signature.
+  public <T> @Nullable T getAs(int column) {
+    return (T) get(column);
+  }
+
+  /** Returns the value of a named column, as whatever class the caller expects. */
+  @SuppressWarnings("TypeParameterUnusedInFormals")
+  public <T> @Nullable T getAs(String name) {
+    return getAs(fieldIndex(name));
+  }
+
+  /** Returns whether a value is null. */
+  public boolean isNullAt(int column) {
+    return get(column) == null;
+  }
+
+  /** Returns a boolean. */
+  public boolean getBoolean(int column) {
+    return required(column, Boolean.class);
+  }
+
+  /** Returns a tinyint. */
+  public byte getByte(int column) {
+    return required(column, Byte.class);
+  }
+
+  /** Returns a smallint. */
+  public short getShort(int column) {
+    return required(column, Short.class);
+  }
+
+  /** Returns an int. */
+  public int getInt(int column) {
+    return required(column, Integer.class);
+  }
+
+  /** Returns a bigint. */
+  public long getLong(int column) {
+    return required(column, Long.class);
+  }
+
+  /** Returns a float. */
+  public float getFloat(int column) {
+    return required(column, Float.class);
+  }
+
+  /** Returns a double. */
+  public double getDouble(int column) {
+    return required(column, Double.class);
+  }
+
+  /** Returns a decimal. */
+  public @Nullable BigDecimal getDecimal(int column) {
+    return typed(column, BigDecimal.class);
+  }
+
+  /** Returns a string. */
+  public @Nullable String getString(int column) {
+    return typed(column, String.class);
+  }
+
+  /** Returns a date. */
+  public @Nullable LocalDate getLocalDate(int column) {
+    return typed(column, LocalDate.class);
+  }
+
+  /** Returns a timestamp. */
+  public @Nullable Instant getInstant(int column) {
+    return typed(column, Instant.class);
+  }
+
+  /** Returns a timestamp_ntz. */
+  public @Nullable LocalDateTime getLocalDateTime(int column) {
+    return typed(column, LocalDateTime.class);
+  }
+
+  /** Returns a value of any type as the text that a cast to string gives. */
+  public @Nullable String getText(int column) {
+    Object value = get(column);
+    return value == null ? null : TextFormatter.format(value);
+  }
+
+  private <T> @Nullable T typed(int column, Class<T> type) {
+    Object value = get(column);
+    if (value != null && !type.isInstance(value)) {
+      throw mismatch(
+          column,
+          "is of class "
+              + value.getClass().getSimpleName()
+              + ", not "
+              + type.getSimpleName()
+              + ".");
+    }
+    return type.cast(value);
+  }
+
+  private <T> T required(int column, Class<T> type) {
+    T value = typed(column, type);
+    if (value == null) {
+      throw mismatch(column, "is null. Ask isNullAt first.");
+    }
+    return value;
+  }
+
+  private WeirException mismatch(int column, String problem) {
+    String name = schema == null ? "" : " (`" + schema.field(column).name() + "`)";
+    return new WeirException(
+        ErrorCode.TYPE_MISMATCH, "The value in column " + column + name + " " + problem);
+  }
+
+  @Nullable Object[] toArray() {
+    return values.clone();
+  }
+
+  /** Returns whether another row has equal values, whatever its columns are called. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Row row && Arrays.deepEquals(values, row.values);
+  }
+
+  /** Returns a hash of the values. */
+  @Override
+  public int hashCode() {
+    return Arrays.deepHashCode(values);
+  }
+
+  /** Returns the values as {@code [1,Alice,null]}. */
+  @Override
+  public String toString() {
+    return IntStream.range(0, size())
+        .mapToObj(this::getText)
+        .collect(Collectors.joining(",", "[", "]"));
+  }
+}

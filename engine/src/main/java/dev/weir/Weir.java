@@ -1,0 +1,215 @@
+package dev.weir;
+
+import dev.weir.core.Faults;
+import dev.weir.core.Settings;
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
+import dev.weir.planner.sql.Sql;
+import dev.weir.planner.syntax.Position;
+import dev.weir.planner.syntax.QueryTree;
+import dev.weir.planner.syntax.Statement;
+import dev.weir.planner.syntax.Term;
+import dev.weir.runtime.Engine;
+import dev.weir.session.JavaTables;
+import dev.weir.session.Session;
+import dev.weir.session.Statements;
+import dev.weir.types.StructType;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/**
+ * An engine and one session on it. The engine owns memory, worker threads and spill files; a
+ * session owns its settings, temporary views and caches. Both are thread-safe.
+ *
+ * {@snippet :
+ * try (Weir weir = Weir.builder().memory("2g").open()) {
+ *   weir.read().parquet("orders/").groupBy("customer").count().show();
+ * }
+ * }
+ */
+public final class Weir implements AutoCloseable {
+  private final Session session;
+
+  private Weir(Session session) {
+    this.session = session;
+  }
+
+  /** Starts to configure an engine. */
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /** Opens an engine with the default settings. */
+  public static Weir open() {
+    return builder().open();
+  }
+
+  /** The settings of an engine that is not yet open. Each is checked as it is given. */
+  public static final class Builder {
+    private Settings settings = Settings.DEFAULTS;
+    private Faults faults = Faults.NONE;
+
+    private Builder() {}
+
+    /** Caps the engine's native memory at a size such as {@code 64m} or {@code 2g}. */
+    public Builder memory(String size) {
+      return config("memory", size);
+    }
+
+    /** Sets the number of worker threads. */
+    public Builder threads(int threads) {
+      return config("threads", threads);
+    }
+
+    /** Sets any setting, by Weir's or Spark's name for it. */
+    public Builder config(String key, String value) {
+      settings = settings.with(key, value);
+      return this;
+    }
+
+    /** Sets a setting to a number. */
+    public Builder config(String key, long value) {
+      return config(key, Long.toString(value));
+    }
+
+    /** Turns a setting on or off. */
+    public Builder config(String key, boolean value) {
+      return config(key, Boolean.toString(value));
+    }
+
+    Builder faults(Faults injected) {
+      faults = injected;
+      return this;
+    }
+
+    /** Opens the engine, with its first session. */
+    public Weir open() {
+      return new Weir(new Session(Engine.open(settings, faults)));
+    }
+  }
+
+  /** Opens another session on the same engine, with the engine's settings and no views. */
+  public Weir newSession() {
+    return new Weir(session.newSession());
+  }
+
+  /** Returns this session's settings. */
+  public RuntimeConfig conf() {
+    return new RuntimeConfig(session);
+  }
+
+  /**
+   * Takes SQL and returns its rows. A query runs when they are asked for, and any other statement
+   * runs now. Of several statements, separated by semicolons, the last one's rows are returned.
+   */
+  public DataFrame sql(String text) {
+    Deque<DataFrame> last = new ArrayDeque<>();
+    sqlScript(
+        text,
+        result -> {
+          last.clear();
+          last.add(result);
+        });
+    if (last.isEmpty()) {
+      throw new WeirException(ErrorCode.SYNTAX_ERROR, "The text holds no SQL statement.");
+    }
+    return last.getFirst();
+  }
+
+  /**
+   * Parses a whole script, then takes its statements in order, handing each one's rows to a
+   * consumer before going on. A statement that has no result gives a DataFrame with no columns.
+   */
+  public void sqlScript(String text, Consumer<? super DataFrame> consumer) {
+    session.requireOpen();
+    Statements statements = new Statements(session);
+    for (Statement statement : Sql.script(text)) {
+      consumer.accept(new DataFrame(session, statements.execute(statement)));
+    }
+  }
+
+  /** Returns a temporary view. The name is taken as it is, in any case. */
+  public DataFrame table(String name) {
+    return frame(new QueryTree.Named(List.of(name), Position.NONE));
+  }
+
+  /** Removes a temporary view and its cache, and returns whether there was one. */
+  public boolean dropTempView(String name) {
+    return session.catalog().drop(name);
+  }
+
+  /**
+   * Returns the numbers from 0 up to but not including {@code end}, in a bigint column {@code id}.
+   */
+  public DataFrame range(long end) {
+    return range(0, end);
+  }
+
+  /** Returns the numbers from {@code start} up to but not including {@code end}. */
+  public DataFrame range(long start, long end) {
+    return range(start, end, 1);
+  }
+
+  /**
+   * Returns the numbers from {@code start}, in steps of either sign, that come before {@code end}.
+   */
+  public DataFrame range(long start, long end, long step) {
+    List<Term> bounds =
+        Stream.of(start, end, step).map(bound -> functions.lit(bound).term()).toList();
+    return frame(new QueryTree.TableFunction("range", bounds, Position.NONE));
+  }
+
+  /** Copies rows whose values are of the classes that {@link dev.weir.types.DataTypes} lists. */
+  public DataFrame createDataFrame(List<Row> rows, StructType schema) {
+    return frame(new QueryTree.Stored(JavaTables.of(rows, schema, Row::toArray)));
+  }
+
+  /** Copies rows, under a schema such as {@code id INT NOT NULL, name STRING}. */
+  public DataFrame createDataFrame(List<Row> rows, String schema) {
+    return createDataFrame(rows, Sql.schema(schema));
+  }
+
+  /**
+   * Copies records, with a column for each component. As in Spark, a {@code BigDecimal} becomes a
+   * {@code decimal(38,18)} and an enum its name.
+   */
+  public <T extends Record> DataFrame createDataFrame(List<? extends T> records, Class<T> type) {
+    return frame(new QueryTree.Stored(JavaTables.ofRecords(records, type)));
+  }
+
+  /** Starts to describe files to read. */
+  public DataFrameReader read() {
+    return new DataFrameReader(session);
+  }
+
+  /** Returns the report of the query that this session finished last, on any thread. */
+  public Optional<QueryReport> lastQuery() {
+    return session.lastQuery().map(QueryReport::new);
+  }
+
+  /** Stops this session's running and waiting queries, which fail with {@code CANCELLED}. */
+  public void cancelAll() {
+    session.cancelAll();
+  }
+
+  /**
+   * Stops this session's queries and frees its caches. Closing the first session closes the engine
+   * and every other session too. Closing again does nothing.
+   */
+  @Override
+  public void close() {
+    session.close();
+  }
+
+  Engine engine() {
+    return session.engine();
+  }
+
+  private DataFrame frame(QueryTree query) {
+    return new DataFrame(session, session.analyze(query));
+  }
+}

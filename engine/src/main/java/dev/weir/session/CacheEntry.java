@@ -1,0 +1,96 @@
+package dev.weir.session;
+
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
+import dev.weir.expressions.table.Table;
+import dev.weir.planner.analysis.Relation;
+import dev.weir.planner.logical.Cache;
+import dev.weir.runtime.CachedTable;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A switch on a relation: while it is on, the first query to need the rows keeps them. Thread-safe.
+ */
+public final class CacheEntry implements Cache {
+  private final Session session;
+  private final String name;
+  private final Relation source;
+  private final Relation relation;
+
+  /** Held while the rows are computed, so that this happens once. */
+  private final ReentrantLock filling = new ReentrantLock();
+
+  private boolean enabled;
+  private @Nullable CachedTable table;
+
+  public CacheEntry(Session session, String name, Relation source) {
+    this.session = session;
+    this.name = name;
+    this.source = source;
+    relation = source.cachedIn(this);
+  }
+
+  /** Returns the same rows, read from this cache whenever it is on. */
+  public Relation relation() {
+    return relation;
+  }
+
+  public synchronized void enable() {
+    enabled = true;
+  }
+
+  /** Frees the rows, once the queries that are reading them have ended. */
+  public void disable() {
+    CachedTable dropped;
+    synchronized (this) {
+      enabled = false;
+      dropped = table;
+      table = null;
+      session.released(this);
+    }
+    if (dropped != null) {
+      dropped.close();
+    }
+  }
+
+  @Override
+  public @Nullable Table table(boolean fill) {
+    if (fill && isWanted()) {
+      fill();
+    }
+    synchronized (this) {
+      return table;
+    }
+  }
+
+  private synchronized boolean isWanted() {
+    return enabled && table == null && session.isOpen();
+  }
+
+  private void fill() {
+    try {
+      filling.lockInterruptibly();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new WeirException(
+          ErrorCode.CANCELLED, "Interrupted while waiting for a cache to fill.", e);
+    }
+    try {
+      if (isWanted()) {
+        keep(session.cache(name, source));
+      }
+    } finally {
+      filling.unlock();
+    }
+  }
+
+  private synchronized void keep(CachedTable filled) {
+    if (enabled) {
+      table = filled;
+      session.holding(this);
+    } else {
+      filled.close();
+    }
+  }
+}

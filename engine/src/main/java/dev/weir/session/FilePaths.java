@@ -1,0 +1,57 @@
+package dev.weir.session;
+
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
+import dev.weir.formats.InputFile;
+import java.io.IOException;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+
+/** Reads the paths that callers give, and keeps those in SQL text within {@code files.roots}. */
+public final class FilePaths {
+  private FilePaths() {}
+
+  public static Path parse(String text) {
+    if (text.isBlank()) {
+      throw new WeirException(ErrorCode.INVALID_ARGUMENT, "The path is empty.");
+    }
+    try {
+      return Path.of(text);
+    } catch (InvalidPathException e) {
+      throw new WeirException(
+          ErrorCode.INVALID_ARGUMENT, "This is not a path: " + e.getMessage() + ".", e);
+    }
+  }
+
+  /** Refuses a path that leads outside the roots, or a folder with a link that does. */
+  static void requireUnder(List<Path> roots, Path path) {
+    List<Path> realRoots = roots.stream().map(FilePaths::real).toList();
+    check(realRoots, path);
+    InputFile.list(List.of(path)).forEach(file -> check(realRoots, file.path()));
+  }
+
+  private static void check(List<Path> roots, Path path) {
+    if (roots.stream().noneMatch(real(path)::startsWith)) {
+      throw new WeirException(
+          ErrorCode.ACCESS_DENIED, path + " is outside the folders of `files.roots`.");
+    }
+  }
+
+  /**
+   * Follows the links in as much of a path as exists, so the answer does not show how much does.
+   */
+  private static Path real(Path path) {
+    Path absolute = path.toAbsolutePath();
+    Path real = Objects.requireNonNull(absolute.getRoot());
+    for (Path name : absolute) {
+      try {
+        real = real.resolve(name).toRealPath();
+      } catch (IOException _) {
+        real = real.resolve(name).normalize();
+      }
+    }
+    return real;
+  }
+}

@@ -1,0 +1,195 @@
+package dev.weir.session;
+
+import dev.weir.core.Cancellation;
+import dev.weir.core.Settings;
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
+import dev.weir.expressions.eval.Constants;
+import dev.weir.expressions.table.Table;
+import dev.weir.formats.OpenContext;
+import dev.weir.planner.Planner;
+import dev.weir.planner.analysis.Catalog;
+import dev.weir.planner.analysis.Relation;
+import dev.weir.planner.physical.PlanNode;
+import dev.weir.planner.physical.Query;
+import dev.weir.planner.syntax.Limits;
+import dev.weir.planner.syntax.QueryTree;
+import dev.weir.runtime.CachedTable;
+import dev.weir.runtime.Engine;
+import dev.weir.runtime.PlanText;
+import dev.weir.runtime.QueryProfile;
+import dev.weir.runtime.Result;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** One user's view of an engine. Thread-safe. */
+public final class Session {
+  private final Engine engine;
+  private final Planner planner;
+  private final SessionCatalog catalog;
+  private final Set<Cancellation> running = ConcurrentHashMap.newKeySet();
+  private final Set<CacheEntry> caches = ConcurrentHashMap.newKeySet();
+
+  /** The session that opened the engine, whose closing ends this one too. */
+  private final Session first;
+
+  private volatile Settings settings;
+  private volatile @Nullable QueryProfile lastQuery;
+  private volatile boolean closed;
+
+  /** Makes the first session of an engine, which owns it. */
+  public Session(Engine engine) {
+    this(engine, null);
+  }
+
+  private Session(Engine engine, @Nullable Session first) {
+    this.engine = engine;
+    this.first = first == null ? this : first;
+    settings = engine.settings();
+    planner =
+        new Planner(
+            new Constants(computation -> engine.withBudget("Planning", computation), settings));
+    catalog = new SessionCatalog(this);
+  }
+
+  public Session newSession() {
+    requireOpen();
+    return new Session(engine, first);
+  }
+
+  public Engine engine() {
+    return engine;
+  }
+
+  public SessionCatalog catalog() {
+    requireOpen();
+    return catalog;
+  }
+
+  public Settings settings() {
+    return settings;
+  }
+
+  public synchronized void set(String key, String value) {
+    requireOpen();
+    settings = settings.withInSession(key, value, engine.settings());
+  }
+
+  public Relation analyze(QueryTree query) {
+    return analyze(query, catalog());
+  }
+
+  Relation analyze(QueryTree query, Catalog names) {
+    return planner.analyze(query, names);
+  }
+
+  /** Opens files, with memory that is lent for as long as that takes. */
+  public Table open(Function<OpenContext, Table> format) {
+    requireOpen();
+    return engine.withBudget(
+        "Opening files", budget -> format.apply(new OpenContext(budget, settings)));
+  }
+
+  /** Returns the plan that would run now, without filling any cache. */
+  public String explain(Relation relation) {
+    requireOpen();
+    PlanNode root = planner.plan(relation, settings, false).root();
+    return Limits.withinStack(() -> PlanText.of(root));
+  }
+
+  public Result run(Relation relation) {
+    Result result = execute(relation, engine::run);
+    lastQuery = result.profile();
+    return result;
+  }
+
+  public long[] partitionSizes(Relation relation) {
+    return execute(relation, engine::partitionSizes);
+  }
+
+  CachedTable cache(String name, Relation relation) {
+    CachedTable table =
+        execute(
+            relation,
+            (query, current, cancellation) -> engine.cache(name, query, current, cancellation));
+    lastQuery = table.profile();
+    return table;
+  }
+
+  private interface Action<T> {
+    T run(Query query, Settings settings, Cancellation cancellation);
+  }
+
+  private <T> T execute(Relation relation, Action<T> action) {
+    Settings current = settings;
+    Cancellation cancellation = engine.newCancellation();
+    running.add(cancellation);
+    try {
+      requireOpen();
+      Query query = planner.plan(relation, current, true);
+      while (true) {
+        try {
+          return action.run(query, current, cancellation);
+        } catch (WeirException e) {
+          // A cache that was dropped between planning and running is no reason to fail.
+          Query again =
+              e.code() == ErrorCode.CLOSED ? planner.plan(relation, current, true) : query;
+          if (again.tables().equals(query.tables())) {
+            throw e;
+          }
+          query = again;
+        }
+      }
+    } finally {
+      running.remove(cancellation);
+    }
+  }
+
+  public Optional<QueryProfile> lastQuery() {
+    return Optional.ofNullable(lastQuery);
+  }
+
+  public void cancelAll() {
+    stop(ErrorCode.CANCELLED, "The query was cancelled.");
+  }
+
+  private void stop(ErrorCode code, String why) {
+    running.forEach(query -> query.cancel(new WeirException(code, why)));
+  }
+
+  /** Remembers a cache that holds rows, so that they are freed with the session. */
+  void holding(CacheEntry cache) {
+    caches.add(cache);
+    if (closed) {
+      cache.disable();
+    }
+  }
+
+  void released(CacheEntry cache) {
+    caches.remove(cache);
+  }
+
+  boolean isOpen() {
+    return !closed && !first.closed;
+  }
+
+  public void requireOpen() {
+    if (!isOpen()) {
+      throw new WeirException(
+          ErrorCode.CLOSED, first.closed ? "The engine is closed." : "The session is closed.");
+    }
+  }
+
+  public void close() {
+    closed = true;
+    if (equals(first)) {
+      engine.close();
+    } else {
+      stop(ErrorCode.CLOSED, "The session was closed.");
+      caches.forEach(CacheEntry::disable);
+    }
+  }
+}

@@ -1,0 +1,171 @@
+package dev.weir.session;
+
+import dev.weir.core.Settings;
+import dev.weir.errors.ErrorCode;
+import dev.weir.expressions.table.Table;
+import dev.weir.formats.csv.CsvTable;
+import dev.weir.formats.parquet.ParquetTable;
+import dev.weir.planner.analysis.Catalog;
+import dev.weir.planner.analysis.Relation;
+import dev.weir.planner.syntax.Limits;
+import dev.weir.planner.syntax.Position;
+import dev.weir.planner.syntax.QueryTree;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A session's temporary views, and the files that its SQL may name. As in Spark, a view that was
+ * written in SQL follows the views that it names when those are replaced. Thread-safe.
+ */
+public final class SessionCatalog implements Catalog {
+  private final Session session;
+  private final Map<String, View> views = new ConcurrentHashMap<>();
+
+  /** One analysis of a view's query, good for as long as the views that it used are current. */
+  private static final class View {
+    final String name;
+    final QueryTree query;
+    final List<View> used;
+    final CacheEntry cache;
+
+    View(String name, QueryTree query, List<View> used, CacheEntry cache) {
+      this.name = name;
+      this.query = query;
+      this.used = used;
+      this.cache = cache;
+    }
+
+    boolean uses(String other) {
+      return used.stream().anyMatch(view -> view.name.equalsIgnoreCase(other) || view.uses(other));
+    }
+  }
+
+  SessionCatalog(Session session) {
+    this.session = session;
+  }
+
+  private static String key(String name) {
+    return name.toLowerCase(Locale.ROOT);
+  }
+
+  public void create(String name, QueryTree query, boolean replace, Position position) {
+    View view = analyze(name, query);
+    if (Limits.withinStack(() -> view.uses(name))) {
+      throw position.error(
+          ErrorCode.INVALID_QUERY, "The view `" + name + "` would be made from itself.");
+    }
+    View earlier = replace ? views.put(key(name), view) : views.putIfAbsent(key(name), view);
+    if (earlier != null && !replace) {
+      throw position.error(
+          ErrorCode.INVALID_QUERY,
+          "There is already a view `" + name + "`. Drop it first, or use CREATE OR REPLACE.");
+    }
+    if (earlier != null) {
+      earlier.cache.disable();
+    }
+  }
+
+  /** Returns whether there was such a view. */
+  public boolean drop(String name) {
+    View view = views.remove(key(name));
+    if (view != null) {
+      view.cache.disable();
+    }
+    return view != null;
+  }
+
+  @Nullable CacheEntry cache(String name) {
+    View view = current(name);
+    return view == null ? null : view.cache;
+  }
+
+  /** Returns whether there is such a view, which need not be one that can still be analysed. */
+  boolean uncache(String name) {
+    View view = views.get(key(name));
+    if (view != null) {
+      view.cache.disable();
+    }
+    return view != null;
+  }
+
+  private @Nullable View current(String name) {
+    View view = views.get(key(name));
+    if (view == null || isCurrent(view)) {
+      return view;
+    }
+    view.cache.disable();
+    View fresh = analyze(view.name, view.query);
+    return views.replace(key(name), view, fresh) ? fresh : current(name);
+  }
+
+  private boolean isCurrent(View view) {
+    for (View used : view.used) {
+      if (!used.equals(current(used.name))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private View analyze(String name, QueryTree query) {
+    Set<View> used = new LinkedHashSet<>();
+    Catalog recording =
+        new Catalog() {
+          @Override
+          public @Nullable Relation view(String other) {
+            View view = current(other);
+            if (view == null) {
+              return null;
+            }
+            used.add(view);
+            return view.cache.relation();
+          }
+
+          @Override
+          public Collection<String> viewNames() {
+            return SessionCatalog.this.viewNames();
+          }
+
+          @Override
+          public @Nullable Table file(String format, String path) {
+            return SessionCatalog.this.file(format, path);
+          }
+        };
+    Relation relation = session.analyze(query, recording);
+    return new View(name, query, List.copyOf(used), new CacheEntry(session, name, relation));
+  }
+
+  @Override
+  public @Nullable Relation view(String name) {
+    CacheEntry cache = cache(name);
+    return cache == null ? null : cache.relation();
+  }
+
+  @Override
+  public Collection<String> viewNames() {
+    return views.values().stream().map(view -> view.name).sorted().toList();
+  }
+
+  @Override
+  public @Nullable Table file(String format, String path) {
+    if (!format.equals("csv") && !format.equals("parquet")) {
+      return null;
+    }
+    List<Path> paths = List.of(FilePaths.parse(path));
+    session
+        .settings()
+        .find(Settings.FILES_ROOTS)
+        .ifPresent(roots -> FilePaths.requireUnder(roots, paths.getFirst()));
+    return session.open(context ->
+        format.equals("csv")
+            ? CsvTable.open(paths, Map.of(), null, context)
+            : ParquetTable.open(paths, Map.of(), context));
+  }
+}

@@ -1,0 +1,125 @@
+package dev.weir.session;
+
+import dev.weir.core.NearMatch;
+import dev.weir.core.Settings;
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
+import dev.weir.expressions.table.LiteralTable;
+import dev.weir.planner.analysis.Relation;
+import dev.weir.planner.syntax.Limits;
+import dev.weir.planner.syntax.Position;
+import dev.weir.planner.syntax.QueryTree;
+import dev.weir.planner.syntax.Statement;
+import dev.weir.runtime.Result;
+import dev.weir.types.DataTypes;
+import dev.weir.types.StructField;
+import dev.weir.types.StructType;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Carries out SQL statements. A query is only analysed; anything else takes effect at once. */
+public record Statements(Session session) {
+  /** Returns the statement's rows. Most commands have none, and no columns. */
+  public Relation execute(Statement statement) {
+    SessionCatalog catalog = session.catalog();
+    switch (statement) {
+      case Statement.Rows rows -> {
+        return session.analyze(rows.query());
+      }
+      case Statement.Explain explain -> {
+        return strings(List.of("plan"), List.of(Collections.singletonList(explain(explain))));
+      }
+      case Statement.Setting setting -> {
+        return setting(setting);
+      }
+      case Statement.CreateView view ->
+          catalog.create(view.name(), view.query(), view.replace(), view.position());
+      case Statement.CacheTable cache -> cache(cache);
+      case Statement.DropView drop -> {
+        if (!catalog.drop(drop.name()) && !drop.ifExists()) {
+          throw unknown(drop.name(), drop.position());
+        }
+      }
+      case Statement.UncacheTable uncache -> {
+        if (!catalog.uncache(uncache.name()) && !uncache.ifExists()) {
+          throw unknown(uncache.name(), uncache.position());
+        }
+      }
+    }
+    return strings(List.of(), List.of());
+  }
+
+  private String explain(Statement.Explain explain) {
+    Relation relation = session.analyze(explain.query());
+    if (!explain.analyze()) {
+      return session.explain(relation);
+    }
+    try (Result result = session.run(relation)) {
+      return result.profile().plan();
+    }
+  }
+
+  private void cache(Statement.CacheTable statement) {
+    SessionCatalog catalog = session.catalog();
+    QueryTree query = statement.query();
+    if (query != null) {
+      catalog.create(statement.name(), query, false, statement.position());
+    }
+    CacheEntry cache =
+        Limits.withinStack(() -> Optional.ofNullable(catalog.cache(statement.name())))
+            .orElseThrow(() -> unknown(statement.name(), statement.position()));
+    cache.enable();
+    try {
+      Limits.withinStack(() -> Optional.ofNullable(cache.table(true)));
+    } catch (WeirException e) {
+      cache.disable();
+      if (query != null) {
+        catalog.drop(statement.name());
+      }
+      throw e;
+    }
+  }
+
+  private Relation setting(Statement.Setting setting) {
+    String key = setting.key();
+    String value = setting.value();
+    List<String> keys =
+        setting
+            .position()
+            .locate(() -> {
+              if (key != null && value != null) {
+                session.set(key, value);
+              }
+              return key == null ? Settings.keys() : List.of(Settings.named(key).key());
+            });
+    Settings settings = session.settings();
+    return strings(
+        List.of("key", "value"),
+        keys.stream()
+            .map(name -> List.of(name, settings.text(name).orElse("<undefined>")))
+            .toList());
+  }
+
+  private Relation strings(List<String> columns, List<List<String>> rows) {
+    StructType schema =
+        new StructType(
+            columns.stream()
+                .map(name -> new StructField(name, DataTypes.StringType, false))
+                .toList());
+    List<@Nullable Object[]> values = new ArrayList<>();
+    rows.forEach(row -> values.add(row.toArray()));
+    return session.analyze(new QueryTree.Stored(new LiteralTable("result", schema, values)));
+  }
+
+  private WeirException unknown(String name, Position position) {
+    return position.error(
+        ErrorCode.UNKNOWN_TABLE,
+        "There is no table `"
+            + name
+            + "`."
+            + NearMatch.suggest(name, session.catalog().viewNames()));
+  }
+}

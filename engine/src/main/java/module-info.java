@@ -1,0 +1,11 @@
+import org.jspecify.annotations.NullMarked;
+
+/** The public API: engines, sessions and DataFrames. */
+@NullMarked
+module dev.weir {
+  requires transitive dev.weir.core;
+  requires dev.weir.formats;
+  requires dev.weir.runtime;
+
+  exports dev.weir;
+}
