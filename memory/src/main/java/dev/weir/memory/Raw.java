@@ -101,33 +101,12 @@ public final class Raw {
 
   /** Reads a signed integer of 1, 2, 4 or 8 bytes. With a constant width the choice is free. */
   public static long get(long address, int width) {
-    if (width == 8) {
-      return getLong(address);
-    }
-    return width == 4 ? getInt(address) : getNarrow(address, width);
-  }
-
-  private static long getNarrow(long address, int width) {
-    return width == 2 ? getShort(address) : getByte(address);
+    return Width.of(width).get(address);
   }
 
   /** Writes the low 1, 2, 4 or 8 bytes of a value. With a constant width the choice is free. */
   public static void put(long address, int width, long value) {
-    if (width == 8) {
-      putLong(address, value);
-    } else {
-      putNarrow(address, width, (int) value);
-    }
-  }
-
-  private static void putNarrow(long address, int width, int value) {
-    if (width == 4) {
-      putInt(address, value);
-    } else if (width == 2) {
-      putShort(address, (short) value);
-    } else {
-      putByte(address, (byte) value);
-    }
+    Width.of(width).put(address, value);
   }
 
   /** Copies bytes; the ranges may overlap. */

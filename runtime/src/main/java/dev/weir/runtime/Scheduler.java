@@ -4,12 +4,7 @@ import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.agrona.concurrent.IdleStrategy;
-import org.agrona.concurrent.ManyToManyConcurrentArrayQueue;
-import org.agrona.concurrent.YieldingIdleStrategy;
 
 /** The worker threads, which give every waiting lane, of any query, a short turn in rotation. */
 final class Scheduler implements AutoCloseable {
@@ -18,19 +13,12 @@ final class Scheduler implements AutoCloseable {
 
   private static final AtomicInteger ENGINES = new AtomicInteger();
 
-  /** Only for the moment between another thread's claim of a queue slot and its use of it. */
-  private static final IdleStrategy BRIEFLY = YieldingIdleStrategy.INSTANCE;
-
-  private final ManyToManyConcurrentArrayQueue<Lane> ready;
-
-  /** One permit for each lane in the queue. Idle workers park on it. */
-  private final Semaphore permits = new Semaphore(0);
-
+  private final ReadyQueue<Lane> ready;
   private final List<Thread> workers = new ArrayList<>();
   private volatile boolean closed;
 
   Scheduler(int threads, Runnable idleChore) {
-    ready = new ManyToManyConcurrentArrayQueue<>(Admission.MOST_RUNNING * threads);
+    ready = new ReadyQueue<>(Admission.MOST_RUNNING * threads);
     Thread.Builder builder =
         Thread.ofPlatform()
             .daemon()
@@ -49,19 +37,14 @@ final class Scheduler implements AutoCloseable {
   }
 
   void submit(Lane lane) {
-    while (!ready.offer(lane)) {
-      BRIEFLY.idle();
-    }
-    permits.release();
+    ready.add(lane);
   }
 
   private void work(long patience, Runnable idleChore) {
     while (!closed) {
       try {
-        if (!permits.tryAcquire(patience, TimeUnit.SECONDS)) {
+        if (!takeTurns(patience)) {
           idleChore.run();
-        } else if (!closed) {
-          takeTurns();
         }
       } catch (InterruptedException e) {
         // Only closing the engine ends a worker: queries depend on it.
@@ -69,24 +52,23 @@ final class Scheduler implements AutoCloseable {
     }
   }
 
-  private void takeTurns() {
-    Lane lane;
-    while ((lane = ready.poll()) == null) {
-      BRIEFLY.idle();
-    }
-    while (lane.takeTurn()) {
-      if (permits.availablePermits() > 0) {
-        submit(lane);
-        return;
+  /** Runs the next lane until it ends or another is waiting. Returns false if none came. */
+  private boolean takeTurns(long patience) throws InterruptedException {
+    Lane lane = ready.take(patience);
+    while (lane != null && lane.takeTurn()) {
+      if (!ready.isEmpty()) {
+        ready.add(lane);
+        break;
       }
     }
+    return lane != null;
   }
 
   /** Ends the workers. No lane may be left. */
   @Override
   public void close() {
     closed = true;
-    permits.release(workers.size());
+    workers.forEach(Thread::interrupt);
     for (Thread worker : workers) {
       Uninterruptibly.await(worker::join, () -> {}, () -> !worker.isAlive());
     }

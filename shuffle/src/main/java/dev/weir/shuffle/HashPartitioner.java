@@ -28,7 +28,7 @@ public final class HashPartitioner implements RowDealer {
       writer.append(rows, count, 0);
     } else {
       long partitions = numbers.ensure(4L * count);
-      hasher.hash(rows, target.layout().width(), count, seed, target.count(), partitions);
+      hasher.choose(rows, target.layout().width(), count, seed, target.count(), partitions);
       writer.deal(rows, count, partitions);
     }
   }

@@ -3,7 +3,6 @@ package dev.weir.shuffle;
 import dev.weir.memory.Buffer;
 import dev.weir.memory.Page;
 import dev.weir.memory.Raw;
-import dev.weir.vectors.ValueMover;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.rows.RowLayout;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +14,7 @@ public final class PartitionWriter {
   private final PartitionedRows target;
   private final PageStore store;
   private final RowLayout layout;
-  private final ValueMover mover;
+  private final DealLoop loop;
   private final int width;
   private final int pageBytes;
   private final @Nullable Page[] pages;
@@ -33,7 +32,7 @@ public final class PartitionWriter {
     this.pageBytes = pageBytes;
     layout = target.layout();
     width = layout.width();
-    mover = ValueMover.of(width);
+    loop = DealLoop.TEMPLATE.get(layout.shape());
     pages = new Page[target.count()];
     rowCounts = new long[pages.length];
     byteCounts = new long[pages.length];
@@ -44,14 +43,8 @@ public final class PartitionWriter {
 
   /** Deals consecutive rows to the partitions that the 32-bit numbers name. */
   public void deal(long rows, int count, long partitions) {
-    if (layout.outsideBytes(rows, count) != 0) {
-      for (int row = 0; row < count; row++) {
-        addWithStrings(rows + (long) row * width, Raw.getInt(partitions + 4L * row));
-      }
-      return;
-    }
-    for (int row = 0; (row = mover.deal(rows, partitions, row, count, cursors)) < count; ) {
-      turnPage(Raw.getInt(partitions + 4L * row), width);
+    for (int row = 0; (row = loop.deal(rows, partitions, row, count, cursors)) < count; ) {
+      turnPage(Raw.getInt(partitions + 4L * row), rows + (long) row * width);
     }
   }
 
@@ -66,7 +59,7 @@ public final class PartitionWriter {
         outside = layout.outsideBytes(rows, run);
       }
       if (run == 0) {
-        turnPage(partition, width + layout.outsideBytes(rows, 1));
+        turnPage(partition, rows);
         continue;
       }
       Raw.copy(rows, Raw.getLong(cursor), (long) run * width);
@@ -74,16 +67,6 @@ public final class PartitionWriter {
       rows += (long) run * width;
       count -= run;
     }
-  }
-
-  private void addWithStrings(long row, int partition) {
-    long cursor = cursors + (long) CURSOR_BYTES * partition;
-    long outside = layout.outsideBytes(row, 1);
-    if (width + outside > room(cursor)) {
-      turnPage(partition, width + outside);
-    }
-    mover.copy(row, 0, Raw.getLong(cursor), 0, 1);
-    advance(cursor, 1, outside);
   }
 
   private static long room(long cursor) {
@@ -101,7 +84,9 @@ public final class PartitionWriter {
     }
   }
 
-  private void turnPage(int partition, long needed) {
+  /** Opens a page that has room for a row at least. */
+  private void turnPage(int partition, long row) {
+    long needed = width + layout.outsideBytes(row, 1);
     seal(partition);
     Page page = store.allocate(Math.max(pageBytes, RowPage.HEADER + needed + RowLayout.SLACK));
     pages[partition] = page;

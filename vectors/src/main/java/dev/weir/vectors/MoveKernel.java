@@ -11,7 +11,8 @@ final class MoveKernel implements ValueMover {
   /** Past this, a call to the JVM's copy routine beats moving words. */
   private static final int WIDEST_BY_WORDS = 96;
 
-  private static void move(long from, long to) {
+  @Override
+  public void move(long from, long to) {
     if (WIDTH > WIDEST_BY_WORDS) {
       Raw.copy(from, to, WIDTH);
       return;
@@ -47,19 +48,5 @@ final class MoveKernel implements ValueMover {
     for (int at = 0; at < count; at++) {
       move(from + (long) at * WIDTH, to + (long) Raw.getInt(indexes + 4L * at) * WIDTH);
     }
-  }
-
-  @Override
-  public int deal(long from, long indexes, int first, int count, long cursors) {
-    for (int at = first; at < count; at++) {
-      long cursor = cursors + 16L * Raw.getInt(indexes + 4L * at);
-      long to = Raw.getLong(cursor);
-      if (to + WIDTH > Raw.getLong(cursor + 8)) {
-        return at;
-      }
-      Raw.putLong(cursor, to + WIDTH);
-      move(from + (long) at * WIDTH, to);
-    }
-    return count;
   }
 }

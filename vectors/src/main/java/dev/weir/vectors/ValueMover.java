@@ -7,6 +7,9 @@ public interface ValueMover {
     return ValueMovers.of(width);
   }
 
+  /** Copies one value, for a kernel that holds its mover in a constant. */
+  void move(long from, long to);
+
   /** Copies evenly spaced values to evenly spaced places. */
   void copy(long from, int fromStride, long to, int toStride, int count);
 
@@ -15,11 +18,4 @@ public interface ValueMover {
 
   /** Copies consecutive values to the places at the indexes. */
   void scatter(long from, long indexes, int count, long to);
-
-  /**
-   * Deals consecutive values, from {@code first}, to the 16-byte cursors that the indexes choose. A
-   * cursor is the address to write at and the address to stop at. Returns the number of the first
-   * value whose cursor has no room, or {@code count}.
-   */
-  int deal(long from, long indexes, int first, int count, long cursors);
 }

@@ -87,17 +87,21 @@ public final class Views {
 
   /** Copies a long view's bytes to an address that does not overlap them, and points it there. */
   public static void moveTo(long view, long to) {
-    int length = length(view);
-    long from = Raw.getLong(view + 8);
+    copyLong(Raw.getLong(view + 8), to, length(view));
+    Raw.putLong(view + 8, to);
+  }
+
+  /** Copies the bytes of a value that is too long to be inline. */
+  public static void copyLong(long from, long to, int length) {
     if (length > 64) {
       Raw.copy(from, to, length);
     } else {
-      for (int at = 0; at < length - 8; at += 8) {
+      Raw.putLong(to, Raw.getLong(from));
+      for (long at = 8; at < length - 8; at += 8) {
         Raw.putLong(to + at, Raw.getLong(from + at));
       }
       Raw.putLong(to + length - 8, Raw.getLong(from + length - 8));
     }
-    Raw.putLong(view + 8, to);
   }
 
   /** Returns how many of a view's bytes lie outside it. */
@@ -147,12 +151,14 @@ public final class Views {
   }
 
   private static boolean same(long left, long right, int length) {
-    for (int at = 4; at < length - 8; at += 8) {
-      if (Raw.getLong(left + at) != Raw.getLong(right + at)) {
-        return false;
-      }
+    long last = length - 8;
+    long difference =
+        (Raw.getLong(left + 4) ^ Raw.getLong(right + 4))
+            | (Raw.getLong(left + last) ^ Raw.getLong(right + last));
+    for (long at = 12; at < last && difference == 0; at += 8) {
+      difference = Raw.getLong(left + at) ^ Raw.getLong(right + at);
     }
-    return Raw.getLong(left + length - 8) == Raw.getLong(right + length - 8);
+    return difference == 0;
   }
 
   /** Compares by unsigned bytes, a prefix before anything longer. */

@@ -4,7 +4,6 @@ import dev.weir.memory.Buffer;
 import dev.weir.memory.Raw;
 import dev.weir.operators.OperatorContext;
 import dev.weir.operators.table.KeyTable;
-import dev.weir.operators.table.Lookup;
 import dev.weir.shuffle.RowDealer;
 import dev.weir.types.DataType;
 import dev.weir.vectors.Batch;
@@ -18,7 +17,7 @@ final class GroupTable {
   private final GroupLayout layout;
   private final Accumulator[] accumulators;
   private final KeyTable table;
-  private final Lookup lookup;
+  private final Buffer found;
   private final Buffer ones;
   private final long mostBytes;
   private final int mostGroups;
@@ -32,7 +31,7 @@ final class GroupTable {
     mostGroups = context.tableRows();
     global = layout.group.keyCount() == 0;
     table = new KeyTable(layout.group, context.seed(), workspace.reservation());
-    lookup = new Lookup(workspace);
+    found = workspace.buffer();
     ones = workspace.buffer();
     clear(0);
   }
@@ -40,7 +39,7 @@ final class GroupTable {
   void clear(int expectedGroups) {
     table.clear(expectedGroups);
     if (global) {
-      table.findOrAdd(table.rows().row(0), 0, 1, lookup);
+      table.findOrAdd(table.rows().row(0), 0, 1, found.ensure(4));
     }
   }
 
@@ -66,9 +65,13 @@ final class GroupTable {
     if (global) {
       return theOneGroup(count);
     }
-    return add
-        ? table.findOrAdd(keys, stride, count, lookup)
-        : table.find(keys, stride, count, lookup);
+    long groups = found.ensure(4L * count);
+    if (add) {
+      table.findOrAdd(keys, stride, count, groups);
+    } else {
+      table.find(keys, stride, count, groups);
+    }
+    return groups;
   }
 
   private long theOneGroup(int count) {
@@ -110,11 +113,6 @@ final class GroupTable {
   /** Returns a batch that shows groups' keys and results. */
   Results results(Workspace workspace) {
     return new Results(workspace);
-  }
-
-  /** Frees the memory, until the next {@link #clear}. */
-  void release() {
-    table.close();
   }
 
   /** Consecutive groups, each result computed when first asked for. */

@@ -6,7 +6,6 @@ import dev.weir.operators.Sources;
 import dev.weir.operators.Step;
 import dev.weir.operators.StreamingOperator;
 import dev.weir.operators.TaskReader;
-import dev.weir.operators.table.Lookup;
 import dev.weir.shuffle.Partition;
 import dev.weir.shuffle.PartitionReader;
 import dev.weir.shuffle.PartitionedRows;
@@ -37,12 +36,12 @@ final class Broadcast implements StreamingOperator, AutoCloseable {
     own = context.newWorkspace();
     table = new JoinTable(build, context.seed(), own.reservation());
     table.start(Math.toIntExact(rows.totalRows()));
-    Lookup lookup = new Lookup(own);
+
     PartitionReader reader = new PartitionReader(own);
     for (Partition partition : rows.all()) {
       for (reader.drain(partition); reader.next(); ) {
         own.cancellation().check();
-        table.add(reader.rows(), reader.count(), lookup);
+        table.add(reader.rows(), reader.count());
       }
     }
     table.seal();

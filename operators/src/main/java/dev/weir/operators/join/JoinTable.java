@@ -4,7 +4,6 @@ import dev.weir.memory.Buffer;
 import dev.weir.memory.Raw;
 import dev.weir.memory.Reservation;
 import dev.weir.operators.table.KeyTable;
-import dev.weir.operators.table.Lookup;
 import dev.weir.vectors.hash.HashSeed;
 
 /**
@@ -55,8 +54,8 @@ final class JoinTable implements AutoCloseable {
     repeats = 0;
   }
 
-  void add(long rows, int count, Lookup lookup) {
-    repeats += keys.append(rows, count, heads.address() + 4L * (size() + 1), lookup);
+  void add(long rows, int count) {
+    repeats += keys.append(rows, count, heads.address() + 4L * (size() + 1));
   }
 
   void seal() {

@@ -1,11 +1,11 @@
 package dev.weir.operators.join;
 
 import dev.weir.core.Counter;
+import dev.weir.memory.Buffer;
 import dev.weir.operators.Fanout;
 import dev.weir.operators.OperatorContext;
 import dev.weir.operators.TaskReader;
 import dev.weir.operators.table.KeyTable;
-import dev.weir.operators.table.Lookup;
 import dev.weir.shuffle.HashPartitioner;
 import dev.weir.shuffle.Partition;
 import dev.weir.shuffle.PartitionReader;
@@ -28,7 +28,7 @@ final class PartitionJoiner extends TaskReader {
   private final long laneBytes;
   private final OperatorContext context;
   private final Workspace workspace;
-  private final Lookup lookup;
+
   private final Role leftAsTable;
   private final Role rightAsTable;
   private final PartitionReader loader;
@@ -58,7 +58,7 @@ final class PartitionJoiner extends TaskReader {
     this.workspace = workspace;
     firstLeft = left;
     firstRight = right;
-    lookup = new Lookup(workspace);
+
     loader = new PartitionReader(workspace);
     streamer = new PartitionReader(workspace);
     JoinSide leftSide = new JoinSide(spec, true);
@@ -150,6 +150,7 @@ final class PartitionJoiner extends TaskReader {
     seen.clear(0);
     PartitionedRows distinct = context.partitions(right.layout(), 1);
     PartitionWriter writer = distinct.writer(Fanout.pageBytes(1, laneBytes), workspace);
+    Buffer found = workspace.buffer();
     streamer.drain(right);
     forEach(
         streamer,
@@ -158,10 +159,15 @@ final class PartitionJoiner extends TaskReader {
             seen.clear(0);
           }
           int first = seen.rows().size();
-          seen.findOrAdd(streamer.rows(), right.layout().width(), streamer.count(), lookup);
+          seen.findOrAdd(
+              streamer.rows(),
+              right.layout().width(),
+              streamer.count(),
+              found.ensure(4L * streamer.count()));
           writer.append(seen.rows().row(first), seen.rows().size() - first, 0);
         });
     then(writer::finish);
+    then(found::close);
     then(() -> pass(leftAsTable, left, distinct.partition(0), false, false));
     then(distinct::close);
   }
@@ -205,7 +211,7 @@ final class PartitionJoiner extends TaskReader {
       return false;
     }
     int count = Math.min(loader.count() - loadedOfBatch, capacity - table.size());
-    table.add(loader.rows() + (long) loadedOfBatch * table.side.layout.width(), count, lookup);
+    table.add(loader.rows() + (long) loadedOfBatch * table.side.layout.width(), count);
     loadedOfBatch += count;
     if (loadedOfBatch == loader.count()) {
       loaderHasRows = loader.next();

@@ -5,7 +5,6 @@ import dev.weir.expressions.eval.Condition;
 import dev.weir.memory.Buffer;
 import dev.weir.memory.Raw;
 import dev.weir.operators.OperatorContext;
-import dev.weir.operators.table.Lookup;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.SelectedBatch;
 import dev.weir.vectors.Selection;
@@ -21,7 +20,7 @@ final class Prober {
   private final JoinSide side;
   private final JoinTable table;
   private final int batchRows;
-  private final Lookup lookup;
+  private final Buffer headBuffer;
   private final JoinOutput output;
   private final @Nullable Condition residual;
   private final SelectedBatch probeBatch;
@@ -49,7 +48,7 @@ final class Prober {
     this.side = side;
     this.table = table;
     batchRows = workspace.batchRows();
-    lookup = new Lookup(workspace);
+    headBuffer = workspace.buffer();
     output = new JoinOutput(spec, workspace);
     Expression condition = spec.residual();
     residual = condition == null ? null : new Condition(condition, context.evaluation(workspace));
@@ -83,7 +82,8 @@ final class Prober {
   void start(Batch batch, long keys, int stride, long nullKeys) {
     int count = batch.size();
     input = batch;
-    heads = table.keys.find(keys, stride, count, lookup);
+    heads = headBuffer.ensure(4L * count);
+    table.keys.find(keys, stride, count, heads);
     for (int row = 0; nullKeys != 0 && row < count; row++) {
       long head = heads + 4L * row;
       Raw.putInt(head, Raw.getInt(head) & (Raw.getByte(nullKeys + row) - 1));

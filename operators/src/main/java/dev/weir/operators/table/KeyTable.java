@@ -4,30 +4,25 @@ import dev.weir.memory.Buffer;
 import dev.weir.memory.Raw;
 import dev.weir.memory.Reservation;
 import dev.weir.vectors.hash.HashSeed;
-import dev.weir.vectors.hash.KeyHasher;
 import dev.weir.vectors.rows.RowBlock;
 import dev.weir.vectors.rows.RowLayout;
 
 /**
  * Rows side by side, and an open-addressed index of 32-bit row numbers by key. Row 0 is all zeros
- * and stands for "none", so that a miss needs no branch. One thread fills a table; once it is
- * filled, any number may {@link #find} in it.
+ * and stands for "none", so that a miss needs no branch afterwards. One thread fills a table; once
+ * it is filled, any number may {@link #find} in it.
  */
 public final class KeyTable implements AutoCloseable {
-  private static final int LINKED_AT_ONCE = 1024;
-
+  final HashSeed seed;
   private final RowBlock rows;
   private final Buffer slots;
-  private final KeyHasher hasher;
   private final KeyProber prober;
-  private final HashSeed seed;
   private int slotCount;
 
   public KeyTable(RowLayout layout, HashSeed seed, Reservation reservation) {
     this.seed = seed;
     rows = new RowBlock(layout, reservation);
     slots = new Buffer(reservation);
-    hasher = KeyHasher.of(layout.key());
     prober = KeyProber.TEMPLATE.get(new KeyProber.Shape(layout.key(), layout.width()));
   }
 
@@ -35,8 +30,9 @@ public final class KeyTable implements AutoCloseable {
    * Returns the size of the index for this many keys: sparser while it is small enough to cache.
    */
   public static long indexBytes(long keys) {
-    long slotsPerKey = keys <= 4096 ? 8 : keys <= 32_768 ? 4 : 2;
-    return 4 * Long.highestOneBit(Math.max(8, keys) * slotsPerKey * 2 - 1);
+    long slots =
+        Math.max(Math.max(Math.min(16 * keys, 1 << 15), Math.min(4 * keys, 1 << 17)), 2 * keys);
+    return 4 * Long.highestOneBit(2 * Math.max(64, slots) - 1);
   }
 
   /** Returns the rows, of which those from 1 are real. */
@@ -76,25 +72,21 @@ public final class KeyTable implements AutoCloseable {
     Raw.zero(slots.ensure(bytes), bytes);
   }
 
-  /** Returns the address of the number of the row with each key, or of 0, as 32-bit integers. */
-  public long find(long keys, int stride, int count, Lookup lookup) {
-    hash(keys, stride, count, lookup);
-    prober.find(this, keys, stride, count, lookup);
-    return lookup.found;
+  /** Writes the number of the row with each key, or 0, as 32-bit integers. */
+  public void find(long keys, int stride, int count, long into) {
+    prober.find(this, keys, stride, count, into);
   }
 
   /** Like {@link #find}, but a key that is missing gets a new row, with zeros after the key. */
-  public long findOrAdd(long keys, int stride, int count, Lookup lookup) {
+  public void findOrAdd(long keys, int stride, int count, long into) {
     if (indexBytes((long) size() + count) > 4L * slotCount) {
       resetIndex((long) size() + count);
-      for (int first = 1; first < rows.size(); first += LINKED_AT_ONCE) {
-        link(first, Math.min(LINKED_AT_ONCE, rows.size() - first), lookup);
+      for (int first = 1; first < rows.size(); first += count) {
+        prober.link(this, first, Math.min(count, rows.size() - first), into);
       }
     }
     rows.reserve(count);
-    hash(keys, stride, count, lookup);
-    rows.adopt(prober.findOrAdd(this, keys, stride, count, lookup));
-    return lookup.found;
+    rows.adopt(prober.findOrAdd(this, keys, stride, count, into));
   }
 
   /**
@@ -103,22 +95,10 @@ public final class KeyTable implements AutoCloseable {
    *
    * @param heads where to write, for each row, the number of the first row with its key
    */
-  public int append(long from, int count, long heads, Lookup lookup) {
+  public int append(long from, int count, long heads) {
     int first = rows.size();
     rows.append(from, count);
-    int repeats = link(first, count, lookup);
-    Raw.copy(lookup.found, heads, 4L * count);
-    return repeats;
-  }
-
-  private int link(int first, int count, Lookup lookup) {
-    hash(rows.row(first), rows.layout().width(), count, lookup);
-    return prober.link(this, first, count, lookup);
-  }
-
-  private void hash(long keys, int stride, int count, Lookup lookup) {
-    lookup.ensure(count);
-    hasher.hash(keys, stride, count, seed, slotCount, lookup.slots);
+    return prober.link(this, first, count, heads);
   }
 
   /** Frees the memory. The table can be used again after {@link #clear}. */

@@ -3,110 +3,96 @@ package dev.weir.operators.table;
 import dev.weir.memory.Raw;
 import dev.weir.vectors.KernelTemplate;
 import dev.weir.vectors.Views;
+import dev.weir.vectors.hash.KeyHasher;
 import java.lang.invoke.MethodHandles;
 
 /**
- * The loops of {@link KeyProber}. A first pass tries each key's first slot with no branch, so that
- * the loads of many keys overlap; a second pass walks on for the few that it leaves open.
+ * The loops of {@link KeyProber}. Each hashes and probes in one pass: the tables fit the cache, so
+ * fewer instructions gain more than separate passes whose loads overlap.
  */
 final class ProbeKernel implements KeyProber {
   private static final Shape SHAPE = KernelTemplate.shape(MethodHandles.lookup(), Shape.class);
-  private static final long WIDTH = SHAPE.rowWidth();
-  private static final int WIDTH_IN_INTS = SHAPE.rowWidth() / 4;
+  private static final KeyHasher HASHER = KeyHasher.of(SHAPE.key());
+  private static final int WIDTH = SHAPE.rowWidth();
   private static final int VIEW_BYTES = SHAPE.key().views() * Views.BYTES;
   private static final int WHOLE_BYTES = SHAPE.key().wholeBytes();
   private static final int TAIL_WIDTH = SHAPE.key().tailWidth();
   private static final long TAIL_MASK = SHAPE.key().tailMask();
 
   @Override
-  public void find(KeyTable table, long keys, int stride, int count, Lookup lookup) {
-    int open = tryFirstSlots(table, keys, stride, count, lookup, 0);
+  public void find(KeyTable table, long keys, int stride, int count, long into) {
     long slots = table.slots();
     long rows = table.rows().row(0);
-    int mask = table.slotCount() - 1;
-    for (int at = 0; at < open; at++) {
-      long position = Raw.getInt(lookup.open + 4L * at);
-      int slot = Raw.getInt(lookup.slots + 4 * position);
-      long found = walk(slots, mask, slot, rows, keys + position * stride);
-      Raw.putInt(lookup.found + 4 * position, Raw.getInt(found));
+    long mask = table.slotCount() - 1L;
+    long start = table.seed.start();
+    long multiplier = table.seed.multiplier();
+    for (int at = 0; at < count; at++, keys += stride) {
+      long slot = walk(slots, mask, HASHER.hash(keys, start, multiplier), rows, keys);
+      Raw.putInt(into + 4L * at, Raw.getInt(slot));
     }
   }
 
   @Override
-  public int findOrAdd(KeyTable table, long keys, int stride, int count, Lookup lookup) {
-    int open = tryFirstSlots(table, keys, stride, count, lookup, 1);
+  public int findOrAdd(KeyTable table, long keys, int stride, int count, long into) {
     long slots = table.slots();
     long rows = table.rows().row(0);
-    int mask = table.slotCount() - 1;
+    long mask = table.slotCount() - 1L;
+    long start = table.seed.start();
+    long multiplier = table.seed.multiplier();
     int size = table.rows().size();
-    for (int at = 0; at < open; at++) {
-      long position = Raw.getInt(lookup.open + 4L * at);
-      long key = keys + position * stride;
-      long found = walk(slots, mask, Raw.getInt(lookup.slots + 4 * position), rows, key);
-      int row = Raw.getInt(found);
+    for (int at = 0; at < count; at++, keys += stride) {
+      long slot = walk(slots, mask, HASHER.hash(keys, start, multiplier), rows, keys);
+      int row = Raw.getInt(slot);
       if (row == 0) {
         row = size++;
-        Raw.putInt(found, row);
-        add(key, rows + row * WIDTH);
+        Raw.putInt(slot, row);
+        add(keys, rows + (long) row * WIDTH);
       }
-      Raw.putInt(lookup.found + 4 * position, row);
+      Raw.putInt(into + 4L * at, row);
     }
     return size - table.rows().size();
   }
 
   @Override
-  public int link(KeyTable table, int first, int count, Lookup lookup) {
+  public int link(KeyTable table, int first, int count, long into) {
     long slots = table.slots();
     long rows = table.rows().row(0);
-    int mask = table.slotCount() - 1;
+    long mask = table.slotCount() - 1L;
+    long start = table.seed.start();
+    long multiplier = table.seed.multiplier();
     int repeats = 0;
     for (int at = 0; at < count; at++) {
-      int row = first + at;
-      long found = walk(slots, mask, Raw.getInt(lookup.slots + 4L * at), rows, rows + row * WIDTH);
-      int head = Raw.getInt(found);
+      long key = rows + (long) (first + at) * WIDTH;
+      long slot = walk(slots, mask, HASHER.hash(key, start, multiplier), rows, key);
+      int head = Raw.getInt(slot);
       if (head == 0) {
-        head = row;
-        Raw.putInt(found, row);
+        head = first + at;
+        Raw.putInt(slot, head);
       } else {
         repeats++;
       }
-      Raw.putInt(lookup.found + 4L * at, head);
+      Raw.putInt(into + 4L * at, head);
     }
     return repeats;
-  }
-
-  /** Lists the keys left open, which include those at an empty slot if {@code emptyIsOpen} is 1. */
-  private static int tryFirstSlots(
-      KeyTable table, long keys, int stride, int count, Lookup lookup, long emptyIsOpen) {
-    long slots = table.slots();
-    long rows = table.rows().row(0);
-    long firstSlots = lookup.slots;
-    long found = lookup.found;
-    long openKeys = lookup.open;
-    long open = 0;
-    for (int at = 0; at < count; at++, keys += stride) {
-      long row = Raw.getInt(slots + 4L * Raw.getInt(firstSlots + 4L * at));
-      long difference = difference(keys, rows + row * WIDTH, 0);
-      long empty = (row - 1) >>> 63;
-      Raw.putInt(found + 4L * at, (int) row);
-      Raw.putInt(openKeys + 4 * open, at);
-      open += (((difference | -difference) >>> 63) & ~empty) | (empty & emptyIsOpen);
-    }
-    return (int) open;
   }
 
   /**
    * Returns the address of the slot that holds the key's row, or of the empty one where it belongs.
    */
-  private static long walk(long slots, int mask, int slot, long rows, long key) {
-    while (true) {
-      long address = slots + 4L * slot;
-      int row = Raw.getInt(address);
-      if (row == 0 || equal(key, rows + row * WIDTH)) {
-        return address;
-      }
-      slot = (slot + 1) & mask;
+  private static long walk(long slots, long mask, long hash, long rows, long key) {
+    long slot = hash >>> Long.numberOfLeadingZeros(mask);
+    // The first slot is tried outside the loop, which most keys then never enter.
+    if (!ends(slots + 4 * slot, rows, key)) {
+      do {
+        slot = (slot + 1) & mask;
+      } while (!ends(slots + 4 * slot, rows, key));
     }
+    return slots + 4 * slot;
+  }
+
+  private static boolean ends(long slot, long rows, long key) {
+    long row = Raw.getInt(slot);
+    return row == 0 || equal(key, rows + row * WIDTH);
   }
 
   private static boolean equal(long left, long right) {
@@ -115,16 +101,11 @@ final class ProbeKernel implements KeyProber {
         return false;
       }
     }
-    return difference(left, right, VIEW_BYTES) == 0;
-  }
-
-  /** Returns 0 if two keys have the same bytes from an offset on. Equal long strings seldom do. */
-  private static long difference(long left, long right, int from) {
-    long difference = 0;
-    for (int at = from; at < WHOLE_BYTES; at += 8) {
+    long difference = TAIL_WIDTH == 0 ? 0 : tail(left) ^ tail(right);
+    for (int at = VIEW_BYTES; at < WHOLE_BYTES; at += 8) {
       difference |= Raw.getLong(left + at) ^ Raw.getLong(right + at);
     }
-    return TAIL_WIDTH == 0 ? difference : difference | (tail(left) ^ tail(right));
+    return difference == 0;
   }
 
   private static long tail(long key) {
@@ -136,7 +117,7 @@ final class ProbeKernel implements KeyProber {
     for (int at = 0; at < WHOLE_BYTES; at += 8) {
       Raw.putLong(row + at, Raw.getLong(key + at));
     }
-    for (int at = WHOLE_BYTES; at < 4 * WIDTH_IN_INTS; at += 8) {
+    for (int at = WHOLE_BYTES; at < WIDTH; at += 8) {
       Raw.putLong(row + at, 0);
     }
     if (TAIL_WIDTH != 0) {

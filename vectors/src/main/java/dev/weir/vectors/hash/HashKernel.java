@@ -16,16 +16,16 @@ final class HashKernel implements KeyHasher {
   private static final long ODD = 0xD6E8FEB86659FD93L;
 
   @Override
-  public void hash(long rows, int stride, int count, HashSeed seed, int range, long into) {
+  public void choose(long rows, int stride, int count, HashSeed seed, int range, long into) {
     long start = seed.start();
     long multiplier = seed.multiplier();
     for (int row = 0; row < count; row++, rows += stride) {
-      long hash = hashKey(rows, start) * multiplier;
-      Raw.putInt(into + 4L * row, (int) (((hash >>> 32) * range) >>> 32));
+      Raw.putInt(into + 4L * row, (int) (((hash(rows, start, multiplier) >>> 32) * range) >>> 32));
     }
   }
 
-  private static long hashKey(long key, long start) {
+  @Override
+  public long hash(long key, long start, long multiplier) {
     long hash = start;
     for (int at = 0; at < VIEW_BYTES; at += Views.BYTES) {
       long head = Raw.getLong(key + at);
@@ -36,17 +36,20 @@ final class HashKernel implements KeyHasher {
     for (int at = VIEW_BYTES; at < WHOLE_BYTES; at += 8) {
       hash = fold(hash ^ Raw.getLong(key + at));
     }
-    return TAIL_WIDTH == 0
-        ? hash
-        : fold(hash ^ (Raw.get(key + WHOLE_BYTES, TAIL_WIDTH) & TAIL_MASK));
+    if (TAIL_WIDTH != 0) {
+      hash = fold(hash ^ (Raw.get(key + WHOLE_BYTES, TAIL_WIDTH) & TAIL_MASK));
+    }
+    return hash * multiplier;
   }
 
+  /** The view's head has covered the first four bytes. */
   private static long hashBytes(long data, int length, long start) {
-    long hash = start;
-    for (int at = 4; at < length - 8; at += 8) {
-      hash = fold(hash ^ Raw.getLong(data + at));
+    long last = data + length - 8;
+    long hash = fold(start ^ Raw.getLong(data + 4));
+    for (long at = data + 12; at < last; at += 8) {
+      hash = fold(hash ^ Raw.getLong(at));
     }
-    return fold(hash ^ Raw.getLong(data + length - 8));
+    return fold(hash ^ Raw.getLong(last));
   }
 
   private static long fold(long word) {

@@ -8,6 +8,9 @@ public interface KeyHasher {
     return KeyHashers.TEMPLATE.get(shape);
   }
 
+  /** Returns a key's hash, of which the high bits are the best, given the parts of a seed. */
+  long hash(long key, long start, long multiplier);
+
   /** Writes, as a 32-bit integer for each row, a number from 0 to {@code range - 1}. */
-  void hash(long rows, int stride, int count, HashSeed seed, int range, long into);
+  void choose(long rows, int stride, int count, HashSeed seed, int range, long into);
 }
