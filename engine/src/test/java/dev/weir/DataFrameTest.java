@@ -131,6 +131,18 @@ class DataFrameTest extends EngineFixture {
   }
 
   @Test
+  void partitionIdsAreThoseOfSparksHash() {
+    DataFrame dealt =
+        weir.range(100).repartition(4, "id").withColumn("p", functions.spark_partition_id());
+    assertThat(dealt.filter("p = pmod(hash(id), 4)").count()).isEqualTo(100);
+    assertThat(
+            dealt.groupBy("p").count().orderBy("p").collectAsList().stream()
+                .mapToLong(row -> row.getLong(1))
+                .toArray())
+        .isEqualTo(dealt.partitionSizes());
+  }
+
+  @Test
   void longChainsStayFlat() {
     DataFrame wide = weir.range(3);
     DataFrame tall = weir.range(0);

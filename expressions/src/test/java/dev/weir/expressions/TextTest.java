@@ -109,7 +109,7 @@ class TextTest extends EvaluationFixture {
   @Test
   void stringFunctionsCountCharacters() {
     for (int round = 0; round < 1000; round++) {
-      String text = word(random.nextBoolean() ? "aZ@[`{" : "aZßé\uD83D\uDE00", 20);
+      String text = word(random.nextBoolean() ? "aZzA@[`{" : "aZßé\uD83D\uDE00", 20);
       int[] points = text.codePoints().toArray();
       int position = random.nextInt(-25, 25);
       int length = random.nextInt(-2, 25);
@@ -118,6 +118,12 @@ class TextTest extends EvaluationFixture {
       int to = Math.clamp((long) start + length, from, points.length);
       assertThat(value("substring", text, position, length))
           .isEqualTo(new String(points, from, to - from));
+      String part = word("aZ", 3);
+      assertThat(value("contains", text, part))
+          .as("%s in %s", part, text)
+          .isEqualTo(text.contains(part));
+      long number = random.nextLong() >> random.nextInt(64);
+      assertThat(cast(number, DataTypes.StringType)).isEqualTo(Long.toString(number));
       assertThat(value("length", text)).isEqualTo(points.length);
       assertThat(value("upper", text)).isEqualTo(text.toUpperCase(Locale.ROOT));
       assertThat(value("lower", text)).isEqualTo(text.toLowerCase(Locale.ROOT));

@@ -28,6 +28,7 @@ public final class Projection {
    */
   public Batch apply(Batch input) {
     output.input = input;
+    output.size = input.size();
     Arrays.fill(output.computed, null);
     return output;
   }
@@ -39,6 +40,7 @@ public final class Projection {
     private final @Nullable Vector[] computed;
     private final @Nullable Vector[] empty;
     private @Nullable Batch input;
+    private int size;
 
     Output(List<Expression> expressions, EvaluationContext context) {
       this.expressions = expressions;
@@ -56,7 +58,7 @@ public final class Projection {
 
     @Override
     public int size() {
-      return input().size();
+      return size;
     }
 
     @Override

@@ -11,6 +11,7 @@ import dev.weir.expressions.kernel.BranchEvaluator;
 import dev.weir.expressions.kernel.ConnectiveEvaluator;
 import dev.weir.expressions.kernel.Evaluator;
 import dev.weir.expressions.kernel.Lane;
+import dev.weir.expressions.kernel.Utf8;
 import dev.weir.memory.Raw;
 import dev.weir.types.DataTypes;
 import dev.weir.vectors.Vector;
@@ -57,7 +58,7 @@ final class Conditionals {
   private static Evaluator compileNullTest(Call call, Lane lane) {
     Evaluator operand = lane.compile(call.argument(0));
     boolean wanted = call.is("isnull");
-    long flip = wanted ? 0 : 0x0101010101010101L;
+    long flip = wanted ? 0 : Utf8.ONES;
     Vector result = new Vector(call.type(), lane.workspace());
     return input -> {
       long nulls = operand.evaluate(input).nulls();

@@ -36,6 +36,9 @@ final class Conversions {
     DataType to = call.type();
     boolean fromView = Storage.of(from) == Storage.VIEW;
     if (Storage.of(to) == Storage.VIEW) {
+      if (from.kind().isIntegral()) {
+        return new IntegerToText(width(from));
+      }
       return fromView ? SAME_VIEW : new ToText(from);
     }
     if (fromView) {
@@ -102,6 +105,27 @@ final class Conversions {
       long bytes = site.startBytes(out, text.length());
       for (int at = 0; at < text.length(); at++) {
         Raw.putByte(bytes + at, (byte) text.charAt(at));
+      }
+      return site.finishBytes(out);
+    }
+  }
+
+  /** Integers are the commonest thing to put into a string, so they skip the formatter's buffer. */
+  private record IntegerToText(int width) implements Scalar {
+    @Override
+    public boolean apply(Site site, long out, long value, long second, long third) {
+      long number = Raw.get(value, width);
+      // Taken below zero, where there is room for the smallest long.
+      long rest = number < 0 ? number : -number;
+      int digits = 1;
+      while (digits <= Storage.INT64_DIGITS && rest <= -Decimals.power(digits)) {
+        digits++;
+      }
+      int sign = number < 0 ? 1 : 0;
+      long bytes = site.startBytes(out, (long) sign + digits);
+      Raw.putByte(bytes, (byte) '-');
+      for (int at = sign + digits - 1; at >= sign; at--, rest /= 10) {
+        Raw.putByte(bytes + at, (byte) ('0' - rest % 10));
       }
       return site.finishBytes(out);
     }

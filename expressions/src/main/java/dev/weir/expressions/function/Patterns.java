@@ -66,10 +66,21 @@ final class Patterns {
   private static boolean contains(Site site, long out, long value, long part, long third) {
     int length = Views.length(part);
     long wanted = Views.data(part);
-    long last = Views.data(value) + Views.length(value) - length;
     boolean found = length == 0;
-    for (long at = Views.data(value); !found && at <= last; at++) {
-      found = Raw.getByte(at) == Raw.getByte(wanted) && Utf8.same(at, wanted, length);
+    long firstBytes = found ? 0 : (Raw.getByte(wanted) & 0xFF) * Utf8.ONES;
+    long lastBytes = found ? 0 : (Raw.getByte(wanted + length - 1) & 0xFF) * Utf8.ONES;
+    long end = Views.data(value) + Views.length(value) - length + 1;
+    // Tests 8 places at once for the part's first and last bytes, and compares only where both fit.
+    for (long at = Views.data(value); !found && at < end; at += 8) {
+      long differing =
+          (Utf8.word(at, end) ^ firstBytes)
+              | (Utf8.word(at + length - 1, end + length - 1) ^ lastBytes);
+      for (long hits = (differing - Utf8.ONES) & ~differing & Utf8.TOP_BITS;
+          !found && hits != 0;
+          hits &= hits - 1) {
+        long place = at + Long.numberOfTrailingZeros(hits) / 8;
+        found = place < end && Utf8.same(place, wanted, length);
+      }
     }
     return Numbers.putFlag(out, found);
   }

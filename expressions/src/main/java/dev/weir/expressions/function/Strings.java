@@ -121,14 +121,17 @@ final class Strings {
       int length = Views.length(value);
       long from = Views.data(value);
       long to = site.startBytes(out, length);
-      int seen = 0;
-      for (int at = 0; at < length; at++) {
-        int next = Raw.getByte(from + at);
-        int letter = next - (upper ? 'a' : 'A');
-        Raw.putByte(to + at, (byte) (next ^ ((~letter & (letter - 26)) >> 31 & 0x20)));
-        seen |= next;
+      long seen = 0;
+      // The last word may overlap the one before. A result shorter than a word has room for one.
+      for (int next = 0; next < length; next += 8) {
+        int at = Math.clamp(length - 8L, 0, next);
+        long word = Utf8.word(from + at, from + length);
+        long fromFirst = word + (128 - (upper ? 'a' : 'A')) * Utf8.ONES;
+        long pastLast = word + (127 - (upper ? 'z' : 'Z')) * Utf8.ONES;
+        Raw.putLong(to + at, word ^ ((fromFirst & ~pastLast & Utf8.TOP_BITS) >>> 2));
+        seen |= word;
       }
-      if (seen >= 0) {
+      if ((seen & Utf8.TOP_BITS) == 0) {
         return site.finishBytes(out);
       }
       String text = Views.toText(value);

@@ -1,11 +1,18 @@
 package dev.weir.expressions.kernel;
 
 import dev.weir.memory.Raw;
+import dev.weir.vectors.Views;
 
 /** Native UTF-8 text. Bytes that are not valid UTF-8 are kept, and never lead past the end. */
 public final class Utf8 {
-  /** Past this, a call to the JVM's copy routine beats a loop. */
-  private static final int LONGEST_BY_BYTES = 16;
+  /** One in each byte of a word. */
+  public static final long ONES = 0x0101010101010101L;
+
+  /** The top bit of each byte of a word, which no ASCII character has. */
+  public static final long TOP_BITS = ONES << 7;
+
+  /** Past this, a call to the JVM's copy routine beats moving words. */
+  private static final int LONGEST_BY_WORDS = 64;
 
   private Utf8() {}
 
@@ -22,31 +29,51 @@ public final class Utf8 {
     return next;
   }
 
+  /** Reads the next 8 bytes, or those that are left, padded with zeros. */
+  public static long word(long at, long end) {
+    return end - at >= 8 ? Raw.getLong(at) : Views.load(at, (int) (end - at));
+  }
+
   /** Returns the address this many characters on, or the end. */
   public static long skip(long from, long end, long characters) {
     long at = from;
-    for (long left = characters; left > 0 && at < end; left--) {
-      at = next(at, end);
+    long left = characters;
+    while (left > 0 && at < end) {
+      // Of 8 ASCII bytes only 7 are passed, since the last may be followed by a stray continuation.
+      boolean ascii = (word(at, end) & TOP_BITS) == 0;
+      long step = ascii ? Math.min(left, 7) : 1;
+      at = ascii ? Math.min(at + step, end) : next(at, end);
+      left -= step;
     }
     return at;
   }
 
   public static int characters(long data, int length) {
-    int count = Math.min(length, 1);
-    for (int at = 1; at < length; at++) {
-      count += continues(data + at) ? 0 : 1;
+    int count = length;
+    long end = data + length;
+    for (long at = data + 1; at < end; at += 8) {
+      long word = word(at, end);
+      count -= Long.bitCount(word & ~(word << 1) & TOP_BITS);
     }
     return count;
   }
 
-  /** Copies bytes, and returns the address after the copy. */
+  /** Copies bytes to a place that does not overlap them, and returns the address after the copy. */
   public static long copy(long from, long length, long to) {
-    if (length > LONGEST_BY_BYTES) {
+    if (length > LONGEST_BY_WORDS) {
       Raw.copy(from, to, length);
-    } else {
-      for (int at = 0; at < length; at++) {
-        Raw.putByte(to + at, Raw.getByte(from + at));
+    } else if (length >= 8) {
+      for (int at = 0; at < length - 8; at += 8) {
+        Raw.putLong(to + at, Raw.getLong(from + at));
       }
+      Raw.putLong(to + length - 8, Raw.getLong(from + length - 8));
+    } else if (length >= 4) {
+      Raw.putInt(to, Raw.getInt(from));
+      Raw.putInt(to + length - 4, Raw.getInt(from + length - 4));
+    } else if (length > 0) {
+      Raw.putByte(to, Raw.getByte(from));
+      Raw.putByte(to + length / 2, Raw.getByte(from + length / 2));
+      Raw.putByte(to + length - 1, Raw.getByte(from + length - 1));
     }
     return to + length;
   }

@@ -1,5 +1,7 @@
 package dev.weir.planner.logical;
 
+import static dev.weir.planner.logical.Plans.joined;
+
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
@@ -52,12 +54,5 @@ public final class Extension {
       }
     }
     return new LogicalPlan.Extend(input, columns, values);
-  }
-
-  private static <T> List<T> joined(List<T> first, List<T> second) {
-    List<T> all = new ArrayList<>(first.size() + second.size());
-    all.addAll(first);
-    all.addAll(second);
-    return all;
   }
 }

@@ -70,6 +70,13 @@ public final class Plans {
     return ids;
   }
 
+  public static <T> List<T> joined(List<? extends T> first, List<? extends T> second) {
+    List<T> all = new ArrayList<>(first.size() + second.size());
+    all.addAll(first);
+    all.addAll(second);
+    return all;
+  }
+
   public static Set<Integer> ids(List<? extends Expression> expressions) {
     return addIds(expressions, new HashSet<>());
   }

@@ -1,5 +1,7 @@
 package dev.weir.planner.lowering;
 
+import static dev.weir.planner.logical.Plans.joined;
+
 import dev.weir.core.Settings;
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
@@ -26,7 +28,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 
 /**
  * Lowers one plan. Each operation asks its inputs for only the columns that it and those above
@@ -152,10 +153,6 @@ public final class Lowering {
         input, joined(passed, pick(extend.columns(), used)), joined(passed, values));
   }
 
-  private static <T> List<T> joined(List<? extends T> first, List<? extends T> second) {
-    return Stream.<T>concat(first.stream(), second.stream()).toList();
-  }
-
   private Lowered expand(LogicalPlan.Expand expand, Set<Integer> wanted) {
     List<Integer> used = positions(expand.columns(), wanted);
     List<List<Expression>> variants =
@@ -167,7 +164,7 @@ public final class Lowering {
     List<List<Expression>> projections =
         variants.stream()
             .map(variant ->
-                Lowering.<Expression>joined(passed, variant).stream().map(input::bind).toList())
+                Plans.<Expression>joined(passed, variant).stream().map(input::bind).toList())
             .toList();
     PlanNode node =
         nodes.node(
