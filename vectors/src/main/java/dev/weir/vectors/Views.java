@@ -151,7 +151,7 @@ public final class Views {
   }
 
   private static boolean same(long left, long right, int length) {
-    long last = length - 8;
+    long last = length - 8L;
     long difference =
         (Raw.getLong(left + 4) ^ Raw.getLong(right + 4))
             | (Raw.getLong(left + last) ^ Raw.getLong(right + last));
