@@ -8,4 +8,13 @@ import java.util.List;
  *
  * @param columns for each field of a record, its column in the table, or -1 if it must be empty
  */
-record CsvFile(InputFile input, Encoded encoded, Layout layout, List<Integer> columns) {}
+record CsvFile(InputFile input, Encoded encoded, Layout layout, List<Integer> columns) {
+  /**
+   * Returns whether the file shows that a spreadsheet or a person made it, who use empty rows as
+   * gaps. Programs write a row of nulls in the same way, but leave none of these signs.
+   */
+  boolean isSheet() {
+    return encoded.fromExcel()
+        || layout.recordsBefore() > (layout.dialect().options().header ? 1 : 0);
+  }
+}

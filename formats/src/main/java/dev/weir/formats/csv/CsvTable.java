@@ -63,7 +63,10 @@ public final class CsvTable implements Table {
     files = columns.size() < names.size() ? found.narrowedTo(columns.size()) : found.files();
     schema = new StructType(columns.stream().map(CsvColumn::field).toList());
     skipsEmptyRows =
-        options.skipEmptyRows.orElse(given == null && survey.hasFullColumn(columns.size()));
+        options.skipEmptyRows.orElse(
+            given == null
+                && files.stream().allMatch(CsvFile::isSheet)
+                && survey.hasFullColumn(columns.size()));
     emptyQuotesAreNull = options.nullValue.isEmpty() && survey.quotesEverything();
     rows = survey.estimateRows(files.stream().mapToLong(CsvTable::textBytes).sum());
   }

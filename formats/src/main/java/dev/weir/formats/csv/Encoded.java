@@ -12,21 +12,28 @@ import java.util.zip.GZIPInputStream;
  * How a file holds its text.
  *
  * @param start where the text starts, after any byte-order mark
+ * @param fromExcel whether it has both a byte-order mark and carriage returns
  */
-record Encoded(Charset charset, int start, boolean gzip) {
+record Encoded(Charset charset, int start, boolean gzip, boolean fromExcel) {
+  private static final int HEAD_BYTES = 4096;
+
   /** A byte-order mark overrides the encoding that was asked for. */
   static Encoded of(OpenFile file, Charset asked) {
-    ByteBuffer head = ByteBuffer.allocate(Integer.BYTES);
-    file.read(0, head.slice(0, (int) Math.min(Integer.BYTES, file.file().size())));
+    ByteBuffer head = ByteBuffer.allocate(HEAD_BYTES);
+    file.read(0, head.slice(0, (int) Math.min(HEAD_BYTES, file.file().size())));
     int first = head.getInt(0);
     if (first >>> 8 == 0xEFBBBF) {
-      return new Encoded(StandardCharsets.UTF_8, 3, false);
+      return marked(StandardCharsets.UTF_8, 3, head);
     }
     return switch (first >>> 16) {
-      case 0xFFFE -> new Encoded(StandardCharsets.UTF_16LE, 2, false);
-      case 0xFEFF -> new Encoded(StandardCharsets.UTF_16BE, 2, false);
-      default -> new Encoded(asked, 0, first >>> 16 == 0x1F8B);
+      case 0xFFFE -> marked(StandardCharsets.UTF_16LE, 2, head);
+      case 0xFEFF -> marked(StandardCharsets.UTF_16BE, 2, head);
+      default -> new Encoded(asked, 0, first >>> 16 == 0x1F8B, false);
     };
+  }
+
+  private static Encoded marked(Charset charset, int start, ByteBuffer head) {
+    return new Encoded(charset, start, false, new String(head.array(), charset).contains("\r"));
   }
 
   /** Returns whether every byte below 128 is the ASCII character, wherever in the file it is. */

@@ -18,7 +18,7 @@ import java.nio.charset.CharacterCodingException;
 import java.util.Iterator;
 import java.util.Objects;
 
-/** Parses a range of a file into records, passing over empty lines, and puts a place on errors. */
+/** Parses a range of a file into records, and puts a place on errors. */
 final class RecordReader implements AutoCloseable {
   /** Takes each field of a record, while it is in the parser's buffer. */
   interface Fields {
@@ -66,6 +66,7 @@ final class RecordReader implements AutoCloseable {
             .commentCharacter(options.comment)
             .trimWhitespacesAroundQuotes(dialect.padded())
             .allowUnclosedQuote(false)
+            .skipEmptyLines(false)
             .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
             .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
             .maxBufferSize(dialect.longestField() + PARSER_BUFFER)
@@ -74,8 +75,17 @@ final class RecordReader implements AutoCloseable {
             .iterator();
   }
 
-  /** Gives the next record's fields to a taker, or returns false if there is none. */
+  /** Gives the next record's fields to a taker, or returns false if only empty lines are left. */
   boolean next(Fields taker) {
+    boolean found;
+    do {
+      found = nextLine(taker);
+    } while (found && count == 0);
+    return found;
+  }
+
+  /** Is like {@link #next}, but an empty line is a record of no fields. */
+  boolean nextLine(Fields taker) {
     fields = taker;
     try {
       if (!records.hasNext()) {

@@ -50,8 +50,11 @@ final class RowReader implements AutoCloseable {
       recordsBefore = 0;
     }
     hasExtra = false;
-    if (!records.next(fields)) {
+    if (!records.nextLine(fields)) {
       return false;
+    }
+    if (isLoneNull()) {
+      cells.acceptNull(columns[0]);
     }
     if (!records.isBlank() && (hasExtra || records.fieldCount() < leastFields)) {
       throw records.malformed(
@@ -67,7 +70,13 @@ final class RowReader implements AutoCloseable {
    * skipped.
    */
   boolean isRow(boolean skipsEmptyRows) {
-    return !records.isBlank() || (!skipsEmptyRows && records.fieldCount() >= leastFields);
+    return !records.isBlank()
+        || (!skipsEmptyRows && (records.fieldCount() >= leastFields || isLoneNull()));
+  }
+
+  /** An empty line is how a table of one column writes a null. */
+  private boolean isLoneNull() {
+    return records.fieldCount() == 0 && columns.length == 1;
   }
 
   private void accept(int index, Cell cell) {

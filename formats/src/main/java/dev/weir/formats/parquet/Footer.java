@@ -10,6 +10,7 @@ import dev.weir.formats.parquet.pages.Damage;
 import dev.weir.formats.parquet.pages.Thrift;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,11 +24,12 @@ import org.apache.parquet.format.SchemaElement;
 /**
  * What a file's last bytes say of it, checked.
  *
- * @param columns the flat columns, by name; nested ones are left out
+ * @param names the names of all the columns, in order
+ * @param columns the flat ones among them
  * @param rowGroups the row groups that have rows
  * @param size the bytes that it took in the file
  */
-record Footer(Map<String, Column> columns, List<RowGroup> rowGroups, int size) {
+record Footer(List<String> names, Map<String, Column> columns, List<RowGroup> rowGroups, int size) {
   private static final int MAGIC = 'P' | 'A' << 8 | 'R' << 16 | '1' << 24;
   private static final int ENCRYPTED_MAGIC = 'P' | 'A' << 8 | 'R' << 16 | 'E' << 24;
   private static final int TAIL_BYTES = 8;
@@ -54,13 +56,14 @@ record Footer(Map<String, Column> columns, List<RowGroup> rowGroups, int size) {
       if (metadata.isSetEncryption_algorithm()) {
         throw new WeirException(ErrorCode.UNSUPPORTED, "It is encrypted.");
       }
-      Map<String, Column> columns = flatColumns(metadata);
+      List<String> names = new ArrayList<>();
+      Map<String, Column> columns = flatColumns(metadata, names);
       List<RowGroup> groups =
           requireNonNull(metadata.getRow_groups()).stream()
               .filter(group -> group.getNum_rows() != 0)
               .toList();
       groups.forEach(group -> check(group, columns.values()));
-      return new Footer(columns, groups, size);
+      return new Footer(names, columns, groups, size);
     } catch (WeirException e) {
       throw Damage.at(file.file().path().toString(), e);
     }
@@ -85,12 +88,15 @@ record Footer(Map<String, Column> columns, List<RowGroup> rowGroups, int size) {
   }
 
   /** The schema is a tree written depth first, whose root's children are the columns. */
-  private static Map<String, Column> flatColumns(FileMetaData metadata) {
+  private static Map<String, Column> flatColumns(FileMetaData metadata, List<String> names) {
     Map<String, Column> columns = new LinkedHashMap<>();
     int leaf = 0;
     long nestedLeft = 0;
     for (SchemaElement element : requireNonNull(metadata.getSchema()).stream().skip(1).toList()) {
       boolean topLevel = nestedLeft == 0;
+      if (topLevel) {
+        names.add(element.getName());
+      }
       int children = Math.max(0, element.getNum_children());
       nestedLeft += topLevel ? children : children - 1;
       if (children == 0 && element.isSetType()) {

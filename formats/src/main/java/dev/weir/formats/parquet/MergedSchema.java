@@ -7,12 +7,14 @@ import dev.weir.errors.WeirException;
 import dev.weir.expressions.function.Coercion;
 import dev.weir.formats.parquet.pages.PageContext;
 import dev.weir.types.DataType;
+import dev.weir.types.DataTypes;
 import dev.weir.types.DecimalType;
 import dev.weir.types.StructField;
 import dev.weir.types.StructType;
 import dev.weir.vectors.Storage;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +26,7 @@ final class MergedSchema {
   private static final int MOST_COLUMNS = 10_000;
 
   private final Map<String, Merged> columns = new LinkedHashMap<>();
+  private final Map<String, Path> nested = new HashMap<>();
   private int files;
 
   private static final class Merged {
@@ -40,7 +43,15 @@ final class MergedSchema {
 
   void add(Path file, Footer footer) {
     files++;
-    footer.columns().forEach((name, column) -> add(file, name, column, footer.rowGroups()));
+    for (String name : footer.names()) {
+      Footer.Column column = footer.columns().get(name);
+      if (column == null) {
+        nested.putIfAbsent(name, file);
+        columns.put(name, new Merged(file, DataTypes.NullType));
+      } else if (!nested.containsKey(name)) {
+        add(file, name, column, footer.rowGroups());
+      }
+    }
     if (columns.size() > MOST_COLUMNS) {
       throw new WeirException(
           ErrorCode.LIMIT_EXCEEDED,
@@ -82,6 +93,12 @@ final class MergedSchema {
     return common.kind().isIntegral() || type.kind().isFloating() || Storage.of(type).width() <= 4;
   }
 
+  /** Returns the columns that are lists, maps or structs, each with a file in which it is. */
+  Map<String, Path> nested() {
+    return nested;
+  }
+
+  /** A nested column is void here, so that a query which needs it can be refused. */
   StructType schema() {
     List<StructField> fields = new ArrayList<>();
     columns.forEach((name, merged) ->

@@ -34,6 +34,7 @@ public final class ParquetTable implements Table {
   private final List<ParquetFile> files = new ArrayList<>();
   private final StructType schema;
   private final long[] readerBytes;
+  private final Map<String, Path> nested;
   private final long rows;
   private final int threads;
 
@@ -56,11 +57,9 @@ public final class ParquetTable implements Table {
     schema = merged.schema();
     readerBytes = merged.readerBytes();
     rows = total;
+    nested = merged.nested();
     if (schema.size() == 0) {
-      throw new WeirException(
-          ErrorCode.UNSUPPORTED,
-          paths.getFirst()
-              + " has no flat columns, and Weir does not read lists, maps or structs.");
+      throw new WeirException(ErrorCode.MALFORMED_FILE, paths.getFirst() + " has no columns.");
     }
   }
 
@@ -97,6 +96,14 @@ public final class ParquetTable implements Table {
   @Override
   public BatchSource scan(List<Integer> columns, List<Expression> filters) {
     StructType scanned = new StructType(columns.stream().map(schema::field).toList());
+    for (String column : scanned.fieldNames()) {
+      if (nested.containsKey(column)) {
+        throw new WeirException(
+            ErrorCode.UNSUPPORTED,
+            "Column `%s` of %s is a list, map or struct, which Weir cannot read. Select the other columns."
+                .formatted(column, nested.get(column)));
+      }
+    }
     List<ParquetFile.Piece> pieces =
         files.stream()
             .flatMap(file ->

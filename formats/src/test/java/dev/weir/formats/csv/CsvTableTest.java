@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -39,6 +40,7 @@ class CsvTableTest extends CsvFixture {
         "id\tname\tprice\n1\tZoë\t2.5\n2\t\t-1\n",
         "id|name|price\n1|Zoë|2.5\n2||-1\n",
         "sep=:\nid:name:price\n1:Zoë:2.5\n2::-1\n",
+        "\uFEFFid,name,price\r\n1,Zoë,2.5\r\n,,\r\n2,,-1\r\n,,\r\n",
         "\n,,\nid,name,price\n\n1,Zoë,2.5\n,,\n  \n2,,-1\n,,\n\n",
         "Prices\nid,name,price\n1,Zoë,2.5\n2,,-1\n",
         "Prices,,\n,,\nid,name,price\n1,Zoë,2.5\n2,,-1\n",
@@ -91,7 +93,29 @@ class CsvTableTest extends CsvFixture {
   void aRowOfNullsIsKeptWhereAnyColumnCanBeNull() {
     assertThat(read("a\n1\n\"\"\n")).endsWith("[[1], [null]]");
     assertThat(read("a,b\n1,\n,\n,2\n")).endsWith("[[1, null], [null, null], [null, 2]]");
-    assertThat(read("a,b\n1,2\n,\n", "skipEmptyRows", "false")).endsWith("[[1, 2], [null, null]]");
+    assertThat(read("a,b\n1,2\n,\n", "skipEmptyRows", "true")).endsWith("[[1, 2]]");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"n, s", "n", "s"})
+  void noRowThatDuckDbWritesIsLost(String columns) throws SQLException {
+    String query =
+        "SELECT %s FROM (SELECT if(range %% 3 = 1, range, NULL) AS n, 'x' || n AS s FROM range(30))"
+            .formatted(columns);
+    try (Duck duck = new Duck()) {
+      for (String options :
+          List.of("HEADER true", "HEADER false", "NEW_LINE '\\r\\n'", "SEP ';'")) {
+        Path file = duck.copy(query, folder.resolve("duck.csv"), options);
+        CsvTable table = open(file, null, "header", String.valueOf(!options.contains("false")));
+        List<List<Object>> expected =
+            duck.rows(
+                "(" + query + ") t(" + String.join(",", table.schema().fieldNames()) + ")",
+                table.schema());
+        assertThat(scans.rows(table.scan(Scans.allColumns(table), 3)))
+            .as(options)
+            .isEqualTo(expected);
+      }
+    }
   }
 
   @Test

@@ -2,6 +2,8 @@ package dev.weir.formats.parquet;
 
 import dev.weir.formats.Duck;
 import dev.weir.formats.Scans;
+import dev.weir.types.DataTypes;
+import dev.weir.types.StructType;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -83,6 +85,12 @@ abstract class ParquetFixture {
 
   void assertReadsAsDuck(Path file) throws SQLException {
     ParquetTable table = open(file);
-    Duck.assertSame(scans.rows(table), duck.rows("read_parquet('" + file + "')", table.schema()));
+    List<Integer> flat =
+        Scans.allColumns(table).stream()
+            .filter(column -> !table.schema().field(column).dataType().equals(DataTypes.NullType))
+            .toList();
+    StructType schema = new StructType(flat.stream().map(table.schema()::field).toList());
+    Duck.assertSame(
+        scans.rows(table.scan(flat, List.of())), duck.rows("read_parquet('" + file + "')", schema));
   }
 }

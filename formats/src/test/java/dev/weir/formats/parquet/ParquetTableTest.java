@@ -82,7 +82,7 @@ class ParquetTableTest extends ParquetFixture {
   void filesOfManyWritersReadAsDuckReadsThem(String name) throws SQLException {
     Path file = Scans.data("parquet").resolve(name);
     if (ONLY_NESTED.contains(name.replace(".parquet", ""))) {
-      assertFails(ErrorCode.UNSUPPORTED, () -> open(file), name, "no flat columns");
+      assertFails(ErrorCode.UNSUPPORTED, () -> scans.rows(open(file)), name, "list, map or struct");
     } else if (name.startsWith("byte_stream_split_extended")) {
       // DuckDB cannot read it. Each column is stored twice, plain and then split.
       assertThat(scans.rows(open(file)))
@@ -148,9 +148,13 @@ class ParquetTableTest extends ParquetFixture {
                 "nested.parquet",
                 "SELECT 1 AS a, [2, 3] AS l, {'x': 4, 'y': [5]} AS s, 'b' AS b",
                 ""));
-    assertThat(table.schema()).hasToString("struct<a:int,b:string>");
+    assertThat(table.schema()).hasToString("struct<a:int,l:void,s:void,b:string>");
     assertThat(table.estimatedRows()).isEqualTo(1);
-    assertThat(scans.rows(table.scan(List.of(1, 0, 1), List.of())))
+    assertFails(ErrorCode.UNSUPPORTED, () -> scans.rows(table), "`l`", "nested.parquet");
+    assertFails(ErrorCode.UNSUPPORTED, () -> table.scan(List.of(2), List.of()), "`s`");
+    write("flat.parquet", "SELECT 5 AS l", "");
+    assertFails(ErrorCode.UNSUPPORTED, () -> open(folder).scan(List.of(0), List.of()), "`l`");
+    assertThat(scans.rows(table.scan(List.of(3, 0, 3), List.of())))
         .containsExactly(List.of("b", 1, "b"));
     assertThat(scans.rows(table.scan(List.of(), List.of()))).containsExactly(List.of());
   }
