@@ -1,0 +1,59 @@
+package dev.weir.bench;
+
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
+import org.openjdk.jmh.runner.options.VerboseMode;
+
+/** {@code bench/run [SUITE] [PARAMETER=VALUE,VALUE]...} */
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] arguments)
+      throws RunnerException, IOException, InterruptedException {
+    List<String> rest = Arrays.stream(arguments).skip(1).toList();
+    switch (arguments.length == 0 ? "operators" : arguments[0]) {
+      case "operators" -> jmh(OperatorBenchmark.class, rest);
+      case "collections" -> jmh(CollectionsBenchmark.class, rest);
+      case "shuffle" -> jmh(ShuffleBenchmark.class, rest);
+      case "spill" -> jmh(SpillBenchmark.class, rest);
+      case "limits" -> Limits.runAll(rest);
+      case "cancel" -> CancelLatency.run();
+      default -> {
+        System.err.println("Suites: operators, collections, shuffle, spill, limits, cancel.");
+        System.exit(2);
+      }
+    }
+  }
+
+  /**
+   * Runs every case in this one JVM, on purpose: a service runs a mix of queries, whose profiles
+   * the JIT shares, and a fork for each case would hide that.
+   */
+  private static void jmh(Class<?> benchmark, List<String> parameters) throws RunnerException {
+    ChainedOptionsBuilder options =
+        new OptionsBuilder()
+            .include(benchmark.getName())
+            .forks(0)
+            .mode(Mode.SingleShotTime)
+            .timeUnit(TimeUnit.MILLISECONDS)
+            .warmupIterations(2)
+            .measurementIterations(3)
+            // A peer may run out of memory while spilling, which is a result too.
+            .shouldFailOnError(benchmark != SpillBenchmark.class)
+            .verbosity(VerboseMode.NORMAL);
+    for (String parameter : parameters) {
+      String[] parts = parameter.split("=", 2);
+      options.param(parts[0], parts[1].split(",", -1));
+    }
+    Ratios.print(new Runner(options.build()).run(), System.out);
+    System.out.printf("%d threads; %d answers differed.%n", Peer.THREADS, Answers.differences());
+    System.exit(Answers.differences() == 0 ? 0 : 1);
+  }
+}

@@ -1,0 +1,69 @@
+package dev.weir.bench;
+
+import java.io.PrintStream;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.openjdk.jmh.infra.BenchmarkParams;
+import org.openjdk.jmh.results.RunResult;
+
+/** Prints a JMH run as a table: each subject's median time, and how many times Weir's that is. */
+final class Ratios {
+  private static final String SUBJECT = "subject";
+  private static final String WEIR = "weir";
+
+  private Ratios() {}
+
+  static void print(Collection<RunResult> results, PrintStream out) {
+    Map<String, Map<String, Double>> cases = new LinkedHashMap<>();
+    Set<String> others = new LinkedHashSet<>();
+    for (RunResult result : results) {
+      BenchmarkParams params = result.getParams();
+      String name =
+          params.getParamsKeys().stream()
+              .filter(key -> !key.equals(SUBJECT))
+              .map(params::getParam)
+              .collect(Collectors.joining(" "));
+      double median = result.getPrimaryResult().getStatistics().getPercentile(50);
+      cases.computeIfAbsent(name, _ -> new HashMap<>()).put(params.getParam(SUBJECT), median);
+      others.add(params.getParam(SUBJECT));
+    }
+    others.remove(WEIR);
+    out.printf("%n%-18s %9s", "median ms", WEIR);
+    others.forEach(other -> out.printf(" %22s %7s", other, "ratio"));
+    cases.forEach((name, times) -> {
+      out.printf("%n%-18s %9.0f", name, time(times, WEIR));
+      others.forEach(
+          other -> out.printf(" %22.0f %6.2fx", time(times, other), ratio(times, other)));
+    });
+    out.println();
+    for (String other : others) {
+      double[] ratios =
+          cases.values().stream()
+              .mapToDouble(times -> ratio(times, other))
+              .filter(Double::isFinite)
+              .sorted()
+              .toArray();
+      if (ratios.length > 0) {
+        double mean = Math.exp(Arrays.stream(ratios).map(Math::log).average().orElseThrow());
+        out.printf(
+            "%s against Weir: geometric mean %.2fx, least %.2fx, over %d of %d cases%n",
+            other, mean, ratios[0], ratios.length, cases.size());
+      }
+    }
+  }
+
+  /** A subject that failed has no time. */
+  private static double time(Map<String, Double> times, String subject) {
+    return times.getOrDefault(subject, Double.NaN);
+  }
+
+  private static double ratio(Map<String, Double> times, String subject) {
+    return time(times, subject) / time(times, WEIR);
+  }
+}

@@ -1,0 +1,39 @@
+package dev.weir.bench;
+
+import dev.weir.Row;
+import dev.weir.Weir;
+import java.nio.file.Path;
+
+/** Weir, through its public API. */
+final class WeirPeer implements Peer {
+  private final Weir weir;
+
+  WeirPeer(long mebibytes) {
+    Weir.Builder builder = Weir.builder().threads(THREADS);
+    weir = (mebibytes == 0 ? builder : builder.memory(mebibytes + "m")).open();
+  }
+
+  @Override
+  public void table(String name, Path file, boolean load) {
+    weir.read().parquet(file.toString()).createOrReplaceTempView(name);
+    if (load) {
+      weir.sql("CACHE TABLE " + name);
+    }
+  }
+
+  @Override
+  public String answer(String sql) {
+    StringBuilder text = new StringBuilder();
+    for (Row row : weir.sql(sql).collectAsList()) {
+      for (int column = 0; column < row.size(); column++) {
+        text.append(row.get(column)).append(' ');
+      }
+    }
+    return text.toString();
+  }
+
+  @Override
+  public void close() {
+    weir.close();
+  }
+}
