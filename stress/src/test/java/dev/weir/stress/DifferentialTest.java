@@ -1,0 +1,208 @@
+package dev.weir.stress;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.Internals;
+import dev.weir.Row;
+import dev.weir.Weir;
+import dev.weir.errors.WeirException;
+import java.math.BigDecimal;
+import java.sql.Blob;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.sql.Timestamp;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Objects;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * Random queries give DuckDB's rows, under any mix of settings. {@code -Dweir.seeds=N} runs more.
+ */
+class DifferentialTest {
+  private static final int QUERIES = 60;
+  private static final int LARGE_QUERIES = 10;
+
+  static IntStream seeds() {
+    return IntStream.range(0, Integer.getInteger("weir.seeds", 16));
+  }
+
+  static IntStream largeSeeds() {
+    return IntStream.range(0, Integer.getInteger("weir.seeds", 16) / 8);
+  }
+
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void smallTablesUnderHarshSettings(int seed) throws SQLException {
+    Random random = new Random(seed * 7919L);
+    try (Weir weir = open(seed % 2 == 0 ? "16m" : "256m", 1 + seed % 3);
+        Connection duck = duck()) {
+      load(weir, duck, random, "");
+      for (int round = 0; round < QUERIES; round++) {
+        set(weir, random, "testing.batch.rows", "2", "3", "64", "1024");
+        set(weir, random, "testing.table.rows", "1", "7", "1000000", "1000000");
+        set(weir, random, "testing.hash.constant", "true", "false", "false");
+        set(weir, random, "shuffle.mode", "files", "auto", "auto", "auto");
+        set(weir, random, "broadcast.threshold", "-1", "2k", "10m");
+        set(weir, random, "broadcast.limit", "1k", "4m");
+        set(weir, random, "adaptive", "true", "true", "false");
+        compare(RandomQuery.next(random, false), weir, duck);
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("largeSeeds")
+  void tablesLargerThanMemory(int seed) throws SQLException {
+    Random random = new Random(~seed * 7919L);
+    try (Weir weir = open("16m", 2 + seed % 2);
+        Connection duck = duck()) {
+      load(weir, duck, random, "_rows");
+      String columns =
+          RandomTable.FIELDS.stream()
+              .map(RandomTable.Field::name)
+              .collect(Collectors.joining(", "));
+      for (String name : List.of("a", "b")) {
+        String copies =
+            "%s AS SELECT CAST(t.id * 700 + r.id AS INT) AS id, %s FROM %1$s_rows t CROSS JOIN range(700) "
+                .formatted(name, columns);
+        weir.sql("CACHE TABLE " + copies + "r");
+        execute(duck, "CREATE TABLE " + copies + "r(id)");
+      }
+      assertThat(Internals.bytesOnDisk(weir)).isPositive();
+      for (int round = 0; round < LARGE_QUERIES; round++) {
+        set(weir, random, "broadcast.threshold", "-1", "10m");
+        compare(RandomQuery.next(random, true), weir, duck);
+      }
+    }
+  }
+
+  private static Weir open(String memory, int threads) {
+    return Weir.builder().memory(memory).threads(threads).open();
+  }
+
+  private static Connection duck() throws SQLException {
+    Connection duck = DriverManager.getConnection("jdbc:duckdb:");
+    execute(duck, "SET autoinstall_known_extensions = false");
+    return duck;
+  }
+
+  private static void execute(Connection duck, String sql) throws SQLException {
+    try (Statement statement = duck.createStatement()) {
+      statement.execute(sql);
+    }
+  }
+
+  private static void load(Weir weir, Connection duck, Random random, String suffix)
+      throws SQLException {
+    for (String name : List.of("a" + suffix, "b" + suffix)) {
+      List<Row> rows = RandomTable.rows(random.nextInt(100, 200), random);
+      RandomTable.load(name, rows, weir);
+      RandomTable.load(name, rows, duck);
+      if (random.nextBoolean()) {
+        weir.sql("CACHE TABLE " + name);
+      }
+    }
+  }
+
+  private static void set(Weir weir, Random random, String key, String... choices) {
+    weir.conf().set(key, choices[random.nextInt(choices.length)]);
+  }
+
+  /** A row's exact columns as text, and its averages. */
+  private record Line(String exact, List<Double> averages) {
+    static Line of(List<Object> values, int approximate) {
+      int split = values.size() - approximate;
+      return new Line(
+          values.subList(0, split).stream()
+              .map(DifferentialTest::text)
+              .collect(Collectors.joining("|")),
+          values.subList(split, values.size()).stream()
+              .map(value -> value == null ? null : (Double) ((Number) value).doubleValue())
+              .toList());
+    }
+
+    boolean matches(Line other) {
+      return exact.equals(other.exact)
+          && IntStream.range(0, averages.size())
+              .allMatch(at -> isClose(averages.get(at), other.averages.get(at)));
+    }
+
+    /** The average of a decimal has only four more places than its argument. */
+    private static boolean isClose(Double left, Double right) {
+      return Objects.equals(left, right)
+          || (left != null
+              && right != null
+              && Math.abs(left - right) <= 5.1e-5 + 1e-12 * Math.abs(right));
+    }
+  }
+
+  private static void compare(RandomQuery query, Weir weir, Connection duck) throws SQLException {
+    List<Line> expected = new ArrayList<>();
+    try (Statement statement = duck.createStatement();
+        ResultSet rows = statement.executeQuery(query.sql())) {
+      int columns = rows.getMetaData().getColumnCount();
+      while (rows.next()) {
+        List<Object> values = new ArrayList<>();
+        for (int column = 1; column <= columns; column++) {
+          values.add(
+              switch (rows.getObject(column)) {
+                case Blob _ -> rows.getBytes(column);
+                case Timestamp _ -> rows.getObject(column, LocalDateTime.class);
+                case OffsetDateTime time -> time.toInstant();
+                case null, default -> rows.getObject(column);
+              });
+        }
+        expected.add(Line.of(values, query.approximate()));
+      }
+    }
+    List<Line> actual = new ArrayList<>();
+    try {
+      for (Row row : weir.sql(query.sql()).collectAsList()) {
+        actual.add(
+            Line.of(
+                IntStream.range(0, row.size()).<Object>mapToObj(row::get).toList(),
+                query.approximate()));
+      }
+    } catch (WeirException e) {
+      throw new AssertionError(query.sql(), e);
+    }
+    if (!query.ordered()) {
+      expected.sort(Comparator.comparing(Line::exact));
+      actual.sort(Comparator.comparing(Line::exact));
+    }
+    assertThat(actual.size()).as("rows of %s", query.sql()).isEqualTo(expected.size());
+    for (int at = 0; at < expected.size(); at++) {
+      if (!actual.get(at).matches(expected.get(at))) {
+        throw new AssertionError(
+            "Row %d of %s is %s, not %s"
+                .formatted(at, query.sql(), actual.get(at), expected.get(at)));
+      }
+    }
+  }
+
+  /**
+   * Numbers by value, since the engines' sums have other types, and -0.0 as the 0.0 that it equals.
+   */
+  private static String text(Object value) {
+    return switch (value) {
+      case null -> "null";
+      case Float number -> Double.toString(number + 0.0);
+      case Double number -> Double.toString(number + 0.0);
+      case BigDecimal number -> number.stripTrailingZeros().toPlainString();
+      case byte[] bytes -> "x" + HexFormat.of().formatHex(bytes);
+      default -> value.toString();
+    };
+  }
+}

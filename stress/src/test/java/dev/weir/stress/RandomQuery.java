@@ -1,0 +1,146 @@
+package dev.weir.stress;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * A seeded join, aggregation or sort of the tables {@code a} and {@code b}, in SQL that Weir and
+ * DuckDB read alike.
+ *
+ * @param ordered whether the order of the rows is part of the answer
+ * @param approximate how many of the last columns are averages, which the two round differently
+ */
+record RandomQuery(String sql, boolean ordered, int approximate) {
+  private static final List<String> COLUMNS =
+      RandomTable.FIELDS.stream().map(RandomTable.Field::name).toList();
+  private static final List<String> NUMBERS =
+      List.of("ti", "sm", "i", "CAST(l AS DECIMAL(20,0))", "f", "d", "de", "wd");
+
+  /**
+   * Returns a query; with {@code large}, every join has the key {@code id}, to keep its result
+   * small.
+   */
+  static RandomQuery next(Random random, boolean large) {
+    return switch (random.nextInt(3)) {
+      case 0 -> new RandomQuery(join(random, large), false, 0);
+      case 1 -> aggregate(random, large);
+      default -> sort(random, large);
+    };
+  }
+
+  private static <T> T any(List<T> choices, Random random) {
+    return choices.get(random.nextInt(choices.size()));
+  }
+
+  private static List<String> some(int least, int most, Random random) {
+    List<String> columns = new ArrayList<>(COLUMNS);
+    Collections.shuffle(columns, random);
+    return new ArrayList<>(columns.subList(0, random.nextInt(least, most + 1)));
+  }
+
+  private static String table(String name, Random random) {
+    return switch (random.nextInt(8)) {
+      case 0 ->
+          "(SELECT * FROM %s WHERE id %% 3 = 1 OR %s IS NULL)"
+              .formatted(name, any(COLUMNS, random));
+      case 1 ->
+          "(SELECT /*+ REPARTITION(%d, %s) */ * FROM %s)"
+              .formatted(any(List.of(1, 5, 700), random), any(COLUMNS, random), name);
+      case 2 ->
+          "(SELECT * FROM %s WHERE id %% 2 = 0 UNION ALL SELECT * FROM %1$s WHERE id %% 2 = 1)"
+              .formatted(name);
+      case 3 -> "(SELECT * FROM %s WHERE id < %d)".formatted(name, random.nextInt(3));
+      case 4 -> "(SELECT * FROM %s WHERE id %% 7 = 0)".formatted(name);
+      default -> name;
+    };
+  }
+
+  private static String join(Random random, boolean large) {
+    String type = any(List.of("INNER", "LEFT", "RIGHT", "FULL", "SEMI", "ANTI"), random);
+    List<String> conditions = new ArrayList<>();
+    for (String key : some(large || random.nextInt(8) == 0 ? 0 : 1, 3, random)) {
+      conditions.add(
+          "x.%s %s y.%1$s".formatted(key, random.nextInt(5) == 0 ? "IS NOT DISTINCT FROM" : "="));
+    }
+    if (large) {
+      conditions.add("x.id = y.id");
+    }
+    if (conditions.isEmpty() || random.nextInt(3) == 0) {
+      conditions.add(
+          "x.%s %s y.%1$s".formatted(any(COLUMNS, random), any(List.of("<", ">=", "<>"), random)));
+    }
+    List<String> output = new ArrayList<>(List.of("x.id"));
+    some(0, 3, random).forEach(column -> output.add("x." + column));
+    if (!type.equals("SEMI") && !type.equals("ANTI")) {
+      output.add("y.id");
+      some(0, 3, random).forEach(column -> output.add("y." + column));
+    }
+    return "SELECT %s %s FROM %s x %s JOIN %s y ON %s"
+        .formatted(
+            any(List.of("", "", "/*+ BROADCAST(x) */", "/*+ BROADCAST(y) */"), random),
+            String.join(", ", output),
+            table("a", random),
+            type,
+            table("b", random),
+            String.join(" AND ", conditions));
+  }
+
+  private static RandomQuery aggregate(Random random, boolean large) {
+    List<String> keys = some(0, 3, random);
+    if (large && random.nextBoolean()) {
+      keys.add("id");
+    }
+    List<String> output = new ArrayList<>(keys);
+    for (int calls = random.nextInt(keys.isEmpty() ? 1 : 0, 5); calls > 0; calls--) {
+      String distinct = random.nextInt(4) == 0 ? "DISTINCT " : "";
+      output.add(
+          switch (random.nextInt(5)) {
+            case 0 -> "count(*)";
+            case 1 -> "count(" + distinct + any(COLUMNS, random) + ")";
+            case 2 -> "sum(" + distinct + any(NUMBERS, random) + ")";
+            case 3 -> "min(" + any(COLUMNS, random) + ")";
+            default -> "max(" + any(COLUMNS, random) + ")";
+          });
+    }
+    int averages = random.nextInt(3);
+    IntStream.range(0, averages).forEach(_ -> output.add("avg(" + any(NUMBERS, random) + ")"));
+    String groupBy = keys.isEmpty() ? "" : " GROUP BY " + String.join(", ", keys);
+    return new RandomQuery(
+        "SELECT " + String.join(", ", output) + " FROM " + table("a", random) + " x" + groupBy,
+        false,
+        averages);
+  }
+
+  private static RandomQuery sort(Random random, boolean large) {
+    List<String> keys = some(1, 4, random);
+    List<String> output = new ArrayList<>(keys);
+    if (random.nextBoolean()) {
+      keys.add("id");
+      output.add("id");
+      output.addAll(some(0, 3, random).stream().filter(column -> !keys.contains(column)).toList());
+    }
+    String order =
+        keys.stream()
+            .map(key ->
+                key
+                    + any(List.of(" ASC", " DESC"), random)
+                    + any(List.of(" NULLS FIRST", " NULLS LAST"), random))
+            .collect(Collectors.joining(", "));
+    String limit = " LIMIT " + random.nextInt(large ? 5000 : 40);
+    String range = any(List.of("", "", limit, limit + " OFFSET " + random.nextInt(50)), random);
+    return new RandomQuery(
+        "SELECT "
+            + String.join(", ", output)
+            + " FROM "
+            + table("a", random)
+            + " x ORDER BY "
+            + order
+            + range,
+        true,
+        0);
+  }
+}
