@@ -13,5 +13,6 @@ module dev.weir.expressions {
   exports dev.weir.expressions.function;
   exports dev.weir.expressions.relation;
   exports dev.weir.expressions.table;
+  exports dev.weir.expressions.window;
   exports dev.weir.expressions.text;
 }

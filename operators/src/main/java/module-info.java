@@ -12,4 +12,5 @@ module dev.weir.operators {
   exports dev.weir.operators.join;
   exports dev.weir.operators.simple;
   exports dev.weir.operators.sort;
+  exports dev.weir.operators.window;
 }

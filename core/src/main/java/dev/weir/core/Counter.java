@@ -12,6 +12,8 @@ public enum Counter {
   DISK_BYTES,
   /** Bytes of the table built for a broadcast. */
   BROADCAST_BYTES,
+  /** Rows that a join's filters dropped on their way to it, counted in steps of some thousands. */
+  FILTERED_ROWS,
   /** Partitions made at the first level. */
   PARTITIONS,
   /** Partitions that did not fit, and were split again. */

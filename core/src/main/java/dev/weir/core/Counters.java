@@ -13,10 +13,6 @@ public final class Counters {
     counts.addAndGet(counter.ordinal(), amount);
   }
 
-  public void reset(Counter counter) {
-    add(counter, -get(counter));
-  }
-
   @SuppressWarnings("EnumOrdinal")
   public long get(Counter counter) {
     return counts.get(counter.ordinal());

@@ -47,6 +47,9 @@ public final class ByteHeap implements AutoCloseable {
 
   /** Takes back everything handed out. A few small pages are kept, to be filled again. */
   public void reset() {
+    if (pagesInUse == 0) {
+      return;
+    }
     int kept = 0;
     for (long total = 0; kept < pages.size(); kept++) {
       total += pages.get(kept).size();

@@ -59,6 +59,28 @@ public abstract class TaskReader implements BatchReader {
     });
   }
 
+  /** Some of a run of rows. */
+  @FunctionalInterface
+  protected interface Part {
+    void take(int start, int count);
+  }
+
+  /** Schedules an action for each part of a run of rows, like {@link #repeat}. */
+  protected final void inSteps(int rows, int step, Part action) {
+    repeat(
+        new Task() {
+          private int done;
+
+          @Override
+          public boolean advance() {
+            int count = Math.min(step, rows - done);
+            action.take(done, count);
+            done += count;
+            return done < rows;
+          }
+        });
+  }
+
   /** Makes a batch the result of this turn. */
   protected final void emit(Batch rows) {
     batch = rows;

@@ -1,6 +1,7 @@
 package dev.weir.runtime;
 
 import dev.weir.expressions.Expression;
+import dev.weir.expressions.table.ColumnStatistics;
 import dev.weir.expressions.table.Table;
 import dev.weir.types.StructType;
 import dev.weir.vectors.BatchSource;
@@ -14,10 +15,12 @@ public final class CachedTable implements Table, AutoCloseable {
   private final KeptRows rows;
   private final QueryProfile profile;
   private final StructType schema;
+  private final List<ColumnStatistics> statistics;
   private int queries;
   private boolean closed;
 
-  CachedTable(String name, KeptRows rows, QueryProfile profile) {
+  CachedTable(String name, KeptRows rows, List<ColumnStatistics> statistics, QueryProfile profile) {
+    this.statistics = statistics;
     this.name = name;
     this.rows = rows;
     this.profile = profile;
@@ -43,6 +46,11 @@ public final class CachedTable implements Table, AutoCloseable {
   @Override
   public long estimatedRows() {
     return rows.store().rows();
+  }
+
+  @Override
+  public ColumnStatistics statistics(int column) {
+    return statistics.get(column);
   }
 
   @Override

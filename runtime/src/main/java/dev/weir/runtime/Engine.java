@@ -23,7 +23,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.BiFunction;
 import java.util.function.Function;
 
 /**
@@ -106,44 +105,51 @@ public final class Engine implements AutoCloseable {
 
   /** Runs a query, and returns its rows, which can spill until they are read. */
   public Result run(Query query, Settings session, Cancellation cancellation) {
-    return keep(
-        query, session, cancellation, "The result", PageStores.Mode.WHEN_NEEDED, Result::new);
-  }
-
-  /** Runs a query, and keeps its rows in their order as a table, which can spill. */
-  public CachedTable cache(String name, Query query, Settings session, Cancellation cancellation) {
-    return keep(
-        query,
-        session,
-        cancellation,
-        "The cache of " + name,
-        PageStores.Mode.CACHE,
-        (rows, profile) -> new CachedTable(name, rows, profile));
-  }
-
-  private <T> T keep(
-      Query query,
-      Settings session,
-      Cancellation cancellation,
-      String name,
-      PageStores.Mode mode,
-      BiFunction<KeptRows, QueryProfile, T> wrap) {
     return execute(
         query,
         session,
         cancellation,
-        run -> {
-          Budget budget =
-              mode == PageStores.Mode.CACHE ? memory.pool.budget(name) : run.budget.sibling(name);
-          KeptRows rows = new KeptRows(budget, spillDirectory, mode, run, kept);
-          try {
-            new StagePlanner(run).runInto(rows.store());
-            return wrap.apply(rows, run.complete());
-          } catch (RuntimeException | Error e) {
-            rows.close();
-            throw e;
-          }
-        });
+        run ->
+            keep(
+                run,
+                run.budget.sibling("The result"),
+                PageStores.Mode.WHEN_NEEDED,
+                rows -> {
+                  new StagePlanner(run).runInto(rows.store());
+                  return new Result(rows, run.complete());
+                }));
+  }
+
+  /** Runs a query, and keeps its rows in their order as a table, which can spill. */
+  public CachedTable cache(String name, Query query, Settings session, Cancellation cancellation) {
+    return execute(
+        query,
+        session,
+        cancellation,
+        run ->
+            keep(
+                run,
+                memory.pool.budget("The cache of " + name),
+                PageStores.Mode.CACHE,
+                rows -> {
+                  StatisticsSink sink =
+                      new StatisticsSink(
+                          query.root().schema(), rows.store(), run.newWorkspace("Statistics"));
+                  new StagePlanner(run).runInto(sink);
+                  return new CachedTable(
+                      name, rows, sink.statistics(rows.store().rows()), run.complete());
+                }));
+  }
+
+  private <T> T keep(
+      QueryRun run, Budget budget, PageStores.Mode mode, Function<KeptRows, T> fill) {
+    KeptRows rows = new KeptRows(budget, spillDirectory, mode, run, kept);
+    try {
+      return fill.apply(rows);
+    } catch (RuntimeException | Error e) {
+      rows.close();
+      throw e;
+    }
   }
 
   /** Runs a query, and returns the number of rows in each partition of its result. */

@@ -16,7 +16,9 @@ import dev.weir.types.DataType;
 import dev.weir.types.StructField;
 import dev.weir.types.StructType;
 import dev.weir.vectors.Storage;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * How wide a query runs, and the least memory that it then needs, whatever its data.
@@ -65,6 +67,7 @@ record Footprint(int lanes, int batchRows, long bytes) {
     private final Query query;
     private final int batchRows;
     private final long storePage;
+    private final Set<Integer> seen = new HashSet<>();
     private long hungriest;
 
     Meter(Query query, int batchRows, long engineLimit) {
@@ -89,6 +92,9 @@ record Footprint(int lanes, int batchRows, long bytes) {
     private long upTo(PlanNode node) {
       List<PlanNode> inputs = node.inputs();
       long own = vectors(node.schema());
+      if (!seen.add(node.id())) {
+        return own + storePage;
+      }
       return switch (node.operation()) {
         case Operation.Scan scan ->
             own + query.tables().get(scan.table()).readerBytes(scan.columns());
@@ -98,7 +104,11 @@ record Footprint(int lanes, int batchRows, long bytes) {
         case Operation.Expand expand ->
             expand.projections().stream().mapToLong(this::computed).sum() + upTo(inputs.getFirst());
         case Operation.Union _ -> inputs.stream().mapToLong(this::upTo).max().orElse(0);
-        case Operation.Aggregate _, Operation.Sort _, Operation.Exchange _, Operation.Limit _ -> {
+        case Operation.Aggregate _,
+            Operation.Sort _,
+            Operation.Window _,
+            Operation.Exchange _,
+            Operation.Limit _ -> {
           endStage(inputs.getFirst(), Allowance.LEAST_BYTES);
           yield own + Allowance.LEAST_BYTES;
         }

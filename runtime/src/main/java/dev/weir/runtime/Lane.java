@@ -33,10 +33,11 @@ final class Lane {
   private @Nullable Reservation reservation;
   private @Nullable BatchReader reader;
   private @Nullable BatchWriter writer;
-  private long piece = -1;
+  private long piece;
 
   Lane(StageRun stage) {
     this.stage = stage;
+    piece = stage.firstPiece - 1;
     steps = new Step[stage.steps.size()];
     inputs = new Batch[steps.length];
     rows = new long[steps.length + 1];
@@ -70,7 +71,7 @@ final class Lane {
     long turnEnd = System.nanoTime() + TURN_NANOS;
     while (!stage.hasFailed()) {
       stage.query.cancellation.check();
-      if (!to.wants(stage.firstPiece + piece) || !advance(from, to)) {
+      if (!to.wants(piece) || !advance(from, to)) {
         to.finish();
         return false;
       }
@@ -89,7 +90,7 @@ final class Lane {
       step = unfinished.removeLast();
       batch = inputs[step];
     } else if (from.next()) {
-      piece = from.piece();
+      piece = stage.firstPiece + from.piece();
       batch = from.batch();
       rows[0] += batch.size();
     } else {
@@ -104,7 +105,7 @@ final class Lane {
       rows[step + 1] += batch.size();
     }
     if (batch.size() > 0) {
-      to.write(batch, stage.firstPiece + piece);
+      to.write(batch, piece);
     }
     return true;
   }

@@ -5,17 +5,21 @@ import dev.weir.core.Sizes;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.aggregate.AggregateCall;
 import dev.weir.expressions.relation.SortKey;
+import dev.weir.expressions.window.WindowCall;
 import dev.weir.planner.physical.Operation;
 import dev.weir.planner.physical.Partitioning;
 import dev.weir.planner.physical.PlanNode;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** A plan as an indented tree, with the operator names that Spark's users know. */
 public final class PlanText {
   private final @Nullable QueryProfile profile;
+  private final Set<Integer> written = new HashSet<>();
   private final StringBuilder text = new StringBuilder();
 
   private PlanText(@Nullable QueryProfile profile) {
@@ -34,6 +38,10 @@ public final class PlanText {
   }
 
   private void write(PlanNode node, String lead, String indent) {
+    if (!written.add(node.id())) {
+      text.append(lead).append("Reused ").append(describe(node)).append('\n');
+      return;
+    }
     text.append(lead).append(describe(node)).append(measures(node)).append('\n');
     List<PlanNode> inputs = node.inputs();
     for (int at = 0; at < inputs.size(); at++) {
@@ -73,6 +81,13 @@ public final class PlanText {
           "Limit "
               + (limit.limit() == Long.MAX_VALUE ? "all" : Long.toString(limit.limit()))
               + (limit.offset() == 0 ? "" : ", offset " + limit.offset());
+      case Operation.Window window ->
+          "Window %s, partition=%s, order=%s%s"
+              .formatted(
+                  window.calls().stream().map(WindowCall::sql).toList(),
+                  names(node, window.partitionKeys()),
+                  window.order().stream().map(key -> describe(node, key)).toList(),
+                  window.rankLimit() == Long.MAX_VALUE ? "" : ", top " + window.rankLimit());
       case Operation.Union _ -> "Union";
       case Operation.Exchange _ ->
           switch (node.partitioning()) {
@@ -157,6 +172,7 @@ public final class PlanText {
               case SPILL_BYTES -> "spilled " + Sizes.format(count);
               case DISK_BYTES -> Sizes.format(count) + " on disk";
               case BROADCAST_BYTES -> "broadcast " + Sizes.format(count);
+              case FILTERED_ROWS -> "about " + number + " filtered early";
               case PARTITIONS -> number + " partitions";
               case SPLITS -> number + " split again";
             });

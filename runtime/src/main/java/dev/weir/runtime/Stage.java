@@ -10,9 +10,13 @@ import java.util.List;
  *
  * @param sink the id of the node that takes the rows, or {@link #RESULT}
  */
-record Stage(Source source, List<PlanNode> steps, int sink) implements Serializable {
+record Stage(Role source, List<Role> steps, int sink) implements Serializable {
   static final int RESULT = -1;
 
-  /** One part of a node's output. Only a join has more than one. */
-  record Source(PlanNode node, int part) implements Serializable {}
+  /**
+   * One of the things that a node's operator does, in the order it offered them.
+   *
+   * @param givesOutput whether the rows that come out count as the node's
+   */
+  record Role(PlanNode node, int number, boolean givesOutput) implements Serializable {}
 }

@@ -1,30 +1,29 @@
 package dev.weir.runtime;
 
-import dev.weir.core.Counter;
 import dev.weir.core.Settings;
-import dev.weir.core.Sizes;
+import dev.weir.expressions.relation.JoinKey;
 import dev.weir.expressions.table.Table;
 import dev.weir.operators.HoldingOperator;
 import dev.weir.operators.OperatorContext;
 import dev.weir.operators.StreamingOperator;
-import dev.weir.operators.aggregate.HashAggregation;
 import dev.weir.operators.join.HashJoin;
-import dev.weir.operators.join.JoinSpec;
-import dev.weir.operators.simple.Exchange;
+import dev.weir.operators.join.KeyFilter;
 import dev.weir.operators.simple.Limit;
 import dev.weir.operators.simple.RangeSource;
 import dev.weir.operators.simple.Streaming;
-import dev.weir.operators.sort.Sort;
 import dev.weir.planner.physical.Operation;
-import dev.weir.planner.physical.Partitioning;
 import dev.weir.planner.physical.PlanNode;
+import dev.weir.shuffle.batches.BatchStore;
 import dev.weir.types.StructType;
 import dev.weir.vectors.BatchSink;
 import dev.weir.vectors.BatchSource;
-import dev.weir.vectors.rows.RowLayout;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /**
@@ -33,24 +32,28 @@ import java.util.function.Supplier;
  * what comes after is chosen from measured sizes.
  */
 final class StagePlanner {
-  /** A partition of an exchange whose count nobody gave holds about this much. */
-  private static final long EXCHANGE_PARTITION_BYTES = 64 * Sizes.MIB;
+  /** A filter is built only where it may see this many times the rows that it is made of. */
+  private static final int FILTER_PAYBACK = 3;
 
   private final QueryRun run;
   private final Roles roles = new Roles();
+  private final Set<Integer> shared = new HashSet<>();
+  private final Map<Integer, BatchStore> stored = new HashMap<>();
 
-  /** A source with the steps piled on it so far. */
-  private record Leg(Stage.Source source, List<PlanNode> steps) {}
-
-  /** A node's rows, as legs to run in order, and the joins to close once they have. */
-  private record Flow(List<Leg> legs, List<HashJoin> joins) {
-    Flow() {
-      this(new ArrayList<>(), new ArrayList<>());
-    }
-  }
+  /** The filters that wait for the node with an id to be opened. */
+  private final Map<Integer, List<Stage.Role>> filters = new HashMap<>();
 
   StagePlanner(QueryRun run) {
     this.run = run;
+    findShared(run.query.root(), new HashSet<>());
+  }
+
+  private void findShared(PlanNode node, Set<Integer> seen) {
+    if (seen.add(node.id())) {
+      node.inputs().forEach(input -> findShared(input, seen));
+    } else {
+      shared.add(node.id());
+    }
   }
 
   /** Runs the whole plan, and returns the stages that wrote to the sink. */
@@ -59,6 +62,20 @@ final class StagePlanner {
   }
 
   private Flow open(PlanNode node) {
+    if (shared.contains(node.id())) {
+      if (!stored.containsKey(node.id())) {
+        BatchStore store = run.context(node).batchStore(node.schema());
+        drain(start(node), node.id(), store);
+        stored.put(node.id(), store);
+      }
+      return new Flow().from(roles.addSource(node, false, stored.get(node.id())::scanAll));
+    }
+    Flow flow = start(node);
+    filters.getOrDefault(node.id(), List.of()).forEach(flow::through);
+    return flow;
+  }
+
+  private Flow start(PlanNode node) {
     OperatorContext context = run.context(node);
     StructType schema = node.schema();
     return switch (node.operation()) {
@@ -68,145 +85,102 @@ final class StagePlanner {
       }
       case Operation.Range range ->
           from(node, () -> new RangeSource(schema, range.start(), range.end(), range.step()));
-      case Operation.Filter filter ->
-          through(input(node), node, Streaming.filter(filter.condition(), context));
+      case Operation.Filter filter -> through(node, Streaming.filter(filter.condition(), context));
       case Operation.Project project ->
-          through(input(node), node, Streaming.project(List.of(project.expressions()), context));
+          through(node, Streaming.project(List.of(project.expressions()), context));
       case Operation.Expand expand ->
-          through(input(node), node, Streaming.project(expand.projections(), context));
-      case Operation.Union _ -> union(node);
+          through(node, Streaming.project(expand.projections(), context));
+      case Operation.Union _ -> {
+        Flow all = new Flow();
+        node.inputs().forEach(input -> all.followedBy(open(input)));
+        yield all;
+      }
       case Operation.Join join -> join(node, join, context);
-      case Operation.Aggregate aggregate -> {
-        PlanNode child = node.inputs().getFirst();
-        yield hold(
-            input(node),
-            node,
-            new HashAggregation(
-                child.schema(),
-                aggregate.keys(),
-                aggregate.calls(),
-                child.estimatedRows(),
-                context));
+      case Operation.Sort sort when sort.limit() != Long.MAX_VALUE -> {
+        Flow sorted = hold(open(node.inputs().getFirst()), node, false, context);
+        yield hold(sorted, node, true, new Limit(schema, 0, sort.limit(), context));
       }
-      case Operation.Sort sort -> {
-        Flow sorted = hold(input(node), node, new Sort(schema, sort.keys(), sort.limit(), context));
-        yield sort.limit() == Long.MAX_VALUE
-            ? sorted
-            : hold(sorted, node, new Limit(schema, 0, sort.limit(), context));
-      }
-      case Operation.Limit limit ->
-          hold(input(node), node, new Limit(schema, limit.offset(), limit.limit(), context));
-      case Operation.Exchange _ -> hold(input(node), node, exchange(node, context));
+      default -> hold(open(node.inputs().getFirst()), node, true, context);
     };
-  }
-
-  private Flow input(PlanNode node) {
-    return open(node.inputs().getFirst());
   }
 
   private Flow from(PlanNode node, Supplier<BatchSource> source) {
-    return append(new Flow(), node, List.of(source));
+    return new Flow().from(roles.addSource(node, true, source));
   }
 
-  private Flow append(Flow flow, PlanNode node, List<Supplier<BatchSource>> sources) {
-    roles.sources.put(node.id(), sources);
-    for (int part = 0; part < sources.size(); part++) {
-      flow.legs().add(new Leg(new Stage.Source(node, part), new ArrayList<>()));
-    }
-    return flow;
+  private Flow through(PlanNode node, StreamingOperator step) {
+    return open(node.inputs().getFirst()).through(roles.addStep(node, true, step));
   }
 
-  private Flow through(Flow flow, PlanNode node, StreamingOperator step) {
-    roles.steps.put(node.id(), step);
-    flow.legs().forEach(leg -> leg.steps().add(node));
-    return flow;
+  /** The operator is made only now, so that it takes no memory while its input's stages run. */
+  private Flow hold(Flow input, PlanNode node, boolean givesOutput, OperatorContext context) {
+    return hold(input, node, givesOutput, Operators.holding(node, context));
   }
 
-  private Flow hold(Flow input, PlanNode node, HoldingOperator operator) {
+  private Flow hold(Flow input, PlanNode node, boolean givesOutput, HoldingOperator operator) {
     drain(input, node.id(), operator);
     operator.finishInput();
-    run.counters(node).reset(Counter.ROWS);
-    return from(node, operator::output);
-  }
-
-  private Flow union(PlanNode node) {
-    Flow all = new Flow();
-    for (PlanNode input : node.inputs()) {
-      Flow flow = open(input);
-      all.legs().addAll(flow.legs());
-      all.joins().addAll(flow.joins());
-    }
-    return all;
-  }
-
-  private Exchange exchange(PlanNode node, OperatorContext context) {
-    return switch (node.partitioning()) {
-      case Partitioning.RoundRobin dealt ->
-          new Exchange(node.schema(), List.of(), dealt.partitions(), context);
-      case Partitioning.Hash hash -> {
-        double bytes = (double) node.estimatedRows() * new RowLayout(node.schema(), 0).width();
-        int bySize =
-            Math.clamp(
-                (long) (bytes / EXCHANGE_PARTITION_BYTES),
-                4 * context.lanes(),
-                Settings.MAX_PARTITIONS);
-        int unasked = context.settings().find(Settings.SHUFFLE_PARTITIONS).orElse(bySize);
-        int partitions = hash.partitions() > 0 ? hash.partitions() : unasked;
-        yield new Exchange(node.schema(), hash.columns(), partitions, context);
-      }
-      case Partitioning.Unknown _ ->
-          throw new IllegalArgumentException("An exchange has a partitioning.");
-    };
+    return new Flow().from(roles.addSource(node, givesOutput, operator::output));
   }
 
   private Flow join(PlanNode node, Operation.Join plan, OperatorContext context) {
-    PlanNode left = node.inputs().getFirst();
-    PlanNode right = node.inputs().getLast();
-    PlanNode build = plan.buildLeft() ? left : right;
-    JoinSpec spec =
-        new JoinSpec(
-            plan.type(),
-            left.schema(),
-            right.schema(),
-            plan.keys(),
-            plan.residual(),
-            plan.output());
-    HashJoin.Wish wish =
-        switch (plan.strategy()) {
-          case BROADCAST_HINTED -> HashJoin.Wish.HINTED;
-          case BROADCAST -> HashJoin.Wish.EXPECTED;
-          case SHUFFLE -> HashJoin.Wish.NOT_EXPECTED;
-        };
+    PlanNode build = node.inputs().get(plan.buildLeft() ? 0 : 1);
+    PlanNode probe = node.inputs().get(plan.buildLeft() ? 1 : 0);
     Flow built = open(build);
-    HashJoin join = new HashJoin(spec, plan.buildLeft(), wish, build.estimatedRows(), context);
+    HashJoin join = Operators.join(node, plan, context);
     BroadcastClock clock = new BroadcastClock(run, join.isPlannedBroadcast());
     clock.time(() -> drain(built, node.id(), join.buildSink()));
     join.finishBuild();
-    Flow flow = open(plan.buildLeft() ? right : left);
+    if (run.settings.get(Settings.ADAPTIVE)) {
+      pushFilters(node, plan, probe, join);
+    }
+    Flow flow = open(probe);
     Optional<StreamingOperator> broadcast = clock.time(join::tryBroadcast);
     run.decided(node, new QueryProfile.JoinChoice(broadcast.isPresent(), join.reason()));
     if (broadcast.isPresent()) {
-      through(flow, node, broadcast.get());
+      flow.through(roles.addStep(node, true, broadcast.get()));
     } else {
       drain(flow, node.id(), join.probeSink());
       join.finishProbe();
       flow = new Flow();
     }
-    flow.joins().add(join);
-    return append(flow, node, join.remainingOutput());
+    flow.cleanUp.add(join::close);
+    for (Supplier<BatchSource> source : join.remainingOutput()) {
+      flow.followedBy(from(node, source));
+    }
+    return flow;
+  }
+
+  private void pushFilters(PlanNode node, Operation.Join plan, PlanNode probe, HashJoin join) {
+    for (int number = 0; number < plan.keys().size(); number++) {
+      JoinKey key = plan.keys().get(number);
+      List<FilterSites.Site> sites =
+          new FilterSites(shared).below(probe, plan.buildLeft() ? key.right() : key.left());
+      double rows = sites.stream().mapToDouble(site -> (double) site.node().estimatedRows()).sum();
+      if (rows >= (double) FILTER_PAYBACK * join.buildRows()) {
+        join.filter(number).ifPresent(filter -> sites.forEach(site -> place(node, filter, site)));
+      }
+    }
+  }
+
+  private void place(PlanNode join, KeyFilter filter, FilterSites.Site site) {
+    // The innermost join's filter goes first, as the planner put its most selective join there.
+    filters
+        .computeIfAbsent(site.node().id(), _ -> new ArrayList<>())
+        .addFirst(roles.addStep(join, false, filter.on(site.column())));
   }
 
   private List<Stage> drain(Flow flow, int sinkId, BatchSink sink) {
-    roles.sinks.put(sinkId, sink);
+    roles.setSink(sinkId, sink);
     List<Stage> stages = new ArrayList<>();
     long firstPiece = 0;
-    for (Leg leg : flow.legs()) {
+    for (Flow.Leg leg : flow.legs) {
       if (!sink.isSatisfied()) {
         stages.add(new Stage(leg.source(), List.copyOf(leg.steps()), sinkId));
         firstPiece = StageRun.run(run, stages.getLast(), roles, firstPiece);
       }
     }
-    flow.joins().forEach(HashJoin::close);
+    flow.cleanUp.forEach(Runnable::run);
     return stages;
   }
 }

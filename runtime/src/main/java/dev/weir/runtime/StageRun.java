@@ -6,7 +6,6 @@ import dev.weir.errors.WeirException;
 import dev.weir.operators.StreamingOperator;
 import dev.weir.vectors.BatchSink;
 import dev.weir.vectors.BatchSource;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicLong;
@@ -27,7 +26,7 @@ final class StageRun {
   /** The source's counters, and then each step's. */
   final List<Counters> counters;
 
-  /** Added to piece numbers for the sink, to put them after those of the stages before. */
+  /** Added to piece numbers, to put them after those of the stages before. */
   final long firstPiece;
 
   private final AtomicLong lastPiece = new AtomicLong(-1);
@@ -56,9 +55,10 @@ final class StageRun {
 
   /** Runs a stage, and returns the first piece number that it left unused. */
   static long run(QueryRun query, Stage stage, Roles roles, long firstPiece) {
-    List<Counters> counters = new ArrayList<>();
-    counters.add(query.counters(stage.source().node()));
-    stage.steps().forEach(step -> counters.add(query.counters(step)));
+    List<Counters> counters =
+        Stream.concat(Stream.of(stage.source()), stage.steps().stream())
+            .map(role -> role.givesOutput() ? query.counters(role.node()) : new Counters())
+            .toList();
     List<StreamingOperator> steps = stage.steps().stream().map(roles::step).toList();
     String name = query.name(stage.source().node());
     try (BatchSource source = roles.open(stage.source())) {
@@ -83,7 +83,7 @@ final class StageRun {
     Uninterruptibly.await(
         unfinished::await, query.cancellation::interrupt, () -> unfinished.getCount() == 0);
     return switch (failure.get()) {
-      case null -> firstPiece + lastPiece.get() + 1;
+      case null -> lastPiece.get() + 1;
       case WeirException e -> throw new WeirException(e.code(), e.detail(), e.getCause());
       case OutOfMemoryError e ->
           throw new WeirException(

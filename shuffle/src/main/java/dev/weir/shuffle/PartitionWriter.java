@@ -5,6 +5,7 @@ import dev.weir.memory.Page;
 import dev.weir.memory.Raw;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.rows.RowLayout;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** One lane's open page for each partition. Rows are copied, with their strings. */
@@ -25,6 +26,7 @@ public final class PartitionWriter {
   private final Buffer cursorBuffer;
 
   private final long cursors;
+  private LongConsumer pageListener = _ -> {};
 
   PartitionWriter(PartitionedRows target, PageStore store, int pageBytes, Workspace workspace) {
     this.target = target;
@@ -39,6 +41,11 @@ public final class PartitionWriter {
     cursorBuffer = workspace.buffer();
     cursors = cursorBuffer.ensure((long) CURSOR_BYTES * pages.length);
     Raw.zero(cursors, (long) CURSOR_BYTES * pages.length);
+  }
+
+  /** Tells a listener, whenever a page is finished, how many rows its partition then has. */
+  public void afterEachPage(LongConsumer listener) {
+    pageListener = listener;
   }
 
   /** Deals consecutive rows to the partitions that the 32-bit numbers name. */
@@ -121,6 +128,7 @@ public final class PartitionWriter {
     int length = Math.toIntExact(strings + stringBytes - page.address());
     store.add(partition, store.shrink(page, length), length);
     rowCounts[partition] += count;
+    pageListener.accept(rowCounts[partition]);
     byteCounts[partition] += rowsEnd - rows + stringBytes;
   }
 

@@ -1,5 +1,9 @@
 package dev.weir.shuffle;
 
+import dev.weir.vectors.Batch;
+import dev.weir.vectors.BatchWriter;
+import dev.weir.vectors.rows.RowEncoder;
+
 /** One lane's way of choosing partitions for rows, and copying them there. */
 public interface RowDealer {
   /** Copies about a batch's worth of consecutive rows. */
@@ -7,4 +11,19 @@ public interface RowDealer {
 
   /** Hands over the open pages. The dealer is not used again. */
   void finish();
+
+  /** Returns a writer that deals each batch's rows. */
+  default BatchWriter writerOf(RowEncoder encoder) {
+    return new BatchWriter() {
+      @Override
+      public void write(Batch batch, long piece) {
+        add(encoder.encode(batch), batch.size());
+      }
+
+      @Override
+      public void finish() {
+        RowDealer.this.finish();
+      }
+    };
+  }
 }

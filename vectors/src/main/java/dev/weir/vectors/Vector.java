@@ -252,9 +252,7 @@ public final class Vector {
     flat = next == Encoding.FLAT;
     size = rows;
     nulls = 0;
-    if (heap.bytes() != 0) {
-      heap.reset();
-    }
+    heap.reset();
   }
 
   private void flatten() {

@@ -25,6 +25,27 @@ public record AggregateCall(Function function, List<Integer> arguments, DataType
     /** Of any type. */
     MIN,
     /** Of any type. */
-    MAX
+    MAX,
+    /**
+     * Of a value, which may be null, and an ordering: the value of a row with the least ordering.
+     */
+    MIN_BY,
+    MAX_BY,
+    /** Of a double. The sample forms, here and below, are null for one row. */
+    VAR_POP,
+    VAR_SAMP,
+    STDDEV_POP,
+    STDDEV_SAMP,
+    /** Of two doubles, ignoring a row in which either is null. */
+    COVAR_POP,
+    COVAR_SAMP,
+    /** As the covariances, and null if either column never varies. */
+    CORR,
+    /** Of any integer type, giving that type. */
+    BIT_AND,
+    BIT_OR,
+    BIT_XOR,
+    /** Of a bigint that is a well-mixed hash, giving a bigint that is never null. */
+    APPROX_COUNT_DISTINCT
   }
 }

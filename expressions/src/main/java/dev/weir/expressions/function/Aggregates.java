@@ -31,6 +31,7 @@ final class Aggregates {
       case COUNT -> new Aggregation(function, arguments.all(), distinct, DataTypes.LongType);
       case MIN, MAX -> new Aggregation(function, arguments.all(), false, arguments.type(0));
       case SUM, AVG -> total(function, arguments.number(0), distinct);
+      default -> throw new IllegalArgumentException(function + " has no name.");
     };
   }
 

@@ -16,6 +16,10 @@ public interface Table {
   /** Returns the number of rows, or a guess at it, without reading data. */
   long estimatedRows();
 
+  default ColumnStatistics statistics(int column) {
+    return ColumnStatistics.UNKNOWN;
+  }
+
   /** Returns about how much native memory one reader of these columns needs, beside its vectors. */
   default long readerBytes(List<Integer> columns) {
     return 0;

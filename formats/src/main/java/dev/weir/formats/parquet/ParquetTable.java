@@ -5,6 +5,7 @@ import dev.weir.core.Sizes;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.Expression;
+import dev.weir.expressions.table.ColumnStatistics;
 import dev.weir.expressions.table.Table;
 import dev.weir.formats.FileScan;
 import dev.weir.formats.InputFile;
@@ -15,6 +16,7 @@ import dev.weir.types.StructType;
 import dev.weir.vectors.BatchSource;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -35,6 +37,7 @@ public final class ParquetTable implements Table {
   private final StructType schema;
   private final long[] readerBytes;
   private final Map<String, Path> nested;
+  private final Map<String, IntegerRange> ranges = new HashMap<>();
   private final long rows;
   private final int threads;
 
@@ -48,6 +51,12 @@ public final class ParquetTable implements Table {
       try (OpenFile file = new OpenFile(input)) {
         Footer footer = Footer.read(file);
         merged.add(input.path(), footer);
+        for (RowGroup group : footer.rowGroups()) {
+          footer
+              .columns()
+              .forEach((column, stored) ->
+                  ranges.computeIfAbsent(column, _ -> new IntegerRange()).add(stored, group));
+        }
         footerBytes += footer.size();
         total += footer.rowGroups().stream().mapToLong(RowGroup::getNum_rows).sum();
         Footer kept = footerBytes <= KEPT_FOOTER_BYTES ? footer : null;
@@ -84,6 +93,12 @@ public final class ParquetTable implements Table {
   @Override
   public long estimatedRows() {
     return rows;
+  }
+
+  @Override
+  public ColumnStatistics statistics(int column) {
+    IntegerRange range = ranges.get(schema.field(column).name());
+    return range == null ? ColumnStatistics.UNKNOWN : range.statistics();
   }
 
   @Override

@@ -3,7 +3,6 @@ package dev.weir.operators.aggregate;
 import dev.weir.memory.Raw;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.Flags;
-import dev.weir.vectors.rows.RowBlock;
 
 /**
  * Counts into one bigint.
@@ -12,23 +11,24 @@ import dev.weir.vectors.rows.RowBlock;
  */
 record CountAccumulator(int argument, int offset) implements Accumulator {
   @Override
-  public void update(Batch input, long groups, RowBlock table) {
+  public void update(Batch input, long groups, States states) {
     long nulls = nulls(input);
-    long states = table.row(0) + offset;
-    long width = table.layout().width();
     int count = input.size();
-    for (int row = 0; row < count; row++) {
-      long state = states + Raw.getInt(groups + 4L * row) * width;
-      Raw.putLong(state, Raw.getLong(state) + (nulls == 0 ? 1 : 1 - Raw.getByte(nulls + row)));
+    if (nulls == 0) {
+      for (int row = 0; row < count; row++) {
+        add(1, states.row(groups, row));
+      }
+    } else {
+      for (int row = 0; row < count; row++) {
+        add(1 - Raw.getByte(nulls + row), states.row(groups, row));
+      }
     }
   }
 
   @Override
-  public void updateOne(Batch input, long groups, RowBlock table) {
+  public void updateOne(Batch input, long groups, States states) {
     long nulls = nulls(input);
-    long state = table.row(Raw.getInt(groups)) + offset;
-    int skipped = nulls == 0 ? 0 : Flags.count(nulls, input.size());
-    Raw.putLong(state, Raw.getLong(state) + input.size() - skipped);
+    add(input.size() - (nulls == 0 ? 0 : Flags.count(nulls, input.size())), states.row(groups, 0));
   }
 
   private long nulls(Batch input) {
@@ -36,12 +36,13 @@ record CountAccumulator(int argument, int offset) implements Accumulator {
   }
 
   @Override
-  public void merge(long rows, int count, long groups, RowBlock table) {
-    long states = table.row(0) + offset;
-    long width = table.layout().width();
+  public void merge(long rows, int count, long groups, States states) {
     for (int row = 0; row < count; row++) {
-      long state = states + Raw.getInt(groups + 4L * row) * width;
-      Raw.putLong(state, Raw.getLong(state) + Raw.getLong(rows + row * width + offset));
+      add(Raw.getLong(rows + row * states.width + offset), states.row(groups, row));
     }
+  }
+
+  private void add(long amount, long row) {
+    Raw.putLong(row + offset, Raw.getLong(row + offset) + amount);
   }
 }

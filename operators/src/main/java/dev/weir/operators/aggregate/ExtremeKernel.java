@@ -5,8 +5,8 @@ import dev.weir.memory.Raw;
 import dev.weir.vectors.KernelTemplate;
 import dev.weir.vectors.Storage;
 import dev.weir.vectors.Views;
-import dev.weir.vectors.rows.RowBlock;
 import java.lang.invoke.MethodHandles;
+import org.jspecify.annotations.Nullable;
 
 /** The loop of {@link ExtremeAccumulator}, copied for each kind of input and each direction. */
 final class ExtremeKernel implements ExtremeAccumulator.Loop {
@@ -17,28 +17,23 @@ final class ExtremeKernel implements ExtremeAccumulator.Loop {
 
   @Override
   public void fold(
-      ExtremeAccumulator state,
-      long values,
-      int stride,
-      long flags,
-      int flagStride,
-      int skipped,
+      ExtremeAccumulator.Candidates candidates,
+      ExtremeAccumulator.@Nullable Candidates carried,
       int count,
       long groups,
-      RowBlock table) {
-    long rows = table.row(0);
-    long width = table.layout().width();
-    int offset = state.offset();
-    int seenOffset = state.seenOffset();
-    for (int at = 0; at < count; at++, values += stride) {
-      if (flags != 0 && Raw.getByte(flags + (long) at * flagStride) == skipped) {
-        continue;
-      }
-      long row = rows + Raw.getInt(groups + 4L * at) * width;
-      long best = row + offset;
-      if (Raw.getByte(row + seenOffset) == 0
-          || (SHAPE.greatest() ? isLess(best, values) : isLess(values, best))) {
-        keep(values, best, row + seenOffset, table.heap());
+      States states) {
+    int offset = candidates.kept().offset();
+    int seenOffset = candidates.kept().seenOffset();
+    long value = candidates.values();
+    for (int at = 0; at < count; at++, value += candidates.stride()) {
+      long row = states.row(groups, at);
+      if (!candidates.isNull(at)
+          && (Raw.getByte(row + seenOffset) == 0
+              || (SHAPE.greatest() ? isLess(row + offset, value) : isLess(value, row + offset)))) {
+        keep(value, row + offset, row + seenOffset, states.heap);
+        if (carried != null) {
+          carried.keep(at, row, states.heap);
+        }
       }
     }
   }
@@ -59,7 +54,8 @@ final class ExtremeKernel implements ExtremeAccumulator.Loop {
     return Raw.get(left, WIDTH) < Raw.get(right, WIDTH);
   }
 
-  private static void keep(long value, long best, long seen, ByteHeap heap) {
+  @Override
+  public void keep(long value, long best, long seen, ByteHeap heap) {
     Raw.putByte(seen, (byte) 1);
     if (WIDTH < 16) {
       Raw.put(best, WIDTH, Raw.get(value, WIDTH));

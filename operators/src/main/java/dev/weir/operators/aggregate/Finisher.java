@@ -14,7 +14,8 @@ interface Finisher {
         ValueMover.of(8).copy(rows + offset, width, into.start(count), 8, count);
   }
 
-  static Finisher extreme(int offset, int seenOffset) {
+  /** Gives a value that the group kept, or null if the byte that says it has one is clear. */
+  static Finisher kept(int offset, int seenOffset) {
     return (rows, width, count, into) -> {
       ValueMover.of(into.width())
           .copy(rows + offset, width, into.start(count), into.width(), count);

@@ -1,48 +1,43 @@
 package dev.weir.operators.aggregate;
 
+import static dev.weir.expressions.aggregate.AggregateCall.Function.AVG;
+import static dev.weir.expressions.aggregate.AggregateCall.Function.CORR;
+import static dev.weir.expressions.aggregate.AggregateCall.Function.COUNT;
+import static dev.weir.expressions.aggregate.AggregateCall.Function.SUM;
+import static dev.weir.expressions.aggregate.AggregateCall.Function.VAR_POP;
+
 import dev.weir.expressions.aggregate.AggregateCall;
 import dev.weir.types.DataType;
-import dev.weir.types.DataTypes;
 import dev.weir.types.StructField;
 import dev.weir.types.StructType;
-import dev.weir.vectors.Storage;
+import dev.weir.vectors.Batch;
+import dev.weir.vectors.Vector;
 import dev.weir.vectors.rows.RowLayout;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
 /**
- * How an aggregation's calls are computed: the row of a group, with its key and states, and the row
- * of an input that was not aggregated before being partitioned. Calls share the states that they
- * have in common, so a sum beside an average costs one addition. Immutable.
+ * How some aggregate calls are computed: the row of a group, with its key and states, and the row
+ * of an input. Calls share the states that they have in common, so a sum beside an average costs
+ * one addition. Immutable.
  */
-final class GroupLayout {
-  private enum Fold {
-    COUNT,
-    SUM,
-    MIN,
-    MAX
-  }
-
-  /** A state, and the column of the input row that it folds; -1 for a count of rows. */
-  private record State(Fold fold, int argument) {}
-
+public final class GroupLayout {
   private final List<Integer> inputColumns;
   private final List<StructField> inputFields = new ArrayList<>();
   private final List<StructField> groupFields;
   private final Map<State, Integer> firstColumns = new LinkedHashMap<>();
   private final int keyCount;
+  private final Accumulator[] accumulators;
+  private final List<Finisher> finishers = new ArrayList<>();
 
   final RowLayout input;
   final RowLayout group;
-  final List<Accumulator> accumulators = new ArrayList<>();
-  final List<Finisher> finishers = new ArrayList<>();
   final List<DataType> resultTypes = new ArrayList<>();
 
-  GroupLayout(StructType schema, List<Integer> keys, List<AggregateCall> calls) {
+  public GroupLayout(StructType schema, List<Integer> keys, List<AggregateCall> calls) {
     keyCount = keys.size();
     inputColumns = new ArrayList<>(keys);
     keys.forEach(key -> inputFields.add(schema.field(key)));
@@ -55,88 +50,102 @@ final class GroupLayout {
     }
     input = new RowLayout(new StructType(inputFields), keyCount);
     group = new RowLayout(new StructType(groupFields), keyCount);
+    List<Accumulator> all = new ArrayList<>();
+    for (Map.Entry<State, Integer> state : firstColumns.entrySet()) {
+      all.add(state.getKey().accumulator(state.getValue(), input, group));
+    }
+    accumulators = all.toArray(Accumulator[]::new);
     for (Function<RowLayout, Finisher> finisher : pending) {
       finishers.add(finisher.apply(group));
     }
-    for (Map.Entry<State, Integer> state : firstColumns.entrySet()) {
-      accumulators.add(accumulator(state.getKey(), state.getValue(), input, group));
-    }
-  }
-
-  /** Returns which column of the operator's input each column of an input row is. */
-  int[] inputColumns() {
-    return inputColumns.stream().mapToInt(Integer::intValue).toArray();
   }
 
   /** Adds the states that a call needs, and returns how to finish it once they are laid out. */
   private Function<RowLayout, Finisher> plan(AggregateCall call, StructType schema) {
-    int column = call.arguments().isEmpty() ? -1 : call.arguments().getFirst();
-    boolean nullable = column >= 0 && schema.field(column).nullable();
+    List<Integer> arguments = call.arguments();
+    List<Integer> nullable =
+        arguments.stream().filter(column -> schema.field(column).nullable()).toList();
     return switch (call.function()) {
       case COUNT -> {
-        int count = state(Fold.COUNT, nullable ? column : -1, schema);
+        int count = state(COUNT, nullable, schema);
         yield layout -> Finisher.count(layout.offset(count));
       }
       case SUM, AVG -> {
-        int sum = state(Fold.SUM, column, schema);
-        boolean counted =
-            nullable || keyCount == 0 || call.function() == AggregateCall.Function.AVG;
-        int count = counted ? state(Fold.COUNT, nullable ? column : -1, schema) : -1;
-        DataType type = schema.field(column).dataType();
+        int sum = state(SUM, arguments, schema);
+        boolean counted = !nullable.isEmpty() || keyCount == 0 || call.function() == AVG;
+        int count = counted ? state(COUNT, nullable, schema) : -1;
+        DataType type = schema.field(arguments.getFirst()).dataType();
         yield layout ->
             new SumFinisher(call, type, layout.offset(sum), counted ? layout.offset(count) : -1);
       }
-      case MIN, MAX -> {
-        Fold fold = call.function() == AggregateCall.Function.MIN ? Fold.MIN : Fold.MAX;
-        int value = state(fold, column, schema);
-        yield layout -> Finisher.extreme(layout.offset(value), layout.offset(value + 1));
+      case MIN, MAX, MIN_BY, MAX_BY, BIT_AND, BIT_OR, BIT_XOR -> {
+        int value = state(call.function(), arguments, schema);
+        yield layout -> Finisher.kept(layout.offset(value), layout.offset(value + 1));
+      }
+      case VAR_POP, VAR_SAMP, STDDEV_POP, STDDEV_SAMP, COVAR_POP, COVAR_SAMP, CORR -> {
+        int moments = state(arguments.size() == 1 ? VAR_POP : CORR, arguments, schema);
+        yield layout -> MomentsAccumulator.finisher(call.function(), layout.offset(moments));
+      }
+      case APPROX_COUNT_DISTINCT -> {
+        int sketch = state(call.function(), arguments, schema);
+        yield layout -> SketchAccumulator.finisher(layout.offset(sketch));
       }
     };
   }
 
   /** Returns the first of a state's columns in the group's row, adding them if they are new. */
-  private int state(Fold fold, int column, StructType schema) {
-    if (column >= 0 && inputColumns.lastIndexOf(column) < keyCount) {
-      inputColumns.add(column);
-      inputFields.add(schema.field(column));
+  private int state(AggregateCall.Function fold, List<Integer> columns, StructType schema) {
+    for (int column : columns) {
+      if (inputColumns.lastIndexOf(column) < keyCount) {
+        inputColumns.add(column);
+        inputFields.add(schema.field(column));
+      }
     }
-    State state = new State(fold, inputColumns.lastIndexOf(column));
+    State state = new State(fold, columns.stream().map(inputColumns::lastIndexOf).toList());
     Integer known = firstColumns.putIfAbsent(state, groupFields.size());
     if (known != null) {
       return known;
     }
     int first = groupFields.size();
-    for (DataType type :
-        stateTypes(fold, column < 0 ? DataTypes.NullType : schema.field(column).dataType())) {
-      groupFields.add(new StructField("state", type, false));
-    }
+    state
+        .types(inputFields)
+        .forEach(type -> groupFields.add(new StructField("state", type, false)));
     return first;
   }
 
-  private static List<DataType> stateTypes(Fold fold, DataType argument) {
-    Storage storage = Storage.of(argument);
-    return switch (fold) {
-      case COUNT -> List.of(DataTypes.LongType);
-      case SUM -> Collections.nCopies(SumAccumulator.stateWords(storage), DataTypes.LongType);
-      case MIN, MAX ->
-          storage == Storage.VIEW
-              ? List.of(argument, DataTypes.BooleanType, DataTypes.LongType, DataTypes.IntegerType)
-              : List.of(argument, DataTypes.BooleanType);
-    };
+  /** Returns which column of the operator's input each column of an input row is. */
+  public int[] inputColumns() {
+    return inputColumns.stream().mapToInt(Integer::intValue).toArray();
   }
 
-  private static Accumulator accumulator(State state, int first, RowLayout input, RowLayout group) {
-    int argument = state.argument();
-    int offset = group.offset(first);
-    return switch (state.fold()) {
-      case COUNT -> new CountAccumulator(argument, offset);
-      case SUM -> new SumAccumulator(argument, offset, input.storage(argument));
-      case MIN, MAX ->
-          new ExtremeAccumulator(
-              argument,
-              offset,
-              group.offset(first + 1),
-              new ExtremeAccumulator.Shape(input.storage(argument), state.fold() == Fold.MAX));
-    };
+  /** Returns the layout of a group's row, which is all zeros after the key when it has no input. */
+  public RowLayout groupRow() {
+    return group;
+  }
+
+  /** Folds a batch of {@link #inputColumns} into the groups that some 32-bit numbers name. */
+  public void update(Batch batch, long groups, States states) {
+    for (Accumulator accumulator : accumulators) {
+      accumulator.update(batch, groups, states);
+    }
+  }
+
+  /** Like {@link #update}, when the numbers are all the same. */
+  void updateOne(Batch batch, long groups, States states) {
+    for (Accumulator accumulator : accumulators) {
+      accumulator.updateOne(batch, groups, states);
+    }
+  }
+
+  /** Folds consecutive groups' rows, one after another, into the groups that the numbers name. */
+  public void merge(long rows, int count, long groups, States states) {
+    for (Accumulator accumulator : accumulators) {
+      accumulator.merge(rows, count, groups, states);
+    }
+  }
+
+  /** Writes a call's result for consecutive groups. Strings are not copied. */
+  public void finish(int call, long rows, int count, Vector into) {
+    finishers.get(call).write(rows, group.width(), count, into);
   }
 }

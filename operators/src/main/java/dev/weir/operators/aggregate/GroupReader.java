@@ -39,7 +39,6 @@ final class GroupReader extends TaskReader {
   private long rowsLeft;
   private @Nullable GroupPartitions finer;
   private @Nullable RowDealer dealer;
-  private int emitted;
 
   GroupReader(
       GroupLayout layout,
@@ -73,12 +72,16 @@ final class GroupReader extends TaskReader {
     level = depth;
     rowsLeft = groups.rows() + rows.rows();
     finer = null;
-    emitted = 0;
+
     // The partition before is the best guess at this one's groups.
     table.clear((int) Math.min(rowsLeft, table.size()));
     fold(groups, true);
     fold(rows, false);
-    repeat(this::emitResults);
+    then(() ->
+        inSteps(
+            table.size(),
+            workspace.batchRows(),
+            (start, count) -> emit(results.show(start, count))));
     then(this::descend);
   }
 
@@ -116,13 +119,6 @@ final class GroupReader extends TaskReader {
       }
       dealer.add(gathered, missing.size());
     }
-  }
-
-  private boolean emitResults() {
-    int count = Math.min(workspace.batchRows(), table.size() - emitted);
-    emit(results.show(emitted, count));
-    emitted += count;
-    return emitted < table.size();
   }
 
   private void descend() {

@@ -15,7 +15,7 @@ import dev.weir.vectors.rows.RowBatch;
 /** One lane's groups and their states. With no keys it always has exactly one group. */
 final class GroupTable {
   private final GroupLayout layout;
-  private final Accumulator[] accumulators;
+  private final States states;
   private final KeyTable table;
   private final Buffer found;
   private final Buffer ones;
@@ -27,10 +27,11 @@ final class GroupTable {
   GroupTable(GroupLayout layout, long mostBytes, OperatorContext context, Workspace workspace) {
     this.layout = layout;
     this.mostBytes = mostBytes;
-    accumulators = layout.accumulators.toArray(Accumulator[]::new);
+
     mostGroups = context.tableRows();
     global = layout.group.keyCount() == 0;
     table = new KeyTable(layout.group, context.seed(), workspace.reservation());
+    states = new States(table.rows());
     found = workspace.buffer();
     ones = workspace.buffer();
     clear(0);
@@ -86,20 +87,20 @@ final class GroupTable {
 
   /** Folds a batch with the columns of {@link GroupLayout#input} into its groups. */
   void update(Batch input, long groups) {
-    for (Accumulator accumulator : accumulators) {
-      if (global) {
-        accumulator.updateOne(input, groups, table.rows());
-      } else {
-        accumulator.update(input, groups, table.rows());
-      }
+    if (global) {
+      layout.updateOne(input, groups, states());
+    } else {
+      layout.update(input, groups, states());
     }
   }
 
   /** Folds other tables' rows into their groups. */
   void merge(long rows, int count, long groups) {
-    for (Accumulator accumulator : accumulators) {
-      accumulator.merge(rows, count, groups, table.rows());
-    }
+    layout.merge(rows, count, groups, states());
+  }
+
+  private States states() {
+    return states.at(table.rows().row(0), table.rows().heap());
   }
 
   /** Deals every group's row, a batch's worth at a time. */
@@ -148,7 +149,7 @@ final class GroupTable {
       if (column < keyCount) {
         into.wrap(size(), keys.column(column).values(), keys.column(column).nulls());
       } else {
-        layout.finishers.get(column - keyCount).write(rows, layout.group.width(), size(), into);
+        layout.finish(column - keyCount, rows, size(), into);
       }
     }
   }

@@ -1,10 +1,8 @@
 package dev.weir.operators.aggregate;
 
-import dev.weir.memory.Raw;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.KernelTemplate;
 import dev.weir.vectors.Storage;
-import dev.weir.vectors.rows.RowBlock;
 import java.lang.invoke.MethodHandles;
 
 /**
@@ -38,19 +36,18 @@ record SumAccumulator(int argument, int offset, Loops loops) implements Accumula
   }
 
   @Override
-  public void update(Batch input, long groups, RowBlock table) {
-    long values = input.column(argument).values();
-    loops.add(values, input.size(), groups, table.row(0) + offset, table.layout().width());
+  public void update(Batch input, long groups, States states) {
+    loops.add(
+        input.column(argument).values(), input.size(), groups, states.first + offset, states.width);
   }
 
   @Override
-  public void updateOne(Batch input, long groups, RowBlock table) {
-    long state = table.row(Raw.getInt(groups)) + offset;
-    loops.addAll(input.column(argument).values(), input.size(), state);
+  public void updateOne(Batch input, long groups, States states) {
+    loops.addAll(input.column(argument).values(), input.size(), states.row(groups, 0) + offset);
   }
 
   @Override
-  public void merge(long rows, int count, long groups, RowBlock table) {
-    loops.merge(rows + offset, count, groups, table.row(0) + offset, table.layout().width());
+  public void merge(long rows, int count, long groups, States states) {
+    loops.merge(rows + offset, count, groups, states.first + offset, states.width);
   }
 }

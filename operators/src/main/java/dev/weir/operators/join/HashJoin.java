@@ -16,6 +16,7 @@ import dev.weir.operators.StreamingOperator;
 import dev.weir.shuffle.PartitionedRows;
 import dev.weir.vectors.BatchSink;
 import dev.weir.vectors.BatchSource;
+import dev.weir.vectors.Workspace;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -43,6 +44,7 @@ public final class HashJoin implements AutoCloseable {
   private final JoinSide probe;
   private final SideSink built;
   private final Quota tableQuota;
+  private final Workspace filters;
   private Allowance allowance;
   private @Nullable SideSink probed;
   private @Nullable Broadcast broadcast;
@@ -56,6 +58,7 @@ public final class HashJoin implements AutoCloseable {
     build = new JoinSide(spec, buildLeft);
     probe = new JoinSide(spec, !buildLeft);
     tableQuota = context.quota().child(Long.MAX_VALUE);
+    filters = context.newWorkspace();
     boolean shuffled = wish == Wish.NOT_EXPECTED;
     allowance = new Allowance(context, shuffled ? Allowance.FOR_DEALING : 0);
     long rows = Math.min(estimatedRows, 1L << 40);
@@ -102,6 +105,24 @@ public final class HashJoin implements AutoCloseable {
 
   public void finishBuild() {
     allowance.close();
+  }
+
+  public long buildRows() {
+    return built.partitions().totalRows();
+  }
+
+  /** Returns a filter of one of the keys, if the join drops the probe rows that it would. */
+  public Optional<KeyFilter> filter(int key) {
+    boolean applies =
+        !probe.alone.keepsUnmatched()
+            && !spec.keys().get(key).nullsMatch()
+            && !build.layout.schema().field(key).dataType().kind().isFloating();
+    long bytes = KeyFilter.mostBytes(buildRows());
+    return applies
+            && bytes <= Math.min(Allowance.FOR_TABLE, context.budget().cap() / 16)
+            && tableQuota.tryTake(bytes)
+        ? Optional.of(new KeyFilter(built.partitions(), key, context, filters))
+        : Optional.empty();
   }
 
   /** Builds one table for all lanes, if the build side's measured size and the memory allow it. */
@@ -200,6 +221,7 @@ public final class HashJoin implements AutoCloseable {
     if (broadcast != null) {
       broadcast.close();
     }
+    filters.reservation().close();
     tableQuota.close();
   }
 }

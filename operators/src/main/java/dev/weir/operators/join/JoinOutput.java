@@ -8,6 +8,7 @@ import dev.weir.types.StructType;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.LazyBatch;
 import dev.weir.vectors.MappedBatch;
+import dev.weir.vectors.PairedBatch;
 import dev.weir.vectors.SelectedBatch;
 import dev.weir.vectors.Selection;
 import dev.weir.vectors.Vector;
@@ -17,7 +18,7 @@ import dev.weir.vectors.Workspace;
 /** One lane's result batches, which point into the batches they are made of. */
 final class JoinOutput {
   private final boolean marks;
-  private final Pair pair = new Pair();
+  private final PairedBatch pair = new PairedBatch();
   private final MappedBatch output;
   private final Nulls leftNulls;
   private final Nulls rightNulls;
@@ -41,9 +42,7 @@ final class JoinOutput {
    * Returns all the columns of two batches of one length, of which the first is of {@code side}.
    */
   Batch beside(JoinSide side, Batch rows, Batch others) {
-    pair.left = side.isLeft ? rows : others;
-    pair.right = side.isLeft ? others : rows;
-    return pair;
+    return side.isLeft ? pair.show(rows, others) : pair.show(others, rows);
   }
 
   /** Returns the result for matching pairs. */
@@ -73,39 +72,6 @@ final class JoinOutput {
       kept = (side.isLeft ? leftRows : rightRows).filter(rows, selection);
     }
     return pairs(side, kept, (side.isLeft ? rightNulls : leftNulls).resize(kept.size()));
-  }
-
-  private static final class Pair implements Batch {
-    Batch left = EMPTY;
-    Batch right = EMPTY;
-
-    @Override
-    public int size() {
-      return left.size();
-    }
-
-    @Override
-    public int columnCount() {
-      return left.columnCount() + right.columnCount();
-    }
-
-    @Override
-    public DataType type(int column) {
-      int split = left.columnCount();
-      return column < split ? left.type(column) : right.type(column - split);
-    }
-
-    @Override
-    public Vector column(int column) {
-      int split = left.columnCount();
-      return column < split ? left.column(column) : right.column(column - split);
-    }
-
-    @Override
-    public void gather(int column, Selection rows, Vector into) {
-      int split = left.columnCount();
-      (column < split ? left : right).gather(column < split ? column : column - split, rows, into);
-    }
   }
 
   private static final class Nulls extends LazyBatch {

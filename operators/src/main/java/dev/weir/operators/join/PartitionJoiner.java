@@ -38,7 +38,6 @@ final class PartitionJoiner extends TaskReader {
   private boolean loaderHasRows;
 
   private int loadedOfBatch;
-  private int nextTableRow;
 
   /** What is needed to join with one side as the table. */
   private record Role(JoinTable table, Prober prober, JoinSide streamed, RowBatch batch) {}
@@ -194,8 +193,8 @@ final class PartitionJoiner extends TaskReader {
     repeat(() -> load(role.table(), capacity, whole));
     then(() -> stream(role, streamed, whole));
     if (role.table().side.alone != Alone.NONE) {
-      nextTableRow = 1;
-      repeat(() -> emitTableRows(role));
+      Part alone = (start, count) -> emit(role.prober().tableAlone(start + 1, count));
+      then(() -> inSteps(role.table().size(), workspace.batchRows(), alone));
     }
     then(() -> {
       if (loaderHasRows) {
@@ -234,12 +233,5 @@ final class PartitionJoiner extends TaskReader {
       emit(prober.next());
       return true;
     });
-  }
-
-  private boolean emitTableRows(Role role) {
-    int count = Math.min(workspace.batchRows(), role.table().size() + 1 - nextTableRow);
-    emit(role.prober().tableAlone(nextTableRow, count));
-    nextTableRow += count;
-    return nextTableRow <= role.table().size();
   }
 }

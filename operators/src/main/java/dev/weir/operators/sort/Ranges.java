@@ -51,7 +51,7 @@ final class Ranges implements AutoCloseable {
     try (RowSorter sorter = new RowSorter(words, workspace)) {
       order = sorter.sort(sample);
       share = Math.max(1, sample.size() / wanted);
-      target(0, sample.size(), SortWords.FIRST);
+      target(0, sample.size(), words.first());
     }
   }
 

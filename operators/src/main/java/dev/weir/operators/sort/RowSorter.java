@@ -50,7 +50,7 @@ final class RowSorter implements AutoCloseable {
     long entries = entryBuffer.ensure(8L * count);
     long runs = runBuffer.ensure((long) RUN_BYTES * (count / 2));
     runTop = runs;
-    push(0, count, SortWords.FIRST);
+    push(0, count, words.first());
     while (runTop > runs) {
       runTop -= RUN_BYTES;
       int start = Raw.getInt(runTop);

@@ -1,19 +1,15 @@
 package dev.weir.operators.sort;
 
-import dev.weir.core.Counter;
 import dev.weir.expressions.relation.SortKey;
-import dev.weir.memory.Reservation;
 import dev.weir.operators.Allowance;
 import dev.weir.operators.Fanout;
 import dev.weir.operators.HoldingOperator;
 import dev.weir.operators.OperatorContext;
 import dev.weir.operators.Sources;
 import dev.weir.shuffle.HashPartitioner;
-import dev.weir.shuffle.Partition;
 import dev.weir.shuffle.PartitionedRows;
 import dev.weir.shuffle.RowDealer;
 import dev.weir.types.StructType;
-import dev.weir.vectors.Batch;
 import dev.weir.vectors.BatchSource;
 import dev.weir.vectors.BatchWriter;
 import dev.weir.vectors.Workspace;
@@ -47,17 +43,7 @@ public final class Sort implements HoldingOperator {
         new HashPartitioner(collected, context.seed(), Fanout.pageBytes(1, room), workspace);
     boolean few = limit <= room / 8 / (words.layout.width() + RowSorter.BYTES_PER_ROW);
     RowDealer dealer = few ? new TopRows(words, (int) limit, room / 3, all, workspace) : all;
-    return new BatchWriter() {
-      @Override
-      public void write(Batch batch, long piece) {
-        dealer.add(encoder.encode(batch), batch.size());
-      }
-
-      @Override
-      public void finish() {
-        dealer.finish();
-      }
-    };
+    return dealer.writerOf(encoder);
   }
 
   @Override
@@ -68,27 +54,15 @@ public final class Sort implements HoldingOperator {
   @Override
   public BatchSource output() {
     Allowance allowance = new Allowance(context, Allowance.FOR_DEALING);
-    Splitter splitter = new Splitter(words, allowance.laneBytes(), context);
-    Partition all = collected.partition(0);
-    boolean alone = splitter.fits(all) && context.lanesFor(all.rows() / 4, context.lanes()) == 1;
-    Splitter.Split first = alone ? new Splitter.Split(collected, _ -> false) : split(splitter, all);
+    Splitter splitter = new Splitter(words, allowance.laneBytes(), allowance.laneBytes(), context);
+    Splitter.Split first = splitter.splitAll(collected);
     AtomicInteger next = new AtomicInteger();
     return Sources.of(
-        context.lanesFor(all.rows(), first.rows().count()),
-        workspace -> new SortReader(words, first, next, splitter, workspace),
+        context.lanesFor(first.rows().totalRows(), first.rows().count()),
+        workspace -> new SortReader(first, next, splitter, workspace),
         () -> {
           allowance.close();
           first.rows().close();
         });
-  }
-
-  private Splitter.Split split(Splitter splitter, Partition all) {
-    Workspace own = context.newWorkspace();
-    try (Reservation _ = own.reservation()) {
-      Splitter.Plan plan = splitter.plan(all, 4 * context.lanes(), own);
-      Sources.redeal(collected, plan::dealer, context);
-      context.counters().add(Counter.PARTITIONS, plan.ranges().count());
-      return plan.split();
-    }
   }
 }

@@ -13,11 +13,10 @@ import java.util.List;
  * number in its high half, and the part of that key in its low half. Rows that tie on every word so
  * far have the same next cursor. Immutable.
  */
-final class SortWords {
-  static final long FIRST = 0;
+public final class SortWords {
 
   /** The cursor after the last word: rows that get here are equal. */
-  static final long END = -1;
+  public static final long END = -1;
 
   /** The low byte of a string's word when more words follow. */
   static final int STRING_GOES_ON = 9;
@@ -43,10 +42,10 @@ final class SortWords {
   private static final KernelTemplate<Shape, Reader> TEMPLATE =
       new KernelTemplate<>(MethodHandles.lookup(), WordKernel.class, Reader.class);
 
-  final RowLayout layout;
+  public final RowLayout layout;
   private final Key[] keys;
 
-  SortWords(RowLayout layout, List<SortKey> order) {
+  public SortWords(RowLayout layout, List<SortKey> order) {
     this.layout = layout;
     keys = order.stream().map(key -> key(layout, key)).toArray(Key[]::new);
   }
@@ -63,8 +62,26 @@ final class SortWords {
         TEMPLATE.get(shape));
   }
 
+  /** Returns the first cursor, which is {@link #END} if there are no keys. */
+  public long first() {
+    return keys.length == 0 ? END : 0;
+  }
+
+  /** Compares a row's key with that of another row, as read by words of the same types. */
+  public int compare(long row, SortWords others, long otherRow) {
+    for (long cursor = first(); cursor != END; ) {
+      long word = word(cursor, row);
+      long other = others.word(cursor, otherRow);
+      if (word != other) {
+        return word < other ? -1 : 1;
+      }
+      cursor = next(cursor, word);
+    }
+    return 0;
+  }
+
   /** Writes the word at a cursor for each of the rows that some 32-bit indexes name. */
-  void read(long cursor, long rows, long indexes, int count, long into) {
+  public void read(long cursor, long rows, long indexes, int count, long into) {
     Key key = keys[(int) (cursor >> 32)];
     key.reader().read(key, (int) cursor, rows, layout.width(), indexes, count, into);
   }

@@ -42,7 +42,7 @@ final class TopRows implements RowDealer {
   public void add(long rows, int count) {
     long indexes = candidates.range(0, count).address();
     long firstWords = loaded.ensure(8L * count);
-    words.read(SortWords.FIRST, rows, indexes, count, firstWords);
+    words.read(words.first(), rows, indexes, count, firstWords);
     int kept = 0;
     for (int row = 0; row < count; row++) {
       if (Raw.getLong(firstWords + 8L * row) <= worst) {
@@ -69,7 +69,7 @@ final class TopRows implements RowDealer {
       RowBlock kept = spare;
       spare = block;
       block = kept;
-      worst = words.word(SortWords.FIRST, block.row(limit - 1));
+      worst = words.word(words.first(), block.row(limit - 1));
     }
   }
 

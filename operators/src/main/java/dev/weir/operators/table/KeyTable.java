@@ -59,10 +59,7 @@ public final class KeyTable implements AutoCloseable {
 
   /** Empties the table, or readies a new one, with an index for about this many keys. */
   public void clear(long expectedKeys) {
-    rows.clear();
-    rows.reserve(1);
-    Raw.zero(rows.row(0), rows.layout().width());
-    rows.resize(1);
+    rows.clearToZeros(1);
     resetIndex(expectedKeys);
   }
 

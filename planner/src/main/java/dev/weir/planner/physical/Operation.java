@@ -5,6 +5,7 @@ import dev.weir.expressions.aggregate.AggregateCall;
 import dev.weir.expressions.relation.JoinKey;
 import dev.weir.expressions.relation.JoinType;
 import dev.weir.expressions.relation.SortKey;
+import dev.weir.expressions.window.WindowCall;
 import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -72,6 +73,18 @@ public sealed interface Operation extends Serializable {
    * @param limit how many of the first rows to give, or {@link Long#MAX_VALUE} for all
    */
   record Sort(List<SortKey> keys, long limit) implements Operation {}
+
+  /**
+   * Gives each row followed by the calls' results, sorted by the partition keys (ascending, nulls
+   * first) and then by the order.
+   *
+   * @param rankLimit {@link Long#MAX_VALUE}; or, if every call is a row number, a rank or a dense
+   *     rank, a number past which a {@link Filter} above drops rows, so that some may be dropped
+   *     sooner
+   */
+  record Window(
+      List<Integer> partitionKeys, List<SortKey> order, List<WindowCall> calls, long rankLimit)
+      implements Operation {}
 
   /** Skips some rows and gives the next ones, or all the rest if {@link Long#MAX_VALUE}. */
   record Limit(long offset, long limit) implements Operation {}

@@ -8,7 +8,7 @@ import java.util.List;
 /**
  * An operation with its inputs, and what is known of its result.
  *
- * @param id unique within the plan
+ * @param id unique within the plan; a node that is an input more than once is computed once
  * @param schema the result's columns; one that is not nullable must never hold a null
  * @param estimatedRows a guess, which sizes the first level of partitions and never affects rows
  * @param order how the whole result is sorted, if it is

@@ -25,6 +25,13 @@ final class HashKernel implements KeyHasher {
   }
 
   @Override
+  public void sketch(long rows, int stride, int count, HashSeed seed, long sketch) {
+    for (int row = 0; row < count; row++, rows += stride) {
+      DistinctSketch.add(sketch, hash(rows, seed.start(), seed.multiplier()));
+    }
+  }
+
+  @Override
   public long hash(long key, long start, long multiplier) {
     long hash = start;
     for (int at = 0; at < VIEW_BYTES; at += Views.BYTES) {

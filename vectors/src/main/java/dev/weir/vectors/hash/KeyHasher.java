@@ -13,4 +13,7 @@ public interface KeyHasher {
 
   /** Writes, as a 32-bit integer for each row, a number from 0 to {@code range - 1}. */
   void choose(long rows, int stride, int count, HashSeed seed, int range, long into);
+
+  /** Adds each row's key to a {@link DistinctSketch}. */
+  void sketch(long rows, int stride, int count, HashSeed seed, long sketch);
 }

@@ -1,5 +1,7 @@
 package dev.weir.vectors.rows;
 
+import dev.weir.vectors.Storage;
+
 /**
  * What a kernel needs to know of a key: it is some string views, then plain bytes.
  *
@@ -7,6 +9,11 @@ package dev.weir.vectors.rows;
  * @param bytes the whole length
  */
 public record KeyShape(int views, int bytes) {
+  /** Returns the shape of one value that is not null, as it lies in a vector. */
+  public static KeyShape of(Storage storage) {
+    return new KeyShape(storage == Storage.VIEW ? 1 : 0, storage.width());
+  }
+
   /** Returns the length of the part that is whole 8-byte words. */
   public int wholeBytes() {
     return bytes & ~7;

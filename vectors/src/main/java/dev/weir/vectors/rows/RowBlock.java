@@ -49,11 +49,6 @@ public final class RowBlock implements AutoCloseable {
     buffer.grow(used + (long) more * layout.width() + RowLayout.SLACK, used);
   }
 
-  /** Counts rows that the caller wrote into reserved room, or drops rows from the end. */
-  public void resize(int rows) {
-    size = rows;
-  }
-
   /** Copies rows, and their strings, to the end. */
   public void append(long rows, int count) {
     reserve(count);
@@ -75,6 +70,20 @@ public final class RowBlock implements AutoCloseable {
       layout.moveOutside(row(size), count, heap.allocate(outside));
     }
     size += count;
+  }
+
+  /** Adds rows of zeros. */
+  public void addZeros(int count) {
+    reserve(count);
+    Raw.zero(row(size), (long) count * layout.width());
+    size += count;
+  }
+
+  /** Replaces the rows with rows of zeros, and returns their address. */
+  public long clearToZeros(int count) {
+    clear();
+    addZeros(count);
+    return row(0);
   }
 
   public void clear() {

@@ -1,0 +1,43 @@
+package dev.weir.expressions.window;
+
+import dev.weir.expressions.aggregate.AggregateCall;
+import java.io.Serializable;
+
+/** A window function of input columns. */
+public sealed interface WindowCall extends Serializable {
+  /** Returns what plans call it. */
+  String sql();
+
+  /** A function of a row's place in its partition: a double for the two fractions, else an int. */
+  record Ranking(Kind kind, int tiles, String sql) implements WindowCall {
+    /** {@code tiles} matters only to {@code NTILE}, and is then positive. */
+    public enum Kind {
+      ROW_NUMBER,
+      RANK,
+      DENSE_RANK,
+      PERCENT_RANK,
+      CUME_DIST,
+      NTILE
+    }
+  }
+
+  /**
+   * {@code lead}, or with a negative offset {@code lag}.
+   *
+   * @param fallback the column, of the same type, that gives the result when there is no such row;
+   *     or -1 for null
+   */
+  record Offset(int column, long offset, int fallback, boolean ignoreNulls, String sql)
+      implements WindowCall {}
+
+  /**
+   * A value of the frame, or null if it has too few.
+   *
+   * @param position from 1 for the first, or from -1 for the last
+   */
+  record Nth(int column, long position, Frame frame, boolean ignoreNulls, String sql)
+      implements WindowCall {}
+
+  /** An aggregate of the frame. */
+  record Aggregate(AggregateCall call, Frame frame, String sql) implements WindowCall {}
+}

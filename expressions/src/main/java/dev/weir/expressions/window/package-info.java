@@ -1,0 +1,2 @@
+/** Window functions, as plans name them. */
+package dev.weir.expressions.window;

@@ -1,0 +1,163 @@
+package dev.weir.operators.join;
+
+import dev.weir.core.Counter;
+import dev.weir.core.Counters;
+import dev.weir.memory.Raw;
+import dev.weir.operators.OperatorContext;
+import dev.weir.operators.Step;
+import dev.weir.operators.StreamingOperator;
+import dev.weir.shuffle.Partition;
+import dev.weir.shuffle.PartitionReader;
+import dev.weir.shuffle.PartitionedRows;
+import dev.weir.vectors.Batch;
+import dev.weir.vectors.KernelTemplate;
+import dev.weir.vectors.SelectedBatch;
+import dev.weir.vectors.Selection;
+import dev.weir.vectors.Storage;
+import dev.weir.vectors.Workspace;
+import dev.weir.vectors.hash.HashSeed;
+import java.lang.invoke.MethodHandles;
+import java.util.function.Consumer;
+
+/**
+ * The values of one of a build side's keys, as a set of bits, to drop rows that cannot match as
+ * early as possible. Integers in a small range have a bit each; other keys make a Bloom filter
+ * whose bits for a key share one word. It may let any row pass, and stops looking while most rows
+ * do.
+ */
+public final class KeyFilter {
+  /** Up to this many bits, a bitmap stays in the cache however few keys it has. */
+  private static final long SMALL_BITMAP = 1 << 23;
+
+  private static final int BITS_PER_KEY = 16;
+  private static final int TRIAL_ROWS = 16_384;
+  private static final int LONGEST_REST = 64;
+
+  record Shape(Storage storage, boolean bitmap) {}
+
+  /** The loops for one kind of key and of filter. */
+  interface Loops {
+    /** Widens a least and a greatest integer. */
+    void bound(long values, int stride, int count, long[] bounds);
+
+    void add(KeyFilter filter, long values, int stride, int count);
+
+    /** Writes the 32-bit numbers of the values that may be in the set, and returns how many. */
+    int select(KeyFilter filter, long values, int count, long into);
+  }
+
+  private static final KernelTemplate<Shape, Loops> TEMPLATE =
+      new KernelTemplate<>(MethodHandles.lookup(), KeyFilterKernel.class, Loops.class);
+
+  final long words;
+  final HashSeed seed;
+
+  /** For a bitmap: the least key, and the number of a bit that is clear and past the greatest. */
+  final long least;
+
+  final long span;
+
+  /** For a Bloom filter: what to shift a hash by to choose a word. */
+  final int shift;
+
+  private final Loops loops;
+  private final Counters counters;
+
+  /** Makes the filter of a key column, in up to {@link #mostBytes} of the workspace. */
+  KeyFilter(PartitionedRows rows, int column, OperatorContext context, Workspace own) {
+    Storage storage = rows.layout().storage(column);
+    int offset = rows.layout().offset(column);
+    int width = rows.layout().width();
+    long[] bounds = {Long.MAX_VALUE, Long.MIN_VALUE};
+    boolean integer = storage.width() <= 8;
+    if (integer) {
+      Loops bounding = TEMPLATE.get(new Shape(storage, true));
+      scan(
+          rows,
+          own,
+          reader -> bounding.bound(reader.rows() + offset, width, reader.count(), bounds));
+    }
+    least = bounds[0];
+    span = bounds[0] > bounds[1] ? 0 : bounds[1] - bounds[0] + 1;
+    boolean spansAll = span == 0 && rows.totalRows() > 0;
+    boolean bitmap =
+        integer && !spansAll && span >= 0 && span < 8 * mostBytes(rows.totalRows()) - 64;
+    long bytes =
+        bitmap
+            ? span / 64 * 8 + 8
+            : Long.highestOneBit(Math.max(64, rows.totalRows()) * BITS_PER_KEY / 4 - 1);
+    shift = Long.numberOfLeadingZeros(bytes / 8 - 1);
+    seed = context.seed().derive(-1);
+    counters = context.counters();
+    words = own.buffer().ensure(bytes);
+    Raw.zero(words, bytes);
+    loops = TEMPLATE.get(new Shape(storage, bitmap));
+    scan(rows, own, reader -> loops.add(this, reader.rows() + offset, width, reader.count()));
+  }
+
+  static long mostBytes(long keys) {
+    return Math.max(SMALL_BITMAP / 8, keys * BITS_PER_KEY / 4);
+  }
+
+  private static void scan(PartitionedRows rows, Workspace own, Consumer<PartitionReader> action) {
+    try (PartitionReader reader = new PartitionReader(own)) {
+      for (Partition partition : rows.all()) {
+        for (reader.scan(partition); reader.next(); ) {
+          own.cancellation().check();
+          action.accept(reader);
+        }
+      }
+    }
+  }
+
+  /** Returns the step that filters on a column of the key's type. */
+  public StreamingOperator on(int column) {
+    return workspace -> new Filtering(column, workspace);
+  }
+
+  private final class Filtering implements Step {
+    private final int column;
+    private final Selection selection;
+    private final SelectedBatch kept;
+    private Batch output = Batch.EMPTY;
+    private long tried;
+    private long passed;
+    private long resting;
+    private int rest = 1;
+
+    Filtering(int column, Workspace workspace) {
+      this.column = column;
+      selection = new Selection(workspace);
+      kept = new SelectedBatch(workspace);
+    }
+
+    @Override
+    public Outcome apply(Batch input, long piece) {
+      int count = input.size();
+      output = input;
+      if (resting > 0) {
+        resting -= count;
+        return Outcome.NEEDS_INPUT;
+      }
+      selection.finish(
+          loops.select(
+              KeyFilter.this, input.column(column).values(), count, selection.start(count)));
+      output = kept.filter(input, selection);
+      tried += count;
+      passed += selection.size();
+      if (tried >= TRIAL_ROWS) {
+        counters.add(Counter.FILTERED_ROWS, tried - passed);
+        rest = passed > tried / 4 * 3 ? Math.min(LONGEST_REST, 4 * rest) : 1;
+        resting = (rest - 1) * tried;
+        tried = 0;
+        passed = 0;
+      }
+      return Outcome.NEEDS_INPUT;
+    }
+
+    @Override
+    public Batch output() {
+      return output;
+    }
+  }
+}

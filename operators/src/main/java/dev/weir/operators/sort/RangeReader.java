@@ -1,0 +1,86 @@
+package dev.weir.operators.sort;
+
+import dev.weir.core.Counter;
+import dev.weir.operators.TaskReader;
+import dev.weir.shuffle.Partition;
+import dev.weir.shuffle.PartitionReader;
+import dev.weir.shuffle.RowDealer;
+import dev.weir.vectors.Workspace;
+import dev.weir.vectors.rows.RowBlock;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+
+/** One lane's sorting of ranges, each a piece. A range that does not fit is split again. */
+public abstract class RangeReader extends TaskReader {
+  /** Takes a range's rows, part after part in their order, by scheduling tasks. */
+  protected interface Visitor {
+    /** Takes rows in memory, and the address of their 32-bit numbers in order. */
+    void sorted(RowBlock block, long order);
+
+    /** Takes rows that the splitter cannot tell apart. */
+    void uniform(Partition rows);
+  }
+
+  protected final Workspace workspace;
+  protected final PartitionReader reader;
+  private final RowBlock block;
+  private final RowSorter sorter;
+
+  /** Makes a reader of the first ranges, which sorts blocks by these words. */
+  protected RangeReader(
+      SortWords words, Splitter.Split first, AtomicInteger next, Workspace workspace) {
+    super(next, first.rows().count());
+    this.workspace = workspace;
+    reader = new PartitionReader(workspace);
+    block = new RowBlock(words.layout, workspace.reservation());
+    sorter = new RowSorter(words, workspace);
+  }
+
+  /** Schedules the sorting of one range of a split. */
+  protected final void sort(Splitter.Split from, int number, Splitter splitter, Visitor visitor) {
+    Partition range = from.rows().partition(number);
+    if (from.isUniform().test(number)) {
+      visitor.uniform(range);
+    } else {
+      sort(range, splitter, visitor);
+    }
+  }
+
+  /** Schedules the sorting of some rows, and frees them. */
+  protected final void sort(Partition range, Splitter splitter, Visitor visitor) {
+    if (range.rows() == 0) {
+      return;
+    }
+    if (splitter.fits(range)) {
+      block.clear();
+      block.reserve((int) range.rows());
+      forEach(reader.drain(range), () -> block.append(reader.rows(), reader.count()));
+      then(() -> visitor.sorted(block, sorter.sort(block)));
+    } else if (splitter.words().first() == SortWords.END) {
+      visitor.uniform(range);
+    } else {
+      split(range, splitter, visitor);
+    }
+  }
+
+  private void split(Partition range, Splitter splitter, Visitor visitor) {
+    releaseBlock();
+    splitter.context().counters().add(Counter.SPLITS, 1);
+    Splitter.Plan plan = splitter.plan(range, 2, workspace);
+    RowDealer dealer = plan.dealer(workspace);
+    forEach(reader.drain(range), () -> dealer.add(reader.rows(), reader.count()));
+    then(() -> {
+      dealer.finish();
+      Splitter.Split finer = plan.split();
+      IntStream.range(0, finer.rows().count())
+          .forEach(part -> then(() -> sort(finer, part, splitter, visitor)));
+      then(finer.rows()::close);
+    });
+  }
+
+  /** Frees the memory for sorting, until it is next needed. */
+  protected void releaseBlock() {
+    block.close();
+    sorter.close();
+  }
+}

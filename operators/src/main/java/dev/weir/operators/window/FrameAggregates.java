@@ -1,0 +1,170 @@
+package dev.weir.operators.window;
+
+import com.carrotsearch.hppc.LongArrayList;
+import dev.weir.expressions.aggregate.AggregateCall;
+import dev.weir.expressions.window.Frame;
+import dev.weir.memory.Raw;
+import dev.weir.operators.aggregate.GroupLayout;
+import dev.weir.operators.aggregate.States;
+import dev.weir.vectors.ValueMover;
+import dev.weir.vectors.Vector;
+import dev.weir.vectors.Workspace;
+import dev.weir.vectors.rows.RowBlock;
+import java.util.List;
+
+/**
+ * The aggregates of one frame, in constant time a row whatever the frame's size, and with nothing
+ * ever subtracted. A frame is cut at a pivot. The rows after the pivot are one running state. Each
+ * row before it has the state of all rows from there to the pivot; those are made a chunk at a
+ * time, from a checkpoint for each chunk. When the frame's start passes the pivot, the pivot jumps
+ * to its end.
+ */
+final class FrameAggregates implements WindowFunction {
+  private static final int CHUNK = Leaves.CHUNK_ROWS;
+
+  private final GroupLayout aggregates;
+  private final List<Vector> into;
+  private final Places places;
+  private final long[] starts;
+  private final long[] ends;
+  private final Leaves entering;
+  private final Leaves leaving;
+  private final States states;
+  private final RowBlock results;
+  private final RowBlock running;
+
+  /** The states of the rows up to {@link #tailsEnd}, the last row's first. */
+  private final RowBlock tails;
+
+  /** A stack: for each of {@link #checkpointRows}, the state of the rows from it to the pivot. */
+  private final RowBlock checkpoints;
+
+  private final LongArrayList checkpointRows = new LongArrayList();
+
+  // Group numbers for a chunk: all 0, counting up from 0, and counting down to 0.
+  private final long zeros;
+  private final long ascending;
+  private final long descending;
+
+  private long pivot;
+  private long runningEnd;
+  private long tailsEnd;
+
+  FrameAggregates(
+      List<AggregateCall> calls,
+      Frame frame,
+      List<Vector> into,
+      Places places,
+      Workspace workspace) {
+    this.into = into;
+    this.places = places;
+    aggregates = new GroupLayout(places.rows.layout.schema(), List.of(), calls);
+    starts = places.edge(frame.start(), false);
+    ends = places.edge(frame.end(), true);
+    zeros = workspace.buffer().ensure(12L * CHUNK);
+    ascending = zeros + 4L * CHUNK;
+    descending = ascending + 4L * CHUNK;
+    for (int at = 0; at < CHUNK; at++) {
+      Raw.putInt(zeros + 4L * at, 0);
+      Raw.putInt(ascending + 4L * at, at);
+      Raw.putInt(descending + 4L * at, CHUNK - 1 - at);
+    }
+    entering = new Leaves(aggregates, places.rows, ascending, workspace);
+    leaving = new Leaves(aggregates, places.rows, ascending, workspace);
+    results = new RowBlock(aggregates.groupRow(), workspace.reservation());
+    running = new RowBlock(aggregates.groupRow(), workspace.reservation());
+    tails = new RowBlock(aggregates.groupRow(), workspace.reservation());
+    checkpoints = new RowBlock(aggregates.groupRow(), workspace.reservation());
+    states = new States(results);
+  }
+
+  @Override
+  public void evaluate() {
+    if (places.first == 0) {
+      entering.forget();
+      leaving.forget();
+      restartAt(0);
+    }
+    results.clearToZeros(places.count);
+    ValueMover mover = ValueMover.of(results.layout().width());
+    for (int at = 0; at < places.count; at++) {
+      if (at > 0 && starts[at] == starts[at - 1] && ends[at] == ends[at - 1]) {
+        mover.move(results.row(at - 1), results.row(at));
+      } else if (starts[at] < ends[at]) {
+        aggregate(starts[at], ends[at], at);
+      }
+    }
+    for (int call = 0; call < into.size(); call++) {
+      aggregates.finish(call, results.row(0), places.count, into.get(call));
+    }
+  }
+
+  private void aggregate(long start, long end, int result) {
+    if (start >= runningEnd) {
+      restartAt(start);
+    } else if (start > pivot) {
+      restartAt(end);
+      makeCheckpoints(start);
+    }
+    while (runningEnd < end) {
+      long leaves = entering.state(runningEnd);
+      int count = (int) (Math.min(end, entering.end) - runningEnd);
+      merge(leaves, count, zeros, running, 0);
+      runningEnd += count;
+    }
+    if (start < pivot) {
+      if (start >= tailsEnd) {
+        makeTails(start);
+      }
+      merge(tails.row((int) (tailsEnd - 1 - start)), 1, zeros, results, result);
+    }
+    if (pivot < end) {
+      merge(running.row(0), 1, zeros, results, result);
+    }
+  }
+
+  private void merge(long rows, int count, long groups, RowBlock target, int firstGroup) {
+    aggregates.merge(rows, count, groups, states.at(target.row(firstGroup), target.heap()));
+  }
+
+  private void restartAt(long row) {
+    pivot = row;
+    runningEnd = row;
+    tailsEnd = 0;
+    running.clearToZeros(1);
+  }
+
+  /** Walks back from the pivot, a chunk at a time, to the chunk that holds a row. */
+  private void makeCheckpoints(long start) {
+    checkpoints.clearToZeros(1);
+    checkpointRows.elementsCount = 0;
+    checkpointRows.add(pivot);
+    for (long end = pivot; ; end = leaving.start) {
+      leaving.state(end - 1);
+      if (leaving.start <= start) {
+        return;
+      }
+      int next = checkpoints.size();
+      checkpoints.addZeros(1);
+      merge(leaving.state(leaving.start), (int) (end - leaving.start), zeros, checkpoints, next);
+      merge(checkpoints.row(next - 1), 1, zeros, checkpoints, next);
+      checkpointRows.add(leaving.start);
+    }
+  }
+
+  private void makeTails(long start) {
+    while (checkpointRows.get(checkpointRows.size() - 1) <= start) {
+      checkpointRows.removeLast();
+    }
+    int checkpoint = checkpointRows.size() - 1;
+    tailsEnd = checkpointRows.get(checkpoint);
+    int count = (int) (tailsEnd - start);
+    tails.clearToZeros(count);
+    if (checkpoint > 0) {
+      merge(checkpoints.row(checkpoint), 1, zeros, tails, 0);
+    }
+    merge(leaving.state(start), count, descending + 4L * (CHUNK - count), tails, 0);
+    // Each state goes into the next, by when it holds all those before it.
+    merge(tails.row(0), count - 1, ascending, tails, 1);
+  }
+}

@@ -1,0 +1,115 @@
+package dev.weir.operators.window;
+
+import dev.weir.expressions.relation.SortKey;
+import dev.weir.expressions.window.Frame;
+import dev.weir.operators.sort.SortWords;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Where each row of the batch in hand stands among the sorted rows. */
+final class Places {
+  final SortedRows rows;
+  final SortedRows.Cursor current;
+  final Ties partitions;
+  final int batchRows;
+  long first;
+  int count;
+
+  private final WindowSpec spec;
+  private final long[] sizes;
+  private final Map<Edge, long[]> edges = new HashMap<>();
+  private final List<Runnable> updates = new ArrayList<>();
+  private @Nullable Ties peers;
+
+  private record Edge(Frame.Bound bound, boolean isEnd) {}
+
+  Places(WindowSpec spec, SortedRows rows, int batchRows) {
+    this.spec = spec;
+    this.rows = rows;
+    this.batchRows = batchRows;
+    current = rows.newCursor();
+    partitions = new Ties(new SortWords(rows.layout, spec.partitionOrder()), rows, batchRows);
+    sizes = new long[batchRows];
+  }
+
+  /** Returns the rows' peers, which are found only once someone has asked for them. */
+  Ties peers() {
+    if (peers == null) {
+      peers = new Ties(new SortWords(rows.layout, spec.order()), rows, batchRows);
+    }
+    return peers;
+  }
+
+  /** Returns an array that holds, for each batch, each frame's first row or one past its last. */
+  long[] edge(Frame.Bound bound, boolean isEnd) {
+    return edges.computeIfAbsent(
+        new Edge(bound, isEnd),
+        _ ->
+            switch (bound) {
+              case Frame.Unbounded _ -> isEnd ? partitions.ends : partitions.starts;
+              case Frame.Peers _ -> isEnd ? peers().ends : peers().starts;
+              case Frame.Rows by ->
+                  byRows(Math.clamp(by.offset(), -(1L << 62), 1L << 62) + (isEnd ? 1 : 0));
+              case Frame.Value by -> byValue(by.column(), isEnd);
+            });
+  }
+
+  private long[] byRows(long offset) {
+    long[] edge = new long[batchRows];
+    updates.add(() -> {
+      for (int at = 0; at < count; at++) {
+        edge[at] =
+            Math.max(partitions.starts[at], Math.min(partitions.ends[at], first + at + offset));
+      }
+    });
+    return edge;
+  }
+
+  private long[] byValue(int column, boolean isEnd) {
+    SortKey key = spec.order().getFirst();
+    SortWords keys = new SortWords(rows.layout, List.of(key));
+    SortWords bounds =
+        new SortWords(
+            rows.layout, List.of(new SortKey(column, key.descending(), key.nullsFirst())));
+    SortedRows.Cursor cursor = rows.newCursor();
+    int passed = isEnd ? 1 : 0;
+    long[] edge = new long[batchRows];
+    updates.add(
+        new Runnable() {
+          private long row;
+
+          @Override
+          public void run() {
+            for (int at = 0; at < count; at++) {
+              row = first + at == 0 ? 0 : Math.max(row, partitions.starts[at]);
+              long bound = current.row(first + at);
+              while (row < partitions.ends[at]
+                  && keys.compare(cursor.row(row), bounds, bound) < passed) {
+                row++;
+              }
+              edge[at] = row;
+            }
+          }
+        });
+    return edge;
+  }
+
+  /** Moves to the batch that starts at a row, which is 0 or follows the batch before. */
+  void advance(long row) {
+    current.row(row);
+    first = row;
+    count = (int) Math.min(batchRows, current.runEnd() - row);
+    Arrays.fill(sizes, 0, count, rows.size());
+    partitions.advance(first, count, current, sizes);
+    if (peers != null) {
+      peers.advance(first, count, current, partitions.ends);
+    }
+    for (int update = 0; update < updates.size(); update++) {
+      updates.get(update).run();
+    }
+  }
+}

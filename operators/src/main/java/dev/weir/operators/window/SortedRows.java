@@ -1,0 +1,105 @@
+package dev.weir.operators.window;
+
+import com.carrotsearch.hppc.LongArrayList;
+import dev.weir.shuffle.Partition;
+import dev.weir.shuffle.PartitionReader;
+import dev.weir.vectors.Workspace;
+import dev.weir.vectors.rows.RowLayout;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Whole partitions in their order, as one block or as pages, to be read by row number. */
+final class SortedRows {
+  final RowLayout layout;
+  private final Workspace workspace;
+  private final List<Cursor> cursors = new ArrayList<>();
+  private long size;
+  private long block;
+  private @Nullable Partition pages;
+  private LongArrayList pageEnds = new LongArrayList();
+
+  SortedRows(RowLayout layout, Workspace workspace) {
+    this.layout = layout;
+    this.workspace = workspace;
+  }
+
+  void show(long rows, long count) {
+    forget();
+    block = rows;
+    size = count;
+  }
+
+  /** Shows pages, given the number of rows up to the end of each. */
+  void show(Partition partition, LongArrayList ends) {
+    forget();
+    pages = partition;
+    pageEnds = ends;
+    size = partition.rows();
+  }
+
+  /** Lets go of the rows. */
+  void forget() {
+    pages = null;
+    for (Cursor cursor : cursors) {
+      cursor.first = 0;
+      cursor.end = 0;
+      cursor.reader.close();
+    }
+  }
+
+  long size() {
+    return size;
+  }
+
+  /** Returns whether a row and its strings are valid only until their cursor next moves. */
+  boolean isPaged() {
+    return pages != null;
+  }
+
+  Cursor newCursor() {
+    cursors.add(new Cursor());
+    return cursors.getLast();
+  }
+
+  /** Holds a run of consecutive rows: the block, or one page. */
+  final class Cursor {
+    private final PartitionReader reader = new PartitionReader(workspace);
+    private final int width = layout.width();
+    private long address;
+    private long first;
+    private long end;
+
+    /** Returns a row's address, after moving to its run. */
+    long row(long number) {
+      if (number < first || number >= end) {
+        seek(number);
+      }
+      return address + (number - first) * width;
+    }
+
+    long runStart() {
+      return first;
+    }
+
+    long runEnd() {
+      return end;
+    }
+
+    private void seek(long number) {
+      if (pages == null) {
+        address = block;
+        end = size;
+        return;
+      }
+      workspace.cancellation().check();
+      int found = Arrays.binarySearch(pageEnds.buffer, 0, pageEnds.size(), number);
+      int page = found >= 0 ? found + 1 : ~found;
+      reader.peek(pages, page);
+      address = reader.rows();
+      end = pageEnds.get(page);
+      first = end - reader.count();
+    }
+  }
+}
