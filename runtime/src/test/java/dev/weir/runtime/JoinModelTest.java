@@ -11,19 +11,14 @@ import dev.weir.expressions.relation.JoinType;
 import dev.weir.expressions.table.LiteralTable;
 import dev.weir.planner.physical.Operation;
 import dev.weir.planner.physical.Operation.Join.Strategy;
-import dev.weir.planner.physical.Partitioning;
-import dev.weir.planner.physical.PlanNode;
 import dev.weir.planner.physical.Query;
 import dev.weir.types.DataTypes;
 import dev.weir.types.StructType;
-import dev.weir.vectors.Batch;
-import dev.weir.vectors.Values;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Random;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -62,7 +57,7 @@ class JoinModelTest {
                 .with("testing.table.rows", random.nextBoolean() ? "4" : "100000")
                 .with("testing.hash.constant", Boolean.toString(random.nextInt(4) == 0));
         Query query = query(type, left, right, keys, residual, random.nextBoolean(), strategy);
-        assertThat(run(engine, query, settings))
+        assertThat(sorted(Plans.run(engine, query, settings)))
             .as("round %d: %s", round, query.root().operation())
             .isEqualTo(model(type, left, right, keys, residual));
       }
@@ -81,11 +76,6 @@ class JoinModelTest {
             })
         .limit(random.nextInt(8) == 0 ? 0 : random.nextInt(60))
         .toList();
-  }
-
-  private static PlanNode node(int id, Operation operation, StructType schema, PlanNode... inputs) {
-    return new PlanNode(
-        id, operation, List.of(inputs), schema, 50, new Partitioning.Unknown(), List.of());
   }
 
   private static Query query(
@@ -111,31 +101,13 @@ class JoinModelTest {
             new ColumnRef(5, "value", DataTypes.IntegerType, true));
     List<Integer> columns = IntStream.range(0, output.size()).boxed().toList();
     return new Query(
-        node(
+        Plans.node(
             2,
             new Operation.Join(type, keys, residual ? less : null, columns, buildLeft, strategy),
             output,
-            node(0, new Operation.Scan(0, "left", List.of(0, 1, 2), List.of()), SIDE),
-            node(1, new Operation.Scan(1, "right", List.of(0, 1, 2), List.of()), SIDE)),
+            Plans.scan(0, SIDE),
+            Plans.scan(1, SIDE)),
         List.of(new LiteralTable("left", SIDE, left), new LiteralTable("right", SIDE, right)));
-  }
-
-  private static List<String> run(Engine engine, Query query, Settings settings) {
-    List<Object[]> rows = new ArrayList<>();
-    Consumer<Batch> collect =
-        batch -> {
-          for (int row = 0; row < batch.size(); row++) {
-            int at = row;
-            rows.add(
-                IntStream.range(0, batch.columnCount())
-                    .mapToObj(column -> Values.get(batch.column(column), at))
-                    .toArray());
-          }
-        };
-    try (Result result = engine.run(query, settings, engine.newCancellation())) {
-      while (result.nextBatch(collect)) {}
-    }
-    return sorted(rows);
   }
 
   private static List<String> sorted(List<Object[]> rows) {
