@@ -12,6 +12,17 @@ public final class Reservation implements AutoCloseable {
   long bytes;
   boolean closed;
 
+  private long ration = Long.MAX_VALUE;
+
+  /** Stops work that asked for more than its {@link #ration}. Whoever set the ration catches it. */
+  public static final class RationSpent extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    private RationSpent() {
+      super(null, null, false, false);
+    }
+  }
+
   Reservation(Budget budget, String name) {
     this.budget = budget;
     this.name = name;
@@ -24,7 +35,18 @@ public final class Reservation implements AutoCloseable {
    * @throws WeirException {@code OUT_OF_MEMORY}, which lists the largest holders
    */
   public Page allocate(long bytes) {
+    if (ration != Long.MAX_VALUE && (ration -= bytes) < 0) {
+      throw new RationSpent();
+    }
     return budget.pool.allocate(this, SizeClasses.roundUp(bytes));
+  }
+
+  /**
+   * Limits what may be allocated from now on, until it is set to {@link Long#MAX_VALUE}. It is for
+   * a reservation that one thread uses.
+   */
+  public void ration(long bytes) {
+    ration = bytes;
   }
 
   public Budget budget() {

@@ -2,7 +2,6 @@ package dev.weir.operators;
 
 import dev.weir.shuffle.Partition;
 import dev.weir.shuffle.PartitionReader;
-import dev.weir.shuffle.PartitionedRows;
 import dev.weir.shuffle.RowDealer;
 import dev.weir.vectors.BatchReader;
 import dev.weir.vectors.BatchSource;
@@ -35,12 +34,13 @@ public final class Sources {
     };
   }
 
-  /** Moves rows into other partitions on all lanes, and frees them as it goes. */
+  /** Moves rows into other partitions on all lanes, and frees the pages that held them. */
   public static void redeal(
-      PartitionedRows from, Function<Workspace, RowDealer> dealers, OperatorContext context) {
-    List<Partition> partitions = from.all();
+      List<Partition> partitions, Function<Workspace, RowDealer> dealers, OperatorContext context) {
+
     List<AtomicInteger> pages = partitions.stream().map(_ -> new AtomicInteger()).toList();
-    int readers = context.lanesFor(from.totalRows(), context.lanes());
+    int readers =
+        context.lanesFor(partitions.stream().mapToLong(Partition::rows).sum(), context.lanes());
     Function<Workspace, BatchReader> open =
         workspace ->
             new TaskReader(new AtomicInteger(), 1) {
@@ -57,6 +57,6 @@ public final class Sources {
                 then(dealer::finish);
               }
             };
-    context.parallel().accept(of(readers, open, from::close));
+    context.parallel().accept(of(readers, open, () -> {}));
   }
 }

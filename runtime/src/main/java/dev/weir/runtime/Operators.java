@@ -33,7 +33,8 @@ final class Operators {
       case Operation.Aggregate aggregate ->
           new HashAggregation(
               schema, aggregate.keys(), aggregate.calls(), input.estimatedRows(), context);
-      case Operation.Sort sort -> new Sort(schema, sort.keys(), sort.limit(), context);
+      case Operation.Sort sort ->
+          new Sort(schema, sort.keys(), sort.limit(), input.estimatedRows(), context);
       case Operation.Window window ->
           new Window(
               new WindowSpec(
@@ -43,6 +44,7 @@ final class Operators {
                   window.order(),
                   window.calls(),
                   window.rankLimit()),
+              input.estimatedRows(),
               context);
       case Operation.Limit limit -> new Limit(schema, limit.offset(), limit.limit(), context);
       case Operation.Exchange _ -> exchange(node, context);

@@ -77,6 +77,7 @@ public final class PartitionedRows implements AutoCloseable {
     return Arrays.stream(bytes).sum();
   }
 
+  /** Returns a partition, with the rows of the writers that have finished. */
   public synchronized Partition partition(int number) {
     return new Partition(layout, List.copyOf(idle), number, rows[number], bytes[number]);
   }

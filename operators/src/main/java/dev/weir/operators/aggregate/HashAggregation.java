@@ -63,7 +63,7 @@ public final class HashAggregation implements HoldingOperator {
   public void finishInput() {
     boolean many = layout.group.keyCount() > 0 && few.totalRows() > FEW_GROUPS;
     if (many || partitions.totalRows() > 0) {
-      Sources.redeal(few.groups(), partitions::groupDealer, context);
+      Sources.redeal(few.groups().all(), partitions::groupDealer, context);
       context.counters().add(Counter.PARTITIONS, partitions.count());
     }
     inputAllowance.close();

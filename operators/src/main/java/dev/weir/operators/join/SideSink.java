@@ -64,7 +64,8 @@ final class SideSink implements BatchSink {
   void redeal(Fanout fanout) {
     PartitionedRows before = partitions;
     partitions = context.partitions(side.layout, fanout.partitions());
-    Sources.redeal(before, workspace -> dealer(fanout.pageBytes(), workspace), context);
+    Sources.redeal(before.all(), workspace -> dealer(fanout.pageBytes(), workspace), context);
+    before.close();
   }
 
   private RowDealer dealer(int pageSize, Workspace workspace) {

@@ -1,17 +1,18 @@
 package dev.weir.operators.simple;
 
+import dev.weir.expressions.Call;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.eval.Condition;
 import dev.weir.expressions.eval.EvaluationContext;
 import dev.weir.expressions.eval.Projection;
 import dev.weir.operators.OperatorContext;
-import dev.weir.operators.Step;
 import dev.weir.operators.StreamingOperator;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.SelectedBatch;
-import java.util.ArrayList;
+import dev.weir.vectors.Storage;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 
 /** The operators that evaluate expressions. */
 public final class Streaming {
@@ -22,7 +23,8 @@ public final class Streaming {
       EvaluationContext evaluation = context.evaluation(workspace);
       Condition condition = new Condition(expression, evaluation);
       SelectedBatch kept = new SelectedBatch(workspace);
-      return new Turns(evaluation, List.of(input -> kept.filter(input, condition.select(input))));
+      return new ExpressionStep(
+          evaluation, List.of(input -> kept.filter(input, condition.select(input))));
     };
   }
 
@@ -31,36 +33,31 @@ public final class Streaming {
       List<List<Expression>> projections, OperatorContext context) {
     return workspace -> {
       EvaluationContext evaluation = context.evaluation(workspace);
-      List<UnaryOperator<Batch>> turns = new ArrayList<>();
-      for (List<Expression> expressions : projections) {
-        turns.add(new Projection(expressions, evaluation)::apply);
-      }
-      return new Turns(evaluation, turns);
+      return new ExpressionStep(
+          evaluation, projections.stream().map(each -> projection(each, evaluation)).toList());
     };
   }
 
-  private static final class Turns implements Step {
-    private final EvaluationContext evaluation;
-    private final List<UnaryOperator<Batch>> turns;
-    private int turn;
-    private Batch output = Batch.EMPTY;
-
-    Turns(EvaluationContext evaluation, List<UnaryOperator<Batch>> turns) {
-      this.evaluation = evaluation;
-      this.turns = turns;
-    }
-
-    @Override
-    public Outcome apply(Batch input, long piece) {
-      evaluation.partition(piece);
-      output = turns.get(turn).apply(input);
-      turn = (turn + 1) % turns.size();
-      return turn == 0 ? Outcome.NEEDS_INPUT : Outcome.HAS_MORE;
-    }
-
-    @Override
-    public Batch output() {
+  /** Columns that make strings are computed at once, while the step can still take fewer rows. */
+  private static UnaryOperator<Batch> projection(
+      List<Expression> expressions, EvaluationContext evaluation) {
+    Projection projection = new Projection(expressions, evaluation);
+    int[] eager =
+        IntStream.range(0, expressions.size())
+            .filter(at -> makesStrings(expressions.get(at)))
+            .toArray();
+    return input -> {
+      Batch output = projection.apply(input);
+      for (int column : eager) {
+        output.column(column);
+      }
       return output;
-    }
+    };
+  }
+
+  private static boolean makesStrings(Expression expression) {
+    return expression instanceof Call call
+        && (Storage.of(call.type()) == Storage.VIEW
+            || call.arguments().stream().anyMatch(Streaming::makesStrings));
   }
 }

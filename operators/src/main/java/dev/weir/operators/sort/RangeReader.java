@@ -8,7 +8,6 @@ import dev.weir.shuffle.RowDealer;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.rows.RowBlock;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.IntStream;
 
 /** One lane's sorting of ranges, each a piece. A range that does not fit is split again. */
 public abstract class RangeReader extends TaskReader {
@@ -27,22 +26,20 @@ public abstract class RangeReader extends TaskReader {
   private final RowSorter sorter;
 
   /** Makes a reader of the first ranges, which sorts blocks by these words. */
-  protected RangeReader(
-      SortWords words, Splitter.Split first, AtomicInteger next, Workspace workspace) {
-    super(next, first.rows().count());
+  protected RangeReader(SortWords words, int ranges, AtomicInteger next, Workspace workspace) {
+    super(next, ranges);
     this.workspace = workspace;
     reader = new PartitionReader(workspace);
     block = new RowBlock(words.layout, workspace.reservation());
     sorter = new RowSorter(words, workspace);
   }
 
-  /** Schedules the sorting of one range of a split. */
-  protected final void sort(Splitter.Split from, int number, Splitter splitter, Visitor visitor) {
-    Partition range = from.rows().partition(number);
-    if (from.isUniform().test(number)) {
-      visitor.uniform(range);
+  /** Schedules the sorting of one range. */
+  protected final void sort(Range range, Splitter splitter, Visitor visitor) {
+    if (range.isUniform()) {
+      visitor.uniform(range.rows());
     } else {
-      sort(range, splitter, visitor);
+      sort(range.rows(), splitter, visitor);
     }
   }
 
@@ -66,15 +63,13 @@ public abstract class RangeReader extends TaskReader {
   private void split(Partition range, Splitter splitter, Visitor visitor) {
     releaseBlock();
     splitter.context().counters().add(Counter.SPLITS, 1);
-    Splitter.Plan plan = splitter.plan(range, 2, workspace);
+    Splitter.Plan plan = splitter.plan(range, range.rows(), 2, workspace);
     RowDealer dealer = plan.dealer(workspace);
     forEach(reader.drain(range), () -> dealer.add(reader.rows(), reader.count()));
     then(() -> {
       dealer.finish();
-      Splitter.Split finer = plan.split();
-      IntStream.range(0, finer.rows().count())
-          .forEach(part -> then(() -> sort(finer, part, splitter, visitor)));
-      then(finer.rows()::close);
+      plan.finish().forEach(finer -> then(() -> sort(finer, splitter, visitor)));
+      then(plan.rows()::close);
     });
   }
 

@@ -2,12 +2,8 @@ package dev.weir.operators.sort;
 
 import dev.weir.expressions.relation.SortKey;
 import dev.weir.operators.Allowance;
-import dev.weir.operators.Fanout;
 import dev.weir.operators.HoldingOperator;
 import dev.weir.operators.OperatorContext;
-import dev.weir.operators.Sources;
-import dev.weir.shuffle.HashPartitioner;
-import dev.weir.shuffle.PartitionedRows;
 import dev.weir.shuffle.RowDealer;
 import dev.weir.types.StructType;
 import dev.weir.vectors.BatchSource;
@@ -16,53 +12,49 @@ import dev.weir.vectors.Workspace;
 import dev.weir.vectors.rows.RowEncoder;
 import dev.weir.vectors.rows.RowLayout;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 
 /** Sorts its input. With a limit, its output starts with the first rows and may hold a few more. */
 public final class Sort implements HoldingOperator {
   private final OperatorContext context;
   private final SortWords words;
   private final long limit;
-  private final Allowance inputAllowance;
-  private final PartitionedRows collected;
+  private final RangeCollector collector;
+  private List<Range> ranges = List.of();
 
   /** Makes a sort of which only the first {@code limit} rows will be read. */
-  public Sort(StructType schema, List<SortKey> keys, long limit, OperatorContext context) {
+  public Sort(
+      StructType schema,
+      List<SortKey> keys,
+      long limit,
+      long estimatedRows,
+      OperatorContext context) {
     this.context = context;
     this.limit = Math.max(1, limit);
     words = new SortWords(new RowLayout(schema, 0), keys);
-    inputAllowance = new Allowance(context, limit == Long.MAX_VALUE ? 0 : Allowance.FOR_TABLE);
-    collected = context.partitions(words.layout, 1);
+    collector =
+        new RangeCollector(
+            words, limit == Long.MAX_VALUE ? Math.max(1, estimatedRows) : 0, context);
   }
 
   @Override
   public BatchWriter open(Workspace workspace) {
-    long room = inputAllowance.laneBytes();
-    RowEncoder encoder = new RowEncoder(words.layout, workspace);
-    RowDealer all =
-        new HashPartitioner(collected, context.seed(), Fanout.pageBytes(1, room), workspace);
+    long room = Math.min(collector.laneBytes(), Allowance.FOR_TABLE);
+    RowDealer all = collector.dealer(workspace);
     boolean few = limit <= room / 8 / (words.layout.width() + RowSorter.BYTES_PER_ROW);
     RowDealer dealer = few ? new TopRows(words, (int) limit, room / 3, all, workspace) : all;
-    return dealer.writerOf(encoder);
+    return dealer.writerOf(new RowEncoder(words.layout, workspace));
   }
 
   @Override
   public void finishInput() {
-    inputAllowance.close();
+    ranges = collector.finishInput();
   }
 
   @Override
   public BatchSource output() {
     Allowance allowance = new Allowance(context, Allowance.FOR_DEALING);
     Splitter splitter = new Splitter(words, allowance.laneBytes(), allowance.laneBytes(), context);
-    Splitter.Split first = splitter.splitAll(collected);
-    AtomicInteger next = new AtomicInteger();
-    return Sources.of(
-        context.lanesFor(first.rows().totalRows(), first.rows().count()),
-        workspace -> new SortReader(first, next, splitter, workspace),
-        () -> {
-          allowance.close();
-          first.rows().close();
-        });
+    return collector.source(
+        ranges, allowance, (next, workspace) -> new SortReader(ranges, next, splitter, workspace));
   }
 }

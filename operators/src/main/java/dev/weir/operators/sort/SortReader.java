@@ -5,11 +5,12 @@ import dev.weir.vectors.Selection;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.rows.RowBatch;
 import dev.weir.vectors.rows.RowBlock;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Gives sorted ranges as batches. */
 final class SortReader extends RangeReader {
-  private final Splitter.Split first;
+  private final List<Range> first;
   private final Splitter splitter;
   private final RowBatch batch;
   private final Selection selection;
@@ -31,8 +32,8 @@ final class SortReader extends RangeReader {
         }
       };
 
-  SortReader(Splitter.Split first, AtomicInteger next, Splitter splitter, Workspace workspace) {
-    super(splitter.words(), first, next, workspace);
+  SortReader(List<Range> first, AtomicInteger next, Splitter splitter, Workspace workspace) {
+    super(splitter.words(), first.size(), next, workspace);
     this.first = first;
     this.splitter = splitter;
     batch = new RowBatch(splitter.words().layout, workspace);
@@ -41,6 +42,6 @@ final class SortReader extends RangeReader {
 
   @Override
   protected void begin(int number) {
-    sort(first, number, splitter, emitter);
+    sort(first.get(number), splitter, emitter);
   }
 }

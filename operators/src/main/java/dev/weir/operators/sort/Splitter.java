@@ -1,16 +1,14 @@
 package dev.weir.operators.sort;
 
-import dev.weir.core.Counter;
-import dev.weir.memory.Reservation;
 import dev.weir.operators.Allowance;
 import dev.weir.operators.Fanout;
 import dev.weir.operators.OperatorContext;
-import dev.weir.operators.Sources;
 import dev.weir.shuffle.Partition;
 import dev.weir.shuffle.PartitionedRows;
 import dev.weir.shuffle.RowDealer;
 import dev.weir.vectors.Workspace;
-import java.util.function.IntPredicate;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Decides whether rows can be sorted as one block, and how to split them if not.
@@ -19,19 +17,19 @@ import java.util.function.IntPredicate;
  * @param laneBytes the most that splitting may take
  */
 public record Splitter(SortWords words, long blockBytes, long laneBytes, OperatorContext context) {
-  /** Rows in ranges, and which of those hold only rows that tie. */
-  public record Split(PartitionedRows rows, IntPredicate isUniform) {}
-
-  /** Ranges, and the partitions that wait for their rows. */
+  /** Bounds, and the partitions that wait for the rows between them. */
   record Plan(Ranges ranges, PartitionedRows rows, int pageBytes) {
     RowDealer dealer(Workspace workspace) {
       return new RangeDealer(ranges, rows, pageBytes, workspace);
     }
 
-    /** Frees the sample, once all rows are dealt. */
-    Split split() {
+    /** Frees the sample once all rows are dealt, and returns the ranges that have any. */
+    List<Range> finish() {
       ranges.close();
-      return new Split(rows, ranges::isUniform);
+      return IntStream.range(0, rows.count())
+          .mapToObj(number -> new Range(rows.partition(number), ranges.isUniform(number)))
+          .filter(range -> range.rows().rows() > 0)
+          .toList();
     }
   }
 
@@ -45,27 +43,12 @@ public record Splitter(SortWords words, long blockBytes, long laneBytes, Operato
         || (partition.rows() <= context.tableRows() && sortBytes(partition) <= room);
   }
 
-  /** Splits rows that were collected in one partition, on all lanes, unless they are few. */
-  public Split splitAll(PartitionedRows collected) {
-    Partition all = collected.partition(0);
-    boolean few = fits(all) && context.lanesFor(all.rows() / 4, context.lanes()) == 1;
-    if (few || words.first() == SortWords.END) {
-      return new Split(collected, _ -> false);
-    }
-    Workspace own = context.newWorkspace();
-    try (Reservation _ = own.reservation()) {
-      Plan plan = plan(all, 4 * context.lanes(), own);
-      Sources.redeal(collected, plan::dealer, context);
-      context.counters().add(Counter.PARTITIONS, plan.ranges().count());
-      return plan.split();
-    }
-  }
-
-  Plan plan(Partition partition, int leastRanges, Workspace workspace) {
+  /** Plans a split of this many rows that are like those of a partition. */
+  Plan plan(Partition like, long rows, int leastRanges, Workspace workspace) {
     long wanted =
-        Fanout.wanted(partition.rows(), (double) sortBytes(partition), blockBytes, context);
-    Fanout fanout = Fanout.of(Math.max(leastRanges, wanted), laneBytes / 4 * 3);
-    Ranges ranges = new Ranges(words, partition, fanout.partitions(), laneBytes / 4, workspace);
+        Fanout.wanted(rows, (double) sortBytes(like) / like.rows() * rows, blockBytes, context);
+    Fanout fanout = Fanout.of(Math.max(leastRanges, wanted), laneBytes / 8 * 7);
+    Ranges ranges = new Ranges(words, like, fanout.partitions(), laneBytes / 8, workspace);
     return new Plan(ranges, context.partitions(words.layout, ranges.count()), fanout.pageBytes());
   }
 }

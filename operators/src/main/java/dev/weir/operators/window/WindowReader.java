@@ -6,6 +6,7 @@ import dev.weir.expressions.window.Frame;
 import dev.weir.expressions.window.WindowCall;
 import dev.weir.memory.Buffer;
 import dev.weir.operators.Fanout;
+import dev.weir.operators.sort.Range;
 import dev.weir.operators.sort.RangeReader;
 import dev.weir.operators.sort.Splitter;
 import dev.weir.shuffle.Partition;
@@ -29,7 +30,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** One lane's sorting and evaluation of ranges of whole partitions. */
 final class WindowReader extends RangeReader {
-  private final Splitter.Split first;
+  private final List<Range> first;
   private final Splitter byPartition;
   private final Splitter byOrder;
   private final RowLayout layout;
@@ -62,16 +63,16 @@ final class WindowReader extends RangeReader {
 
   WindowReader(
       WindowSpec spec,
-      Splitter.Split first,
+      List<Range> first,
       AtomicInteger next,
       Splitter byPartition,
       Splitter byOrder,
       Workspace workspace) {
-    super(byOrder.words(), first, next, workspace);
+    super(byOrder.words(), first.size(), next, workspace);
     this.first = first;
     this.byPartition = byPartition;
     this.byOrder = byOrder;
-    layout = first.rows().layout();
+    layout = byOrder.words().layout;
     ordered = workspace.buffer();
     rows = new SortedRows(layout, workspace);
     places = new Places(spec, rows, workspace.batchRows());
@@ -103,7 +104,7 @@ final class WindowReader extends RangeReader {
 
   @Override
   protected void begin(int number) {
-    sort(first, number, byPartition, evaluator);
+    sort(first.get(number), byPartition, evaluator);
   }
 
   /** Copies the rows with some numbers, which go on pointing at the block's strings. */

@@ -1,0 +1,10 @@
+package dev.weir.operators.sort;
+
+import dev.weir.shuffle.Partition;
+
+/**
+ * Rows that all sort after those of the ranges before.
+ *
+ * @param isUniform whether they all tie, by the words that they were split on
+ */
+public record Range(Partition rows, boolean isUniform) {}

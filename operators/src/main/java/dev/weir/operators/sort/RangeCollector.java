@@ -1,0 +1,164 @@
+package dev.weir.operators.sort;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.Counter;
+import dev.weir.operators.Allowance;
+import dev.weir.operators.Fanout;
+import dev.weir.operators.OperatorContext;
+import dev.weir.operators.Sources;
+import dev.weir.shuffle.HashPartitioner;
+import dev.weir.shuffle.Partition;
+import dev.weir.shuffle.PartitionedRows;
+import dev.weir.shuffle.RowDealer;
+import dev.weir.vectors.BatchReader;
+import dev.weir.vectors.BatchSource;
+import dev.weir.vectors.Workspace;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Collects all of an operator's input into ranges. The bounds come from the first rows that a lane
+ * sees, so that the rest are dealt as they arrive and written once. If those rows prove unlike the
+ * rest, as in sorted input, the ranges that came out too large are split again by all lanes.
+ */
+public final class RangeCollector implements AutoCloseable {
+  /** How many rows a lane collects before it chooses bounds from them. */
+  private static final int FIRST_ROWS = 65_536;
+
+  /** Below this many rows, one lane sorts them all sooner than several could split them. */
+  private static final int FEW_ROWS = 32_768;
+
+  private final SortWords words;
+  private final long estimatedRows;
+  private final OperatorContext context;
+  private final Allowance allowance;
+  private final Workspace own;
+  private final Queue<PartitionedRows> opened = new ConcurrentLinkedQueue<>();
+  private final PartitionedRows early;
+  private final AtomicBoolean choosing = new AtomicBoolean();
+  private volatile Splitter.@Nullable Plan plan;
+
+  /**
+   * Makes a collector. Given no estimate, as 0, it chooses bounds only once it has all the rows.
+   */
+  public RangeCollector(SortWords words, long estimatedRows, OperatorContext context) {
+    this.words = words;
+    this.estimatedRows = estimatedRows;
+    this.context = context;
+    allowance = new Allowance(context, Allowance.FOR_DEALING);
+    own = context.newWorkspace();
+    early = context.partitions(words.layout, 1);
+    opened.add(early);
+  }
+
+  /** Returns the memory that each lane has until {@link #finishInput}. */
+  public long laneBytes() {
+    return allowance.laneBytes();
+  }
+
+  /** Opens one lane's dealer. Thread-safe. */
+  public RowDealer dealer(Workspace workspace) {
+    return new RowDealer() {
+      private RowDealer current =
+          new HashPartitioner(early, context.seed(), Fanout.pageBytes(1, laneBytes()), workspace);
+      private boolean ranging;
+      private long seen;
+
+      @Override
+      public void add(long rows, int count) {
+        current.add(rows, count);
+        seen += count;
+        boolean enough =
+            estimatedRows > 0
+                && words.first() != SortWords.END
+                && seen >= Math.min(FIRST_ROWS, context.tableRows());
+        boolean chooses = enough && !choosing.get() && choosing.compareAndSet(false, true);
+        if (!ranging && (chooses || plan != null)) {
+          current.finish();
+          if (chooses) {
+            plan = plan(splitter(), early.partition(0), Math.max(estimatedRows, 16 * seen));
+          }
+          current = requireNonNull(plan).dealer(workspace);
+          ranging = true;
+        }
+      }
+
+      @Override
+      public void finish() {
+        current.finish();
+      }
+    };
+  }
+
+  private Splitter splitter() {
+    return new Splitter(words, laneBytes(), laneBytes(), context);
+  }
+
+  private Splitter.Plan plan(Splitter splitter, Partition like, long rows) {
+    Splitter.Plan made = splitter.plan(like, rows, 4 * context.lanes(), own);
+    opened.add(made.rows());
+    context.counters().add(Counter.PARTITIONS, made.rows().count());
+    return made;
+  }
+
+  /**
+   * Returns the ranges in order. Called once, on the query's thread, when every dealer has
+   * finished.
+   */
+  public List<Range> finishInput() {
+    Splitter.Plan chosen = plan;
+    List<Range> first = List.of(new Range(early.partition(0), words.first() == SortWords.END));
+    if (chosen != null) {
+      Sources.redeal(early.all(), chosen::dealer, context);
+      early.close();
+      first = chosen.finish();
+    }
+    long total = first.stream().mapToLong(range -> range.rows().rows()).sum();
+    List<Range> ranges = new ArrayList<>();
+    for (Range range : first) {
+      Partition rows = range.rows();
+      boolean small = rows.rows() < FEW_ROWS || rows.rows() <= total / (2L * context.lanes());
+      if (range.isUniform() || small) {
+        ranges.add(range);
+      } else {
+        Splitter.Plan finer = plan(splitter(), rows, rows.rows());
+        Sources.redeal(List.of(rows), finer::dealer, context);
+        ranges.addAll(finer.finish());
+      }
+    }
+    if (chosen == null && ranges.size() > 1) {
+      early.close();
+    }
+    allowance.close();
+    own.reservation().close();
+    return ranges;
+  }
+
+  /** Returns a source that reads the ranges, and then frees them and an allowance. */
+  public BatchSource source(
+      List<Range> ranges,
+      Allowance reading,
+      BiFunction<AtomicInteger, Workspace, BatchReader> readers) {
+    AtomicInteger next = new AtomicInteger();
+    return Sources.of(
+        context.lanesFor(
+            ranges.stream().mapToLong(range -> range.rows().rows()).sum(), ranges.size()),
+        workspace -> readers.apply(next, workspace),
+        () -> {
+          reading.close();
+          close();
+        });
+  }
+
+  @Override
+  public void close() {
+    opened.forEach(PartitionedRows::close);
+  }
+}
