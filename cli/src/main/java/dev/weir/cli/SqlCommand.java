@@ -1,0 +1,209 @@
+package dev.weir.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.DataFrame;
+import dev.weir.Weir;
+import dev.weir.errors.WeirException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code weir sql}. */
+@Command(
+    name = "sql",
+    description = "Runs SQL on files.",
+    sortOptions = false,
+    sortSynopsis = false,
+    footerHeading = "%nExample:%n",
+    footer = "  weir sql --table orders=orders.csv \"SELECT count(*) FROM orders\"")
+final class SqlCommand implements Runnable {
+  /** More than the engine takes, so that it is the one to refuse, and little enough to hold. */
+  private static final int LONGEST_SCRIPT = 17 << 20;
+
+  private static final String DATA_FILE = "(?is).*\\.(csv|json|jsonl|ndjson)";
+
+  private final Streams streams;
+
+  @Spec CommandSpec spec;
+
+  @Option(
+      names = "--table",
+      paramLabel = "NAME=PATH",
+      description = "Names a CSV or Parquet file, or a folder of them, as a table.")
+  List<String> tables = new ArrayList<>();
+
+  @Option(
+      names = "--memory",
+      paramLabel = "SIZE",
+      description = "Caps native memory, as 64m or 2g. What does not fit spills to disk.")
+  @Nullable String memory;
+
+  @Option(names = "--threads", paramLabel = "N", description = "Sets the number of workers.")
+  @Nullable String threads;
+
+  @Option(
+      names = "--set",
+      paramLabel = "KEY=VALUE",
+      description = "Changes a setting. The statement SET lists them.")
+  Map<String, String> settings = new LinkedHashMap<>();
+
+  @Option(
+      names = "--format",
+      paramLabel = "table|csv|json",
+      description = "Default: table, or what the name of the output file says.")
+  @Nullable Format format;
+
+  @Option(
+      names = "--output",
+      paramLabel = "PATH",
+      description = "Writes the last result to this file, whole or not at all.")
+  @Nullable Path output;
+
+  @Option(
+      names = {"-f", "--file"},
+      paramLabel = "SCRIPT",
+      description = "Reads the SQL from a file.")
+  @Nullable Path script;
+
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "SQL",
+      description = "Statements, separated by semicolons. Default: standard input.")
+  @Nullable String sql;
+
+  SqlCommand(Streams streams) {
+    this.streams = streams;
+  }
+
+  /** SQL that starts with a comment looks like an option, but no option has a space in its name. */
+  static String guardComment(String argument) {
+    return argument.matches("(?s)--[^=\\s]*\\s.*") ? " " + argument : argument;
+  }
+
+  @Override
+  public void run() {
+    Weir.Builder builder = builder();
+    Map<String, String> paths = tablePaths();
+    if (output != null
+        && (format == null
+            ? !output.toString().matches(DATA_FILE)
+            : output.toString().endsWith(".parquet"))) {
+      throw misuse(
+          "--output writes CSV or JSON Lines. End its name in .csv or .json, or give --format.");
+    }
+    String text = sqlText();
+    Interruptible.run(
+        builder,
+        weir -> {
+          paths.forEach((name, path) -> TablePath.read(weir, path).createOrReplaceTempView(name));
+          if (output == null) {
+            weir.sqlScript(text, result -> print(weir, result));
+          } else {
+            save(weir, weir.sql(text), output);
+          }
+        });
+  }
+
+  private void print(Weir weir, DataFrame result) {
+    if (result.schema().size() > 0) {
+      timed(weir, () -> (format == null ? Format.TABLE : format).print(result, streams.out()));
+    }
+  }
+
+  private void save(Weir weir, DataFrame result, Path file) {
+    if (result.schema().size() == 0) {
+      throw misuse("The last statement gives no rows for --output to hold.");
+    }
+    Format chosen =
+        format != null ? format : file.toString().matches("(?is).*csv") ? Format.CSV : Format.JSON;
+    timed(weir, () -> OutputFile.write(file, out -> chosen.print(result, out)));
+  }
+
+  private void timed(Weir weir, Runnable query) {
+    query.run();
+    if (streams.watched()) {
+      weir.lastQuery().ifPresent(streams.errors()::println);
+    }
+  }
+
+  private Weir.Builder builder() {
+    Weir.Builder builder = Weir.builder();
+    try {
+      settings.forEach(builder::config);
+      if (memory != null) {
+        builder.memory(memory);
+      }
+      if (threads != null) {
+        builder.config("threads", threads);
+      }
+    } catch (WeirException e) {
+      throw misuse(String.valueOf(e.getMessage()));
+    }
+    return builder;
+  }
+
+  private Map<String, String> tablePaths() {
+    Map<String, String> paths = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    for (String table : tables) {
+      String[] parts = table.split("=", 2);
+      if (parts.length < 2 || parts[0].isBlank() || parts[1].isBlank()) {
+        throw misuse("--table takes NAME=PATH, as in orders=orders.csv, not '" + table + "'.");
+      }
+      if (paths.put(parts[0].strip(), parts[1]) != null) {
+        throw misuse("--table names `" + parts[0] + "` twice.");
+      }
+    }
+    return paths;
+  }
+
+  private String sqlText() {
+    if (sql != null && script != null) {
+      throw misuse("Give SQL or -f SCRIPT, not both.");
+    }
+    String text = sql != null ? sql : script == null && streams.typed() ? "" : read();
+    if (text.isBlank()) {
+      throw misuse("There is no SQL. Give it as an argument, with -f or on standard input.");
+    }
+    return text;
+  }
+
+  private String read() {
+    boolean piped = script == null || script.toString().equals("-");
+    String source = piped ? "standard input" : String.valueOf(script);
+    try (InputStream input =
+        script == null || piped ? streams.in() : Files.newInputStream(script)) {
+      ByteBuffer bytes = ByteBuffer.wrap(input.readNBytes(LONGEST_SCRIPT));
+      if (bytes.limit() == LONGEST_SCRIPT) {
+        throw misuse("The SQL in " + source + " is longer than the limit of 16 MiB.");
+      }
+      return UTF_8.newDecoder().decode(bytes).toString().replaceFirst("^\uFEFF", "");
+    } catch (NoSuchFileException _) {
+      throw misuse("There is no script " + source + ".");
+    } catch (CharacterCodingException _) {
+      throw misuse("The SQL in " + source + " is not UTF-8 text.");
+    } catch (IOException e) {
+      throw misuse("Cannot read " + source + ": " + e.getMessage() + ".");
+    }
+  }
+
+  private ParameterException misuse(String message) {
+    return new ParameterException(spec.commandLine(), message);
+  }
+}

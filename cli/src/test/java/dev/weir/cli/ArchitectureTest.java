@@ -1,0 +1,103 @@
+package dev.weir.cli;
+
+import static com.tngtech.archunit.base.DescribedPredicate.describe;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** The command line is the top module, so its class path has every other. */
+class ArchitectureTest {
+  private static final JavaClasses WEIR =
+      new ClassFileImporter()
+          .withImportOption(place ->
+              !place.matches(Pattern.compile(".*(-test/|test-classes/|/dev/weir/testing/).*")))
+          .importPackages("dev.weir");
+
+  /** What each module may use, besides all that those may. */
+  private static final Map<String, List<String>> USES =
+      Map.of(
+          "core", List.of(),
+          "memory", List.of("core"),
+          "vectors", List.of("memory"),
+          "expressions", List.of("vectors"),
+          "shuffle", List.of("vectors"),
+          "operators", List.of("expressions", "shuffle"),
+          "formats", List.of("expressions"),
+          "planner", List.of("expressions"),
+          "runtime", List.of("operators", "planner"),
+          "engine", List.of("runtime", "formats"));
+
+  private static Stream<String> packages(String module) {
+    return switch (module) {
+      case "core" -> Stream.of("dev.weir.core..", "dev.weir.errors..", "dev.weir.types..");
+      case "engine" -> Stream.of("dev.weir", "dev.weir.session..", "dev.weir.jdbc..");
+      default -> Stream.of("dev.weir." + module + "..");
+    };
+  }
+
+  private static Stream<String> reachable(String module) {
+    return Stream.concat(
+        packages(module), USES.get(module).stream().flatMap(ArchitectureTest::reachable));
+  }
+
+  private static void assertUsesOnly(Stream<String> users, Stream<String> allowed) {
+    String[] packages = allowed.toArray(String[]::new);
+    var within = com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage(packages);
+    classes()
+        .that()
+        .resideInAnyPackage(users.toArray(String[]::new))
+        .should()
+        .onlyDependOnClassesThat(
+            within.or(
+                describe("are not Weir's", used -> !used.getPackageName().startsWith("dev.weir"))))
+        .check(WEIR);
+  }
+
+  @Test
+  void modulesUseOnlyThoseBeneathThem() {
+    USES.keySet().forEach(module -> assertUsesOnly(packages(module), reachable(module)));
+  }
+
+  @Test
+  void theCommandLineUsesOnlyThePublicApi() {
+    assertUsesOnly(
+        packages("cli"),
+        Stream.of("dev.weir", "dev.weir.cli", "dev.weir.errors", "dev.weir.types"));
+  }
+
+  @Test
+  void packagesFormNoCycle() {
+    slices().matching("dev.(**)").should().beFreeOfCycles().check(WEIR);
+  }
+
+  @Test
+  void nativeMemoryAndUnsafeAccessStayInTheMemoryModuleAndTheMappedWriter() {
+    var others =
+        noClasses().that().resideOutsideOfPackages("dev.weir.memory", "dev.weir.shuffle.files");
+    others
+        .should()
+        .dependOnClassesThat()
+        .haveNameMatching(
+            ".*\\.Unsafe\\w*|java\\.lang\\.foreign\\.(Arena|Linker)|net\\.openhft\\..*")
+        .check(WEIR);
+    others
+        .should()
+        .callMethodWhere(
+            describe(
+                "takes native memory",
+                call ->
+                    call.getTarget()
+                        .getFullName()
+                        .matches(
+                            "java\\.[\\w.]+\\.(allocateDirect|reinterpret|ofAddress|FileChannel\\.map)\\(.*")))
+        .check(WEIR);
+  }
+}

@@ -1,0 +1,195 @@
+package dev.weir.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.DriverManager;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class CommandsTest {
+  @TempDir Path folder;
+  private String input = "";
+  private boolean watched;
+
+  private record Outcome(int exit, String out, String errors) {}
+
+  private Outcome run(String... arguments) {
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    StringWriter errors = new StringWriter();
+    int exit =
+        Main.run(
+            new Streams(
+                new ByteArrayInputStream(input.getBytes(UTF_8)),
+                out,
+                new PrintWriter(errors),
+                false,
+                watched),
+            arguments);
+    return new Outcome(exit, out.toString(UTF_8), errors.toString());
+  }
+
+  private String printed(String... arguments) {
+    Outcome outcome = run(arguments);
+    assertThat(outcome.errors).isEmpty();
+    assertThat(outcome.exit).isZero();
+    return outcome.out;
+  }
+
+  @ParameterizedTest
+  @CsvSource({"auto, 10m", "files, -1"})
+  void revenueByGenre(String mode, String threshold) {
+    assumeTrue(System.getProperty("weir.data") != null, "Needs -Dweir.data");
+    List<String> arguments =
+        new ArrayList<>(
+            List.of(
+                "sql",
+                "--format=csv",
+                "--set=shuffle.mode=" + mode,
+                "--set=broadcast.threshold=" + threshold));
+    for (String table : List.of("InvoiceLine", "Track", "Genre")) {
+      arguments.add(
+          "--table="
+              + table
+              + "="
+              + Path.of(System.getProperty("weir.data"), "chinook", table + ".csv"));
+    }
+    arguments.add(
+        """
+        SELECT g.Name, count(*) AS lines, round(sum(l.UnitPrice * l.Quantity), 2) AS revenue
+        FROM InvoiceLine l JOIN Track t USING (TrackId) JOIN Genre g USING (GenreId)
+        GROUP BY g.Name ORDER BY revenue DESC\
+        """);
+    assertThat(printed(arguments.toArray(String[]::new)))
+        .startsWith("Name,lines,revenue\nRock,835,826.65\nLatin,386,382.14\n");
+  }
+
+  @Test
+  void eachFormatKeepsValuesApart() {
+    String sql =
+        "SELECT 1.50 n, NULL z, '' e, 'é,\"\\n\\u001B' s, CAST('NaN' AS DOUBLE) d, X'00FF' b";
+    assertThat(printed("sql", "--format", "csv", sql))
+        .isEqualTo("n,z,e,s,d,b\n1.50,,\"\",\"é,\"\"\n\u001B\",NaN,AP8=\n");
+    assertThat(printed("sql", "--format", "JSON", sql))
+        .isEqualTo(
+            "{\"n\":1.50,\"z\":null,\"e\":\"\",\"s\":\"é,\\\"\\n\\u001B\",\"d\":\"NaN\",\"b\":\"AP8=\"}\n");
+    assertThat(printed("sql", sql))
+        .contains("|1.50|NULL|   |é,\"\\n\\u001B|NaN|[00 FF]|")
+        .doesNotContain("\u001B");
+    assertThat(printed("sql", "EXPLAIN SELECT * FROM range(9) ORDER BY -id"))
+        .contains("Sort")
+        .doesNotContain("\\n");
+  }
+
+  @Test
+  void sqlComesFromAnArgumentAFileOrStandardInput() throws IOException {
+    String script =
+        "-- Two results.\nCREATE TEMP VIEW v AS SELECT 1 a; SELECT a FROM v; SELECT a + 1 b FROM v;";
+    String expected = "a\n1\nb\n2\n";
+    assertThat(printed("sql", "--format=csv", script)).isEqualTo(expected);
+    assertThat(
+            printed(
+                "sql",
+                "--format=csv",
+                "-f",
+                Files.writeString(folder.resolve("s.sql"), script).toString()))
+        .isEqualTo(expected);
+    input = script;
+    assertThat(printed("sql", "--format=csv")).isEqualTo(expected);
+  }
+
+  @Test
+  void aFolderOfParquetIsKnownByItsBytes() throws Exception {
+    Files.writeString(folder.resolve("_SUCCESS"), "done");
+    try (var duck = DriverManager.getConnection("jdbc:duckdb:");
+        var statement = duck.createStatement()) {
+      statement.execute(
+          "COPY (SELECT 7 AS n, [1] AS list) TO '" + folder.resolve("000") + "' (FORMAT parquet)");
+    }
+    assertThat(printed("sql", "--format=csv", "--table=t=" + folder, "SELECT n FROM t"))
+        .isEqualTo("n\n7\n");
+    for (String nested :
+        List.of("*", "count(list)", "list IS NULL", "list + 1", "CAST(list AS STRING)")) {
+      assertThat(run("sql", "--table=t=" + folder, "SELECT " + nested + " FROM t").errors)
+          .contains("[UNSUPPORTED]", "`list`");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "2|Missing required subcommand|",
+        "2|Did you mean|sqll",
+        "2|--format|sql,--formt,csv,SELECT 1",
+        "2|`memory`|sql,--memory,lots,SELECT 1",
+        "2|`threads`|sql,--threads,0,SELECT 1",
+        "2|`shuffle.mode`|sql,--set,shufle.mode=files,SELECT 1",
+        "2|NAME=PATH|sql,--table,orders.csv,SELECT 1",
+        "2|twice|sql,--table,a=x,--table,A=y,SELECT 1",
+        "2|no SQL|sql",
+        "2|no script|sql,-f,absent.sql",
+        "2|not both|sql,-f,a.sql,SELECT 1",
+        "2|--output|sql,--output,x.xlsx,SELECT 1",
+        "1|[FILE_NOT_FOUND]|sql,--table,a=absent.csv,SELECT 1",
+        "1|[SYNTAX_ERROR]|sql,SELEC 1",
+        "1|Did you mean `id`|sql,SELECT idd FROM range(1)",
+        "1|\\u001B|sql,SELECT `\u001B[2J`",
+        "1|[DIVIDE_BY_ZERO]|sql,--format,csv,SELECT 1 / id FROM range(1)"
+      })
+  void aMistakeGetsAMessageAndNoStackTrace(int exit, String words, String arguments) {
+    Outcome outcome = run(arguments == null ? new String[0] : arguments.split(",", -1));
+    assertThat(outcome.errors)
+        .startsWith("weir: ")
+        .contains(words)
+        .doesNotContain("\tat ", "Exception", "\u001B");
+    assertThat(outcome.out).isEmpty();
+    assertThat(outcome.exit).isEqualTo(exit);
+  }
+
+  @Test
+  void outputIsReplacedWholeOrNotAtAll() throws IOException {
+    Path file = Files.writeString(folder.resolve("out.csv"), "a\n1\n");
+    assertThat(run("sql", "--output=" + file, "SELECT 1 / (99999 - id) FROM range(100000)").exit)
+        .isOne();
+    assertThat(run("sql", "--output=" + folder, "--format=csv", "SELECT 1").exit).isOne();
+    assertThat(file).hasContent("a\n1\n");
+    assertThat(
+            printed(
+                "sql",
+                "--table=t=" + file,
+                "--output=" + file,
+                "SET adaptive=false; SELECT a + 1 b FROM t"))
+        .isEmpty();
+    assertThat(file).hasContent("b\n2\n");
+    assertThat(folder.toFile().list()).containsExactly("out.csv");
+  }
+
+  @Test
+  void onlyATerminalIsToldTheTime() {
+    watched = true;
+    assertThat(run("sql", "SELECT 1").errors).contains(" ms, shuffled ");
+  }
+
+  @Test
+  void theDemoSpills() throws Exception {
+    // Unchecked, in a JVM of its own, as users run it.
+    assertThat(Jvm.output(Jvm.of(Main.class.getName(), "demo")))
+        .containsPattern("\\|0 +\\|\\w+ *\\|1000\\d{3}\\|")
+        .contains("ShuffledHashJoin", "BroadcastHashJoin", "Sort")
+        .containsPattern("spilled +[1-9]")
+        .doesNotContain("WARNING");
+  }
+}

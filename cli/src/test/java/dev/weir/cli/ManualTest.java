@@ -1,0 +1,123 @@
+package dev.weir.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.core.Setting;
+import dev.weir.core.Settings;
+import dev.weir.errors.ErrorCode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.DriverManager;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Holds the README, the docs and the examples to the code. */
+class ManualTest {
+  private static final Path ROOT = Path.of("..").toAbsolutePath();
+  private static final Pattern JAVA = Pattern.compile("(?s)```java\n(.*?)```");
+  private static final Pattern IMPORT = Pattern.compile("(?m)^import .*\n");
+
+  @TempDir Path folder;
+
+  @ParameterizedTest
+  @CsvSource({
+    "BroadcastJoin, 3 rows, BroadcastHashJoin",
+    "SkewedOrders, '1000 rows, revenue 13000', largest partition 7",
+    "HotKey, 1000000 rows, BroadcastHashJoin"
+  })
+  void examplesRun(String name, String first, String second) throws Exception {
+    assertThat(Jvm.output(Jvm.of(ROOT.resolve("examples/" + name + ".java").toString())))
+        .contains(first, second);
+  }
+
+  static List<Path> pages() throws IOException {
+    try (Stream<Path> docs = Files.list(ROOT.resolve("docs"))) {
+      return Stream.concat(Stream.of(ROOT.resolve("README.md")), docs.sorted()).toList();
+    }
+  }
+
+  /** A block is a program, or statements that open an engine or use one called {@code weir}. */
+  @ParameterizedTest
+  @MethodSource("pages")
+  void javaBlocksRun(Path page) throws Exception {
+    StringBuilder imports =
+        new StringBuilder("import static dev.weir.functions.*;\nimport dev.weir.*;\n");
+    StringBuilder statements = new StringBuilder();
+    for (String block :
+        JAVA.matcher(Files.readString(page)).results().map(found -> found.group(1)).toList()) {
+      if (block.contains("void main(")) {
+        run(block);
+      } else if (block.contains("weir")) {
+        IMPORT.matcher(block).results().map(MatchResult::group).forEach(imports::append);
+        statements.append(
+            block.contains("Weir weir") ? "{\n" : "try (Weir weir = Weir.open()) {\n");
+        statements.append(IMPORT.matcher(block).replaceAll("")).append("}\n");
+      }
+    }
+    if (!statements.isEmpty()) {
+      writeSampleData();
+      run(imports + "void main() throws Exception {\n" + statements + "}\n");
+    }
+  }
+
+  private void run(String program) throws Exception {
+    Files.writeString(folder.resolve("Example.java"), program);
+    Jvm.output(Jvm.of("Example.java").directory(folder.toFile()));
+  }
+
+  private void writeSampleData() throws Exception {
+    Files.writeString(folder.resolve("orders.csv"), "customer_id,amount\n1,2.5\n");
+    Files.writeString(folder.resolve("customers.csv"), "customer_id,segment\n1,retail\n");
+    Files.writeString(folder.resolve("routes.dat"), "2B,410,\\N\n");
+    Path orders = Files.createDirectory(folder.resolve("orders")).resolve("0.parquet");
+    try (var duck = DriverManager.getConnection("jdbc:duckdb:");
+        var statement = duck.createStatement()) {
+      statement.execute("COPY (SELECT 1 AS customer_id, 2.5 AS amount) TO '" + orders + "'");
+    }
+  }
+
+  /** Returns the cells of the table rows that start with a name in backticks. */
+  private static List<List<String>> rows(String page) throws IOException {
+    return Files.readAllLines(ROOT.resolve("docs").resolve(page)).stream()
+        .filter(line -> line.startsWith("| `"))
+        .map(line ->
+            Stream.of(line.substring(1).split("\\|"))
+                .map(cell -> cell.strip().replace("`", ""))
+                .toList())
+        .toList();
+  }
+
+  @Test
+  void everySettingIsListedWithItsDefaultScopeAndSparkName() throws IOException {
+    List<List<String>> rows = rows("settings.md");
+    assertThat(rows.stream().map(List::getFirst).filter(key -> !key.startsWith("spark.")))
+        .containsExactlyElementsOf(Settings.keys());
+    for (List<String> row : rows) {
+      Setting<?> setting = Settings.named(row.getFirst());
+      if (row.getFirst().startsWith("spark.")) {
+        assertThat(row.get(1)).isEqualTo(setting.key());
+      } else {
+        assertThat(row.get(1)).as(setting.key()).isEqualToIgnoringCase(setting.scope().name());
+        assertThat(setting.initial()).as(setting.key()).isIn("", row.get(2));
+      }
+    }
+  }
+
+  @Test
+  void everyErrorIsListedWithItsCategory() throws IOException {
+    assertThat(
+            rows("errors.md").stream()
+                .map(row -> row.get(0) + " " + row.get(1).toUpperCase(Locale.ROOT)))
+        .containsExactlyInAnyOrderElementsOf(
+            Stream.of(ErrorCode.values()).map(code -> code + " " + code.category()).toList());
+  }
+}
