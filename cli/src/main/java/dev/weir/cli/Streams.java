@@ -22,6 +22,7 @@ record Streams(
   /** Whoever read standard output has had enough, as {@code head} does. */
   static final class ClosedPipeException extends IOException {}
 
+  @SuppressWarnings("SystemConsoleNull") // It can be null again since JDK 25.
   static Streams ofProcess() {
     Console console = System.console();
     boolean terminal = console != null && console.isTerminal();

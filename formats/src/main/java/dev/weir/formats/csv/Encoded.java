@@ -33,7 +33,7 @@ record Encoded(Charset charset, int start, boolean gzip, boolean fromExcel) {
   }
 
   private static Encoded marked(Charset charset, int start, ByteBuffer head) {
-    return new Encoded(charset, start, false, new String(head.array(), charset).contains("\r"));
+    return new Encoded(charset, start, false, charset.decode(head).toString().contains("\r"));
   }
 
   /** Returns whether every byte below 128 is the ASCII character, wherever in the file it is. */
