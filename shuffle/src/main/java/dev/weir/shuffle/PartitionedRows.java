@@ -77,9 +77,9 @@ public final class PartitionedRows implements AutoCloseable {
     return Arrays.stream(bytes).sum();
   }
 
-  /** Returns a partition, with the rows of the writers that have finished. */
+  /** Returns a partition. Its sizes count only the writers that have finished. */
   public synchronized Partition partition(int number) {
-    return new Partition(layout, List.copyOf(idle), number, rows[number], bytes[number]);
+    return new Partition(layout, List.copyOf(stores), number, rows[number], bytes[number]);
   }
 
   public List<Partition> all() {
