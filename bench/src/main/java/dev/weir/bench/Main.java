@@ -20,13 +20,15 @@ public final class Main {
     List<String> rest = Arrays.stream(arguments).skip(1).toList();
     switch (arguments.length == 0 ? "operators" : arguments[0]) {
       case "operators" -> jmh(OperatorBenchmark.class, rest);
+      case "analytics" -> jmh(AnalyticsBenchmark.class, rest);
       case "collections" -> jmh(CollectionsBenchmark.class, rest);
       case "shuffle" -> jmh(ShuffleBenchmark.class, rest);
       case "spill" -> jmh(SpillBenchmark.class, rest);
       case "limits" -> Limits.runAll(rest);
       case "cancel" -> CancelLatency.run();
       default -> {
-        System.err.println("Suites: operators, collections, shuffle, spill, limits, cancel.");
+        System.err.println(
+            "Suites: operators, analytics, collections, shuffle, spill, limits, cancel.");
         System.exit(2);
       }
     }

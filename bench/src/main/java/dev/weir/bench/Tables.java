@@ -26,17 +26,23 @@ final class Tables {
   }
 
   private static Path file(String name, Keys kind, String id, int rows) {
-    Path file = FOLDER.resolve(name + "-" + kind + ".parquet");
+    String value = "(hash(i, 'value') % 1000000)::BIGINT";
+    if (kind == Keys.NULLS) {
+      value = "CASE WHEN hash(i, 'null') % 20 > 0 THEN " + value + " END";
+    }
+    return written(
+        name + "-" + kind,
+        "SELECT %s, %s AS v FROM (SELECT i, %s AS id FROM range(%d) t(i))"
+            .formatted(kind.expressions, value, id, rows));
+  }
+
+  /** Returns the file of this name, after writing a query's rows to it if it is not there yet. */
+  static Path written(String name, String query) {
+    Path file = FOLDER.resolve(name + ".parquet");
     if (!Files.exists(file)) {
-      String value = "(hash(i, 'value') % 1000000)::BIGINT";
-      if (kind == Keys.NULLS) {
-        value = "CASE WHEN hash(i, 'null') % 20 > 0 THEN " + value + " END";
-      }
       try (Peer duck = new DuckPeer(0)) {
         Path draft = Files.createDirectories(FOLDER).resolve("draft.parquet");
-        duck.answer(
-            "COPY (SELECT %s, %s AS v FROM (SELECT i, %s AS id FROM range(%d) t(i))) TO '%s'"
-                .formatted(kind.expressions, value, id, rows, draft));
+        duck.answer("COPY (" + query + ") TO '" + draft + "'");
         Files.move(draft, file);
       } catch (IOException e) {
         throw new UncheckedIOException(e);
