@@ -16,6 +16,8 @@ public enum Counter {
   FILTERED_ROWS,
   /** Partitions made at the first level. */
   PARTITIONS,
+  /** Partitions so large that all lanes shared them. */
+  HOT_PARTITIONS,
   /** Partitions that did not fit, and were split again. */
   SPLITS
 }

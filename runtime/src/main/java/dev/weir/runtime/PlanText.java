@@ -174,6 +174,7 @@ public final class PlanText {
               case BROADCAST_BYTES -> "broadcast " + Sizes.format(count);
               case FILTERED_ROWS -> "about " + number + " filtered early";
               case PARTITIONS -> number + " partitions";
+              case HOT_PARTITIONS -> number + " hot and shared";
               case SPLITS -> number + " split again";
             });
       }

@@ -81,6 +81,11 @@ public final class PartitionReader implements AutoCloseable {
     leftInPage = RowPage.count(address);
   }
 
+  /** Returns the number of the current page. */
+  public int page() {
+    return page;
+  }
+
   /** Returns the address of the current rows. */
   public long rows() {
     return rows;

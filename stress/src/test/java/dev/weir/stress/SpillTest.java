@@ -90,6 +90,27 @@ class SpillTest {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "LEFT JOIN,'[100001,1]'",
+    "FULL JOIN,'[100001,1]'",
+    "LEFT SEMI JOIN,'[1,0]'",
+    "LEFT ANTI JOIN,'[1,1]'"
+  })
+  void aHotPartitionThatLanesShareGivesEachLeftRowItsDue(String join, String answer) {
+    try (Weir weir = open("memory", "64m", "broadcast.threshold", "-1")) {
+      String sql =
+          "SELECT count(*), sum(IF(l.id = 2, 1, 0)) FROM range(1, 3) l "
+              + join
+              + " (SELECT id * 0 + 1 AS k FROM range(100000)) r ON l.id = r.k";
+      assertThat(rows(weir, sql)).isEqualTo(answer);
+      assertThat(report(weir).plan()).contains("1 hot and shared");
+      weir.conf().set("adaptive.skew", "false");
+      assertThat(rows(weir, sql)).isEqualTo(answer);
+      assertThat(report(weir).plan()).doesNotContain("hot and shared");
+    }
+  }
+
   @Test
   void twoSortsShareATinyBudget() {
     try (Weir weir = open("memory", "16m", "query.memory", "6m")) {

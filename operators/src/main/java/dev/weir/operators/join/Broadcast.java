@@ -8,14 +8,14 @@ import dev.weir.operators.StreamingOperator;
 import dev.weir.operators.TaskReader;
 import dev.weir.shuffle.Partition;
 import dev.weir.shuffle.PartitionReader;
-import dev.weir.shuffle.PartitionedRows;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.BatchSource;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.rows.RowEncoder;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** A build side as one table, which every lane probes as its batches stream past. */
+/** Rows of one side as one table, which every lane probes as the other side streams past. */
 final class Broadcast implements StreamingOperator, AutoCloseable {
   private final JoinSpec spec;
   private final JoinSide probe;
@@ -23,29 +23,29 @@ final class Broadcast implements StreamingOperator, AutoCloseable {
   private final Workspace own;
   private final JoinTable table;
 
-  /** Builds the table on the calling thread, and frees the rows that it is made of. */
+  /** Builds the table on the calling thread, and frees the pages that it is made of. */
   Broadcast(
       JoinSpec spec,
       JoinSide build,
       JoinSide probe,
-      PartitionedRows rows,
+      List<Partition> rows,
       OperatorContext context) {
     this.spec = spec;
     this.probe = probe;
     this.context = context;
     own = context.newWorkspace();
     table = new JoinTable(build, context.seed(), own.reservation());
-    table.start(Math.toIntExact(rows.totalRows()));
+    table.start(Math.toIntExact(rows.stream().mapToLong(Partition::rows).sum()));
 
     PartitionReader reader = new PartitionReader(own);
-    for (Partition partition : rows.all()) {
+    for (Partition partition : rows) {
       for (reader.drain(partition); reader.next(); ) {
         own.cancellation().check();
         table.add(reader.rows(), reader.count());
       }
     }
     table.seal();
-    rows.close();
+    reader.close();
   }
 
   @Override
@@ -73,6 +73,32 @@ final class Broadcast implements StreamingOperator, AutoCloseable {
         return output;
       }
     };
+  }
+
+  /** Returns the result for a partition of the probe side, which the lanes share page by page. */
+  BatchSource probe(Partition rows) {
+    AtomicInteger pages = new AtomicInteger();
+    return Sources.of(
+        context.lanes(),
+        workspace ->
+            new TaskReader(new AtomicInteger(), 1) {
+              @Override
+              protected void begin(int number) {
+                Prober prober = new Prober(spec, probe, table, context, workspace);
+                PartitionReader reader = new PartitionReader(workspace).drain(rows, pages);
+                repeat(() -> {
+                  boolean more = prober.fillFrom(reader);
+                  renumber(reader.page());
+                  emit(prober.next());
+                  return more;
+                });
+              }
+            },
+        () -> {});
+  }
+
+  boolean hasTableOutput() {
+    return table.side.alone != Alone.NONE;
   }
 
   /** Returns the table's rows that are in the result alone, once every probe is done. */

@@ -11,7 +11,6 @@ import dev.weir.memory.Quota;
 import dev.weir.operators.Allowance;
 import dev.weir.operators.Fanout;
 import dev.weir.operators.OperatorContext;
-import dev.weir.operators.Sources;
 import dev.weir.operators.StreamingOperator;
 import dev.weir.shuffle.PartitionedRows;
 import dev.weir.vectors.BatchSink;
@@ -20,7 +19,6 @@ import dev.weir.vectors.Workspace;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +45,7 @@ public final class HashJoin implements AutoCloseable {
   private final Workspace filters;
   private Allowance allowance;
   private @Nullable SideSink probed;
+  private final List<Broadcast> opened = new ArrayList<>();
   private @Nullable Broadcast broadcast;
   private String reason = "";
 
@@ -148,7 +147,9 @@ public final class HashJoin implements AutoCloseable {
     } else {
       reason = wish == Wish.NOT_EXPECTED ? measured + ", within broadcast.threshold" : "";
       context.counters().add(Counter.BROADCAST_BYTES, size);
-      broadcast = new Broadcast(spec, build, probe, built.partitions(), context);
+      broadcast = new Broadcast(spec, build, probe, built.partitions().all(), context);
+      built.partitions().close();
+      opened.add(broadcast);
     }
     return Optional.ofNullable(broadcast);
   }
@@ -183,33 +184,19 @@ public final class HashJoin implements AutoCloseable {
     List<Supplier<BatchSource>> sources = new ArrayList<>();
     SideSink partitioned = probed;
     if (partitioned != null) {
-      sources.add(() -> joinPartitions(partitioned.partitions()));
+      PartitionedRows left = (build.isLeft ? built : partitioned).partitions();
+      PartitionedRows right = (build.isLeft ? partitioned : built).partitions();
+      sources.addAll(new ShuffledJoin(spec, left, right, tableQuota, context).sources(opened));
       if (partitioned.hasNullKeyRows()) {
         sources.add(partitioned::nullKeyOutput);
       }
-    } else if (build.alone != Alone.NONE) {
-      sources.add(requireNonNull(broadcast)::tableOutput);
+    } else if (requireNonNull(broadcast).hasTableOutput()) {
+      sources.add(broadcast::tableOutput);
     }
     if (built.hasNullKeyRows()) {
       sources.add(built::nullKeyOutput);
     }
     return sources;
-  }
-
-  private BatchSource joinPartitions(PartitionedRows probeRows) {
-    PartitionedRows left = build.isLeft ? built.partitions() : probeRows;
-    PartitionedRows right = build.isLeft ? probeRows : built.partitions();
-    Allowance tables = new Allowance(context, Allowance.FOR_TABLE);
-    AtomicInteger next = new AtomicInteger();
-    return Sources.of(
-        context.lanesFor(left.totalRows() + right.totalRows(), left.count()),
-        workspace ->
-            new PartitionJoiner(spec, left, right, next, tables.laneBytes(), context, workspace),
-        () -> {
-          tables.close();
-          left.close();
-          right.close();
-        });
   }
 
   @Override
@@ -218,9 +205,7 @@ public final class HashJoin implements AutoCloseable {
     if (probed != null) {
       probed.close();
     }
-    if (broadcast != null) {
-      broadcast.close();
-    }
+    opened.forEach(Broadcast::close);
     filters.reservation().close();
     tableQuota.close();
   }

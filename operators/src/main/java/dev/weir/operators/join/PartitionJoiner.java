@@ -13,7 +13,7 @@ import dev.weir.shuffle.PartitionWriter;
 import dev.weir.shuffle.PartitionedRows;
 import dev.weir.shuffle.RowDealer;
 import dev.weir.vectors.Workspace;
-import dev.weir.vectors.rows.RowBatch;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
@@ -23,8 +23,7 @@ import java.util.concurrent.atomic.AtomicInteger;
  */
 final class PartitionJoiner extends TaskReader {
   private final JoinSpec spec;
-  private final PartitionedRows firstLeft;
-  private final PartitionedRows firstRight;
+  private final List<Pair> pairs;
   private final long laneBytes;
   private final OperatorContext context;
   private final Workspace workspace;
@@ -39,24 +38,33 @@ final class PartitionJoiner extends TaskReader {
 
   private int loadedOfBatch;
 
+  /** The same partition of both sides. */
+  record Pair(Partition left, Partition right) {
+    long rows() {
+      return left.rows() + right.rows();
+    }
+
+    boolean leftIsSmaller() {
+      return peakBytes(left) < peakBytes(right) || left.rows() == 0;
+    }
+  }
+
   /** What is needed to join with one side as the table. */
-  private record Role(JoinTable table, Prober prober, JoinSide streamed, RowBatch batch) {}
+  private record Role(JoinTable table, Prober prober, JoinSide streamed) {}
 
   PartitionJoiner(
       JoinSpec spec,
-      PartitionedRows left,
-      PartitionedRows right,
+      List<Pair> pairs,
       AtomicInteger next,
       long laneBytes,
       OperatorContext context,
       Workspace workspace) {
-    super(next, left.count());
+    super(next, pairs.size());
     this.spec = spec;
     this.laneBytes = laneBytes;
     this.context = context;
     this.workspace = workspace;
-    firstLeft = left;
-    firstRight = right;
+    this.pairs = pairs;
 
     loader = new PartitionReader(workspace);
     streamer = new PartitionReader(workspace);
@@ -74,15 +82,15 @@ final class PartitionJoiner extends TaskReader {
       Workspace workspace) {
     JoinTable table = new JoinTable(side, context.seed(), workspace.reservation());
     Prober prober = new Prober(spec, streamed, table, context, workspace);
-    return new Role(table, prober, streamed, streamed.rowBatch(workspace));
+    return new Role(table, prober, streamed);
   }
 
   @Override
   protected void begin(int number) {
-    join(firstLeft.partition(number), firstRight.partition(number), 1, Long.MAX_VALUE);
+    join(pairs.get(number).left(), pairs.get(number).right(), 1, Long.MAX_VALUE);
   }
 
-  private static long peakBytes(Partition partition) {
+  static long peakBytes(Partition partition) {
     return JoinTable.peakBytes(partition.rows(), partition.bytes());
   }
 
@@ -93,7 +101,7 @@ final class PartitionJoiner extends TaskReader {
 
   /** Joins a pair whose smaller side had {@code rowsBefore} rows before it was last split. */
   private void join(Partition left, Partition right, int level, long rowsBefore) {
-    boolean leftIsTable = peakBytes(left) < peakBytes(right) || left.rows() == 0;
+    boolean leftIsTable = new Pair(left, right).leftIsSmaller();
     Partition smaller = leftIsTable ? left : right;
     Partition larger = leftIsTable ? right : left;
     Role role = leftIsTable ? leftAsTable : rightAsTable;
@@ -175,9 +183,10 @@ final class PartitionJoiner extends TaskReader {
    * Streams one partition past tables of the other: past one table of all of it if {@code whole},
    * which is then the last reading of both, and otherwise past as many as it takes.
    */
-  private void pass(Role role, Partition table, Partition streamed, boolean pairs, boolean whole) {
+  private void pass(
+      Role role, Partition table, Partition streamed, boolean givesPairs, boolean whole) {
     (role.streamed().isLeft ? leftAsTable : rightAsTable).table().close();
-    role.prober().give(pairs, whole);
+    role.prober().give(givesPairs, whole);
     long mostRows = table.rows();
     while (!fits(mostRows, mostRows * table.layout().width()) && !whole) {
       mostRows -= Math.ceilDiv(mostRows, 4);
@@ -222,16 +231,10 @@ final class PartitionJoiner extends TaskReader {
   private void stream(Role role, Partition streamed, boolean last) {
     PartitionReader rows = last ? streamer.drain(streamed) : streamer.scan(streamed);
     Prober prober = role.prober();
-    int width = streamed.layout().width();
     repeat(() -> {
-      if (!prober.hasNext()) {
-        if (!rows.next()) {
-          return false;
-        }
-        prober.start(role.batch().show(rows.rows(), rows.count()), rows.rows(), width, 0);
-      }
+      boolean more = prober.fillFrom(rows);
       emit(prober.next());
-      return true;
+      return more;
     });
   }
 }

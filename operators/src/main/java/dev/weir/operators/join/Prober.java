@@ -5,6 +5,7 @@ import dev.weir.expressions.eval.Condition;
 import dev.weir.memory.Buffer;
 import dev.weir.memory.Raw;
 import dev.weir.operators.OperatorContext;
+import dev.weir.shuffle.PartitionReader;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.SelectedBatch;
 import dev.weir.vectors.Selection;
@@ -25,6 +26,7 @@ final class Prober {
   private final @Nullable Condition residual;
   private final SelectedBatch probeBatch;
   private final RowBatch tableBatch;
+  private final RowBatch streamedBatch;
   private final Selection probeRows;
   private final Selection tableRows;
   private final Selection keptProbeRows;
@@ -54,6 +56,7 @@ final class Prober {
     residual = condition == null ? null : new Condition(condition, context.evaluation(workspace));
     probeBatch = new SelectedBatch(workspace);
     tableBatch = table.side.rowBatch(workspace);
+    streamedBatch = side.rowBatch(workspace);
     probeRows = new Selection(workspace);
     tableRows = new Selection(workspace);
     keptProbeRows = new Selection(workspace);
@@ -117,6 +120,17 @@ final class Prober {
         Raw.putByte(flag, (byte) 1);
       }
     }
+  }
+
+  /** Starts on a partition's next rows if those in hand are done, or returns false at its end. */
+  boolean fillFrom(PartitionReader rows) {
+    if (!hasNext()) {
+      if (!rows.next()) {
+        return false;
+      }
+      start(streamedBatch.show(rows.rows(), rows.count()), rows.rows(), side.layout.width(), 0);
+    }
+    return true;
   }
 
   boolean hasNext() {

@@ -11,16 +11,12 @@ import dev.weir.shuffle.HashPartitioner;
 import dev.weir.shuffle.Partition;
 import dev.weir.shuffle.PartitionedRows;
 import dev.weir.shuffle.RowDealer;
-import dev.weir.vectors.BatchReader;
-import dev.weir.vectors.BatchSource;
 import dev.weir.vectors.Workspace;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -120,45 +116,39 @@ public final class RangeCollector implements AutoCloseable {
       early.close();
       first = chosen.finish();
     }
-    long total = first.stream().mapToLong(range -> range.rows().rows()).sum();
+    long total = Range.totalRows(first);
     List<Range> ranges = new ArrayList<>();
     for (Range range : first) {
       Partition rows = range.rows();
-      boolean small = rows.rows() < FEW_ROWS || rows.rows() <= total / (2L * context.lanes());
-      if (range.isUniform() || small) {
+      if (range.isUniform() || !isHot(rows, total)) {
         ranges.add(range);
       } else {
-        Splitter.Plan finer = plan(splitter(), rows, rows.rows());
-        Sources.redeal(List.of(rows), finer::dealer, context);
-        ranges.addAll(finer.finish());
+        ranges.addAll(split(rows, splitter()));
       }
     }
     if (chosen == null && ranges.size() > 1) {
       early.close();
     }
     allowance.close();
-    own.reservation().close();
     return ranges;
   }
 
-  /** Returns a source that reads the ranges, and then frees them and an allowance. */
-  public BatchSource source(
-      List<Range> ranges,
-      Allowance reading,
-      BiFunction<AtomicInteger, Workspace, BatchReader> readers) {
-    AtomicInteger next = new AtomicInteger();
-    return Sources.of(
-        context.lanesFor(
-            ranges.stream().mapToLong(range -> range.rows().rows()).sum(), ranges.size()),
-        workspace -> readers.apply(next, workspace),
-        () -> {
-          reading.close();
-          close();
-        });
+  /** Returns whether some rows are too large a share of the total to leave to one lane. */
+  public boolean isHot(Partition rows, long total) {
+    return rows.rows() >= Math.min(FEW_ROWS, 2L * context.tableRows())
+        && rows.rows() > total / (2L * context.lanes());
+  }
+
+  /** Splits rows on all lanes, into ranges that are freed with this collector. */
+  public List<Range> split(Partition rows, Splitter splitter) {
+    Splitter.Plan finer = plan(splitter, rows, rows.rows());
+    Sources.redeal(List.of(rows), finer::dealer, context);
+    return finer.finish();
   }
 
   @Override
   public void close() {
     opened.forEach(PartitionedRows::close);
+    own.reservation().close();
   }
 }

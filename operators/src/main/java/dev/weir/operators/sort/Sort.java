@@ -4,6 +4,7 @@ import dev.weir.expressions.relation.SortKey;
 import dev.weir.operators.Allowance;
 import dev.weir.operators.HoldingOperator;
 import dev.weir.operators.OperatorContext;
+import dev.weir.operators.Sources;
 import dev.weir.shuffle.RowDealer;
 import dev.weir.types.StructType;
 import dev.weir.vectors.BatchSource;
@@ -12,6 +13,7 @@ import dev.weir.vectors.Workspace;
 import dev.weir.vectors.rows.RowEncoder;
 import dev.weir.vectors.rows.RowLayout;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** Sorts its input. With a limit, its output starts with the first rows and may hold a few more. */
 public final class Sort implements HoldingOperator {
@@ -54,7 +56,13 @@ public final class Sort implements HoldingOperator {
   public BatchSource output() {
     Allowance allowance = new Allowance(context, Allowance.FOR_DEALING);
     Splitter splitter = new Splitter(words, allowance.laneBytes(), allowance.laneBytes(), context);
-    return collector.source(
-        ranges, allowance, (next, workspace) -> new SortReader(ranges, next, splitter, workspace));
+    AtomicInteger next = new AtomicInteger();
+    return Sources.of(
+        context.lanesFor(Range.totalRows(ranges), ranges.size()),
+        workspace -> new SortReader(ranges, next, splitter, workspace),
+        () -> {
+          allowance.close();
+          collector.close();
+        });
   }
 }

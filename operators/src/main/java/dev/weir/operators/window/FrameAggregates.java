@@ -80,7 +80,7 @@ final class FrameAggregates implements WindowFunction {
 
   @Override
   public void evaluate() {
-    if (places.first == 0) {
+    if (places.isFirst) {
       entering.forget();
       leaving.forget();
       restartAt(0);

@@ -4,7 +4,6 @@ import dev.weir.expressions.relation.SortKey;
 import dev.weir.expressions.window.Frame;
 import dev.weir.operators.sort.SortWords;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,8 +18,11 @@ final class Places {
   long first;
   int count;
 
+  /** Whether this is the first batch of other rows, so that nothing kept from before holds. */
+  boolean isFirst;
+
   private final WindowSpec spec;
-  private final long[] sizes;
+
   private final Map<Edge, long[]> edges = new HashMap<>();
   private final List<Runnable> updates = new ArrayList<>();
   private @Nullable Ties peers;
@@ -33,7 +35,6 @@ final class Places {
     this.batchRows = batchRows;
     current = rows.newCursor();
     partitions = new Ties(new SortWords(rows.layout, spec.partitionOrder()), rows, batchRows);
-    sizes = new long[batchRows];
   }
 
   /** Returns the rows' peers, which are found only once someone has asked for them. */
@@ -85,7 +86,7 @@ final class Places {
           @Override
           public void run() {
             for (int at = 0; at < count; at++) {
-              row = first + at == 0 ? 0 : Math.max(row, partitions.starts[at]);
+              row = Math.max(isFirst && at == 0 ? 0 : row, partitions.starts[at]);
               long bound = current.row(first + at);
               while (row < partitions.ends[at]
                   && keys.compare(cursor.row(row), bounds, bound) < passed) {
@@ -98,15 +99,21 @@ final class Places {
     return edge;
   }
 
-  /** Moves to the batch that starts at a row, which is 0 or follows the batch before. */
-  void advance(long row) {
-    current.row(row);
+  /** Makes the next batch the first of other rows, starting at any of them. */
+  void startAt(long row) {
     first = row;
-    count = (int) Math.min(batchRows, current.runEnd() - row);
-    Arrays.fill(sizes, 0, count, rows.size());
-    partitions.advance(first, count, current, sizes);
+    count = 0;
+  }
+
+  /** Moves to the next batch, which ends before a row at the latest. */
+  void advance(long end) {
+    isFirst = count == 0;
+    first += count;
+    current.row(first);
+    count = (int) Math.min(batchRows, Math.min(end, current.runEnd()) - first);
+    partitions.advance(this, null);
     if (peers != null) {
-      peers.advance(first, count, current, partitions.ends);
+      peers.advance(this, partitions);
     }
     for (int update = 0; update < updates.size(); update++) {
       updates.get(update).run();

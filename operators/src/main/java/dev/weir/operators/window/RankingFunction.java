@@ -37,7 +37,11 @@ final class RankingFunction implements WindowFunction {
         case ROW_NUMBER -> putInt(values, at, place + 1);
         case RANK -> putInt(values, at, ahead + 1);
         case DENSE_RANK -> {
-          denseRank = (place == 0 ? 0 : denseRank) + (place == ahead ? 1 : 0);
+          if (place == 0 || (at == 0 && places.isFirst)) {
+            denseRank = peers.count(start, peers.starts[at]) + 1;
+          } else if (place == ahead) {
+            denseRank++;
+          }
           putInt(values, at, denseRank);
         }
         case NTILE -> putInt(values, at, tile(place, size));

@@ -1,12 +1,9 @@
 package dev.weir.operators.window;
 
-import com.carrotsearch.hppc.LongArrayList;
-import dev.weir.shuffle.Partition;
 import dev.weir.shuffle.PartitionReader;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.rows.RowLayout;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -17,8 +14,7 @@ final class SortedRows {
   private final List<Cursor> cursors = new ArrayList<>();
   private long size;
   private long block;
-  private @Nullable Partition pages;
-  private LongArrayList pageEnds = new LongArrayList();
+  private @Nullable SortedPages pages;
 
   SortedRows(RowLayout layout, Workspace workspace) {
     this.layout = layout;
@@ -31,12 +27,10 @@ final class SortedRows {
     size = count;
   }
 
-  /** Shows pages, given the number of rows up to the end of each. */
-  void show(Partition partition, LongArrayList ends) {
+  void show(SortedPages partition) {
     forget();
     pages = partition;
-    pageEnds = ends;
-    size = partition.rows();
+    size = partition.size();
   }
 
   /** Lets go of the rows. */
@@ -94,11 +88,8 @@ final class SortedRows {
         return;
       }
       workspace.cancellation().check();
-      int found = Arrays.binarySearch(pageEnds.buffer, 0, pageEnds.size(), number);
-      int page = found >= 0 ? found + 1 : ~found;
-      reader.peek(pages, page);
+      end = pages.open(number, reader);
       address = reader.rows();
-      end = pageEnds.get(page);
       first = end - reader.count();
     }
   }

@@ -73,7 +73,7 @@ final class ValueFunction implements WindowFunction {
 
   @Override
   public void evaluate() {
-    if (places.first == 0) {
+    if (places.isFirst) {
       low = 0;
       high = 0;
       present = 0;

@@ -1,8 +1,6 @@
 package dev.weir.operators.window;
 
-/**
- * One lane's state for one or more calls. It sees every batch in order; row 0 starts other rows.
- */
+/** One lane's state for one or more calls. It sees consecutive batches. */
 @FunctionalInterface
 interface WindowFunction {
   /** Writes the results for the batch that its {@link Places} stand at. */

@@ -1,82 +1,71 @@
 package dev.weir.operators.window;
 
-import com.carrotsearch.hppc.LongArrayList;
 import dev.weir.expressions.aggregate.AggregateCall;
 import dev.weir.expressions.window.Frame;
 import dev.weir.expressions.window.WindowCall;
-import dev.weir.memory.Buffer;
-import dev.weir.operators.Fanout;
 import dev.weir.operators.sort.Range;
-import dev.weir.operators.sort.RangeReader;
 import dev.weir.operators.sort.Splitter;
 import dev.weir.shuffle.Partition;
-import dev.weir.shuffle.PartitionWriter;
-import dev.weir.shuffle.PartitionedRows;
 import dev.weir.types.StructField;
 import dev.weir.types.StructType;
 import dev.weir.vectors.PairedBatch;
-import dev.weir.vectors.ValueMover;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.VectorBatch;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.rows.RowBatch;
 import dev.weir.vectors.rows.RowBlock;
-import dev.weir.vectors.rows.RowLayout;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** One lane's sorting and evaluation of ranges of whole partitions. */
-final class WindowReader extends RangeReader {
-  private final List<Range> first;
+/** One lane's sorting and evaluation of a window's pieces. */
+final class WindowReader extends PageSorter {
+  private final List<Piece> pieces;
   private final Splitter byPartition;
-  private final Splitter byOrder;
-  private final RowLayout layout;
-  private final Buffer ordered;
   private final SortedRows rows;
   private final Places places;
   private final RowBatch input;
   private final VectorBatch results;
   private final PairedBatch output = new PairedBatch();
   private final List<WindowFunction> functions = new ArrayList<>();
-  private long nextRow;
 
   private final Visitor evaluator =
       new Visitor() {
         @Override
         public void sorted(RowBlock block, long order) {
           rows.show(inOrder(block, order, block.size()), block.size());
-          evaluate();
+          evaluate(0, block.size());
         }
 
         @Override
         public void uniform(Partition partition) {
           if (byOrder.fits(partition)) {
             sort(partition, byOrder, this);
-          } else {
-            sortIntoPages(partition);
+            return;
           }
+          SortedPages pages = new SortedPages(rows.layout, 1, byOrder.context());
+          sortInto(pages, 0, new Range(partition, false));
+          then(pages::finish);
+          then(() -> evaluate(new Piece.Share(pages, 0, partition.rows())));
+          then(pages::close);
         }
       };
 
   WindowReader(
       WindowSpec spec,
-      List<Range> first,
+      List<Piece> pieces,
       AtomicInteger next,
       Splitter byPartition,
       Splitter byOrder,
       Workspace workspace) {
-    super(byOrder.words(), first.size(), next, workspace);
-    this.first = first;
+    super(byOrder, pieces.size(), next, workspace);
+    this.pieces = pieces;
     this.byPartition = byPartition;
-    this.byOrder = byOrder;
-    layout = byOrder.words().layout;
-    ordered = workspace.buffer();
-    rows = new SortedRows(layout, workspace);
+    rows = new SortedRows(byOrder.words().layout, workspace);
     places = new Places(spec, rows, workspace.batchRows());
-    input = new RowBatch(layout, workspace);
+    input = new RowBatch(rows.layout, workspace);
     List<StructField> fields = spec.output().fields();
     results =
         new VectorBatch(
@@ -104,68 +93,31 @@ final class WindowReader extends RangeReader {
 
   @Override
   protected void begin(int number) {
-    sort(first.get(number), byPartition, evaluator);
+    switch (pieces.get(number)) {
+      case Piece.Unsorted(Range range) -> sort(range, byPartition, evaluator);
+      case Piece.Share share -> evaluate(share);
+    }
   }
 
-  /** Copies the rows with some numbers, which go on pointing at the block's strings. */
-  private long inOrder(RowBlock block, long order, int count) {
-    long copy = ordered.ensure((long) count * layout.width() + RowLayout.SLACK);
-    ValueMover.of(layout.width()).gather(block.row(0), layout.width(), order, count, copy);
-    return copy;
+  private void evaluate(Piece.Share share) {
+    releaseBlock();
+    rows.show(share.partition());
+    evaluate(share.start(), share.end());
+    then(rows::forget);
   }
 
-  @Override
-  protected void releaseBlock() {
-    super.releaseBlock();
-    ordered.close();
-  }
-
-  /** Sorts one partition that is too large for a block. */
-  private void sortIntoPages(Partition partition) {
-    PartitionedRows pages = byOrder.context().partitions(layout, 1);
-    LongArrayList pageEnds = new LongArrayList();
-    PartitionWriter writer = pages.writer(Fanout.pageBytes(1, byOrder.laneBytes()), workspace);
-    writer.afterEachPage(pageEnds::add);
-    sort(
-        partition,
-        byOrder,
-        new Visitor() {
-          @Override
-          public void sorted(RowBlock block, long order) {
-            inSteps(
-                block.size(),
-                workspace.batchRows(),
-                (start, count) ->
-                    writer.append(inOrder(block, order + 4L * start, count), count, 0));
-          }
-
-          @Override
-          public void uniform(Partition peers) {
-            forEach(reader.drain(peers), () -> writer.append(reader.rows(), reader.count(), 0));
-          }
-        });
-    then(() -> {
-      writer.finish();
-      releaseBlock();
-      rows.show(pages.partition(0), pageEnds);
-      evaluate();
-      then(rows::forget);
-      then(pages::close);
-    });
-  }
-
-  private void evaluate() {
-    nextRow = 0;
+  private void evaluate(long start, long end) {
+    places.startAt(start);
     repeat(() -> {
-      places.advance(nextRow);
+      places.advance(end);
       for (int function = 0; function < functions.size(); function++) {
         functions.get(function).evaluate();
       }
       emit(
           output.show(
-              input.show(places.current.row(nextRow), places.count), results.resize(places.count)));
-      nextRow += places.count;
-      return nextRow < rows.size();
+              input.show(places.current.row(places.first), places.count),
+              results.resize(places.count)));
+      return places.first + places.count < end;
     });
   }
 }

@@ -1,0 +1,12 @@
+package dev.weir.operators.window;
+
+import dev.weir.operators.sort.Range;
+
+/** What one lane evaluates at a time. */
+sealed interface Piece {
+  /** Whole partitions, still to be sorted. */
+  record Unsorted(Range range) implements Piece {}
+
+  /** Some rows of a hot partition, which all lanes have sorted together. */
+  record Share(SortedPages partition, long start, long end) implements Piece {}
+}
