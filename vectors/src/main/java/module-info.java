@@ -8,4 +8,5 @@ module dev.weir.vectors {
   exports dev.weir.vectors;
   exports dev.weir.vectors.hash;
   exports dev.weir.vectors.rows;
+  exports dev.weir.vectors.table;
 }

@@ -42,6 +42,10 @@ public final class PageStores implements AutoCloseable {
     return store;
   }
 
+  public Mode mode() {
+    return mode;
+  }
+
   @Override
   public void close() {
     open.forEach(PageStore::close);

@@ -4,10 +4,10 @@ import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 
 import dev.weir.memory.Budget;
 import dev.weir.memory.Raw;
-import dev.weir.operators.table.KeyTable;
 import dev.weir.stress.Shared;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.hash.HashSeed;
+import dev.weir.vectors.table.KeyTable;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Arbiter;
 import org.openjdk.jcstress.annotations.JCStressTest;

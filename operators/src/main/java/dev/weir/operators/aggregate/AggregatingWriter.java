@@ -24,7 +24,6 @@ final class AggregatingWriter implements BatchWriter {
   private final Workspace workspace;
   private final MappedBatch input;
   private final RowEncoder encoder;
-  private final boolean global;
 
   /** Only one dealer is open at a time, since each keeps a page open for every partition. */
   private @Nullable RowDealer dealer;
@@ -46,7 +45,6 @@ final class AggregatingWriter implements BatchWriter {
     this.workspace = workspace;
     input = new MappedBatch(layout.inputColumns());
     encoder = new RowEncoder(layout.input, workspace);
-    global = layout.input.keyCount() == 0;
   }
 
   @Override
@@ -58,8 +56,7 @@ final class AggregatingWriter implements BatchWriter {
       dealer(true).add(encoder.encode(input), count);
       return;
     }
-    long keys = global ? 0 : encoder.encodeKeys(input);
-    table.update(input, table.locate(keys, encoder.keyStride(), count, true));
+    table.update(input, table.locate(input));
     rowsInTable += count;
     if (table.isFull()) {
       int groups = table.size();

@@ -2,8 +2,8 @@ package dev.weir.operators.aggregate;
 
 import dev.weir.memory.Buffer;
 import dev.weir.memory.Raw;
+import dev.weir.operators.CodedKeys;
 import dev.weir.operators.OperatorContext;
-import dev.weir.operators.table.KeyTable;
 import dev.weir.shuffle.RowDealer;
 import dev.weir.types.DataType;
 import dev.weir.vectors.Batch;
@@ -11,6 +11,9 @@ import dev.weir.vectors.LazyBatch;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.rows.RowBatch;
+import dev.weir.vectors.rows.RowEncoder;
+import dev.weir.vectors.table.KeyTable;
+import java.util.stream.IntStream;
 
 /** One lane's groups and their states. With no keys it always has exactly one group. */
 final class GroupTable {
@@ -18,6 +21,7 @@ final class GroupTable {
   private final States states;
   private final KeyTable table;
   private final Buffer found;
+  private final CodedKeys coded;
   private final Buffer ones;
   private final long mostBytes;
   private final int mostGroups;
@@ -33,11 +37,22 @@ final class GroupTable {
     table = new KeyTable(layout.group, context.seed(), workspace.reservation());
     states = new States(table.rows());
     found = workspace.buffer();
+    coded =
+        new CodedKeys(
+            IntStream.range(0, layout.group.keyCount()).toArray(),
+            finder(table, new RowEncoder(layout.input, workspace)),
+            workspace);
     ones = workspace.buffer();
     clear(0);
   }
 
+  private static CodedKeys.Finder finder(KeyTable table, RowEncoder encoder) {
+    return (batch, into) ->
+        table.findOrAdd(encoder.encodeKeys(batch), encoder.keyStride(), batch.size(), into);
+  }
+
   void clear(int expectedGroups) {
+    coded.forget();
     table.clear(expectedGroups);
     if (global) {
       table.findOrAdd(table.rows().row(0), 0, 1, found.ensure(4));
@@ -72,6 +87,18 @@ final class GroupTable {
     } else {
       table.find(keys, stride, count, groups);
     }
+    return groups;
+  }
+
+  /**
+   * Like {@link #locate} for a batch with the columns of {@link GroupLayout#input}, adding groups.
+   */
+  long locate(Batch input) {
+    if (global) {
+      return theOneGroup(input.size());
+    }
+    long groups = found.ensure(4L * input.size());
+    coded.find(input, groups);
     return groups;
   }
 

@@ -1,6 +1,5 @@
 package dev.weir.operators.join;
 
-import dev.weir.memory.Buffer;
 import dev.weir.operators.OperatorContext;
 import dev.weir.operators.Sources;
 import dev.weir.operators.Step;
@@ -11,7 +10,6 @@ import dev.weir.shuffle.PartitionReader;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.BatchSource;
 import dev.weir.vectors.Workspace;
-import dev.weir.vectors.rows.RowEncoder;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -51,8 +49,7 @@ final class Broadcast implements StreamingOperator, AutoCloseable {
   @Override
   public Step open(Workspace workspace) {
     Prober prober = new Prober(spec, probe, table, context, workspace);
-    RowEncoder encoder = new RowEncoder(probe.layout, probe.encoded, workspace);
-    Buffer flags = workspace.buffer();
+
     return new Step() {
       private boolean resuming;
       private Batch output = Batch.EMPTY;
@@ -60,8 +57,7 @@ final class Broadcast implements StreamingOperator, AutoCloseable {
       @Override
       public Outcome apply(Batch input, long piece) {
         if (!resuming) {
-          long keys = encoder.encodeKeys(input);
-          prober.start(input, keys, encoder.keyStride(), probe.nullKeys(input, flags));
+          prober.start(input);
         }
         output = prober.next();
         resuming = prober.hasNext();

@@ -3,8 +3,8 @@ package dev.weir.operators.join;
 import dev.weir.memory.Buffer;
 import dev.weir.memory.Raw;
 import dev.weir.memory.Reservation;
-import dev.weir.operators.table.KeyTable;
 import dev.weir.vectors.hash.HashSeed;
+import dev.weir.vectors.table.KeyTable;
 
 /**
  * One side's rows by key. One thread loads it; after {@link #seal} any number probe it, and may set

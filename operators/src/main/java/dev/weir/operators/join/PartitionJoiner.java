@@ -5,7 +5,6 @@ import dev.weir.memory.Buffer;
 import dev.weir.operators.Fanout;
 import dev.weir.operators.OperatorContext;
 import dev.weir.operators.TaskReader;
-import dev.weir.operators.table.KeyTable;
 import dev.weir.shuffle.HashPartitioner;
 import dev.weir.shuffle.Partition;
 import dev.weir.shuffle.PartitionReader;
@@ -13,6 +12,7 @@ import dev.weir.shuffle.PartitionWriter;
 import dev.weir.shuffle.PartitionedRows;
 import dev.weir.shuffle.RowDealer;
 import dev.weir.vectors.Workspace;
+import dev.weir.vectors.table.KeyTable;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 

@@ -4,6 +4,7 @@ import dev.weir.expressions.Expression;
 import dev.weir.expressions.eval.Condition;
 import dev.weir.memory.Buffer;
 import dev.weir.memory.Raw;
+import dev.weir.operators.CodedKeys;
 import dev.weir.operators.OperatorContext;
 import dev.weir.shuffle.PartitionReader;
 import dev.weir.vectors.Batch;
@@ -11,6 +12,8 @@ import dev.weir.vectors.SelectedBatch;
 import dev.weir.vectors.Selection;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.rows.RowBatch;
+import dev.weir.vectors.rows.RowEncoder;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +25,8 @@ final class Prober {
   private final JoinTable table;
   private final int batchRows;
   private final Buffer headBuffer;
+  private final RowEncoder encoder;
+  private final CodedKeys coded;
   private final JoinOutput output;
   private final @Nullable Condition residual;
   private final SelectedBatch probeBatch;
@@ -51,6 +56,9 @@ final class Prober {
     this.table = table;
     batchRows = workspace.batchRows();
     headBuffer = workspace.buffer();
+    encoder = new RowEncoder(side.layout, side.encoded, workspace);
+    coded =
+        new CodedKeys(Arrays.copyOf(side.encoded, side.layout.keyCount()), this::find, workspace);
     output = new JoinOutput(spec, workspace);
     Expression condition = spec.residual();
     residual = condition == null ? null : new Condition(condition, context.evaluation(workspace));
@@ -77,20 +85,26 @@ final class Prober {
     flagsTable = table.side.alone != Alone.NONE;
   }
 
-  /**
-   * Starts on a batch.
-   *
-   * @param nullKeys flags for the rows that cannot match, or 0
-   */
-  void start(Batch batch, long keys, int stride, long nullKeys) {
+  /** Starts on a batch of the side's input. */
+  void start(Batch batch) {
+    heads = headBuffer.ensure(4L * batch.size());
+    coded.find(batch, heads);
+    begin(batch);
+  }
+
+  private void find(Batch batch, long into) {
     int count = batch.size();
-    input = batch;
-    heads = headBuffer.ensure(4L * count);
-    table.keys.find(keys, stride, count, heads);
+    table.keys.find(encoder.encodeKeys(batch), encoder.keyStride(), count, into);
+    long nullKeys = side.nullKeys(batch, flagBuffer);
     for (int row = 0; nullKeys != 0 && row < count; row++) {
-      long head = heads + 4L * row;
+      long head = into + 4L * row;
       Raw.putInt(head, Raw.getInt(head) & (Raw.getByte(nullKeys + row) - 1));
     }
+  }
+
+  private void begin(Batch batch) {
+    int count = batch.size();
+    input = batch;
     nextRow = givesPairs || residual != null ? 0 : count;
     nextMember = 0;
     aloneIsDue = givesAlone;
@@ -128,7 +142,9 @@ final class Prober {
       if (!rows.next()) {
         return false;
       }
-      start(streamedBatch.show(rows.rows(), rows.count()), rows.rows(), side.layout.width(), 0);
+      heads = headBuffer.ensure(4L * rows.count());
+      table.keys.find(rows.rows(), side.layout.width(), rows.count(), heads);
+      begin(streamedBatch.show(rows.rows(), rows.count()));
     }
     return true;
   }

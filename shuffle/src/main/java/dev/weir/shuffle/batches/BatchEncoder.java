@@ -1,5 +1,7 @@
 package dev.weir.shuffle.batches;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.memory.Buffer;
 import dev.weir.memory.Raw;
 import dev.weir.types.StructType;
@@ -9,92 +11,137 @@ import dev.weir.vectors.Storage;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.Views;
 import dev.weir.vectors.Workspace;
-import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes a run of a batch's rows in the form of {@link BatchPage}: first measured, then written.
  */
 final class BatchEncoder {
-  private final Storage[] storages;
-  private final int[] widths;
-  private final long[] least;
-  private final boolean[] hasNulls;
-  private final boolean[] hasStrings;
-  private final boolean[] sawNull;
+  /**
+   * A dictionary's table takes memory, so a writer has one for each this many bytes of its pages.
+   */
+  private static final int PAGE_BYTES_PER_DICTIONARY = 32 * 1024;
+
+  private final Column[] columns;
   private final Buffer bounds;
 
-  BatchEncoder(StructType schema, Workspace workspace) {
-    storages = new Storage[schema.size()];
-    Arrays.setAll(storages, column -> Storage.of(schema.field(column).dataType()));
-    widths = new int[storages.length];
-    least = new long[storages.length];
-    hasNulls = new boolean[storages.length];
-    hasStrings = new boolean[storages.length];
-    sawNull = new boolean[storages.length];
+  /** How a column of the rows in hand will be stored. */
+  private static final class Column {
+    final Storage storage;
+    final @Nullable DictionaryEncoder dictionary;
+    boolean coded;
+    int width;
+    long least;
+    long outside;
+    boolean hasNulls;
+    boolean sawNull;
+
+    Column(Storage storage, @Nullable DictionaryEncoder dictionary) {
+      this.storage = storage;
+      this.dictionary = dictionary;
+    }
+  }
+
+  /** Makes an encoder that codes repeated strings for pages of a size, or given 0, never does. */
+  BatchEncoder(StructType schema, int codedPageBytes, Workspace workspace) {
+    columns = new Column[schema.size()];
+    int dictionaries = codedPageBytes / PAGE_BYTES_PER_DICTIONARY;
+    for (int at = 0; at < columns.length; at++) {
+      Storage storage = Storage.of(schema.field(at).dataType());
+      boolean codes = storage == Storage.VIEW && dictionaries-- > 0;
+      columns[at] =
+          new Column(storage, codes ? new DictionaryEncoder(codedPageBytes / 16, workspace) : null);
+    }
     bounds = workspace.buffer();
   }
 
   /** Returns whether any row so far was null in a column. */
   boolean sawNull(int column) {
-    return sawNull[column];
+    return columns[column].sawNull;
+  }
+
+  /** Says that the next batch goes into another page. */
+  void turnPage() {
+    for (Column column : columns) {
+      if (column.dictionary != null) {
+        column.dictionary.turnPage();
+      }
+    }
   }
 
   /** Chooses how to store some rows, and returns the bytes that they will take. */
   long measure(Batch batch, int first, int count) {
-    long bytes = BatchPage.descriptor(storages.length);
-    for (int column = 0; column < storages.length; column++) {
-      Vector vector = batch.column(column);
+    long bytes = BatchPage.descriptor(columns.length);
+    for (int at = 0; at < columns.length; at++) {
+      Column column = columns[at];
+      Vector vector = batch.column(at);
       long values = vector.values() + (long) first * vector.width();
-      widths[column] = vector.width();
-      long outside = 0;
-      switch (storages[column]) {
+      column.hasNulls = vector.nulls() != 0 && Flags.any(vector.nulls() + first, count);
+      column.sawNull |= column.hasNulls;
+      column.width = vector.width();
+      column.outside = 0;
+      switch (column.storage) {
         case INT16, INT32, INT64 -> narrow(column, values, count);
-        case VIEW -> outside = Views.outsideBytes(values, Views.BYTES, count);
+        case VIEW -> code(column, values, column.hasNulls ? vector.nulls() + first : 0, count);
         default -> {}
       }
-      hasStrings[column] = outside != 0;
-      hasNulls[column] = vector.nulls() != 0 && Flags.any(vector.nulls() + first, count);
-      sawNull[column] |= hasNulls[column];
-      bytes += BatchPage.padded((long) count * widths[column]) + BatchPage.padded(outside);
-      bytes += hasNulls[column] ? BatchPage.padded(count) : 0;
+      bytes += BatchPage.padded((long) count * column.width) + BatchPage.padded(column.outside);
+      bytes += column.hasNulls ? BatchPage.padded(count) : 0;
     }
     return bytes;
   }
 
-  private void narrow(int column, long values, int count) {
+  private void narrow(Column column, long values, int count) {
     long both = bounds.ensure(16);
-    Packers.of(widths[column], 1).bounds(values, count, both);
-    least[column] = Raw.getLong(both);
-    int bits = Long.SIZE - Long.numberOfLeadingZeros(Raw.getLong(both + 8) - least[column]);
-    widths[column] = bits <= 8 ? 1 : bits <= 16 ? 2 : bits <= 32 ? 4 : 8;
+    Packers.of(column.width, 1).bounds(values, count, both);
+    column.least = Raw.getLong(both);
+    int bits = Long.SIZE - Long.numberOfLeadingZeros(Raw.getLong(both + 8) - column.least);
+    column.width = bits <= 8 ? 1 : bits <= 16 ? 2 : bits <= 32 ? 4 : 8;
+  }
+
+  private static void code(Column column, long views, long nulls, int count) {
+    DictionaryEncoder dictionary = column.dictionary;
+    column.coded = false;
+    if (dictionary != null && dictionary.encode(views, nulls, count)) {
+      column.coded = true;
+      column.width = dictionary.codeWidth();
+      column.outside = dictionary.extraBytes();
+      column.hasNulls = false;
+    } else {
+      column.outside = Views.outsideBytes(views, Views.BYTES, count);
+    }
   }
 
   /** Writes the rows that were measured last. */
   void write(Batch batch, int first, int count, long to) {
-    long next = to + BatchPage.descriptor(storages.length);
-    for (int column = 0; column < storages.length; column++) {
-      Vector vector = batch.column(column);
+    long next = to + BatchPage.descriptor(columns.length);
+    for (int at = 0; at < columns.length; at++) {
+      Column column = columns[at];
+      Vector vector = batch.column(at);
       long values = vector.values() + (long) first * vector.width();
-      long descriptor = to + BatchPage.descriptor(column);
       long stored = next;
-      Raw.putLong(descriptor + BatchPage.LEAST, least[column]);
-      Raw.putLong(descriptor + BatchPage.WIDTH, widths[column]);
-      Raw.putInt(descriptor + BatchPage.VALUES, (int) (stored - to));
-      next = skip(next, (long) count * widths[column]);
-      if (widths[column] == vector.width()) {
-        Raw.copy(values, stored, (long) count * widths[column]);
+      long nulls = skip(stored, (long) count * column.width);
+      long outside = column.hasNulls ? skip(nulls, count) : nulls;
+      next = column.outside == 0 ? outside : skip(outside, column.outside);
+      long base = column.least;
+      if (column.coded) {
+        base = requireNonNull(column.dictionary).write(count, stored, outside) - to;
+      } else if (column.width < vector.width()) {
+        Packers.of(vector.width(), column.width).pack(values, count, base, stored);
       } else {
-        Packers.of(vector.width(), widths[column]).pack(values, count, least[column], stored);
+        Raw.copy(values, stored, (long) count * column.width);
+        if (column.outside != 0) {
+          Views.moveAll(stored, Views.BYTES, count, outside);
+        }
       }
-      Raw.putInt(descriptor + BatchPage.NULLS, hasNulls[column] ? (int) (next - to) : 0);
-      if (hasNulls[column]) {
-        long flags = next;
-        next = skip(next, count);
-        Raw.copy(vector.nulls() + first, flags, count);
+      if (column.hasNulls) {
+        Raw.copy(vector.nulls() + first, nulls, count);
       }
-      if (hasStrings[column]) {
-        next += BatchPage.padded(Views.moveAll(stored, Views.BYTES, count, next) - next);
-      }
+      long descriptor = to + BatchPage.descriptor(at);
+      Raw.putLong(descriptor + BatchPage.BASE, base);
+      Raw.putLong(descriptor + BatchPage.WIDTH, column.width);
+      Raw.putInt(descriptor + BatchPage.VALUES, (int) (stored - to));
+      Raw.putInt(descriptor + BatchPage.NULLS, column.hasNulls ? (int) (nulls - to) : 0);
     }
     Raw.putInt(to + BatchPage.ROWS, count);
     Raw.putInt(to + BatchPage.BYTES, (int) (next - to));

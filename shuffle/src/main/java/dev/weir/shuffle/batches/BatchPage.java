@@ -12,11 +12,14 @@ import dev.weir.vectors.Views;
  * <pre>
  * page:    the address that the views assume (8) | batch count (8) | batches | 8 spare bytes
  * batch:   rows (4) | bytes (4) | a descriptor for each column | each column's parts
- * column:  least value (8) | offset of values (4) | offset of nulls, or 0 (4) | stored width (8)
- * parts:   values | null flags | long strings
+ * column:  base (8) | offset of values (4) | offset of nulls, or 0 (4) | stored width (8)
+ * parts:   values | null flags | long strings, or a dictionary
+ * dictionary: id (8) | entries (4) | whether the first is null (4) | views | null flags | strings
  * </pre>
  *
- * An integer stored in less than its width is its distance from the least value.
+ * An integer stored in less than its width is its distance from the base. A string stored in less
+ * than a view is a code, and the base is then the offset of its dictionary, which may be among an
+ * earlier batch's parts.
  */
 final class BatchPage {
   static final int HEADER = 16;
@@ -26,10 +29,15 @@ final class BatchPage {
   static final int ROWS = 0;
   static final int BYTES = 4;
 
-  static final int LEAST = 0;
+  static final int BASE = 0;
   static final int VALUES = 8;
   static final int NULLS = 12;
   static final int WIDTH = 16;
+
+  static final int DICTIONARY_ID = 0;
+  static final int ENTRIES = 8;
+  static final int HAS_NULL_ENTRY = 12;
+  static final int DICTIONARY_HEADER = 16;
 
   private BatchPage() {}
 
@@ -52,13 +60,23 @@ final class BatchPage {
     for (long left = Raw.getLong(page + BATCH_COUNT); left > 0; left--) {
       for (int column = 0; column < schema.size(); column++) {
         if (Storage.of(schema.field(column).dataType()) == Storage.VIEW) {
-          long views = batch + Raw.getInt(batch + descriptor(column) + VALUES);
-          for (int row = Raw.getInt(batch + ROWS) - 1; row >= 0; row--) {
-            Views.relocate(views + (long) row * Views.BYTES, distance);
-          }
+          relocate(batch, batch + descriptor(column), distance);
         }
       }
       batch += Raw.getInt(batch + BYTES);
+    }
+  }
+
+  private static void relocate(long batch, long descriptor, long distance) {
+    long views = batch + Raw.getInt(descriptor + VALUES);
+    int count = Raw.getInt(batch + ROWS);
+    if (Raw.getInt(descriptor + WIDTH) < Views.BYTES) {
+      long dictionary = batch + Raw.getLong(descriptor + BASE);
+      views = dictionary + DICTIONARY_HEADER;
+      count = dictionary < batch ? 0 : Raw.getInt(dictionary + ENTRIES);
+    }
+    for (int row = 0; row < count; row++) {
+      Views.relocate(views + (long) row * Views.BYTES, distance);
     }
   }
 }

@@ -60,7 +60,9 @@ public final class BatchStore implements BatchSink, AutoCloseable {
       store = owner.create(name, 1, counters, page -> BatchPage.relocate(schema, page));
       stores.add(store);
     }
-    return new StoreWriter(this, store, schema, pageBytes, workspace);
+    // Coding strings pays only when they are read many times.
+    return new StoreWriter(
+        this, store, schema, pageBytes, owner.mode() == PageStores.Mode.CACHE, workspace);
   }
 
   synchronized void commit(PageStore store, List<StoredPage> written, BatchEncoder encoder) {

@@ -31,12 +31,17 @@ final class StoreWriter implements BatchWriter {
   private int pageBatches;
 
   StoreWriter(
-      BatchStore target, PageStore store, StructType schema, int pageBytes, Workspace workspace) {
+      BatchStore target,
+      PageStore store,
+      StructType schema,
+      int pageBytes,
+      boolean codes,
+      Workspace workspace) {
     this.target = target;
     this.store = store;
     this.pageBytes = pageBytes;
     batchRows = workspace.batchRows();
-    encoder = new BatchEncoder(schema, workspace);
+    encoder = new BatchEncoder(schema, codes ? pageBytes : 0, workspace);
     small = new BatchCollector(schema, workspace);
   }
 
@@ -67,16 +72,18 @@ final class StoreWriter implements BatchWriter {
 
   private void store(Batch batch, int first, int count) {
     long bytes = encoder.measure(batch, first, count);
-    long alone = BatchPage.HEADER + bytes + BatchPage.SLACK;
-    if (alone > pageBytes && count > 1) {
-      store(batch, first, count / 2);
-      store(batch, first + count / 2, count - count / 2);
-      return;
-    }
-    if (page == null
-        || used + bytes + BatchPage.SLACK > page.size()
-        || pageRows >= MOST_PAGE_ROWS) {
+    if (page != null
+        && (used + bytes + BatchPage.SLACK > page.size() || pageRows >= MOST_PAGE_ROWS)) {
       seal();
+      bytes = encoder.measure(batch, first, count);
+    }
+    if (page == null) {
+      long alone = BatchPage.HEADER + bytes + BatchPage.SLACK;
+      if (alone > pageBytes && count > 1) {
+        store(batch, first, count / 2);
+        store(batch, first + count / 2, count - count / 2);
+        return;
+      }
       page = store.allocate(Math.max(pageBytes, alone));
       used = BatchPage.HEADER;
     }
@@ -94,6 +101,7 @@ final class StoreWriter implements BatchWriter {
       int index = store.add(0, store.shrink(page, length), length);
       written.add(new BatchStore.StoredPage(piece, store, index, pageRows));
       page = null;
+      encoder.turnPage();
       pageRows = 0;
       pageBatches = 0;
     }

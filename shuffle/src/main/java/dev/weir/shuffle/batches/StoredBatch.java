@@ -7,12 +7,16 @@ import dev.weir.vectors.LazyBatch;
 import dev.weir.vectors.Selection;
 import dev.weir.vectors.ValueMover;
 import dev.weir.vectors.Vector;
+import dev.weir.vectors.Views;
 import dev.weir.vectors.Workspace;
+import org.jspecify.annotations.Nullable;
 
 /** Some columns of a stored batch, shown in place or unpacked when first asked for. */
 final class StoredBatch extends LazyBatch {
   private final StructType schema;
   private final int[] columns;
+  private final Workspace workspace;
+  private final @Nullable Vector[] dictionaries;
   private long batch;
   private int first;
 
@@ -20,6 +24,8 @@ final class StoredBatch extends LazyBatch {
     super(workspace);
     this.schema = schema;
     this.columns = columns;
+    this.workspace = workspace;
+    dictionaries = new Vector[columns.length];
   }
 
   void show(long address, int firstRow, int count) {
@@ -45,8 +51,12 @@ final class StoredBatch extends LazyBatch {
       into.wrap(size(), values(column), nulls(column));
       return;
     }
+    if (into.width() == Views.BYTES) {
+      Packers.of(4, width).unpack(values(column), size(), 0, startCodes(column, size(), into));
+      return;
+    }
     Packers.of(into.width(), width)
-        .unpack(values(column), size(), least(column), into.start(size()));
+        .unpack(values(column), size(), base(column), into.start(size()));
     if (nulls(column) != 0) {
       into.wrap(size(), into.values(), nulls(column));
     }
@@ -60,11 +70,34 @@ final class StoredBatch extends LazyBatch {
       return;
     }
     int count = rows.size();
+    if (into.width() == Views.BYTES) {
+      Packers.of(4, width)
+          .unpack(values(column), rows.address(), count, 0, startCodes(column, count, into));
+      return;
+    }
     Packers.of(into.width(), width)
-        .unpack(values(column), rows.address(), count, least(column), into.start(count));
+        .unpack(values(column), rows.address(), count, base(column), into.start(count));
     if (nulls(column) != 0) {
       ValueMover.of(1).gather(nulls(column), 1, rows.address(), count, into.startNulls());
     }
+  }
+
+  private long startCodes(int column, int count, Vector into) {
+    Vector entries = dictionaries[column];
+    if (entries == null) {
+      entries = new Vector(type(column), workspace);
+      dictionaries[column] = entries;
+    }
+    long dictionary = batch + base(column);
+    int size = Raw.getInt(dictionary + BatchPage.ENTRIES);
+    long views = dictionary + BatchPage.DICTIONARY_HEADER;
+    entries.wrap(
+        size,
+        views,
+        Raw.getInt(dictionary + BatchPage.HAS_NULL_ENTRY) == 0
+            ? 0
+            : views + (long) size * Views.BYTES);
+    return into.startDictionary(count, entries, Raw.getLong(dictionary + BatchPage.DICTIONARY_ID));
   }
 
   private long descriptor(int column) {
@@ -75,8 +108,8 @@ final class StoredBatch extends LazyBatch {
     return Raw.getInt(descriptor(column) + BatchPage.WIDTH);
   }
 
-  private long least(int column) {
-    return Raw.getLong(descriptor(column) + BatchPage.LEAST);
+  private long base(int column) {
+    return Raw.getLong(descriptor(column) + BatchPage.BASE);
   }
 
   private long values(int column) {

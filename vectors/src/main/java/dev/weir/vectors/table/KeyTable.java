@@ -1,4 +1,4 @@
-package dev.weir.operators.table;
+package dev.weir.vectors.table;
 
 import dev.weir.memory.Buffer;
 import dev.weir.memory.Raw;

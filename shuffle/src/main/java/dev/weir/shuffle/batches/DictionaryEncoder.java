@@ -1,0 +1,120 @@
+package dev.weir.shuffle.batches;
+
+import dev.weir.memory.Buffer;
+import dev.weir.memory.Raw;
+import dev.weir.types.DataTypes;
+import dev.weir.types.StructType;
+import dev.weir.vectors.Vector;
+import dev.weir.vectors.Views;
+import dev.weir.vectors.Workspace;
+import dev.weir.vectors.hash.HashSeed;
+import dev.weir.vectors.rows.RowLayout;
+import dev.weir.vectors.table.KeyTable;
+import java.util.concurrent.ThreadLocalRandom;
+
+/**
+ * Codes one writer's string column for as long as it has few distinct values. Entries are only ever
+ * added. Each page holds its own copy of them, made again whenever they have grown.
+ */
+final class DictionaryEncoder {
+  private static final RowLayout ENTRY =
+      new RowLayout(new StructType().add("entry", DataTypes.BinaryType, false), 1);
+
+  private final KeyTable table;
+  private final Buffer codes;
+  private final long mostBytes;
+  private long stringBytes;
+  private long id;
+
+  /** The table's first entry: its row 0 is the null, which is left out until there is one. */
+  private int firstEntry = 1;
+
+  /** Where the page in hand has the entries as they are now, or 0. */
+  private long stored;
+
+  private boolean abandoned;
+
+  DictionaryEncoder(long mostBytes, Workspace workspace) {
+    this.mostBytes = mostBytes;
+    table =
+        new KeyTable(
+            ENTRY, HashSeed.of(ThreadLocalRandom.current().nextLong()), workspace.reservation());
+    table.clear(0);
+    codes = workspace.buffer();
+  }
+
+  /** Codes some views, and returns whether storing them so is worth it. */
+  boolean encode(long views, long nulls, int count) {
+    if (abandoned) {
+      return false;
+    }
+    long outside = Views.outsideBytes(views, Views.BYTES, count);
+    if (outside > Workspace.BATCH_STRING_BYTES) {
+      return false;
+    }
+    int before = entries();
+    int rows = table.rows().size();
+    table.findOrAdd(views, Views.BYTES, count, codes.ensure(4L * count));
+    stringBytes += ENTRY.outsideBytes(table.rows().row(rows), table.rows().size() - rows);
+    for (int row = 0; nulls != 0 && row < count; row++) {
+      if (Raw.getByte(nulls + row) != 0) {
+        Raw.putInt(codes.address() + 4L * row, 0);
+        firstEntry = 0;
+      }
+    }
+    if (entries() != before) {
+      id = Vector.newDictionaryId();
+      stored = 0;
+    }
+    if (entryBytes() > mostBytes) {
+      abandoned = true;
+      table.close();
+      codes.close();
+      return false;
+    }
+    return stored != 0 || entryBytes() < 4 * (outside + (long) count * Views.BYTES);
+  }
+
+  private int entries() {
+    return table.rows().size() - firstEntry;
+  }
+
+  private long entryBytes() {
+    return BatchPage.DICTIONARY_HEADER
+        + (long) entries() * Views.BYTES
+        + BatchPage.padded(entries())
+        + BatchPage.padded(stringBytes);
+  }
+
+  int codeWidth() {
+    return entries() <= 256 ? 1 : 2;
+  }
+
+  /** Returns the bytes that {@link #write} will add after the codes. */
+  long extraBytes() {
+    return stored == 0 ? entryBytes() : 0;
+  }
+
+  /** Says that the next batch goes into another page. */
+  void turnPage() {
+    stored = 0;
+  }
+
+  /** Writes the codes, and the entries if the page lacks them. Returns the entries' address. */
+  long write(int count, long codesTo, long entriesTo) {
+    Packers.of(4, codeWidth()).pack(codes.address(), count, firstEntry, codesTo);
+    if (stored == 0) {
+      stored = entriesTo;
+      Raw.zero(stored, entryBytes());
+      Raw.putLong(stored + BatchPage.DICTIONARY_ID, id);
+      Raw.putInt(stored + BatchPage.ENTRIES, entries());
+      Raw.putInt(stored + BatchPage.HAS_NULL_ENTRY, 1 - firstEntry);
+      long views = stored + BatchPage.DICTIONARY_HEADER;
+      long nulls = views + (long) entries() * Views.BYTES;
+      Raw.copy(table.rows().row(firstEntry), views, nulls - views);
+      Raw.putByte(nulls, (byte) (1 - firstEntry));
+      Views.moveAll(views, Views.BYTES, entries(), nulls + BatchPage.padded(entries()));
+    }
+    return stored;
+  }
+}
