@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>weir-testing</artifactId>
-  <description>Test support shared by the modules: the leak check that follows every test.</description>
+  <description>Test support shared by the modules: the leak check that follows every test, and TPC-H.</description>
 
   <dependencies>
     <dependency>
@@ -20,6 +20,10 @@
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter-api</artifactId>
       <scope>compile</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.trino.tpch</groupId>
+      <artifactId>tpch</artifactId>
     </dependency>
   </dependencies>
 </project>

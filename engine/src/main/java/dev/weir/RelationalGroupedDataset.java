@@ -1,5 +1,6 @@
 package dev.weir;
 
+import dev.weir.planner.syntax.GroupBy;
 import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.Term;
 import java.util.List;
@@ -55,6 +56,6 @@ public final class RelationalGroupedDataset {
 
   private DataFrame aggregate(Stream<Column> aggregates) {
     List<Term> items = Stream.concat(keys.stream(), aggregates.map(Column::term)).toList();
-    return frame.then(new QueryTree.Select(frame.tree(), items, keys));
+    return frame.then(new QueryTree.Select(frame.tree(), items, GroupBy.of(keys)));
   }
 }

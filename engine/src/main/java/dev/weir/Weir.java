@@ -4,6 +4,8 @@ import dev.weir.core.Faults;
 import dev.weir.core.Settings;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
+import dev.weir.expressions.Literal;
+import dev.weir.planner.sql.Parameters;
 import dev.weir.planner.sql.Sql;
 import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.QueryTree;
@@ -16,10 +18,13 @@ import dev.weir.session.Statements;
 import dev.weir.types.StructType;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An engine and one session on it. The engine owns memory, worker threads and spill files; a
@@ -97,6 +102,24 @@ public final class Weir implements AutoCloseable {
     return new Weir(session.newSession());
   }
 
+  /**
+   * Opens a session for SQL that is not trusted: it cannot change the engine's tables, raise a cap,
+   * or name a file outside some folders.
+   *
+   * @param settings such as {@code files.roots}, {@code query.memory} and {@code query.timeout}
+   */
+  public Weir newReadOnlySession(Map<String, String> settings) {
+    Weir tenant = newSession();
+    settings.forEach(tenant.session::set);
+    tenant.session.set(Settings.READ_ONLY.key(), "true");
+    return tenant;
+  }
+
+  /** Opens a read-only session with the engine's settings. */
+  public Weir newReadOnlySession() {
+    return newReadOnlySession(Map.of());
+  }
+
   /** Returns this session's settings. */
   public RuntimeConfig conf() {
     return new RuntimeConfig(session);
@@ -107,9 +130,32 @@ public final class Weir implements AutoCloseable {
    * runs now. Of several statements, separated by semicolons, the last one's rows are returned.
    */
   public DataFrame sql(String text) {
+    return sql(text, Parameters.NONE);
+  }
+
+  /** Takes SQL with a value for each {@code ?}, in order. A value is a constant, and never SQL. */
+  public DataFrame sql(String text, @Nullable Object[] values) {
+    return sql(text, new Parameters(Stream.of(values).map(Weir::parameter).toList(), Map.of()));
+  }
+
+  /** Takes SQL with a value for each {@code :name}. A value is a constant, and never SQL. */
+  public DataFrame sql(String text, Map<String, ? extends @Nullable Object> values) {
+    Map<String, Literal> named = new HashMap<>();
+    values.forEach((name, value) -> named.put(name, parameter(value)));
+    return sql(text, new Parameters(List.of(), named));
+  }
+
+  private static Literal parameter(@Nullable Object value) {
+    return value instanceof Column column && column.term() instanceof Term.Constant constant
+        ? constant.literal()
+        : Literal.of(value);
+  }
+
+  private DataFrame sql(String text, Parameters parameters) {
     Deque<DataFrame> last = new ArrayDeque<>();
-    sqlScript(
+    run(
         text,
+        parameters,
         result -> {
           last.clear();
           last.add(result);
@@ -125,14 +171,18 @@ public final class Weir implements AutoCloseable {
    * consumer before going on. A statement that has no result gives a DataFrame with no columns.
    */
   public void sqlScript(String text, Consumer<? super DataFrame> consumer) {
+    run(text, Parameters.NONE, consumer);
+  }
+
+  private void run(String text, Parameters parameters, Consumer<? super DataFrame> consumer) {
     session.requireOpen();
     Statements statements = new Statements(session);
-    for (Statement statement : Sql.script(text)) {
+    for (Statement statement : Sql.script(text, parameters)) {
       consumer.accept(new DataFrame(session, statements.execute(statement)));
     }
   }
 
-  /** Returns a temporary view. The name is taken as it is, in any case. */
+  /** Returns a temporary view or a table. The name is taken as it is, in any case. */
   public DataFrame table(String name) {
     return frame(new QueryTree.Named(List.of(name), Position.NONE));
   }

@@ -27,6 +27,14 @@ abstract class EngineFixture {
     weir.conf().set("broadcast.threshold", -1);
   }
 
+  /** Also makes batches and tables tiny, and every hash the same. */
+  void beHarsh() {
+    shuffleThroughFiles();
+    weir.conf().set("testing.batch.rows", 2);
+    weir.conf().set("testing.table.rows", 4);
+    weir.conf().set("testing.hash.constant", true);
+  }
+
   static Path outsideData(String folder) {
     String root = System.getProperty("weir.data");
     assumeTrue(root != null, "Needs -Dweir.data");

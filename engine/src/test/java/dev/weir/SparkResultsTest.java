@@ -14,7 +14,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Replays Spark's SQL result files. A query may be refused, but an answer must be Spark's. */
 class SparkResultsTest extends EngineFixture {
@@ -22,23 +23,30 @@ class SparkResultsTest extends EngineFixture {
       Pattern.compile(
           "-- !query\n(.*?)\n-- !query schema\n(.*?)\n-- !query output\n(.*?)(?=\n-- !query\n|\\z)",
           Pattern.DOTALL);
-  private static final Pattern QUERY = Pattern.compile("(?is)\\W*(select|with|values|table)\\b.*");
+  private static final Pattern SKIPPED =
+      Pattern.compile("(?is)\\W*(set|reset|explain|desc|describe|show)\\b.*");
   private static final Pattern BAD_DATA = Pattern.compile("\"sqlState\" : \"2[12]");
 
   private final List<String> wrong = new ArrayList<>();
+  private final List<String> refused = new ArrayList<>();
   private int right;
 
-  @Test
-  void noAnswerIsWrong() throws IOException {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void nearlyEveryAnswerIsRightAndNoneIsWrong(boolean harsh) throws IOException {
     Path folder = outsideData("spark-sql");
     for (String line : Files.readAllLines(folder.resolve("FILES.txt"))) {
       List<String> words = List.of(line.split("\\s+", -1));
-      try (Weir session = weir.newSession()) {
-        Matcher block =
-            BLOCK.matcher(Files.readString(folder.resolve(words.getFirst() + ".sql.out")));
-        for (int number = 1; block.find(); number++) {
+      close();
+      open();
+      if (harsh) {
+        beHarsh();
+      }
+      Matcher block =
+          BLOCK.matcher(Files.readString(folder.resolve(words.getFirst() + ".sql.out")));
+      for (int number = 1; block.find(); number++) {
+        if (!SKIPPED.matcher(block.group(1)).matches()) {
           replay(
-              session,
               block.group(1),
               block.group(2),
               block.group(3),
@@ -47,34 +55,48 @@ class SparkResultsTest extends EngineFixture {
       }
     }
     assertThat(wrong).isEmpty();
-    assertThat(right).as("queries answered").isGreaterThanOrEqualTo(262);
+    assertThat(right).as("answers, with %s refused", refused.size()).isGreaterThanOrEqualTo(780);
   }
 
-  private void replay(Weir session, String sql, String schema, String output, boolean scored) {
+  private void replay(String sql, String schema, String output, boolean scored) {
     boolean fails = schema.equals("struct<>") && !output.isBlank();
+    boolean badData = fails && BAD_DATA.matcher(output).find();
     List<String> rows;
     DataFrame frame;
     try {
-      frame = session.sql(sql);
-      if (!scored || !QUERY.matcher(sql).matches()) {
+      frame = weir.sql(sql);
+      if (!scored || (schema.equals("struct<>") && !badData)) {
+        // Weir may answer what Spark merely cannot plan.
         return;
       }
       rows = frame.collectAsList().stream().map(SparkResultsTest::line).sorted().toList();
     } catch (WeirException e) {
-      if (!fails && scored && e.code().category() != ErrorCode.Category.QUERY) {
-        wrong.add(sql + "\n  " + e.getMessage());
+      if (e.code() == ErrorCode.INTERNAL || (scored && !fails)) {
+        boolean lacking =
+            e.code() == ErrorCode.UNKNOWN_FUNCTION
+                || e.code() == ErrorCode.UNSUPPORTED
+                || e.code() == ErrorCode.UNKNOWN_TABLE;
+        (lacking ? refused : wrong).add(sql.replaceAll("\\s+", " ") + "\n  " + e.getMessage());
+      }
+      Matcher insert = Pattern.compile("(?i)insert into (\\w+)").matcher(sql);
+      if (!fails && insert.lookingAt()) {
+        // Later answers would lack these rows.
+        weir.sql("drop table if exists " + insert.group(1));
       }
       return;
     }
-    if (fails && !BAD_DATA.matcher(output).find()) {
-      // Weir may answer what Spark merely cannot plan.
-      return;
-    }
-    List<String> expected = output.strip().lines().map(String::strip).sorted().toList();
+    List<String> expected = output.stripTrailing().lines().map(String::strip).sorted().toList();
     if (frame.schema().simpleString().equals(schema) && rows.equals(expected)) {
       right++;
     } else {
-      wrong.add(sql + "\n  " + frame.schema() + rows + "\n  " + schema + expected);
+      wrong.add(
+          sql.replaceAll("\\s+", " ")
+              + "\n  "
+              + frame.schema().simpleString()
+              + rows
+              + "\n  "
+              + schema
+              + expected);
     }
   }
 

@@ -37,6 +37,8 @@ public final class Settings {
   public static final Setting<Long> SPILL_LIMIT = define("spill.limit", ENGINE, "", Sizes::parse);
   public static final Setting<List<Path>> FILES_ROOTS =
       define("files.roots", ENGINE, "", SettingParsers::folders);
+  public static final Setting<Boolean> READ_ONLY =
+      define("readonly", QUERY, "false", SettingParsers::flag);
   public static final Setting<Integer> QUERY_QUEUE =
       define("query.queue", ENGINE, "1000", between(0, 1_000_000));
   public static final Setting<Long> QUERY_MEMORY =
@@ -71,6 +73,10 @@ public final class Settings {
   /** Caps the rows in a hash table or sort block, so that small inputs split as large ones do. */
   public static final Setting<Integer> TABLE_ROWS =
       define(TESTING + "table.rows", QUERY, "268435456", between(1, 1 << 28));
+
+  /** Whether plans are improved, or run as they were written. */
+  public static final Setting<Boolean> OPTIMIZER =
+      define(TESTING + "optimizer", QUERY, "true", SettingParsers::flag);
 
   private static final Map<String, Setting<?>> SPARK_NAMES =
       Map.of(

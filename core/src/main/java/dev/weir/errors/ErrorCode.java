@@ -32,6 +32,8 @@ public enum ErrorCode {
   DIVIDE_BY_ZERO(Category.DATA),
   /** A value cannot be converted to the type asked for. */
   INVALID_CAST(Category.DATA),
+  /** A subquery that stands for one value gave several rows. */
+  TOO_MANY_ROWS(Category.DATA),
   /** A file is damaged, or holds a value that does not fit its column. */
   MALFORMED_FILE(Category.DATA),
   /** An input path does not exist. */

@@ -5,7 +5,10 @@ import dev.weir.errors.WeirException;
 import dev.weir.expressions.table.Table;
 import dev.weir.planner.analysis.Relation;
 import dev.weir.planner.logical.Cache;
+import dev.weir.planner.logical.LogicalPlan;
+import dev.weir.planner.logical.Plans;
 import dev.weir.runtime.CachedTable;
+import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +25,7 @@ public final class CacheEntry implements Cache {
   private final ReentrantLock filling = new ReentrantLock();
 
   private boolean enabled;
+  private long version;
   private @Nullable CachedTable table;
 
   public CacheEntry(Session session, String name, Relation source) {
@@ -55,12 +59,34 @@ public final class CacheEntry implements Cache {
   }
 
   @Override
-  public @Nullable Table table(boolean fill) {
+  public List<Table> tables(boolean fill) {
+    dropIfStale();
     if (fill && isWanted()) {
       fill();
     }
     synchronized (this) {
-      return table;
+      return table == null ? List.of() : List.of(table);
+    }
+  }
+
+  /** Sums the versions of the tables that the rows come from. */
+  private long sourceVersion() {
+    long[] sum = {0};
+    Plans.forEach(
+        source.plan(),
+        step -> {
+          if (step instanceof LogicalPlan.Cached cached
+              && cached.cache() instanceof StoredTable stored) {
+            sum[0] += stored.version();
+          }
+        });
+    return sum[0];
+  }
+
+  private synchronized void dropIfStale() {
+    if (table != null && version != sourceVersion()) {
+      table.close();
+      table = null;
     }
   }
 
@@ -78,15 +104,17 @@ public final class CacheEntry implements Cache {
     }
     try {
       if (isWanted()) {
-        keep(session.cache(name, source));
+        long before = sourceVersion();
+        keep(session.cache(name, source), before);
       }
     } finally {
       filling.unlock();
     }
   }
 
-  private synchronized void keep(CachedTable filled) {
+  private synchronized void keep(CachedTable filled, long from) {
     if (enabled) {
+      version = from;
       table = filled;
       session.holding(this);
     } else {

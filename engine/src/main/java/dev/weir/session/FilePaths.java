@@ -32,6 +32,11 @@ public final class FilePaths {
     InputFile.list(List.of(path)).forEach(file -> check(realRoots, file.path()));
   }
 
+  /** Refuses a path that is itself outside the roots. */
+  static void requireWithin(List<Path> roots, Path path) {
+    check(roots.stream().map(FilePaths::real).toList(), path);
+  }
+
   private static void check(List<Path> roots, Path path) {
     if (roots.stream().noneMatch(real(path)::startsWith)) {
       throw new WeirException(

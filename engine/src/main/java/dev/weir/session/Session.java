@@ -19,6 +19,7 @@ import dev.weir.runtime.Engine;
 import dev.weir.runtime.PlanText;
 import dev.weir.runtime.QueryProfile;
 import dev.weir.runtime.Result;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -36,28 +37,30 @@ public final class Session {
   /** The session that opened the engine, whose closing ends this one too. */
   private final Session first;
 
-  private volatile Settings settings;
+  private final Map<String, StoredTable> tables;
+  private final SessionSettings settings;
   private volatile @Nullable QueryProfile lastQuery;
   private volatile boolean closed;
 
   /** Makes the first session of an engine, which owns it. */
   public Session(Engine engine) {
-    this(engine, null);
+    this(engine, null, engine.settings());
   }
 
-  private Session(Engine engine, @Nullable Session first) {
+  private Session(Engine engine, @Nullable Session first, Settings start) {
     this.engine = engine;
     this.first = first == null ? this : first;
-    settings = engine.settings();
+    tables = first == null ? new ConcurrentHashMap<>() : first.tables;
+    settings = new SessionSettings(start);
     planner =
         new Planner(
-            new Constants(computation -> engine.withBudget("Planning", computation), settings));
+            new Constants(computation -> engine.withBudget("Planning", computation), start));
     catalog = new SessionCatalog(this);
   }
 
   public Session newSession() {
     requireOpen();
-    return new Session(engine, first);
+    return new Session(engine, first, settings.caps());
   }
 
   public Engine engine() {
@@ -70,12 +73,21 @@ public final class Session {
   }
 
   public Settings settings() {
-    return settings;
+    return settings.current();
   }
 
-  public synchronized void set(String key, String value) {
+  /** Returns the engine's tables, by their names in lower case. */
+  Map<String, StoredTable> tables() {
+    return tables;
+  }
+
+  void reset(@Nullable String key) {
+    settings.reset(key);
+  }
+
+  public void set(String key, String value) {
     requireOpen();
-    settings = settings.withInSession(key, value, engine.settings());
+    settings.set(key, value);
   }
 
   public Relation analyze(QueryTree query) {
@@ -90,13 +102,13 @@ public final class Session {
   public Table open(Function<OpenContext, Table> format) {
     requireOpen();
     return engine.withBudget(
-        "Opening files", budget -> format.apply(new OpenContext(budget, settings)));
+        "Opening files", budget -> format.apply(new OpenContext(budget, settings())));
   }
 
   /** Returns the plan that would run now, without filling any cache. */
   public String explain(Relation relation) {
     requireOpen();
-    PlanNode root = planner.plan(relation, settings, false).root();
+    PlanNode root = planner.plan(relation, settings(), false).root();
     return Limits.withinStack(() -> PlanText.of(root));
   }
 
@@ -124,7 +136,7 @@ public final class Session {
   }
 
   private <T> T execute(Relation relation, Action<T> action) {
-    Settings current = settings;
+    Settings current = settings();
     Cancellation cancellation = engine.newCancellation();
     running.add(cancellation);
     try {

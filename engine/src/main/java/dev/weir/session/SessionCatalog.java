@@ -1,7 +1,9 @@
 package dev.weir.session;
 
+import dev.weir.core.NearMatch;
 import dev.weir.core.Settings;
 import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
 import dev.weir.expressions.table.Table;
 import dev.weir.formats.csv.CsvTable;
 import dev.weir.formats.parquet.ParquetTable;
@@ -16,13 +18,16 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A session's temporary views, and the files that its SQL may name. As in Spark, a view that was
- * written in SQL follows the views that it names when those are replaced. Thread-safe.
+ * A session's temporary views, and the engine's tables and the files that its SQL may name. As in
+ * Spark, a view that was written in SQL follows the views that it names when those are replaced.
+ * Thread-safe.
  */
 public final class SessionCatalog implements Catalog {
   private final Session session;
@@ -33,9 +38,12 @@ public final class SessionCatalog implements Catalog {
     final String name;
     final QueryTree query;
     final List<View> used;
+    final List<StoredTable> tables;
     final CacheEntry cache;
 
-    View(String name, QueryTree query, List<View> used, CacheEntry cache) {
+    View(
+        String name, QueryTree query, List<View> used, List<StoredTable> tables, CacheEntry cache) {
+      this.tables = tables;
       this.name = name;
       this.query = query;
       this.used = used;
@@ -51,7 +59,7 @@ public final class SessionCatalog implements Catalog {
     this.session = session;
   }
 
-  private static String key(String name) {
+  static String key(String name) {
     return name.toLowerCase(Locale.ROOT);
   }
 
@@ -106,6 +114,11 @@ public final class SessionCatalog implements Catalog {
   }
 
   private boolean isCurrent(View view) {
+    for (StoredTable table : view.tables) {
+      if (!table.equals(session.tables().get(key(table.name())))) {
+        return false;
+      }
+    }
     for (View used : view.used) {
       if (!used.equals(current(used.name))) {
         return false;
@@ -116,13 +129,16 @@ public final class SessionCatalog implements Catalog {
 
   private View analyze(String name, QueryTree query) {
     Set<View> used = new LinkedHashSet<>();
+    Set<StoredTable> tables = new LinkedHashSet<>();
     Catalog recording =
         new Catalog() {
           @Override
           public @Nullable Relation view(String other) {
             View view = current(other);
             if (view == null) {
-              return null;
+              Optional<StoredTable> table = table(other);
+              table.ifPresent(tables::add);
+              return table.map(StoredTable::relation).orElse(null);
             }
             used.add(view);
             return view.cache.relation();
@@ -139,18 +155,46 @@ public final class SessionCatalog implements Catalog {
           }
         };
     Relation relation = session.analyze(query, recording);
-    return new View(name, query, List.copyOf(used), new CacheEntry(session, name, relation));
+    return new View(
+        name,
+        query,
+        List.copyOf(used),
+        List.copyOf(tables),
+        new CacheEntry(session, name, relation));
   }
 
   @Override
   public @Nullable Relation view(String name) {
     CacheEntry cache = cache(name);
-    return cache == null ? null : cache.relation();
+    return cache == null ? table(name).map(StoredTable::relation).orElse(null) : cache.relation();
+  }
+
+  private Optional<StoredTable> table(String name) {
+    return Optional.ofNullable(session.tables().get(key(name)));
+  }
+
+  /** Returns whether a name is that of a view, which hides any table of the same name. */
+  public boolean isView(String name) {
+    return views.containsKey(key(name));
+  }
+
+  boolean isTable(String name) {
+    return table(name).isPresent();
+  }
+
+  WeirException unknown(String name, Position position) {
+    return position.error(
+        ErrorCode.UNKNOWN_TABLE,
+        "There is no table `" + name + "`." + NearMatch.suggest(name, viewNames()));
   }
 
   @Override
   public Collection<String> viewNames() {
-    return views.values().stream().map(view -> view.name).sorted().toList();
+    return Stream.concat(
+            views.values().stream().map(view -> view.name),
+            session.tables().values().stream().map(StoredTable::name).filter(name -> !isView(name)))
+        .sorted()
+        .toList();
   }
 
   @Override
@@ -159,10 +203,13 @@ public final class SessionCatalog implements Catalog {
       return null;
     }
     List<Path> paths = List.of(FilePaths.parse(path));
-    session
-        .settings()
-        .find(Settings.FILES_ROOTS)
-        .ifPresent(roots -> FilePaths.requireUnder(roots, paths.getFirst()));
+    Optional<List<Path>> roots = session.settings().find(Settings.FILES_ROOTS);
+    if (roots.isEmpty() && session.settings().get(Settings.READ_ONLY)) {
+      throw new WeirException(
+          ErrorCode.ACCESS_DENIED,
+          "SQL in a read-only session can name only files under `files.roots`, which is not set.");
+    }
+    roots.ifPresent(allowed -> FilePaths.requireUnder(allowed, paths.getFirst()));
     return session.open(context ->
         format.equals("csv")
             ? CsvTable.open(paths, Map.of(), null, context)

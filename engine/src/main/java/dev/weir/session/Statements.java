@@ -1,13 +1,11 @@
 package dev.weir.session;
 
-import dev.weir.core.NearMatch;
 import dev.weir.core.Settings;
-import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.table.LiteralTable;
 import dev.weir.planner.analysis.Relation;
+import dev.weir.planner.sql.Sql;
 import dev.weir.planner.syntax.Limits;
-import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.Statement;
 import dev.weir.runtime.Result;
@@ -35,17 +33,44 @@ public record Statements(Session session) {
       case Statement.Setting setting -> {
         return setting(setting);
       }
-      case Statement.CreateView view ->
-          catalog.create(view.name(), view.query(), view.replace(), view.position());
+      case Statement.CreateView view -> {
+        if (view.ifTaken() != Statement.IfTaken.SKIP || !catalog.isView(view.name())) {
+          catalog.create(
+              view.name(),
+              view.query(),
+              view.ifTaken() == Statement.IfTaken.REPLACE,
+              view.position());
+        }
+      }
+      case Statement.ShowTables show -> {
+        return showTables(show.onlyViews());
+      }
+      case Statement.Describe describe -> {
+        return rows(
+            "col_name STRING, data_type STRING, comment STRING",
+            session.analyze(describe.query()).schema().fields().stream()
+                .map(field ->
+                    new @Nullable Object[] {field.name(), field.dataType().simpleString(), null})
+                .toList());
+      }
+      case Statement.Reset reset -> session.reset(reset.key());
+      case Statement.CreateTable table -> new TableChanges(session).create(table);
+      case Statement.Insert insert -> new TableChanges(session).insert(insert);
       case Statement.CacheTable cache -> cache(cache);
-      case Statement.DropView drop -> {
-        if (!catalog.drop(drop.name()) && !drop.ifExists()) {
-          throw unknown(drop.name(), drop.position());
+      case Statement.Drop drop -> {
+        boolean found =
+            catalog.drop(drop.name())
+                || (!drop.onlyView()
+                    && new TableChanges(session).drop(drop.name(), drop.position()));
+        if (!found && !drop.ifExists()) {
+          throw catalog.unknown(drop.name(), drop.position());
         }
       }
       case Statement.UncacheTable uncache -> {
-        if (!catalog.uncache(uncache.name()) && !uncache.ifExists()) {
-          throw unknown(uncache.name(), uncache.position());
+        if (!catalog.uncache(uncache.name())
+            && !catalog.isTable(uncache.name())
+            && !uncache.ifExists()) {
+          throw catalog.unknown(uncache.name(), uncache.position());
         }
       }
     }
@@ -67,13 +92,15 @@ public record Statements(Session session) {
     QueryTree query = statement.query();
     if (query != null) {
       catalog.create(statement.name(), query, false, statement.position());
+    } else if (!catalog.isView(statement.name()) && catalog.isTable(statement.name())) {
+      return;
     }
     CacheEntry cache =
         Limits.withinStack(() -> Optional.ofNullable(catalog.cache(statement.name())))
-            .orElseThrow(() -> unknown(statement.name(), statement.position()));
+            .orElseThrow(() -> catalog.unknown(statement.name(), statement.position()));
     cache.enable();
     try {
-      Limits.withinStack(() -> Optional.ofNullable(cache.table(true)));
+      Limits.withinStack(() -> cache.tables(true));
     } catch (WeirException e) {
       cache.disable();
       if (query != null) {
@@ -114,12 +141,23 @@ public record Statements(Session session) {
     return session.analyze(new QueryTree.Stored(new LiteralTable("result", schema, values)));
   }
 
-  private WeirException unknown(String name, Position position) {
-    return position.error(
-        ErrorCode.UNKNOWN_TABLE,
-        "There is no table `"
-            + name
-            + "`."
-            + NearMatch.suggest(name, session.catalog().viewNames()));
+  private Relation showTables(boolean onlyViews) {
+    SessionCatalog catalog = session.catalog();
+    return rows(
+        "namespace STRING, "
+            + (onlyViews ? "viewName" : "tableName")
+            + " STRING, isTemporary BOOLEAN",
+        catalog.viewNames().stream()
+            .filter(name -> !onlyViews || catalog.isView(name))
+            .map(name ->
+                new @Nullable Object[] {
+                  catalog.isView(name) ? "" : "default", name, catalog.isView(name)
+                })
+            .toList());
+  }
+
+  private Relation rows(String schema, List<@Nullable Object[]> rows) {
+    return session.analyze(
+        new QueryTree.Stored(new LiteralTable("result", Sql.schema(schema), rows)));
   }
 }

@@ -35,7 +35,8 @@ public final class Planner {
   public Query plan(Relation relation, Settings settings, boolean fillCaches) {
     return Limits.withinStack(() -> {
       ColumnIds ids = new ColumnIds(relation.idCount());
-      LogicalPlan optimized = Optimizer.optimize(relation.plan(), ids, constants, fillCaches);
+      LogicalPlan optimized =
+          Optimizer.optimize(relation.plan(), ids, constants, settings, fillCaches);
       return new Lowering(ids, settings).lower(optimized, relation.columns());
     });
   }

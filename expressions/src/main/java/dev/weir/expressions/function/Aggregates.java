@@ -1,52 +1,197 @@
 package dev.weir.expressions.function;
 
 import dev.weir.expressions.Expression;
+import dev.weir.expressions.Literal;
 import dev.weir.expressions.aggregate.AggregateCall.Function;
 import dev.weir.expressions.aggregate.Aggregation;
+import dev.weir.expressions.aggregate.Aggregator;
 import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
 import dev.weir.types.DecimalType;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** The type rules of aggregate functions. */
-final class Aggregates {
-  static final Map<String, Function> NAMES =
-      Map.of(
-          "count", Function.COUNT,
-          "sum", Function.SUM,
-          "avg", Function.AVG,
-          "mean", Function.AVG,
-          "min", Function.MIN,
-          "max", Function.MAX);
+/** The aggregate functions: their type rules, and the operations that each is made of. */
+public final class Aggregates {
+  private interface Resolver {
+    Expression resolve(Arguments arguments, Modifiers modifiers, Aggregator rows);
+  }
+
+  private record Definition(int least, int most, Resolver resolver) {}
+
+  private static final Map<String, Definition> DEFINED = new TreeMap<>();
+
+  static {
+    define("count", 1, ScalarFunction.ANY, Function.COUNT, Arguments::all, _ -> DataTypes.LongType);
+    define("sum", 1, 1, Function.SUM, Aggregates::addend, type -> total(type, 10, 0));
+    define("avg mean", 1, 1, Function.AVG, Aggregates::averaged, type -> total(type, 4, 4));
+    define("min", 1, 1, Function.MIN, Arguments::all, type -> type);
+    define("max", 1, 1, Function.MAX, Arguments::all, type -> type);
+    define("min_by", 2, 2, Function.MIN_BY, Arguments::all, type -> type);
+    define("max_by", 2, 2, Function.MAX_BY, Arguments::all, type -> type);
+    define("bool_and every", 1, 1, Function.MIN, all -> List.of(all.condition(0)), type -> type);
+    define("bool_or any some", 1, 1, Function.MAX, all -> List.of(all.condition(0)), type -> type);
+    define(
+        "count_if",
+        1,
+        1,
+        Function.COUNT,
+        all -> List.of(when(all.condition(0), Literal.TRUE)),
+        _ -> DataTypes.LongType);
+    define("bit_and", 1, 1, Function.BIT_AND, Aggregates::bits, type -> type);
+    define("bit_or", 1, 1, Function.BIT_OR, Aggregates::bits, type -> type);
+    define("bit_xor", 1, 1, Function.BIT_XOR, Aggregates::bits, type -> type);
+    define("var_pop", 1, 1, Function.VAR_POP, Aggregates::doubles, type -> type);
+    define("var_samp variance", 1, 1, Function.VAR_SAMP, Aggregates::doubles, type -> type);
+    define("stddev_pop", 1, 1, Function.STDDEV_POP, Aggregates::doubles, type -> type);
+    define("stddev_samp stddev std", 1, 1, Function.STDDEV_SAMP, Aggregates::doubles, type -> type);
+    define("covar_pop", 2, 2, Function.COVAR_POP, Aggregates::doubles, type -> type);
+    define("covar_samp", 2, 2, Function.COVAR_SAMP, Aggregates::doubles, type -> type);
+    define("corr", 2, 2, Function.CORR, Aggregates::doubles, type -> type);
+    define("regr_count", 2, 2, Function.COUNT, Aggregates::doubles, _ -> DataTypes.LongType);
+    define("regr_avgy", 2, 2, Function.AVG, all -> paired(all, 0), type -> total(type, 4, 4));
+    define("regr_avgx", 2, 2, Function.AVG, all -> paired(all, 1), type -> total(type, 4, 4));
+    define(
+        "approx_count_distinct",
+        1,
+        2,
+        Function.APPROX_COUNT_DISTINCT,
+        Aggregates::hashed,
+        _ -> DataTypes.LongType);
+    define("first first_value any_value", 1, 2, end(false));
+    define("last last_value", 1, 2, end(true));
+    define("median", 1, 1, Percentiles::interpolated);
+    define("percentile percentile_cont", 2, 3, Percentiles::interpolated);
+    define(
+        "percentile_disc",
+        2,
+        2,
+        (all, modifiers, rows) ->
+            Casts.cast(Percentiles.nearest(all, modifiers, rows), DataTypes.DoubleType));
+    define("percentile_approx approx_percentile", 2, 3, Percentiles::nearest);
+  }
 
   private Aggregates() {}
 
-  static Aggregation resolve(Arguments arguments, boolean distinct) {
-    Function function = Objects.requireNonNull(NAMES.get(arguments.function()));
-    int most = function == Function.COUNT ? ScalarFunction.ANY : 1;
-    Functions.checkCount(arguments.function(), arguments.size(), 1, most);
-    return switch (function) {
-      case COUNT -> new Aggregation(function, arguments.all(), distinct, DataTypes.LongType);
-      case MIN, MAX -> new Aggregation(function, arguments.all(), false, arguments.type(0));
-      case SUM, AVG -> total(function, arguments.number(0), distinct);
-      default -> throw new IllegalArgumentException(function + " has no name.");
-    };
+  private static void define(String names, int least, int most, Resolver resolver) {
+    Stream.of(names.split(" ", -1))
+        .forEach(name -> DEFINED.put(name, new Definition(least, most, resolver)));
   }
 
-  private static Aggregation total(Function function, Expression number, boolean distinct) {
-    boolean sum = function == Function.SUM;
-    Expression input =
-        number.type().kind().isFloating() ? Casts.cast(number, DataTypes.DoubleType) : number;
-    DataType type =
-        sum && input.type().kind().isIntegral() ? DataTypes.LongType : DataTypes.DoubleType;
-    if (input.type() instanceof DecimalType(int precision, int scale)) {
-      type =
-          sum
-              ? Coercion.bounded(precision + 10, scale)
-              : Coercion.bounded(precision + 4, scale + 4);
+  private interface Inputs {
+    List<Expression> of(Arguments arguments);
+  }
+
+  /** Defines one that is a single operation, whose type follows from that of its first input. */
+  private static void define(
+      String names,
+      int least,
+      int most,
+      Function function,
+      Inputs inputs,
+      UnaryOperator<DataType> type) {
+    boolean countsRepeats =
+        switch (function) {
+          case MIN, MAX, MIN_BY, MAX_BY, BIT_AND, BIT_OR, APPROX_COUNT_DISTINCT -> false;
+          default -> true;
+        };
+    define(
+        names,
+        least,
+        most,
+        (arguments, modifiers, rows) -> {
+          List<Expression> values = inputs.of(arguments);
+          return rows.aggregate(
+              new Aggregation(
+                  function,
+                  values,
+                  countsRepeats && modifiers.distinct(),
+                  type.apply(values.getFirst().type())));
+        });
+  }
+
+  public static Set<String> names() {
+    return Collections.unmodifiableSet(DEFINED.keySet());
+  }
+
+  /** Applies one of the functions that {@link #names} lists. */
+  public static Expression resolve(
+      String name, List<Expression> arguments, Modifiers modifiers, Aggregator rows) {
+    Definition definition = Objects.requireNonNull(DEFINED.get(name));
+    Functions.checkCount(name, arguments.size(), definition.least(), definition.most());
+    return definition.resolver().resolve(new Arguments(name, arguments), modifiers, rows);
+  }
+
+  /** Returns a value for the rows that meet a condition, and for the others null. */
+  public static Expression when(Expression condition, Expression value) {
+    return condition.equals(Literal.TRUE) ? value : Functions.call("case", condition, value);
+  }
+
+  private static List<Expression> addend(Arguments arguments) {
+    Expression number = arguments.number(0);
+    return List.of(
+        number.type().kind().isFloating() ? Casts.cast(number, DataTypes.DoubleType) : number);
+  }
+
+  private static List<Expression> averaged(Arguments arguments) {
+    return arguments.type(0).kind() == DataType.Kind.TIMESTAMP
+        ? List.of(Casts.cast(arguments.get(0), DataTypes.DoubleType))
+        : addend(arguments);
+  }
+
+  private static DataType total(DataType input, int moreDigits, int moreScale) {
+    if (input instanceof DecimalType(int precision, int scale)) {
+      return Coercion.bounded(precision + moreDigits, scale + moreScale);
     }
-    return new Aggregation(function, List.of(input), distinct, type);
+    return moreScale == 0 && input.kind().isIntegral() ? DataTypes.LongType : DataTypes.DoubleType;
+  }
+
+  private static List<Expression> bits(Arguments arguments) {
+    if (arguments.type(0).kind() == DataType.Kind.VOID) {
+      return List.of(arguments.integer(0));
+    }
+    if (!arguments.type(0).kind().isIntegral()) {
+      throw arguments.mismatch("needs an integer");
+    }
+    return arguments.all();
+  }
+
+  private static List<Expression> doubles(Arguments arguments) {
+    return IntStream.range(0, arguments.size())
+        .mapToObj(at -> Casts.cast(arguments.number(at), DataTypes.DoubleType))
+        .toList();
+  }
+
+  private static List<Expression> paired(Arguments arguments, int position) {
+    Expression value =
+        when(
+            Functions.call("isnotnull", arguments.number(1 - position)),
+            arguments.number(position));
+    return addend(new Arguments(arguments.function(), List.of(value)));
+  }
+
+  /** The second argument asks for an accuracy, which is fixed. */
+  private static List<Expression> hashed(Arguments arguments) {
+    Expression value = arguments.repeated(0, 2);
+    return List.of(when(Functions.call("isnotnull", value), Functions.call("xxhash64", value)));
+  }
+
+  private static Resolver end(boolean last) {
+    return (arguments, modifiers, rows) ->
+        rows.end(
+            arguments.get(0),
+            last,
+            modifiers.ignoreNulls()
+                || (arguments.size() == 2
+                    && (Boolean)
+                        modifiers.constant(
+                            arguments, arguments.condition(1), DataTypes.BooleanType)));
   }
 }

@@ -5,7 +5,6 @@ import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.Call;
 import dev.weir.expressions.Expression;
-import dev.weir.expressions.aggregate.Aggregation;
 import dev.weir.expressions.kernel.Evaluator;
 import dev.weir.expressions.kernel.Lane;
 import java.util.HashMap;
@@ -30,6 +29,7 @@ public final class Functions {
             Casts.functions(),
             Strings.functions(),
             Patterns.functions(),
+            RowFunctions.functions(),
             Hashes.functions())) {
       for (ScalarFunction function : family) {
         SCALARS.put(function.name(), function);
@@ -47,8 +47,10 @@ public final class Functions {
   public static Expression call(String name, List<Expression> arguments) {
     ScalarFunction function = SCALARS.get(name);
     if (function == null) {
+      LackingFunctions.refuse(name);
       Set<String> names = new TreeSet<>(SCALARS.keySet());
-      names.addAll(Aggregates.NAMES.keySet());
+      names.addAll(Aggregates.names());
+      names.addAll(Windows.names());
       names.removeIf(known -> !known.matches("\\w+"));
       throw new WeirException(
           ErrorCode.UNKNOWN_FUNCTION,
@@ -66,15 +68,6 @@ public final class Functions {
           "`%s` takes %d%s argument%s, not %d."
               .formatted(name, least, range, most == 1 ? "" : "s", given));
     }
-  }
-
-  public static boolean isAggregate(String name) {
-    return Aggregates.NAMES.containsKey(name);
-  }
-
-  /** Applies an aggregate function. */
-  public static Aggregation aggregate(String name, List<Expression> arguments, boolean distinct) {
-    return Aggregates.resolve(new Arguments(name, arguments), distinct);
   }
 
   /** Makes the evaluator of a call that this registry resolved. */

@@ -8,9 +8,11 @@ import dev.weir.planner.logical.ColumnIds;
 import dev.weir.planner.logical.LogicalPlan;
 import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.QueryTree;
+import dev.weir.planner.syntax.Term;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -23,30 +25,72 @@ import org.jspecify.annotations.Nullable;
 public final class Analyzer {
   private final Catalog catalog;
   private final Constants constants;
-  private final ColumnIds ids = new ColumnIds(0);
-  private final Sources sources;
-  private final Reshaping reshaping;
-  private final Combining combining;
+  private final ColumnIds ids;
+
+  /** The clause of the enclosing query that this one stands in, if it is a subquery. */
+  private final @Nullable TermResolver outer;
 
   /** The WITH queries in reach, innermost first. */
-  private final Deque<Map<String, Relation>> definitions;
+  private final Deque<Map<String, Definition>> definitions;
+
+  private final IdentityHashMap<Term, String> notes;
+  private final Sources sources = new Sources(this);
+  private final Reshaping reshaping = new Reshaping(this);
+
+  /**
+   * A WITH query, whose own columns have the ids from one on. Any below are of enclosing queries.
+   */
+  private record Definition(Relation relation, int firstId) {}
 
   public Analyzer(Catalog catalog, Constants constants) {
-    this(catalog, constants, new ArrayDeque<>());
-  }
-
-  private Analyzer(Catalog catalog, Constants constants, Deque<Map<String, Relation>> definitions) {
     this.catalog = catalog;
     this.constants = constants;
-    this.definitions = definitions;
-    sources = new Sources(ids, constants);
-    reshaping = new Reshaping(ids, constants);
-    combining = new Combining(ids, constants);
+    ids = new ColumnIds(0);
+    outer = null;
+    definitions = new ArrayDeque<>();
+    notes = new IdentityHashMap<>();
+  }
+
+  private Analyzer(Analyzer enclosing, TermResolver outer) {
+    catalog = enclosing.catalog;
+    constants = enclosing.constants;
+    ids = enclosing.ids;
+    this.outer = outer;
+    definitions = enclosing.definitions;
+    notes = enclosing.notes;
+  }
+
+  /** Returns the analyser for a subquery of some clause. */
+  Analyzer within(TermResolver clause) {
+    return new Analyzer(this, clause);
+  }
+
+  @Nullable TermResolver outer() {
+    return outer;
+  }
+
+  ColumnIds ids() {
+    return ids;
+  }
+
+  Constants constants() {
+    return constants;
+  }
+
+  /** Returns what {@link Labels} needs to know of the terms that have been resolved. */
+  IdentityHashMap<Term, String> notes() {
+    return notes;
+  }
+
+  /** Returns a resolver for a clause that reads some fields, and has no aggregates or windows. */
+  TermResolver resolver(List<Field> fields, boolean seesBehind, String where) {
+    return new TermResolver(
+        this, Clause.of(where, new Scope(fields, seesBehind), new Deferred(ids)));
   }
 
   public Relation analyze(QueryTree query) {
     return switch (query) {
-      case QueryTree.Analyzed done -> ((Relation) done.relation()).renumbered(ids);
+      case QueryTree.Analyzed done -> ((Relation) done.relation()).reused(0, ids);
       case QueryTree.Named named -> named(named);
       case QueryTree.Stored stored -> sources.stored(stored.table());
       case QueryTree.OneRow _ -> sources.oneRow();
@@ -54,9 +98,15 @@ public final class Analyzer {
       case QueryTree.TableFunction call -> sources.function(call);
       case QueryTree.With with -> with(with);
       case QueryTree.Select select ->
-          new SelectAnalyzer(select, analyze(select.input()), ids, constants).analyze();
+          new SelectAnalyzer(select, analyze(select.input()), this).analyze();
       case QueryTree.Join join -> joins(join);
       case QueryTree.Union union -> union(union);
+      case QueryTree.Compare compare ->
+          new SetOperations(ids)
+              .compare(analyze(compare.left()), analyze(compare.right()), compare);
+      case QueryTree.Lateral first -> analyze(first.input());
+      case QueryTree.DistinctOn distinct ->
+          reshaping.distinctOn(analyze(distinct.input()), distinct.keys());
       case QueryTree.Aliased alias ->
           reshaping.alias(analyze(alias.input()), alias.name(), alias.columns(), alias.position());
       case QueryTree.Where where -> reshaping.where(analyze(where.input()), where.condition());
@@ -86,7 +136,11 @@ public final class Analyzer {
     }
     Relation joined = analyze(chain.getFirst().left());
     for (QueryTree.Join join : chain) {
-      joined = combining.join(joined, analyze(join.right()), join);
+      Analyzer side =
+          join.right() instanceof QueryTree.Lateral
+              ? within(resolver(joined.fields(), false, "in a join"))
+              : this;
+      joined = new Joins(this).join(joined, side.analyze(join.right()), join);
     }
     return joined;
   }
@@ -96,14 +150,15 @@ public final class Analyzer {
     for (QueryTree input : union.inputs()) {
       inputs.add(analyze(input));
     }
-    return combining.union(inputs, union.position());
+    return new SetOperations(ids).union(inputs, union.position());
   }
 
   private Relation with(QueryTree.With with) {
-    Map<String, Relation> defined = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    Map<String, Definition> defined = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     definitions.push(defined);
     for (QueryTree.Aliased definition : with.definitions()) {
-      Relation relation = new Analyzer(catalog, constants, definitions).analyze(definition);
+      int firstId = ids.count();
+      Definition relation = new Definition(analyze(definition), firstId);
       if (defined.put(Objects.requireNonNull(definition.name()), relation) != null) {
         throw definition
             .position()
@@ -119,9 +174,11 @@ public final class Analyzer {
     List<String> parts = named.parts();
     Position position = named.position();
     String name = String.join(".", parts);
-    Relation relation = parts.size() == 1 ? find(name, position) : null;
+    boolean plain =
+        parts.size() == 1 || (parts.size() == 2 && parts.getFirst().equalsIgnoreCase("default"));
+    Relation relation = plain ? find(parts.getLast(), parts.size() == 1, position) : null;
     if (relation != null) {
-      return reshaping.alias(relation.renumbered(ids), name, null, position);
+      return reshaping.alias(relation, parts.getLast(), null, position);
     }
     if (parts.size() == 2) {
       Optional<Table> file =
@@ -141,12 +198,16 @@ public final class Analyzer {
     throw position.error(ErrorCode.UNKNOWN_TABLE, "There is no table `" + name + "`." + advice);
   }
 
-  private @Nullable Relation find(String name, Position position) {
-    for (Map<String, Relation> defined : definitions) {
-      if (defined.containsKey(name)) {
-        return defined.get(name);
+  private @Nullable Relation find(String name, boolean bare, Position position) {
+    for (Map<String, Definition> defined : definitions) {
+      Definition definition = bare ? defined.get(name) : null;
+      if (definition != null) {
+        return definition.relation().reused(definition.firstId(), ids);
       }
     }
-    return position.locate(() -> Optional.ofNullable(catalog.view(name))).orElse(null);
+    return position
+        .locate(() -> Optional.ofNullable(catalog.view(name)))
+        .map(view -> view.reused(0, ids))
+        .orElse(null);
   }
 }

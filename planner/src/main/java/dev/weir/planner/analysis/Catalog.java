@@ -6,9 +6,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The tables that a query can name. */
 public interface Catalog {
-  /** Returns the view of this name, in any case, or null. */
+  /** Returns the view or table of this name, in any case, or null. */
   @Nullable Relation view(String name);
 
+  /** Returns the names of the views and the tables. */
   Collection<String> viewNames();
 
   /** Opens a path that appears in SQL text, or returns null if there is no such format. */

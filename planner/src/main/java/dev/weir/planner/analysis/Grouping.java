@@ -1,40 +1,93 @@
 package dev.weir.planner.analysis;
 
 import dev.weir.errors.ErrorCode;
-import dev.weir.expressions.Call;
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
-import dev.weir.expressions.Expressions;
 import dev.weir.expressions.Literal;
 import dev.weir.expressions.SqlText;
+import dev.weir.expressions.aggregate.AggregateCall.Function;
 import dev.weir.expressions.aggregate.Aggregation;
+import dev.weir.expressions.aggregate.Aggregator;
+import dev.weir.expressions.function.Aggregates;
+import dev.weir.expressions.function.Functions;
 import dev.weir.planner.logical.ColumnIds;
 import dev.weir.planner.logical.Extension;
 import dev.weir.planner.logical.LogicalPlan;
 import dev.weir.planner.logical.Plans;
+import dev.weir.planner.logical.Rewrite;
 import dev.weir.planner.syntax.Position;
+import dev.weir.types.DataType;
+import dev.weir.types.DataTypes;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
 
 /** The keys and aggregates of one SELECT, gathered while its terms are resolved. */
 final class Grouping {
+  /** A call of {@code grouping} or {@code grouping_id}; with no keys it asks about all. */
+  private record Question(List<Expression> keys, DataType type) {}
+
   private final ColumnIds ids;
+  private final Deferred deferred;
+
+  /** The ranks that percentiles need, which lie just under the aggregation. */
+  private final Deferred ranks;
+
   private final Extension computedKeys;
   private final Map<Expression, ColumnRef> keys = new LinkedHashMap<>();
   private final Map<Aggregation, ColumnRef> results = new LinkedHashMap<>();
+  private final Map<Question, ColumnRef> questions = new LinkedHashMap<>();
+  private final Set<Integer> keyIds = new HashSet<>();
   private final Set<Integer> resultIds = new HashSet<>();
+  private final List<Expression> ranked = new ArrayList<>();
+  private final boolean hasSets;
 
-  Grouping(ColumnIds ids) {
+  /** Stands for the keys in a percentile's window, as they are not known until later. */
+  private final List<Expression> everyKey = List.of();
+
+  Grouping(ColumnIds ids, Deferred deferred, boolean hasSets) {
     this.ids = ids;
+    this.deferred = deferred;
+    this.hasSets = hasSets;
+    ranks = new Deferred(ids);
     computedKeys = new Extension(ids);
   }
 
-  /** Returns the column that will hold an aggregate's result. */
-  ColumnRef result(Aggregation call) {
+  /** Returns the rows of each group that meet a condition. */
+  Aggregator rows(Expression filter) {
+    return new Aggregator() {
+      @Override
+      public Expression aggregate(Aggregation call) {
+        return result(call.where(filter));
+      }
+
+      @Override
+      public Expression end(Expression value, boolean last, boolean ignoreNulls) {
+        Expression counted = ignoreNulls ? Functions.call("isnotnull", value) : Literal.TRUE;
+        Expression position =
+            Aggregates.when(counted, Functions.call("monotonically_increasing_id"));
+        return aggregate(
+            new Aggregation(
+                last ? Function.MAX_BY : Function.MIN_BY,
+                List.of(value, position),
+                false,
+                value.type()));
+      }
+
+      @Override
+      public Place place(Expression value, boolean descending, boolean distinct) {
+        ranked.add(Aggregates.when(filter, value));
+        return ranks.place(everyKey, ranked.getLast(), descending, distinct);
+      }
+    };
+  }
+
+  private ColumnRef result(Aggregation call) {
     ColumnRef result =
         results.computeIfAbsent(
             call, _ -> ids.column(SqlText.shorten(call.sql()), call.type(), call.nullable()));
@@ -42,13 +95,37 @@ final class Grouping {
     return result;
   }
 
-  void addKey(Expression key, Position position) {
-    if (Plans.readsAny(key, resultIds)) {
+  /** Returns a column with a bit for each of some keys, set where the row's set leaves it out. */
+  ColumnRef question(String name, List<Expression> asked, DataType type, Position position) {
+    if (!hasSets) {
+      throw position.error(
+          ErrorCode.INVALID_QUERY, "`" + name + "` needs GROUPING SETS, ROLLUP or CUBE.");
+    }
+    ColumnRef answer =
+        questions.computeIfAbsent(new Question(asked, type), _ -> ids.column(name, type, false));
+    resultIds.add(answer.index());
+    return answer;
+  }
+
+  boolean readsResults(Expression value) {
+    return !resultIds.isEmpty() && !Collections.disjoint(resultIds, deferred.sources(value));
+  }
+
+  /** Returns the column that holds a key once the rows are grouped. */
+  ColumnRef addKey(Expression key, Position position) {
+    if (readsResults(key) || deferred.readsWindow(key)) {
       throw position.error(
           ErrorCode.INVALID_QUERY,
-          "The aggregate " + SqlText.quote(key) + " cannot stand in GROUP BY.");
+          "The aggregate or window " + SqlText.quote(key) + " cannot stand in GROUP BY.");
     }
-    keys.computeIfAbsent(key, computedKeys::column);
+    if (!(key instanceof ColumnRef) && Rewrite.holding(keys).apply(key) instanceof ColumnRef same) {
+      return same;
+    }
+    ColumnRef column =
+        keys.computeIfAbsent(
+            key, _ -> hasSets ? ids.columnFor(key).asNullable() : computedKeys.column(key));
+    keyIds.add(column.index());
+    return column;
   }
 
   boolean isKey(Expression value) {
@@ -59,41 +136,92 @@ final class Grouping {
     return !results.isEmpty();
   }
 
-  LogicalPlan over(LogicalPlan input) {
+  /** Groups a plan, by each of some sets of the keys if there are any. */
+  LogicalPlan over(LogicalPlan input, List<Set<ColumnRef>> sets, Position position) {
+    List<Expression> arguments =
+        results.keySet().stream().flatMap(call -> call.arguments().stream()).toList();
+    List<Expression> read =
+        Plans.joined(List.copyOf(keys.keySet()), Plans.joined(arguments, ranked));
+    LogicalPlan plan = deferred.attach(input, read, Rewrite.NONE);
+    List<ColumnRef> columns = new ArrayList<>(keys.values());
+    if (hasSets) {
+      columns.addAll(questions.values());
+      columns.add(ids.column("grouping set", DataTypes.IntegerType, false));
+      plan = expand(plan, columns, sets, position);
+    } else {
+      plan = computedKeys.over(plan);
+    }
+    LogicalPlan rows = partition(ranks.attach(plan, arguments, Rewrite.NONE), plan, columns);
     return new LogicalPlan.Aggregate(
-        computedKeys.over(input),
-        List.copyOf(keys.values()),
+        rows,
+        Plans.distinct(columns),
         List.copyOf(results.values()),
         List.copyOf(results.keySet()));
   }
 
-  /** Rewrites an expression to read only keys and results. */
-  Expression grouped(Expression value, Position position) {
-    return substitute(
-        value,
-        keys,
-        column -> {
-          if (!resultIds.contains(column.index())) {
-            throw position.error(
-                ErrorCode.INVALID_QUERY,
-                "`%s` is neither grouped nor inside an aggregate. Add it to the grouping, or use min(%s) or the like."
-                    .formatted(column.name(), column.name()));
-          }
-        });
+  /** Gives the keys to the windows that were put above a plan before they were known. */
+  @SuppressWarnings("ReferenceEquality") // Comparing plans by value would walk them.
+  private static LogicalPlan partition(LogicalPlan top, LogicalPlan base, List<ColumnRef> keys) {
+    if (top == base) {
+      return top;
+    }
+    LogicalPlan step = Plans.mapInputs(top, input -> partition(input, base, keys));
+    return step instanceof LogicalPlan.Window window
+        ? window.partitionedBy(List.copyOf(keys))
+        : step;
   }
 
-  /** Puts columns in place of the parts that they hold, and reports each other column read. */
-  static Expression substitute(
-      Expression value, Map<Expression, ColumnRef> held, Consumer<ColumnRef> other) {
-    ColumnRef holder = value instanceof Literal ? null : held.get(value);
-    if (holder != null) {
-      return holder;
+  private LogicalPlan expand(
+      LogicalPlan input, List<ColumnRef> columns, List<Set<ColumnRef>> sets, Position position) {
+    Extension computed = new Extension(ids);
+    Map<ColumnRef, ColumnRef> sources = new LinkedHashMap<>();
+    keys.forEach((value, key) -> sources.put(key, computed.column(value)));
+    List<List<Expression>> variants = new ArrayList<>();
+    for (Set<ColumnRef> set : sets) {
+      List<Expression> variant = new ArrayList<>();
+      sources.forEach(
+          (key, source) -> variant.add(set.contains(key) ? source : new Literal(null, key.type())));
+      questions.keySet().forEach(question -> variant.add(answer(question, set, position)));
+      variant.add(Literal.of(variants.size()));
+      variants.add(variant);
     }
-    if (value instanceof ColumnRef column) {
-      other.accept(column);
+    return new LogicalPlan.Expand(computed.over(input), columns, variants);
+  }
+
+  private Literal answer(Question question, Set<ColumnRef> set, Position position) {
+    Collection<Expression> asked = question.keys().isEmpty() ? keys.keySet() : question.keys();
+    if (asked.size() > Long.SIZE) {
+      throw position.error(ErrorCode.LIMIT_EXCEEDED, "grouping_id() has room for 64 keys.");
     }
-    return value instanceof Call call
-        ? Expressions.mapArguments(call, argument -> substitute(argument, held, other))
-        : value;
+    long bits = 0;
+    for (Expression value : asked) {
+      if (!(Rewrite.holding(keys).apply(value) instanceof ColumnRef key)
+          || !keys.containsValue(key)) {
+        throw position.error(
+            ErrorCode.INVALID_QUERY, SqlText.quote(value) + " is not a key of the grouping.");
+      }
+      bits = bits << 1 | (set.contains(key) ? 0 : 1);
+    }
+    return question.type().equals(DataTypes.ByteType) ? Literal.of((byte) bits) : Literal.of(bits);
+  }
+
+  /** Returns the rewrite that makes expressions read keys, and no other column of the input. */
+  Rewrite grouped(Scope input, Position position) {
+    Rewrite holding = Rewrite.holding(keys);
+    return value -> {
+      Expression grouped = holding.apply(value);
+      Plans.forEachColumn(
+          List.of(grouped),
+          column -> {
+            if (input.ids().contains(column.index()) && !keyIds.contains(column.index())) {
+              String name = input.nameOf(column);
+              throw position.error(
+                  ErrorCode.INVALID_QUERY,
+                  "`%s` is neither grouped nor inside an aggregate. Add it to the grouping, or use min(%s) or the like."
+                      .formatted(name, name));
+            }
+          });
+      return grouped;
+    };
   }
 }

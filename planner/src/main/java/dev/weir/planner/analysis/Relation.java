@@ -1,12 +1,12 @@
 package dev.weir.planner.analysis;
 
 import dev.weir.expressions.ColumnRef;
-import dev.weir.expressions.Expressions;
 import dev.weir.planner.logical.Cache;
 import dev.weir.planner.logical.ColumnIds;
 import dev.weir.planner.logical.LogicalPlan;
 import dev.weir.planner.logical.Plans;
 import dev.weir.planner.logical.Rewrite;
+import dev.weir.planner.logical.Sharing;
 import dev.weir.planner.syntax.Limits;
 import dev.weir.planner.syntax.Lineage;
 import dev.weir.planner.syntax.Position;
@@ -57,18 +57,22 @@ public final class Relation implements QueryTree.Resolved {
         next, nextFields, ids.count(), steps + (merged ? 0 : 1), new Lineage(lineage));
   }
 
-  /** Returns the same relation with new ids, for a plan that may already use its own. */
-  Relation renumbered(ColumnIds ids) {
-    int offset = ids.reserve(idCount);
+  /**
+   * Returns one use of this relation, with new ids, for a plan that may already have its own.
+   *
+   * @param firstId the least id that it made itself
+   */
+  Relation reused(int firstId, ColumnIds ids) {
+    int offset = ids.reserve(idCount - firstId) - firstId;
+    LogicalPlan marked = Sharing.mark(plan, this);
     if (offset == 0) {
-      return this;
+      return new Relation(marked, fields, ids.count(), steps, lineage);
     }
     Rewrite shift =
-        expression ->
-            Expressions.replaceColumns(
-                expression, column -> column.withIndex(column.index() + offset));
+        Rewrite.ofColumns(column ->
+            column.index() < firstId ? column : column.withIndex(column.index() + offset));
     return new Relation(
-        Plans.bottomUp(plan, operation -> operation.map(shift)),
+        Plans.mapAll(marked, shift),
         fields.stream().map(field -> field.with(shift.column(field.column()))).toList(),
         ids.count(),
         steps,
@@ -78,7 +82,11 @@ public final class Relation implements QueryTree.Resolved {
   /** Returns the same rows and columns, read from a cache whenever that has them. */
   public Relation cachedIn(Cache cache) {
     return new Relation(
-        new LogicalPlan.Cached(plan, columns(), cache), visible(), idCount, steps + 1, lineage);
+        new LogicalPlan.Cached(Sharing.mark(plan, this), columns(), cache),
+        visible(),
+        idCount,
+        steps + 1,
+        lineage);
   }
 
   public LogicalPlan plan() {
@@ -114,7 +122,10 @@ public final class Relation implements QueryTree.Resolved {
     Scope scope = new Scope(fields, false);
     return reference instanceof Term.Star star
         ? new Term.Star(
-            star.qualifier(), scope.expand(star).stream().map(this::pinned).toList(), Position.NONE)
+            star.qualifier(),
+            scope.expand(star).stream().map(this::pinned).toList(),
+            List.of(),
+            Position.NONE)
         : pinned(scope.require(reference));
   }
 

@@ -3,12 +3,17 @@ package dev.weir.planner.analysis;
 import dev.weir.core.Settings;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
+import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
-import dev.weir.expressions.eval.Constants;
+import dev.weir.expressions.Literal;
+import dev.weir.expressions.function.Functions;
 import dev.weir.planner.analysis.Field.Visibility;
 import dev.weir.planner.logical.ColumnIds;
 import dev.weir.planner.logical.Extension;
 import dev.weir.planner.logical.LogicalPlan;
+import dev.weir.planner.logical.Plans;
+import dev.weir.planner.logical.Rewrite;
+import dev.weir.planner.logical.Sharing;
 import dev.weir.planner.syntax.Ordering;
 import dev.weir.planner.syntax.Origin;
 import dev.weir.planner.syntax.Position;
@@ -21,10 +26,15 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Analyses the steps that change one input's names, columns or order. */
-record Reshaping(ColumnIds ids, Constants constants) {
+record Reshaping(Analyzer analyzer) {
+  private ColumnIds ids() {
+    return analyzer.ids();
+  }
+
   Relation alias(
       Relation input, @Nullable String name, @Nullable List<String> columns, Position position) {
     List<Field> visible = input.visible();
@@ -45,32 +55,55 @@ record Reshaping(ColumnIds ids, Constants constants) {
                   new Origin(),
                   Visibility.VISIBLE));
     }
-    return input.then(input.plan(), fields, ids);
+    return input.then(input.plan(), fields, ids());
   }
 
   Relation where(Relation input, Term term) {
-    Expression condition = resolver(input, true, "in a filter").condition(term);
+    TermResolver resolver = resolver(input, true, "in a filter");
     LogicalPlan plan =
-        input.plan() instanceof LogicalPlan.Filter(LogicalPlan below, Expression earlier)
-            ? LogicalPlan.Filter.of(below, List.of(earlier, condition))
-            : new LogicalPlan.Filter(input.plan(), condition);
-    return input.then(plan, input.fields(), ids);
+        resolver.clause().deferred().filter(input.plan(), resolver.condition(term), Rewrite.NONE);
+    return input.then(plan, input.fields(), ids());
   }
 
   Relation sort(Relation input, List<Ordering> order) {
-    TermResolver resolver = resolver(input, true, "in a sort");
+    TermResolver resolver = withWindows(resolver(input, true, "in a sort"));
     List<Field> visible = input.visible();
     List<LogicalPlan.Order> keys = new ArrayList<>();
-    for (Ordering key : order) {
+    for (Ordering key :
+        expandAll(order, resolver.clause().scope(), visible.stream().map(Field::name).toList())) {
       Expression value =
           key.term() instanceof Term.Ordinal ordinal
               ? visible.get(index(ordinal, visible.size())).column()
               : resolver.resolve(key.term());
       keys.add(new LogicalPlan.Order(value, !key.ascending(), key.nullsFirst()));
     }
-    return step(
-        input,
-        keys.isEmpty() ? input.plan() : new LogicalPlan.Sort(input.plan(), keys, Long.MAX_VALUE));
+    LogicalPlan plan =
+        attached(input, resolver, keys.stream().map(LogicalPlan.Order::value).toList());
+    return step(input, keys.isEmpty() ? plan : new LogicalPlan.Sort(plan, keys, Long.MAX_VALUE));
+  }
+
+  /** Writes ORDER BY ALL out as ordinals, unless it means a column. */
+  static List<Ordering> expandAll(List<Ordering> order, Scope scope, List<String> selected) {
+    if (order.size() != 1
+        || !scope.meansAll(order.getFirst().term())
+        || selected.stream().anyMatch("all"::equalsIgnoreCase)) {
+      return order;
+    }
+    Ordering all = order.getFirst();
+    return IntStream.rangeClosed(1, selected.size())
+        .mapToObj(number ->
+            new Ordering(
+                new Term.Ordinal(number, all.term().position()), all.ascending(), all.nullsFirst()))
+        .toList();
+  }
+
+  private static LogicalPlan attached(
+      Relation input, TermResolver resolver, List<Expression> values) {
+    return resolver.clause().deferred().attach(input.plan(), values, Rewrite.NONE);
+  }
+
+  private TermResolver withWindows(TermResolver resolver) {
+    return new TermResolver(analyzer, resolver.clause().withWindows());
   }
 
   static int index(Term.Ordinal ordinal, int items) {
@@ -86,16 +119,15 @@ record Reshaping(ColumnIds ids, Constants constants) {
   }
 
   Relation limit(Relation input, @Nullable Term offset, @Nullable Term limit) {
+    long skipped =
+        offset == null ? 0 : resolver(input, false, "in OFFSET").integer(offset, 0, Long.MAX_VALUE);
+    long kept =
+        limit == null
+            ? Long.MAX_VALUE
+            : resolver(input, false, "in LIMIT").integer(limit, 0, Long.MAX_VALUE);
+    // Which rows are kept is left to chance, so copies that decorrelation makes must share them.
     return step(
-        input,
-        new LogicalPlan.Limit(
-            input.plan(),
-            offset == null
-                ? 0
-                : resolver(input, false, "in OFFSET").integer(offset, 0, Long.MAX_VALUE),
-            limit == null
-                ? Long.MAX_VALUE
-                : resolver(input, false, "in LIMIT").integer(limit, 0, Long.MAX_VALUE)));
+        input, Sharing.always(new LogicalPlan.Limit(input.plan(), skipped, kept), new Object()));
   }
 
   Relation repartition(Relation input, @Nullable Term partitions, List<Term> keys) {
@@ -106,15 +138,25 @@ record Reshaping(ColumnIds ids, Constants constants) {
     TermResolver resolver = resolver(input, true, "in a repartition");
     int count =
         partitions == null ? 0 : (int) resolver.integer(partitions, 1, Settings.MAX_PARTITIONS);
+    List<Expression> values = keys.stream().map(resolver::resolve).toList();
+    return step(
+        input, new LogicalPlan.Repartition(attached(input, resolver, values), count, values));
+  }
+
+  Relation distinctOn(Relation input, List<Term> keys) {
+    Scope scope = new Scope(input.fields(), false);
+    List<ColumnRef> columns = keys.stream().map(key -> scope.require(key).column()).toList();
+    LogicalPlan.Window numbered =
+        LogicalPlan.Window.numbering(input.plan(), columns, List.of(), ids());
     return step(
         input,
-        new LogicalPlan.Repartition(
-            input.plan(), count, keys.stream().map(resolver::resolve).toList()));
+        new LogicalPlan.Filter(
+            numbered, Functions.call("=", numbered.columns().getFirst(), Literal.of(1))));
   }
 
   Relation distinct(Relation input) {
     List<Field> visible = input.visible();
-    return input.then(distinct(input.plan(), visible), visible, ids);
+    return input.then(distinct(input.plan(), visible), visible, ids());
   }
 
   static LogicalPlan distinct(LogicalPlan plan, List<Field> fields) {
@@ -122,20 +164,23 @@ record Reshaping(ColumnIds ids, Constants constants) {
     return fields.isEmpty()
         ? new LogicalPlan.Limit(plan, 0, 1)
         : new LogicalPlan.Aggregate(
-            plan, fields.stream().map(Field::column).distinct().toList(), List.of(), List.of());
+            plan,
+            Plans.distinct(fields.stream().map(Field::column).toList()),
+            List.of(),
+            List.of());
   }
 
   Relation withColumn(Relation input, String name, Term term) {
-    Extension computed = new Extension(ids);
-    Field added =
-        Field.of(
-            name, computed.column(resolver(input, false, "in withColumn").resolve(term), name));
+    Extension computed = new Extension(ids());
+    TermResolver resolver = withWindows(resolver(input, false, "in withColumn"));
+    Expression value = resolver.resolve(term);
+    Field added = Field.of(name, computed.column(value, name));
     List<Field> fields =
         replace(input, field -> field.name().equalsIgnoreCase(name), _ -> List.of(added));
     if (fields.stream().noneMatch(field -> field.origin().equals(added.origin()))) {
       fields.add(added);
     }
-    return input.then(computed.over(input.plan()), fields, ids);
+    return input.then(computed.over(attached(input, resolver, List.of(value))), fields, ids());
   }
 
   Relation rename(Relation input, String from, String to) {
@@ -145,7 +190,7 @@ record Reshaping(ColumnIds ids, Constants constants) {
             input,
             field -> field.name().equalsIgnoreCase(from),
             field -> List.of(Field.of(to, field.column()))),
-        ids);
+        ids());
   }
 
   Relation drop(Relation input, List<Term> columns) {
@@ -165,7 +210,7 @@ record Reshaping(ColumnIds ids, Constants constants) {
             input,
             field -> names.contains(field.name()) || origins.contains(field.origin()),
             _ -> List.of()),
-        ids);
+        ids());
   }
 
   /** Puts other fields, or none, in place of some visible ones, which go behind. */
@@ -193,10 +238,10 @@ record Reshaping(ColumnIds ids, Constants constants) {
   }
 
   Relation step(Relation input, LogicalPlan plan) {
-    return input.then(plan, input.fields(), ids);
+    return input.then(plan, input.fields(), ids());
   }
 
   private TermResolver resolver(Relation input, boolean seesBehind, String clause) {
-    return new TermResolver(new Scope(input.fields(), seesBehind), constants, clause);
+    return analyzer.resolver(input.fields(), seesBehind, clause);
   }
 }

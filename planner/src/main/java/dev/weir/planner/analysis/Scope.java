@@ -3,12 +3,15 @@ package dev.weir.planner.analysis;
 import dev.weir.core.NearMatch;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
+import dev.weir.expressions.ColumnRef;
 import dev.weir.planner.analysis.Field.Visibility;
+import dev.weir.planner.logical.Plans;
 import dev.weir.planner.syntax.Labels;
 import dev.weir.planner.syntax.Origin;
 import dev.weir.planner.syntax.Term;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -27,6 +30,8 @@ final class Scope {
   private final boolean seesBehind;
   private final Map<String, List<Field>> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final Map<Origin, List<Field>> byOrigin = new HashMap<>();
+  private final List<String> suggestions = new ArrayList<>();
+  private @Nullable Set<Integer> ids;
   private int scans;
 
   /** Makes a scope that may fall back on the columns that the last projection left out. */
@@ -103,15 +108,48 @@ final class Scope {
     return found.isEmpty() ? null : found.getFirst();
   }
 
+  @Nullable ColumnRef column(Term reference) {
+    Field field = find(reference);
+    return field == null ? null : field.column();
+  }
+
+  String nameOf(ColumnRef column) {
+    return fields.stream()
+        .filter(field -> field.column().index() == column.index())
+        .map(Field::name)
+        .findFirst()
+        .orElse(column.name());
+  }
+
+  Set<Integer> ids() {
+    if (ids == null) {
+      ids = Plans.ids(fields.stream().map(Field::column).toList());
+    }
+    return ids;
+  }
+
+  /** Returns whether a term is the word ALL, with no column of that name for it to mean. */
+  boolean meansAll(Term term) {
+    return term instanceof Term.Name name
+        && name.parts().size() == 1
+        && name.last().equalsIgnoreCase("all")
+        && matches(term).isEmpty();
+  }
+
+  /** Adds a name that an error may offer beside those of the columns. */
+  void suggest(String name) {
+    suggestions.add(name);
+  }
+
   Field require(Term reference) {
     Field field = find(reference);
     if (field == null) {
-      throw unknown(reference, List.of());
+      throw unknown(reference);
     }
     return field;
   }
 
-  WeirException unknown(Term reference, List<String> otherNames) {
+  WeirException unknown(Term reference) {
     String written = written(reference);
     if (reference instanceof Term.FrameColumn) {
       return new WeirException(
@@ -125,7 +163,7 @@ final class Scope {
         names.add(qualified ? field.qualifiedName() : field.name());
       }
     }
-    names.addAll(otherNames);
+    names.addAll(suggestions);
     String advice =
         names.contains(written)
             ? " Put backticks around a name that holds a dot."
@@ -157,6 +195,10 @@ final class Scope {
               ErrorCode.UNKNOWN_TABLE,
               "The query has no table `" + table + "`." + NearMatch.suggest(table, tables));
     }
-    return found;
+    Scope own = new Scope(found, false);
+    Set<Field> left = new HashSet<>();
+    star.except()
+        .forEach(name -> left.add(own.require(new Term.Name(List.of(name), star.position()))));
+    return left.isEmpty() ? found : found.stream().filter(field -> !left.contains(field)).toList();
   }
 }

@@ -3,14 +3,14 @@ package dev.weir.planner.analysis;
 import dev.weir.errors.ErrorCode;
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
+import dev.weir.expressions.Literal;
 import dev.weir.expressions.SqlText;
-import dev.weir.expressions.eval.Constants;
-import dev.weir.planner.logical.ColumnIds;
 import dev.weir.planner.logical.Extension;
 import dev.weir.planner.logical.LogicalPlan;
+import dev.weir.planner.logical.Plans;
+import dev.weir.planner.logical.Rewrite;
+import dev.weir.planner.syntax.GroupBy;
 import dev.weir.planner.syntax.Labels;
-import dev.weir.planner.syntax.Limits;
-import dev.weir.planner.syntax.Ordering;
 import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.Term;
@@ -18,61 +18,96 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.TreeMap;
-import java.util.function.Consumer;
-import java.util.function.Predicate;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Analyses one select list with its GROUP BY, HAVING, DISTINCT and ORDER BY. */
 final class SelectAnalyzer {
-  /**
-   * An entry of the select list.
-   *
-   * @param source the input's field, if the item is nothing more
-   */
-  private record Item(String name, Expression value, @Nullable Field source, Position position) {}
-
   private final QueryTree.Select select;
   private final Relation input;
-  private final ColumnIds ids;
-  private final Constants constants;
+  private final Analyzer analyzer;
   private final Scope scope;
+  private final Deferred deferred;
   private final Grouping grouping;
-  private final List<Item> items = new ArrayList<>();
-  private final Map<String, List<Item>> itemsByName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private final SelectItems items;
 
-  SelectAnalyzer(QueryTree.Select select, Relation input, ColumnIds ids, Constants constants) {
+  /** ORDER BY can name a key that is not selected by the label that it would have. */
+  private final Map<String, Expression> keysByLabel = new HashMap<>();
+
+  SelectAnalyzer(QueryTree.Select select, Relation input, Analyzer analyzer) {
     this.select = select;
     this.input = input;
-    this.ids = ids;
-    this.constants = constants;
+    this.analyzer = analyzer;
     scope = new Scope(input.fields(), false);
-    grouping = new Grouping(ids);
+    deferred = new Deferred(analyzer.ids());
+    grouping =
+        new Grouping(
+            analyzer.ids(), deferred, select.groups() != null && select.groups().sets() != null);
+    items = new SelectItems(scope, deferred);
+    if (select.groups() != null) {
+      deferred.mergeSubqueries();
+    }
+  }
+
+  private TermResolver resolver(
+      String where, @Nullable Grouping aggregates, boolean windows, Clause.References references) {
+    return new TermResolver(
+        analyzer, new Clause(where, scope, deferred, aggregates, windows, references));
   }
 
   Relation analyze() {
-    resolveItems();
+    items.resolve(
+        select, resolver("in the select list", grouping, true, items::columnOrEarlierAlias));
     boolean aggregated =
         select.groups() != null || select.having() != null || grouping.hasAggregates();
-    TermResolver keys =
-        new TermResolver(scope, constants, "in GROUP BY", null, term -> reference(term, _ -> true));
-    for (Term key : Objects.requireNonNullElse(select.groups(), List.<Term>of())) {
-      grouping.addKey(keys.resolve(key), key.position());
-    }
-    List<Expression> having =
-        select.having() == null ? List.of() : List.of(having(select.having()));
+    List<Set<ColumnRef>> sets = select.groups() == null ? List.of() : resolveKeys(select.groups());
+    Expression having = select.having() == null ? Literal.TRUE : having(select.having());
     List<LogicalPlan.Order> order = order(aggregated);
-    LogicalPlan plan =
-        aggregated ? LogicalPlan.Filter.of(grouping.over(input.plan()), having) : input.plan();
 
-    Extension computed = new Extension(ids);
+    LogicalPlan plan = input.plan();
+    Position position = items.all().isEmpty() ? Position.NONE : items.all().getFirst().position();
+    Rewrite grouped = Rewrite.NONE;
+    if (aggregated) {
+      grouped = grouping.grouped(scope, position);
+      plan = grouping.over(plan, sets, position);
+      Position at = select.having() == null ? position : select.having().position();
+      plan = deferred.filter(plan, grouping.grouped(scope, at).apply(having), grouped);
+    }
+    List<Expression> values = new ArrayList<>();
+    for (SelectItems.Item item : items.all()) {
+      values.add(
+          aggregated ? grouping.grouped(scope, item.position()).apply(item.value()) : item.value());
+    }
+    plan = deferred.attach(plan, values, grouped);
+
+    Extension computed = new Extension(analyzer.ids());
     Map<Expression, ColumnRef> selected = new HashMap<>();
+    List<Field> fields = project(values, plan, computed, selected);
+    plan = computed.over(plan);
+    if (select.distinct()) {
+      plan = Reshaping.distinct(plan, fields);
+    } else if (!aggregated) {
+      Reshaping.addBehind(input.fields(), fields);
+    }
+    return input.then(
+        order.isEmpty() ? plan : sort(plan, order, grouped, selected), fields, analyzer.ids());
+  }
+
+  private List<Field> project(
+      List<Expression> values,
+      LogicalPlan plan,
+      Extension computed,
+      Map<Expression, ColumnRef> selected) {
+    Set<Integer> own = analyzer.outer() == null ? null : Plans.columnIds(plan);
     List<Field> fields = new ArrayList<>();
-    for (Item item : items) {
-      Expression value =
-          aggregated ? grouping.grouped(item.value(), item.position()) : item.value();
-      ColumnRef column = computed.column(value, SqlText.shorten(item.name()));
+    for (SelectItems.Item item : items.all()) {
+      Expression value = values.get(fields.size());
+      String name = SqlText.shorten(item.name());
+      // An enclosing query's column must become this one's own, for an outer join to pad it.
+      boolean outer =
+          own != null && value instanceof ColumnRef column && !own.contains(column.index());
+      ColumnRef column = outer ? computed.fresh(value, name) : computed.column(value, name);
       selected.put(value, column);
       Field source = item.source();
       fields.add(
@@ -85,126 +120,96 @@ final class SelectAnalyzer {
                   source.origin(),
                   Field.Visibility.VISIBLE));
     }
-    plan = computed.over(plan);
-    if (select.distinct()) {
-      plan = Reshaping.distinct(plan, fields);
-    } else if (!aggregated) {
-      Reshaping.addBehind(input.fields(), fields);
-    }
-    return input.then(order.isEmpty() ? plan : sort(plan, order, selected), fields, ids);
+    return fields;
   }
 
-  private void resolveItems() {
-    Labels labels =
-        new Labels(
-            star -> String.join(", ", scope.expand(star).stream().map(Field::name).toList()));
-    TermResolver resolver =
-        new TermResolver(
-            scope, constants, "in the select list", grouping, term -> scope.require(term).column());
-    for (Term term : select.items()) {
-      if (term instanceof Term.Star star) {
-        if (select.input() instanceof QueryTree.OneRow) {
-          throw star.position().error(ErrorCode.INVALID_QUERY, "A `*` needs a FROM clause.");
-        }
-        scope
-            .expand(star)
-            .forEach(
-                field -> items.add(new Item(field.name(), field.column(), field, star.position())));
-      } else {
-        Field source =
-            term instanceof Term.Name || term instanceof Term.FrameColumn
-                ? scope.require(term)
-                : null;
-        Expression value = source == null ? resolver.resolve(term) : source.column();
-        items.add(new Item(labels.item(term), value, source, term.position()));
-      }
-      Limits.checkColumns(items.size());
+  /** Adds the keys, and returns the grouping sets, if there are any. */
+  private List<Set<ColumnRef>> resolveKeys(GroupBy groups) {
+    if (groups.sets() == null
+        && groups.keys().size() == 1
+        && scope.meansAll(groups.keys().getFirst())) {
+      items.all().stream()
+          .filter(
+              item -> !grouping.readsResults(item.value()) && !deferred.readsWindow(item.value()))
+          .forEach(item -> grouping.addKey(item.value(), item.position()));
+      return List.of();
     }
+    TermResolver resolver =
+        resolver("in GROUP BY", null, false, term -> items.reference(term, _ -> true, true));
+    List<ColumnRef> keys = new ArrayList<>();
+    for (Term key : groups.keys()) {
+      Expression same = items.valueOf(key);
+      Expression value = same == null ? resolver.resolve(key) : same;
+      keys.add(grouping.addKey(value, key.position()));
+      if (key instanceof Term.Apply && !select.order().isEmpty()) {
+        keysByLabel.put(Labels.of(key), value);
+      }
+    }
+    return groups.sets() == null
+        ? List.of()
+        : groups.sets().stream()
+            .map(set -> set.stream().map(keys::get).collect(Collectors.toSet()))
+            .toList();
   }
 
   /**
    * A grouping column comes before an alias of the same name, and an alias before other columns.
    */
   private Expression having(Term term) {
-    TermResolver resolver =
-        new TermResolver(
-            scope, constants, "in HAVING", grouping, name -> reference(name, grouping::isKey));
-    return grouping.grouped(resolver.condition(term), term.position());
+    Expression condition =
+        resolver(
+                "in HAVING", grouping, false, name -> items.reference(name, grouping::isKey, false))
+            .condition(term);
+    if (deferred.readsWindow(condition)) {
+      throw term.position()
+          .error(ErrorCode.INVALID_QUERY, "A window function cannot stand in HAVING.");
+    }
+    return condition;
   }
 
   private List<LogicalPlan.Order> order(boolean aggregated) {
     TermResolver resolver =
-        new TermResolver(
-            scope,
-            constants,
+        resolver(
             "in the ORDER BY of a query with no grouping",
             aggregated ? grouping : null,
-            term -> reference(term, _ -> false));
-    List<LogicalPlan.Order> order = new ArrayList<>();
-    for (Ordering key : select.order()) {
-      Expression value = resolver.resolve(key.term());
-      order.add(
-          new LogicalPlan.Order(
-              aggregated ? grouping.grouped(value, key.term().position()) : value,
-              !key.ascending(),
-              key.nullsFirst()));
-    }
-    return order;
+            true,
+            term -> {
+              Expression found = items.reference(term, _ -> false, false);
+              return found == null ? keysByLabel.get(Labels.of(term)) : found;
+            });
+    return Reshaping.expandAll(select.order(), scope, items.names()).stream()
+        .map(resolver::order)
+        .toList();
   }
 
   private LogicalPlan sort(
-      LogicalPlan plan, List<LogicalPlan.Order> order, Map<Expression, ColumnRef> selected) {
-    List<LogicalPlan.Order> keys = new ArrayList<>();
-    for (LogicalPlan.Order key : order) {
-      Position position = select.order().get(keys.size()).term().position();
-      Consumer<ColumnRef> unselected =
+      LogicalPlan plan,
+      List<LogicalPlan.Order> order,
+      Rewrite grouped,
+      Map<Expression, ColumnRef> selected) {
+    Rewrite holding = Rewrite.holding(selected);
+    Rewrite rewrite = value -> holding.apply(grouped.apply(value));
+    List<LogicalPlan.Order> keys = LogicalPlan.Order.map(order, rewrite);
+    List<Expression> values = keys.stream().map(LogicalPlan.Order::value).toList();
+    if (select.distinct()) {
+      Set<Integer> given = Plans.columnIds(plan);
+      Plans.forEachColumn(
+          values,
           column -> {
-            if (select.distinct()) {
-              throw position.error(
-                  ErrorCode.INVALID_QUERY,
-                  "With DISTINCT, ORDER BY can use only what is selected, and `"
-                      + column.name()
-                      + "` is not.");
+            if (!given.contains(column.index())) {
+              throw select
+                  .order()
+                  .getFirst()
+                  .term()
+                  .position()
+                  .error(
+                      ErrorCode.INVALID_QUERY,
+                      "With DISTINCT, ORDER BY can use only what is selected, and `"
+                          + column.name()
+                          + "` is not.");
             }
-          };
-      keys.add(key.withValue(Grouping.substitute(key.value(), selected, unselected)));
+          });
     }
-    return new LogicalPlan.Sort(plan, keys, Long.MAX_VALUE);
-  }
-
-  /** Reads an ordinal, or a name that may be an input column or a select item. */
-  private Expression reference(Term term, Predicate<ColumnRef> preferredToItem) {
-    if (term instanceof Term.Ordinal ordinal) {
-      return items.get(Reshaping.index(ordinal, items.size())).value();
-    }
-    List<Field> columns = scope.matches(term);
-    List<Item> named =
-        term instanceof Term.Name name && name.parts().size() == 1
-            ? itemsNamed(name.last())
-            : List.of();
-    if (named.isEmpty()
-        || (!columns.isEmpty() && columns.stream().map(Field::column).allMatch(preferredToItem))) {
-      Field field = scope.find(term);
-      if (field == null) {
-        throw scope.unknown(term, List.copyOf(itemsByName.keySet()));
-      }
-      return field.column();
-    }
-    Expression value = named.getFirst().value();
-    if (named.stream().anyMatch(item -> !item.value().equals(value))) {
-      throw term.position()
-          .error(
-              ErrorCode.AMBIGUOUS_COLUMN,
-              "Several select items are named `" + Labels.of(term) + "`.");
-    }
-    return value;
-  }
-
-  private List<Item> itemsNamed(String name) {
-    if (itemsByName.isEmpty()) {
-      items.forEach(
-          item -> itemsByName.computeIfAbsent(item.name(), _ -> new ArrayList<>()).add(item));
-    }
-    return itemsByName.getOrDefault(name, List.of());
+    return new LogicalPlan.Sort(deferred.attach(plan, values, grouped), keys, Long.MAX_VALUE);
   }
 }

@@ -4,7 +4,6 @@ import dev.weir.core.NearMatch;
 import dev.weir.errors.ErrorCode;
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
-import dev.weir.expressions.eval.Constants;
 import dev.weir.expressions.function.Casts;
 import dev.weir.expressions.table.LiteralTable;
 import dev.weir.expressions.table.Table;
@@ -22,27 +21,31 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Analyses the steps that have no input. */
-record Sources(ColumnIds ids, Constants constants) {
+record Sources(Analyzer analyzer) {
+  private ColumnIds ids() {
+    return analyzer.ids();
+  }
+
   Relation stored(Table table) {
     List<ColumnRef> columns =
         table.schema().fields().stream()
-            .map(field -> ids.column(field.name(), field.dataType(), field.nullable()))
+            .map(field -> ids().column(field.name(), field.dataType(), field.nullable()))
             .toList();
-    return Relation.of(new LogicalPlan.Scan(table, columns), columns, ids);
+    return Relation.of(new LogicalPlan.Scan(table, columns), columns, ids());
   }
 
   Relation oneRow() {
     return Relation.of(
-        new LogicalPlan.Range(0, 1, 1, ids.column("id", DataTypes.LongType, false)),
+        new LogicalPlan.Range(0, 1, 1, ids().column("id", DataTypes.LongType, false)),
         List.of(),
-        ids);
+        ids());
   }
 
   Relation values(QueryTree.Rows values) {
     TermResolver resolver = resolver("in VALUES");
     List<List<Expression>> resolved =
         values.rows().stream().map(row -> row.stream().map(resolver::resolve).toList()).toList();
-    List<DataType> types = Combining.commonTypes(resolved, "row", "VALUES", values.position());
+    List<DataType> types = SetOperations.commonTypes(resolved, "row", "VALUES", values.position());
     boolean[] nullable = new boolean[types.size()];
     List<@Nullable Object[]> rows = new ArrayList<>();
     for (List<Expression> expressions : resolved) {
@@ -59,7 +62,13 @@ record Sources(ColumnIds ids, Constants constants) {
     }
     List<StructField> fields =
         IntStream.range(0, types.size())
-            .mapToObj(at -> new StructField("col" + (at + 1), types.get(at), nullable[at]))
+            .mapToObj(at ->
+                new StructField(
+                    values.rows().getFirst().get(at) instanceof Term.Alias alias
+                        ? alias.name()
+                        : "col" + (at + 1),
+                    types.get(at),
+                    nullable[at]))
             .toList();
     return stored(new LiteralTable("values", new StructType(fields), rows));
   }
@@ -87,15 +96,15 @@ record Sources(ColumnIds ids, Constants constants) {
               ErrorCode.INVALID_ARGUMENT,
               "range() takes an end, or a start, an end and a step that is not 0.");
     }
-    ColumnRef id = ids.column("id", DataTypes.LongType, false);
+    ColumnRef id = ids().column("id", DataTypes.LongType, false);
     boolean onlyEnd = numbers.length == 1;
     return Relation.of(
         new LogicalPlan.Range(onlyEnd ? 0 : numbers[0], numbers[onlyEnd ? 0 : 1], step, id),
         List.of(id),
-        ids);
+        ids());
   }
 
   private TermResolver resolver(String clause) {
-    return new TermResolver(new Scope(List.of(), false), constants, clause);
+    return analyzer.resolver(List.of(), false, clause);
   }
 }

@@ -1,76 +1,99 @@
 package dev.weir.planner.analysis;
 
 import dev.weir.errors.ErrorCode;
+import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
 import dev.weir.expressions.Literal;
 import dev.weir.expressions.SqlText;
-import dev.weir.expressions.eval.Constants;
 import dev.weir.expressions.function.Casts;
 import dev.weir.expressions.function.Functions;
+import dev.weir.planner.logical.LogicalPlan;
+import dev.weir.planner.logical.Plans;
 import dev.weir.planner.syntax.Labels;
+import dev.weir.planner.syntax.Ordering;
 import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.Term;
 import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
 
 /** Turns the terms of one clause into typed expressions. */
 final class TermResolver {
-  private final Scope scope;
-  private final Constants constants;
-  private final String clause;
-  private final @Nullable Grouping grouping;
-  private final Function<Term, Expression> references;
+  /** The functions that may be called without brackets, if no column has the name. */
+  private static final Set<String> BARE_CALLS =
+      Set.of("current_date", "current_timestamp", "grouping__id");
 
-  /**
-   * Makes a resolver for a clause that allows no aggregates.
-   *
-   * @param clause where the terms stand, as errors put it: "in WHERE"
-   */
-  TermResolver(Scope scope, Constants constants, String clause) {
-    this(scope, constants, clause, null, reference -> scope.require(reference).column());
+  private final Analyzer analyzer;
+  private final Clause clause;
+
+  /** The names by which the subquery that is being resolved has read this clause's columns. */
+  private final Map<Integer, String> lent = new LinkedHashMap<>();
+
+  TermResolver(Analyzer analyzer, Clause clause) {
+    this.analyzer = analyzer;
+    this.clause = clause;
   }
 
-  /**
-   * Makes a resolver with its own way of reading names and ordinals, outside aggregates.
-   *
-   * @param grouping takes the aggregates, or null if there may be none
-   */
-  TermResolver(
-      Scope scope,
-      Constants constants,
-      String clause,
-      @Nullable Grouping grouping,
-      Function<Term, Expression> references) {
-    this.scope = scope;
-    this.constants = constants;
-    this.clause = clause;
-    this.grouping = grouping;
-    this.references = references;
+  Analyzer analyzer() {
+    return analyzer;
+  }
+
+  Clause clause() {
+    return clause;
   }
 
   Expression resolve(Term term) {
     return switch (term) {
-      case Term.Name _, Term.FrameColumn _, Term.Ordinal _ -> references.apply(term);
+      case Term.Name _, Term.FrameColumn _, Term.Ordinal _ -> reference(term);
       case Term.Constant constant -> constant.literal();
       case Term.Alias alias -> resolve(alias.operand());
       case Term.TypedText typed ->
           term.position()
-              .locate(() -> constants.evaluate(Casts.cast(Literal.of(typed.text()), typed.type())));
+              .locate(() ->
+                  analyzer
+                      .constants()
+                      .evaluate(Casts.cast(Literal.of(typed.text()), typed.type())));
       case Term.Cast cast -> {
         Expression operand = resolve(cast.operand());
         yield term.position().locate(() -> Casts.cast(operand, cast.type(), cast.lenient()));
       }
       case Term.Apply apply ->
-          Functions.isAggregate(apply.function()) ? aggregate(apply) : scalar(apply);
+          Summaries.isOne(apply.function())
+              ? new Summaries(this).resolve(Term.Summary.of(apply))
+              : scalar(apply);
+      case Term.Summary summary -> new Summaries(this).resolve(summary);
+      case Term.Subquery subquery -> subquery(subquery);
       case Term.Star _ ->
           throw term.position()
-              .error(ErrorCode.INVALID_QUERY, "A `*` cannot stand here, " + clause + ".");
+              .error(ErrorCode.INVALID_QUERY, "A `*` cannot stand here, " + clause.where() + ".");
     };
+  }
+
+  private Expression reference(Term term) {
+    for (TermResolver level = this; level != null; level = level.analyzer.outer()) {
+      Expression found = level.clause.references().find(term);
+      if (found instanceof ColumnRef column && !equals(level)) {
+        level.lent.put(column.index(), Labels.of(term));
+      }
+      if (found != null) {
+        return found;
+      }
+    }
+    if (term instanceof Term.Name(List<String> parts, Position position) && parts.size() == 1) {
+      String name = parts.getFirst().toLowerCase(Locale.ROOT);
+      if (BARE_CALLS.contains(name)) {
+        analyzer.notes().put(term, name.startsWith("current") ? name + "()" : parts.getFirst());
+        return resolve(new Term.Apply(name.replace("__", "_"), List.of(), position));
+      }
+    }
+    throw clause.scope().unknown(term);
   }
 
   /** Resolves a term that must be boolean. */
@@ -82,18 +105,23 @@ final class TermResolver {
           .error(
               ErrorCode.TYPE_MISMATCH,
               "The condition %s must be boolean, but %s is %s."
-                  .formatted(clause, SqlText.quote(condition), condition.type()));
+                  .formatted(clause.where(), SqlText.quote(condition), condition.type()));
     }
     return Casts.cast(condition, DataTypes.BooleanType);
+  }
+
+  LogicalPlan.Order order(Ordering key) {
+    return new LogicalPlan.Order(resolve(key.term()), !key.ascending(), key.nullsFirst());
   }
 
   /** Computes a resolved term that must be a constant. */
   Literal constant(Expression value, Position position) {
     if (!Expressions.isConstant(value)) {
       throw position.error(
-          ErrorCode.INVALID_QUERY, SqlText.quote(value) + " must be a constant " + clause + ".");
+          ErrorCode.INVALID_QUERY,
+          SqlText.quote(value) + " must be a constant " + clause.where() + ".");
     }
-    return position.locate(() -> constants.evaluate(value));
+    return position.locate(() -> analyzer.constants().evaluate(value));
   }
 
   /** Computes a term that must be a constant integer within bounds. */
@@ -103,19 +131,22 @@ final class TermResolver {
       throw term.position()
           .error(
               ErrorCode.TYPE_MISMATCH,
-              SqlText.quote(value) + " must be an integer " + clause + ".");
+              SqlText.quote(value) + " must be an integer " + clause.where() + ".");
     }
     if (number.longValue() < least || number.longValue() > most) {
       String bound = number.longValue() < least ? "at least " + least : "at most " + most;
       throw term.position()
           .error(
               ErrorCode.INVALID_ARGUMENT,
-              "The number %s must be %s, not %s.".formatted(clause, bound, number));
+              "The number %s must be %s, not %s.".formatted(clause.where(), bound, number));
     }
     return number.longValue();
   }
 
   private Expression scalar(Term.Apply apply) {
+    if (RowComparisons.isOne(apply)) {
+      return resolve(RowComparisons.expand(apply));
+    }
     List<Expression> arguments = arguments(apply);
     Expression call = apply.position().locate(() -> Functions.call(apply.function(), arguments));
     if (apply.distinct()) {
@@ -128,38 +159,16 @@ final class TermResolver {
     return call;
   }
 
-  private Expression aggregate(Term.Apply apply) {
-    if (grouping == null) {
-      throw apply
-          .position()
-          .error(
-              ErrorCode.INVALID_QUERY,
-              "The aggregate `"
-                  + SqlText.shorten(Labels.of(apply))
-                  + "` cannot stand "
-                  + clause
-                  + ".");
-    }
-    List<Expression> arguments =
-        apply.countsRows()
-            ? List.of(Literal.of(1))
-            : new TermResolver(scope, constants, "in another aggregate").arguments(apply);
-    return grouping.result(
-        apply
-            .position()
-            .locate(() -> Functions.aggregate(apply.function(), arguments, apply.distinct())));
-  }
-
-  private List<Expression> arguments(Term.Apply apply) {
+  List<Expression> arguments(Term.Apply apply) {
     List<Expression> arguments = new ArrayList<>();
     List<Term> operands = apply.operands();
     if (isSelfEquality(apply.function(), operands)) {
-      scope.matches(operands.getFirst()).forEach(field -> arguments.add(field.column()));
+      clause.scope().matches(operands.getFirst()).forEach(field -> arguments.add(field.column()));
       return arguments;
     }
     for (Term operand : operands) {
       if (operand instanceof Term.Star star && Character.isLetter(apply.function().charAt(0))) {
-        scope.expand(star).forEach(field -> arguments.add(field.column()));
+        clause.scope().expand(star).forEach(field -> arguments.add(field.column()));
       } else {
         arguments.add(resolve(operand));
       }
@@ -170,8 +179,42 @@ final class TermResolver {
   /** In a DataFrame joined to itself, a column equal to itself can only mean one from each side. */
   private boolean isSelfEquality(String function, List<Term> operands) {
     return (function.equals("=") || function.equals("<=>"))
+        && operands.size() == 2
         && operands.getFirst() instanceof Term.FrameColumn column
         && column.equals(operands.getLast())
-        && scope.matches(column).size() == 2;
+        && clause.scope().matches(column).size() == 2;
+  }
+
+  private Expression subquery(Term.Subquery term) {
+    List<Expression> values = term.operands().stream().map(this::resolve).toList();
+    lent.clear();
+    Relation relation = analyzer.within(this).analyze(term.query());
+    List<ColumnRef> columns = relation.columns();
+    List<String> read =
+        Plans.outerColumns(relation.plan()).stream()
+            .map(column -> lent.getOrDefault(column.index(), column.name()))
+            .toList();
+    analyzer.notes().put(term, String.join(", ", read.isEmpty() ? lent.values() : read));
+    int wanted = Math.max(values.size(), 1);
+    if (term.kind() != Term.Subquery.Kind.EXISTS && columns.size() != wanted) {
+      throw term.position()
+          .error(
+              ErrorCode.INVALID_QUERY,
+              "The subquery gives %d columns, where %d can stand."
+                  .formatted(columns.size(), wanted));
+    }
+    Subqueries subqueries = new Subqueries(clause.deferred(), analyzer.ids());
+    Supplier<Expression> value =
+        () ->
+            switch (term.kind()) {
+              case SCALAR -> subqueries.scalar(relation.plan(), columns.getFirst());
+              case EXISTS -> subqueries.exists(relation.plan());
+              case IN ->
+                  term.position().locate(() -> subqueries.in(values, relation.plan(), columns));
+            };
+    String text = term.text();
+    return text == null
+        ? value.get()
+        : clause.deferred().once(List.of(term.kind(), text, values), value);
   }
 }

@@ -1,14 +1,14 @@
 package dev.weir.planner.logical;
 
 import dev.weir.expressions.table.Table;
-import org.jspecify.annotations.Nullable;
+import java.util.List;
 
 /** A place where the rows of part of a plan may be kept. */
 public interface Cache {
   /**
-   * Returns the kept rows, or null if there are none and the plan itself must run.
+   * Returns the kept rows, as tables to read in turn; with none, the plan itself must run.
    *
    * @param fill whether to compute them now, if that is still wanted and has not been done
    */
-  @Nullable Table table(boolean fill);
+  List<Table> tables(boolean fill);
 }

@@ -5,10 +5,12 @@ import static dev.weir.planner.logical.Plans.joined;
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
+import dev.weir.expressions.SqlText;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Collects the columns to compute over a plan, each distinct expression once. */
@@ -30,15 +32,19 @@ public final class Extension {
   public ColumnRef column(Expression value, @Nullable String name) {
     ColumnRef column = value instanceof ColumnRef existing ? existing : known.get(value);
     if (column == null) {
-      column =
-          name == null ? ids.columnFor(value) : ids.column(name, value.type(), value.nullable());
-      columns.add(column);
-      values.add(value);
+      column = fresh(value, name == null ? SqlText.shorten(value.sql()) : name);
       if (!Expressions.isVolatile(value)) {
         known.put(value, column);
       }
     }
     return column;
+  }
+
+  /** Returns a new column, even for a value that is one already. */
+  public ColumnRef fresh(Expression value, String name) {
+    columns.add(ids.column(name, value.type(), value.nullable()));
+    values.add(value);
+    return columns.getLast();
   }
 
   /** Adds the columns to a plan, in its last step if they do not read what that computes. */
@@ -47,8 +53,8 @@ public final class Extension {
       return input;
     }
     if (input instanceof LogicalPlan.Extend last) {
-      int first = last.columns().getFirst().index();
-      if (Plans.ids(values).stream().allMatch(id -> id < first)) {
+      Set<Integer> read = Plans.ids(values);
+      if (last.columns().stream().noneMatch(column -> read.contains(column.index()))) {
         return new LogicalPlan.Extend(
             last.input(), joined(last.columns(), columns), joined(last.values(), values));
       }

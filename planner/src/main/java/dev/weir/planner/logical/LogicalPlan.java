@@ -3,10 +3,14 @@ package dev.weir.planner.logical;
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
+import dev.weir.expressions.Literal;
 import dev.weir.expressions.aggregate.Aggregation;
 import dev.weir.expressions.relation.JoinType;
 import dev.weir.expressions.table.Table;
+import dev.weir.expressions.window.WindowCall;
+import dev.weir.expressions.window.Windowing;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An operation on rows. Columns are a set with no order: most operations pass on all of their
@@ -88,7 +92,7 @@ public sealed interface LogicalPlan {
     }
   }
 
-  /** Adds columns, in ascending order of id, that are computed from the input's. */
+  /** Adds columns that are computed from the input's. */
   record Extend(LogicalPlan input, List<ColumnRef> columns, List<Expression> values)
       implements Unary {
     @Override
@@ -145,6 +149,10 @@ public sealed interface LogicalPlan {
     public Order withValue(Expression other) {
       return new Order(other, descending, nullsFirst);
     }
+
+    public static List<Order> map(List<Order> keys, Rewrite rewrite) {
+      return keys.stream().map(key -> key.withValue(rewrite.apply(key.value()))).toList();
+    }
   }
 
   /** Sorts, and keeps the first rows, or all if the limit is {@link Long#MAX_VALUE}. */
@@ -156,10 +164,7 @@ public sealed interface LogicalPlan {
 
     @Override
     public LogicalPlan map(Rewrite rewrite) {
-      return new Sort(
-          input,
-          keys.stream().map(key -> key.withValue(rewrite.apply(key.value()))).toList(),
-          limit);
+      return new Sort(input, Order.map(keys, rewrite), limit);
     }
   }
 
@@ -204,8 +209,86 @@ public sealed interface LogicalPlan {
     }
   }
 
-  record Join(LogicalPlan left, LogicalPlan right, JoinType type, Expression condition)
+  /** Adds the results of window functions; a rank limit lets it drop rows that rank lower. */
+  record Window(
+      LogicalPlan input,
+      List<Expression> partition,
+      List<Order> order,
+      List<ColumnRef> columns,
+      List<Windowing> calls,
+      long rankLimit)
+      implements Unary {
+    /** Numbers the rows of each partition from 1. */
+    public static Window numbering(
+        LogicalPlan input, List<ColumnRef> partition, List<Order> order, ColumnIds ids) {
+      Windowing call = Windowing.ranking(WindowCall.Ranking.Kind.ROW_NUMBER, 0);
+      return new Window(
+          input,
+          List.copyOf(partition),
+          order,
+          List.of(ids.column(call.call().sql(), call.type(), false)),
+          List.of(call),
+          Long.MAX_VALUE);
+    }
+
+    public Window partitionedBy(List<Expression> keys) {
+      return new Window(input, keys, order, columns, calls, rankLimit);
+    }
+
+    @Override
+    public LogicalPlan withInput(LogicalPlan other) {
+      return new Window(other, partition, order, columns, calls, rankLimit);
+    }
+
+    @Override
+    public LogicalPlan map(Rewrite rewrite) {
+      return new Window(
+          input,
+          rewrite.all(partition),
+          Order.map(order, rewrite),
+          rewrite.columns(columns),
+          calls.stream().map(call -> call.withArguments(rewrite.all(call.arguments()))).toList(),
+          rankLimit);
+    }
+  }
+
+  /** Marks one use of a plan. Uses of the same identity must see the same rows in these columns. */
+  record Shared(LogicalPlan input, List<ColumnRef> columns, Object identity) implements Unary {
+    @Override
+    public LogicalPlan withInput(LogicalPlan other) {
+      return new Shared(other, columns, identity);
+    }
+
+    @Override
+    public LogicalPlan map(Rewrite rewrite) {
+      return new Shared(input, rewrite.columns(columns), identity);
+    }
+  }
+
+  /** Reads a plan that is computed once, and that has been optimised alone, under other ids. */
+  record SharedScan(Shared shared, List<ColumnRef> columns) implements Leaf {
+    @Override
+    public LogicalPlan map(Rewrite rewrite) {
+      return new SharedScan(shared, rewrite.columns(columns));
+    }
+  }
+
+  /** Joins; an existence join, and no other, has a mark that says whether a row has a match. */
+  record Join(
+      LogicalPlan left,
+      LogicalPlan right,
+      JoinType type,
+      Expression condition,
+      @Nullable ColumnRef mark)
       implements LogicalPlan {
+    public Join(LogicalPlan left, LogicalPlan right, JoinType type, Expression condition) {
+      this(left, right, type, condition, null);
+    }
+
+    public static Join cross(LogicalPlan left, LogicalPlan right) {
+      return new Join(left, right, JoinType.INNER, Literal.TRUE);
+    }
+
     @Override
     public List<LogicalPlan> inputs() {
       return List.of(left, right);
@@ -213,12 +296,13 @@ public sealed interface LogicalPlan {
 
     @Override
     public LogicalPlan withInputs(List<LogicalPlan> inputs) {
-      return new Join(inputs.get(0), inputs.get(1), type, condition);
+      return new Join(inputs.get(0), inputs.get(1), type, condition, mark);
     }
 
     @Override
     public LogicalPlan map(Rewrite rewrite) {
-      return new Join(left, right, type, rewrite.apply(condition));
+      return new Join(
+          left, right, type, rewrite.apply(condition), mark == null ? null : rewrite.column(mark));
     }
   }
 

@@ -6,9 +6,13 @@ import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
 import dev.weir.expressions.relation.JoinType;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
 /** Walks logical plans. */
@@ -32,41 +36,121 @@ public final class Plans {
     return rule.apply(plan.withInputs(inputs));
   }
 
-  /** Returns the ids of the columns that an operation gives. */
+  /** Rewrites the expressions and columns of every operation. */
+  public static LogicalPlan mapAll(LogicalPlan plan, Rewrite rewrite) {
+    return bottomUp(plan, operation -> operation.map(rewrite));
+  }
+
+  /** Visits each operation, before its inputs. */
+  public static void forEach(LogicalPlan plan, Consumer<LogicalPlan> visitor) {
+    visitor.accept(plan);
+    for (LogicalPlan input : plan.inputs()) {
+      forEach(input, visitor);
+    }
+  }
+
+  /** Returns an operation's own expressions and columns. */
+  public static List<Expression> expressions(LogicalPlan plan) {
+    List<Expression> found = new ArrayList<>();
+    var _ =
+        plan.map(expression -> {
+          found.add(expression);
+          return expression;
+        });
+    return found;
+  }
+
+  /** Returns the columns that an operation itself makes. */
+  public static List<ColumnRef> made(LogicalPlan plan) {
+    return switch (plan) {
+      case LogicalPlan.Scan scan -> scan.columns();
+      case LogicalPlan.SharedScan scan -> scan.columns();
+      case LogicalPlan.Range range -> List.of(range.column());
+      case LogicalPlan.Union union -> union.columns();
+      case LogicalPlan.Aggregate aggregate -> aggregate.results();
+      case LogicalPlan.Extend extend -> extend.columns();
+      case LogicalPlan.Expand expand -> expand.columns();
+      case LogicalPlan.Window window -> window.columns();
+      case LogicalPlan.Join join -> join.mark() == null ? List.of() : List.of(join.mark());
+      case LogicalPlan.Unary _ -> List.of();
+    };
+  }
+
+  /** Returns the columns that an operation gives, nullable as they were where they were made. */
+  public static List<ColumnRef> columns(LogicalPlan plan) {
+    List<ColumnRef> columns = new ArrayList<>();
+    addColumns(plan, columns);
+    return columns;
+  }
+
+  private static void addColumns(LogicalPlan plan, List<ColumnRef> columns) {
+    switch (plan) {
+      case LogicalPlan.Aggregate aggregate -> columns.addAll(aggregate.keys());
+      case LogicalPlan.Shared shared -> columns.addAll(shared.columns());
+      case LogicalPlan.Unary unary -> addColumns(unary.input(), columns);
+      case LogicalPlan.Join join -> {
+        addColumns(join.left(), columns);
+        if (givesRight(join.type())) {
+          addColumns(join.right(), columns);
+        }
+      }
+      case LogicalPlan.Leaf _, LogicalPlan.Union _ -> {}
+    }
+    columns.addAll(made(plan));
+  }
+
   public static Set<Integer> columnIds(LogicalPlan plan) {
-    Set<Integer> ids = new HashSet<>();
-    addColumnIds(plan, ids);
+    return ids(columns(plan));
+  }
+
+  private static Set<Integer> madeAnywhere(LogicalPlan plan) {
+    Set<Integer> ids = new LinkedHashSet<>();
+    forEach(plan, operation -> addIds(made(operation), ids));
     return ids;
   }
 
-  private static void addColumnIds(LogicalPlan plan, Set<Integer> ids) {
-    switch (plan) {
-      case LogicalPlan.Scan scan -> addIds(scan.columns(), ids);
-      case LogicalPlan.Range range -> ids.add(range.column().index());
-      case LogicalPlan.Union union -> addIds(union.columns(), ids);
-      case LogicalPlan.Aggregate aggregate ->
-          addIds(aggregate.results(), addIds(aggregate.keys(), ids));
-      case LogicalPlan.Extend extend -> addColumnIds(extend.input(), addIds(extend.columns(), ids));
-      case LogicalPlan.Expand expand -> addColumnIds(expand.input(), addIds(expand.columns(), ids));
-      case LogicalPlan.Unary unary -> addColumnIds(unary.input(), ids);
-      case LogicalPlan.Join join -> {
-        addColumnIds(join.left(), ids);
-        if (givesRight(join.type())) {
-          addColumnIds(join.right(), ids);
-        }
+  /** Returns each mention of a column of an enclosing query, from the top of a plan down. */
+  public static List<ColumnRef> outerColumns(LogicalPlan plan) {
+    Set<Integer> own = madeAnywhere(plan);
+    List<ColumnRef> outer = new ArrayList<>();
+    forEach(
+        plan,
+        operation -> {
+          if (!(operation instanceof LogicalPlan.Shared)) {
+            forEachColumn(
+                expressions(operation),
+                column -> {
+                  if (!own.contains(column.index())) {
+                    outer.add(column);
+                  }
+                });
+          }
+        });
+    return outer;
+  }
+
+  /** Returns the rewrite that gives every column made in a plan a new id, for a second copy. */
+  public static Rewrite renumbering(LogicalPlan plan, ColumnIds ids) {
+    Map<Integer, Integer> fresh = new HashMap<>();
+    madeAnywhere(plan).forEach(id -> fresh.put(id, ids.reserve(1)));
+    return Rewrite.ofColumns(
+        column -> column.withIndex(fresh.getOrDefault(column.index(), column.index())));
+  }
+
+  public static void forEachColumn(
+      List<? extends Expression> expressions, Consumer<ColumnRef> visitor) {
+    for (Expression expression : expressions) {
+      if (expression instanceof ColumnRef column) {
+        visitor.accept(column);
+      } else if (expression instanceof Call call) {
+        forEachColumn(call.arguments(), visitor);
       }
     }
   }
 
   /** Adds the id of every column that some expressions read. */
   public static Set<Integer> addIds(List<? extends Expression> expressions, Set<Integer> ids) {
-    for (Expression expression : expressions) {
-      if (expression instanceof ColumnRef column) {
-        ids.add(column.index());
-      } else if (expression instanceof Call call) {
-        addIds(call.arguments(), ids);
-      }
-    }
+    forEachColumn(expressions, column -> ids.add(column.index()));
     return ids;
   }
 
@@ -75,6 +159,12 @@ public final class Plans {
     all.addAll(first);
     all.addAll(second);
     return all;
+  }
+
+  /** Returns each id once, as the keys of an aggregation must be. */
+  public static List<ColumnRef> distinct(List<ColumnRef> columns) {
+    Set<Integer> seen = new HashSet<>();
+    return columns.stream().filter(column -> seen.add(column.index())).toList();
   }
 
   public static Set<Integer> ids(List<? extends Expression> expressions) {

@@ -6,11 +6,14 @@ import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
 import dev.weir.expressions.relation.JoinKey;
 import dev.weir.expressions.relation.JoinType;
+import dev.weir.planner.logical.Conditions;
 import dev.weir.planner.logical.LogicalPlan;
 import dev.weir.planner.logical.Plans;
 import dev.weir.planner.physical.Operation;
 import dev.weir.planner.physical.Operation.Join.Strategy;
 import dev.weir.planner.physical.PlanNode;
+import dev.weir.types.StructField;
+import dev.weir.vectors.Storage;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -18,13 +21,20 @@ import java.util.Set;
 
 /** Splits one join's condition into keys and a residual, and chooses its build side. */
 final class JoinLowering {
+  private static final int LONG_STRING_BYTES = 8;
+  private static final int TABLE_BYTES_PER_ROW = 16;
+
+  private final LogicalPlan.Join join;
+  private final long rows;
   private final JoinType type;
   private final List<Expression> leftKeys = new ArrayList<>();
   private final List<Expression> rightKeys = new ArrayList<>();
   private final List<Boolean> nullsMatch = new ArrayList<>();
   private final List<Expression> residual = new ArrayList<>();
 
-  JoinLowering(LogicalPlan.Join join, Set<Integer> rightIds) {
+  JoinLowering(LogicalPlan.Join join, Set<Integer> rightIds, long rows) {
+    this.join = join;
+    this.rows = rows;
     type = join.type();
     for (Expression conjunct : Expressions.conjuncts(join.condition())) {
       boolean key =
@@ -73,10 +83,18 @@ final class JoinLowering {
       output.add(left.position(column));
       columns.add(Plans.padsLeft(type) ? column.asNullable() : column);
     }
-    for (ColumnRef column : right.columns(wanted)) {
+    for (ColumnRef column : right.columns(Plans.givesRight(type) ? wanted : Set.of())) {
       output.add(leftWidth + right.position(column));
       columns.add(Plans.padsRight(type) ? column.asNullable() : column);
     }
+    for (ColumnRef mark : Plans.made(join)) {
+      output.add(leftWidth);
+      columns.add(mark);
+    }
+    Set<Integer> notNull =
+        type == JoinType.INNER || type == JoinType.LEFT_SEMI
+            ? Conditions.notNull(join.condition())
+            : Set.of();
     Expression pairTest =
         Expressions.replaceColumns(
             Expressions.and(residual),
@@ -85,8 +103,8 @@ final class JoinLowering {
                     ? left.bind(column)
                     : right.bind(column).withIndex(leftWidth + right.position(column)));
 
-    double leftBytes = Estimates.builtBytes(left.node());
-    double rightBytes = Estimates.builtBytes(right.node());
+    double leftBytes = builtBytes(left.node());
+    double rightBytes = builtBytes(right.node());
     boolean buildLeft =
         left.broadcast() == right.broadcast() ? leftBytes < rightBytes : left.broadcast();
     Strategy strategy = Strategy.SHUFFLE;
@@ -100,8 +118,18 @@ final class JoinLowering {
             new Operation.Join(
                 type, keys, residual.isEmpty() ? null : pairTest, output, buildLeft, strategy),
             List.of(left.node(), right.node()),
-            columns.stream().map(Nodes::field).toList(),
-            Estimates.joined(type, left.rows(), right.rows(), !keys.isEmpty()));
+            columns.stream().map(column -> Nodes.field(column, notNull)).toList(),
+            rows);
     return new Lowered(node, Nodes.idsOf(columns), false);
+  }
+
+  /** Returns the size of a hash table of a node's rows. */
+  private static double builtBytes(PlanNode node) {
+    long width = TABLE_BYTES_PER_ROW;
+    for (StructField field : node.schema().fields()) {
+      Storage storage = Storage.of(field.dataType());
+      width += storage.width() + (storage == Storage.VIEW ? LONG_STRING_BYTES : 0);
+    }
+    return (double) node.estimatedRows() * width;
   }
 }

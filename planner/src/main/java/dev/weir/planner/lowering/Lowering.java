@@ -6,16 +6,17 @@ import dev.weir.core.Settings;
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
-import dev.weir.expressions.Literal;
 import dev.weir.expressions.SqlText;
 import dev.weir.expressions.aggregate.AggregateCall;
 import dev.weir.expressions.aggregate.Aggregation;
-import dev.weir.expressions.function.Functions;
 import dev.weir.expressions.relation.SortKey;
 import dev.weir.expressions.table.Table;
+import dev.weir.planner.estimation.Estimates;
 import dev.weir.planner.logical.ColumnIds;
+import dev.weir.planner.logical.Conditions;
 import dev.weir.planner.logical.LogicalPlan;
 import dev.weir.planner.logical.Plans;
+import dev.weir.planner.logical.Rewrite;
 import dev.weir.planner.physical.Operation;
 import dev.weir.planner.physical.Partitioning;
 import dev.weir.planner.physical.PlanNode;
@@ -23,11 +24,8 @@ import dev.weir.planner.physical.Query;
 import dev.weir.types.StructField;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 
 /**
  * Lowers one plan. Each operation asks its inputs for only the columns that it and those above
@@ -37,6 +35,8 @@ public final class Lowering {
   private final Nodes nodes;
   private final long broadcastThreshold;
   private final List<Table> tables = new ArrayList<>();
+  private final Estimates estimates = new Estimates();
+  private final SharedPlans shared = new SharedPlans();
 
   public Lowering(ColumnIds ids, Settings settings) {
     nodes = new Nodes(ids);
@@ -45,7 +45,11 @@ public final class Lowering {
 
   /** Returns a plan that gives these columns, in this order and under these names. */
   public Query lower(LogicalPlan plan, List<ColumnRef> result) {
-    Lowered root = nodes.project(lower(plan, Plans.ids(result)), result, result);
+    Lowered root;
+    do {
+      tables.clear();
+      root = nodes.project(lower(plan, Plans.ids(result)), result, result);
+    } while (!shared.finish());
     return new Query(root.node(), List.copyOf(tables));
   }
 
@@ -63,7 +67,10 @@ public final class Lowering {
       case LogicalPlan.Repartition deal -> repartition(deal, wanted);
       case LogicalPlan.Join join -> join(join, wanted);
       case LogicalPlan.Union union -> union(union, wanted);
-      case LogicalPlan.Cached cached -> lower(cached.input(), wanted);
+      case LogicalPlan.Window window -> window(window, wanted);
+      case LogicalPlan.SharedScan scan ->
+          shared.read(scan, positions(scan.columns(), wanted), this::lower, nodes);
+      case LogicalPlan.Cached _, LogicalPlan.Shared _ -> lower(plan.inputs().getFirst(), wanted);
       case LogicalPlan.Broadcast hint -> {
         Lowered input = lower(hint.input(), wanted);
         yield new Lowered(input.node(), input.ids(), true);
@@ -96,7 +103,7 @@ public final class Lowering {
     List<Integer> read = positions(scan.columns(), wanted);
     List<StructField> fields = pick(table.schema().fields(), read);
     List<Integer> ids = Nodes.idsOf(pick(scan.columns(), read));
-    long rows = Estimates.rows((double) table.estimatedRows());
+    long rows = estimates.rows(scan);
     PlanNode bare =
         nodes.node(
             new Operation.Scan(tables.size(), table.name(), read, List.of()),
@@ -120,7 +127,7 @@ public final class Lowering {
             operation,
             List.of(),
             columns.stream().map(Nodes::field).toList(),
-            Estimates.range(range));
+            estimates.rows(range));
     return new Lowered(node, Nodes.idsOf(columns), false);
   }
 
@@ -131,12 +138,20 @@ public final class Lowering {
         filter.input() instanceof LogicalPlan.Scan scan
             ? scan(scan, read, Expressions.conjuncts(condition))
             : lower(filter.input(), read);
-    return nodes.above(
-        input,
-        new Operation.Filter(input.bind(condition)),
-        Estimates.filtered(input.rows(), condition),
-        input.node().partitioning(),
-        input.node().order());
+    Set<Integer> notNull = Conditions.notNull(condition);
+    List<StructField> fields =
+        input.columns(Set.copyOf(input.ids())).stream()
+            .map(column -> Nodes.field(column, notNull))
+            .toList();
+    PlanNode below = input.node();
+    return input.with(
+        nodes.node(
+            new Operation.Filter(input.bind(condition)),
+            List.of(below),
+            fields,
+            estimates.rows(filter),
+            below.partitioning(),
+            below.order()));
   }
 
   private Lowered extend(LogicalPlan.Extend extend, Set<Integer> wanted) {
@@ -171,7 +186,7 @@ public final class Lowering {
             new Operation.Expand(projections),
             List.of(input.node()),
             columns.stream().map(Nodes::field).toList(),
-            Estimates.rows((double) input.rows() * variants.size()));
+            estimates.rows(expand));
     return new Lowered(node, Nodes.idsOf(columns), input.broadcast());
   }
 
@@ -179,11 +194,11 @@ public final class Lowering {
     List<Integer> used = positions(aggregate.results(), wanted);
     List<Aggregation> calls = pick(aggregate.calls(), used);
     Set<Integer> read = Plans.ids(aggregate.keys());
-    calls.forEach(call -> Plans.addIds(arguments(call, value -> value), read));
+    calls.forEach(call -> Plans.addIds(call.operands(Rewrite.NONE), read));
     Lowered below = lower(aggregate.input(), read);
 
     List<List<Expression>> arguments =
-        calls.stream().map(call -> arguments(call, below::bind)).toList();
+        calls.stream().map(call -> call.operands(below::bind)).toList();
     Nodes.Prepared prepared =
         nodes.prepare(
             below,
@@ -210,27 +225,8 @@ public final class Lowering {
             new Operation.Aggregate(keys, bound),
             List.of(input.node()),
             columns.stream().map(Nodes::field).toList(),
-            Estimates.groups(input.rows(), keys.size()));
+            estimates.rows(aggregate));
     return new Lowered(node, Nodes.idsOf(columns), input.broadcast());
-  }
-
-  /** A count looks only at whether its arguments are null, so it takes one column at most. */
-  private static List<Expression> arguments(Aggregation call, UnaryOperator<Expression> bind) {
-    if (call.function() != AggregateCall.Function.COUNT) {
-      return call.arguments();
-    }
-    List<Expression> tested =
-        call.arguments().stream()
-            .filter(value ->
-                !Expressions.isHarmless(value)
-                    || (value.nullable() && bind.apply(value).nullable()))
-            .toList();
-    if (tested.size() <= 1) {
-      return tested;
-    }
-    Expression whole =
-        Expressions.and(tested.stream().map(value -> Functions.call("isnotnull", value)).toList());
-    return List.of(Functions.call("if", whole, Literal.TRUE, Literal.NULL));
   }
 
   private Nodes.Prepared keyed(LogicalPlan input, Set<Integer> wanted, List<Expression> keys) {
@@ -240,13 +236,7 @@ public final class Lowering {
   private Lowered sort(LogicalPlan.Sort sort, Set<Integer> wanted) {
     Nodes.Prepared prepared =
         keyed(sort.input(), wanted, sort.keys().stream().map(LogicalPlan.Order::value).toList());
-    Map<Integer, SortKey> byColumn = new LinkedHashMap<>();
-    for (int at = 0; at < sort.keys().size(); at++) {
-      LogicalPlan.Order key = sort.keys().get(at);
-      int column = prepared.positions().get(at);
-      byColumn.putIfAbsent(column, new SortKey(column, key.descending(), key.nullsFirst()));
-    }
-    List<SortKey> keys = List.copyOf(byColumn.values());
+    List<SortKey> keys = Nodes.sortKeys(sort.keys(), prepared.positions());
     Lowered input = prepared.input();
     return nodes.above(
         input,
@@ -254,6 +244,16 @@ public final class Lowering {
         Math.min(input.rows(), sort.limit()),
         new Partitioning.Unknown(),
         keys);
+  }
+
+  private Lowered window(LogicalPlan.Window window, Set<Integer> wanted) {
+    List<Integer> used = positions(window.columns(), wanted);
+    if (used.isEmpty()) {
+      return lower(window.input(), wanted);
+    }
+    WindowLowering lowering =
+        new WindowLowering(window, pick(window.columns(), used), pick(window.calls(), used));
+    return lowering.lower(keyed(window.input(), wanted, lowering.values()), nodes);
   }
 
   private Lowered limit(LogicalPlan.Limit limit, Set<Integer> wanted) {
@@ -283,7 +283,7 @@ public final class Lowering {
 
   private Lowered join(LogicalPlan.Join join, Set<Integer> wanted) {
     Set<Integer> rightIds = Plans.columnIds(join.right());
-    JoinLowering lowering = new JoinLowering(join, rightIds);
+    JoinLowering lowering = new JoinLowering(join, rightIds, estimates.rows(join));
     Set<Integer> fromLeft = plus(wanted, List.of(join.condition()));
     rightIds.retainAll(fromLeft);
     fromLeft.removeAll(rightIds);
@@ -299,11 +299,10 @@ public final class Lowering {
     List<Integer> used = positions(union.columns(), wanted);
     List<ColumnRef> columns = pick(union.columns(), used);
     List<PlanNode> inputs = new ArrayList<>();
-    double rows = 0;
+
     for (LogicalPlan input : union.inputs()) {
       List<Expression> values = pick(union.values().get(inputs.size()), used);
       inputs.add(nodes.project(lower(input, Plans.ids(values)), columns, values).node());
-      rows += (double) inputs.getLast().estimatedRows();
     }
     List<StructField> fields = new ArrayList<>();
     for (ColumnRef column : columns) {
@@ -315,7 +314,7 @@ public final class Lowering {
               inputs.stream().anyMatch(input -> input.schema().field(at).nullable())));
     }
     return new Lowered(
-        nodes.node(new Operation.Union(), inputs, fields, Estimates.rows(rows)),
+        nodes.node(new Operation.Union(), inputs, fields, estimates.rows(union)),
         Nodes.idsOf(columns),
         false);
   }

@@ -6,6 +6,7 @@ import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
 import dev.weir.expressions.relation.SortKey;
 import dev.weir.planner.logical.ColumnIds;
+import dev.weir.planner.logical.LogicalPlan;
 import dev.weir.planner.logical.Plans;
 import dev.weir.planner.physical.Operation;
 import dev.weir.planner.physical.Partitioning;
@@ -15,6 +16,7 @@ import dev.weir.types.StructType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -24,6 +26,7 @@ import java.util.function.Predicate;
 /** Makes the nodes of one physical plan. */
 final class Nodes {
   private final ColumnIds ids;
+  private final Set<Integer> shared = new HashSet<>();
   private int count;
 
   Nodes(ColumnIds ids) {
@@ -67,6 +70,28 @@ final class Nodes {
     return new StructField(column.name(), column.type(), column.nullable());
   }
 
+  /** Describes a column, given the ids of those that a condition has left with no nulls. */
+  static StructField field(ColumnRef column, Set<Integer> notNull) {
+    return new StructField(
+        column.name(), column.type(), column.nullable() && !notNull.contains(column.index()));
+  }
+
+  /** Binds the keys of an order, leaving out any that repeats an earlier one. */
+  static List<SortKey> sortKeys(List<LogicalPlan.Order> order, List<Integer> positions) {
+    Map<Integer, SortKey> byColumn = new LinkedHashMap<>();
+    for (int at = 0; at < order.size(); at++) {
+      LogicalPlan.Order key = order.get(at);
+      byColumn.putIfAbsent(
+          positions.get(at), new SortKey(positions.get(at), key.descending(), key.nullsFirst()));
+    }
+    return List.copyOf(byColumn.values());
+  }
+
+  /** Says that a node has several users, so that none may merge it into its own work. */
+  void share(PlanNode node) {
+    shared.add(node.id());
+  }
+
   static List<Integer> idsOf(List<ColumnRef> columns) {
     return columns.stream().map(ColumnRef::index).toList();
   }
@@ -91,7 +116,9 @@ final class Nodes {
       ColumnRef holder = value instanceof ColumnRef column ? column : computed.get(value);
       if (holder == null) {
         holder = ids.columnFor(value);
-        computed.put(value, holder);
+        if (!Expressions.isVolatile(value)) {
+          computed.put(value, holder);
+        }
         columns.add(holder);
         expressions.add(value);
       }
@@ -103,7 +130,27 @@ final class Nodes {
 
   /** Gives exactly these columns, with no new node if the input does or can. */
   Lowered project(Lowered input, List<ColumnRef> columns, List<? extends Expression> values) {
-    List<Expression> bound = values.stream().map(value -> input.bind((Expression) value)).toList();
+    List<Expression> all = List.copyOf(values);
+    List<Expression> common = CommonParts.of(all);
+    if (common.isEmpty()) {
+      return projectOnce(input, columns, all);
+    }
+    Map<Expression, ColumnRef> held = new HashMap<>();
+    common.forEach(part -> held.put(part, ids.columnFor(part)));
+    List<Expression> rest = all.stream().map(value -> CommonParts.replace(value, held)).toList();
+    List<ColumnRef> passed = input.columns(Plans.ids(rest));
+    Lowered first =
+        project(
+            input,
+            Plans.joined(
+                passed,
+                common.stream().map(part -> Objects.requireNonNull(held.get(part))).toList()),
+            Plans.joined(passed, common));
+    return projectOnce(first, columns, rest);
+  }
+
+  private Lowered projectOnce(Lowered input, List<ColumnRef> columns, List<Expression> values) {
+    List<Expression> bound = values.stream().map(value -> input.bind(value)).toList();
     List<StructField> fields = new ArrayList<>();
     boolean same = bound.size() == input.ids().size();
     for (Expression value : bound) {
@@ -120,6 +167,7 @@ final class Nodes {
 
   private PlanNode projection(PlanNode input, List<Expression> values, List<StructField> fields) {
     if (input.operation() instanceof Operation.Project(List<Expression> below)
+        && !shared.contains(input.id())
         && merges(values, below)) {
       List<Expression> merged =
           values.stream()

@@ -10,12 +10,12 @@ import dev.weir.planner.logical.ColumnIds;
 import dev.weir.planner.logical.Extension;
 import dev.weir.planner.logical.LogicalPlan;
 import dev.weir.planner.logical.LogicalPlan.Aggregate;
+import dev.weir.planner.logical.Plans;
 import dev.weir.planner.syntax.Limits;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /**
  * Rewrites DISTINCT aggregates as two aggregations: the first groups by the arguments too, which
@@ -37,12 +37,9 @@ record DistinctAggregates(ColumnIds ids) {
   private LogicalPlan single(Aggregate aggregate, List<Expression> arguments) {
     Extension computed = new Extension(ids);
     List<ColumnRef> columns = arguments.stream().map(computed::column).toList();
-    Map<Integer, ColumnRef> keys = new LinkedHashMap<>();
-    Stream.concat(aggregate.keys().stream(), columns.stream())
-        .forEach(key -> keys.putIfAbsent(key.index(), key));
+    List<ColumnRef> keys = Plans.distinct(Plans.joined(aggregate.keys(), columns));
     return new Aggregate(
-        new Aggregate(
-            computed.over(aggregate.input()), List.copyOf(keys.values()), List.of(), List.of()),
+        new Aggregate(computed.over(aggregate.input()), keys, List.of(), List.of()),
         aggregate.keys(),
         aggregate.results(),
         aggregate.calls().stream().map(call -> plain(call, columns)).toList());

@@ -1,19 +1,19 @@
 package dev.weir.planner.optimizer;
 
-import dev.weir.expressions.Call;
+import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
 import dev.weir.expressions.Literal;
 import dev.weir.expressions.relation.JoinType;
+import dev.weir.planner.logical.Conditions;
 import dev.weir.planner.logical.LogicalPlan;
 import dev.weir.planner.logical.LogicalPlan.Filter;
 import dev.weir.planner.logical.Plans;
 import dev.weir.planner.logical.Rewrite;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 
@@ -33,7 +33,7 @@ final class FilterPushdown {
   private static LogicalPlan push(LogicalPlan plan, List<Expression> conditions) {
     return switch (plan) {
       case Filter filter -> {
-        List<Expression> all = new ArrayList<>(Expressions.conjuncts(filter.condition()));
+        List<Expression> all = Inference.conjuncts(filter.condition());
         all.addAll(conditions);
         boolean empty = all.stream().anyMatch(Literal.class::isInstance);
         // Once folded, a constant among the conjuncts is false or null.
@@ -53,14 +53,32 @@ final class FilterPushdown {
             conditions,
             condition -> !keys.isEmpty() && Plans.readsOnly(condition, keys));
       }
+      case LogicalPlan.Window window -> {
+        // Equal floating-point keys can differ in their sign, which a condition could tell.
+        Set<Integer> keys =
+            Plans.ids(
+                window.partition().stream()
+                    .filter(key -> key instanceof ColumnRef && !key.type().kind().isFloating())
+                    .toList());
+        yield through(
+            RankLimits.apply(window, conditions),
+            conditions,
+            condition -> Plans.readsOnly(condition, keys));
+      }
       case LogicalPlan.Sort sort -> through(sort, conditions, _ -> sort.limit() == Long.MAX_VALUE);
       case LogicalPlan.Repartition deal -> through(deal, conditions, _ -> !deal.keys().isEmpty());
       case LogicalPlan.Broadcast hint -> through(hint, conditions, _ -> true);
       case LogicalPlan.Unary other -> through(other, conditions, _ -> false);
       case LogicalPlan.Union union -> union(union, conditions);
       case LogicalPlan.Join join -> join(join, conditions);
-      case LogicalPlan.Leaf leaf -> Filter.of(leaf, conditions);
+      case LogicalPlan.Leaf leaf -> Filter.of(leaf, conditions.stream().filter(isNew()).toList());
     };
+  }
+
+  /** Inference can arrive at a condition that is there already. */
+  private static Predicate<Expression> isNew() {
+    Set<Expression> seen = new HashSet<>();
+    return condition -> Expressions.isVolatile(condition) || seen.add(condition);
   }
 
   private static LogicalPlan through(
@@ -83,7 +101,7 @@ final class FilterPushdown {
       boolean safe =
           Expressions.isHarmless(condition)
               || (sameRows && staying.isEmpty())
-              || (!sameRows && mayBeKey(condition));
+              || (!sameRows && Conditions.mayBeKey(condition));
       (safe && !Expressions.isVolatile(condition) && allowed.test(condition) ? moving : staying)
           .add(condition);
     }
@@ -92,46 +110,39 @@ final class FilterPushdown {
     return moving;
   }
 
-  private static boolean mayBeKey(Expression condition) {
-    return condition instanceof Call call
-        && (call.is("=") || call.is("<=>"))
-        && call.arguments().stream().allMatch(Plans::readsColumns);
-  }
-
   private static LogicalPlan union(LogicalPlan.Union union, List<Expression> conditions) {
     List<Expression> staying = new ArrayList<>(conditions);
     // A copy for each input must not make the plan's size a product.
     boolean small = union.inputs().size() * Expressions.size(Expressions.and(conditions)) < 100_000;
     List<Expression> moving = take(staying, _ -> small, true);
-    Map<Integer, Integer> positions = new HashMap<>();
-    union.columns().forEach(column -> positions.put(column.index(), positions.size()));
+
     List<LogicalPlan> inputs = new ArrayList<>();
     for (LogicalPlan input : union.inputs()) {
       List<Expression> values = union.values().get(inputs.size());
-      Rewrite own =
-          condition ->
-              Expressions.replaceColumns(
-                  condition,
-                  column -> values.get(Objects.requireNonNull(positions.get(column.index()))));
-      inputs.add(push(input, own.all(moving)));
+      inputs.add(
+          push(
+              input,
+              moving.isEmpty() ? moving : Rewrite.replacing(union.columns(), values).all(moving)));
     }
     return Filter.of(union.withInputs(inputs), staying);
   }
 
   private static LogicalPlan join(LogicalPlan.Join join, List<Expression> conditions) {
-    Set<Integer> rightIds = Plans.columnIds(join.right());
+    Set<Integer> rightIds = Plans.addIds(Plans.made(join), Plans.columnIds(join.right()));
     Predicate<Expression> onlyLeft = condition -> !Plans.readsAny(condition, rightIds);
     Predicate<Expression> onlyRight = condition -> Plans.readsOnly(condition, rightIds);
-    JoinType type = OuterJoins.narrow(join.type(), conditions, rightIds);
+    JoinType type = narrow(join.type(), conditions, rightIds);
     List<Expression> above = new ArrayList<>(conditions);
-    List<Expression> within = new ArrayList<>(Expressions.conjuncts(join.condition()));
+    List<Expression> within = Inference.conjuncts(join.condition());
     List<Expression> left = new ArrayList<>();
     List<Expression> right = new ArrayList<>();
     if (type == JoinType.INNER) {
       within.addAll(take(above, _ -> true, true));
     }
     // The join's own condition may drop rows only from a side whose unmatched rows are not given.
-    if (type == JoinType.INNER || type == JoinType.RIGHT_OUTER || type == JoinType.LEFT_SEMI) {
+    boolean dropsLeft =
+        type == JoinType.INNER || type == JoinType.RIGHT_OUTER || type == JoinType.LEFT_SEMI;
+    if (dropsLeft) {
       left.addAll(take(within, onlyLeft, false));
     }
     if (!Plans.padsLeft(type)) {
@@ -140,9 +151,38 @@ final class FilterPushdown {
     } else if (type == JoinType.RIGHT_OUTER) {
       right.addAll(take(above, onlyRight, true));
     }
+    List<Expression> known =
+        Inference.addKnown(
+            join.right(), Inference.addKnown(join.left(), Plans.joined(left, right)));
+    if (dropsLeft) {
+      left.addAll(Inference.fromBranches(within, onlyLeft));
+      left.addAll(Inference.acrossKeys(within, known, onlyLeft));
+    }
+    if (!Plans.padsLeft(type)) {
+      right.addAll(Inference.fromBranches(within, onlyRight));
+      right.addAll(Inference.acrossKeys(within, known, onlyRight));
+    }
     return Filter.of(
         new LogicalPlan.Join(
-            push(join.left(), left), push(join.right(), right), type, Expressions.and(within)),
+            push(join.left(), left),
+            push(join.right(), right),
+            type,
+            Expressions.and(within),
+            join.mark()),
         above);
+  }
+
+  /** Returns the type of join that gives the same rows once some conditions are applied to them. */
+  private static JoinType narrow(
+      JoinType type, List<Expression> conditions, Set<Integer> rightIds) {
+    if (!Plans.padsLeft(type) && !Plans.padsRight(type)) {
+      return type;
+    }
+    Set<Integer> notNull = Conditions.notNull(Expressions.and(conditions));
+    boolean padsRight = Plans.padsRight(type) && Collections.disjoint(rightIds, notNull);
+    if (Plans.padsLeft(type) && rightIds.containsAll(notNull)) {
+      return padsRight ? JoinType.FULL_OUTER : JoinType.RIGHT_OUTER;
+    }
+    return padsRight ? JoinType.LEFT_OUTER : JoinType.INNER;
   }
 }

@@ -1,35 +1,104 @@
 package dev.weir.planner.optimizer;
 
+import dev.weir.core.Settings;
+import dev.weir.expressions.ColumnRef;
+import dev.weir.expressions.Expression;
 import dev.weir.expressions.eval.Constants;
 import dev.weir.expressions.table.Table;
+import dev.weir.planner.estimation.Estimates;
 import dev.weir.planner.logical.ColumnIds;
 import dev.weir.planner.logical.LogicalPlan;
 import dev.weir.planner.logical.Plans;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
 
 /** The rules, in the order in which they run. */
 public final class Optimizer {
-  private Optimizer() {}
+  private final ColumnIds ids;
+  private final ConstantFolding folding;
+  private final boolean enabled;
+  private final IdentityHashMap<Object, Integer> uses = new IdentityHashMap<>();
+  private final IdentityHashMap<Object, LogicalPlan.Shared> shared = new IdentityHashMap<>();
+
+  private Optimizer(ColumnIds ids, Constants constants, Settings settings) {
+    this.ids = ids;
+    folding = new ConstantFolding(constants);
+    enabled = settings.get(Settings.OPTIMIZER);
+  }
 
   public static LogicalPlan optimize(
-      LogicalPlan plan, ColumnIds ids, Constants constants, boolean fillCaches) {
-    ConstantFolding folding = new ConstantFolding(constants);
-    LogicalPlan result = readCaches(plan, fillCaches);
-    result = Plans.bottomUp(result, operation -> operation.map(folding));
-    result = FilterPushdown.apply(result);
-    result = Plans.bottomUp(result, SortRules::limitSort);
-    result = SortRules.dropUnseenSorts(result, true);
+      LogicalPlan plan, ColumnIds ids, Constants constants, Settings settings, boolean fillCaches) {
+    Optimizer optimizer = new Optimizer(ids, constants, settings);
+    LogicalPlan read = optimizer.readCaches(plan, fillCaches);
+    optimizer.countUses(read);
+    return optimizer.optimize(read);
+  }
+
+  private LogicalPlan optimize(LogicalPlan plan) {
+    LogicalPlan result = share(plan);
+    if (enabled) {
+      result = FilterPushdown.apply(Plans.mapAll(result, folding));
+      result = JoinOrder.apply(result, new Estimates());
+      result = Plans.bottomUp(result, SortRules::limitSort);
+      result = SortRules.dropUnseenSorts(result, true);
+    }
     return Plans.bottomUp(result, new DistinctAggregates(ids)::rewrite);
   }
 
-  private static LogicalPlan readCaches(LogicalPlan plan, boolean fill) {
+  private void countUses(LogicalPlan plan) {
+    if (!(plan instanceof LogicalPlan.Shared mark)
+        || uses.merge(mark.identity(), 1, Integer::sum) == 1) {
+      for (LogicalPlan input : plan.inputs()) {
+        countUses(input);
+      }
+    }
+  }
+
+  /** Optimises alone, and once, each marked plan that is used twice, and drops the other marks. */
+  private LogicalPlan share(LogicalPlan plan) {
+    if (!(plan instanceof LogicalPlan.Shared mark)) {
+      return Plans.mapInputs(plan, this::share);
+    }
+    if (uses.getOrDefault(mark.identity(), 1) == 1) {
+      return share(mark.input());
+    }
+    LogicalPlan.Shared first = shared.get(mark.identity());
+    if (first == null) {
+      first = new LogicalPlan.Shared(optimize(mark.input()), mark.columns(), mark.identity());
+      shared.put(mark.identity(), first);
+    }
+    return new LogicalPlan.SharedScan(first, mark.columns());
+  }
+
+  private LogicalPlan readCaches(LogicalPlan plan, boolean fill) {
     if (!(plan instanceof LogicalPlan.Cached cached)) {
       return Plans.mapInputs(plan, input -> readCaches(input, fill));
     }
-    Table table = cached.cache().table(fill);
-    if (table == null) {
+    List<Table> tables = cached.cache().tables(fill);
+    if (tables.isEmpty()) {
       return readCaches(cached.input(), fill);
     }
-    LogicalPlan scan = new LogicalPlan.Scan(table, cached.columns());
-    return cached.input() instanceof LogicalPlan.Broadcast ? new LogicalPlan.Broadcast(scan) : scan;
+    LogicalPlan scan =
+        tables.size() == 1
+            ? new LogicalPlan.Scan(tables.getFirst(), cached.columns())
+            : union(tables, cached.columns());
+    return isHinted(cached.input()) ? new LogicalPlan.Broadcast(scan) : scan;
+  }
+
+  private LogicalPlan union(List<Table> tables, List<ColumnRef> columns) {
+    List<LogicalPlan> scans = new ArrayList<>();
+    List<List<Expression>> values = new ArrayList<>();
+    for (Table table : tables) {
+      List<ColumnRef> own = columns.stream().map(ids::columnFor).toList();
+      scans.add(new LogicalPlan.Scan(table, own));
+      values.add(List.copyOf(own));
+    }
+    return new LogicalPlan.Union(scans, columns, values);
+  }
+
+  private static boolean isHinted(LogicalPlan plan) {
+    return plan instanceof LogicalPlan.Broadcast
+        || (plan instanceof LogicalPlan.Shared mark && isHinted(mark.input()));
   }
 }

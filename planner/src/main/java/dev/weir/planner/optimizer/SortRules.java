@@ -1,5 +1,6 @@
 package dev.weir.planner.optimizer;
 
+import dev.weir.expressions.Expressions;
 import dev.weir.planner.logical.LogicalPlan;
 import dev.weir.planner.logical.Plans;
 
@@ -30,7 +31,12 @@ final class SortRules {
     }
     boolean inputSeen =
         switch (plan) {
-          case LogicalPlan.Aggregate _, LogicalPlan.Join _, LogicalPlan.Sort _ -> false;
+          // A volatile argument is a row's position, by which first() and last() choose.
+          case LogicalPlan.Aggregate _ ->
+              Plans.expressions(plan).stream().anyMatch(Expressions::isVolatile);
+          case LogicalPlan.Extend extend -> seen || extend.isVolatile();
+          case LogicalPlan.Window window -> window.order().isEmpty();
+          case LogicalPlan.Join _, LogicalPlan.Sort _ -> false;
           case LogicalPlan.Limit _ -> true;
           default -> seen;
         };

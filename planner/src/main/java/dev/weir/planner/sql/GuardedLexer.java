@@ -1,18 +1,41 @@
 package dev.weir.planner.sql;
 
 import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
 import dev.weir.planner.sql.grammar.SqlLexer;
 import dev.weir.planner.syntax.Limits;
+import java.util.ArrayList;
+import java.util.List;
 import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.Token;
 
 /** Skips nested comments, and refuses deep brackets before the parser recurses into them. */
 final class GuardedLexer extends SqlLexer {
+  /** More than the heap that a token takes, with its share of the parse tree and of the plan. */
+  private static final int BYTES_PER_TOKEN = 640;
+
+  /** A statement may take a quarter of the host's heap. */
+  private static final long MOST_TOKENS = Runtime.getRuntime().maxMemory() / 4 / BYTES_PER_TOKEN;
+
+  private final List<Integer> markers = new ArrayList<>();
+  private int count;
   private int depth;
 
   GuardedLexer(String text) {
-    super(CharStreams.fromString(text));
+    super(CharStreams.fromString(checked(text)));
     removeErrorListeners();
+  }
+
+  private static String checked(String text) {
+    if (text.length() > Limits.SQL_CHARACTERS) {
+      throw new WeirException(ErrorCode.LIMIT_EXCEEDED, "The SQL text is longer than 16 MiB.");
+    }
+    return text;
+  }
+
+  /** Returns the index of each {@code ?} token so far. */
+  List<Integer> markers() {
+    return markers;
   }
 
   @Override
@@ -22,7 +45,16 @@ final class GuardedLexer extends SqlLexer {
       skipComment(token);
       token = super.nextToken();
     }
-    if (token.getType() == OPEN) {
+    if (++count > MOST_TOKENS) {
+      throw Tokens.position(token)
+          .error(
+              ErrorCode.LIMIT_EXCEEDED,
+              "The SQL has more than the %d words and symbols that this JVM's heap has room to parse. Put long lists in a table, or raise -Xmx."
+                  .formatted(MOST_TOKENS));
+    }
+    if (token.getType() == MARKER) {
+      markers.add(count - 1);
+    } else if (token.getType() == OPEN) {
       Limits.checkNesting(++depth, Tokens.position(token));
     } else if (token.getType() == CLOSE) {
       depth--;

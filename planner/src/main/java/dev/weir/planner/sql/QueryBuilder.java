@@ -3,7 +3,9 @@ package dev.weir.planner.sql;
 import static dev.weir.planner.sql.Tokens.position;
 
 import dev.weir.errors.ErrorCode;
+import dev.weir.expressions.Literal;
 import dev.weir.expressions.relation.JoinType;
+import dev.weir.planner.logical.Plans;
 import dev.weir.planner.sql.grammar.SqlParser;
 import dev.weir.planner.syntax.Ordering;
 import dev.weir.planner.syntax.Position;
@@ -12,7 +14,9 @@ import dev.weir.planner.syntax.QueryTree.Aliased;
 import dev.weir.planner.syntax.QueryTree.Criteria;
 import dev.weir.planner.syntax.Term;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import org.antlr.v4.runtime.ParserRuleContext;
@@ -23,15 +27,47 @@ final class QueryBuilder {
   private static final Set<String> BROADCAST_HINTS =
       Set.of("broadcast", "broadcastjoin", "mapjoin");
 
-  private final TermBuilder terms = new TermBuilder();
+  private final TermBuilder terms;
+  private final ClauseBuilder clauses;
+
+  /** Makes a builder for text that has a {@code ?} at each of some tokens. */
+  QueryBuilder(Parameters parameters, List<Integer> markers) {
+    terms = new TermBuilder(this, parameters, markers);
+    clauses = new ClauseBuilder(terms);
+  }
+
+  TermBuilder terms() {
+    return terms;
+  }
+
+  ClauseBuilder clauses() {
+    return clauses;
+  }
+
+  private List<Ordering> order(SqlParser.QueryContext query) {
+    return query.CLUSTER() != null
+        ? query.deals.stream().map(key -> new Ordering(terms.term(key), true, true)).toList()
+        : query.sortItem().stream().map(item -> clauses.ordering(item, true)).toList();
+  }
 
   QueryTree query(SqlParser.QueryContext query) {
-    List<Ordering> order = query.sortItem().stream().map(this::ordering).toList();
-    QueryTree body =
-        query.setOperator().isEmpty()
-                && query.queryTerm(0) instanceof SqlParser.SelectTermContext only
-            ? select(only.select(), order)
-            : sorted(unions(query), order);
+    QueryTree body;
+    if (query.setOperator().isEmpty()
+        && query.deals.isEmpty()
+        && query.queryTerm(0) instanceof SqlParser.SelectTermContext only) {
+      body =
+          clauses.withWindows(
+              Plans.joined(only.select().namedWindow(), query.namedWindow()),
+              () -> select(only.select(), order(query)));
+    } else {
+      body = setOperations(query);
+      body =
+          sorted(
+              query.deals.isEmpty()
+                  ? body
+                  : new QueryTree.Repartition(body, null, terms.terms(query.deals)),
+              order(query));
+    }
     if (query.limit != null || query.offset != null) {
       body = new QueryTree.Limit(body, optional(query.offset), optional(query.limit));
     }
@@ -51,47 +87,72 @@ final class QueryBuilder {
     return expression == null ? null : terms.term(expression);
   }
 
-  private Ordering ordering(SqlParser.SortItemContext item) {
-    boolean ascending = item.DESC() == null;
-    return new Ordering(
-        terms.key(item.expression()),
-        ascending,
-        item.NULLS() == null ? ascending : item.FIRST() != null);
-  }
-
   private static QueryTree sorted(QueryTree input, List<Ordering> order) {
     return order.isEmpty() ? input : new QueryTree.Sort(input, order);
+  }
+
+  /** INTERSECT binds more tightly than UNION and EXCEPT, which go from left to right. */
+  private QueryTree setOperations(SqlParser.QueryContext query) {
+    List<QueryTree> inputs = new ArrayList<>();
+    List<SqlParser.SetOperatorContext> loose = new ArrayList<>();
+    Iterator<SqlParser.SetOperatorContext> operators = query.setOperator().iterator();
+    for (SqlParser.QueryTermContext term : query.queryTerm()) {
+      SqlParser.SetOperatorContext before = inputs.isEmpty() ? null : operators.next();
+      if (before != null && before.INTERSECT() != null) {
+        inputs.add(
+            new QueryTree.Compare(
+                inputs.removeLast(),
+                queryTerm(term),
+                true,
+                before.ALL() != null,
+                position(before)));
+      } else {
+        inputs.add(queryTerm(term));
+        Optional.ofNullable(before).ifPresent(loose::add);
+      }
+    }
+    int start = 0;
+    for (int at = 0; at < loose.size(); at++) {
+      SqlParser.SetOperatorContext operator = loose.get(at);
+      if (operator.UNION() == null) {
+        QueryTree left = unions(inputs.subList(start, at + 1), loose.subList(start, at));
+        start = at + 1;
+        inputs.set(
+            start,
+            new QueryTree.Compare(
+                left, inputs.get(start), false, operator.ALL() != null, position(operator)));
+      }
+    }
+    return unions(inputs.subList(start, inputs.size()), loose.subList(start, loose.size()));
   }
 
   /**
    * The last UNION without ALL removes the duplicates of everything before it, so lists stay flat.
    */
-  private QueryTree unions(SqlParser.QueryContext query) {
-    List<QueryTree> inputs = new ArrayList<>();
-    for (SqlParser.QueryTermContext term : query.queryTerm()) {
-      inputs.add(queryTerm(term));
+  private static QueryTree unions(
+      List<QueryTree> inputs, List<SqlParser.SetOperatorContext> operators) {
+    if (operators.isEmpty()) {
+      return inputs.getFirst();
     }
-    int seen = 1;
     int distinct = 0;
-    for (SqlParser.SetOperatorContext operator : query.setOperator()) {
-      if (operator.UNION() == null) {
-        throw Tokens.unsupported(operator.kind, "INTERSECT and EXCEPT");
-      }
-      seen++;
-      distinct = operator.ALL() == null ? seen : distinct;
+    for (int at = 0; at < operators.size(); at++) {
+      distinct = operators.get(at).ALL() == null ? at + 2 : distinct;
     }
-    Position position = position(seen == 1 ? query : query.setOperator(0));
-    List<QueryTree> all = new ArrayList<>(inputs.subList(distinct, seen));
+    Position position = position(operators.getFirst());
+    List<QueryTree> all = new ArrayList<>(inputs.subList(distinct, inputs.size()));
     if (distinct > 0) {
       all.addFirst(
-          new QueryTree.Distinct(new QueryTree.Union(inputs.subList(0, distinct), position)));
+          new QueryTree.Distinct(
+              new QueryTree.Union(List.copyOf(inputs.subList(0, distinct)), position)));
     }
     return all.size() == 1 ? all.getFirst() : new QueryTree.Union(all, position);
   }
 
   private QueryTree queryTerm(SqlParser.QueryTermContext term) {
     return switch (term) {
-      case SqlParser.SelectTermContext select -> select(select.select(), List.of());
+      case SqlParser.SelectTermContext select ->
+          clauses.withWindows(
+              select.select().namedWindow(), () -> select(select.select(), List.of()));
       case SqlParser.ValuesTermContext values ->
           aliased(values(values.values()), values.tableAlias());
       case SqlParser.TableTermContext table ->
@@ -123,7 +184,7 @@ final class QueryBuilder {
         new QueryTree.Select(
             select.where == null ? input : new QueryTree.Where(input, terms.term(select.where)),
             select.selectItem().stream().map(terms::item).toList(),
-            select.groups.isEmpty() ? null : select.groups.stream().map(terms::key).toList(),
+            select.groupBy() == null ? null : clauses.groupBy(select.groupBy()),
             optional(select.having),
             select.DISTINCT() != null,
             repartitions.isEmpty() ? order : List.of());
@@ -199,18 +260,35 @@ final class QueryBuilder {
             yield joins(source(relation.source(), broadcast), relation, broadcast);
           }
         };
-    QueryTree result = aliased(table, source.getRuleContext(SqlParser.TableAliasContext.class, 0));
+    SqlParser.SampleContext sample = source.getRuleContext(SqlParser.SampleContext.class, 0);
+    QueryTree result =
+        aliased(
+            sample == null ? table : sampled(table, sample),
+            source.getRuleContext(SqlParser.TableAliasContext.class, 0));
     boolean hinted =
         (table instanceof QueryTree.Named named && broadcast.contains(named.parts().getLast()))
             || (result instanceof Aliased alias
                 && alias.name() != null
                 && broadcast.contains(alias.name()));
-    return hinted ? new QueryTree.Broadcast(result) : result;
+    result = hinted ? new QueryTree.Broadcast(result) : result;
+    return source.getToken(SqlParser.LATERAL, 0) == null ? result : new QueryTree.Lateral(result);
+  }
+
+  private QueryTree sampled(QueryTree input, SqlParser.SampleContext sample) {
+    List<Term> numbers = terms.terms(sample.value());
+    if (sample.ROWS() != null) {
+      return new QueryTree.Limit(input, null, numbers.getFirst());
+    }
+    Position position = position(sample);
+    Term draw = new Term.Apply("rand", numbers.subList(1, numbers.size()), position);
+    Term percent =
+        new Term.Apply("*", List.of(draw, new Term.Constant(Literal.of(100), position)), position);
+    return new QueryTree.Where(
+        input, new Term.Apply("<", List.of(percent, numbers.getFirst()), position));
   }
 
   private QueryTree values(SqlParser.ValuesContext values) {
-    return new QueryTree.Rows(
-        values.expression().stream().map(terms::row).toList(), position(values));
+    return new QueryTree.Rows(values.row().stream().map(terms::row).toList(), position(values));
   }
 
   private static QueryTree aliased(QueryTree input, SqlParser.@Nullable TableAliasContext alias) {

@@ -1,17 +1,19 @@
 package dev.weir.planner.sql;
 
+import dev.weir.errors.ErrorCode;
 import dev.weir.planner.sql.grammar.SqlParser;
 import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.Statement;
+import java.util.List;
+import java.util.Set;
 import org.antlr.v4.runtime.misc.Interval;
 
 /** Turns the parse tree of a statement into its syntax. */
 final class StatementBuilder {
   private StatementBuilder() {}
 
-  static Statement statement(SqlParser.StatementContext statement) {
-    QueryBuilder queries = new QueryBuilder();
+  static Statement statement(SqlParser.StatementContext statement, QueryBuilder queries) {
     Position position = Tokens.position(statement);
     return switch (statement) {
       case SqlParser.QueryStatementContext rows -> new Statement.Rows(queries.query(rows.query()));
@@ -32,19 +34,83 @@ final class StatementBuilder {
               Tokens.name(view.identifier()),
               new QueryTree.Aliased(
                   queries.query(view.query()), null, Tokens.names(view.columnNames()), position),
-              view.REPLACE() != null,
+              ifTaken(view),
               Tokens.position(view.identifier()));
-      case SqlParser.DropViewContext drop ->
-          new Statement.DropView(
-              Tokens.name(drop.identifier()),
+      case SqlParser.CreateTableContext table -> createTable(table, queries);
+      case SqlParser.InsertContext insert ->
+          new Statement.Insert(
+              name(insert.tableName()),
+              Tokens.names(insert.columnNames()),
+              insert.NAME() != null,
+              queries.query(insert.query()),
+              insert.OVERWRITE() != null,
+              Tokens.position(insert.tableName()));
+      case SqlParser.TruncateContext truncate ->
+          new Statement.Insert(
+              name(truncate.tableName()),
+              null,
+              false,
+              null,
+              true,
+              Tokens.position(truncate.tableName()));
+      case SqlParser.DropContext drop ->
+          new Statement.Drop(
+              name(drop.tableName()),
+              drop.VIEW() != null,
               drop.IF() != null,
-              Tokens.position(drop.identifier()));
+              Tokens.position(drop.tableName()));
+      case SqlParser.ShowTablesContext show -> new Statement.ShowTables(show.VIEWS() != null);
+      case SqlParser.DescribeTableContext describe ->
+          new Statement.Describe(
+              new QueryTree.Named(
+                  Tokens.names(describe.tableName().identifier()),
+                  Tokens.position(describe.tableName())));
+      case SqlParser.DescribeQueryContext describe ->
+          new Statement.Describe(queries.query(describe.query()));
+      case SqlParser.ResetContext reset ->
+          new Statement.Reset(setting(reset, position).key(), position);
       default -> setting(statement, position);
     };
   }
 
+  private static Statement.IfTaken ifTaken(SqlParser.StatementContext create) {
+    if (create.getToken(SqlParser.REPLACE, 0) != null) {
+      return Statement.IfTaken.REPLACE;
+    }
+    return create.getToken(SqlParser.IF, 0) == null
+        ? Statement.IfTaken.FAIL
+        : Statement.IfTaken.SKIP;
+  }
+
+  private static Statement createTable(SqlParser.CreateTableContext table, QueryBuilder queries) {
+    Position position = Tokens.position(table.tableName());
+    if (table.USING() != null
+        && !Set.of("parquet", "csv").contains(Tokens.lowerCaseName(table.identifier()))) {
+      throw Tokens.unsupported(table.identifier().getStart(), "Formats other than Parquet and CSV");
+    }
+    if (table.columnDefinition().isEmpty() == (table.query() == null)) {
+      throw position.error(
+          ErrorCode.INVALID_QUERY, "A table takes either a list of columns or a query.");
+    }
+    return new Statement.CreateTable(
+        name(table.tableName()),
+        table.columnDefinition().stream().map(TypeNames::column).toList(),
+        table.query() == null ? null : queries.query(table.query()),
+        ifTaken(table),
+        position);
+  }
+
+  private static String name(SqlParser.TableNameContext table) {
+    List<String> parts = Tokens.names(table.identifier());
+    if (parts.size() == 2 && !parts.getFirst().equalsIgnoreCase("default")) {
+      throw Tokens.unsupported(
+          table.getStart(), "Schemas other than `default`, and changes to files,");
+    }
+    return parts.getLast();
+  }
+
   /** Keys and values are not made of SQL's words, so they are taken from the text as written. */
-  private static Statement setting(SqlParser.StatementContext set, Position position) {
+  private static Statement.Setting setting(SqlParser.StatementContext set, Position position) {
     Interval rest = Interval.of(set.getStart().getStopIndex() + 1, set.getStop().getStopIndex());
     String text = set.getChildCount() == 1 ? "" : set.getStart().getInputStream().getText(rest);
     int equals = text.indexOf('=');

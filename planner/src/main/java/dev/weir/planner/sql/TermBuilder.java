@@ -11,8 +11,10 @@ import dev.weir.planner.syntax.Term.Apply;
 import dev.weir.planner.syntax.Term.Constant;
 import dev.weir.types.DataType;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
@@ -20,29 +22,50 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the parse trees of expressions into terms. */
 final class TermBuilder {
+  /** In tokens. Keeping the text of every subquery would multiply it by the depth of nesting. */
+  private static final int LONGEST_COMPARED = 500;
+
+  private final QueryBuilder queries;
+  private final Parameters parameters;
+
+  /** Where each {@code ?} is in the text, as terms are not built in the text's order. */
+  private final List<Integer> markers;
+
   private int depth = -1;
+
+  TermBuilder(QueryBuilder queries, Parameters parameters, List<Integer> markers) {
+    this.queries = queries;
+    this.parameters = parameters;
+    this.markers = markers;
+  }
 
   Term item(SqlParser.SelectItemContext item) {
     Term term = term(item.expression());
-    ParserRuleContext alias = item.identifier() != null ? item.identifier() : item.bareAlias();
+    ParserRuleContext alias = item.anyWord() != null ? item.anyWord() : item.bareAlias();
     return alias == null ? term : new Term.Alias(term, Tokens.name(alias), position(alias));
   }
 
   /** Builds a key of GROUP BY or ORDER BY, where a bare integer is the number of a select item. */
   Term key(SqlParser.ExpressionContext expression) {
     Term term = term(expression);
-    return term instanceof Constant(Literal(Integer number, DataType _), Position position)
+    return !(unwrap(expression) instanceof SqlParser.ParameterContext)
+            && term instanceof Constant(Literal(Integer number, DataType _), Position position)
         ? new Term.Ordinal(number, position)
         : term;
   }
 
+  /** Builds one key, or the several of a list in brackets. */
+  List<Term> keys(SqlParser.ExpressionContext expression) {
+    return unwrap(expression) instanceof SqlParser.ParenthesisedContext list
+        ? list.expression().stream().map(this::key).toList()
+        : List.of(key(expression));
+  }
+
   /** Builds a row of VALUES, which needs no brackets if it has one column. */
-  List<Term> row(SqlParser.ExpressionContext expression) {
-    return expression instanceof SqlParser.PredicatedContext plain
-            && plain.predicate() == null
-            && plain.value() instanceof SqlParser.ParenthesisedContext list
-        ? terms(list.expression())
-        : List.of(term(expression));
+  List<Term> row(SqlParser.RowContext row) {
+    return row.expression() == null
+        ? row.selectItem().stream().map(this::item).toList()
+        : List.of(term(row.expression()));
   }
 
   List<Term> terms(List<? extends ParserRuleContext> contexts) {
@@ -109,8 +132,21 @@ final class TermBuilder {
       }
       case SqlParser.LikeContext like -> {
         String escape = like.STRING() == null ? "\\" : ConstantText.string(like.STRING().getText());
-        test = apply("like", start, value, term(like.value()), constant(escape, like));
+        test =
+            apply(lowerCase(like.kind), start, value, term(like.value()), constant(escape, like));
       }
+      case SqlParser.LikeListContext list -> {
+        List<Term> tests = new ArrayList<>();
+        for (Term pattern : terms(list.expression())) {
+          Term like = apply(lowerCase(list.kind), start, value, pattern, constant("\\", list));
+          tests.add(negated ? apply("not", start, like) : like);
+        }
+        return tests.size() == 1
+            ? tests.getFirst()
+            : new Apply(list.ALL() == null ? "or" : "and", tests, position(start));
+      }
+      case SqlParser.RegexpContext regexp ->
+          test = apply("rlike", start, value, term(regexp.value()));
       case SqlParser.IsContext is when is.NULL() != null || is.UNKNOWN() != null -> {
         return apply(negated ? "isnotnull" : "isnull", start, value);
       }
@@ -120,7 +156,13 @@ final class TermBuilder {
         test = apply("<=>", start, value, term(distinct.value()));
         negated = !negated;
       }
-      default -> throw Tokens.unsupported(start, "Subqueries in expressions");
+      default ->
+          test =
+              subquery(
+                  Term.Subquery.Kind.IN,
+                  value instanceof Apply row && row.isRow() ? row.arguments() : List.of(value),
+                  ((SqlParser.InQueryContext) predicate).query(),
+                  position(start));
     }
     return negated ? apply("not", start, test) : test;
   }
@@ -129,7 +171,12 @@ final class TermBuilder {
     Position position = position(value);
     return switch (value) {
       case SqlParser.NameContext name -> new Term.Name(Tokens.names(name.identifier()), position);
-      case SqlParser.StarContext star -> new Term.Star(Tokens.names(star.identifier()), position);
+      case SqlParser.StarContext star ->
+          new Term.Star(
+              Tokens.names(star.identifier()),
+              null,
+              Objects.requireNonNullElse(Tokens.names(star.columnNames()), List.of()),
+              position);
       case SqlParser.BinaryContext binary ->
           apply(
               operator(binary.operator),
@@ -137,11 +184,14 @@ final class TermBuilder {
               term(binary.value(0)),
               term(binary.value(1)));
       case SqlParser.SignedContext signed -> signed(signed);
-      case SqlParser.CallContext call ->
-          new Apply(
-              Tokens.lowerCaseName(call.identifier()),
-              terms(call.expression()),
-              call.DISTINCT() != null,
+      case SqlParser.CallContext call -> call(call);
+      case SqlParser.ParameterContext marker ->
+          new Constant(
+              marker.identifier() == null
+                  ? parameters.at(
+                      Collections.binarySearch(markers, marker.getStart().getTokenIndex()),
+                      position)
+                  : parameters.named(Tokens.name(marker.identifier()), position),
               position);
       case SqlParser.CallFromContext call ->
           new Apply(Tokens.lowerCaseName(call.identifier()), terms(call.value()), position);
@@ -170,12 +220,59 @@ final class TermBuilder {
           constant(word.NULL() != null ? null : word.TRUE() != null, word);
       case SqlParser.TypedConstantContext typed -> typed(typed);
       case SqlParser.ParenthesisedContext list ->
-          throw Tokens.unsupported(list.getStart(), "Rows as values");
-      default -> throw Tokens.unsupported(value.getStart(), "Subqueries in expressions");
+          new Apply("struct", terms(list.expression()), position);
+      default -> {
+        SqlParser.SubqueryContext subquery = (SqlParser.SubqueryContext) value;
+        yield subquery(
+            subquery.EXISTS() == null ? Term.Subquery.Kind.SCALAR : Term.Subquery.Kind.EXISTS,
+            List.of(),
+            subquery.query(),
+            position);
+      }
     };
   }
 
+  private Term subquery(
+      Term.Subquery.Kind kind,
+      List<Term> operands,
+      SqlParser.QueryContext query,
+      Position position) {
+    String text = query.getSourceInterval().length() <= LONGEST_COMPARED ? query.getText() : null;
+    return new Term.Subquery(
+        kind,
+        operands,
+        queries.query(query),
+        text == null || text.contains("?") ? null : text,
+        position);
+  }
+
+  private Term call(SqlParser.CallContext call) {
+    List<SqlParser.ExpressionContext> arguments = call.expression();
+    Apply apply =
+        new Apply(
+            Tokens.lowerCaseName(call.identifier()),
+            terms(arguments.subList(0, arguments.size() - (call.filter == null ? 0 : 1))),
+            call.DISTINCT() != null,
+            position(call));
+    Term.Summary summary =
+        new Term.Summary(
+            apply,
+            call.sortItem() == null ? null : queries.clauses().ordering(call.sortItem(), false),
+            call.filter == null ? null : term(call.filter),
+            !call.IGNORE().isEmpty(),
+            call.windowSpec() == null ? null : queries.clauses().window(call.windowSpec()));
+    boolean plain =
+        summary.within() == null
+            && summary.filter() == null
+            && !summary.ignoreNulls()
+            && summary.window() == null;
+    return plain ? apply : summary;
+  }
+
   private Term signed(SqlParser.SignedContext signed) {
+    if (signed.operator.getText().equals("~")) {
+      return apply("~", signed.operator, term(signed.value()));
+    }
     boolean minus = signed.operator.getText().equals("-");
     // The smallest integer of a type can only be read with its sign.
     if (minus && signed.value() instanceof SqlParser.NumberContext) {

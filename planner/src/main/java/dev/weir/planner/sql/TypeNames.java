@@ -6,12 +6,12 @@ import dev.weir.planner.sql.grammar.SqlParser.ColumnDefinitionContext;
 import dev.weir.planner.sql.grammar.SqlParser.DataTypeContext;
 import dev.weir.planner.sql.grammar.SqlParser.TableSchemaContext;
 import dev.weir.planner.syntax.Position;
+import dev.weir.planner.syntax.Statement;
 import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
 import dev.weir.types.DecimalType;
 import dev.weir.types.StructField;
 import dev.weir.types.StructType;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +31,7 @@ final class TypeNames {
     define(DataTypes.FloatType, "float", "real");
     define(DataTypes.DoubleType, "double");
     define(new DecimalType(10, 0), "decimal", "dec", "numeric");
-    define(DataTypes.StringType, "string", "varchar", "char");
+    define(DataTypes.StringType, "string", "varchar", "char", "character");
     define(DataTypes.BinaryType, "binary");
     define(DataTypes.DateType, "date");
     define(DataTypes.TimestampType, "timestamp", "timestamp_ltz");
@@ -65,7 +65,7 @@ final class TypeNames {
       return position.locate(
           () -> new DecimalType(sizes.getFirst(), sizes.size() == 2 ? sizes.get(1) : 0));
     }
-    if (sizes.size() > (name.endsWith("char") ? 1 : 0)) {
+    if (sizes.size() > (name.contains("char") ? 1 : 0)) {
       throw position.error(
           ErrorCode.SYNTAX_ERROR, "The type `" + name + "` does not take these sizes.");
     }
@@ -82,12 +82,19 @@ final class TypeNames {
   }
 
   static StructType schema(TableSchemaContext context) {
-    List<StructField> fields = new ArrayList<>();
-    for (ColumnDefinitionContext column : context.columnDefinition()) {
-      fields.add(
-          new StructField(
-              Tokens.name(column.identifier()), type(column.dataType()), column.NOT() == null));
-    }
-    return new StructType(fields);
+    return new StructType(
+        context.columnDefinition().stream().map(column -> column(column).field()).toList());
+  }
+
+  static Statement.Column column(ColumnDefinitionContext column) {
+    DataTypeContext written = column.dataType();
+    StructField field =
+        new StructField(Tokens.name(column.identifier()), type(written), column.NOT() == null);
+    String name = Tokens.lowerCaseName(written.identifier());
+    int length =
+        field.dataType().equals(DataTypes.StringType) && written.NUMBER(0) != null
+            ? size(written.NUMBER(0))
+            : 0;
+    return new Statement.Column(field, length, length > 0 && !name.equals("varchar"));
   }
 }

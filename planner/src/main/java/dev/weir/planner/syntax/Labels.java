@@ -5,28 +5,53 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.StringJoiner;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The names that Spark gives to result columns that have no alias. */
 public final class Labels {
+  /** The note on a frame's offset that has another type than the order's key. */
+  public static final String CONVERTED = "converted";
+
+  private static final Set<String> RANKS = Set.of("rank", "dense_rank", "percent_rank");
+  private static final Set<String> BY_ROWS =
+      Set.of("row_number", "rank", "dense_rank", "percent_rank", "ntile");
+
   private static final Map<String, List<String>> DEFAULT_ARGUMENTS =
       Map.of(
-          "round", List.of("", "0"),
-          "substring", List.of("", "", "2147483647"),
-          "substr", List.of("", "", "2147483647"),
-          "lpad", List.of("", "", " "),
-          "rpad", List.of("", "", " "));
+          "round",
+          List.of("", "0"),
+          "percentile",
+          List.of("", "", "1"),
+          "percentile_approx",
+          List.of("", "", "10000"),
+          "approx_percentile",
+          List.of("", "", "10000"),
+          "substring",
+          List.of("", "", "2147483647"),
+          "substr",
+          List.of("", "", "2147483647"),
+          "lpad",
+          List.of("", "", " "),
+          "rpad",
+          List.of("", "", " "));
 
-  private final Function<Term.Star, String> stars;
+  private final Function<Term, @Nullable String> notes;
 
-  /** Makes labels in which a star among arguments is written as the columns that it stands for. */
-  public Labels(Function<Term.Star, String> stars) {
-    this.stars = stars;
+  /**
+   * Makes labels with what analysis found: the columns that a star stands for or that a subquery
+   * reads from outside, and the label of a name that is a call.
+   */
+  public Labels(Function<Term, @Nullable String> notes) {
+    this.notes = notes;
   }
 
   /** Names a term outside any query. */
   public static String of(Term term) {
-    return new Labels(_ -> "*").label(term);
+    return new Labels(_ -> null).label(term);
   }
 
   /** Names a select item. A cast of a column keeps the column's name. */
@@ -44,10 +69,12 @@ public final class Labels {
 
   private String label(Term term) {
     return switch (term) {
-      case Term.Name name -> name.last();
+      case Term.Name name -> note(name, name.last());
       case Term.FrameColumn column -> column.name();
       case Term.Alias alias -> alias.name();
-      case Term.Star star -> stars.apply(star);
+      case Term.Star star -> note(star, "*");
+      case Term.Subquery subquery -> subquery(subquery);
+      case Term.Summary summary -> summary(summary);
       case Term.Ordinal ordinal -> Integer.toString(ordinal.number());
       case Term.Constant constant -> constant.literal().label();
       case Term.TypedText typed ->
@@ -57,7 +84,113 @@ public final class Labels {
     };
   }
 
+  private String note(Term term, String otherwise) {
+    return Objects.requireNonNullElse(notes.apply(term), otherwise);
+  }
+
+  private String list(List<Term> terms) {
+    return String.join(", ", terms.stream().map(this::label).toList());
+  }
+
+  private String subquery(Term.Subquery subquery) {
+    String outer = "(" + note(subquery, "") + ")";
+    List<Term> operands = subquery.operands();
+    return switch (subquery.kind()) {
+      case SCALAR -> "scalarsubquery" + outer;
+      case EXISTS -> "exists" + outer;
+      case IN ->
+          "("
+              + (operands.size() == 1 ? list(operands) : row(operands))
+              + " IN (listquery"
+              + outer
+              + "))";
+    };
+  }
+
+  private String row(List<Term> values) {
+    StringJoiner text = new StringJoiner(", ", "named_struct(", ")");
+    for (int at = 0; at < values.size(); at++) {
+      Term value = values.get(at);
+      text.add(value instanceof Term.Name ? label(value) : "col" + (at + 1)).add(label(value));
+    }
+    return text.toString();
+  }
+
+  private String summary(Term.Summary summary) {
+    Term.Apply call = summary.call();
+    String name = call.function();
+    Ordering within = summary.within();
+    Term filter = summary.filter();
+    WindowSpec window = summary.window();
+    boolean shifts = name.equals("lag") || name.equals("lead");
+    List<String> arguments =
+        new ArrayList<>(shifts ? call.arguments().stream().map(this::label).toList() : List.of());
+    if (arguments.size() < 3) {
+      arguments.addAll(List.of("", "1", "NULL").subList(arguments.size(), 3));
+    }
+    String text =
+        shifts
+            ? SqlText.call(name, arguments)
+            : RANKS.contains(name) ? name.toUpperCase(Locale.ROOT) + "()" : call(call);
+    text += summary.ignoreNulls() && name.equals("nth_value") ? " ignore nulls" : "";
+    text +=
+        within == null
+            ? ""
+            : " WITHIN GROUP (ORDER BY "
+                + label(within.term())
+                + (within.ascending() ? ")" : " DESC)");
+    text += filter == null ? "" : " FILTER (WHERE " + label(filter) + ")";
+    if (window == null) {
+      return text;
+    }
+    String frame = frame(window.frameOrDefault());
+    if (shifts) {
+      String offset = arguments.get(1);
+      String moved =
+          name.equals("lead") || offset.equals("0")
+              ? offset
+              : offset.startsWith("-") ? offset.substring(1) : "-" + offset;
+      frame = "ROWS BETWEEN " + moved + " FOLLOWING AND " + moved + " FOLLOWING";
+    } else if (BY_ROWS.contains(name)) {
+      frame = frame(new WindowSpec.Extent(true, WindowSpec.Edge.FIRST, WindowSpec.Edge.CURRENT));
+    }
+    List<String> order =
+        window.order().stream()
+            .map(key ->
+                label(key.term())
+                    + (key.ascending() ? " ASC" : " DESC")
+                    + (key.nullsFirst() ? " NULLS FIRST" : " NULLS LAST"))
+            .toList();
+    return text
+        + " OVER ("
+        + (window.partition().isEmpty() ? "" : "PARTITION BY " + list(window.partition()) + " ")
+        + (order.isEmpty() ? "" : "ORDER BY " + String.join(", ", order) + " ")
+        + frame
+        + ")";
+  }
+
+  private String frame(WindowSpec.Extent frame) {
+    return (frame.rows() ? "ROWS" : "RANGE")
+        + " BETWEEN "
+        + edge(frame.start())
+        + " AND "
+        + edge(frame.end());
+  }
+
+  private String edge(WindowSpec.Edge edge) {
+    Term offset = edge.offset();
+    if (offset == null) {
+      return edge.side() == WindowSpec.Side.CURRENT ? "CURRENT ROW" : "UNBOUNDED " + edge.side();
+    }
+    boolean negated =
+        edge.side() == WindowSpec.Side.PRECEDING && CONVERTED.equals(notes.apply(offset));
+    return negated ? "(- " + label(offset) + ") FOLLOWING" : label(offset) + " " + edge.side();
+  }
+
   private String call(Term.Apply apply) {
+    if (apply.isRow()) {
+      return row(apply.arguments());
+    }
     String function = apply.function();
     if (apply.countsRows()) {
       return "count(1)";
@@ -65,6 +198,9 @@ public final class Labels {
     List<String> arguments = new ArrayList<>();
     for (Term argument : apply.operands()) {
       arguments.add((apply.distinct() && arguments.isEmpty() ? "DISTINCT " : "") + label(argument));
+    }
+    if (function.matches("(first|last)(_value)?|any_value") && arguments.size() == 2) {
+      arguments.removeLast();
     }
     List<String> defaults = DEFAULT_ARGUMENTS.getOrDefault(function, List.of());
     if (arguments.size() == defaults.size() - 1) {

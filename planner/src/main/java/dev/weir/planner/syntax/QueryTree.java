@@ -42,12 +42,12 @@ public sealed interface QueryTree {
   record Select(
       QueryTree input,
       List<Term> items,
-      @Nullable List<Term> groups,
+      @Nullable GroupBy groups,
       @Nullable Term having,
       boolean distinct,
       List<Ordering> order)
       implements QueryTree {
-    public Select(QueryTree input, List<Term> items, @Nullable List<Term> groups) {
+    public Select(QueryTree input, List<Term> items, @Nullable GroupBy groups) {
       this(input, items, groups, null, false, List.of());
     }
   }
@@ -69,7 +69,17 @@ public sealed interface QueryTree {
   /** UNION ALL, by position. */
   record Union(List<QueryTree> inputs, Position position) implements QueryTree {}
 
+  /** INTERSECT, or else EXCEPT. */
+  record Compare(QueryTree left, QueryTree right, boolean intersect, boolean all, Position position)
+      implements QueryTree {}
+
+  /** The right side of a join, which may read the columns of the left. */
+  record Lateral(QueryTree input) implements QueryTree {}
+
   record Distinct(QueryTree input) implements QueryTree {}
+
+  /** Keeps one whole row for each value of some keys. */
+  record DistinctOn(QueryTree input, List<Term> keys) implements QueryTree {}
 
   record Sort(QueryTree input, List<Ordering> order) implements QueryTree {}
 

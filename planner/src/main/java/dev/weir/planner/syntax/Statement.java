@@ -1,5 +1,7 @@
 package dev.weir.planner.syntax;
 
+import dev.weir.types.StructField;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One SQL statement. */
@@ -15,10 +17,53 @@ public sealed interface Statement {
 
   record UncacheTable(String name, boolean ifExists, Position position) implements Statement {}
 
-  record CreateView(String name, QueryTree query, boolean replace, Position position)
+  /** What to do when a name is taken. */
+  enum IfTaken {
+    FAIL,
+    REPLACE,
+    SKIP
+  }
+
+  record CreateView(String name, QueryTree query, IfTaken ifTaken, Position position)
       implements Statement {}
 
-  record DropView(String name, boolean ifExists, Position position) implements Statement {}
+  /**
+   * A column of CREATE TABLE.
+   *
+   * @param length the n of VARCHAR(n) or CHAR(n), or 0
+   * @param padded whether it is a CHAR(n)
+   */
+  record Column(StructField field, int length, boolean padded) {}
+
+  /** Has columns, or else a query that gives them and the first rows. */
+  record CreateTable(
+      String name,
+      List<Column> columns,
+      @Nullable QueryTree query,
+      IfTaken ifTaken,
+      Position position)
+      implements Statement {}
+
+  /** Without a query, and overwriting, it is TRUNCATE. */
+  record Insert(
+      String table,
+      @Nullable List<String> columns,
+      boolean byName,
+      @Nullable QueryTree query,
+      boolean overwrite,
+      Position position)
+      implements Statement {}
+
+  record ShowTables(boolean onlyViews) implements Statement {}
+
+  record Describe(QueryTree query) implements Statement {}
+
+  /** Gives a setting, or with no key every one, the value that the session started with. */
+  record Reset(@Nullable String key, Position position) implements Statement {}
+
+  /** DROP TABLE drops a view too, as in Spark. */
+  record Drop(String name, boolean onlyView, boolean ifExists, Position position)
+      implements Statement {}
 
   /** Without a value the setting is shown, and without a key all of them are. */
   record Setting(@Nullable String key, @Nullable String value, Position position)

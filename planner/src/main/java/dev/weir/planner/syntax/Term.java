@@ -24,10 +24,11 @@ public sealed interface Term {
    *
    * @param pinned if the star was taken from a DataFrame, the columns that it stood for there
    */
-  record Star(List<String> qualifier, @Nullable List<Term> pinned, Position position)
+  record Star(
+      List<String> qualifier, @Nullable List<Term> pinned, List<String> except, Position position)
       implements Term {
     public Star(List<String> qualifier, Position position) {
-      this(qualifier, null, position);
+      this(qualifier, null, List.of(), position);
     }
   }
 
@@ -54,6 +55,11 @@ public sealed interface Term {
           && star.qualifier().isEmpty();
     }
 
+    /** Returns whether this is a list in brackets, which only a comparison or a count can take. */
+    public boolean isRow() {
+      return function.equals("struct");
+    }
+
     /** Returns the arguments, with those of a chain of ANDs, or of ORs, as one list. */
     public List<Term> operands() {
       if (!function.equals("and") && !function.equals("or")) {
@@ -70,6 +76,44 @@ public sealed interface Term {
         }
       }
       return operands;
+    }
+  }
+
+  /**
+   * A call of an aggregate or window function, with the clauses that follow its arguments.
+   *
+   * @param within the order of WITHIN GROUP
+   */
+  record Summary(
+      Apply call,
+      @Nullable Ordering within,
+      @Nullable Term filter,
+      boolean ignoreNulls,
+      @Nullable WindowSpec window)
+      implements Term {
+    public static Summary of(Apply call) {
+      return new Summary(call, null, null, false, null);
+    }
+
+    @Override
+    public Position position() {
+      return call.position();
+    }
+  }
+
+  /**
+   * A query within an expression.
+   *
+   * @param operands what stands before IN
+   * @param text by which GROUP BY knows it for the same as one in the select list, or null
+   */
+  record Subquery(
+      Kind kind, List<Term> operands, QueryTree query, @Nullable String text, Position position)
+      implements Term {
+    public enum Kind {
+      SCALAR,
+      EXISTS,
+      IN
     }
   }
 

@@ -11,22 +11,36 @@ singleType : dataType EOF ;
 
 tableSchema : columnDefinition (',' columnDefinition)* EOF ;
 
-columnDefinition : identifier ':'? dataType (NOT NULL)? ;
+columnDefinition : identifier ':'? dataType (NOT NULL)? (COMMENT STRING)? ;
+
+tableName : (identifier '.')? identifier ;
 
 statement
     : query                                                                     # queryStatement
     | EXPLAIN (ANALYZE | EXTENDED | FORMATTED)? query                           # explain
     | CACHE TABLE identifier (AS? query)?                                       # cacheTable
     | UNCACHE TABLE (IF EXISTS)? identifier                                     # uncacheTable
-    | CREATE (OR REPLACE)? (TEMPORARY | TEMP) VIEW identifier columnNames? AS query # createView
-    | DROP VIEW (IF EXISTS)? identifier                                         # dropView
+    | CREATE (OR REPLACE)? (TEMPORARY | TEMP)? VIEW (IF NOT EXISTS)? identifier columnNames?
+      (COMMENT STRING)? AS query                                                # createView
+    | CREATE (OR REPLACE)? TABLE (IF NOT EXISTS)? tableName
+      ('(' columnDefinition (',' columnDefinition)* ')')? (USING identifier)? (COMMENT STRING)?
+      (AS? query)?                                                              # createTable
+    | INSERT (INTO | OVERWRITE) TABLE? tableName (columnNames | BY NAME)? query # insert
+    | TRUNCATE TABLE tableName                                                  # truncate
+    | DROP (VIEW | TABLE) (IF EXISTS)? tableName                                # drop
+    | SHOW (TABLES | VIEWS)                                                     # showTables
+    | (DESCRIBE | DESC) TABLE? (EXTENDED | FORMATTED)? tableName                # describeTable
+    | (DESCRIBE | DESC) QUERY? query                                            # describeQuery
+    | RESET (~';')*                                                             # reset
     | SET (~';')*                                                               # setting
     ;
 
 query
     : (WITH namedQuery (',' namedQuery)*)?
       queryTerm (setOperator queryTerm)*
-      (ORDER BY sortItem (',' sortItem)*)?
+      ((DISTRIBUTE | CLUSTER) BY deals+=expression (',' deals+=expression)*)?
+      ((ORDER | SORT) BY sortItem (',' sortItem)*)?
+      (WINDOW namedWindow (',' namedWindow)*)?
       (LIMIT (ALL | limit=expression))?
       (OFFSET offset=expression)?
     ;
@@ -46,17 +60,43 @@ select
     : SELECT (HINT_START hint (','? hint)* HINT_END)* (DISTINCT | ALL)? selectItem (',' selectItem)*
       (FROM relation (',' relation)*)?
       (WHERE where=expression)?
-      (GROUP BY groups+=expression (',' groups+=expression)*)?
+      groupBy?
       (HAVING having=expression)?
+      (WINDOW namedWindow (',' namedWindow)*)?
     ;
+
+groupBy : GROUP BY groupItem (',' groupItem)* (WITH (ROLLUP | CUBE) | groupingSets)? ;
+
+groupItem
+    : kind=(ROLLUP | CUBE) '(' expression (',' expression)* ')'
+    | groupingSets
+    | '(' ')'
+    | expression
+    ;
+
+groupingSets : GROUPING SETS '(' groupItem (',' groupItem)* ')' ;
+
+namedWindow : identifier AS windowSpec ;
+
+windowSpec
+    : identifier
+    | '(' identifier ')'
+    | '(' ((PARTITION | DISTRIBUTE | CLUSTER) BY expression (',' expression)*)?
+      ((ORDER | SORT) BY sortItem (',' sortItem)*)?
+      (unit=(ROWS | RANGE) (BETWEEN frameBound AND frameBound | frameBound))? ')'
+    ;
+
+frameBound : CURRENT ROW | (UNBOUNDED | value) (PRECEDING | FOLLOWING) ;
 
 hint : identifier ('(' value (',' value)* ')')? ;
 
-selectItem : expression (AS identifier | bareAlias)? ;
+selectItem : expression (AS anyWord | bareAlias)? ;
 
 sortItem : expression (ASC | DESC)? (NULLS (FIRST | LAST))? ;
 
-values : VALUES expression (',' expression)* ;
+values : VALUES row (',' row)* ;
+
+row : '(' selectItem (',' selectItem)* ')' | expression ;
 
 relation : source join* ;
 
@@ -67,10 +107,12 @@ joinType : (INNER | CROSS | (LEFT | RIGHT | FULL) OUTER? | LEFT? (SEMI | ANTI))?
 source
     : values tableAlias?                                            # valuesSource
     | identifier '(' (expression (',' expression)*)? ')' tableAlias? # functionSource
-    | identifier ('.' identifier)* tableAlias?                      # tableSource
-    | '(' query ')' tableAlias?                                     # querySource
-    | '(' relation ')' tableAlias?                                  # nestedSource
+    | identifier ('.' identifier)* sample? tableAlias?              # tableSource
+    | LATERAL? '(' query ')' sample? tableAlias?                    # querySource
+    | '(' relation ')' sample? tableAlias?                          # nestedSource
     ;
+
+sample : TABLESAMPLE '(' value (PERCENT | ROWS) ')' (REPEATABLE '(' value ')')? ;
 
 tableAlias : (AS identifier | bareAlias) columnNames? ;
 
@@ -87,17 +129,24 @@ predicate
     : NOT? BETWEEN value AND value                  # between
     | NOT? IN '(' query ')'                         # inQuery
     | NOT? IN '(' expression (',' expression)* ')'  # inList
-    | NOT? LIKE value (ESCAPE STRING)?              # like
+    | NOT? kind=(LIKE | ILIKE) (ANY | SOME | ALL) '(' expression (',' expression)* ')' # likeList
+    | NOT? kind=(LIKE | ILIKE) value (ESCAPE STRING)? # like
+    | NOT? (RLIKE | REGEXP) value                   # regexp
     | IS NOT? kind=(NULL | TRUE | FALSE | UNKNOWN)  # is
     | IS NOT? DISTINCT FROM value                   # distinctFrom
     ;
 
 value
     : value '::' dataType                                                           # castSuffix
-    | operator=('-' | '+') value                                                    # signed
+    | operator=('-' | '+' | '~') value                                                    # signed
     | value operator=('*' | '/' | '%' | DIV) value                                  # binary
     | value operator=('+' | '-' | '||') value                                       # binary
+    | value operator=('<<' | '>>' | '>>>') value                                    # binary
+    | value operator='&' value                                                      # binary
+    | value operator='^' value                                                      # binary
+    | value operator='|' value                                                      # binary
     | value operator=('=' | '==' | '<=>' | '<>' | '!=' | '<' | '<=' | '>' | '>=') value # binary
+    | ('?' | ':' identifier)                                                        # parameter
     | NUMBER                                                                        # number
     | STRING+                                                                       # string
     | BINARY_STRING                                                                 # binaryString
@@ -109,8 +158,10 @@ value
     | EXISTS? '(' query ')'                                                         # subquery
     | '(' expression (',' expression)* ')'                                          # parenthesised
     | identifier '(' value FROM value (FOR value)? ')'                              # callFrom
-    | identifier '(' ((DISTINCT | ALL)? expression (',' expression)*)? ')'       # call
-    | (identifier '.')* '*'                                                         # star
+    | identifier '(' ((DISTINCT | ALL)? expression (',' expression)* (IGNORE NULLS)?)? ')'
+      (WITHIN GROUP '(' ORDER BY sortItem ')')? (FILTER '(' WHERE filter=expression ')')?
+      ((IGNORE | RESPECT) NULLS)? (OVER windowSpec)?                                # call
+    | (identifier '.')* '*' (EXCEPT columnNames)?                                   # star
     | identifier ('.' identifier)*                                                  # name
     ;
 
@@ -118,22 +169,33 @@ dataType : identifier ('(' NUMBER (',' NUMBER)? ')')? ;
 
 identifier : bareAlias | clauseWord ;
 
+anyWord
+    : identifier | AND | BETWEEN | CASE | CAST | DISTINCT | ELSE | EXISTS | FALSE | FROM | HAVING | IN | IS | JOIN
+    | LATERAL | NOT | NULL | ON | OR | SELECT | THEN | TRUE | UNION | USING | WHEN | WHERE | WITH
+    ;
+
 // An alias without AS: any name that could not start the next clause.
 bareAlias
     : IDENTIFIER | QUOTED_IDENTIFIER
     | ANALYZE | CACHE | CREATE | DROP | ESCAPE | EXPLAIN | EXTENDED | FIRST | FORMATTED | IF | LAST
     | NULLS | REPLACE | SET | TEMP | TEMPORARY | UNCACHE | UNKNOWN | VIEW
+    | ANY | COMMENT | CUBE | CURRENT | DESCRIBE | FILTER | FOLLOWING | GROUPING | IGNORE
+    | INSERT | INTO | NAME | OVER | OVERWRITE | PARTITION | PERCENT | PRECEDING | QUERY
+    | RANGE | REPEATABLE | RESET | RESPECT | ROLLUP | ROW | ROWS | SETS | SHOW | SOME | TABLES
+    | TRUNCATE | UNBOUNDED | VIEWS | WITHIN
     ;
 
 clauseWord
     : ANTI | ASC | BY | CROSS | DESC | DIV | END | EXCEPT | FOR | FULL | GROUP | INNER | INTERSECT | LEFT | LIKE
     | LIMIT | MINUS | NATURAL | OFFSET | ORDER | OUTER | RIGHT | SEMI | TABLE | VALUES
+    | CLUSTER | DISTRIBUTE | ILIKE | REGEXP | RLIKE | SORT | TABLESAMPLE | WINDOW | ALL
     ;
 
 ALL : 'ALL' ;
 ANALYZE : 'ANALYZE' ;
 AND : 'AND' ;
 ANTI : 'ANTI' ;
+ANY : 'ANY' ;
 AS : 'AS' ;
 ASC : 'ASC' ;
 BETWEEN : 'BETWEEN' ;
@@ -141,10 +203,16 @@ BY : 'BY' ;
 CACHE : 'CACHE' ;
 CASE : 'CASE' ;
 CAST : 'CAST' ;
+CLUSTER : 'CLUSTER' ;
+COMMENT : 'COMMENT' ;
 CREATE : 'CREATE' ;
 CROSS : 'CROSS' ;
+CUBE : 'CUBE' ;
+CURRENT : 'CURRENT' ;
 DESC : 'DESC' ;
+DESCRIBE : 'DESCRIBE' ;
 DISTINCT : 'DISTINCT' ;
+DISTRIBUTE : 'DISTRIBUTE' ;
 DIV : 'DIV' ;
 DROP : 'DROP' ;
 ELSE : 'ELSE' ;
@@ -155,24 +223,33 @@ EXISTS : 'EXISTS' ;
 EXPLAIN : 'EXPLAIN' ;
 EXTENDED : 'EXTENDED' ;
 FALSE : 'FALSE' ;
+FILTER : 'FILTER' ;
 FIRST : 'FIRST' ;
+FOLLOWING : 'FOLLOWING' ;
 FOR : 'FOR' ;
 FORMATTED : 'FORMATTED' ;
 FROM : 'FROM' ;
 FULL : 'FULL' ;
 GROUP : 'GROUP' ;
+GROUPING : 'GROUPING' ;
 HAVING : 'HAVING' ;
 IF : 'IF' ;
+IGNORE : 'IGNORE' ;
+ILIKE : 'ILIKE' ;
 IN : 'IN' ;
 INNER : 'INNER' ;
+INSERT : 'INSERT' ;
 INTERSECT : 'INTERSECT' ;
+INTO : 'INTO' ;
 IS : 'IS' ;
 JOIN : 'JOIN' ;
 LAST : 'LAST' ;
+LATERAL : 'LATERAL' ;
 LEFT : 'LEFT' ;
 LIKE : 'LIKE' ;
 LIMIT : 'LIMIT' ;
 MINUS : 'MINUS' ;
+NAME : 'NAME' ;
 NATURAL : 'NATURAL' ;
 NOT : 'NOT' ;
 NULL : 'NULL' ;
@@ -182,26 +259,52 @@ ON : 'ON' ;
 OR : 'OR' ;
 ORDER : 'ORDER' ;
 OUTER : 'OUTER' ;
+OVER : 'OVER' ;
+OVERWRITE : 'OVERWRITE' ;
+PARTITION : 'PARTITION' ;
+PERCENT : 'PERCENT' ;
+PRECEDING : 'PRECEDING' ;
+QUERY : 'QUERY' ;
+RANGE : 'RANGE' ;
+REGEXP : 'REGEXP' ;
+REPEATABLE : 'REPEATABLE' ;
 REPLACE : 'REPLACE' ;
+RESET : 'RESET' ;
+RESPECT : 'RESPECT' ;
 RIGHT : 'RIGHT' ;
+RLIKE : 'RLIKE' ;
+ROLLUP : 'ROLLUP' ;
+ROW : 'ROW' ;
+ROWS : 'ROWS' ;
 SELECT : 'SELECT' ;
 SEMI : 'SEMI' ;
 SET : 'SET' ;
+SETS : 'SETS' ;
+SHOW : 'SHOW' ;
+SOME : 'SOME' ;
+SORT : 'SORT' ;
 TABLE : 'TABLE' ;
+TABLES : 'TABLES' ;
+TABLESAMPLE : 'TABLESAMPLE' ;
 TEMP : 'TEMP' ;
 TEMPORARY : 'TEMPORARY' ;
 THEN : 'THEN' ;
 TRUE : 'TRUE' ;
+TRUNCATE : 'TRUNCATE' ;
 TRY_CAST : 'TRY_CAST' ;
+UNBOUNDED : 'UNBOUNDED' ;
 UNCACHE : 'UNCACHE' ;
 UNION : 'UNION' ;
 UNKNOWN : 'UNKNOWN' ;
 USING : 'USING' ;
 VALUES : 'VALUES' ;
 VIEW : 'VIEW' ;
+VIEWS : 'VIEWS' ;
 WHEN : 'WHEN' ;
 WHERE : 'WHERE' ;
+WINDOW : 'WINDOW' ;
 WITH : 'WITH' ;
+WITHIN : 'WITHIN' ;
 
 NUMBER : (DIGITS ('.' [0-9]*)? | '.' DIGITS) ('E' [+-]? DIGITS)? ('BD' | [LSYDF])? ;
 BINARY_STRING : 'X\'' ~'\''* '\'' ;
@@ -214,6 +317,7 @@ STRING
 IDENTIFIER options { caseInsensitive = false; } : [\p{L}0-9_]+ ;
 QUOTED_IDENTIFIER : '`' (~'`' | '``')* '`' ;
 
+MARKER : '?' ;
 OPEN : '(' ;
 CLOSE : ')' ;
 HINT_START : '/*+' ;

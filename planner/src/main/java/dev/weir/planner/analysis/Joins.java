@@ -1,37 +1,36 @@
 package dev.weir.planner.analysis;
 
 import dev.weir.errors.ErrorCode;
+import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
-import dev.weir.expressions.eval.Constants;
-import dev.weir.expressions.function.Casts;
-import dev.weir.expressions.function.Coercion;
+import dev.weir.expressions.Literal;
 import dev.weir.expressions.function.Functions;
 import dev.weir.expressions.relation.JoinType;
 import dev.weir.planner.analysis.Field.Visibility;
+import dev.weir.planner.decorrelation.Laterals;
 import dev.weir.planner.logical.ColumnIds;
 import dev.weir.planner.logical.Extension;
 import dev.weir.planner.logical.LogicalPlan;
 import dev.weir.planner.logical.Plans;
+import dev.weir.planner.logical.Rewrite;
 import dev.weir.planner.syntax.Lineage;
 import dev.weir.planner.syntax.Origin;
-import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.QueryTree.Criteria;
 import dev.weir.planner.syntax.Term;
-import dev.weir.types.DataType;
-import dev.weir.types.DataTypes;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Analyses joins and unions. */
-record Combining(ColumnIds ids, Constants constants) {
+/** Analyses joins. */
+record Joins(Analyzer analyzer) {
   Relation join(Relation left, Relation right, QueryTree.Join join) {
+    ColumnIds ids = analyzer.ids();
+    Deferred deferred = new Deferred(ids);
     List<Field> leftFields = entering(left);
     List<Field> rightFields = entering(right);
     JoinType type = join.type();
@@ -42,7 +41,8 @@ record Combining(ColumnIds ids, Constants constants) {
     if (join.criteria() instanceof Criteria.On(Term term)) {
       Scope both =
           new Scope(Stream.concat(leftFields.stream(), rightFields.stream()).toList(), false);
-      condition = new TermResolver(both, constants, "in a join").condition(term);
+      condition =
+          new TermResolver(analyzer, Clause.of("in a join", both, deferred)).condition(term);
     } else {
       Scope leftScope = new Scope(leftFields, false);
       Scope rightScope = new Scope(rightFields, false);
@@ -63,9 +63,70 @@ record Combining(ColumnIds ids, Constants constants) {
       addSide(rightFields, hidden, Plans.padsRight(type), fields);
     }
     LogicalPlan plan =
-        merged.over(new LogicalPlan.Join(left.plan(), right.plan(), type, condition));
+        merged.over(
+            plan(new LogicalPlan.Join(left.plan(), right.plan(), type, condition), deferred, join));
     return new Relation(
         plan, fields, ids.count(), Math.max(left.steps(), right.steps()) + 1, new Lineage(null));
+  }
+
+  /** Puts each subquery of the condition on the side that it reads, if it reads only one. */
+  private LogicalPlan plan(LogicalPlan.Join join, Deferred deferred, QueryTree.Join written) {
+    boolean lateral = written.right() instanceof QueryTree.Lateral;
+    if (lateral && Plans.padsLeft(join.type())) {
+      throw written
+          .position()
+          .error(ErrorCode.INVALID_QUERY, "A LATERAL subquery cannot follow a RIGHT or FULL join.");
+    }
+    Expression condition = join.condition();
+    if (!deferred.isRead(condition)) {
+      return lateral ? Laterals.plan(join, analyzer.ids()) : join;
+    }
+    if (join.type() == JoinType.INNER) {
+      return deferred.filter(
+          Laterals.plan(LogicalPlan.Join.cross(join.left(), join.right()), analyzer.ids()),
+          condition,
+          Rewrite.NONE);
+    }
+    Set<Integer> leftIds = Plans.columnIds(join.left());
+    Set<Integer> rightIds = Plans.columnIds(join.right());
+    List<ColumnRef> onLeft = new ArrayList<>();
+    List<ColumnRef> onRight = new ArrayList<>();
+    List<ColumnRef> onBoth = new ArrayList<>();
+    Plans.forEachColumn(
+        List.of(condition),
+        column -> {
+          Set<Integer> read = deferred.sources(column);
+          (Collections.disjoint(read, rightIds)
+                  ? onLeft
+                  : Collections.disjoint(read, leftIds) ? onRight : onBoth)
+              .add(column);
+        });
+    if (onBoth.isEmpty()) {
+      List<LogicalPlan> sides =
+          List.of(
+              deferred.attach(join.left(), onLeft, Rewrite.NONE),
+              deferred.attach(join.right(), onRight, Rewrite.NONE));
+      return Laterals.plan((LogicalPlan.Join) join.withInputs(sides), analyzer.ids());
+    }
+    if (join.type() == JoinType.FULL_OUTER) {
+      throw written
+          .position()
+          .error(
+              ErrorCode.UNSUPPORTED,
+              "A subquery that reads both sides of a FULL join is not supported.");
+    }
+    // The whole condition becomes a filter on the other side, for each row of the side that is
+    // kept.
+    List<LogicalPlan> sides =
+        join.type() == JoinType.RIGHT_OUTER ? join.inputs().reversed() : join.inputs();
+    JoinType type = join.type() == JoinType.RIGHT_OUTER ? JoinType.LEFT_OUTER : join.type();
+    return Laterals.plan(
+        new LogicalPlan.Join(
+            sides.getFirst(),
+            deferred.filter(sides.getLast(), condition, Rewrite.NONE),
+            type,
+            Literal.TRUE),
+        analyzer.ids());
   }
 
   private static List<Field> entering(Relation side) {
@@ -108,79 +169,5 @@ record Combining(ColumnIds ids, Constants constants) {
       Field shown = hidden.contains(field.origin()) ? field.with(Visibility.QUALIFIED) : field;
       fields.add(padded ? shown.with(field.column().asNullable()) : shown);
     }
-  }
-
-  Relation union(List<Relation> inputs, Position position) {
-    List<List<Expression>> rows = new ArrayList<>();
-    for (Relation input : inputs) {
-      rows.add(input.visible().stream().<Expression>map(Field::column).toList());
-    }
-    Relation first = inputs.getFirst();
-    List<Field> names = first.visible();
-    List<DataType> types = commonTypes(rows, "input", "UNION", position);
-    List<LogicalPlan> plans = new ArrayList<>();
-    List<List<Expression>> values = new ArrayList<>();
-    int steps = 0;
-    for (int at = 0; at < inputs.size(); at++) {
-      Relation input = inputs.get(at);
-      List<Expression> cast = cast(rows.get(at), types);
-      // A chain of unions stays one operation, whatever its length.
-      if (input.plan() instanceof LogicalPlan.Union inner && inner.columns().equals(cast)) {
-        plans.addAll(inner.inputs());
-        values.addAll(inner.values());
-        steps = Math.max(steps, input.steps());
-      } else {
-        plans.add(input.plan());
-        values.add(cast);
-        steps = Math.max(steps, input.steps() + 1);
-      }
-    }
-    List<Field> fields = new ArrayList<>();
-    for (Field field : names) {
-      int at = fields.size();
-      boolean nullable = rows.stream().anyMatch(row -> row.get(at).nullable());
-      fields.add(field.with(ids.column(field.name(), types.get(at), nullable)));
-    }
-    LogicalPlan union =
-        new LogicalPlan.Union(plans, fields.stream().map(Field::column).toList(), values);
-    return new Relation(union, fields, ids.count(), steps, new Lineage(first.lineage()));
-  }
-
-  /**
-   * Returns the type that each column's values meet in.
-   *
-   * @param part what errors call one of the rows
-   */
-  static List<DataType> commonTypes(
-      List<List<Expression>> rows, String part, String whole, Position position) {
-    List<DataType> types =
-        new ArrayList<>(Collections.nCopies(rows.getFirst().size(), DataTypes.NullType));
-    for (int at = 0; at < rows.size(); at++) {
-      List<Expression> row = rows.get(at);
-      if (row.size() != types.size()) {
-        throw position.error(
-            ErrorCode.INVALID_QUERY,
-            "In this %s, %s 1 has %d columns but %s %d has %d."
-                .formatted(whole, part, types.size(), part, at + 1, row.size()));
-      }
-      for (int column = 0; column < types.size(); column++) {
-        DataType common = Coercion.common(types.get(column), row.get(column).type());
-        if (common == null) {
-          throw position.error(
-              ErrorCode.TYPE_MISMATCH,
-              "In this %s, column %d is %s, but %s in %s %d."
-                  .formatted(
-                      whole, column + 1, types.get(column), row.get(column).type(), part, at + 1));
-        }
-        types.set(column, common);
-      }
-    }
-    return types;
-  }
-
-  static List<Expression> cast(List<Expression> row, List<DataType> types) {
-    return IntStream.range(0, row.size())
-        .mapToObj(at -> Casts.cast(row.get(at), types.get(at)))
-        .toList();
   }
 }

@@ -1,0 +1,123 @@
+package dev.weir.session;
+
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
+import dev.weir.expressions.table.LiteralTable;
+import dev.weir.expressions.table.Table;
+import dev.weir.planner.analysis.Relation;
+import dev.weir.planner.logical.Cache;
+import dev.weir.planner.syntax.Position;
+import dev.weir.planner.syntax.QueryTree;
+import dev.weir.planner.syntax.Statement;
+import dev.weir.runtime.CachedTable;
+import dev.weir.types.StructType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.ReentrantLock;
+
+/**
+ * A table that CREATE TABLE made. Its rows are a few cached segments, which a change replaces as a
+ * whole, so a query sees all of an INSERT or none of it. Thread-safe.
+ */
+final class StoredTable implements Cache {
+  /** Segments are merged until they are this large. */
+  private static final long LARGEST_MERGED = 1 << 22;
+
+  private final String name;
+  private final List<Statement.Column> columns;
+  private final Relation relation;
+
+  /** Held while the segments are replaced, which may mean running a query. */
+  private final ReentrantLock changing = new ReentrantLock();
+
+  private volatile List<CachedTable> segments = List.of();
+  private final AtomicLong version = new AtomicLong();
+  private volatile boolean dropped;
+
+  StoredTable(Session session, String name, List<Statement.Column> columns) {
+    this.name = name;
+    this.columns = columns;
+    StructType schema = new StructType(columns.stream().map(Statement.Column::field).toList());
+    relation =
+        session
+            .analyze(new QueryTree.Stored(new LiteralTable(name, schema, List.of())))
+            .cachedIn(this);
+  }
+
+  String name() {
+    return name;
+  }
+
+  List<Statement.Column> columns() {
+    return columns;
+  }
+
+  /** Returns the rows that the table has whenever a query of it runs. */
+  Relation relation() {
+    return relation;
+  }
+
+  /** Returns a number that every change raises. */
+  long version() {
+    return version.get();
+  }
+
+  @Override
+  public List<Table> tables(boolean fill) {
+    List<Table> current = List.copyOf(segments);
+    requireExists();
+    return current;
+  }
+
+  private void requireExists() {
+    if (dropped) {
+      throw new WeirException(
+          ErrorCode.UNKNOWN_TABLE, "The table `" + name + "` has been dropped.");
+    }
+  }
+
+  /** Takes over some rows, after those it has or in place of them. On failure nothing changes. */
+  void add(Session session, List<CachedTable> added, boolean overwrite) {
+    List<CachedTable> all = new ArrayList<>(added);
+    changing.lock();
+    try {
+      all.addAll(segments);
+      requireExists();
+      List<CachedTable> next = new ArrayList<>(overwrite ? List.of() : segments);
+      added.stream().filter(segment -> segment.estimatedRows() > 0).forEach(next::add);
+      // Each segment is over twice the next, so there are few, and a row is copied few times.
+      while (next.size() > 1 && isDue(next.get(next.size() - 2), next.getLast())) {
+        QueryTree last = new QueryTree.Stored(next.removeLast());
+        QueryTree both =
+            new QueryTree.Union(
+                List.of(new QueryTree.Stored(next.removeLast()), last), Position.NONE);
+        next.add(session.cache(name, session.analyze(both)));
+        all.add(next.getLast());
+      }
+      segments = List.copyOf(next);
+      version.incrementAndGet();
+    } finally {
+      all.removeAll(segments);
+      changing.unlock();
+      all.forEach(CachedTable::close);
+    }
+  }
+
+  private static boolean isDue(CachedTable earlier, CachedTable later) {
+    return earlier.estimatedRows() <= Math.min(LARGEST_MERGED, 2 * later.estimatedRows());
+  }
+
+  /** Frees the rows, once the queries that are reading them have ended. */
+  void drop() {
+    changing.lock();
+    try {
+      dropped = true;
+      version.incrementAndGet();
+      segments.forEach(CachedTable::close);
+      segments = List.of();
+    } finally {
+      changing.unlock();
+    }
+  }
+}

@@ -1,0 +1,24 @@
+package dev.weir.expressions.aggregate;
+
+import dev.weir.expressions.Expression;
+
+/**
+ * The rows of a group or of a window's frame. Each aggregate function of the language is written in
+ * terms of these few operations, whose results are columns.
+ */
+public interface Aggregator {
+  Expression aggregate(Aggregation call);
+
+  /** Returns a value of the first row, or of the last. */
+  Expression end(Expression value, boolean last, boolean ignoreNulls);
+
+  /**
+   * Where each row stands in the order of a value, for the arguments of {@link #aggregate} to read.
+   *
+   * @param rank from 1, with nulls last
+   * @param count the greatest rank of a value that is not null
+   */
+  record Place(Expression value, Expression rank, Expression count) {}
+
+  Place place(Expression value, boolean descending, boolean distinct);
+}

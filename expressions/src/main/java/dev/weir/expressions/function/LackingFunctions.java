@@ -1,0 +1,34 @@
+package dev.weir.expressions.function;
+
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
+import java.util.regex.Pattern;
+
+/** Spark's functions that Weir does not have, which are no mistake of the user's. */
+final class LackingFunctions {
+  private static final Pattern NESTED =
+      Pattern.compile(
+          "(try_)?(array|map|collect|explode|posexplode|inline|variant|schema_of|json|xpath)(_\\w+)?|arrays_\\w+|(from|to)_(json|csv|xml|avro)"
+              + "|(named_)?struct|(try_)?(element_at|parse_json)|get(_json_object)?|size|cardinality|split|sequence|slice|flatten|shuffle|sort_array"
+              + "|transform\\w*|filter|forall|aggregate|reduce|zip_with|stack|sentences|str_to_map|regexp_extract_all|histogram_numeric|window\\w*");
+  private static final Pattern OTHERS =
+      Pattern.compile(
+          "regr_\\w+|try_(sum|avg)|skewness|kurtosis|mode|listagg|string_agg|count_min_sketch|approx_top_k\\w*|(hll|theta|kll|bitmap)_\\w+"
+              + "|(try_)?(make_\\w*interval|aes_\\w+|to_number|to_binary|reflect|parse_url|url_decode|validate_utf8)|to_(char|varchar)|java_method"
+              + "|collat(e|ion)|input_file_\\w+|current_(user|catalog|database|schema|time)|session_\\w+|identifier|mask|luhn_check|assert_true|raise_error");
+
+  private LackingFunctions() {}
+
+  /** Refuses a name that is one of them. */
+  static void refuse(String name) {
+    boolean nested = NESTED.matcher(name).matches();
+    if (nested || OTHERS.matcher(name).matches()) {
+      throw new WeirException(
+          ErrorCode.UNSUPPORTED,
+          "The function `"
+              + name
+              + "` is not supported"
+              + (nested ? ": Weir has no arrays, maps or structs." : "."));
+    }
+  }
+}

@@ -1,0 +1,75 @@
+package dev.weir.expressions.function;
+
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
+import dev.weir.expressions.Expression;
+import dev.weir.expressions.Literal;
+import dev.weir.expressions.aggregate.AggregateCall.Function;
+import dev.weir.expressions.aggregate.Aggregation;
+import dev.weir.expressions.aggregate.Aggregator;
+import dev.weir.types.DataTypes;
+import java.util.List;
+
+/** Exact percentiles, as aggregates of the rows that have certain ranks. */
+final class Percentiles {
+  private static final Literal ONE = Literal.of(1.0);
+
+  private Percentiles() {}
+
+  /** Gives the point between the two values that are nearest to the fraction. */
+  static Expression interpolated(Arguments arguments, Modifiers modifiers, Aggregator rows) {
+    if (arguments.size() == 3 && modifiers.integer(arguments, 2) != 1) {
+      throw new WeirException(
+          ErrorCode.UNSUPPORTED, "Percentiles with frequencies are not supported.");
+    }
+    Literal fraction = arguments.size() == 1 ? Literal.of(0.5) : fraction(arguments, modifiers);
+    Aggregator.Place place =
+        rows.place(arguments.number(0), modifiers.descending(), modifiers.distinct());
+    Expression position = call("*", call("-", place.count(), ONE), fraction);
+    Expression behind = call("-", place.rank(), Casts.cast(position, DataTypes.LongType));
+    Expression value = Casts.cast(place.value(), DataTypes.DoubleType);
+    Expression low = extreme(rows, Function.MAX, call("=", behind, Literal.of(1L)), value);
+    Expression high = extreme(rows, Function.MAX, call("=", behind, Literal.of(2L)), value);
+    Expression at = extreme(rows, Function.MAX, Literal.TRUE, position);
+    Expression whole = Casts.cast(at, DataTypes.LongType);
+    Expression between =
+        call(
+            "+",
+            call("*", call("-", call("+", whole, ONE), at), low),
+            call("*", call("-", at, whole), high));
+    return call("case", call("or", call("=", at, whole), call("=", low, high)), low, between);
+  }
+
+  /** Gives the first value that has at least the fraction of all values at or before it. */
+  static Expression nearest(Arguments arguments, Modifiers modifiers, Aggregator rows) {
+    Literal fraction = fraction(arguments, modifiers);
+    if (arguments.size() == 3 && modifiers.integer(arguments, 2) <= 0) {
+      throw arguments.mismatch("needs an accuracy above 0");
+    }
+    Expression value = Coercion.isTime(arguments.type(0)) ? arguments.get(0) : arguments.number(0);
+    Aggregator.Place place = rows.place(value, modifiers.descending(), modifiers.distinct());
+    Expression reached = call(">=", place.rank(), call("*", place.count(), fraction));
+    return extreme(
+        rows, modifiers.descending() ? Function.MAX : Function.MIN, reached, place.value());
+  }
+
+  private static Literal fraction(Arguments arguments, Modifiers modifiers) {
+    double fraction =
+        (Double) modifiers.constant(arguments, arguments.number(1), DataTypes.DoubleType);
+    if (!(fraction >= 0 && fraction <= 1)) {
+      throw new WeirException(
+          ErrorCode.INVALID_ARGUMENT, "A percentile is from 0 to 1, not " + fraction + ".");
+    }
+    return Literal.of(fraction);
+  }
+
+  private static Expression extreme(
+      Aggregator rows, Function function, Expression condition, Expression value) {
+    return rows.aggregate(
+        new Aggregation(function, List.of(Aggregates.when(condition, value)), false, value.type()));
+  }
+
+  private static Expression call(String function, Expression... arguments) {
+    return Functions.call(function, arguments);
+  }
+}

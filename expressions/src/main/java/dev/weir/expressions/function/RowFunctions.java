@@ -1,0 +1,77 @@
+package dev.weir.expressions.function;
+
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
+import dev.weir.expressions.Call;
+import dev.weir.expressions.kernel.Evaluator;
+import dev.weir.expressions.kernel.Lane;
+import dev.weir.expressions.kernel.ScalarEvaluator;
+import dev.weir.memory.Raw;
+import dev.weir.types.DataTypes;
+import dev.weir.vectors.Batch;
+import dev.weir.vectors.Vector;
+import java.util.List;
+
+/** Functions about the rows themselves, which subqueries and ordered aggregates are made of. */
+final class RowFunctions {
+  /** As in Spark, the piece of the input is in the bits above these. */
+  private static final int ROW_BITS = 33;
+
+  private RowFunctions() {}
+
+  static List<ScalarFunction> functions() {
+    return List.of(
+        new ScalarFunction(
+            "monotonically_increasing_id",
+            0,
+            0,
+            arguments -> arguments.call(DataTypes.LongType).with(Call.Effect.VOLATILE),
+            RowFunctions::position),
+        new ScalarFunction(
+            "at most one",
+            1,
+            1,
+            arguments ->
+                arguments
+                    .call(
+                        DataTypes.BooleanType, Casts.cast(arguments.number(0), DataTypes.LongType))
+                    .mayFailIf(true),
+            RowFunctions::atMostOne));
+  }
+
+  private static Evaluator position(Call call, Lane lane) {
+    Vector result = new Vector(call.type(), lane.workspace());
+    return new Evaluator() {
+      private long piece;
+      private long next;
+
+      @Override
+      public Vector evaluate(Batch input) {
+        if (piece != lane.partition()) {
+          piece = lane.partition();
+          next = piece << ROW_BITS;
+        }
+        long out = result.start(input.size());
+        for (int row = 0; row < input.size(); row++) {
+          Raw.putLong(out + (long) row * Long.BYTES, next++);
+        }
+        return result;
+      }
+    };
+  }
+
+  /** Is true of a count of rows, or else fails. */
+  private static Evaluator atMostOne(Call call, Lane lane) {
+    return new ScalarEvaluator(
+        call,
+        (_, out, count, _, _) -> {
+          if (Raw.getLong(count) > 1) {
+            throw new WeirException(
+                ErrorCode.TOO_MANY_ROWS,
+                "A subquery that stands for one value gave " + Raw.getLong(count) + " rows.");
+          }
+          return Numbers.putFlag(out, true);
+        },
+        lane);
+  }
+}

@@ -1,0 +1,108 @@
+package dev.weir.expressions.window;
+
+import dev.weir.expressions.Expression;
+import dev.weir.expressions.SqlText;
+import dev.weir.expressions.aggregate.AggregateCall;
+import dev.weir.expressions.aggregate.Aggregation;
+import dev.weir.types.DataType;
+import dev.weir.types.DataTypes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+
+/**
+ * A window function of expressions, as a logical plan holds it.
+ *
+ * @param call the function, whose columns are positions among the arguments
+ */
+public record Windowing(
+    WindowCall call, List<Expression> arguments, DataType type, boolean nullable) {
+  public static Windowing ranking(WindowCall.Ranking.Kind kind, int tiles) {
+    boolean fraction =
+        kind == WindowCall.Ranking.Kind.PERCENT_RANK || kind == WindowCall.Ranking.Kind.CUME_DIST;
+    String sql = kind.name().toLowerCase(Locale.ROOT) + "(" + (tiles > 0 ? tiles : "") + ")";
+    return new Windowing(
+        new WindowCall.Ranking(kind, tiles, sql),
+        List.of(),
+        fraction ? DataTypes.DoubleType : DataTypes.IntegerType,
+        false);
+  }
+
+  /**
+   * Aggregates a frame.
+   *
+   * @param bounds the values that the frame's bounds refer to, by position
+   */
+  public static Windowing aggregate(Aggregation call, Frame frame, List<Expression> bounds) {
+    List<Expression> arguments = new ArrayList<>(bounds);
+    arguments.addAll(call.operands(UnaryOperator.identity()));
+    List<Integer> positions = IntStream.range(bounds.size(), arguments.size()).boxed().toList();
+    String sql = SqlText.shorten(call.sql());
+    return new Windowing(
+        new WindowCall.Aggregate(
+            new AggregateCall(call.function(), positions, call.type(), sql), frame, sql),
+        arguments,
+        call.type(),
+        call.nullable());
+  }
+
+  /** Picks a value of a frame, counting from 1, or back from -1. */
+  public static Windowing nth(
+      Expression value, long position, boolean ignoreNulls, Frame frame, List<Expression> bounds) {
+    List<Expression> arguments = new ArrayList<>(bounds);
+    arguments.add(value);
+    String sql = SqlText.shorten("nth_value(" + value.sql() + ", " + position + ")");
+    return new Windowing(
+        new WindowCall.Nth(bounds.size(), position, frame, ignoreNulls, sql),
+        arguments,
+        value.type(),
+        true);
+  }
+
+  public Windowing withArguments(List<Expression> others) {
+    return new Windowing(call, others, type, nullable);
+  }
+
+  /** Returns the function on the input columns that hold the arguments. */
+  public WindowCall bind(List<Integer> columns) {
+    return switch (call) {
+      case WindowCall.Ranking _ -> call;
+      case WindowCall.Offset(
+              int column,
+              long offset,
+              int fallback,
+              boolean ignoreNulls,
+              String sql) ->
+          new WindowCall.Offset(
+              columns.get(column),
+              offset,
+              fallback < 0 ? fallback : columns.get(fallback),
+              ignoreNulls,
+              sql);
+      case WindowCall.Nth(
+              int column,
+              long position,
+              Frame frame,
+              boolean ignoreNulls,
+              String sql) ->
+          new WindowCall.Nth(columns.get(column), position, bind(frame, columns), ignoreNulls, sql);
+      case WindowCall.Aggregate(AggregateCall of, Frame frame, String sql) ->
+          new WindowCall.Aggregate(
+              new AggregateCall(
+                  of.function(),
+                  of.arguments().stream().map(columns::get).toList(),
+                  of.type(),
+                  of.sql()),
+              bind(frame, columns),
+              sql);
+    };
+  }
+
+  private static Frame bind(Frame frame, List<Integer> columns) {
+    UnaryOperator<Frame.Bound> bound =
+        end -> end instanceof Frame.Value(int column) ? new Frame.Value(columns.get(column)) : end;
+    return new Frame(bound.apply(frame.start()), bound.apply(frame.end()));
+  }
+}

@@ -1,0 +1,158 @@
+package dev.weir.planner.analysis;
+
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
+import dev.weir.expressions.ColumnRef;
+import dev.weir.expressions.Expression;
+import dev.weir.expressions.Expressions;
+import dev.weir.expressions.Literal;
+import dev.weir.expressions.SqlText;
+import dev.weir.expressions.aggregate.Aggregation;
+import dev.weir.expressions.aggregate.Aggregator;
+import dev.weir.expressions.function.Aggregates;
+import dev.weir.expressions.function.Casts;
+import dev.weir.expressions.function.Functions;
+import dev.weir.expressions.window.Frame;
+import dev.weir.expressions.window.Windowing;
+import dev.weir.planner.logical.LogicalPlan;
+import dev.weir.planner.logical.Plans;
+import dev.weir.planner.syntax.Labels;
+import dev.weir.planner.syntax.Position;
+import dev.weir.planner.syntax.Term;
+import dev.weir.planner.syntax.WindowSpec;
+import dev.weir.planner.syntax.WindowSpec.Edge;
+import dev.weir.planner.syntax.WindowSpec.Side;
+import dev.weir.types.DataType;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The frames of a resolved window.
+ *
+ * @param bounds the values that the frame's bounds refer to
+ * @param filter which of a frame's rows an aggregate sees
+ */
+record Frames(
+    Deferred deferred,
+    List<Expression> partition,
+    List<LogicalPlan.Order> order,
+    Frame frame,
+    List<Expression> bounds,
+    Expression filter)
+    implements Aggregator {
+  static Frames of(WindowSpec spec, TermResolver resolver, Expression filter, Position position) {
+    List<Expression> partition = spec.partition().stream().map(resolver::resolve).toList();
+    List<LogicalPlan.Order> order = spec.order().stream().map(resolver::order).toList();
+    WindowSpec.Extent extent = spec.frameOrDefault();
+    if (extent.start().equals(Edge.LAST) || extent.end().equals(Edge.FIRST)) {
+      throw position.error(
+          ErrorCode.INVALID_QUERY, "A frame cannot start after its partition, or end before it.");
+    }
+    Edges edges = new Edges(spec, order, resolver, new ArrayList<>(), position);
+    Frame frame =
+        new Frame(
+            edges.bound(extent.start(), extent.rows()), edges.bound(extent.end(), extent.rows()));
+    return new Frames(
+        resolver.clause().deferred(), partition, order, frame, List.copyOf(edges.bounds()), filter);
+  }
+
+  ColumnRef column(Windowing call) {
+    return deferred.window(partition, order, call);
+  }
+
+  @Override
+  public Expression aggregate(Aggregation call) {
+    return column(Windowing.aggregate(call.where(filter), frame, bounds));
+  }
+
+  @Override
+  public Expression end(Expression value, boolean last, boolean ignoreNulls) {
+    if (!ignoreNulls && !filter.equals(Literal.TRUE)) {
+      throw new WeirException(
+          ErrorCode.UNSUPPORTED, "FILTER on first() and last() over a window needs IGNORE NULLS.");
+    }
+    return column(
+        Windowing.nth(Aggregates.when(filter, value), last ? -1 : 1, ignoreNulls, frame, bounds));
+  }
+
+  @Override
+  public Place place(Expression value, boolean descending, boolean distinct) {
+    if (!frame.equals(Frame.WHOLE_PARTITION)) {
+      throw new WeirException(
+          ErrorCode.UNSUPPORTED,
+          "A percentile over a window is supported only for the whole partition.");
+    }
+    return deferred.place(partition, Aggregates.when(filter, value), descending, distinct);
+  }
+
+  private record Edges(
+      WindowSpec spec,
+      List<LogicalPlan.Order> order,
+      TermResolver resolver,
+      List<Expression> bounds,
+      Position position) {
+    Frame.Bound bound(Edge edge, boolean rows) {
+      Term offset = edge.offset();
+      if (offset == null && edge.side() != Side.CURRENT) {
+        return new Frame.Unbounded();
+      }
+      if (rows) {
+        long count =
+            offset == null ? 0 : resolver.integer(offset, Integer.MIN_VALUE, Integer.MAX_VALUE);
+        return new Frame.Rows(edge.side() == Side.PRECEDING ? -count : count);
+      }
+      if (order.isEmpty() || (offset != null && order.size() > 1)) {
+        throw position.error(
+            ErrorCode.INVALID_QUERY,
+            "A RANGE frame needs an ORDER BY, and with an offset, one of just one key.");
+      }
+      if (offset == null) {
+        return new Frame.Peers();
+      }
+      bounds.add(
+          moved(
+              offset,
+              (edge.side() == Side.PRECEDING) == order.getFirst().descending() ? "+" : "-"));
+      return new Frame.Value(bounds.size() - 1);
+    }
+
+    /** Returns the order's key, moved by an offset. */
+    private Expression moved(Term offset, String operator) {
+      Expression key = order.getFirst().value();
+      DataType type = key.type();
+      Expression moved;
+      if (type.kind().isNumeric()) {
+        Expression given = resolver.resolve(offset);
+        if (!given.type().equals(type)) {
+          resolver.analyzer().notes().put(offset, Labels.CONVERTED);
+        }
+        Literal distance =
+            resolver.constant(position.locate(() -> Casts.cast(given, type)), offset.position());
+        if (distance.value() == null) {
+          throw offset
+              .position()
+              .error(ErrorCode.INVALID_QUERY, "The offset of a frame cannot be null.");
+        }
+        moved = Functions.call(operator, key, distance);
+      } else {
+        moved =
+            resolver.resolve(
+                new Term.Apply(
+                    operator, List.of(spec.order().getFirst().term(), offset), position));
+      }
+      boolean fixed =
+          Plans.ids(List.of(key)).containsAll(Plans.ids(List.of(moved)))
+              && !Expressions.isVolatile(moved);
+      if (!fixed || (!type.kind().isNumeric() && !moved.type().equals(type))) {
+        throw position.error(
+            ErrorCode.TYPE_MISMATCH,
+            "A RANGE frame on "
+                + type
+                + " cannot have the offset `"
+                + SqlText.shorten(Labels.of(offset))
+                + "`.");
+      }
+      return Casts.cast(moved, type);
+    }
+  }
+}

@@ -1,0 +1,151 @@
+package dev.weir.planner.analysis;
+
+import dev.weir.errors.ErrorCode;
+import dev.weir.expressions.Call;
+import dev.weir.expressions.ColumnRef;
+import dev.weir.expressions.Expression;
+import dev.weir.expressions.Expressions;
+import dev.weir.planner.syntax.Labels;
+import dev.weir.planner.syntax.Limits;
+import dev.weir.planner.syntax.Position;
+import dev.weir.planner.syntax.QueryTree;
+import dev.weir.planner.syntax.Term;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** A select list, which later items and clauses can refer to by name or by number. */
+final class SelectItems {
+  /** An alias of anything larger is read from a column, or a chain of them could double at each. */
+  private static final long LARGEST_INLINED = 32;
+
+  /**
+   * An entry of the list.
+   *
+   * @param source the input's field, if the item is nothing more
+   */
+  record Item(String name, Expression value, @Nullable Field source, Position position) {}
+
+  private final Scope scope;
+  private final Deferred deferred;
+  private final List<Item> items = new ArrayList<>();
+  private final Map<String, List<Integer>> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private final IdentityHashMap<Term, Integer> byTerm = new IdentityHashMap<>();
+  private int indexed;
+
+  SelectItems(Scope scope, Deferred deferred) {
+    this.scope = scope;
+    this.deferred = deferred;
+  }
+
+  List<Item> all() {
+    return items;
+  }
+
+  List<String> names() {
+    return items.stream().map(Item::name).toList();
+  }
+
+  void resolve(QueryTree.Select select, TermResolver resolver) {
+    Labels labels =
+        new Labels(term ->
+            term instanceof Term.Star star
+                ? String.join(", ", scope.expand(star).stream().map(Field::name).toList())
+                : resolver.analyzer().notes().get(term));
+    for (Term term : select.items()) {
+      if (term instanceof Term.Star star) {
+        if (select.input() instanceof QueryTree.OneRow) {
+          throw star.position().error(ErrorCode.INVALID_QUERY, "A `*` needs a FROM clause.");
+        }
+        scope
+            .expand(star)
+            .forEach(
+                field -> items.add(new Item(field.name(), field.column(), field, star.position())));
+      } else {
+        Field source =
+            term instanceof Term.Name || term instanceof Term.FrameColumn ? scope.find(term) : null;
+        Expression value = source == null ? resolver.resolve(term) : source.column();
+        byTerm.put(term, items.size());
+        items.add(new Item(labels.item(term), value, source, term.position()));
+      }
+      Limits.checkColumns(items.size());
+    }
+  }
+
+  /** Returns the value of a term that is itself an item, as a DataFrame's keys are. */
+  @Nullable Expression valueOf(Term term) {
+    Integer position = byTerm.get(term);
+    return position == null ? null : items.get(position).value();
+  }
+
+  @Nullable Expression columnOrEarlierAlias(Term term) {
+    Expression column = scope.column(term);
+    List<Integer> named = column == null ? named(term) : List.of();
+    if (named.isEmpty()) {
+      return column;
+    }
+    Expression value = only(named, term);
+    if (!(value instanceof Call)
+        || (!Expressions.isVolatile(value) && Expressions.size(value) <= LARGEST_INLINED)) {
+      return value;
+    }
+    ColumnRef held = deferred.value(value);
+    for (int position : named) {
+      items.set(
+          position,
+          new Item(items.get(position).name(), held, null, items.get(position).position()));
+    }
+    return held;
+  }
+
+  /**
+   * Reads an ordinal, or a name that may be an input column or an item.
+   *
+   * @param firstOfSeveral whether a name that several items have means the first, as in GROUP BY
+   */
+  @Nullable Expression reference(
+      Term term, Predicate<ColumnRef> preferredToItem, boolean firstOfSeveral) {
+    if (term instanceof Term.Ordinal ordinal) {
+      return items.get(Reshaping.index(ordinal, items.size())).value();
+    }
+    List<Field> columns = scope.matches(term);
+    List<Integer> named = named(term);
+    if (named.isEmpty()
+        || (!columns.isEmpty() && columns.stream().map(Field::column).allMatch(preferredToItem))) {
+      return scope.column(term);
+    }
+    if (!columns.isEmpty() && isAmbiguous(named)) {
+      return scope.column(term);
+    }
+    return firstOfSeveral ? items.get(named.getFirst()).value() : only(named, term);
+  }
+
+  private boolean isAmbiguous(List<Integer> named) {
+    Expression value = items.get(named.getFirst()).value();
+    return named.stream().anyMatch(position -> !items.get(position).value().equals(value));
+  }
+
+  private Expression only(List<Integer> named, Term term) {
+    if (isAmbiguous(named)) {
+      throw term.position()
+          .error(
+              ErrorCode.AMBIGUOUS_COLUMN,
+              "Several select items are named `" + Labels.of(term) + "`.");
+    }
+    return items.get(named.getFirst()).value();
+  }
+
+  private List<Integer> named(Term term) {
+    for (; indexed < items.size(); indexed++) {
+      byName.computeIfAbsent(items.get(indexed).name(), _ -> new ArrayList<>()).add(indexed);
+      scope.suggest(items.get(indexed).name());
+    }
+    return term instanceof Term.Name name && name.parts().size() == 1
+        ? byName.getOrDefault(name.last(), List.of())
+        : List.of();
+  }
+}

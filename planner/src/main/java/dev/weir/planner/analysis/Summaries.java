@@ -1,0 +1,188 @@
+package dev.weir.planner.analysis;
+
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
+import dev.weir.expressions.Expression;
+import dev.weir.expressions.Literal;
+import dev.weir.expressions.SqlText;
+import dev.weir.expressions.function.Aggregates;
+import dev.weir.expressions.function.Casts;
+import dev.weir.expressions.function.Functions;
+import dev.weir.expressions.function.Modifiers;
+import dev.weir.expressions.function.Windows;
+import dev.weir.planner.logical.Plans;
+import dev.weir.planner.syntax.Labels;
+import dev.weir.planner.syntax.Ordering;
+import dev.weir.planner.syntax.Position;
+import dev.weir.planner.syntax.Term;
+import dev.weir.planner.syntax.WindowSpec;
+import dev.weir.types.DataTypes;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+
+/** Resolves the calls that look at many rows: aggregates and window functions. */
+record Summaries(TermResolver resolver) {
+  private static final Set<String> ABOUT_SETS = Set.of("grouping", "grouping_id");
+  private static final Set<String> SKIP_NULLS =
+      Set.of("first", "first_value", "any_value", "last", "last_value", "nth_value", "lag", "lead");
+  private static final Set<String> ORDERED = Set.of("percentile_cont", "percentile_disc");
+
+  static boolean isOne(String function) {
+    return Aggregates.names().contains(function)
+        || Windows.names().contains(function)
+        || ABOUT_SETS.contains(function);
+  }
+
+  Expression resolve(Term.Summary call) {
+    String name = call.call().function();
+    if (!isOne(name)) {
+      // This names a function that does not exist, or that Weir lacks.
+      var _ = resolver.resolve(call.call());
+      throw refusal(call, "is not an aggregate or a window function");
+    }
+    if (call.ignoreNulls() && !SKIP_NULLS.contains(name)) {
+      throw refusal(call, "does not take IGNORE NULLS");
+    }
+    if ((call.within() != null) != ORDERED.contains(name)) {
+      throw refusal(
+          call, call.within() == null ? "needs WITHIN GROUP" : "does not take WITHIN GROUP");
+    }
+    WindowSpec window = call.window();
+    if (window == null && Windows.names().contains(name)) {
+      throw refusal(call, "needs OVER");
+    }
+    return window == null ? aggregate(call) : windowed(call, window);
+  }
+
+  private static WeirException refusal(Term.Summary call, String problem) {
+    return call.position()
+        .error(
+            ErrorCode.INVALID_QUERY,
+            "`" + SqlText.shorten(Labels.of(call.call())) + "` " + problem + ".");
+  }
+
+  private Modifiers modifiers(Term.Summary call) {
+    Ordering within = call.within();
+    return new Modifiers(
+        call.call().distinct(),
+        call.ignoreNulls(),
+        within != null && !within.ascending(),
+        value -> resolver.constant(value, Position.NONE));
+  }
+
+  private static List<Expression> arguments(Term.Summary summary, TermResolver resolver) {
+    Term.Apply call = summary.call();
+    if (call.countsRows()) {
+      return List.of(Literal.of(1));
+    }
+    List<Expression> arguments = new ArrayList<>();
+    if (call.function().equals("count")
+        && call.arguments().size() == 1
+        && call.arguments().getFirst() instanceof Term.Apply row
+        && row.isRow()) {
+      // A row is never null, whatever it holds.
+      for (Expression value : resolver.arguments(row)) {
+        arguments.add(Functions.call("isnull", value));
+        arguments.add(
+            Functions.call("coalesce", Casts.cast(value, DataTypes.StringType), Literal.of("")));
+      }
+      return arguments;
+    }
+    Ordering within = summary.within();
+    if (within != null) {
+      arguments.add(resolver.resolve(within.term()));
+    }
+    arguments.addAll(resolver.arguments(call));
+    return arguments;
+  }
+
+  private static Expression filter(Term.Summary call, TermResolver resolver) {
+    Term filter = call.filter();
+    return filter == null ? Literal.TRUE : resolver.condition(filter);
+  }
+
+  private Expression aggregate(Term.Summary call) {
+    Clause clause = resolver.clause();
+    Clause.References columns =
+        term -> {
+          Expression column = clause.scope().column(term);
+          return column == null ? clause.references().find(term) : column;
+        };
+    TermResolver inner =
+        new TermResolver(
+            resolver.analyzer(),
+            new Clause(
+                "in another aggregate", clause.scope(), clause.deferred(), null, false, columns));
+    List<Expression> arguments = arguments(call, inner);
+    Expression filter = filter(call, inner);
+    List<Expression> all = Plans.joined(arguments, List.of(filter));
+    TermResolver outer = resolver.analyzer().outer();
+    if (outer != null && outer.clause().grouping() != null && isOuter(all)) {
+      return outer.resolve(call);
+    }
+    Grouping grouping = clause.grouping();
+    if (grouping == null) {
+      throw call.position()
+          .error(
+              ErrorCode.INVALID_QUERY,
+              "The aggregate `"
+                  + SqlText.shorten(Labels.of(call.call()))
+                  + "` cannot stand "
+                  + clause.where()
+                  + ".");
+    }
+    if (all.stream()
+        .anyMatch(value -> grouping.readsResults(value) || clause.deferred().readsWindow(value))) {
+      throw refusal(call, "cannot hold another aggregate, or a window function");
+    }
+    String name = call.call().function();
+    if (ABOUT_SETS.contains(name)) {
+      if (name.equals("grouping") && arguments.size() != 1) {
+        throw refusal(call, "takes one key");
+      }
+      return grouping.question(
+          name,
+          arguments,
+          name.equals("grouping") ? DataTypes.ByteType : DataTypes.LongType,
+          call.position());
+    }
+    return call.position()
+        .locate(() -> Aggregates.resolve(name, arguments, modifiers(call), grouping.rows(filter)));
+  }
+
+  /** An aggregate of nothing but an enclosing query's columns belongs to that query. */
+  private boolean isOuter(List<Expression> values) {
+    Clause clause = resolver.clause();
+    Set<Integer> read = Plans.ids(values);
+    return !read.isEmpty()
+        && Collections.disjoint(read, clause.scope().ids())
+        && values.stream().noneMatch(clause.deferred()::isRead);
+  }
+
+  private Expression windowed(Term.Summary call, WindowSpec spec) {
+    String name = call.call().function();
+    if (!resolver.clause().allowsWindows()) {
+      throw refusal(call, "is a window function, and cannot stand " + resolver.clause().where());
+    }
+    if (call.call().distinct() || ABOUT_SETS.contains(name)) {
+      throw call.position()
+          .error(ErrorCode.UNSUPPORTED, "DISTINCT and grouping() are not supported over a window.");
+    }
+    Frames rows = Frames.of(spec, resolver, filter(call, resolver), call.position());
+    List<Expression> arguments = arguments(call, resolver);
+    if (Aggregates.names().contains(name)) {
+      return call.position()
+          .locate(() -> Aggregates.resolve(name, arguments, modifiers(call), rows));
+    }
+    if (spec.order().isEmpty() || call.filter() != null) {
+      throw refusal(
+          call, call.filter() == null ? "needs a window with an ORDER BY" : "does not take FILTER");
+    }
+    return rows.column(
+        call.position()
+            .locate(() ->
+                Windows.resolve(name, arguments, modifiers(call), rows.frame(), rows.bounds())));
+  }
+}

@@ -1,0 +1,114 @@
+package dev.weir.planner.decorrelation;
+
+import dev.weir.expressions.ColumnRef;
+import dev.weir.expressions.Expression;
+import dev.weir.expressions.Expressions;
+import dev.weir.expressions.Literal;
+import dev.weir.expressions.function.Functions;
+import dev.weir.expressions.relation.JoinType;
+import dev.weir.planner.logical.ColumnIds;
+import dev.weir.planner.logical.Conditions;
+import dev.weir.planner.logical.LogicalPlan;
+import dev.weir.planner.logical.LogicalPlan.Aggregate;
+import dev.weir.planner.logical.LogicalPlan.Extend;
+import dev.weir.planner.logical.LogicalPlan.Join;
+import dev.weir.planner.logical.Plans;
+import dev.weir.planner.logical.Sharing;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/** Plans joins whose right side may read the columns of the left. */
+public final class Laterals {
+  private Laterals() {}
+
+  /**
+   * Returns a plan with no such reads. Those of queries further out are constants here, and go when
+   * their own join is planned.
+   */
+  public static LogicalPlan plan(Join join, ColumnIds ids) {
+    List<ColumnRef> mentioned = Plans.outerColumns(join.right());
+    Set<Integer> leftIds = mentioned.isEmpty() ? Set.of() : Plans.columnIds(join.left());
+    List<ColumnRef> outer =
+        Plans.distinct(mentioned).stream()
+            .filter(column -> leftIds.contains(column.index()))
+            .map(ColumnRef::asNullable)
+            .toList();
+    if (outer.isEmpty()) {
+      return join;
+    }
+    boolean everyPair = join.type() == JoinType.INNER && join.condition().equals(Literal.TRUE);
+    if (everyPair && join.right() instanceof Extend extend) {
+      return extend.withInput(plan(Join.cross(join.left(), extend.input()), ids));
+    }
+    Aggregate total =
+        everyPair && join.right() instanceof Aggregate aggregate && aggregate.keys().isEmpty()
+            ? aggregate
+            : null;
+    Correlation correlation = new Correlation(outer);
+    Lifting lifting = new Lifting(correlation, ids);
+    Lifting.Lifted lifted = total == null ? lifting.lift(join.right()) : lifting.aggregate(total);
+    LogicalPlan left = join.left();
+    if (lifted == null) {
+      List<LogicalPlan> source = new ArrayList<>();
+      left = shareSource(left, correlation, source);
+      Unnesting unnesting = new Unnesting(correlation, outer, source.getFirst(), ids);
+      Unnesting.Unnested right =
+          total == null ? unnesting.unnest(join.right()) : unnesting.groups(total);
+      lifted = new Lifting.Lifted(right.plan(), Conditions.same(outer, right.values()));
+    }
+    if (total != null) {
+      return totals(left, (Aggregate) lifted.plan(), lifted.conditions(), ids);
+    }
+    Expression condition =
+        Expressions.and(Plans.joined(lifted.conditions(), List.of(join.condition())));
+    return new Join(left, lifted.plan(), join.type(), condition, join.mark());
+  }
+
+  /**
+   * Finds the part of the left side that supplies the outer values, and marks it, as it will be
+   * used again. It lies below the joins of other subqueries, or each would double the plan.
+   */
+  private static LogicalPlan shareSource(
+      LogicalPlan plan, Correlation correlation, List<LogicalPlan> found) {
+    List<ColumnRef> added = null;
+    if (plan instanceof Extend extend) {
+      added = extend.columns();
+    } else if (plan instanceof Join join
+        && join.type() != JoinType.INNER
+        && !Plans.padsLeft(join.type())) {
+      added = Plans.joined(Plans.made(join), Plans.columns(join.right()));
+    }
+    if (added == null || added.stream().anyMatch(correlation::in)) {
+      found.add(
+          plan instanceof LogicalPlan.Leaf
+                  || plan instanceof LogicalPlan.Cached
+                  || plan instanceof LogicalPlan.Shared
+              ? plan
+              : Sharing.always(plan, new Object()));
+      return found.getFirst();
+    }
+    List<LogicalPlan> inputs = new ArrayList<>(plan.inputs());
+    inputs.set(0, shareSource(inputs.getFirst(), correlation, found));
+    return plan.withInputs(inputs);
+  }
+
+  /** Gives each left row its group's results, or if it has no group, the results for no rows. */
+  static LogicalPlan totals(
+      LogicalPlan left, Aggregate groups, List<Expression> conditions, ColumnIds ids) {
+    List<ColumnRef> results = new ArrayList<>();
+    List<ColumnRef> counts = new ArrayList<>();
+    List<Expression> values = new ArrayList<>();
+    for (ColumnRef result : groups.results()) {
+      boolean count = !groups.calls().get(results.size()).nullable();
+      results.add(count ? ids.columnFor(result) : result);
+      if (count) {
+        counts.add(result);
+        values.add(Functions.call("coalesce", results.getLast().asNullable(), Literal.of(0L)));
+      }
+    }
+    Aggregate right = new Aggregate(groups.input(), groups.keys(), results, groups.calls());
+    Join join = new Join(left, right, JoinType.LEFT_OUTER, Expressions.and(conditions));
+    return counts.isEmpty() ? join : new Extend(join, counts, values);
+  }
+}

@@ -1,0 +1,62 @@
+package dev.weir.planner.estimation;
+
+import dev.weir.expressions.Call;
+import dev.weir.expressions.ColumnRef;
+import dev.weir.expressions.Expression;
+import dev.weir.expressions.Expressions;
+import dev.weir.expressions.Literal;
+import dev.weir.planner.logical.Plans;
+import java.util.List;
+import java.util.Set;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The size of a result.
+ *
+ * @param columns finds a column by its id, or gives null if nothing is known of it
+ */
+public record Estimate(double rows, IntFunction<@Nullable Spread> columns) {
+  /** Far from overflowing when the runtime multiplies it by a row's width. */
+  private static final double MOST_ROWS = 1e13;
+
+  public Estimate {
+    rows = Math.clamp(rows, 0, MOST_ROWS);
+  }
+
+  Estimate withRows(double other) {
+    return new Estimate(other, columns);
+  }
+
+  /** Returns the spread of a column, or of a value that is computed from this result's columns. */
+  public Spread spread(Expression value) {
+    Spread known = value instanceof ColumnRef column ? columns.apply(column.index()) : null;
+    if (known != null) {
+      return known;
+    }
+    if (value instanceof Literal) {
+      return new Spread(
+          1, Spread.Basis.BOUNDED, value.nullable() ? 1 : 0, Double.NaN, Double.NaN, -1, rows);
+    }
+    if (value instanceof Call call && !Expressions.isVolatile(call)) {
+      Set<Integer> read = Plans.ids(List.of(call));
+      Spread only = read.size() == 1 ? columns.apply(read.iterator().next()) : null;
+      if (only != null) {
+        // A function may merge values, so their number is now a bound at best.
+        return call.is("cast")
+                && call.type().kind().isNumeric()
+                && call.argument(0) instanceof ColumnRef
+            ? only
+            : new Spread(
+                only.values(),
+                Spread.Basis.GUESSED,
+                only.nullShare(),
+                Double.NaN,
+                Double.NaN,
+                only.source(),
+                only.sourceRows());
+      }
+    }
+    return Spread.unknown(-1, rows);
+  }
+}

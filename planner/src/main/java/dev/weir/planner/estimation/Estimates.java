@@ -1,0 +1,184 @@
+package dev.weir.planner.estimation;
+
+import dev.weir.expressions.ColumnRef;
+import dev.weir.expressions.Expression;
+import dev.weir.planner.logical.LogicalPlan;
+import dev.weir.planner.logical.Plans;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Estimates the operations of one plan, each once. */
+public final class Estimates {
+  /** Of the rows, the share that start a group when nothing is known of a key. */
+  private static final double GROUP_SHARE = 0.25;
+
+  private final IdentityHashMap<LogicalPlan, Estimate> known = new IdentityHashMap<>();
+
+  public long rows(LogicalPlan plan) {
+    return (long) Math.ceil(of(plan).rows());
+  }
+
+  public Estimate of(LogicalPlan plan) {
+    Estimate estimate = known.get(plan);
+    if (estimate == null) {
+      estimate = estimate(plan);
+      known.put(plan, estimate);
+    }
+    return estimate;
+  }
+
+  private Estimate estimate(LogicalPlan plan) {
+    return switch (plan) {
+      case LogicalPlan.Scan scan -> scan(scan);
+      case LogicalPlan.SharedScan scan -> {
+        Estimate shared = of(scan.shared().input());
+        yield new Estimate(
+            shared.rows(),
+            byPosition(
+                scan.columns(), at -> shared.spread(scan.shared().columns().get(at)), _ -> null));
+      }
+      case LogicalPlan.Range range -> range(range);
+      case LogicalPlan.Filter filter ->
+          Selectivity.filtered(of(filter.input()), filter.condition());
+      case LogicalPlan.Extend extend -> {
+        Estimate input = of(extend.input());
+        yield new Estimate(
+            input.rows(),
+            byPosition(
+                extend.columns(), at -> input.spread(extend.values().get(at)), input.columns()));
+      }
+      case LogicalPlan.Expand expand ->
+          of(expand.input()).withRows(of(expand.input()).rows() * expand.variants().size());
+      case LogicalPlan.Aggregate aggregate -> aggregate(aggregate);
+      case LogicalPlan.Sort sort -> first(of(sort.input()), 0, sort.limit());
+      case LogicalPlan.Limit limit -> first(of(limit.input()), limit.offset(), limit.limit());
+      case LogicalPlan.Unary other -> of(other.input());
+      case LogicalPlan.Join join -> join(join);
+      case LogicalPlan.Union union -> union(union);
+    };
+  }
+
+  /** Takes the values of the largest input for those of all. */
+  private Estimate union(LogicalPlan.Union union) {
+    double rows = 0;
+    int largest = 0;
+    for (int at = 0; at < union.inputs().size(); at++) {
+      double own = of(union.inputs().get(at)).rows();
+      rows += own;
+      largest = own > of(union.inputs().get(largest)).rows() ? at : largest;
+    }
+    Estimate input = of(union.inputs().get(largest));
+    List<Expression> values = union.values().get(largest);
+    return new Estimate(
+        rows, byPosition(union.columns(), at -> input.spread(values.get(at)), _ -> null));
+  }
+
+  private static Estimate first(Estimate input, long offset, long limit) {
+    return input.withRows(Math.min(input.rows() - (double) offset, (double) limit));
+  }
+
+  /** Works out a column's spread when it is first asked for, as most never are. */
+  private static IntFunction<@Nullable Spread> byPosition(
+      List<ColumnRef> columns, IntFunction<Spread> spread, IntFunction<@Nullable Spread> others) {
+    Map<Integer, Integer> positions = new HashMap<>();
+    for (int at = 0; at < columns.size(); at++) {
+      positions.put(columns.get(at).index(), at);
+    }
+    Map<Integer, Spread> found = new HashMap<>();
+    return id -> {
+      Integer position = positions.get(id);
+      return position == null ? others.apply(id) : found.computeIfAbsent(position, spread::apply);
+    };
+  }
+
+  private static Estimate scan(LogicalPlan.Scan scan) {
+    double rows = (double) scan.table().estimatedRows();
+    List<ColumnRef> columns = scan.columns();
+    return new Estimate(
+        rows,
+        byPosition(
+            columns,
+            at ->
+                Spread.of(
+                    scan.table().statistics(at),
+                    columns.get(at).type(),
+                    columns.getFirst().index(),
+                    rows),
+            _ -> null));
+  }
+
+  private static Estimate range(LogicalPlan.Range range) {
+    long span = range.end() - range.start();
+    boolean overflowed = (span < 0) != (range.end() < range.start());
+    double rows =
+        Math.max(
+            0,
+            Math.ceil(
+                (overflowed ? (double) range.end() - range.start() : (double) span)
+                    / range.step()));
+    int id = range.column().index();
+    Spread spread =
+        new Spread(
+            Math.max(rows, 1),
+            Spread.Basis.COUNTED,
+            0,
+            (double) Math.min(range.start(), range.end()),
+            (double) Math.max(range.start(), range.end()),
+            id,
+            rows);
+    return new Estimate(rows, asked -> asked == id ? spread : null);
+  }
+
+  private Estimate aggregate(LogicalPlan.Aggregate aggregate) {
+    Estimate input = of(aggregate.input());
+    Map<Integer, Double> bySource = new HashMap<>();
+    for (ColumnRef key : aggregate.keys()) {
+      Spread spread = input.spread(key);
+      double values = spread.values() * (spread.basis() == Spread.Basis.GUESSED ? GROUP_SHARE : 1);
+      bySource.merge(
+          spread.source(),
+          Math.max(values, 1),
+          (a, b) -> Math.min(a * b, Math.max(spread.sourceRows(), 1)));
+    }
+    double combinations = bySource.values().stream().reduce(1.0, (a, b) -> a * b);
+    return input.withRows(aggregate.keys().isEmpty() ? 1 : Math.min(combinations, input.rows()));
+  }
+
+  private Estimate join(LogicalPlan.Join join) {
+    Estimate left = of(join.left());
+    Estimate right = of(join.right());
+    double matches = matches(join);
+    double inner = left.rows() * matches;
+    double rows =
+        switch (join.type()) {
+          case INNER -> Math.max(inner, Math.min(1, left.rows() * right.rows()));
+          case LEFT_OUTER -> Math.max(inner, left.rows());
+          case RIGHT_OUTER -> Math.max(inner, right.rows());
+          case FULL_OUTER -> Math.max(inner, Math.max(left.rows(), right.rows()));
+          case LEFT_SEMI, LEFT_ANTI -> left.rows() * Selectivity.ofMatches(join.type(), matches);
+          case EXISTENCE -> left.rows();
+        };
+    return new Estimate(
+        rows,
+        id -> {
+          Spread spread = left.columns().apply(id);
+          return spread == null ? right.columns().apply(id) : spread;
+        });
+  }
+
+  private double matches(LogicalPlan.Join join) {
+    Estimate right = of(join.right());
+    return right.rows()
+        * Selectivity.ofPairs(
+            join.condition(), of(join.left()), right, Plans.columnIds(join.right()));
+  }
+
+  /** Returns the share of its left rows that a semi or anti join keeps. */
+  public double keptShare(LogicalPlan.Join join) {
+    return Selectivity.ofMatches(join.type(), matches(join));
+  }
+}

@@ -1,0 +1,191 @@
+package dev.weir.planner.estimation;
+
+import dev.weir.expressions.Call;
+import dev.weir.expressions.ColumnRef;
+import dev.weir.expressions.Expression;
+import dev.weir.expressions.Expressions;
+import dev.weir.expressions.Literal;
+import dev.weir.expressions.relation.JoinType;
+import dev.weir.planner.logical.Conditions;
+import dev.weir.planner.logical.Plans;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The share of rows, or of pairs of rows, that conditions keep. */
+public final class Selectivity {
+  /** For a condition of which nothing is known. */
+  public static final double USUAL = 0.4;
+
+  private static final double EQUAL = 0.05;
+  private static final double PATTERN = 0.1;
+  private static final double LEAST_UNMATCHED = 0.2;
+
+  private Selectivity() {}
+
+  /** The columns of one equality of a join. */
+  public record Key(Spread left, Spread right) {}
+
+  /** Returns what is left of a result after a filter. */
+  static Estimate filtered(Estimate input, Expression condition) {
+    Map<Integer, Spread> narrowed = new HashMap<>();
+    Estimate current =
+        new Estimate(
+            input.rows(),
+            id -> narrowed.containsKey(id) ? narrowed.get(id) : input.columns().apply(id));
+    double rows = input.rows();
+    for (Expression conjunct : Expressions.conjuncts(condition)) {
+      double share = share(conjunct, current);
+      rows *= share;
+      Bound bound = Bound.of(conjunct);
+      if (bound != null && bound.value() instanceof ColumnRef column) {
+        Spread before = current.spread(column);
+        boolean ranged = bound.appliesTo(before);
+        narrowed.put(
+            column.index(),
+            before.narrowed(
+                share,
+                ranged && !bound.upper() ? Math.max(before.least(), bound.limit()) : before.least(),
+                ranged && bound.upper()
+                    ? Math.min(before.greatest(), bound.limit())
+                    : before.greatest()));
+      }
+    }
+    return current.withRows(Math.max(rows, Math.min(1, input.rows())));
+  }
+
+  private static double share(Expression condition, Estimate input) {
+    if (!(condition instanceof Call call) || call.arguments().isEmpty()) {
+      return USUAL;
+    }
+    Bound bound = Bound.of(call);
+    if (bound != null) {
+      return bound.share(input.spread(bound.value()));
+    }
+    return switch (call.function()) {
+      case "and" -> filtered(input, call).rows() / Math.max(input.rows(), 1);
+      case "or" ->
+          1
+              - call.arguments().stream()
+                  .mapToDouble(part -> 1 - share(part, input))
+                  .reduce(1, (a, b) -> a * b);
+      case "not" -> 1 - share(call.argument(0), input);
+      case "isnull" -> input.spread(call.argument(0)).nullShare();
+      case "isnotnull" -> 1 - input.spread(call.argument(0)).nullShare();
+      case "=", "<=>" -> equal(call, input);
+      case "!=" -> 1 - equal(call, input);
+      case "in" ->
+          Math.min(1, (call.arguments().size() - 1) * oneValue(input.spread(call.argument(0))));
+      case "like", "rlike", "contains", "startswith", "endswith" -> PATTERN;
+      default -> USUAL;
+    };
+  }
+
+  private static double equal(Call call, Estimate input) {
+    return Math.min(
+        oneValue(input.spread(call.argument(0))), oneValue(input.spread(call.argument(1))));
+  }
+
+  private static double oneValue(Spread spread) {
+    return Math.max(1 / spread.values(), spread.basis() == Spread.Basis.GUESSED ? EQUAL : 0);
+  }
+
+  /** Returns the share of all pairs of rows whose keys are equal. */
+  public static double ofKeys(List<Key> keys) {
+    double share = 1;
+    List<Key> rest = new ArrayList<>(keys);
+    while (!rest.isEmpty()) {
+      Key first = rest.getFirst();
+      Predicate<Key> sameTables =
+          key ->
+              key.left().source() == first.left().source()
+                  && key.right().source() == first.right().source();
+      double product = 1;
+      double most = 1;
+      for (Key key : rest) {
+        double values = sameTables.test(key) ? key.left().valuesWith(key.right()) : 1;
+        product *= values;
+        most = Math.max(most, values);
+      }
+      // Several columns of the same two tables are one key, and no more varied than its table.
+      share /=
+          Math.clamp(
+              Math.min(first.left().sourceRows(), first.right().sourceRows()), most, product);
+      rest.removeIf(sameTables);
+    }
+    return share;
+  }
+
+  /** Returns the share of all pairs of rows that a join's condition keeps. */
+  static double ofPairs(
+      Expression condition, Estimate left, Estimate right, Set<Integer> rightIds) {
+    List<Key> keys = new ArrayList<>();
+    double share = 1;
+    for (Expression conjunct : Expressions.conjuncts(condition)) {
+      if (Conditions.mayBeKey(conjunct) && conjunct instanceof Call call) {
+        int second = Plans.readsAny(call.argument(1), rightIds) ? 1 : 0;
+        keys.add(
+            new Key(left.spread(call.argument(1 - second)), right.spread(call.argument(second))));
+      } else {
+        share *= conjunct instanceof Call call && (call.is("!=") || call.is("not")) ? 1 : USUAL;
+      }
+    }
+    return share * ofKeys(keys);
+  }
+
+  /** Returns the share of left rows that a semi or anti join keeps, given each one's matches. */
+  static double ofMatches(JoinType type, double matches) {
+    double matched = Math.min(1, matches);
+    return type == JoinType.LEFT_SEMI ? matched : Math.max(1 - matched, LEAST_UNMATCHED);
+  }
+
+  /** A comparison of a value with a constant that is above it, or below. */
+  private record Bound(Expression value, boolean upper, double limit) {
+    static @Nullable Bound of(Expression condition) {
+      if (!(condition instanceof Call call)
+          || !(call.is("<") || call.is("<=") || call.is(">") || call.is(">="))) {
+        return null;
+      }
+      int constant = call.argument(0) instanceof Literal ? 0 : 1;
+      if (!(call.argument(constant) instanceof Literal literal)) {
+        return null;
+      }
+      boolean upper = call.function().startsWith("<") == (constant == 1);
+      double excluded = call.function().endsWith("=") ? 0 : Spread.step(literal.type());
+      return new Bound(
+          call.argument(1 - constant), upper, number(literal) + (upper ? -excluded : excluded));
+    }
+
+    private static double number(Literal literal) {
+      return switch (literal.value()) {
+        case Number number -> number.doubleValue();
+        case LocalDate date -> (double) date.toEpochDay();
+        case Instant time -> time.getEpochSecond() * 1e6;
+        case LocalDateTime time -> time.toEpochSecond(ZoneOffset.UTC) * 1e6;
+        case null, default -> Double.NaN;
+      };
+    }
+
+    boolean appliesTo(Spread spread) {
+      return Double.isFinite(limit) && Double.isFinite(spread.greatest() - spread.least());
+    }
+
+    double share(Spread spread) {
+      double span = spread.greatest() - spread.least();
+      if (!appliesTo(spread) || span <= 0) {
+        return USUAL;
+      }
+      double gap = span / spread.values();
+      double kept = upper ? limit - spread.least() : spread.greatest() - limit;
+      return Math.clamp((kept + gap) / (span + gap), 0, 1);
+    }
+  }
+}
