@@ -13,7 +13,24 @@ public final class SqlText {
   public static String call(String function, List<String> arguments) {
     String first = arguments.isEmpty() ? "" : arguments.getFirst();
     return switch (function) {
-      case "+", "-", "*", "/", "%", "div", "=", "<=>", "<", "<=", ">", ">=" ->
+      case "+",
+          "-",
+          "*",
+          "/",
+          "%",
+          "div",
+          "&",
+          "|",
+          "^",
+          "<<",
+          ">>",
+          ">>>",
+          "=",
+          "<=>",
+          "<",
+          "<=",
+          ">",
+          ">=" ->
           "(" + String.join(" " + function + " ", arguments) + ")";
       case "!=" -> "(NOT " + call("=", arguments) + ")";
       case "and" -> "(" + String.join(" AND ", arguments) + ")";
@@ -21,6 +38,9 @@ public final class SqlText {
       case "not" -> "(NOT " + first + ")";
       case "negative" -> "(- " + first + ")";
       case "positive" -> "(+ " + first + ")";
+      case "~" -> "~" + first;
+      case "interval" -> "INTERVAL " + String.join(" ", arguments);
+      case "extract" -> "extract(" + String.join(" FROM ", arguments) + ")";
       case "isnull" -> "(" + first + " IS NULL)";
       case "isnotnull" -> "(" + first + " IS NOT NULL)";
       case "in" -> "(" + first + " IN " + list(arguments.subList(1, arguments.size())) + ")";

@@ -23,7 +23,7 @@ public final class Planner {
 
   /** Resolves names and types, and refuses a query that breaks a rule. */
   public Relation analyze(QueryTree query, Catalog catalog) {
-    return Limits.withinStack(() -> new Analyzer(catalog, constants).analyze(query));
+    return Limits.withinStack(() -> new Analyzer(catalog, constants.forQuery()).analyze(query));
   }
 
   /**
@@ -36,7 +36,7 @@ public final class Planner {
     return Limits.withinStack(() -> {
       ColumnIds ids = new ColumnIds(relation.idCount());
       LogicalPlan optimized =
-          Optimizer.optimize(relation.plan(), ids, constants, settings, fillCaches);
+          Optimizer.optimize(relation.plan(), ids, constants.forQuery(), settings, fillCaches);
       return new Lowering(ids, settings).lower(optimized, relation.columns());
     });
   }

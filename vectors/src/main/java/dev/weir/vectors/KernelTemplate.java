@@ -7,6 +7,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.lang.constant.ConstantDescs;
 import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -71,11 +72,13 @@ public final class KernelTemplate<S extends Record, K> {
 
   private K copy(S shape) {
     try {
-      Class<?> copy = lookup.defineHiddenClassWithClassData(classFile, shape, true).lookupClass();
-      var constructor = copy.getDeclaredConstructor();
-      constructor.setAccessible(true);
-      return contract.cast(constructor.newInstance());
-    } catch (ReflectiveOperationException e) {
+      // Reflection could not reach into another module's package; the copy's own lookup can.
+      MethodHandles.Lookup copy = lookup.defineHiddenClassWithClassData(classFile, shape, true);
+      return contract.cast(
+          copy.findConstructor(copy.lookupClass(), MethodType.methodType(void.class)).invoke());
+    } catch (RuntimeException | Error e) {
+      throw e;
+    } catch (Throwable e) {
       throw new LinkageError("Could not copy a kernel for " + shape, e);
     }
   }

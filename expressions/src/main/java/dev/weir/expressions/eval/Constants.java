@@ -11,6 +11,7 @@ import dev.weir.vectors.Values;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.VectorBatch;
 import dev.weir.vectors.Workspace;
+import java.time.Instant;
 import java.util.List;
 import java.util.function.Function;
 
@@ -23,10 +24,16 @@ public final class Constants {
 
   private final Lender memory;
   private final Settings settings;
+  private final Instant now = Instant.now();
 
   public Constants(Lender memory, Settings settings) {
     this.memory = memory;
     this.settings = settings;
+  }
+
+  /** Returns one for a single query, in which the clock stands still at the present time. */
+  public Constants forQuery() {
+    return new Constants(memory, settings);
   }
 
   /** Makes one that takes its memory straight from a pool. */
@@ -49,7 +56,9 @@ public final class Constants {
 
   private Literal evaluate(Expression constant, Budget budget) {
     Workspace workspace = Workspace.of(budget.reservation("A constant"), settings);
-    Evaluator evaluator = new EvaluationContext(workspace, List.of()).lane().compile(constant);
+    EvaluationContext context = new EvaluationContext(workspace, List.of());
+    context.now = now;
+    Evaluator evaluator = context.lane().compile(constant);
     Vector value = evaluator.evaluate(new VectorBatch(new StructType(), workspace).resize(1));
     return new Literal(Values.get(value, 0), constant.type());
   }

@@ -6,6 +6,7 @@ import dev.weir.expressions.Literal;
 import dev.weir.expressions.Parameter;
 import dev.weir.expressions.kernel.Lane;
 import dev.weir.vectors.Workspace;
+import java.time.Instant;
 import java.util.List;
 
 /** What the expressions of one lane share. */
@@ -13,6 +14,9 @@ public final class EvaluationContext {
   private final Workspace workspace;
   private final List<Literal> parameters;
   private long partition;
+
+  /** Planning replaces each reading of the clock with a constant, and sets this to do so. */
+  Instant now = Instant.now();
 
   /** Makes a context whose parameters have exactly the types of their slots. */
   public EvaluationContext(Workspace workspace, List<Literal> parameters) {

@@ -14,6 +14,7 @@ import dev.weir.vectors.Values;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.Views;
 import dev.weir.vectors.Workspace;
+import java.time.Instant;
 import java.util.BitSet;
 
 /**
@@ -26,6 +27,11 @@ record ExpressionCompiler(EvaluationContext context, Workspace workspace, boolea
   @Override
   public long partition() {
     return context.partition();
+  }
+
+  @Override
+  public Instant now() {
+    return context.now;
   }
 
   @Override

@@ -5,6 +5,7 @@ import dev.weir.errors.WeirException;
 import dev.weir.expressions.Call;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
+import dev.weir.expressions.Literal;
 import dev.weir.expressions.SqlText;
 import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
@@ -36,6 +37,34 @@ record Arguments(String function, List<Expression> all) {
           "An operand that is compared many times is too large. Compute it in a column first.");
     }
     return get(position);
+  }
+
+  /**
+   * Casts an argument as Spark does implicitly: within its family, from a string or to a string.
+   */
+  Expression as(int position, DataType type) {
+    DataType given = type(position);
+    boolean family =
+        given.equals(type)
+            || (given.kind().isNumeric() && type.kind().isNumeric())
+            || (Coercion.isTime(given) && Coercion.isTime(type));
+    return family || type.kind() == DataType.Kind.STRING
+        ? Casts.cast(get(position), type)
+        : promote(position, type, type.simpleString());
+  }
+
+  /** Returns a timestamp_ntz as it is, and any other time as a timestamp. */
+  Expression time(int position) {
+    return type(position).kind() == DataType.Kind.TIMESTAMP_NTZ
+        ? get(position)
+        : as(position, DataTypes.TimestampType);
+  }
+
+  String constantText(int position) {
+    if (get(position) instanceof Literal(String text, DataType _)) {
+      return text;
+    }
+    throw mismatch("needs a string constant as argument " + (position + 1));
   }
 
   Expression string(int position) {

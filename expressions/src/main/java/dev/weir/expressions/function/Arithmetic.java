@@ -44,6 +44,11 @@ final class Arithmetic {
         binary("%", Operator.REMAINDER),
         binary("pmod", Operator.POSITIVE_REMAINDER),
         ScalarFunction.alias("mod", "%"),
+        lenient("try_add", "+", Operator.ADD),
+        lenient("try_subtract", "-", Operator.SUBTRACT),
+        lenient("try_multiply", "*", Operator.MULTIPLY),
+        lenient("try_divide", "/", Operator.DIVIDE),
+        lenient("try_mod", "%", Operator.REMAINDER),
         sign("negative", false),
         sign("abs", true),
         ScalarFunction.rewrite("positive", 1, 1, arguments -> arguments.number(0)));
@@ -52,6 +57,19 @@ final class Arithmetic {
   private static ScalarFunction binary(String name, Operator operator) {
     return ScalarFunction.scalar(
         name, 2, 2, arguments -> resolve(operator, arguments), call -> operation(operator, call));
+  }
+
+  /** The evaluator gives null for the errors of any call whose name starts with {@code try_}. */
+  private static ScalarFunction lenient(String name, String symbol, Operator operator) {
+    return ScalarFunction.scalar(
+        name,
+        2,
+        2,
+        arguments -> {
+          Call strict = (Call) Functions.call(symbol, arguments.all());
+          return Call.of(name, strict.arguments(), strict.type()).with(Call.Nulls.ANY_TIME);
+        },
+        call -> operation(operator, call));
   }
 
   private static Expression resolve(Operator operator, Arguments arguments) {
@@ -105,6 +123,11 @@ final class Arithmetic {
 
   /** A date plus or minus a number of days. */
   private static Expression shiftDate(Operator operator, Arguments arguments) {
+    if (operator == Operator.SUBTRACT
+        && Coercion.isTime(arguments.type(1))
+        && !arguments.type(0).kind().isNumeric()) {
+      throw Intervals.notAValue();
+    }
     int date = operator == Operator.ADD && arguments.type(1).kind() == Kind.DATE ? 1 : 0;
     Kind days = arguments.type(1 - date).kind();
     if ((operator != Operator.ADD && operator != Operator.SUBTRACT)

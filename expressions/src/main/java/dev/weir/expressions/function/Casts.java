@@ -14,8 +14,10 @@ import dev.weir.expressions.SqlText;
 import dev.weir.types.DataType;
 import dev.weir.types.DataType.Kind;
 import dev.weir.types.DecimalType;
+import dev.weir.types.SimpleType;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Which casts Spark allows in ANSI mode, and which of them can fail. */
@@ -23,11 +25,23 @@ public final class Casts {
   private Casts() {}
 
   static List<ScalarFunction> functions() {
-    return Stream.of("cast", "try_cast")
-        .map(name ->
-            ScalarFunction.scalar(
-                name, 0, ScalarFunction.ANY, Casts::needsType, Conversions::operation))
-        .toList();
+    List<ScalarFunction> functions = new ArrayList<>();
+    for (String name : List.of("cast", "try_cast")) {
+      functions.add(
+          ScalarFunction.scalar(
+              name, 0, ScalarFunction.ANY, Casts::needsType, Conversions::operation));
+    }
+    for (Kind kind : Kind.values()) {
+      DataType type = kind == Kind.DECIMAL ? new DecimalType(10, 0) : new SimpleType(kind);
+      if (kind != Kind.VOID && kind != Kind.TIMESTAMP_NTZ) {
+        functions.add(
+            ScalarFunction.rewrite(
+                kind.name().toLowerCase(Locale.ROOT), 1, 1, all -> cast(all.get(0), type)));
+      }
+    }
+    functions.add(
+        ScalarFunction.rewrite("typeof", 1, 1, all -> Literal.of(all.type(0).simpleString())));
+    return functions;
   }
 
   private static Expression needsType(Arguments arguments) {

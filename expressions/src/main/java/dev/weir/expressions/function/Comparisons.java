@@ -93,7 +93,7 @@ final class Comparisons {
     return ~(difference | -difference) >>> 63;
   }
 
-  private static long less(Storage storage, long left, long right) {
+  static long less(Storage storage, long left, long right) {
     if (storage == Storage.VIEW) {
       return (long) Views.compare(left, right) >>> 63;
     }

@@ -44,7 +44,18 @@ final class Conditionals {
         new ScalarFunction("coalesce", 1, ANY, Conditionals::coalesce, BranchEvaluator::new),
         ScalarFunction.rewrite("nvl", 2, 2, Conditionals::coalesce),
         ScalarFunction.rewrite("ifnull", 2, 2, Conditionals::coalesce),
-        ScalarFunction.rewrite("nullif", 2, 2, Conditionals::nullIf));
+        ScalarFunction.rewrite("nullif", 2, 2, Conditionals::nullIf),
+        ScalarFunction.rewrite(
+            "nvl2",
+            3,
+            3,
+            all ->
+                Functions.call(
+                    "if", Functions.call("isnotnull", all.get(0)), all.get(1), all.get(2))),
+        ScalarFunction.rewrite(
+            "nullifzero", 1, 1, all -> Functions.call("nullif", all.get(0), Literal.of(0))),
+        ScalarFunction.rewrite(
+            "zeroifnull", 1, 1, all -> Functions.call("coalesce", all.get(0), Literal.of(0))));
   }
 
   private static List<Expression> conditions(Arguments arguments) {

@@ -7,7 +7,9 @@ import dev.weir.expressions.Call;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.kernel.Evaluator;
 import dev.weir.expressions.kernel.Lane;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -18,23 +20,43 @@ import java.util.TreeSet;
 public final class Functions {
   private static final Map<String, ScalarFunction> SCALARS = new HashMap<>();
 
+  private static final Map<String, List<String>> FAMILIES = new LinkedHashMap<>();
+  private static final Set<String> ON_INTERVALS = Set.of("+", "-", "*", "/", "negative");
+
   static {
-    for (List<ScalarFunction> family :
-        List.of(
-            Arithmetic.functions(),
-            Rounding.functions(),
-            Comparisons.functions(),
-            Membership.functions(),
-            Conditionals.functions(),
-            Casts.functions(),
-            Strings.functions(),
-            Patterns.functions(),
-            RowFunctions.functions(),
-            Hashes.functions())) {
-      for (ScalarFunction function : family) {
-        SCALARS.put(function.name(), function);
-      }
-    }
+    define("arithmetic", List.of(Arithmetic.functions(), Rounding.functions()));
+    define("mathematics", List.of(Mathematics.functions(), RandomNumbers.functions()));
+    define("rows", List.of(RowFunctions.functions()));
+    define("bits", List.of(Bits.functions()));
+    define(
+        "comparison",
+        List.of(Comparisons.functions(), Membership.functions(), Extremes.functions()));
+    define("conditions and nulls", List.of(Conditionals.functions()));
+    define("types", List.of(Casts.functions()));
+    define("strings", List.of(Strings.functions(), Searches.functions(), Texts.functions()));
+    define("patterns", List.of(Patterns.functions(), RegularExpressions.functions()));
+    define("encodings and hashes", List.of(Encodings.functions(), Hashes.functions()));
+    define("parts of dates", List.of(DateFields.functions()));
+    define("date arithmetic", List.of(DateArithmetic.functions(), Intervals.functions()));
+    define("making and formatting dates", List.of(DateConversions.functions()));
+  }
+
+  private static void define(String family, List<List<ScalarFunction>> parts) {
+    List<ScalarFunction> functions = parts.stream().flatMap(List::stream).toList();
+    functions.forEach(function -> SCALARS.put(function.name(), function));
+    // A name with a space is a step of other functions, which no query can write.
+    FAMILIES.put(
+        family,
+        functions.stream()
+            .map(ScalarFunction::name)
+            .filter(name -> !name.contains(" "))
+            .sorted()
+            .toList());
+  }
+
+  /** Returns the names of the scalar functions and operators, by their kind. */
+  public static Map<String, List<String>> families() {
+    return Collections.unmodifiableMap(FAMILIES);
   }
 
   private Functions() {}
@@ -57,6 +79,12 @@ public final class Functions {
           "There is no function `" + name + "`." + NearMatch.suggest(name, names));
     }
     checkCount(name, arguments.size(), function.least(), function.most());
+    if (arguments.stream().anyMatch(Intervals::isInterval)) {
+      if (!ON_INTERVALS.contains(name)) {
+        throw Intervals.notAValue();
+      }
+      return Intervals.arithmetic(new Arguments(name, arguments));
+    }
     return function.resolver().resolve(new Arguments(name, arguments));
   }
 

@@ -1,6 +1,10 @@
 package dev.weir.expressions.function;
 
+import dev.weir.expressions.kernel.Scalar;
+import dev.weir.expressions.kernel.Site;
+import dev.weir.expressions.time.Days;
 import dev.weir.memory.Raw;
+import java.util.function.LongUnaryOperator;
 
 /** Reads and writes numbers whose width is a constant of the calling operation. */
 final class Numbers {
@@ -11,6 +15,28 @@ final class Numbers {
     Raw.put(out, width, value);
     int spare = 64 - 8 * width;
     return value << spare >> spare == value;
+  }
+
+  /** Writes a sum of longs, and returns whether it fits one. */
+  static boolean putSum(long out, long left, long right) {
+    long sum = left + right;
+    Raw.putLong(out, sum);
+    return ((left ^ sum) & (right ^ sum)) >= 0;
+  }
+
+  /** Writes the timestamp of a day and the microseconds since its start, if there is one. */
+  static boolean putTime(long out, long days, long timeOfDay) {
+    long micros = days * Days.MICROS + timeOfDay;
+    Raw.putLong(out, micros);
+    return Days.ofMicros(micros) == days;
+  }
+
+  /** A function from integers of one width to those of another. */
+  record Mapping(int from, LongUnaryOperator function, int to) implements Scalar {
+    @Override
+    public boolean apply(Site site, long out, long value, long second, long third) {
+      return putExact(out, to, function.applyAsLong(Raw.get(value, from)));
+    }
   }
 
   static double getFloating(long address, int width) {

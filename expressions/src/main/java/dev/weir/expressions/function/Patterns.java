@@ -9,7 +9,9 @@ import dev.weir.memory.Raw;
 import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
 import dev.weir.vectors.Views;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 
 /** {@code LIKE}, and the plain searches that its simplest patterns become. */
 final class Patterns {
@@ -18,6 +20,7 @@ final class Patterns {
   static List<ScalarFunction> functions() {
     return List.of(
         ScalarFunction.scalar("like", 2, 3, Patterns::like, _ -> Patterns::matchRow),
+        ScalarFunction.rewrite("ilike", 2, 3, Patterns::likeInAnyCase),
         ScalarFunction.scalar("startswith", 2, 2, Patterns::search, _ -> Patterns::startsWith),
         ScalarFunction.scalar("endswith", 2, 2, Patterns::search, _ -> Patterns::endsWith),
         ScalarFunction.scalar("contains", 2, 2, Patterns::search, _ -> Patterns::contains));
@@ -25,6 +28,18 @@ final class Patterns {
 
   private static Expression search(Arguments arguments) {
     return arguments.call(DataTypes.BooleanType, arguments.string(0), arguments.string(1));
+  }
+
+  private static Expression likeInAnyCase(Arguments arguments) {
+    List<Expression> lower = new ArrayList<>(arguments.all());
+    lower.set(0, Functions.call("lower", lower.get(0)));
+    // A pattern that stays a constant can become a plain search.
+    lower.set(
+        1,
+        lower.get(1) instanceof Literal(String text, DataType _)
+            ? Literal.of(text.toLowerCase(Locale.ROOT))
+            : Functions.call("lower", lower.get(1)));
+    return Functions.call("like", lower);
   }
 
   private static Expression like(Arguments arguments) {
@@ -64,24 +79,8 @@ final class Patterns {
   }
 
   private static boolean contains(Site site, long out, long value, long part, long third) {
-    int length = Views.length(part);
-    long wanted = Views.data(part);
-    boolean found = length == 0;
-    long firstBytes = found ? 0 : (Raw.getByte(wanted) & 0xFF) * Utf8.ONES;
-    long lastBytes = found ? 0 : (Raw.getByte(wanted + length - 1) & 0xFF) * Utf8.ONES;
-    long end = Views.data(value) + Views.length(value) - length + 1;
-    // Tests 8 places at once for the part's first and last bytes, and compares only where both fit.
-    for (long at = Views.data(value); !found && at < end; at += 8) {
-      long differing =
-          (Utf8.word(at, end) ^ firstBytes)
-              | (Utf8.word(at + length - 1, end + length - 1) ^ lastBytes);
-      for (long hits = (differing - Utf8.ONES) & ~differing & Utf8.TOP_BITS;
-          !found && hits != 0;
-          hits &= hits - 1) {
-        long place = at + Long.numberOfTrailingZeros(hits) / 8;
-        found = place < end && Utf8.same(place, wanted, length);
-      }
-    }
+    long data = Views.data(value);
+    boolean found = Utf8.find(data, data + Views.length(value), part) != 0;
     return Numbers.putFlag(out, found);
   }
 

@@ -11,12 +11,14 @@ import dev.weir.expressions.kernel.Scalar;
 import dev.weir.expressions.kernel.Site;
 import dev.weir.memory.Raw;
 import dev.weir.types.DataType;
+import dev.weir.types.DataTypes;
 import dev.weir.types.DecimalType;
+import dev.weir.vectors.Storage;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
 
-/** {@code round}, which takes halves away from zero. */
+/** Rounding to some places: halves away from zero or to even, or everything up or down. */
 final class Rounding {
   /** No double has a digit further than this from the point. */
   private static final int FURTHEST = 400;
@@ -24,7 +26,39 @@ final class Rounding {
   private Rounding() {}
 
   static List<ScalarFunction> functions() {
-    return List.of(ScalarFunction.scalar("round", 1, 2, Rounding::resolve, Rounding::operation));
+    return List.of(
+        ScalarFunction.scalar(
+            "round", 1, 2, Rounding::resolve, call -> operation(RoundingMode.HALF_UP, call)),
+        ScalarFunction.scalar(
+            "bround", 1, 2, Rounding::resolve, call -> operation(RoundingMode.HALF_EVEN, call)),
+        ScalarFunction.scalar(
+            "floor", 1, 2, Rounding::resolveBound, call -> operation(RoundingMode.FLOOR, call)),
+        ScalarFunction.scalar(
+            "ceil", 1, 2, Rounding::resolveBound, call -> operation(RoundingMode.CEILING, call)),
+        ScalarFunction.alias("ceiling", "ceil"));
+  }
+
+  /** With no places these give a bigint, unless the number is a decimal; with places, a decimal. */
+  private static Expression resolveBound(Arguments arguments) {
+    Expression number = arguments.number(0);
+    DataType type = number.type();
+    if (arguments.size() == 2) {
+      DataType decimal =
+          switch (type.kind()) {
+            case FLOAT -> new DecimalType(14, 7);
+            case DOUBLE -> new DecimalType(30, 15);
+            default -> Coercion.asDecimal(type);
+          };
+      return resolve(
+          new Arguments(
+              arguments.function(), List.of(Casts.cast(number, decimal), arguments.get(1))));
+    }
+    if (type instanceof DecimalType decimal) {
+      return decimal.scale() == 0 ? number : resolve(arguments);
+    }
+    return type.kind().isIntegral()
+        ? Casts.cast(number, DataTypes.LongType)
+        : arguments.call(DataTypes.LongType, Casts.cast(number, DataTypes.DoubleType));
   }
 
   private static Expression resolve(Arguments arguments) {
@@ -51,20 +85,27 @@ final class Rounding {
         : 0;
   }
 
-  private static Scalar operation(Call call) {
+  private static Scalar operation(RoundingMode mode, Call call) {
     DataType from = call.argument(0).type();
+    if (call.arguments().size() == 1) {
+      return mode == RoundingMode.FLOOR
+          ? (_, out, value, _, _) ->
+              Numbers.putExact(out, 8, (long) Math.floor(Raw.getDouble(value)))
+          : (_, out, value, _, _) ->
+              Numbers.putExact(out, 8, (long) Math.ceil(Raw.getDouble(value)));
+    }
     if (from.kind().isFloating()) {
-      return new Floating(width(from));
+      return new Floating(mode, width(from));
     }
     int precision = call.type() instanceof DecimalType decimal ? decimal.precision() : 0;
-    return new Exact(width(from), Coercion.asDecimal(from).scale(), precision);
+    return new Exact(mode, width(from), Coercion.asDecimal(from).scale(), precision);
   }
 
   private static int digits(long places) {
     return Math.clamp(Raw.getInt(places), -FURTHEST, FURTHEST);
   }
 
-  private record Floating(int width) implements Scalar {
+  private record Floating(RoundingMode mode, int width) implements Scalar {
     @Override
     public boolean apply(Site site, long out, long first, long second, long third) {
       double value = Numbers.getFloating(first, width);
@@ -73,24 +114,43 @@ final class Rounding {
       if (!Double.isNaN(scaled)) {
         value = scaled / Decimals.doublePower(digits);
       } else if (Double.isFinite(value)) {
-        value = BigDecimal.valueOf(value).setScale(digits, RoundingMode.HALF_UP).doubleValue();
+        value = BigDecimal.valueOf(value).setScale(digits, mode).doubleValue();
       }
       return Numbers.putFloating(out, width, value);
     }
   }
 
   /** Rounds a decimal to one of this precision, or, if that is 0, an integer to its own type. */
-  private record Exact(int width, int scale, int precision) implements Scalar {
+  private record Exact(RoundingMode mode, int width, int scale, int precision) implements Scalar {
     @Override
     public boolean apply(Site site, long out, long first, long second, long third) {
       int digits = Math.min(digits(second), scale);
       WideInteger value = site.left().load(first, width);
-      if (!value.rescale(digits - scale) || !value.scaleUp(-digits)) {
+      boolean rounded =
+          mode == RoundingMode.HALF_UP
+              ? value.rescale(digits - scale)
+              : drop(value, scale - digits);
+      if (!rounded || !value.scaleUp(-digits)) {
         return false;
       }
       return precision > 0
           ? value.store(out, precision)
           : value.fitsLong() && Numbers.putExact(out, width, value.toLong());
+    }
+
+    /** Rounds off the last digits, going by the first of them and whether any other is set. */
+    private boolean drop(WideInteger value, int digits) {
+      boolean negative = value.isNegative();
+      boolean rest = false;
+      for (int left = digits - 1; left > 0; left -= Storage.INT64_DIGITS) {
+        rest |= value.divide(Decimals.power(Math.min(left, Storage.INT64_DIGITS))) != 0;
+      }
+      long first = digits > 0 ? value.divide(10) : 0;
+      boolean away =
+          mode == RoundingMode.HALF_EVEN
+              ? first > 5 || (first == 5 && (rest || (value.toLong() & 1) != 0))
+              : (first != 0 || rest) && negative == (mode == RoundingMode.FLOOR);
+      return !away || value.grow(1);
     }
   }
 }

@@ -100,7 +100,7 @@ public final class ScalarEvaluator implements Evaluator {
 
   private void raiseUnlessNull(int row) {
     ErrorCode code = site.takeFailure();
-    if (code == null || call.is("try_cast")) {
+    if (code == null || call.function().startsWith("try_")) {
       return;
     }
     StringJoiner values = new StringJoiner(" and ");

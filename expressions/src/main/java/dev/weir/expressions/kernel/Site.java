@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Where a {@link Scalar} runs: its scratch space, the home of its strings, and why it failed. */
 public final class Site {
+  private static final long STEPS_BETWEEN_CHECKS = 1 << 24;
+
   private final Workspace workspace;
   private final ByteHeap heap;
   private final @Nullable Object attachment;
@@ -22,6 +24,9 @@ public final class Site {
   private final WideInteger right = new WideInteger();
   private @Nullable TextParser parser;
   private @Nullable TextFormatter formatter;
+  private @Nullable Chars chars;
+  private final StringBuilder text = new StringBuilder(0);
+  private long spent;
   private @Nullable ErrorCode failure = ErrorCode.ARITHMETIC_OVERFLOW;
 
   Site(Workspace workspace, ByteHeap heap, @Nullable Object attachment) {
@@ -51,6 +56,56 @@ public final class Site {
   /** Returns what the function prepared from its constant arguments. */
   public <T> T attachment(Class<T> type) {
     return type.cast(Objects.requireNonNull(attachment));
+  }
+
+  /**
+   * Returns what the function makes of a string argument, if its attachment is a {@link Prepared}.
+   */
+  public <T> T prepared(long view, Class<T> type) {
+    Prepared<?> prepared = attachment(Prepared.class);
+    return type.cast(prepared.of(view));
+  }
+
+  /** Counts steps of work that can grow faster than a value's size, so that it can be cancelled. */
+  public void spend(long steps) {
+    spent += steps;
+    if (spent > STEPS_BETWEEN_CHECKS) {
+      spent = 0;
+      workspace.cancellation().check();
+    }
+  }
+
+  /** Returns a string's characters, valid until the next call. */
+  public Chars chars(long view) {
+    if (chars == null) {
+      chars = new Chars(workspace.cancellation());
+    }
+    return chars.decode(view);
+  }
+
+  /** Starts a string result whose length is not known ahead. */
+  public StringBuilder startText() {
+    text.setLength(0);
+    return text;
+  }
+
+  /** Refuses to let the text that was started grow to this many characters, if that is too many. */
+  public void checkText(long length) {
+    Chars.checkLength(length);
+  }
+
+  /** Makes the text that was started the result, and returns true. */
+  public boolean finishText(long out) {
+    long to = startBytes(out, text.length());
+    int seen = 0;
+    for (int at = 0; at < text.length(); at++) {
+      seen |= text.charAt(at);
+      Raw.putByte(to + at, (byte) text.charAt(at));
+    }
+    if (seen >= 0x80) {
+      Utf8.encode(text, startBytes(out, Utf8.encode(text, 0)));
+    }
+    return finishBytes(out);
   }
 
   public WideInteger left() {

@@ -29,6 +29,78 @@ public final class Utf8 {
     return next;
   }
 
+  /** Returns the address of the character that ends at an address after the start. */
+  public static long previous(long start, long at) {
+    long previous = at - 1;
+    while (previous > start && continues(previous)) {
+      previous--;
+    }
+    return previous;
+  }
+
+  /** Returns the character between two addresses, or the replacement character if it is none. */
+  public static int codePoint(long at, long next) {
+    int first = Raw.getByte(at);
+    int length = Integer.numberOfLeadingZeros(~first << 24);
+    if (first >= 0 || length < 2 || length > 4 || length != next - at) {
+      return first >= 0 ? first : 0xFFFD;
+    }
+    int point = first & (0x7F >> length);
+    for (long rest = at + 1; rest < next; rest++) {
+      point = point << 6 | (Raw.getByte(rest) & 0x3F);
+    }
+    return Character.isValidCodePoint(point) ? point : 0xFFFD;
+  }
+
+  /** Writes text as UTF-8, unless the address is 0, and returns how many bytes it takes. */
+  public static long encode(CharSequence text, long to) {
+    long size = 0;
+    for (int at = 0, point; at < text.length(); at += Character.charCount(point)) {
+      point = Character.codePointAt(text, at);
+      point = point >> 11 == Character.MIN_SURROGATE >> 11 ? '?' : point;
+      size += encode(point, to == 0 ? 0 : to + size);
+    }
+    return size;
+  }
+
+  /** Writes one character, unless the address is 0, and returns how many bytes it takes. */
+  public static int encode(int point, long to) {
+    int more = point < 0x80 ? 0 : point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
+    for (int at = 0; to != 0 && at <= more; at++) {
+      int bits = point >> (6 * (more - at));
+      Raw.putByte(
+          to + at,
+          (byte) (more == 0 ? bits : at == 0 ? 0xFF80 >> more | bits : 0x80 | (bits & 0x3F)));
+    }
+    return more + 1;
+  }
+
+  /** Returns the address of the first occurrence of a view's bytes in a range, or 0. */
+  public static long find(long from, long to, long part) {
+    return find(from, to, Views.data(part), Views.length(part));
+  }
+
+  /** Returns the address of the first occurrence of some bytes in a range, or 0. */
+  public static long find(long from, long to, long wanted, int length) {
+    if (length == 0) {
+      return from;
+    }
+    long firstBytes = (Raw.getByte(wanted) & 0xFF) * ONES;
+    long lastBytes = (Raw.getByte(wanted + length - 1) & 0xFF) * ONES;
+    long end = to - length + 1;
+    // Tests 8 places at once for the part's first and last bytes, and compares only where both fit.
+    for (long at = from; at < end; at += 8) {
+      long differing = (word(at, end) ^ firstBytes) | (word(at + length - 1, to) ^ lastBytes);
+      for (long hits = (differing - ONES) & ~differing & TOP_BITS; hits != 0; hits &= hits - 1) {
+        long place = at + Long.numberOfTrailingZeros(hits) / 8;
+        if (place < end && same(place, wanted, length)) {
+          return place;
+        }
+      }
+    }
+    return 0;
+  }
+
   /** Reads the next 8 bytes, or those that are left, padded with zeros. */
   public static long word(long at, long end) {
     return end - at >= 8 ? Raw.getLong(at) : Views.load(at, (int) (end - at));

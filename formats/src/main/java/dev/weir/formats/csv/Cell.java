@@ -1,5 +1,6 @@
 package dev.weir.formats.csv;
 
+import dev.weir.expressions.kernel.Utf8;
 import dev.weir.memory.Raw;
 
 /** A field's text, in the parser's buffer. One object serves for every field. */
@@ -105,11 +106,7 @@ final class Cell {
     for (int at = from; at < end; ) {
       int point = Character.codePointAt(chars, at, end);
       at += Character.charCount(point);
-      int more = point < 0x80 ? 0 : point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
-      Raw.putByte(to + size++, (byte) (more == 0 ? point : 0xFF80 >> more | point >> (6 * more)));
-      while (more-- > 0) {
-        Raw.putByte(to + size++, (byte) (0x80 | (point >> (6 * more) & 0x3F)));
-      }
+      size += Utf8.encode(point, to + size);
     }
     return size;
   }

@@ -80,7 +80,10 @@ final class TermBuilder {
   Term term(ParserRuleContext context) {
     ParserRuleContext inner = unwrap(context);
     Limits.checkNesting(++depth, position(inner));
-    Term term = inner instanceof SqlParser.ValueContext value ? value(value) : logic(inner);
+    Term term =
+        inner instanceof SqlParser.ValueContext value
+            ? SpecialCalls.withUnit(value(value))
+            : logic(inner);
     depth--;
     return term;
   }
@@ -195,6 +198,12 @@ final class TermBuilder {
               position);
       case SqlParser.CallFromContext call ->
           new Apply(Tokens.lowerCaseName(call.identifier()), terms(call.value()), position);
+      case SqlParser.IntervalContext _,
+          SqlParser.TrimContext _,
+          SqlParser.PositionContext _,
+          SqlParser.OverlayContext _,
+          SqlParser.ClockContext _ ->
+          SpecialCalls.of(value, terms(value.getRuleContexts(SqlParser.ValueContext.class)));
       case SqlParser.CaseContext choice ->
           new Apply(
               choice.operand == null ? "case" : "case of", terms(choice.expression()), position);

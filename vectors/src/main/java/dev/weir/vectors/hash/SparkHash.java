@@ -60,7 +60,7 @@ public final class SparkHash {
     return finish(mix(seed, value), 4);
   }
 
-  private static int hashLong(long value, int seed) {
+  public static int hashLong(long value, int seed) {
     return finish(mix(mix(seed, (int) value), (int) (value >>> 32)), 8);
   }
 

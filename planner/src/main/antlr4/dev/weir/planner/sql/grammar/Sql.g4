@@ -151,6 +151,11 @@ value
     | STRING+                                                                       # string
     | BINARY_STRING                                                                 # binaryString
     | kind=(NULL | TRUE | FALSE)                                                    # keywordConstant
+    | INTERVAL (intervalPart+ (TO UNIT)? | STRING)                                  # interval
+    | TRIM '(' side=(BOTH | LEADING | TRAILING)? value? FROM value ')'              # trim
+    | POSITION '(' value IN value ')'                                               # position
+    | OVERLAY '(' value PLACING value FROM value (FOR value)? ')'                   # overlay
+    | (CURRENT_DATE | CURRENT_TIMESTAMP) ('(' ')')?                                 # clock
     | identifier STRING                                                             # typedConstant
     | CASE operand=expression? (WHEN conditions+=expression THEN results+=expression)+
       (ELSE otherwise=expression)? END                                              # case
@@ -165,6 +170,8 @@ value
     | identifier ('.' identifier)*                                                  # name
     ;
 
+intervalPart : ('+' | '-')? (NUMBER | STRING) UNIT ;
+
 dataType : identifier ('(' NUMBER (',' NUMBER)? ')')? ;
 
 identifier : bareAlias | clauseWord ;
@@ -177,6 +184,8 @@ anyWord
 // An alias without AS: any name that could not start the next clause.
 bareAlias
     : IDENTIFIER | QUOTED_IDENTIFIER
+    | BOTH | CURRENT_DATE | CURRENT_TIMESTAMP | INTERVAL | LEADING | OVERLAY | PLACING | POSITION | TO
+    | TRAILING | TRIM | UNIT
     | ANALYZE | CACHE | CREATE | DROP | ESCAPE | EXPLAIN | EXTENDED | FIRST | FORMATTED | IF | LAST
     | NULLS | REPLACE | SET | TEMP | TEMPORARY | UNCACHE | UNKNOWN | VIEW
     | ANY | COMMENT | CUBE | CURRENT | DESCRIBE | FILTER | FOLLOWING | GROUPING | IGNORE
@@ -305,6 +314,19 @@ WHERE : 'WHERE' ;
 WINDOW : 'WINDOW' ;
 WITH : 'WITH' ;
 WITHIN : 'WITHIN' ;
+
+BOTH : 'BOTH' ;
+CURRENT_DATE : 'CURRENT_DATE' ;
+CURRENT_TIMESTAMP : 'CURRENT_TIMESTAMP' ;
+INTERVAL : 'INTERVAL' ;
+LEADING : 'LEADING' ;
+OVERLAY : 'OVERLAY' ;
+PLACING : 'PLACING' ;
+POSITION : 'POSITION' ;
+TO : 'TO' ;
+TRAILING : 'TRAILING' ;
+TRIM : 'TRIM' ;
+UNIT : ('YEAR' | 'MONTH' | 'WEEK' | 'DAY' | 'HOUR' | 'MINUTE' | ('MILLI' | 'MICRO')? 'SECOND') 'S'? ;
 
 NUMBER : (DIGITS ('.' [0-9]*)? | '.' DIGITS) ('E' [+-]? DIGITS)? ('BD' | [LSYDF])? ;
 BINARY_STRING : 'X\'' ~'\''* '\'' ;

@@ -1,0 +1,112 @@
+package dev.weir.expressions.function;
+
+import static dev.weir.expressions.function.ScalarFunction.alias;
+
+import dev.weir.expressions.Call;
+import dev.weir.expressions.Expression;
+import dev.weir.expressions.Literal;
+import dev.weir.expressions.kernel.Scalar;
+import dev.weir.expressions.kernel.Site;
+import dev.weir.memory.Raw;
+import dev.weir.types.DataType;
+import dev.weir.types.DataTypes;
+import java.util.List;
+import java.util.function.LongBinaryOperator;
+
+/** Functions of the bits of integers. */
+final class Bits {
+  private Bits() {}
+
+  static List<ScalarFunction> functions() {
+    return List.of(
+        bitwise("&", (left, right) -> left & right),
+        bitwise("|", (left, right) -> left | right),
+        bitwise("^", (left, right) -> left ^ right),
+        ScalarFunction.rewrite(
+            "~",
+            1,
+            1,
+            all -> Functions.call("^", integral(all, all.get(0)), Literal.of((byte) -1))),
+        shift(
+            "shiftleft",
+            (value, places) -> (int) value << places,
+            (value, places) -> value << places),
+        shift(
+            "shiftright",
+            (value, places) -> (int) value >> places,
+            (value, places) -> value >> places),
+        shift(
+            "shiftrightunsigned",
+            (value, places) -> (int) value >>> places,
+            (value, places) -> value >>> places),
+        alias("<<", "shiftleft"),
+        alias(">>", "shiftright"),
+        alias(">>>", "shiftrightunsigned"),
+        ScalarFunction.scalar(
+            "bit_count",
+            1,
+            1,
+            all ->
+                all.call(
+                    Signature.INT,
+                    all.type(0).equals(Signature.BOOLEAN) ? all.get(0) : integral(all, all.get(0))),
+            call -> new Count(Coercion.width(call.argument(0).type()))));
+  }
+
+  private static Expression integral(Arguments arguments, Expression value) {
+    if (value.type().equals(DataTypes.NullType)) {
+      return Casts.cast(value, Signature.INT);
+    }
+    if (!value.type().kind().isIntegral()) {
+      throw arguments.mismatch("needs integers, not " + value.type());
+    }
+    return value;
+  }
+
+  private static ScalarFunction bitwise(String name, LongBinaryOperator operator) {
+    return ScalarFunction.scalar(
+        name,
+        2,
+        2,
+        all -> {
+          List<Expression> both =
+              all.unify(all.all()).stream().map(value -> integral(all, value)).toList();
+          return Call.of(name, both, both.getFirst().type());
+        },
+        call -> new Combine(operator, Coercion.width(call.type()), Coercion.width(call.type())));
+  }
+
+  /** As in Java, only the low 5 or 6 bits of the distance count. */
+  private static ScalarFunction shift(
+      String name, LongBinaryOperator onInt, LongBinaryOperator onLong) {
+    return ScalarFunction.scalar(
+        name,
+        2,
+        2,
+        all -> {
+          DataType type = all.type(0).equals(Signature.LONG) ? Signature.LONG : Signature.INT;
+          return all.call(type, all.as(0, type), all.integer(1));
+        },
+        call ->
+            call.type().equals(Signature.LONG)
+                ? new Combine(onLong, 8, 4)
+                : new Combine(onInt, 4, 4));
+  }
+
+  private record Combine(LongBinaryOperator operator, int width, int secondWidth)
+      implements Scalar {
+    @Override
+    public boolean apply(Site site, long out, long first, long second, long third) {
+      Raw.put(
+          out, width, operator.applyAsLong(Raw.get(first, width), Raw.get(second, secondWidth)));
+      return true;
+    }
+  }
+
+  private record Count(int width) implements Scalar {
+    @Override
+    public boolean apply(Site site, long out, long value, long second, long third) {
+      return Numbers.putExact(out, 4, Long.bitCount(Raw.get(value, width) << (64 - 8 * width)));
+    }
+  }
+}

@@ -1,0 +1,170 @@
+package dev.weir.expressions.function;
+
+import static dev.weir.expressions.function.Functions.call;
+import static dev.weir.expressions.function.ScalarFunction.alias;
+import static dev.weir.expressions.function.ScalarFunction.rewrite;
+import static dev.weir.expressions.function.Signature.BOOLEAN;
+import static dev.weir.expressions.function.Signature.DATE;
+import static dev.weir.expressions.function.Signature.INT;
+import static dev.weir.expressions.function.Signature.LONG;
+import static dev.weir.expressions.function.Signature.STRING;
+import static dev.weir.expressions.function.Signature.TIMESTAMP;
+
+import dev.weir.errors.ErrorCode;
+import dev.weir.expressions.Call;
+import dev.weir.expressions.Expression;
+import dev.weir.expressions.Literal;
+import dev.weir.expressions.kernel.Evaluator;
+import dev.weir.expressions.kernel.Lane;
+import dev.weir.expressions.kernel.Site;
+import dev.weir.expressions.time.Days;
+import dev.weir.expressions.time.PatternParser;
+import dev.weir.expressions.time.TimePattern;
+import dev.weir.memory.Raw;
+import dev.weir.types.DataType;
+import dev.weir.types.DataTypes;
+import dev.weir.types.DecimalType;
+import java.util.List;
+
+/** Dates and timestamps from and to text and numbers, and the clock. */
+final class DateConversions {
+  private static final DataType LOCAL = DataTypes.TimestampNTZType;
+  private static final Literal USUAL = Literal.of("yyyy-MM-dd HH:mm:ss");
+
+  private DateConversions() {}
+
+  static List<ScalarFunction> functions() {
+    return List.of(
+        new ScalarFunction(
+            "current_timestamp", 0, 0, all -> all.call(TIMESTAMP), DateConversions::now),
+        alias("now", "current_timestamp"),
+        rewrite("current_date", 0, 0, _ -> Casts.cast(call("now"), DATE)),
+        alias("curdate", "current_date"),
+        rewrite("localtimestamp", 0, 0, _ -> Casts.cast(call("now"), LOCAL)),
+        rewrite("current_timezone", 0, 0, _ -> Literal.of("UTC")),
+        Signature.of(DATE, "make_date", INT, INT, INT).mayFail().is(DateConversions::makeDate),
+        rewrite("make_timestamp", 6, 7, DateConversions::makeTimestamp),
+        rewrite("make_timestamp_ntz", 6, 6, all -> Casts.cast(makeTimestamp(all), LOCAL)),
+        Signature.of(LONG, "time of day", INT, INT, new DecimalType(16, 6))
+            .mayFail()
+            .is(DateConversions::timeOfDay),
+        Signature.of(DATE, "date_from_unix_date", INT).is(new Numbers.Mapping(4, days -> days, 4)),
+        Signature.of(TIMESTAMP, "timestamp_micros", LONG)
+            .is(new Numbers.Mapping(8, micros -> micros, 8)),
+        Signature.of(TIMESTAMP, "timestamp_millis", LONG)
+            .means(all -> call("timestamp_micros", call("*", all.get(0), Literal.of(1000)))),
+        rewrite("timestamp_seconds", 1, 1, DateConversions::fromSeconds),
+        parser("to_date", DATE, false),
+        parser("try_to_date", DATE, true),
+        parser("to_timestamp", TIMESTAMP, false),
+        parser("try_to_timestamp", TIMESTAMP, true),
+        parser("to_timestamp_ntz", LOCAL, false),
+        alias("to_timestamp_ltz", "to_timestamp"),
+        Signature.of(TIMESTAMP, "parse time", STRING, STRING, BOOLEAN)
+            .mayFail()
+            .prepares(PatternParser::new, DateConversions::parse),
+        Signature.of(TIMESTAMP, "try_parse time", STRING, STRING, BOOLEAN)
+            .mayGiveNull()
+            .mayFail()
+            .prepares(PatternParser::new, DateConversions::parse),
+        rewrite("to_unix_timestamp", 1, 2, DateConversions::toSeconds),
+        rewrite(
+            "unix_timestamp",
+            0,
+            2,
+            all -> all.size() == 0 ? call("unix_seconds", call("now")) : toSeconds(all)),
+        Signature.of(STRING, "date_format", TIMESTAMP, STRING)
+            .mayFail()
+            .prepares(TimePattern::new, DateConversions::format),
+        Signature.of(STRING, "from_unixtime", LONG, STRING)
+            .orElse(USUAL.label())
+            .means(all -> call("date_format", call("timestamp_seconds", all.get(0)), all.get(1))),
+        Signature.of(STRING, "dayname", DATE)
+            .means(all -> call("date_format", all.get(0), Literal.of("E"))),
+        Signature.of(STRING, "monthname", DATE)
+            .means(all -> call("date_format", all.get(0), Literal.of("MMM"))));
+  }
+
+  private static Evaluator now(Call call, Lane lane) {
+    return lane.compile(Literal.of(lane.now()));
+  }
+
+  private static boolean makeDate(Site site, long out, long year, long month, long day) {
+    return Days.exists(Raw.getInt(year), Raw.getInt(month), Raw.getInt(day))
+        ? Math.abs((long) Raw.getInt(year)) < 10_000_000
+            && Numbers.putExact(
+                out, 4, Days.of(Raw.getInt(year), Raw.getInt(month), Raw.getInt(day)))
+        : site.fail(ErrorCode.INVALID_ARGUMENT);
+  }
+
+  private static Expression makeTimestamp(Arguments arguments) {
+    Expression day = Casts.cast(call("make_date", arguments.all().subList(0, 3)), TIMESTAMP);
+    Expression local =
+        call("shift time", day, Literal.of(0), call("time of day", arguments.all().subList(3, 6)));
+    return arguments.size() == 7 ? call("to_utc_timestamp", local, arguments.get(6)) : local;
+  }
+
+  /** A second of exactly 60 is the start of the next minute. */
+  private static boolean timeOfDay(Site site, long out, long hours, long minutes, long seconds) {
+    int hour = Raw.getInt(hours);
+    int minute = Raw.getInt(minutes);
+    long micros = Raw.getLong(seconds);
+    return ((hour | minute | micros) < 0 || hour > 23 || minute > 59 || micros > Days.MINUTE)
+        ? site.fail(ErrorCode.INVALID_ARGUMENT)
+        : Numbers.putExact(out, 8, hour * Days.HOUR + minute * Days.MINUTE + micros);
+  }
+
+  private static Expression fromSeconds(Arguments arguments) {
+    Expression seconds = arguments.number(0);
+    if (!seconds.type().kind().isFloating()) {
+      return Casts.cast(seconds, TIMESTAMP);
+    }
+    Expression finite =
+        call("<", call("abs", arguments.repeated(0, 2)), Literal.of(Double.POSITIVE_INFINITY));
+    return call("if", finite, Casts.cast(seconds, TIMESTAMP), Literal.NULL);
+  }
+
+  /** With no pattern these are casts. */
+  private static ScalarFunction parser(String name, DataType type, boolean lenient) {
+    return rewrite(
+        name,
+        1,
+        2,
+        all -> {
+          if (all.size() == 1 || Coercion.isTime(all.type(0))) {
+            boolean asItIs =
+                Coercion.isTime(all.type(0))
+                    || (type.equals(TIMESTAMP) && all.type(0).kind().isNumeric());
+            return Casts.cast(asItIs ? all.get(0) : all.string(0), type, lenient);
+          }
+          return Casts.cast(
+              call(
+                  lenient ? "try_parse time" : "parse time",
+                  all.get(0),
+                  all.get(1),
+                  Literal.of(!type.equals(LOCAL))),
+              type);
+        });
+  }
+
+  private static Expression toSeconds(Arguments arguments) {
+    Expression time =
+        call("to_timestamp", arguments.get(0), arguments.size() == 2 ? arguments.get(1) : USUAL);
+    // Spark rounds towards zero here, and down in unix_seconds.
+    return call("div", call("unix_micros", time), Literal.of(Days.SECOND));
+  }
+
+  private static boolean parse(Site site, long out, long text, long pattern, long zoned) {
+    long micros =
+        site.prepared(pattern, PatternParser.class)
+            .parse(site.chars(text), Raw.getByte(zoned) != 0);
+    return micros == PatternParser.NONE
+        ? site.fail(ErrorCode.INVALID_CAST)
+        : Numbers.putExact(out, 8, micros);
+  }
+
+  private static boolean format(Site site, long out, long time, long pattern, long third) {
+    site.prepared(pattern, TimePattern.class).format(Raw.getLong(time), site.startText());
+    return site.finishText(out);
+  }
+}

@@ -1,0 +1,150 @@
+package dev.weir.expressions.function;
+
+import static dev.weir.expressions.function.ScalarFunction.alias;
+import static dev.weir.expressions.function.ScalarFunction.rewrite;
+import static dev.weir.expressions.function.Signature.BOOLEAN;
+import static dev.weir.expressions.function.Signature.DOUBLE;
+import static dev.weir.expressions.function.Signature.INT;
+import static dev.weir.expressions.function.Signature.LONG;
+
+import dev.weir.expressions.Expression;
+import dev.weir.expressions.Literal;
+import dev.weir.expressions.kernel.Scalar;
+import dev.weir.expressions.kernel.Site;
+import dev.weir.memory.Raw;
+import dev.weir.types.DataType;
+import dev.weir.types.DataTypes;
+import java.util.List;
+import java.util.function.DoubleBinaryOperator;
+import java.util.function.DoubleUnaryOperator;
+
+/**
+ * Functions of doubles. Where Spark uses {@link StrictMath}, so does this, to get the same bits.
+ */
+final class Mathematics {
+  private static final double LOG_OF_TWO = StrictMath.log(2);
+  private static final int LARGEST_FACTORIAL = 20;
+
+  private Mathematics() {}
+
+  static List<ScalarFunction> functions() {
+    return List.of(
+        unary("sqrt", Math::sqrt),
+        unary("cbrt", Math::cbrt),
+        unary("exp", StrictMath::exp),
+        unary("expm1", StrictMath::expm1),
+        logarithm("ln", 0, StrictMath::log),
+        logarithm("log10", 0, StrictMath::log10),
+        logarithm("log2", 0, x -> StrictMath.log(x) / LOG_OF_TWO),
+        logarithm("log1p", -1, StrictMath::log1p),
+        rewrite(
+            "log",
+            1,
+            2,
+            all ->
+                all.size() == 1
+                    ? Functions.call("ln", all.all())
+                    : Functions.call("log to base", all.all())),
+        Signature.of(DOUBLE, "log to base", DOUBLE, DOUBLE)
+            .mayGiveNull()
+            .is(Mathematics::logToBase),
+        binary("power", StrictMath::pow),
+        alias("pow", "power"),
+        binary("hypot", Math::hypot),
+        binary("atan2", (y, x) -> Math.atan2(y + 0.0, x + 0.0)),
+        unary("sin", Math::sin),
+        unary("cos", Math::cos),
+        unary("tan", Math::tan),
+        unary("cot", x -> 1 / Math.tan(x)),
+        unary("sec", x -> 1 / Math.cos(x)),
+        unary("csc", x -> 1 / Math.sin(x)),
+        unary("asin", Math::asin),
+        unary("acos", Math::acos),
+        unary("atan", Math::atan),
+        unary("sinh", Math::sinh),
+        unary("cosh", Math::cosh),
+        unary("tanh", Math::tanh),
+        unary("degrees", Math::toDegrees),
+        unary("radians", Math::toRadians),
+        unary("rint", Math::rint),
+        unary("signum", Math::signum),
+        alias("sign", "signum"),
+        rewrite("pi", 0, 0, _ -> Literal.of(Math.PI)),
+        rewrite("e", 0, 0, _ -> Literal.of(Math.E)),
+        Signature.of(LONG, "factorial", INT).mayGiveNull().is(Mathematics::factorial),
+        Signature.of(BOOLEAN, "isnan", DOUBLE)
+            .means(all -> Functions.call("<=>", all.get(0), Literal.of(Double.NaN))),
+        rewrite("nanvl", 2, 2, Mathematics::replaceNan));
+  }
+
+  private static ScalarFunction unary(String name, DoubleUnaryOperator function) {
+    return Signature.of(DOUBLE, name, DOUBLE).is(new Unary(function));
+  }
+
+  private static ScalarFunction binary(String name, DoubleBinaryOperator function) {
+    return Signature.of(DOUBLE, name, DOUBLE, DOUBLE).is(new Binary(function));
+  }
+
+  private static ScalarFunction logarithm(String name, double floor, DoubleUnaryOperator function) {
+    return Signature.of(DOUBLE, name, DOUBLE)
+        .mayGiveNull()
+        .is(new Above(floor, new Unary(function)));
+  }
+
+  private record Unary(DoubleUnaryOperator function) implements Scalar {
+    @Override
+    public boolean apply(Site site, long out, long value, long second, long third) {
+      return Numbers.putFloating(out, 8, function.applyAsDouble(Raw.getDouble(value)));
+    }
+  }
+
+  private record Binary(DoubleBinaryOperator function) implements Scalar {
+    @Override
+    public boolean apply(Site site, long out, long first, long second, long third) {
+      return Numbers.putFloating(
+          out, 8, function.applyAsDouble(Raw.getDouble(first), Raw.getDouble(second)));
+    }
+  }
+
+  /** Gives null at or below a floor. */
+  private record Above(double floor, Unary function) implements Scalar {
+    @Override
+    public boolean apply(Site site, long out, long value, long second, long third) {
+      return Raw.getDouble(value) <= floor
+          ? site.giveNull()
+          : function.apply(site, out, value, 0, 0);
+    }
+  }
+
+  private static boolean logToBase(Site site, long out, long base, long value, long third) {
+    return (Raw.getDouble(base) <= 0 || Raw.getDouble(value) <= 0)
+        ? site.giveNull()
+        : Numbers.putFloating(
+            out, 8, StrictMath.log(Raw.getDouble(value)) / StrictMath.log(Raw.getDouble(base)));
+  }
+
+  private static boolean factorial(Site site, long out, long value, long second, long third) {
+    int number = Raw.getInt(value);
+    if (number < 0 || number > LARGEST_FACTORIAL) {
+      return site.giveNull();
+    }
+    long product = 1;
+    for (; number > 1; number--) {
+      product *= number;
+    }
+    return Numbers.putExact(out, 8, product);
+  }
+
+  private static Expression replaceNan(Arguments arguments) {
+    boolean floats =
+        arguments.type(0).equals(DataTypes.FloatType)
+            && (arguments.type(1).equals(DataTypes.FloatType)
+                || arguments.type(1).equals(DataTypes.NullType));
+    DataType type = floats ? DataTypes.FloatType : DOUBLE;
+    return Functions.call(
+        "if",
+        Functions.call("isnan", arguments.repeated(0, 2)),
+        arguments.as(1, type),
+        arguments.as(0, type));
+  }
+}

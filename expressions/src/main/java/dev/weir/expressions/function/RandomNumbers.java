@@ -1,0 +1,102 @@
+package dev.weir.expressions.function;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.expressions.Call;
+import dev.weir.expressions.Literal;
+import dev.weir.expressions.kernel.Evaluator;
+import dev.weir.expressions.kernel.Lane;
+import dev.weir.memory.Raw;
+import dev.weir.types.DataType;
+import dev.weir.vectors.Batch;
+import dev.weir.vectors.Vector;
+import dev.weir.vectors.hash.SparkHash;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Spark's random numbers: for a seed and a partition, the same sequence as Spark gives. */
+final class RandomNumbers {
+  private RandomNumbers() {}
+
+  static List<ScalarFunction> functions() {
+    return List.of(
+        random("rand", Random::nextDouble),
+        random("randn", Random::nextGaussian),
+        ScalarFunction.alias("random", "rand"));
+  }
+
+  private static ScalarFunction random(String name, ToDoubleFunction<Random> draw) {
+    return new ScalarFunction(
+        name,
+        0,
+        1,
+        all -> all.call(Signature.DOUBLE, Literal.of(seed(all))).with(Call.Effect.VOLATILE),
+        (call, lane) ->
+            new Draws(draw, (Long) requireNonNull(((Literal) call.argument(0)).value()), lane));
+  }
+
+  private static long seed(Arguments arguments) {
+    if (arguments.size() == 0) {
+      return ThreadLocalRandom.current().nextLong();
+    }
+    if (arguments.get(0) instanceof Literal(var value, DataType type)
+        && (value == null || type.kind().isIntegral())) {
+      return value == null ? 0 : ((Number) value).longValue();
+    }
+    throw arguments.mismatch("needs an integer constant as its seed");
+  }
+
+  private static final class Draws implements Evaluator {
+    private final ToDoubleFunction<Random> draw;
+    private final long seed;
+    private final Lane lane;
+    private final Vector result;
+    private @Nullable Random random;
+    private long partition;
+
+    Draws(ToDoubleFunction<Random> draw, long seed, Lane lane) {
+      this.draw = draw;
+      this.seed = seed;
+      this.lane = lane;
+      result = new Vector(Signature.DOUBLE, lane.workspace());
+    }
+
+    @Override
+    public Vector evaluate(Batch input) {
+      if (random == null || partition != lane.partition()) {
+        partition = lane.partition();
+        random = new XorShift(seed + partition);
+      }
+      long out = result.start(input.size());
+      for (int row = 0; row < input.size(); row++) {
+        Raw.putDouble(out + 8L * row, draw.applyAsDouble(random));
+      }
+      return result;
+    }
+  }
+
+  /** Marsaglia's generator, started from two Murmur3 hashes of the seed's big-endian bytes. */
+  private static final class XorShift extends Random {
+    private static final int HASH_SEED = 0x3C074A61;
+
+    private long state;
+
+    XorShift(long seed) {
+      int low = SparkHash.hashLong(Long.reverseBytes(seed), HASH_SEED);
+      state =
+          (long) SparkHash.hashLong(Long.reverseBytes(seed), low) << 32
+              | Integer.toUnsignedLong(low);
+    }
+
+    @Override
+    protected int next(int bits) {
+      state ^= state << 21;
+      state ^= state >>> 35;
+      state ^= state << 4;
+      return (int) (state & ((1L << bits) - 1));
+    }
+  }
+}

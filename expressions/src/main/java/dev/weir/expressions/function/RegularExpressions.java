@@ -1,0 +1,151 @@
+package dev.weir.expressions.function;
+
+import static dev.weir.expressions.function.ScalarFunction.alias;
+import static dev.weir.expressions.function.Signature.BOOLEAN;
+import static dev.weir.expressions.function.Signature.INT;
+import static dev.weir.expressions.function.Signature.STRING;
+
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
+import dev.weir.expressions.Expression;
+import dev.weir.expressions.Literal;
+import dev.weir.expressions.SqlText;
+import dev.weir.expressions.kernel.Chars;
+import dev.weir.expressions.kernel.Prepared;
+import dev.weir.expressions.kernel.Scalar;
+import dev.weir.expressions.kernel.Site;
+import dev.weir.memory.Raw;
+import dev.weir.types.DataType;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+
+/** Java's regular expressions, which are Spark's. Each takes the text and then the pattern. */
+final class RegularExpressions {
+  private static final Pattern PLAIN = Pattern.compile("[\\w ,:;/@#=-]*");
+
+  private RegularExpressions() {}
+
+  static List<ScalarFunction> functions() {
+    return List.of(
+        Signature.of(BOOLEAN, "rlike", STRING, STRING).means(RegularExpressions::matches),
+        alias("regexp", "rlike"),
+        define(
+            Signature.of(BOOLEAN, "regexp_like", STRING, STRING),
+            (site, out, value, pattern, _) ->
+                Numbers.putFlag(out, find(start(site, value, pattern)))),
+        define(
+            Signature.of(STRING, "regexp_extract", STRING, STRING, INT).orElse(1),
+            RegularExpressions::extract),
+        define(
+            Signature.of(STRING, "regexp_replace", STRING, STRING, STRING),
+            RegularExpressions::replace),
+        define(Signature.of(INT, "regexp_count", STRING, STRING), RegularExpressions::count),
+        define(Signature.of(INT, "regexp_instr", STRING, STRING), RegularExpressions::position),
+        Signature.of(STRING, "regexp_substr", STRING, STRING)
+            .means(all ->
+                Functions.call(
+                    "nullif",
+                    Functions.call("regexp_extract", all.get(0), all.get(1), Literal.of(0)),
+                    Literal.of(""))));
+  }
+
+  private record Compiled(Prepared<Matcher> pattern, Prepared<String> replacement) {}
+
+  private static ScalarFunction define(Signature signature, Scalar operation) {
+    return signature
+        .mayFail()
+        .is(
+            workspace ->
+                new Compiled(
+                    new Prepared<>(workspace, RegularExpressions::compile),
+                    new Prepared<>(workspace, text -> text)),
+            operation);
+  }
+
+  private static Matcher compile(String pattern) {
+    try {
+      return Pattern.compile(pattern).matcher("");
+    } catch (PatternSyntaxException e) {
+      throw new WeirException(
+          ErrorCode.INVALID_ARGUMENT,
+          "'%s' is not a regular expression: %s."
+              .formatted(SqlText.shorten(pattern), e.getDescription()));
+    }
+  }
+
+  private static Expression matches(Arguments arguments) {
+    boolean plain =
+        arguments.get(1) instanceof Literal(String text, DataType _)
+            && PLAIN.matcher(text).matches();
+    return Functions.call(plain ? "contains" : "regexp_like", arguments.all());
+  }
+
+  private static Matcher matcher(Site site, long pattern) {
+    return site.attachment(Compiled.class).pattern.of(pattern);
+  }
+
+  private static Matcher start(Site site, long value, long pattern) {
+    return matcher(site, pattern).reset(site.chars(value));
+  }
+
+  private static boolean find(Matcher matcher) {
+    try {
+      return matcher.find();
+    } catch (StackOverflowError _) {
+      throw new WeirException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "'%s' repeats a group too often in one value. Use a class, as [ab]* for (a|b)*."
+              .formatted(SqlText.shorten(matcher.pattern().pattern())));
+    }
+  }
+
+  private static boolean extract(Site site, long out, long value, long pattern, long number) {
+    Chars text = site.chars(value);
+    Matcher matcher = matcher(site, pattern).reset(text);
+    int group = Raw.getInt(number);
+    StringBuilder result = site.startText();
+    if (find(matcher)) {
+      if (group < 0 || group > matcher.groupCount()) {
+        return site.fail(ErrorCode.INVALID_ARGUMENT);
+      } else if (matcher.start(group) >= 0) {
+        result.append(text, matcher.start(group), matcher.end(group));
+      }
+    }
+    return site.finishText(out);
+  }
+
+  private static boolean replace(Site site, long out, long value, long pattern, long other) {
+    Matcher matcher = start(site, value, pattern);
+    String replacement = site.attachment(Compiled.class).replacement.of(other);
+    StringBuilder result = site.startText();
+    while (find(matcher)) {
+      // A reference to a group copies at most the match, lookarounds aside.
+      site.checkText(
+          result.length()
+              + (replacement.length() / 2 + 1L) * (matcher.end() - matcher.start() + 2));
+      try {
+        matcher.appendReplacement(result, replacement);
+      } catch (IllegalArgumentException | IndexOutOfBoundsException _) {
+        return site.fail(ErrorCode.INVALID_ARGUMENT);
+      }
+    }
+    matcher.appendTail(result);
+    return site.finishText(out);
+  }
+
+  private static boolean count(Site site, long out, long value, long pattern, long third) {
+    Matcher matcher = start(site, value, pattern);
+    int count = 0;
+    while (find(matcher)) {
+      count++;
+    }
+    return Numbers.putExact(out, 4, count);
+  }
+
+  private static boolean position(Site site, long out, long value, long pattern, long third) {
+    Matcher matcher = start(site, value, pattern);
+    return Numbers.putExact(out, 4, find(matcher) ? matcher.start() + 1 : 0);
+  }
+}

@@ -1,0 +1,99 @@
+package dev.weir.expressions.function;
+
+import dev.weir.expressions.Call;
+import dev.weir.expressions.Expression;
+import dev.weir.expressions.Literal;
+import dev.weir.expressions.kernel.Prepared;
+import dev.weir.expressions.kernel.Scalar;
+import dev.weir.expressions.kernel.ScalarEvaluator;
+import dev.weir.types.DataType;
+import dev.weir.types.DataTypes;
+import dev.weir.vectors.Workspace;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/**
+ * Defines a function of up to three values by the types that its arguments are cast to.
+ *
+ * @param defaults the values of the last parameters, which may then be left out
+ */
+record Signature(
+    String name,
+    DataType result,
+    List<DataType> parameters,
+    List<Object> defaults,
+    Call.Nulls nulls,
+    boolean fallible) {
+  static final DataType BOOLEAN = DataTypes.BooleanType;
+  static final DataType INT = DataTypes.IntegerType;
+  static final DataType LONG = DataTypes.LongType;
+  static final DataType DOUBLE = DataTypes.DoubleType;
+  static final DataType STRING = DataTypes.StringType;
+  static final DataType BINARY = DataTypes.BinaryType;
+  static final DataType DATE = DataTypes.DateType;
+  static final DataType TIMESTAMP = DataTypes.TimestampType;
+
+  static Signature of(DataType result, String name, DataType... parameters) {
+    return new Signature(
+        name, result, List.of(parameters), List.of(), Call.Nulls.IF_ANY_ARGUMENT, false);
+  }
+
+  Signature orElse(Object... values) {
+    return new Signature(name, result, parameters, List.of(values), nulls, fallible);
+  }
+
+  Signature mayFail() {
+    return new Signature(name, result, parameters, defaults, nulls, true);
+  }
+
+  Signature mayGiveNull() {
+    return new Signature(name, result, parameters, defaults, Call.Nulls.ANY_TIME, fallible);
+  }
+
+  ScalarFunction is(Scalar operation) {
+    return define((call, lane) -> new ScalarEvaluator(call, operation, lane));
+  }
+
+  /** Defines an operation that finds an object of its own in {@link Site#attachment}. */
+  ScalarFunction is(Function<Workspace, Object> attachment, Scalar operation) {
+    return define((call, lane) ->
+        new ScalarEvaluator(call, operation, lane, attachment.apply(lane.workspace())));
+  }
+
+  /** Defines an operation that reads one string argument through {@link Site#prepared}. */
+  ScalarFunction prepares(Function<String, Object> maker, Scalar operation) {
+    return is(workspace -> new Prepared<>(workspace, maker), operation);
+  }
+
+  /** Defines the function in terms of others, given arguments of the parameters' types. */
+  ScalarFunction means(ScalarFunction.Resolver rewrite) {
+    return ScalarFunction.rewrite(
+        name,
+        least(),
+        parameters.size(),
+        given -> rewrite.resolve(new Arguments(name, cast(given))));
+  }
+
+  private ScalarFunction define(ScalarFunction.Compiler compiler) {
+    return new ScalarFunction(
+        name,
+        least(),
+        parameters.size(),
+        given -> Call.of(name, cast(given), result).with(nulls).mayFailIf(fallible),
+        compiler);
+  }
+
+  private int least() {
+    return parameters.size() - defaults.size();
+  }
+
+  private List<Expression> cast(Arguments given) {
+    return IntStream.range(0, parameters.size())
+        .mapToObj(at ->
+            at < given.size()
+                ? given.as(at, parameters.get(at))
+                : Literal.of(defaults.get(at - least())))
+        .toList();
+  }
+}

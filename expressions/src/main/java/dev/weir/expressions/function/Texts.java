@@ -1,0 +1,246 @@
+package dev.weir.expressions.function;
+
+import static dev.weir.expressions.function.Functions.call;
+import static dev.weir.expressions.function.ScalarFunction.ANY;
+import static dev.weir.expressions.function.ScalarFunction.alias;
+import static dev.weir.expressions.function.ScalarFunction.rewrite;
+import static dev.weir.expressions.function.Signature.BINARY;
+import static dev.weir.expressions.function.Signature.INT;
+import static dev.weir.expressions.function.Signature.LONG;
+import static dev.weir.expressions.function.Signature.STRING;
+
+import dev.weir.errors.ErrorCode;
+import dev.weir.expressions.Call;
+import dev.weir.expressions.Expression;
+import dev.weir.expressions.Literal;
+import dev.weir.expressions.kernel.Chars;
+import dev.weir.expressions.kernel.Prepared;
+import dev.weir.expressions.kernel.RowEvaluator;
+import dev.weir.expressions.kernel.Site;
+import dev.weir.expressions.kernel.Utf8;
+import dev.weir.memory.Buffer;
+import dev.weir.memory.Raw;
+import dev.weir.vectors.Views;
+import dev.weir.vectors.Workspace;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Functions that measure, rearrange or put together the characters of strings. */
+final class Texts {
+  private static final Literal ZERO = Literal.of(0);
+  private static final Literal ONE = Literal.of(1);
+
+  private Texts() {}
+
+  static List<ScalarFunction> functions() {
+    return List.of(
+        rewrite("octet_length", 1, 1, all -> call("length", Casts.cast(all.bytes(0), BINARY))),
+        rewrite(
+            "bit_length",
+            1,
+            1,
+            all -> call("shiftleft", call("octet_length", all.all()), Literal.of(3))),
+        rewrite("left", 2, 2, all -> call("substring", all.bytes(0), ONE, all.get(1))),
+        Signature.of(STRING, "right", STRING, INT).is(Texts::right),
+        Signature.of(STRING, "space", INT)
+            .means(all -> call("repeat", Literal.of(" "), all.get(0))),
+        rewrite("overlay", 3, 4, Texts::overlay),
+        rewrite("elt", 2, ANY, Texts::pick),
+        Signature.of(INT, "elt index", INT, INT).mayFail().is(Texts::checkIndex),
+        Signature.of(STRING, "reverse", STRING).is(Texts::reverse),
+        Signature.of(STRING, "initcap", STRING)
+            .means(all -> call("capitalize words", call("lower", all.all()))),
+        Signature.of(STRING, "capitalize words", STRING).is(Texts::capitalize),
+        Signature.of(INT, "ascii", STRING).is(Texts::ascii),
+        Signature.of(STRING, "chr", LONG).is(Texts::character),
+        alias("char", "chr"),
+        Signature.of(STRING, "translate", STRING, STRING, STRING)
+            .is(Translation::new, Texts::translate),
+        Signature.of(INT, "levenshtein", STRING, STRING).is(Workspace::buffer, Texts::editDistance),
+        new ScalarFunction(
+            "concat_ws",
+            1,
+            ANY,
+            all ->
+                Call.of(
+                    "concat_ws",
+                    IntStream.range(0, all.size()).mapToObj(all::string).toList(),
+                    STRING),
+            (call, lane) -> new RowEvaluator(call, Texts::join, lane)));
+  }
+
+  private static boolean right(Site site, long out, long value, long count, long third) {
+    long data = Views.data(value);
+    long end = data + Views.length(value);
+    long start =
+        Utf8.skip(data, end, (long) Utf8.characters(data, Views.length(value)) - Raw.getInt(count));
+    Views.point(out, start, (int) (end - start));
+    return true;
+  }
+
+  private static Expression overlay(Arguments arguments) {
+    Arguments all =
+        new Arguments(
+            "overlay",
+            IntStream.range(0, arguments.size())
+                .mapToObj(at -> arguments.repeated(at, 2))
+                .toList());
+    Expression length = call("length", all.bytes(1));
+    if (all.size() == 4) {
+      length = call("if", call("<", all.integer(3), ZERO), length, all.integer(3));
+    }
+    return call(
+        "concat",
+        call("substring", all.bytes(0), ONE, call("-", all.integer(2), ONE)),
+        all.bytes(1),
+        call("substring", all.bytes(0), call("+", all.integer(2), length)));
+  }
+
+  private static Expression pick(Arguments arguments) {
+    List<Expression> parts =
+        new ArrayList<>(
+            List.of(call("elt index", arguments.get(0), Literal.of(arguments.size() - 1))));
+    boolean binary =
+        arguments.all().stream().skip(1).allMatch(value -> value.type().equals(BINARY));
+    for (int at = 1; at < arguments.size(); at++) {
+      parts.add(Literal.of(at));
+      parts.add(binary ? arguments.get(at) : arguments.string(at));
+    }
+    return call("case of", parts);
+  }
+
+  private static boolean checkIndex(Site site, long out, long index, long count, long third) {
+    return (Raw.getInt(index) >= 1 && Raw.getInt(index) <= Raw.getInt(count))
+        ? Numbers.putExact(out, 4, Raw.getInt(index))
+        : site.fail(ErrorCode.INVALID_ARGUMENT);
+  }
+
+  private static boolean reverse(Site site, long out, long value, long second, long third) {
+    long end = Views.data(value) + Views.length(value);
+    long to = site.startBytes(out, Views.length(value)) + Views.length(value);
+    for (long at = Views.data(value); at < end; ) {
+      if (end - at >= 8 && (Raw.getLong(at) & Utf8.TOP_BITS) == 0) {
+        to -= 8;
+        Raw.putLong(to, Long.reverseBytes(Raw.getLong(at)));
+        at += 8;
+      } else {
+        long next = Raw.getByte(at) >= 0 ? at + 1 : Utf8.next(at, end);
+        to -= next - at;
+        Utf8.copy(at, next - at, to);
+        at = next;
+      }
+    }
+    return site.finishBytes(out);
+  }
+
+  private static boolean capitalize(Site site, long out, long value, long second, long third) {
+    Chars text = site.chars(value);
+    StringBuilder result = site.startText();
+    for (int at = 0, previous = ' '; at < text.length(); at += Character.charCount(previous)) {
+      int point = Character.codePointAt(text, at);
+      result.appendCodePoint(previous == ' ' ? Character.toTitleCase(point) : point);
+      previous = point;
+    }
+    return site.finishText(out);
+  }
+
+  private static boolean ascii(Site site, long out, long value, long second, long third) {
+    long data = Views.data(value);
+    int length = Views.length(value);
+    return Numbers.putExact(
+        out, 4, length == 0 ? 0 : Utf8.codePoint(data, Utf8.next(data, data + length)));
+  }
+
+  private static boolean character(Site site, long out, long value, long second, long third) {
+    StringBuilder text = site.startText();
+    if (Raw.getLong(value) >= 0) {
+      text.append((char) (Raw.getLong(value) & 0xFF));
+    }
+    return site.finishText(out);
+  }
+
+  /** The two lists of characters of {@code translate}. */
+  private record Translation(Prepared<String> from, Prepared<int[]> to) {
+    Translation(Workspace workspace) {
+      this(
+          new Prepared<>(workspace, text -> text),
+          new Prepared<>(workspace, text -> text.codePoints().toArray()));
+    }
+  }
+
+  private static boolean translate(Site site, long out, long value, long second, long third) {
+    Translation lists = site.attachment(Translation.class);
+    String from = lists.from.of(second);
+    int[] to = lists.to.of(third);
+    Chars text = site.chars(value);
+    StringBuilder result = site.startText();
+    for (int at = 0, point; at < text.length(); at += Character.charCount(point)) {
+      point = Character.codePointAt(text, at);
+      int found = from.indexOf(point);
+      int place = found < 0 ? -1 : from.codePointCount(0, found);
+      if (place < to.length) {
+        result.appendCodePoint(place < 0 ? point : to[place]);
+      }
+    }
+    return site.finishText(out);
+  }
+
+  /** Keeps one row of the table of distances, each entry beside a character of the second value. */
+  private static boolean editDistance(Site site, long out, long first, long second, long third) {
+    long row = site.attachment(Buffer.class).ensure(8L * Views.length(second) + 8);
+    long last = row;
+    long end = Views.data(second) + Views.length(second);
+    Raw.putInt(row, 0);
+    for (long at = Views.data(second), next; at < end; at = next) {
+      next = Utf8.next(at, end);
+      last += 8;
+      Raw.putInt(last, (int) ((last - row) / 8));
+      Raw.putInt(last + 4, Utf8.codePoint(at, next));
+    }
+    end = Views.data(first) + Views.length(first);
+    for (long at = Views.data(first), next; at < end; at = next) {
+      next = Utf8.next(at, end);
+      site.spend(last - row);
+      nextDistances(row, last, Utf8.codePoint(at, next));
+    }
+    return Numbers.putExact(out, 4, Raw.getInt(last));
+  }
+
+  private static void nextDistances(long row, long last, int point) {
+    int diagonal = Raw.getInt(row);
+    int left = diagonal + 1;
+    Raw.putInt(row, left);
+    for (long cell = row + 8; cell <= last; cell += 8) {
+      int above = Raw.getInt(cell);
+      left =
+          Math.min(Math.min(left, above) + 1, diagonal + (Raw.getInt(cell + 4) == point ? 0 : 1));
+      Raw.putInt(cell, left);
+      diagonal = above;
+    }
+  }
+
+  /** The first value separates those of the rest that are not null. */
+  private static boolean join(Site site, long out, long[] views) {
+    long separator = views[0];
+    if (separator == 0) {
+      return false;
+    }
+    long length = -Views.length(separator);
+    for (int at = 1; at < views.length; at++) {
+      length += views[at] == 0 ? 0 : (long) Views.length(separator) + Views.length(views[at]);
+    }
+    long to = site.startBytes(out, Math.max(length, 0));
+    for (int at = 1, gap = 0; at < views.length; at++) {
+      if (views[at] != 0) {
+        to =
+            Utf8.copy(
+                Views.data(views[at]),
+                Views.length(views[at]),
+                Utf8.copy(Views.data(separator), gap, to));
+        gap = Views.length(separator);
+      }
+    }
+    return site.finishBytes(out);
+  }
+}

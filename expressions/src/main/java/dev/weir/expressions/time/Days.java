@@ -1,0 +1,117 @@
+package dev.weir.expressions.time;
+
+import java.time.Month;
+import java.time.Year;
+
+/** Arithmetic on days since 1970-01-01, with no objects. */
+public final class Days {
+  public static final long SECOND = 1_000_000;
+  public static final long MINUTE = 60 * SECOND;
+  public static final long HOUR = 60 * MINUTE;
+
+  /** The microseconds in a day. */
+  public static final long MICROS = 24 * HOUR;
+
+  private static final long ERA_DAYS = 146_097;
+
+  /** Counting from a 1 March this many eras back keeps every number positive. */
+  private static final long ERAS = 1_000_000;
+
+  private static final long ORIGIN = 719_468 + ERAS * ERA_DAYS;
+
+  private Days() {}
+
+  /** Returns 32 times the months since the year 0, plus the day of the month. */
+  private static long civil(long days) {
+    long quarterDays = 4 * (days + ORIGIN) + 3;
+    long century = quarterDays / ERA_DAYS;
+    int inCentury = (int) (quarterDays - century * ERA_DAYS) | 3;
+    int year = inCentury / 1461;
+    // Months from March have a length of 30.6 days on average, and the leap day comes last.
+    int fifths = (inCentury - year * 1461) / 4 * 5 + 2;
+    long months = ((century - 4 * ERAS) * 100 + year) * 12 + fifths / 153 + 2;
+    return months << 5 | (fifths % 153 / 5 + 1);
+  }
+
+  /** Returns the whole months since the start of the year 0. */
+  public static long months(long days) {
+    return civil(days) >> 5;
+  }
+
+  public static long year(long days) {
+    return Math.floorDiv(months(days), 12);
+  }
+
+  public static int month(long days) {
+    return Math.floorMod(months(days), 12) + 1;
+  }
+
+  public static int quarter(long days) {
+    return (month(days) + 2) / 3;
+  }
+
+  public static int dayOfMonth(long days) {
+    return (int) civil(days) & 31;
+  }
+
+  public static long dayOfYear(long days) {
+    return days - firstOf(year(days) * 12) + 1;
+  }
+
+  /** Returns 0 for Monday and 6 for Sunday. */
+  public static int weekday(long days) {
+    return Math.floorMod(days + 3, 7);
+  }
+
+  /** Returns the Thursday of the same week, whose year is the one that ISO 8601 gives the week. */
+  public static long thursday(long days) {
+    return days - weekday(days) + 3;
+  }
+
+  public static long week(long days) {
+    return (dayOfYear(thursday(days)) + 6) / 7;
+  }
+
+  /** Returns the first day of a month that is counted as {@link #months} does. */
+  public static long firstOf(long months) {
+    long sinceOrigin = months - 2 + ERAS * 400 * 12;
+    long year = sinceOrigin / 12;
+    return year * 365
+        + year / 4
+        - year / 100
+        + year / 400
+        + (153 * (sinceOrigin - year * 12) + 2) / 5
+        - ORIGIN;
+  }
+
+  public static long lastOfMonth(long days) {
+    return firstOf(months(days) + 1) - 1;
+  }
+
+  /** Keeps the day of the month, or takes the last if the new month is too short for it. */
+  public static long plusMonths(long days, int more) {
+    long civil = civil(days);
+    long months = (civil >> 5) + more;
+    long day = firstOf(months) + (civil & 31) - 1;
+    return (civil & 31) <= 28 ? day : Math.min(day, firstOf(months + 1) - 1);
+  }
+
+  public static boolean exists(int year, int month, int day) {
+    return month >= 1
+        && month <= 12
+        && day >= 1
+        && day <= Month.of(month).length(Year.isLeap(year));
+  }
+
+  public static long of(int year, int month, int day) {
+    return firstOf(year * 12L + month - 1) + day - 1;
+  }
+
+  public static long ofMicros(long micros) {
+    return Math.floorDiv(micros, MICROS);
+  }
+
+  public static long timeOfDay(long micros) {
+    return Math.floorMod(micros, MICROS);
+  }
+}

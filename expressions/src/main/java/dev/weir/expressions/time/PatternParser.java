@@ -1,0 +1,200 @@
+package dev.weir.expressions.time;
+
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
+import dev.weir.expressions.SqlText;
+import dev.weir.expressions.decimal.Decimals;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Reads times in one pattern, for one thread. What the pattern lacks is as in 1970-01-01 00:00. */
+public final class PatternParser {
+  public static final long NONE = Long.MIN_VALUE;
+
+  private static final int ABSENT = Integer.MIN_VALUE;
+  private static final String LETTERS = "yMdDEHKamsSX";
+
+  private final TimePattern.Part[] parts;
+  private final int[] fields = new int[LETTERS.length()];
+  private CharSequence text = "";
+  private int at;
+
+  public PatternParser(String pattern) {
+    parts = new TimePattern(pattern).parts;
+    if (Stream.of(parts).anyMatch(part -> part.count() > 0 && "EQq".indexOf(part.letter()) >= 0)) {
+      throw new WeirException(
+          ErrorCode.INVALID_ARGUMENT,
+          "E and Q can only be written, so '" + SqlText.shorten(pattern) + "' cannot be read.");
+    }
+  }
+
+  /** Returns microseconds since 1970, or {@link #NONE}. */
+  public long parse(CharSequence value, boolean applyZone) {
+    text = value;
+    at = 0;
+    Arrays.fill(fields, ABSENT);
+    for (int part = 0; part < parts.length; part++) {
+      if (!(parts[part].count() == 0 ? skip(parts[part].letter()) : read(part))) {
+        return NONE;
+      }
+    }
+    long days = days();
+    int half = get('a', 0);
+    int hour = get('H', get('K', 0) + 12 * half);
+    if (at < text.length()
+        || days == NONE
+        || Math.abs(days) >= Long.MAX_VALUE / Days.MICROS - 1
+        || get('a', hour / 12) != hour / 12) {
+      return NONE;
+    }
+    long minutes = hour * 60L + get('m', 0) - (applyZone ? get('X', 0) : 0);
+    return days * Days.MICROS + minutes * Days.MINUTE + get('s', 0) * Days.SECOND + get('S', 0);
+  }
+
+  private long days() {
+    int year = get('y', 1970);
+    if (get('D', 0) == 0) {
+      return Days.exists(year, get('M', 1), get('d', 1))
+          ? Days.of(year, get('M', 1), get('d', 1))
+          : NONE;
+    }
+    long days = Days.of(year, 1, get('D', 1));
+    boolean agrees =
+        Days.year(days) == year
+            && get('M', Days.month(days)) == Days.month(days)
+            && get('d', Days.dayOfMonth(days)) == Days.dayOfMonth(days);
+    return agrees ? days : NONE;
+  }
+
+  private int get(char letter, int otherwise) {
+    int value = fields[LETTERS.indexOf(letter)];
+    return value == ABSENT ? otherwise : value;
+  }
+
+  /** Keeps a value, unless it is out of range or the field already has another. */
+  private boolean set(char letter, int value, int least, int most) {
+    boolean valid = value >= least && value <= most && get(letter, value) == value;
+    fields[LETTERS.indexOf(letter)] = value;
+    return valid;
+  }
+
+  private boolean read(int part) {
+    char letter = parts[part].letter();
+    int count = parts[part].count();
+    return switch (letter) {
+      case 'y' -> count == 2 ? set('y', 2000 + digits(2, 2), 2000, 2099) : year(part, count);
+      case 'M' ->
+          set('M', count > 2 ? name(TimePattern.MONTHS, count == 4) + 1 : number(part, 2), 1, 12);
+      case 'd' -> set('d', number(part, 2), 1, 31);
+      case 'D' -> set('D', number(part, 3), 1, 366);
+      case 'H' -> set('H', number(part, 2), 0, 23);
+      case 'K' -> set('K', number(part, 2), 0, 11);
+      case 'k' -> clockHour('H', number(part, 2), 24);
+      case 'h' -> clockHour('K', number(part, 2), 12);
+      case 'm', 's' -> set(letter, number(part, 2), 0, 59);
+      case 'a' -> set('a', name(TimePattern.HALVES, true), 0, 1);
+      case 'S' -> fraction(count);
+      default -> offset(letter, count);
+    };
+  }
+
+  private boolean clockHour(char letter, int hour, int last) {
+    return hour >= 1 && hour <= last && set(letter, hour % last, 0, last);
+  }
+
+  /** With four letters or more, only a sign allows more digits than that. */
+  private boolean year(int part, int count) {
+    boolean negative = skip('-');
+    boolean longer = count > 3 && !negative && skip('+');
+    int year =
+        count > 3 && !negative && !longer
+            ? digits(count, count)
+            : digits(longer ? count + 1 : count, room(part, 9));
+    return year >= 0 && set('y', negative ? -year : year, -999_999, 999_999);
+  }
+
+  private int number(int part, int widest) {
+    return digits(parts[part].count(), room(part, parts[part].count() == 1 ? 9 : widest));
+  }
+
+  /** Returns how many digits a field may take, leaving some for the fields that follow at once. */
+  private int room(int part, int most) {
+    int run = 0;
+    while (at + run < text.length() && isDigit(text.charAt(at + run))) {
+      run++;
+    }
+    for (int next = part + 1;
+        next < parts.length
+            && "yMdDHhKkmsS".indexOf(parts[next].letter()) >= 0
+            && parts[next].count() > 0;
+        next++) {
+      if (parts[next].letter() == 'M' && parts[next].count() > 2) {
+        break;
+      }
+      run -= parts[next].count();
+    }
+    return Math.min(run, most);
+  }
+
+  private boolean fraction(int count) {
+    int start = at;
+    long value = digits(1, count);
+    return value >= 0
+        && set('S', (int) (value * Decimals.power(9 - (at - start)) / 1000), 0, 999_999);
+  }
+
+  private boolean offset(char letter, int count) {
+    if (letter == 'X' && skip('Z')) {
+      return set('X', 0, 0, 0);
+    }
+    int sign = skip('-') ? -1 : skip('+') ? 1 : 0;
+    int hours = digits(2, 2);
+    boolean optional =
+        letter != 'Z' && count == 1 && !(at < text.length() && isDigit(text.charAt(at)));
+    int minutes = optional ? 0 : letter == 'Z' || count < 3 || skip(':') ? digits(2, 2) : -1;
+    return sign != 0
+        && hours >= 0
+        && minutes >= 0
+        && minutes < 60
+        && set('X', sign * (hours * 60 + minutes), -18 * 60, 18 * 60);
+  }
+
+  /** Returns the place in a list of the name that comes next, or of its first 3 letters; or -1. */
+  private int name(List<String> names, boolean whole) {
+    int start = at;
+    for (int place = 0; place < names.size(); place++) {
+      String name = names.get(place);
+      int length = whole ? name.length() : 3;
+      at = start;
+      while (at - start < length && skip(name.charAt(at - start))) {
+        if (at - start == length) {
+          return place;
+        }
+      }
+    }
+    return -1;
+  }
+
+  /** Returns -1 if there are too few. */
+  private int digits(int least, int most) {
+    int start = at;
+    int value = 0;
+    while (at - start < most && at < text.length() && isDigit(text.charAt(at))) {
+      value = value * 10 + text.charAt(at++) - '0';
+    }
+    return at - start < least ? -1 : value;
+  }
+
+  private static boolean isDigit(char character) {
+    return character >= '0' && character <= '9';
+  }
+
+  private boolean skip(char expected) {
+    boolean found =
+        at < text.length()
+            && Character.toLowerCase(text.charAt(at)) == Character.toLowerCase(expected);
+    at += found ? 1 : 0;
+    return found;
+  }
+}

@@ -1,0 +1,66 @@
+package dev.weir.planner.sql;
+
+import dev.weir.expressions.Literal;
+import dev.weir.planner.sql.grammar.SqlParser;
+import dev.weir.planner.syntax.Position;
+import dev.weir.planner.syntax.Term;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.antlr.v4.runtime.tree.ParseTree;
+
+/** The calls that SQL writes with words of their own. */
+final class SpecialCalls {
+  private static final Set<String> UNIT_FIRST =
+      Set.of("timestampadd", "timestampdiff", "dateadd", "date_add", "datediff", "date_diff");
+
+  private SpecialCalls() {}
+
+  static Term of(SqlParser.ValueContext call, List<Term> operands) {
+    Position position = Tokens.position(call);
+    return switch (call) {
+      case SqlParser.IntervalContext _ -> {
+        String text =
+            IntStream.range(1, call.getChildCount())
+                .mapToObj(call::getChild)
+                .map(SpecialCalls::words)
+                .collect(Collectors.joining(" "));
+        yield new Term.Apply(
+            "interval", List.of(new Term.Constant(Literal.of(text), position)), position);
+      }
+      case SqlParser.TrimContext trim ->
+          new Term.Apply(
+              trim.LEADING() != null ? "ltrim" : trim.TRAILING() != null ? "rtrim" : "trim",
+              operands,
+              position);
+      default ->
+          new Term.Apply(call.getStart().getText().toLowerCase(Locale.ROOT), operands, position);
+    };
+  }
+
+  private static String words(ParseTree part) {
+    String text = part.getText();
+    return part instanceof SqlParser.IntervalPartContext amount
+        ? text.substring(0, text.length() - amount.UNIT().getText().length())
+            + " "
+            + amount.UNIT().getText().toUpperCase(Locale.ROOT)
+        : text;
+  }
+
+  /** Makes text of the bare word in {@code extract(year FROM d)} or {@code datediff(day, a, b)}. */
+  static Term withUnit(Term term) {
+    if (term instanceof Term.Apply call
+        && (call.function().equals("extract")
+            ? call.arguments().size() == 2
+            : UNIT_FIRST.contains(call.function()) && call.arguments().size() == 3)
+        && call.arguments().getFirst() instanceof Term.Name word) {
+      List<Term> arguments = new ArrayList<>(call.arguments());
+      arguments.set(0, new Term.Constant(Literal.of(word.last()), word.position()));
+      return new Term.Apply(call.function(), arguments, call.distinct(), call.position());
+    }
+    return term;
+  }
+}
