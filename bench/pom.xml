@@ -32,7 +32,7 @@
     <dependency>
       <groupId>dev.weir</groupId>
       <artifactId>weir-testing</artifactId>
-      <scope>test</scope>
+      <scope>compile</scope>
     </dependency>
   </dependencies>
 

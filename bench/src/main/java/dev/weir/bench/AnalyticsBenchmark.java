@@ -1,11 +1,11 @@
 package dev.weir.bench;
 
+import java.nio.file.Path;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
-import org.openjdk.jmh.annotations.TearDown;
 
 /** Each aggregate function and form of window over four million rows in memory, beside DuckDB. */
 @State(Scope.Benchmark)
@@ -77,25 +77,19 @@ public class AnalyticsBenchmark {
 
   @Setup
   public void load() {
-    peer = Peer.open(subject, 0);
+
     String columns =
         """
         i AS id, (hash(i, 'k') % 1000)::INT AS k, (hash(i, 'many') % 1000000)::INT AS many,
         (hash(i, 'v') % 1000)::BIGINT AS v, hash(i, 'x') / 2 ** 64 AS x, 'name-' || hash(i, 's') % 100000 AS s
         """;
-    peer.table(
-        "t",
-        Tables.written("analytics", "SELECT " + columns + " FROM range(" + ROWS + ") t(i)"),
-        true);
+    Path file =
+        Tables.written("analytics", "SELECT " + columns + " FROM range(" + ROWS + ")  t(i)");
+    peer = LoadedPeers.get(subject, 0, "analytics", opened -> opened.table("t", file, true));
   }
 
   @Benchmark
   public String query() {
     return Answers.check(job.name(), peer.answer(job.sql()));
-  }
-
-  @TearDown
-  public void close() {
-    peer.close();
   }
 }

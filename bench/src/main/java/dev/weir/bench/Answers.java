@@ -3,12 +3,16 @@ package dev.weir.bench;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** Fails a run in which two engines, or two runs of one, answer the same question differently. */
 final class Answers {
   private static final Map<String, String> FIRST = new ConcurrentHashMap<>();
 
   private static final AtomicInteger DIFFERENCES = new AtomicInteger();
+
+  private static final Pattern FRACTION = Pattern.compile("-?\\d+\\.\\d+(E-?\\d+)?");
 
   private Answers() {}
 
@@ -18,10 +22,23 @@ final class Answers {
 
   static String check(String question, String answer) {
     String first = FIRST.computeIfAbsent(question, _ -> answer);
-    if (answer.isEmpty() || !first.equals(answer)) {
+    if (answer.isEmpty() || !agree(first.split(" ", -1), answer.split(" ", -1))) {
       DIFFERENCES.incrementAndGet();
       throw new IllegalStateException(question + " gave " + first + "and then " + answer);
     }
     return answer;
+  }
+
+  /** DuckDB divides decimals as doubles, where Spark's rules keep six places. */
+  private static boolean agree(String[] left, String[] right) {
+    return left.length == right.length
+        && IntStream.range(0, left.length)
+            .allMatch(at -> left[at].equals(right[at]) || differByRounding(left[at], right[at]));
+  }
+
+  private static boolean differByRounding(String left, String right) {
+    return FRACTION.matcher(left).matches()
+        && FRACTION.matcher(right).matches()
+        && Math.abs(Double.parseDouble(left) - Double.parseDouble(right)) <= 1e-6;
   }
 }

@@ -21,6 +21,7 @@ public final class Main {
     switch (arguments.length == 0 ? "operators" : arguments[0]) {
       case "operators" -> jmh(OperatorBenchmark.class, rest);
       case "analytics" -> jmh(AnalyticsBenchmark.class, rest);
+      case "tpch" -> jmh(TpchBenchmark.class, rest);
       case "collections" -> jmh(CollectionsBenchmark.class, rest);
       case "shuffle" -> jmh(ShuffleBenchmark.class, rest);
       case "spill" -> jmh(SpillBenchmark.class, rest);
@@ -28,7 +29,7 @@ public final class Main {
       case "cancel" -> CancelLatency.run();
       default -> {
         System.err.println(
-            "Suites: operators, analytics, collections, shuffle, spill, limits, cancel.");
+            "Suites: operators, tpch, analytics, collections, shuffle, spill, limits, cancel.");
         System.exit(2);
       }
     }

@@ -26,7 +26,7 @@ final class Ratios {
       BenchmarkParams params = result.getParams();
       String name =
           params.getParamsKeys().stream()
-              .filter(key -> !key.equals(SUBJECT))
+              .filter(key -> !key.equals(SUBJECT) && varies(results, key))
               .map(params::getParam)
               .collect(Collectors.joining(" "));
       double median = result.getPrimaryResult().getStatistics().getPercentile(50);
@@ -52,10 +52,24 @@ final class Ratios {
       if (ratios.length > 0) {
         double mean = Math.exp(Arrays.stream(ratios).map(Math::log).average().orElseThrow());
         out.printf(
-            "%s against Weir: geometric mean %.2fx, least %.2fx, over %d of %d cases%n",
-            other, mean, ratios[0], ratios.length, cases.size());
+            "%s against Weir: geometric mean %.2fx, least %.2fx, in total %.2fx, over %d of %d cases%n",
+            other,
+            mean,
+            ratios[0],
+            total(cases, other) / total(cases, WEIR),
+            ratios.length,
+            cases.size());
       }
     }
+  }
+
+  private static boolean varies(Collection<RunResult> results, String key) {
+    return key.equals("job")
+        || results.stream().map(result -> result.getParams().getParam(key)).distinct().count() > 1;
+  }
+
+  private static double total(Map<String, Map<String, Double>> cases, String subject) {
+    return cases.values().stream().mapToDouble(times -> time(times, subject)).sum();
   }
 
   /** A subject that failed has no time. */

@@ -1,0 +1,56 @@
+package dev.weir.bench;
+
+import dev.weir.testing.Tpch;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.function.Consumer;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+
+/** The 22 queries of TPC-H, each parsed and planned every time, beside DuckDB. */
+@State(Scope.Benchmark)
+public class TpchBenchmark {
+  @Param({
+    "1", "2", "3", "4", "5", "6", "7", "8", "9", "10", "11", "12", "13", "14", "15", "16", "17",
+    "18", "19", "20", "21", "22"
+  })
+  public int job;
+
+  /** In MiB, or 0 for each engine's default. */
+  @Param("0")
+  public long memory;
+
+  @Param("1")
+  public double scale;
+
+  /** {@code memory} or {@code parquet}. */
+  @Param("memory")
+  public String source;
+
+  @Param({"weir", "duckdb"})
+  public String subject;
+
+  private Peer peer;
+  private String sql;
+
+  @Setup
+  public void load() throws IOException, SQLException {
+    Path folder = Tables.FOLDER.resolve("tpch-" + scale);
+    Tpch.write(folder, scale);
+    Consumer<Peer> load =
+        opened ->
+            Tpch.TABLES.forEach(
+                table -> opened.table(table, Tpch.file(folder, table), source.equals("memory")));
+    peer = LoadedPeers.get(subject, memory, "TPC-H " + scale + " " + source, load);
+    sql = Tpch.query(job);
+  }
+
+  @Benchmark
+  public String query() {
+    return Answers.check("TPC-H " + job + " at " + scale, peer.answer(sql));
+  }
+}
