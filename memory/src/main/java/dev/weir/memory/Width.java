@@ -53,8 +53,15 @@ enum Width {
     }
   };
 
+  /** Written to stay within 35 bytes of code, which the JIT inlines whatever the profile says. */
   static Width of(int bytes) {
-    return bytes == 8 ? LONG : bytes == 4 ? INT : bytes == 2 ? SHORT : BYTE;
+    if (bytes == 8) {
+      return LONG;
+    }
+    if (bytes == 4) {
+      return INT;
+    }
+    return bytes == 2 ? SHORT : BYTE;
   }
 
   abstract long get(long address);

@@ -43,8 +43,41 @@ final class Comparisons {
         2,
         2,
         Comparisons::resolve,
-        call ->
-            new Compare(Storage.of(call.argument(0).type()), equality, swapped, negated ? 1 : 0));
+        call -> operation(Storage.of(call.argument(0).type()), equality, swapped, negated ? 1 : 0));
+  }
+
+  /**
+   * Integers get straight code: the JIT may not inline a branch that other types have made rare.
+   */
+  private static Scalar operation(Storage storage, boolean equality, boolean swapped, int flip) {
+    return switch (storage) {
+      case INT8, INT16, INT32, INT64 ->
+          equality
+              ? new SameInteger(storage.width(), flip)
+              : new LessInteger(storage.width(), swapped, flip);
+      default -> new Compare(storage, equality, swapped, flip);
+    };
+  }
+
+  private record SameInteger(int width, int flip) implements Scalar {
+    @Override
+    public boolean apply(Site site, long out, long first, long second, long third) {
+      long difference = Raw.get(first, width) ^ Raw.get(second, width);
+      Raw.putByte(out, (byte) ((~(difference | -difference) >>> 63) ^ flip));
+      return true;
+    }
+  }
+
+  private record LessInteger(int width, boolean swapped, int flip) implements Scalar {
+    @Override
+    public boolean apply(Site site, long out, long first, long second, long third) {
+      long left = Raw.get(swapped ? second : first, width);
+      long right = Raw.get(swapped ? first : second, width);
+      long difference = left - right;
+      long overflow = width < 8 ? 0 : (left ^ right) & (difference ^ left);
+      Raw.putByte(out, (byte) (((difference ^ overflow) >>> 63) ^ flip));
+      return true;
+    }
   }
 
   private static Call resolve(Arguments arguments) {

@@ -1,7 +1,9 @@
 package dev.weir.expressions.function;
 
 import dev.weir.errors.ErrorCode;
+import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
+import dev.weir.expressions.Expressions;
 import dev.weir.expressions.Literal;
 import dev.weir.expressions.kernel.Site;
 import dev.weir.expressions.kernel.Utf8;
@@ -10,11 +12,15 @@ import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
 import dev.weir.vectors.Views;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 
 /** {@code LIKE}, and the plain searches that its simplest patterns become. */
 final class Patterns {
+  private static final Pattern WILDCARD = Pattern.compile("[%_]");
+
   private Patterns() {}
 
   static List<ScalarFunction> functions() {
@@ -58,7 +64,13 @@ final class Patterns {
     boolean openEnd = text.length() > 1 && text.endsWith("%");
     String middle = text.substring(openStart ? 1 : 0, text.length() - (openEnd ? 1 : 0));
     if (middle.contains("%") || middle.contains("_")) {
-      return arguments.call(DataTypes.BooleanType, value, pattern, escape);
+      Expression whole = arguments.call(DataTypes.BooleanType, value, pattern, escape);
+      String longest =
+          WILDCARD.splitAsStream(middle).max(Comparator.comparingInt(String::length)).orElse("");
+      // A search is many times quicker than the matcher, and rules most values out.
+      return longest.length() < 2 || !(value instanceof ColumnRef)
+          ? whole
+          : Expressions.and(List.of(Functions.call("contains", value, Literal.of(longest)), whole));
     }
     String search =
         openStart ? (openEnd ? "contains" : "endswith") : (openEnd ? "startswith" : "=");

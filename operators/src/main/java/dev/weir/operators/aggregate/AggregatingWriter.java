@@ -2,6 +2,7 @@ package dev.weir.operators.aggregate;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.memory.Raw;
 import dev.weir.shuffle.RowDealer;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.BatchWriter;
@@ -19,6 +20,7 @@ final class AggregatingWriter implements BatchWriter {
   private static final int FIRST_SPELL = 32;
 
   private final GroupTable table;
+  private final long mostTableBytes;
   private final GroupPartitions partitions;
   private final GroupPartitions few;
   private final Workspace workspace;
@@ -36,10 +38,12 @@ final class AggregatingWriter implements BatchWriter {
   AggregatingWriter(
       GroupLayout layout,
       GroupTable table,
+      long mostTableBytes,
       GroupPartitions partitions,
       GroupPartitions few,
       Workspace workspace) {
     this.table = table;
+    this.mostTableBytes = mostTableBytes;
     this.partitions = partitions;
     this.few = few;
     this.workspace = workspace;
@@ -56,18 +60,36 @@ final class AggregatingWriter implements BatchWriter {
       dealer(true).add(encoder.encode(input), count);
       return;
     }
-    table.update(input, table.locate(input));
+    long groups = table.locate(input);
+    table.update(input, groups);
     rowsInTable += count;
+    boolean reduces = rowsInTable >= 2L * table.size();
+    if (table.isFull()
+        && table.limit() < mostTableBytes
+        && !(reduces && isClustered(groups, count))) {
+      table.raiseLimit(mostTableBytes);
+    }
     if (table.isFull()) {
-      int groups = table.size();
+      int size = table.size();
       table.dealTo(dealer(false), workspace);
-      table.clear(groups);
-      if (rowsInTable < 2L * groups) {
+      table.clear(size);
+      if (!reduces) {
         rowsToPass = spell * rowsInTable;
         spell *= 4;
       }
       rowsInTable = 0;
     }
+  }
+
+  /**
+   * Returns whether a batch met only recent groups, so that a larger table would reduce no more.
+   */
+  private boolean isClustered(long groups, int count) {
+    int old = 0;
+    for (int row = 0; row < count; row++) {
+      old += Raw.getInt(groups + 4L * row) < table.size() / 2 ? 1 : 0;
+    }
+    return old <= count / 64;
   }
 
   private RowDealer dealer(boolean inputs) {

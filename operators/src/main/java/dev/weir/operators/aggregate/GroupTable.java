@@ -23,7 +23,7 @@ final class GroupTable {
   private final Buffer found;
   private final CodedKeys coded;
   private final Buffer ones;
-  private final long mostBytes;
+  private long mostBytes;
   private final int mostGroups;
   private final boolean global;
 
@@ -57,6 +57,14 @@ final class GroupTable {
     if (global) {
       table.findOrAdd(table.rows().row(0), 0, 1, found.ensure(4));
     }
+  }
+
+  long limit() {
+    return mostBytes;
+  }
+
+  void raiseLimit(long bytes) {
+    mostBytes = bytes;
   }
 
   int size() {

@@ -23,6 +23,9 @@ public final class HashAggregation implements HoldingOperator {
   /** A lane's table past this size misses the cache so often that dealing its rows is quicker. */
   private static final long LANE_TABLE_BYTES = 4 * Sizes.MIB;
 
+  /** A table stays this small while equal keys come together. */
+  private static final long FIRST_TABLE_BYTES = 512 * Sizes.KIB;
+
   private static final int LEAST_PARTITIONS = 32;
 
   private final OperatorContext context;
@@ -55,8 +58,9 @@ public final class HashAggregation implements HoldingOperator {
 
   @Override
   public BatchWriter open(Workspace workspace) {
-    GroupTable table = new GroupTable(layout, tableBytes, context, workspace);
-    return new AggregatingWriter(layout, table, partitions, few, workspace);
+    GroupTable table =
+        new GroupTable(layout, Math.min(FIRST_TABLE_BYTES, tableBytes), context, workspace);
+    return new AggregatingWriter(layout, table, tableBytes, partitions, few, workspace);
   }
 
   @Override

@@ -14,6 +14,7 @@ final class ProbeKernel implements KeyProber {
   private static final Shape SHAPE = KernelTemplate.shape(MethodHandles.lookup(), Shape.class);
   private static final KeyHasher HASHER = KeyHasher.of(SHAPE.key());
   private static final int WIDTH = SHAPE.rowWidth();
+  private static final long STRIDE = WIDTH;
   private static final int VIEW_BYTES = SHAPE.key().views() * Views.BYTES;
   private static final int WHOLE_BYTES = SHAPE.key().wholeBytes();
   private static final int TAIL_WIDTH = SHAPE.key().tailWidth();
@@ -46,7 +47,7 @@ final class ProbeKernel implements KeyProber {
       if (row == 0) {
         row = size++;
         Raw.putInt(slot, row);
-        add(keys, rows + (long) row * WIDTH);
+        add(keys, rows + row * STRIDE);
       }
       Raw.putInt(into + 4L * at, row);
     }
@@ -62,7 +63,7 @@ final class ProbeKernel implements KeyProber {
     long multiplier = table.seed.multiplier();
     int repeats = 0;
     for (int at = 0; at < count; at++) {
-      long key = rows + (long) (first + at) * WIDTH;
+      long key = rows + (first + at) * STRIDE;
       long slot = walk(slots, mask, HASHER.hash(key, start, multiplier), rows, key);
       int head = Raw.getInt(slot);
       if (head == 0) {
@@ -91,8 +92,8 @@ final class ProbeKernel implements KeyProber {
   }
 
   private static boolean ends(long slot, long rows, long key) {
-    long row = Raw.getInt(slot);
-    return row == 0 || equal(key, rows + row * WIDTH);
+    int row = Raw.getInt(slot);
+    return row == 0 || equal(key, rows + row * STRIDE);
   }
 
   private static boolean equal(long left, long right) {
