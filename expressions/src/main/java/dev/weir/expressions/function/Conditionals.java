@@ -7,6 +7,7 @@ import dev.weir.expressions.Call.Nulls;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
 import dev.weir.expressions.Literal;
+import dev.weir.expressions.kernel.BlendEvaluator;
 import dev.weir.expressions.kernel.BranchEvaluator;
 import dev.weir.expressions.kernel.ConnectiveEvaluator;
 import dev.weir.expressions.kernel.Evaluator;
@@ -38,7 +39,7 @@ final class Conditionals {
         new ScalarFunction("isnull", 1, 1, Conditionals::nullTest, Conditionals::compileNullTest),
         new ScalarFunction(
             "isnotnull", 1, 1, Conditionals::nullTest, Conditionals::compileNullTest),
-        new ScalarFunction("case", 2, ANY, Conditionals::choice, BranchEvaluator::new),
+        new ScalarFunction("case", 2, ANY, Conditionals::choice, BlendEvaluator::orBranches),
         ScalarFunction.rewrite("case of", 3, ANY, Conditionals::choiceByValue),
         ScalarFunction.rewrite("if", 3, 3, Conditionals::choice),
         new ScalarFunction("coalesce", 1, ANY, Conditionals::coalesce, BranchEvaluator::new),

@@ -8,6 +8,7 @@ import dev.weir.memory.Buffer;
 import dev.weir.memory.Raw;
 import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
+import dev.weir.vectors.ValueMover;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.hash.SparkHash;
 import java.util.List;
@@ -44,9 +45,9 @@ final class Hashes {
     boolean murmur = call.is("hash");
     return input -> {
       long hashes = result.start(input.size());
-      for (int row = 0; row < input.size(); row++) {
-        Raw.put(hashes + (long) row * result.width(), result.width(), SparkHash.SEED);
-      }
+      Raw.putLong(scratch.ensure(16), SparkHash.SEED);
+      ValueMover.of(result.width())
+          .copy(scratch.address(), 0, hashes, result.width(), input.size());
       try (operands) {
         for (int at = 0; at < operands.size(); at++) {
           if (murmur) {

@@ -20,6 +20,10 @@ final class XxHash64 {
   /** Mixes one more column into each row's hash, with 16 bytes of scratch. A null is skipped. */
   static void update(Vector column, long hashes, long scratch) {
     Storage storage = Storage.of(column.type());
+    if (storage == Storage.INT64 && column.nulls() == 0) {
+      updateLongs(column.values(), column.size(), hashes);
+      return;
+    }
     for (int row = 0; row < column.size(); row++) {
       if (!column.isNull(row)) {
         long value = column.values() + (long) row * storage.width();
@@ -30,6 +34,13 @@ final class XxHash64 {
                 ? hash(Views.data(value), Views.length(value), seed)
                 : hash(scratch, encode(storage, value, scratch), seed));
       }
+    }
+  }
+
+  private static void updateLongs(long values, int count, long hashes) {
+    for (int row = 0; row < count; row++) {
+      long start = Raw.getLong(hashes + 8L * row) + PRIME5 + 8;
+      Raw.putLong(hashes + 8L * row, finish(mix(start, Raw.getLong(values + 8L * row))));
     }
   }
 
@@ -57,7 +68,7 @@ final class XxHash64 {
     long at = data + (length & -STRIPE);
     long hash = (at == data ? seed + PRIME5 : stripes(data, at, seed)) + length;
     for (; at + 8 <= end; at += 8) {
-      hash = Long.rotateLeft(hash ^ round(0, Raw.getLong(at)), 27) * PRIME1 + PRIME4;
+      hash = mix(hash, Raw.getLong(at));
     }
     if (at + 4 <= end) {
       hash =
@@ -68,7 +79,15 @@ final class XxHash64 {
     for (; at < end; at++) {
       hash = Long.rotateLeft(hash ^ (Raw.getByte(at) & 0xFF) * PRIME5, 11) * PRIME1;
     }
-    hash = (hash ^ hash >>> 33) * PRIME2;
+    return finish(hash);
+  }
+
+  private static long mix(long hash, long word) {
+    return Long.rotateLeft(hash ^ round(0, word), 27) * PRIME1 + PRIME4;
+  }
+
+  private static long finish(long mixed) {
+    long hash = (mixed ^ mixed >>> 33) * PRIME2;
     hash = (hash ^ hash >>> 29) * PRIME3;
     return hash ^ hash >>> 32;
   }
