@@ -10,12 +10,18 @@ import dev.weir.vectors.Workspace;
 import java.util.Arrays;
 
 /**
- * Remembers a table's row for each combination of dictionary codes, for one thread, so that keys
- * that arrive coded are looked up once each, and not once a row.
+ * Remembers a table's row for each combination of small codes, for one thread, so that such keys
+ * are hashed once each and not once a row. A key's code is its dictionary code or, for an integer,
+ * its place in the range that it has been seen in.
  */
 public final class CodedKeys {
-  private static final int MOST_COMBINATIONS = 1 << 16;
+  private static final int MOST_COMBINATIONS = 1 << 18;
+
+  /** What it costs, in rows of credit, to find that keys have too many combinations. */
+  private static final int FAILURE_COST = 1 << 18;
+
   private static final int UNKNOWN = -1;
+  private static final CodeLoops CODES = CodeLoops.TEMPLATE.get(new CodeLoops.Shape(4));
 
   /** Finds rows the ordinary way. */
   @FunctionalInterface
@@ -24,91 +30,135 @@ public final class CodedKeys {
     void find(Batch batch, long into);
   }
 
-  private final int[] columns;
-  private final long[] dictionaryIds;
+  /** How one key column becomes a digit. */
+  private static final class Digit {
+    final int column;
+    final long[] bounds = {Long.MAX_VALUE, Long.MIN_VALUE};
+
+    /** The dictionary, or 0 for a range of integers. */
+    long dictionaryId;
+
+    CodeLoops loops = CODES;
+    long least;
+    int radix;
+
+    Digit(int column) {
+      this.column = column;
+    }
+  }
+
+  private final Digit[] digits;
+  private final long mostCombinations;
   private final Finder finder;
   private final Buffer known;
   private final Buffer scratch;
   private final Selection unknown;
   private final SelectedBatch unknownRows;
+  private boolean ready;
 
-  /** Rows seen, less the work spent on dictionaries. Below zero, dictionaries change too often. */
-  private long credit = MOST_COMBINATIONS;
+  /** A part of the rows seen, less the work spent on choosing codes, which must not outgrow it. */
+  private long credit;
 
   public CodedKeys(int[] columns, Finder finder, Workspace workspace) {
-    this.columns = columns.clone();
     this.finder = finder;
-    dictionaryIds = new long[columns.length];
+    digits = Arrays.stream(columns).mapToObj(Digit::new).toArray(Digit[]::new);
     known = workspace.buffer();
     scratch = workspace.buffer();
     unknown = new Selection(workspace);
     unknownRows = new SelectedBatch(workspace);
+    mostCombinations = Math.min(MOST_COMBINATIONS, workspace.reservation().budget().cap() / 1024);
   }
 
   /** Says that the table's rows have changed their numbers. */
   public void forget() {
-    Arrays.fill(dictionaryIds, 0);
+    ready = false;
   }
 
   /** Writes the table's row for each of a batch's keys, as 32-bit integers. */
   public void find(Batch batch, long into) {
     int count = batch.size();
-    credit += count / 2;
-    if (!prepare(batch)) {
+    long numbers = ready ? combine(batch) : 0;
+    if (numbers == 0) {
+      ready = credit > 0 && chooseCodes(batch);
+      numbers = ready ? combine(batch) : 0;
+    }
+    credit += count;
+    if (numbers == 0) {
       finder.find(batch, into);
       return;
     }
-    long combinations = combine(batch);
     long rows = known.address();
     int all = 0;
     for (int row = 0; row < count; row++) {
-      int found = Raw.getInt(rows + 4L * Raw.getInt(combinations + 4L * row));
+      int found = Raw.getInt(rows + 4L * Raw.getInt(numbers + 4L * row));
       Raw.putInt(into + 4L * row, found);
       all |= found;
     }
     if (all < 0) {
-      learn(batch, combinations, into);
+      learn(batch, numbers, into);
     }
   }
 
-  private boolean prepare(Batch batch) {
-    long combinations = 1;
-    boolean same = true;
-    for (int at = 0; at < columns.length; at++) {
-      Vector key = batch.column(columns[at]);
-      if (key.encoding() != Vector.Encoding.DICTIONARY
-          || (combinations *= key.dictionary().size()) > MOST_COMBINATIONS) {
-        return false;
-      }
-      same &= key.dictionaryId() == dictionaryIds[at];
-    }
-    if (!same && credit > 0) {
-      credit -= combinations;
-      Arrays.setAll(dictionaryIds, at -> batch.column(columns[at]).dictionaryId());
-      Raw.fill(known.ensure(4 * combinations), 4 * combinations, (byte) UNKNOWN);
-      return true;
-    }
-    return same && columns.length > 0;
-  }
-
+  /** Returns the address of each row's combination, or 0 if the codes do not cover the batch. */
   private long combine(Batch batch) {
     int count = batch.size();
     long into = scratch.ensure(8L * count);
-    long combined = batch.column(columns[0]).codes();
-    for (int at = 1; at < columns.length; at++) {
-      long codes = batch.column(columns[at]).codes();
-      int entries = batch.column(columns[at]).dictionary().size();
-      for (int row = 0; row < count; row++) {
-        Raw.putInt(
-            into + 4L * row,
-            Raw.getInt(combined + 4L * row) * entries + Raw.getInt(codes + 4L * row));
+    long numbers = 0;
+    for (Digit digit : digits) {
+      Vector key = batch.column(digit.column);
+      if (digit.dictionaryId == 0) {
+        if (!digit.loops.append(
+            key.values(), key.nulls(), count, digit.least, digit.radix, numbers, into)) {
+          return 0;
+        }
+        numbers = into;
+      } else if (key.encoding() != Vector.Encoding.DICTIONARY
+          || key.dictionaryId() != digit.dictionaryId) {
+        return 0;
+      } else if (numbers == 0) {
+        numbers = key.codes();
+      } else {
+        CODES.append(key.codes(), 0, count, 0, digit.radix, numbers, into);
+        numbers = into;
       }
-      combined = into;
     }
-    return combined;
+    return numbers;
   }
 
-  private void learn(Batch batch, long combinations, long into) {
+  private boolean chooseCodes(Batch batch) {
+    long combinations = 1;
+    for (Digit digit : digits) {
+      Vector key = batch.column(digit.column);
+      digit.dictionaryId = key.encoding() == Vector.Encoding.DICTIONARY ? key.dictionaryId() : 0;
+      digit.radix = digit.dictionaryId != 0 ? key.dictionary().size() : chooseRange(digit, key);
+      combinations *= digit.radix;
+      if (combinations > mostCombinations) {
+        credit -= FAILURE_COST;
+        return false;
+      }
+    }
+    credit -= combinations + 2L * batch.size();
+    Raw.fill(known.ensure(4 * combinations), 4 * combinations, (byte) UNKNOWN);
+    return digits.length > 0;
+  }
+
+  /**
+   * Returns the radix of all values seen so far, with some room at both ends and a digit for null.
+   */
+  private static int chooseRange(Digit digit, Vector key) {
+    if (key.width() > 8 || key.type().kind().isFloating()) {
+      return Integer.MAX_VALUE;
+    }
+    digit.loops = CodeLoops.TEMPLATE.get(new CodeLoops.Shape(key.width()));
+    digit.loops.bound(key.values(), key.width(), key.nulls(), key.size(), digit.bounds);
+    long span = digit.bounds[0] > digit.bounds[1] ? 0 : digit.bounds[1] - digit.bounds[0];
+    digit.least = digit.bounds[0] - span / 16;
+    return span < 0 || span > MOST_COMBINATIONS
+        ? Integer.MAX_VALUE
+        : (int) (span + span / 16 * 2 + 2);
+  }
+
+  private void learn(Batch batch, long numbers, long into) {
     long listed = unknown.start(batch.size());
     long count = 0;
     for (int row = 0; row < batch.size(); row++) {
@@ -120,8 +170,10 @@ public final class CodedKeys {
     for (int at = 0; at < count; at++) {
       long row = unknown.get(at);
       Raw.putInt(into + 4 * row, Raw.getInt(found + 4L * at));
-      Raw.putInt(
-          known.address() + 4L * Raw.getInt(combinations + 4 * row), Raw.getInt(found + 4L * at));
+      Raw.putInt(known.address() + 4L * Raw.getInt(numbers + 4 * row), Raw.getInt(found + 4L * at));
     }
+    // Keys that seldom come again gain nothing from being remembered.
+    credit -= 2 * count;
+    ready = credit > -4L * MOST_COMBINATIONS;
   }
 }

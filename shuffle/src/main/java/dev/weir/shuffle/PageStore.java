@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One writer's finished pages, in numbered lists, each page in memory or as a frame of the writer's
- * shuffle file. It is that file's index too: 16 bytes of heap for each page. Thread-safe.
+ * shuffle file. It is that file's index too: 20 bytes of heap for each page. Thread-safe.
  */
 public final class PageStore implements Spillable, AutoCloseable {
   private static final long NOT_WRITTEN = -1;
@@ -48,6 +48,7 @@ public final class PageStore implements Spillable, AutoCloseable {
     final List<@Nullable Resident> residents = new ArrayList<>();
     final LongArrayList positions = new LongArrayList();
     final IntArrayList lengths = new IntArrayList();
+    final IntArrayList rows = new IntArrayList();
   }
 
   /** A page that is in memory, and stays there while it has pins. */
@@ -86,7 +87,7 @@ public final class PageStore implements Spillable, AutoCloseable {
   }
 
   /** Takes a page whose first bytes are final, as the next of a list, and returns its number. */
-  public int add(int list, Page page, int length) {
+  public int add(int list, Page page, int length, int rows) {
     filler = Thread.currentThread();
     lock.lock();
     try {
@@ -100,6 +101,7 @@ public final class PageStore implements Spillable, AutoCloseable {
       pages.residents.add(null);
       pages.positions.add(NOT_WRITTEN);
       pages.lengths.add(length);
+      pages.rows.add(rows);
       admit(pages, index, page);
       if (owner.mode == PageStores.Mode.ALWAYS) {
         spill(Long.MAX_VALUE);
@@ -122,6 +124,15 @@ public final class PageStore implements Spillable, AutoCloseable {
     try {
       PageList pages = lists[list];
       return pages == null ? 0 : pages.residents.size();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  int rowsIn(int list, int index) {
+    lock.lock();
+    try {
+      return requireNonNull(lists[list]).rows.get(index);
     } finally {
       lock.unlock();
     }

@@ -41,11 +41,21 @@ public final class Partition {
     return firstPages[stores.size()];
   }
 
+  public int rowsIn(int page) {
+    int store = storeOf(page);
+    return stores.get(store).rowsIn(number, page - firstPages[store]);
+  }
+
   long open(int page, PageCursor cursor, boolean last) {
+    int store = storeOf(page);
+    return cursor.open(stores.get(store), number, page - firstPages[store], last);
+  }
+
+  private int storeOf(int page) {
     int store = 0;
     while (firstPages[store + 1] <= page) {
       store++;
     }
-    return cursor.open(stores.get(store), number, page - firstPages[store], last);
+    return store;
   }
 }

@@ -5,7 +5,6 @@ import dev.weir.memory.Page;
 import dev.weir.memory.Raw;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.rows.RowLayout;
-import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** One lane's open page for each partition. Rows are copied, with their strings. */
@@ -26,7 +25,6 @@ public final class PartitionWriter {
   private final Buffer cursorBuffer;
 
   private final long cursors;
-  private LongConsumer pageListener = _ -> {};
 
   PartitionWriter(PartitionedRows target, PageStore store, int pageBytes, Workspace workspace) {
     this.target = target;
@@ -41,11 +39,6 @@ public final class PartitionWriter {
     cursorBuffer = workspace.buffer();
     cursors = cursorBuffer.ensure((long) CURSOR_BYTES * pages.length);
     Raw.zero(cursors, (long) CURSOR_BYTES * pages.length);
-  }
-
-  /** Tells a listener, whenever a page is finished, how many rows its partition then has. */
-  public void afterEachPage(LongConsumer listener) {
-    pageListener = listener;
   }
 
   /** Deals consecutive rows to the partitions that the 32-bit numbers name. */
@@ -126,9 +119,9 @@ public final class PartitionWriter {
     Raw.zero(rowsEnd, strings - rowsEnd);
     RowPage.writeHeader(page.address(), count, stringBytes != 0);
     int length = Math.toIntExact(strings + stringBytes - page.address());
-    store.add(partition, store.shrink(page, length), length);
+    store.add(partition, store.shrink(page, length), length, count);
     rowCounts[partition] += count;
-    pageListener.accept(rowCounts[partition]);
+
     byteCounts[partition] += rowsEnd - rows + stringBytes;
   }
 

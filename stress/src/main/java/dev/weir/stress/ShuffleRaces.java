@@ -37,7 +37,7 @@ public final class ShuffleRaces {
     OnePage() {
       Page page = store.allocate(8);
       Raw.putLong(page.address(), MARK);
-      store.add(0, page, 8);
+      store.add(0, page, 8, 1);
     }
   }
 

@@ -131,7 +131,7 @@ public final class GroupLayout {
   }
 
   /** Like {@link #update}, when the numbers are all the same. */
-  void updateOne(Batch batch, long groups, States states) {
+  public void updateOne(Batch batch, long groups, States states) {
     for (Accumulator accumulator : accumulators) {
       accumulator.updateOne(batch, groups, states);
     }

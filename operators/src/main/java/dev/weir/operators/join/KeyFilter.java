@@ -3,6 +3,7 @@ package dev.weir.operators.join;
 import dev.weir.core.Counter;
 import dev.weir.core.Counters;
 import dev.weir.memory.Raw;
+import dev.weir.operators.CodeLoops;
 import dev.weir.operators.OperatorContext;
 import dev.weir.operators.Step;
 import dev.weir.operators.StreamingOperator;
@@ -37,9 +38,6 @@ public final class KeyFilter {
 
   /** The loops for one kind of key and of filter. */
   interface Loops {
-    /** Widens a least and a greatest integer. */
-    void bound(long values, int stride, int count, long[] bounds);
-
     void add(KeyFilter filter, long values, int stride, int count);
 
     /** Writes the 32-bit numbers of the values that may be in the set, and returns how many. */
@@ -71,11 +69,11 @@ public final class KeyFilter {
     long[] bounds = {Long.MAX_VALUE, Long.MIN_VALUE};
     boolean integer = storage.width() <= 8;
     if (integer) {
-      Loops bounding = TEMPLATE.get(new Shape(storage, true));
+      CodeLoops bounding = CodeLoops.TEMPLATE.get(new CodeLoops.Shape(storage.width()));
       scan(
           rows,
           own,
-          reader -> bounding.bound(reader.rows() + offset, width, reader.count(), bounds));
+          reader -> bounding.bound(reader.rows() + offset, width, 0, reader.count(), bounds));
     }
     least = bounds[0];
     span = bounds[0] > bounds[1] ? 0 : bounds[1] - bounds[0] + 1;

@@ -14,18 +14,6 @@ final class KeyFilterKernel implements KeyFilter.Loops {
   private static final KeyHasher HASHER = KeyHasher.of(KeyShape.of(SHAPE.storage()));
 
   @Override
-  public void bound(long values, int stride, int count, long[] bounds) {
-    long least = bounds[0];
-    long greatest = bounds[1];
-    for (int row = 0; row < count; row++, values += stride) {
-      least = Math.min(least, Raw.get(values, WIDTH));
-      greatest = Math.max(greatest, Raw.get(values, WIDTH));
-    }
-    bounds[0] = least;
-    bounds[1] = greatest;
-  }
-
-  @Override
   public void add(KeyFilter filter, long values, int stride, int count) {
     for (int row = 0; row < count; row++, values += stride) {
       long place =

@@ -6,6 +6,7 @@ import dev.weir.expressions.window.Frame;
 import dev.weir.memory.Raw;
 import dev.weir.operators.aggregate.GroupLayout;
 import dev.weir.operators.aggregate.States;
+import dev.weir.vectors.Batch;
 import dev.weir.vectors.ValueMover;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.Workspace;
@@ -22,7 +23,11 @@ import java.util.List;
 final class FrameAggregates implements WindowFunction {
   private static final int CHUNK = Leaves.CHUNK_ROWS;
 
+  /** This many rows at once are folded straight in, without a state for each. */
+  private static final int LEAST_DIRECT_ROWS = 64;
+
   private final GroupLayout aggregates;
+  private final Vector[] single;
   private final List<Vector> into;
   private final Places places;
   private final long[] starts;
@@ -76,6 +81,8 @@ final class FrameAggregates implements WindowFunction {
     tails = new RowBlock(aggregates.groupRow(), workspace.reservation());
     checkpoints = new RowBlock(aggregates.groupRow(), workspace.reservation());
     states = new States(results);
+    single =
+        into.stream().map(vector -> new Vector(vector.type(), workspace)).toArray(Vector[]::new);
   }
 
   @Override
@@ -84,6 +91,11 @@ final class FrameAggregates implements WindowFunction {
       entering.forget();
       leaving.forget();
       restartAt(0);
+    }
+    int last = places.count - 1;
+    if (starts[0] == starts[last] && ends[0] == ends[last] && starts[0] < ends[0]) {
+      evaluateOneFrame();
+      return;
     }
     results.clearToZeros(places.count);
     ValueMover mover = ValueMover.of(results.layout().width());
@@ -99,12 +111,33 @@ final class FrameAggregates implements WindowFunction {
     }
   }
 
+  private void evaluateOneFrame() {
+    results.clearToZeros(1);
+    aggregate(starts[0], ends[0], 0);
+    for (int call = 0; call < single.length; call++) {
+      aggregates.finish(call, results.row(0), 1, single[call]);
+      if (single[call].isNull(0)) {
+        into.get(call).setConstantNull(places.count);
+      } else {
+        Raw.copy(
+            single[call].values(),
+            into.get(call).startConstant(places.count),
+            single[call].width());
+      }
+    }
+  }
+
   private void aggregate(long start, long end, int result) {
     if (start >= runningEnd) {
       restartAt(start);
     } else if (start > pivot) {
       restartAt(end);
       makeCheckpoints(start);
+    }
+    while (end - runningEnd >= LEAST_DIRECT_ROWS) {
+      Batch rows = entering.rows(runningEnd, end);
+      aggregates.updateOne(rows, zeros, states.at(running.row(0), running.heap()));
+      runningEnd += rows.size();
     }
     while (runningEnd < end) {
       long leaves = entering.state(runningEnd);

@@ -2,6 +2,7 @@ package dev.weir.operators.window;
 
 import dev.weir.operators.aggregate.GroupLayout;
 import dev.weir.operators.aggregate.States;
+import dev.weir.vectors.Batch;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.rows.RowBatch;
 import dev.weir.vectors.rows.RowBlock;
@@ -34,6 +35,14 @@ final class Leaves {
 
   void forget() {
     end = 0;
+  }
+
+  /**
+   * Returns the rows from one up to another, or as many of them as lie together and make a chunk.
+   */
+  Batch rows(long from, long to) {
+    long address = cursor.row(from);
+    return batch.show(address, (int) Math.min(CHUNK_ROWS, Math.min(to, cursor.runEnd()) - from));
   }
 
   /** Returns the address of a row's state, after moving to its chunk. */

@@ -8,7 +8,8 @@ import dev.weir.operators.sort.Range;
 import dev.weir.operators.sort.RangeReader;
 import dev.weir.operators.sort.Splitter;
 import dev.weir.shuffle.Partition;
-import dev.weir.shuffle.RowDealer;
+import dev.weir.shuffle.PartitionWriter;
+import dev.weir.shuffle.PartitionedRows;
 import dev.weir.vectors.BatchReader;
 import dev.weir.vectors.ValueMover;
 import dev.weir.vectors.Workspace;
@@ -32,7 +33,7 @@ abstract class PageSorter extends RangeReader {
   /** Sorts ranges, each into the part with its number, on all lanes. */
   static SortedPages sortAll(List<Range> ranges, Splitter byOrder) {
     OperatorContext context = byOrder.context();
-    SortedPages pages = new SortedPages(byOrder.words().layout, ranges.size(), context);
+    PartitionedRows pages = context.partitions(byOrder.words().layout, ranges.size());
     AtomicInteger next = new AtomicInteger();
     Function<Workspace, BatchReader> open =
         workspace ->
@@ -43,13 +44,12 @@ abstract class PageSorter extends RangeReader {
               }
             };
     context.parallel().accept(Sources.of(ranges.size(), open, () -> {}));
-    pages.finish();
-    return pages;
+    return new SortedPages(pages.all(), pages::close);
   }
 
   /** Schedules the sorting of a range into one part. */
-  final void sortInto(SortedPages pages, int part, Range range) {
-    RowDealer writer = pages.writer(part, Fanout.pageBytes(1, byOrder.laneBytes()), workspace);
+  final void sortInto(PartitionedRows pages, int part, Range range) {
+    PartitionWriter writer = pages.writer(Fanout.pageBytes(1, byOrder.laneBytes()), workspace);
     sort(
         range,
         byOrder,
@@ -59,12 +59,13 @@ abstract class PageSorter extends RangeReader {
             inSteps(
                 block.size(),
                 workspace.batchRows(),
-                (start, count) -> writer.add(inOrder(block, order + 4L * start, count), count));
+                (start, count) ->
+                    writer.append(inOrder(block, order + 4L * start, count), count, part));
           }
 
           @Override
           public void uniform(Partition peers) {
-            forEach(reader.drain(peers), () -> writer.add(reader.rows(), reader.count()));
+            forEach(reader.drain(peers), () -> writer.append(reader.rows(), reader.count(), part));
           }
         });
     then(writer::finish);

@@ -1,84 +1,54 @@
 package dev.weir.operators.window;
 
 import com.carrotsearch.hppc.LongArrayList;
-import dev.weir.operators.OperatorContext;
 import dev.weir.shuffle.Partition;
 import dev.weir.shuffle.PartitionReader;
-import dev.weir.shuffle.PartitionWriter;
-import dev.weir.shuffle.PartitionedRows;
-import dev.weir.shuffle.RowDealer;
-import dev.weir.vectors.Workspace;
-import dev.weir.vectors.rows.RowLayout;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/**
- * One partition that is too large for a block, sorted into pages that can spill. Its parts are
- * written in any order, by any lanes, and read once all are finished.
- */
+/** One partition in pages that can spill, as consecutive parts, to be read by row number. */
 final class SortedPages implements AutoCloseable {
-  private final PartitionedRows parts;
+  private final List<Partition> parts;
+  private final Runnable free;
 
-  /** For each part, its number of rows up to the end of each of its pages. */
-  private final LongArrayList[] pageEnds;
-
-  private final List<Partition> partitions = new ArrayList<>();
+  /** The number of pages up to the end of each part, and of rows up to the end of each page. */
   private final LongArrayList partEnds = new LongArrayList();
 
-  SortedPages(RowLayout layout, int count, OperatorContext context) {
-    parts = context.partitions(layout, count);
-    pageEnds = new LongArrayList[count];
-    Arrays.setAll(pageEnds, _ -> new LongArrayList());
-  }
+  private final LongArrayList pageEnds = new LongArrayList();
 
-  /** Returns a dealer that takes the rows of one part in order. */
-  RowDealer writer(int part, int pageBytes, Workspace workspace) {
-    PartitionWriter writer = parts.writer(pageBytes, workspace);
-    writer.afterEachPage(pageEnds[part]::add);
-    return new RowDealer() {
-      @Override
-      public void add(long rows, int count) {
-        writer.append(rows, count, part);
+  /** Takes parts, none of them empty, and what frees them. */
+  SortedPages(List<Partition> parts, Runnable free) {
+    this.parts = parts;
+    this.free = free;
+    for (Partition part : parts) {
+      for (int page = 0; page < part.pageCount(); page++) {
+        pageEnds.add(size() + part.rowsIn(page));
       }
-
-      @Override
-      public void finish() {
-        writer.finish();
-      }
-    };
-  }
-
-  /** Called once every part, none of them empty, is written. */
-  void finish() {
-    for (Partition part : parts.all()) {
-      partEnds.add(size() + part.rows());
-      partitions.add(part);
+      partEnds.add(pageEnds.size());
     }
   }
 
   long size() {
-    return partEnds.isEmpty() ? 0 : partEnds.get(partEnds.size() - 1);
+    return pageEnds.isEmpty() ? 0 : pageEnds.get(pageEnds.size() - 1);
   }
 
   /**
    * Moves a reader to the page that holds a row, and returns the number of the row after that page.
    */
   long open(long row, PartitionReader reader) {
-    int part = holder(partEnds, row);
-    long start = part == 0 ? 0 : partEnds.get(part - 1);
-    int page = holder(pageEnds[part], row - start);
-    reader.peek(partitions.get(part), page);
-    return start + pageEnds[part].get(page);
+    int page = holder(pageEnds, row);
+    int part = holder(partEnds, page);
+    reader.peek(parts.get(part), (int) (page - (part == 0 ? 0 : partEnds.get(part - 1))));
+    return pageEnds.get(page);
   }
 
-  private static int holder(LongArrayList ends, long row) {
-    int found = Arrays.binarySearch(ends.buffer, 0, ends.size(), row);
+  private static int holder(LongArrayList ends, long number) {
+    int found = Arrays.binarySearch(ends.buffer, 0, ends.size(), number);
     return found >= 0 ? found + 1 : ~found;
   }
 
   @Override
   public void close() {
-    parts.close();
+    free.run();
   }
 }

@@ -31,7 +31,7 @@ final class Ties {
    * given.
    */
   void advance(Places places, @Nullable Ties outer) {
-    for (int at = 0; at < places.count; at++) {
+    for (int at = 0; at < places.count; ) {
       long row = places.first + at;
       boolean isFirst = at == 0 && places.isFirst;
       if (row == end || isFirst) {
@@ -39,8 +39,11 @@ final class Ties {
         start = isFirst ? edge(row, address, outer == null ? -1 : outer.starts[at] - 1) + 1 : row;
         end = edge(row, address, outer == null ? places.rows.size() : outer.ends[at]);
       }
-      starts[at] = start;
-      ends[at] = end;
+      int stop = (int) Math.min(places.count, end - places.first);
+      for (; at < stop; at++) {
+        starts[at] = start;
+        ends[at] = end;
+      }
     }
   }
 

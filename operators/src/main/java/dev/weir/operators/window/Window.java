@@ -73,9 +73,9 @@ public final class Window implements HoldingOperator {
     for (Range range : ranges) {
       if (shares && range.isUniform() && collector.isHot(range.rows(), total)) {
         SortedPages pages =
-            PageSorter.sortAll(
-                spec.order().isEmpty() ? List.of(range) : collector.split(range.rows(), byOrder),
-                byOrder);
+            spec.order().isEmpty()
+                ? new SortedPages(List.of(range.rows()), () -> {})
+                : PageSorter.sortAll(collector.split(range.rows(), byOrder), byOrder);
         hot.add(pages);
         context.counters().add(Counter.HOT_PARTITIONS, 1);
         // A share may have to fold all the rows before it into a running state, so shares are few.

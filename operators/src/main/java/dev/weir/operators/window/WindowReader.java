@@ -6,6 +6,7 @@ import dev.weir.expressions.window.WindowCall;
 import dev.weir.operators.sort.Range;
 import dev.weir.operators.sort.Splitter;
 import dev.weir.shuffle.Partition;
+import dev.weir.shuffle.PartitionedRows;
 import dev.weir.types.StructField;
 import dev.weir.types.StructType;
 import dev.weir.vectors.PairedBatch;
@@ -45,10 +46,11 @@ final class WindowReader extends PageSorter {
             sort(partition, byOrder, this);
             return;
           }
-          SortedPages pages = new SortedPages(rows.layout, 1, byOrder.context());
+          PartitionedRows pages = byOrder.context().partitions(rows.layout, 1);
           sortInto(pages, 0, new Range(partition, false));
-          then(pages::finish);
-          then(() -> evaluate(new Piece.Share(pages, 0, partition.rows())));
+          then(() ->
+              evaluate(
+                  new Piece.Share(new SortedPages(pages.all(), () -> {}), 0, partition.rows())));
           then(pages::close);
         }
       };

@@ -98,7 +98,7 @@ final class StoreWriter implements BatchWriter {
       Raw.putLong(page.address(), page.address());
       Raw.putLong(page.address() + BatchPage.BATCH_COUNT, pageBatches);
       int length = Math.toIntExact(used + BatchPage.SLACK);
-      int index = store.add(0, store.shrink(page, length), length);
+      int index = store.add(0, store.shrink(page, length), length, pageRows);
       written.add(new BatchStore.StoredPage(piece, store, index, pageRows));
       page = null;
       encoder.turnPage();
