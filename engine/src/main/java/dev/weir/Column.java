@@ -256,6 +256,39 @@ public final class Column {
     return try_cast(Sql.type(type));
   }
 
+  /** Computes an aggregate or a window function over a window. */
+  public Column over(WindowSpec window) {
+    Term.Summary call = summary();
+    return wrap(
+        new Term.Summary(
+            call.call(), call.within(), call.filter(), call.ignoreNulls(), window.over()));
+  }
+
+  /** Computes an aggregate of all the rows, for each of them. */
+  public Column over() {
+    return over(WindowSpec.EMPTY);
+  }
+
+  Column ignoringNulls(boolean ignore) {
+    return wrap(new Term.Summary(summary().call(), null, null, ignore, null));
+  }
+
+  private Term.Summary summary() {
+    return switch (term()) {
+      case Term.Apply call -> Term.Summary.of(call);
+      case Term.Summary call when call.window() == null -> call;
+      default ->
+          throw new WeirException(
+              ErrorCode.INVALID_QUERY,
+              "over() can only follow an aggregate or a window function, not `" + this + "`.");
+    };
+  }
+
+  /** Tests for one of the values of a DataFrame that has one column. */
+  public Column isin(DataFrame values) {
+    return wrap(values.subquery(Term.Subquery.Kind.IN, List.of(term())));
+  }
+
   /** Names the column. */
   public Column as(String name) {
     return wrap(new Term.Alias(term(), Objects.requireNonNull(name), Position.NONE));

@@ -6,6 +6,8 @@ import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.Term;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** Reads the names by which DataFrame calls refer to columns. They are never parsed as SQL. */
@@ -47,6 +49,13 @@ final class ColumnNames {
     }
     parts.add(part.toString());
     return new Term.Name(parts, Position.NONE);
+  }
+
+  /** Returns a set that matches names in any case. */
+  static Set<String> set(List<String> names) {
+    Set<String> set = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    set.addAll(names);
+    return set;
   }
 
   static Column[] columns(String first, String... more) {

@@ -3,6 +3,7 @@ package dev.weir;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.planner.analysis.Relation;
+import dev.weir.planner.syntax.GroupBy;
 import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.QueryTree.Criteria;
@@ -13,6 +14,9 @@ import dev.weir.types.StructType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NoSuchElementException;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -68,6 +72,30 @@ public final class DataFrame {
   /** Refers to a column of this very DataFrame, which tells it from a namesake across a join. */
   public Column col(String name) {
     return new Column(relation.column(ColumnNames.parse(name)));
+  }
+
+  /** Returns each column, even those that share a name. */
+  List<Column> pinnedColumns() {
+    return Objects.requireNonNull(((Term.Star) col("*").term()).pinned()).stream()
+        .map(Column::new)
+        .toList();
+  }
+
+  /**
+   * Makes a subquery for the one value of this DataFrame: null if it has no row, an error if
+   * several.
+   */
+  public Column scalar() {
+    return new Column(subquery(Term.Subquery.Kind.SCALAR, List.of()));
+  }
+
+  /** Makes a subquery that tests whether this DataFrame has a row. */
+  public Column exists() {
+    return new Column(subquery(Term.Subquery.Kind.EXISTS, List.of()));
+  }
+
+  Term subquery(Term.Subquery.Kind kind, List<Term> operands) {
+    return new Term.Subquery(kind, operands, tree(), null, Position.NONE);
   }
 
   /** Computes a list of columns. If any is an aggregate, the result is one row. */
@@ -204,7 +232,29 @@ public final class DataFrame {
 
   /** Groups the rows by some keys, or with none into one group. Nulls form a group of their own. */
   public RelationalGroupedDataset groupBy(Column... keys) {
-    return new RelationalGroupedDataset(this, Column.terms(keys));
+    return new RelationalGroupedDataset(this, GroupBy.of(Column.terms(keys)), null);
+  }
+
+  /** Groups by all of some keys, then by all but the last, and so on down to none. */
+  public RelationalGroupedDataset rollup(Column... keys) {
+    return new RelationalGroupedDataset(
+        this, GroupBy.rollup(Column.terms(keys).stream().map(List::of).toList()), null);
+  }
+
+  /** Rolls up named columns. */
+  public RelationalGroupedDataset rollup(String first, String... more) {
+    return rollup(ColumnNames.columns(first, more));
+  }
+
+  /** Groups by every subset of some keys. */
+  public RelationalGroupedDataset cube(Column... keys) {
+    return new RelationalGroupedDataset(
+        this, GroupBy.cube(Column.terms(keys).stream().map(List::of).toList()), null);
+  }
+
+  /** Groups by every subset of named columns. */
+  public RelationalGroupedDataset cube(String first, String... more) {
+    return cube(ColumnNames.columns(first, more));
   }
 
   /** Groups the rows by named columns. */
@@ -257,6 +307,110 @@ public final class DataFrame {
   /** Appends rows, as {@link #union} does. */
   public DataFrame unionAll(DataFrame other) {
     return union(other);
+  }
+
+  /** Appends another DataFrame's rows, matching columns by name. */
+  public DataFrame unionByName(DataFrame other) {
+    return unionByName(other, false);
+  }
+
+  /** Appends rows by name; if columns may be missing, a side that lacks one has nulls there. */
+  public DataFrame unionByName(DataFrame other, boolean allowMissingColumns) {
+    Set<String> own = ColumnNames.set(List.of(columns()));
+    List<String> names =
+        Stream.concat(
+                Stream.of(columns()),
+                Stream.of(other.columns()).filter(name -> !own.contains(name)))
+            .toList();
+    return aligned(names, allowMissingColumns).union(other.aligned(names, allowMissingColumns));
+  }
+
+  private DataFrame aligned(List<String> names, boolean padded) {
+    Set<String> own = ColumnNames.set(List.of(columns()));
+    return select(
+        names.stream()
+            .map(name ->
+                padded && !own.contains(name)
+                    ? functions.lit(null).as(name)
+                    : new Column(ColumnNames.exact(name)))
+            .toArray(Column[]::new));
+  }
+
+  /** Keeps one of each row that another DataFrame has too. */
+  public DataFrame intersect(DataFrame other) {
+    return compare(other, true, false);
+  }
+
+  /** Keeps each row as many times as both DataFrames have it. */
+  public DataFrame intersectAll(DataFrame other) {
+    return compare(other, true, true);
+  }
+
+  /** Keeps one of each row that another DataFrame does not have. */
+  public DataFrame except(DataFrame other) {
+    return compare(other, false, false);
+  }
+
+  /** Removes one copy of a row for each that another DataFrame has. */
+  public DataFrame exceptAll(DataFrame other) {
+    return compare(other, false, true);
+  }
+
+  private DataFrame compare(DataFrame other, boolean intersect, boolean all) {
+    return then(new QueryTree.Compare(tree(), treeOf(other), intersect, all, Position.NONE));
+  }
+
+  /** Keeps one whole row for each value of some columns, or with no names, of all. */
+  public DataFrame dropDuplicates(String... names) {
+    return names.length == 0
+        ? distinct()
+        : then(
+            new QueryTree.DistinctOn(
+                tree(), Stream.of(names).<Term>map(ColumnNames::exact).toList()));
+  }
+
+  /** Starts to deal with missing values. */
+  public DataFrameNaFunctions na() {
+    return new DataFrameNaFunctions(this);
+  }
+
+  /** Keeps each row with some probability. */
+  public DataFrame sample(double fraction) {
+    return sample(fraction, ThreadLocalRandom.current().nextLong());
+  }
+
+  /** Keeps each row with some probability; a seed picks the same rows of the same input again. */
+  public DataFrame sample(double fraction, long seed) {
+    if (!(fraction >= 0 && fraction <= 1)) {
+      throw new WeirException(
+          ErrorCode.INVALID_ARGUMENT, "A sample's fraction is from 0 to 1, not " + fraction + ".");
+    }
+    return filter(Column.call("rand", false, seed).lt(fraction));
+  }
+
+  /** Samples, as {@link #sample(double, long)} does. Sampling with replacement is not supported. */
+  public DataFrame sample(boolean withReplacement, double fraction, long seed) {
+    if (withReplacement) {
+      throw new WeirException(ErrorCode.UNSUPPORTED, "Sampling with replacement is not supported.");
+    }
+    return sample(fraction, seed);
+  }
+
+  /** Gives the count, mean, stddev, min and max of some columns, or of all numbers and strings. */
+  public DataFrame describe(String... names) {
+    return Descriptions.of(
+        names.length == 0
+            ? this
+            : select(Stream.of(names).map(functions::col).toArray(Column[]::new)),
+        Descriptions.DESCRIBED);
+  }
+
+  /**
+   * Gives statistics such as {@code mean} and {@code 90%}, or those of describe and the quartiles.
+   */
+  public DataFrame summary(String... statistics) {
+    return Descriptions.of(
+        this, statistics.length == 0 ? Descriptions.SUMMARISED : List.of(statistics));
   }
 
   /** Keeps one of each distinct row. */

@@ -1,19 +1,53 @@
 package dev.weir;
 
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
 import dev.weir.planner.syntax.GroupBy;
 import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.Term;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A DataFrame's rows in groups, waiting for aggregates. The result starts with the keys. */
 public final class RelationalGroupedDataset {
   private final DataFrame frame;
-  private final List<Term> keys;
+  private final GroupBy groups;
+  private final @Nullable Pivot pivot;
 
-  RelationalGroupedDataset(DataFrame frame, List<Term> keys) {
+  RelationalGroupedDataset(DataFrame frame, GroupBy groups, @Nullable Pivot pivot) {
     this.frame = frame;
-    this.keys = keys;
+    this.groups = groups;
+    this.pivot = pivot;
+  }
+
+  /** Makes a column of each value of a named column, running a query now to find them. */
+  public RelationalGroupedDataset pivot(String name) {
+    return pivot(functions.col(name));
+  }
+
+  /** Makes a column of each value, running a query now to find them. */
+  public RelationalGroupedDataset pivot(Column column) {
+    return pivoted(Pivot.discover(frame, column));
+  }
+
+  /** Makes a column of each of some values of a named column. */
+  public RelationalGroupedDataset pivot(String name, List<? extends @Nullable Object> values) {
+    return pivot(functions.col(name), values);
+  }
+
+  /** Makes a column of each of some values. */
+  public RelationalGroupedDataset pivot(Column column, List<? extends @Nullable Object> values) {
+    return pivoted(new Pivot(column, new ArrayList<@Nullable Object>(values)));
+  }
+
+  private RelationalGroupedDataset pivoted(Pivot spread) {
+    if (pivot != null || groups.sets() != null) {
+      throw new WeirException(
+          ErrorCode.INVALID_QUERY, "pivot() can only follow groupBy(), and only once.");
+    }
+    return new RelationalGroupedDataset(frame, groups, spread);
   }
 
   /** Computes some aggregates, or expressions of aggregates and keys, for each group. */
@@ -55,7 +89,11 @@ public final class RelationalGroupedDataset {
   }
 
   private DataFrame aggregate(Stream<Column> aggregates) {
-    List<Term> items = Stream.concat(keys.stream(), aggregates.map(Column::term)).toList();
-    return frame.then(new QueryTree.Select(frame.tree(), items, GroupBy.of(keys)));
+    List<Term> terms = aggregates.map(Column::term).toList();
+    List<Term> items =
+        Stream.concat(
+                groups.keys().stream(), (pivot == null ? terms : pivot.spread(terms)).stream())
+            .toList();
+    return frame.then(new QueryTree.Select(frame.tree(), items, groups));
   }
 }

@@ -5,11 +5,10 @@ import dev.weir.planner.sql.Sql;
 import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.Term;
 import java.util.Locale;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes columns. The names are Spark's, and are meant for a static import. */
-public final class functions {
+public final class functions extends SummaryFunctions {
   private functions() {}
 
   /**
@@ -75,86 +74,6 @@ public final class functions {
   /** Sorts by a named column, as {@link Column#desc_nulls_last} does. */
   public static Column desc_nulls_last(String name) {
     return col(name).desc_nulls_last();
-  }
-
-  /** Counts the values that are not null, or with {@code *} the rows. */
-  public static Column count(Column column) {
-    return call("count", column);
-  }
-
-  /** Applies {@link #count(Column)} to a named column. */
-  public static Column count(String name) {
-    return count(col(name));
-  }
-
-  /** Adds up the values; null if there are none. */
-  public static Column sum(Column column) {
-    return call("sum", column);
-  }
-
-  /** Applies {@link #sum(Column)} to a named column. */
-  public static Column sum(String name) {
-    return sum(col(name));
-  }
-
-  /** Averages the values; null if there are none. */
-  public static Column avg(Column column) {
-    return call("avg", column);
-  }
-
-  /** Applies {@link #avg(Column)} to a named column. */
-  public static Column avg(String name) {
-    return avg(col(name));
-  }
-
-  /** Finds the least value. */
-  public static Column min(Column column) {
-    return call("min", column);
-  }
-
-  /** Applies {@link #min(Column)} to a named column. */
-  public static Column min(String name) {
-    return min(col(name));
-  }
-
-  /** Finds the greatest value. */
-  public static Column max(Column column) {
-    return call("max", column);
-  }
-
-  /** Applies {@link #max(Column)} to a named column. */
-  public static Column max(String name) {
-    return max(col(name));
-  }
-
-  /** Averages the values, as {@link #avg(Column)} does. */
-  public static Column mean(Column column) {
-    return avg(column);
-  }
-
-  /** Averages a named column. */
-  public static Column mean(String name) {
-    return avg(name);
-  }
-
-  /** Counts the distinct combinations of values in which none is null. */
-  public static Column count_distinct(Column first, Column... more) {
-    return Column.call("count", true, Stream.concat(Stream.of(first), Stream.of(more)).toArray());
-  }
-
-  /** Counts distinct values, as {@link #count_distinct} does. */
-  public static Column countDistinct(Column first, Column... more) {
-    return count_distinct(first, more);
-  }
-
-  /** Counts the distinct values of named columns. */
-  public static Column countDistinct(String first, String... more) {
-    return Column.call("count", true, (Object[]) ColumnNames.columns(first, more));
-  }
-
-  /** Adds up the distinct values. */
-  public static Column sum_distinct(Column column) {
-    return Column.call("sum", true, column);
   }
 
   /**
@@ -258,9 +177,5 @@ public final class functions {
   /** Gives the number of the partition that a row is in. */
   public static Column spark_partition_id() {
     return call("spark_partition_id");
-  }
-
-  private static Column call(String function, @Nullable Object... arguments) {
-    return Column.call(function, false, arguments);
   }
 }

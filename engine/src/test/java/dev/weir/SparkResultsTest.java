@@ -55,7 +55,7 @@ class SparkResultsTest extends EngineFixture {
       }
     }
     assertThat(wrong).isEmpty();
-    assertThat(right).as("answers, with %s refused", refused.size()).isGreaterThanOrEqualTo(780);
+    assertThat(right).as("answers, with %s refused", refused.size()).isGreaterThanOrEqualTo(1052);
   }
 
   private void replay(String sql, String schema, String output, boolean scored) {
@@ -72,17 +72,10 @@ class SparkResultsTest extends EngineFixture {
       rows = frame.collectAsList().stream().map(SparkResultsTest::line).sorted().toList();
     } catch (WeirException e) {
       if (e.code() == ErrorCode.INTERNAL || (scored && !fails)) {
-        boolean lacking =
-            e.code() == ErrorCode.UNKNOWN_FUNCTION
-                || e.code() == ErrorCode.UNSUPPORTED
-                || e.code() == ErrorCode.UNKNOWN_TABLE;
+        boolean lacking = e.code() == ErrorCode.UNSUPPORTED || e.code() == ErrorCode.UNKNOWN_TABLE;
         (lacking ? refused : wrong).add(sql.replaceAll("\\s+", " ") + "\n  " + e.getMessage());
       }
-      Matcher insert = Pattern.compile("(?i)insert into (\\w+)").matcher(sql);
-      if (!fails && insert.lookingAt()) {
-        // Later answers would lack these rows.
-        weir.sql("drop table if exists " + insert.group(1));
-      }
+
       return;
     }
     List<String> expected = output.stripTrailing().lines().map(String::strip).sorted().toList();

@@ -40,7 +40,7 @@ public enum ErrorCode {
   FILE_NOT_FOUND(Category.ENVIRONMENT),
   /** An input could not be read, or an output written. */
   IO_FAILED(Category.ENVIRONMENT),
-  /** A path lies outside {@code files.roots}. */
+  /** A path lies outside {@code files.roots}, or the session is read-only. */
   ACCESS_DENIED(Category.ENVIRONMENT),
   /** The JVM was started without a flag that Weir needs. */
   JVM_FLAGS_MISSING(Category.ENVIRONMENT),

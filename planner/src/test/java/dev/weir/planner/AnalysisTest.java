@@ -12,6 +12,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class AnalysisTest extends PlanningFixture {
   @ParameterizedTest
@@ -62,23 +63,38 @@ class AnalysisTest extends PlanningFixture {
     assertThatThrownBy(() -> plan(sql)).hasMessageStartingWith(message);
   }
 
-  @Test
-  void mangledSqlIsPlannedOrRefusedWithACode() {
-    String[] words =
-        """
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+"""
         with t ( a , b ) as ( values ( 1 , 'x' ) , ( 2 , null ) ) select /*+ broadcast ( t ) repartition ( 2 , a ) */ distinct a ,
         count ( distinct s ) + sum ( v ) , case when b like 'x%' then cast ( a as decimal ( 5 , 2 ) ) end from t left join big
         on a = k and not v in ( 1 , 2 ) where substring ( s , 1 ) is not null group by 1 , b having max ( v ) between 1 and 2
         union all select * , 1 , - 2 from range ( 3 ) order by 1 desc limit 5\
-        """
-            .split("\\s+");
+""",
+"""
+select k , rank ( ) over w , sum ( sum ( v ) ) over ( partition by s order by k range between 1 preceding and current row )
++ ( select median ( k ) filter ( where k > 1 ) from small where name = s ) from big group by rollup ( k , s )
+having grouping ( k ) = 0 or exists ( select 1 from small x where x . k < max ( v ) ) window w as ( order by k desc ) order by all\
+""",
+"""
+select b . k , first ( v ) ignore nulls over ( order by v rows 2 preceding ) , lag ( s , 1 ) over ( order by v ) from big b
+left join lateral ( select name from small where k < v order by 1 limit 2 ) l on s like any ( name , 'x' ) where ( k , s ) not in
+( select k , name from small except all select v , s from big c where c . k = b . k ) intersect select distinct k , 1 , null from small\
+"""
+      })
+  void mangledSqlIsPlannedOrRefusedWithACode(String text) {
+    String[] words = text.split("\\s+");
     assertThat(plan(String.join(" ", words)).root().schema().size()).isEqualTo(3);
     Random random = new Random(3);
-    for (int round = 0; round < 4000; round++) {
+    for (int round = 0; round < 3000; round++) {
       String[] mangled = words.clone();
       mangled[random.nextInt(words.length)] =
           random.nextInt(4) == 0 ? "" : words[random.nextInt(words.length)];
       String sql = String.join(" ", mangled);
+      if (sql.startsWith("desc")) {
+        continue;
+      }
       try {
         plan(sql);
       } catch (WeirException e) {
@@ -115,6 +131,7 @@ class AnalysisTest extends PlanningFixture {
             depth -> "select " + "abs(".repeat(depth) + "k" + ")".repeat(depth) + " from big",
             depth -> "select k" + " + k".repeat(depth) + " from big",
             depth -> "select " + "not ".repeat(depth) + "true",
+            depth -> "select " + "(select ".repeat(depth) + "1" + ")".repeat(depth),
             depth -> "select " + "(".repeat(depth) + "1" + ")".repeat(depth),
             depth ->
                 "select k + 1 k from (".repeat(depth)
@@ -144,6 +161,12 @@ class AnalysisTest extends PlanningFixture {
                 + " from big",
             "select 1 from " + list(5000, ", ", at -> "range(1)"),
             "select " + list(10_001, ", ", at -> "1"),
+            "select 1 in (" + "1,".repeat(8_000_000) + "1)",
+            "select 1 from big group by cube(" + list(13, ", ", at -> "k + " + at) + ")",
+            "select k from big where k"
+                + " not in (select k from big where k".repeat(40)
+                + " > 0"
+                + ")".repeat(40),
             " ".repeat(17 << 20))) {
       assertThatThrownBy(() -> plan(sql)).hasMessageStartingWith("[LIMIT_EXCEEDED]");
     }

@@ -1,6 +1,7 @@
 package dev.weir.planner.analysis;
 
 import dev.weir.expressions.ColumnRef;
+import dev.weir.expressions.SqlText;
 import dev.weir.planner.syntax.Origin;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,15 @@ record Field(
     QUALIFIED,
     /** Left out by the last projection, but still there for a filter or sort that follows it. */
     BEHIND
+  }
+
+  Field {
+    // Two names for one column are then unequal expressions, which grouping sets must tell apart.
+    String shown = SqlText.shorten(name);
+    column =
+        shown.equals(column.name())
+            ? column
+            : new ColumnRef(column.index(), shown, column.type(), column.nullable());
   }
 
   static Field of(String name, ColumnRef column) {

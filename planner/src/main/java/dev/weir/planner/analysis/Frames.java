@@ -17,11 +17,11 @@ import dev.weir.expressions.window.Windowing;
 import dev.weir.planner.logical.LogicalPlan;
 import dev.weir.planner.logical.Plans;
 import dev.weir.planner.syntax.Labels;
+import dev.weir.planner.syntax.Over;
+import dev.weir.planner.syntax.Over.Edge;
+import dev.weir.planner.syntax.Over.Side;
 import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.Term;
-import dev.weir.planner.syntax.WindowSpec;
-import dev.weir.planner.syntax.WindowSpec.Edge;
-import dev.weir.planner.syntax.WindowSpec.Side;
 import dev.weir.types.DataType;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,10 +40,10 @@ record Frames(
     List<Expression> bounds,
     Expression filter)
     implements Aggregator {
-  static Frames of(WindowSpec spec, TermResolver resolver, Expression filter, Position position) {
+  static Frames of(Over spec, TermResolver resolver, Expression filter, Position position) {
     List<Expression> partition = spec.partition().stream().map(resolver::resolve).toList();
     List<LogicalPlan.Order> order = spec.order().stream().map(resolver::order).toList();
-    WindowSpec.Extent extent = spec.frameOrDefault();
+    Over.Extent extent = spec.frameOrDefault();
     if (extent.start().equals(Edge.LAST) || extent.end().equals(Edge.FIRST)) {
       throw position.error(
           ErrorCode.INVALID_QUERY, "A frame cannot start after its partition, or end before it.");
@@ -86,7 +86,7 @@ record Frames(
   }
 
   private record Edges(
-      WindowSpec spec,
+      Over spec,
       List<LogicalPlan.Order> order,
       TermResolver resolver,
       List<Expression> bounds,

@@ -214,11 +214,11 @@ final class Grouping {
           List.of(grouped),
           column -> {
             if (input.ids().contains(column.index()) && !keyIds.contains(column.index())) {
-              String name = input.nameOf(column);
+
               throw position.error(
                   ErrorCode.INVALID_QUERY,
                   "`%s` is neither grouped nor inside an aggregate. Add it to the grouping, or use min(%s) or the like."
-                      .formatted(name, name));
+                      .formatted(column.name(), column.name()));
             }
           });
       return grouped;

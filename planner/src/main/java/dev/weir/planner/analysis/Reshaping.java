@@ -13,6 +13,7 @@ import dev.weir.planner.logical.Extension;
 import dev.weir.planner.logical.LogicalPlan;
 import dev.weir.planner.logical.Plans;
 import dev.weir.planner.logical.Rewrite;
+import dev.weir.planner.logical.RowOrder;
 import dev.weir.planner.logical.Sharing;
 import dev.weir.planner.syntax.Ordering;
 import dev.weir.planner.syntax.Origin;
@@ -125,9 +126,13 @@ record Reshaping(Analyzer analyzer) {
         limit == null
             ? Long.MAX_VALUE
             : resolver(input, false, "in LIMIT").integer(limit, 0, Long.MAX_VALUE);
+    LogicalPlan rows = input.plan();
+    if (skipped > 0 && RowOrder.isLostToSubquery(rows)) {
+      RowOrder order = RowOrder.of(rows, ids());
+      rows = new LogicalPlan.Sort(order.plan(), order.keys(), Long.MAX_VALUE);
+    }
     // Which rows are kept is left to chance, so copies that decorrelation makes must share them.
-    return step(
-        input, Sharing.always(new LogicalPlan.Limit(input.plan(), skipped, kept), new Object()));
+    return step(input, Sharing.always(new LogicalPlan.Limit(rows, skipped, kept), new Object()));
   }
 
   Relation repartition(Relation input, @Nullable Term partitions, List<Term> keys) {

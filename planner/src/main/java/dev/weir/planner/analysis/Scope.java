@@ -4,6 +4,7 @@ import dev.weir.core.NearMatch;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.ColumnRef;
+import dev.weir.expressions.SqlText;
 import dev.weir.planner.analysis.Field.Visibility;
 import dev.weir.planner.logical.Plans;
 import dev.weir.planner.syntax.Labels;
@@ -113,14 +114,6 @@ final class Scope {
     return field == null ? null : field.column();
   }
 
-  String nameOf(ColumnRef column) {
-    return fields.stream()
-        .filter(field -> field.column().index() == column.index())
-        .map(Field::name)
-        .findFirst()
-        .orElse(column.name());
-  }
-
   Set<Integer> ids() {
     if (ids == null) {
       ids = Plans.ids(fields.stream().map(Field::column).toList());
@@ -175,7 +168,7 @@ final class Scope {
 
   private static String written(Term reference) {
     return reference instanceof Term.Name name
-        ? String.join(".", name.parts())
+        ? SqlText.shorten(String.join(".", name.parts()))
         : Labels.of(reference);
   }
 

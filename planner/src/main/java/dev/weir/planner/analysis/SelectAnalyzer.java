@@ -127,6 +127,7 @@ final class SelectAnalyzer {
   private List<Set<ColumnRef>> resolveKeys(GroupBy groups) {
     if (groups.sets() == null
         && groups.keys().size() == 1
+        && items.valueOf(groups.keys().getFirst()) == null
         && scope.meansAll(groups.keys().getFirst())) {
       items.all().stream()
           .filter(

@@ -75,6 +75,10 @@ record Sources(Analyzer analyzer) {
 
   /** Takes {@code range(end)} or {@code range(start, end[, step[, partitions]])}. */
   Relation function(QueryTree.TableFunction call) {
+    if (call.name().matches("(pos)?explode\\w*|inline\\w*|stack|json_tuple|variant_\\w+")) {
+      throw call.position()
+          .error(ErrorCode.UNSUPPORTED, "Table functions other than range() are not supported.");
+    }
     if (!call.name().equals("range")) {
       throw call.position()
           .error(

@@ -120,17 +120,23 @@ record Subqueries(Deferred deferred, ColumnIds ids) {
     return mark;
   }
 
-  /** Is true if a row is equal; else null if one might be, but for nulls; else false. */
-  Expression in(List<Expression> given, LogicalPlan subquery, List<ColumnRef> columns) {
+  /**
+   * Is true if a row is equal. As in Spark it is never null: where nulls leave the answer open,
+   * both IN and NOT IN are false.
+   *
+   * @param negated whether a NOT will be applied to it
+   */
+  Expression in(
+      List<Expression> given, LogicalPlan subquery, List<ColumnRef> columns, boolean negated) {
     List<Expression> values =
         given.stream()
             .map(value -> Expressions.isVolatile(value) ? deferred.value(value) : value)
             .toList();
-    boolean ownNulls = values.stream().anyMatch(Expression::nullable);
-    boolean theirNulls = columns.stream().anyMatch(Expression::nullable);
+    boolean ownNulls = negated && values.stream().anyMatch(Expression::nullable);
+    boolean theirNulls = negated && columns.stream().anyMatch(Expression::nullable);
     LogicalPlan plan = ownNulls || theirNulls ? Sharing.mark(subquery, new Object()) : subquery;
-    Expression equal = matched(plan, Expressions.and(compare(values, columns, false)));
-    List<Expression> maybe = new ArrayList<>();
+    List<Expression> maybe =
+        new ArrayList<>(List.of(matched(plan, Expressions.and(compare(values, columns, false)))));
     if (values.size() == 1 && (ownNulls || theirNulls)) {
       // It matters only whether there are rows, and whether one is null, so two rows say it all.
       Rewrite copy = Plans.renumbering(plan, ids);
@@ -160,13 +166,7 @@ record Subqueries(Deferred deferred, ColumnIds ids) {
               Expressions.and(
                   Plans.joined(List.of(key), compare(values, copy.columns(columns), true)))));
     }
-    return maybe.isEmpty()
-        ? equal
-        : Expressions.or(
-            List.of(
-                equal,
-                Expressions.and(
-                    List.of(Expressions.or(maybe), new Literal(null, DataTypes.BooleanType)))));
+    return Expressions.or(maybe);
   }
 
   private static Expression anyNull(List<? extends Expression> values) {

@@ -13,9 +13,9 @@ import dev.weir.expressions.function.Windows;
 import dev.weir.planner.logical.Plans;
 import dev.weir.planner.syntax.Labels;
 import dev.weir.planner.syntax.Ordering;
+import dev.weir.planner.syntax.Over;
 import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.Term;
-import dev.weir.planner.syntax.WindowSpec;
 import dev.weir.types.DataTypes;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -49,7 +49,7 @@ record Summaries(TermResolver resolver) {
       throw refusal(
           call, call.within() == null ? "needs WITHIN GROUP" : "does not take WITHIN GROUP");
     }
-    WindowSpec window = call.window();
+    Over window = call.window();
     if (window == null && Windows.names().contains(name)) {
       throw refusal(call, "needs OVER");
     }
@@ -161,7 +161,7 @@ record Summaries(TermResolver resolver) {
         && values.stream().noneMatch(clause.deferred()::isRead);
   }
 
-  private Expression windowed(Term.Summary call, WindowSpec spec) {
+  private Expression windowed(Term.Summary call, Over spec) {
     String name = call.call().function();
     if (!resolver.clause().allowsWindows()) {
       throw refusal(call, "is a window function, and cannot stand " + resolver.clause().where());

@@ -10,17 +10,14 @@ import dev.weir.expressions.function.Casts;
 import dev.weir.expressions.function.Functions;
 import dev.weir.planner.logical.LogicalPlan;
 import dev.weir.planner.logical.Plans;
-import dev.weir.planner.syntax.Labels;
 import dev.weir.planner.syntax.Ordering;
 import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.Term;
 import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 
@@ -30,11 +27,15 @@ final class TermResolver {
   private static final Set<String> BARE_CALLS =
       Set.of("current_date", "current_timestamp", "grouping__id");
 
+  private static final Set<String> LOGIC = Set.of("not", "and", "or");
+
   private final Analyzer analyzer;
   private final Clause clause;
 
-  /** The names by which the subquery that is being resolved has read this clause's columns. */
-  private final Map<Integer, String> lent = new LinkedHashMap<>();
+  /**
+   * This clause's columns that the subquery being resolved has named, even in a WITH it never uses.
+   */
+  private final List<ColumnRef> lent = new ArrayList<>();
 
   TermResolver(Analyzer analyzer, Clause clause) {
     this.analyzer = analyzer;
@@ -69,7 +70,7 @@ final class TermResolver {
               ? new Summaries(this).resolve(Term.Summary.of(apply))
               : scalar(apply);
       case Term.Summary summary -> new Summaries(this).resolve(summary);
-      case Term.Subquery subquery -> subquery(subquery);
+      case Term.Subquery subquery -> subquery(subquery, false);
       case Term.Star _ ->
           throw term.position()
               .error(ErrorCode.INVALID_QUERY, "A `*` cannot stand here, " + clause.where() + ".");
@@ -80,7 +81,7 @@ final class TermResolver {
     for (TermResolver level = this; level != null; level = level.analyzer.outer()) {
       Expression found = level.clause.references().find(term);
       if (found instanceof ColumnRef column && !equals(level)) {
-        level.lent.put(column.index(), Labels.of(term));
+        level.lent.add(column);
       }
       if (found != null) {
         return found;
@@ -144,6 +145,15 @@ final class TermResolver {
   }
 
   private Expression scalar(Term.Apply apply) {
+    boolean nullTest = apply.function().equals("isnull") || apply.function().equals("isnotnull");
+    if (nullTest
+        && apply.arguments().size() == 1
+        && apply.arguments().getFirst() instanceof Term.Subquery in
+        && in.kind() == Term.Subquery.Kind.IN) {
+      // The answer is unknown just where neither IN nor NOT IN holds.
+      return Functions.call(
+          apply.function().equals("isnull") ? "!=" : "=", subquery(in, true), subquery(in, false));
+    }
     if (RowComparisons.isOne(apply)) {
       return resolve(RowComparisons.expand(apply));
     }
@@ -170,7 +180,7 @@ final class TermResolver {
       if (operand instanceof Term.Star star && Character.isLetter(apply.function().charAt(0))) {
         clause.scope().expand(star).forEach(field -> arguments.add(field.column()));
       } else {
-        arguments.add(resolve(operand));
+        arguments.add(apply.function().equals("not") ? negated(operand) : resolve(operand));
       }
     }
     return arguments;
@@ -185,16 +195,35 @@ final class TermResolver {
         && clause.scope().matches(column).size() == 2;
   }
 
-  private Expression subquery(Term.Subquery term) {
+  /** Resolves a term that an odd number of NOTs apply to, through ANDs and ORs. */
+  private Expression negated(Term term) {
+    if (term instanceof Term.Subquery subquery) {
+      return subquery(subquery, true);
+    }
+    if (!(term instanceof Term.Apply apply)
+        || !LOGIC.contains(apply.function())
+        || apply.distinct()) {
+      return resolve(term);
+    }
+    List<Expression> operands = new ArrayList<>();
+    for (Term operand : apply.operands()) {
+      operands.add(apply.function().equals("not") ? resolve(operand) : negated(operand));
+    }
+    return apply.position().locate(() -> Functions.call(apply.function(), operands));
+  }
+
+  private Expression subquery(Term.Subquery term, boolean negated) {
     List<Expression> values = term.operands().stream().map(this::resolve).toList();
     lent.clear();
     Relation relation = analyzer.within(this).analyze(term.query());
     List<ColumnRef> columns = relation.columns();
-    List<String> read =
-        Plans.outerColumns(relation.plan()).stream()
-            .map(column -> lent.getOrDefault(column.index(), column.name()))
-            .toList();
-    analyzer.notes().put(term, String.join(", ", read.isEmpty() ? lent.values() : read));
+    List<ColumnRef> read = Plans.outerColumns(relation.plan());
+    analyzer
+        .notes()
+        .put(
+            term,
+            String.join(
+                ", ", (read.isEmpty() ? lent : read).stream().map(ColumnRef::name).toList()));
     int wanted = Math.max(values.size(), 1);
     if (term.kind() != Term.Subquery.Kind.EXISTS && columns.size() != wanted) {
       throw term.position()
@@ -210,11 +239,12 @@ final class TermResolver {
               case SCALAR -> subqueries.scalar(relation.plan(), columns.getFirst());
               case EXISTS -> subqueries.exists(relation.plan());
               case IN ->
-                  term.position().locate(() -> subqueries.in(values, relation.plan(), columns));
+                  term.position()
+                      .locate(() -> subqueries.in(values, relation.plan(), columns, negated));
             };
     String text = term.text();
     return text == null
         ? value.get()
-        : clause.deferred().once(List.of(term.kind(), text, values), value);
+        : clause.deferred().once(List.of(term.kind(), text, values, negated), value);
   }
 }

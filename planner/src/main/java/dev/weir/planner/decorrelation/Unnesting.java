@@ -15,6 +15,7 @@ import dev.weir.planner.logical.LogicalPlan.Filter;
 import dev.weir.planner.logical.LogicalPlan.Join;
 import dev.weir.planner.logical.Plans;
 import dev.weir.planner.logical.Rewrite;
+import dev.weir.planner.logical.RowOrder;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -91,8 +92,9 @@ record Unnesting(
   }
 
   private Unnested limit(LogicalPlan.Limit limit) {
-    Unnested input = unnest(limit.input());
-    List<LogicalPlan.Order> order = LogicalPlan.Order.map(order(limit.input()), reading(input));
+    RowOrder rows = RowOrder.of(limit.input(), ids);
+    Unnested input = unnest(rows.plan());
+    List<LogicalPlan.Order> order = LogicalPlan.Order.map(rows.keys(), reading(input));
     LogicalPlan.Window numbered =
         LogicalPlan.Window.numbering(input.plan(), input.values(), order, ids);
     ColumnRef number = numbered.columns().getFirst();
@@ -104,15 +106,6 @@ record Unnesting(
       kept.add(Functions.call("<=", number, Literal.of((int) (limit.offset() + limit.limit()))));
     }
     return new Unnested(Filter.of(numbered, kept), input.values());
-  }
-
-  private static List<LogicalPlan.Order> order(LogicalPlan plan) {
-    return switch (plan) {
-      case LogicalPlan.Sort sort -> sort.keys();
-      case LogicalPlan.Extend _, Filter _, LogicalPlan.Limit _, LogicalPlan.Shared _ ->
-          order(plan.inputs().getFirst());
-      default -> List.of();
-    };
   }
 
   private Unnested join(Join join) {

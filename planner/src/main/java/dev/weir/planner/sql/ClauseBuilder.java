@@ -5,10 +5,10 @@ import dev.weir.errors.ErrorCode;
 import dev.weir.planner.sql.grammar.SqlParser;
 import dev.weir.planner.syntax.GroupBy;
 import dev.weir.planner.syntax.Ordering;
+import dev.weir.planner.syntax.Over;
+import dev.weir.planner.syntax.Over.Edge;
+import dev.weir.planner.syntax.Over.Side;
 import dev.weir.planner.syntax.Term;
-import dev.weir.planner.syntax.WindowSpec;
-import dev.weir.planner.syntax.WindowSpec.Edge;
-import dev.weir.planner.syntax.WindowSpec.Side;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -49,7 +49,7 @@ final class ClauseBuilder {
         item.NULLS() == null ? ascending : item.FIRST() != null);
   }
 
-  WindowSpec window(SqlParser.WindowSpecContext written) {
+  Over window(SqlParser.WindowSpecContext written) {
     SqlParser.WindowSpecContext spec = written;
     for (int followed = 0; spec.identifier() != null; followed++) {
       String name = Tokens.name(spec.identifier());
@@ -61,14 +61,14 @@ final class ClauseBuilder {
                 "There is no window `" + name + "`." + NearMatch.suggest(name, named.keySet()));
       }
     }
-    WindowSpec.Extent frame =
+    Over.Extent frame =
         spec.unit == null
             ? null
-            : new WindowSpec.Extent(
+            : new Over.Extent(
                 spec.ROWS() != null,
                 edge(spec.frameBound(0)),
                 spec.BETWEEN() == null ? Edge.CURRENT : edge(spec.frameBound(1)));
-    return new WindowSpec(
+    return new Over(
         terms.terms(spec.expression()),
         spec.sortItem().stream().map(item -> ordering(item, false)).toList(),
         frame);

@@ -47,7 +47,7 @@ final class SpecialCalls {
         ? text.substring(0, text.length() - amount.UNIT().getText().length())
             + " "
             + amount.UNIT().getText().toUpperCase(Locale.ROOT)
-        : text;
+        : text.startsWith("'") ? text : text.toUpperCase(Locale.ROOT);
   }
 
   /** Makes text of the bare word in {@code extract(year FROM d)} or {@code datediff(day, a, b)}. */

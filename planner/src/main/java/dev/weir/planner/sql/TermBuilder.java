@@ -294,6 +294,12 @@ final class TermBuilder {
   private static Term typed(SqlParser.TypedConstantContext typed) {
     String name = Tokens.lowerCaseName(typed.identifier());
     DataType type = TypeNames.find(name);
+    if (name.equals("decimal")) {
+      return new Constant(
+          ConstantText.number(
+              ConstantText.string(typed.STRING().getText()).strip() + "BD", position(typed)),
+          position(typed));
+    }
     if (type == null || !(name.equals("date") || name.startsWith("timestamp"))) {
       throw Tokens.unsupported(typed.getStart(), "Constants of the type `" + name + "`");
     }

@@ -16,6 +16,22 @@ public final class Labels {
   /** The note on a frame's offset that has another type than the order's key. */
   public static final String CONVERTED = "converted";
 
+  /** The functions that are casts, and that leave no trace in a label. */
+  private static final Set<String> CASTS =
+      Set.of(
+          "boolean",
+          "tinyint",
+          "smallint",
+          "int",
+          "bigint",
+          "float",
+          "double",
+          "decimal",
+          "date",
+          "timestamp",
+          "binary",
+          "string");
+
   private static final Set<String> RANKS = Set.of("rank", "dense_rank", "percent_rank");
   private static final Set<String> BY_ROWS =
       Set.of("row_number", "rank", "dense_rank", "percent_rank", "ntile");
@@ -121,7 +137,7 @@ public final class Labels {
     String name = call.function();
     Ordering within = summary.within();
     Term filter = summary.filter();
-    WindowSpec window = summary.window();
+    Over window = summary.window();
     boolean shifts = name.equals("lag") || name.equals("lead");
     List<String> arguments =
         new ArrayList<>(shifts ? call.arguments().stream().map(this::label).toList() : List.of());
@@ -152,7 +168,7 @@ public final class Labels {
               : offset.startsWith("-") ? offset.substring(1) : "-" + offset;
       frame = "ROWS BETWEEN " + moved + " FOLLOWING AND " + moved + " FOLLOWING";
     } else if (BY_ROWS.contains(name)) {
-      frame = frame(new WindowSpec.Extent(true, WindowSpec.Edge.FIRST, WindowSpec.Edge.CURRENT));
+      frame = frame(new Over.Extent(true, Over.Edge.FIRST, Over.Edge.CURRENT));
     }
     List<String> order =
         window.order().stream()
@@ -169,7 +185,7 @@ public final class Labels {
         + ")";
   }
 
-  private String frame(WindowSpec.Extent frame) {
+  private String frame(Over.Extent frame) {
     return (frame.rows() ? "ROWS" : "RANGE")
         + " BETWEEN "
         + edge(frame.start())
@@ -177,17 +193,19 @@ public final class Labels {
         + edge(frame.end());
   }
 
-  private String edge(WindowSpec.Edge edge) {
+  private String edge(Over.Edge edge) {
     Term offset = edge.offset();
     if (offset == null) {
-      return edge.side() == WindowSpec.Side.CURRENT ? "CURRENT ROW" : "UNBOUNDED " + edge.side();
+      return edge.side() == Over.Side.CURRENT ? "CURRENT ROW" : "UNBOUNDED " + edge.side();
     }
-    boolean negated =
-        edge.side() == WindowSpec.Side.PRECEDING && CONVERTED.equals(notes.apply(offset));
+    boolean negated = edge.side() == Over.Side.PRECEDING && CONVERTED.equals(notes.apply(offset));
     return negated ? "(- " + label(offset) + ") FOLLOWING" : label(offset) + " " + edge.side();
   }
 
   private String call(Term.Apply apply) {
+    if (CASTS.contains(apply.function()) && apply.arguments().size() == 1) {
+      return label(apply.arguments().getFirst());
+    }
     if (apply.isRow()) {
       return row(apply.arguments());
     }

@@ -89,7 +89,7 @@ public sealed interface Term {
       @Nullable Ordering within,
       @Nullable Term filter,
       boolean ignoreNulls,
-      @Nullable WindowSpec window)
+      @Nullable Over window)
       implements Term {
     public static Summary of(Apply call) {
       return new Summary(call, null, null, false, null);

@@ -4,7 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What follows OVER. */
-public record WindowSpec(List<Term> partition, List<Ordering> order, @Nullable Extent frame) {
+public record Over(List<Term> partition, List<Ordering> order, @Nullable Extent frame) {
   /** A frame, in rows or else in the values of the order's key. */
   public record Extent(boolean rows, Edge start, Edge end) {}
 
