@@ -48,8 +48,7 @@ public final class Main {
             .timeUnit(TimeUnit.MILLISECONDS)
             .warmupIterations(2)
             .measurementIterations(3)
-            // A peer may run out of memory while spilling, which is a result too.
-            .shouldFailOnError(benchmark != SpillBenchmark.class)
+            .shouldFailOnError(true)
             .verbosity(VerboseMode.NORMAL);
     for (String parameter : parameters) {
       String[] parts = parameter.split("=", 2);

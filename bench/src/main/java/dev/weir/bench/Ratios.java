@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.openjdk.jmh.infra.BenchmarkParams;
 import org.openjdk.jmh.results.RunResult;
@@ -17,7 +18,14 @@ final class Ratios {
   private static final String SUBJECT = "subject";
   private static final String WEIR = "weir";
 
+  private static final Set<String> UNFINISHED = ConcurrentHashMap.newKeySet();
+
   private Ratios() {}
+
+  /** Notes that a case's subject ran out of memory, so that its time means nothing. */
+  static void didNotFinish(BenchmarkParams params) {
+    UNFINISHED.add(params.id());
+  }
 
   static void print(Collection<RunResult> results, PrintStream out) {
     Map<String, Map<String, Double>> cases = new LinkedHashMap<>();
@@ -29,7 +37,10 @@ final class Ratios {
               .filter(key -> !key.equals(SUBJECT) && varies(results, key))
               .map(params::getParam)
               .collect(Collectors.joining(" "));
-      double median = result.getPrimaryResult().getStatistics().getPercentile(50);
+      double median =
+          UNFINISHED.contains(params.id())
+              ? Double.NaN
+              : result.getPrimaryResult().getStatistics().getPercentile(50);
       cases.computeIfAbsent(name, _ -> new HashMap<>()).put(params.getParam(SUBJECT), median);
       others.add(params.getParam(SUBJECT));
     }

@@ -6,12 +6,17 @@ import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
+import org.openjdk.jmh.infra.BenchmarkParams;
 
-/** The largest workloads from Parquet, with memory for a tenth of the rows that they hold. */
+/** The largest workloads from Parquet, with memory for only a part of the rows that they hold. */
 @State(Scope.Benchmark)
 public class SpillBenchmark {
   @Param({"GROUP_9M", "JOIN_10M", "SORT"})
   public Workload job;
+
+  /** The limit is the rows' size divided by this. DuckDB cannot finish some jobs in a tenth. */
+  @Param({"10", "3"})
+  public int part;
 
   @Param({"weir", "weir-in-memory", "duckdb"})
   public String subject;
@@ -21,14 +26,24 @@ public class SpillBenchmark {
   @Setup
   public void open() {
     long workingSet = 16L * (Tables.ROWS + (job.isJoin() ? job.keys : 0));
-    long tenth = Math.ceilDiv(workingSet / 10, 1 << 20);
-    peer = subject.equals("weir-in-memory") ? Peer.open("weir", 0) : Peer.open(subject, tenth);
+    long limit = Math.ceilDiv(workingSet / part, 1 << 20);
+    peer = subject.equals("weir-in-memory") ? Peer.open("weir", 0) : Peer.open(subject, limit);
     Tables.prepare(peer, job, Keys.BIGINT, false);
   }
 
   @Benchmark
-  public String query() {
-    return Answers.check(job + " " + Keys.BIGINT, peer.answer(job.sql(Keys.BIGINT)));
+  public String query(BenchmarkParams params) {
+    String answer;
+    try {
+      answer = peer.answer(job.sql(Keys.BIGINT));
+    } catch (IllegalStateException e) {
+      if (!String.valueOf(e.getMessage()).contains("Out of Memory")) {
+        throw e;
+      }
+      Ratios.didNotFinish(params);
+      return "";
+    }
+    return Answers.check(job + " " + Keys.BIGINT, answer);
   }
 
   @TearDown
