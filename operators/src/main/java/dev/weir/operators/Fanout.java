@@ -8,7 +8,7 @@ public record Fanout(int partitions, int pageBytes) {
   static final int LARGEST_PAGE = 64 * 1024;
 
   /** Smaller pages would be frames too small to write and read at speed. */
-  private static final int SMALLEST_PAGE = 16 * 1024;
+  private static final int SMALLEST_PAGE = 32 * 1024;
 
   /** A partition's table should stay in the second-level cache. */
   private static final long TABLE_BYTES = 512 * 1024;

@@ -6,6 +6,9 @@ import dev.weir.errors.WeirException;
 
 /** Keeps the disk blocks of one engine's files under {@code spill.limit}. Thread-safe. */
 final class DiskQuota {
+  /** Files larger than about this no longer stay in the system's cache, but wait for the disk. */
+  private static final long CACHED_BYTES = Sizes.GIB;
+
   private static final long SMALLEST_WINDOW = 64 * Sizes.KIB;
   private static final long LARGEST_WINDOW = 4 * Sizes.MIB;
 
@@ -36,8 +39,9 @@ final class DiskQuota {
     used -= bytes;
   }
 
-  synchronized boolean isQuarterUsed() {
-    return used >= limit / 4;
+  /** Returns whether bytes on disk now cost more than the time to compress them. */
+  synchronized boolean isDear() {
+    return used >= Math.min(limit / 4, CACHED_BYTES);
   }
 
   synchronized long used() {

@@ -68,14 +68,14 @@ final class FrameWriter {
 
   /**
    * Returns the compressed size. LZ4 runs at a quarter of the speed of a raw write, so it must
-   * remove two thirds of the bytes to be worth its time, or an eighth once disk space is short.
-   * Each time that it fails to, twice as many bytes are stored raw before the next try.
+   * remove two thirds of the bytes to be worth its time, or an eighth once much is on disk. Each
+   * time that it fails to, twice as many bytes are stored raw before the next try.
    */
   private int compress(long address, int length, ByteBuffer into) {
     ByteBuffer from = ScratchBuffers.view(address, length);
     int room = into.capacity() - Blocks.HEADER_BYTES;
     int size = compressor.compress(from, 0, length, into, Blocks.HEADER_BYTES, room);
-    int worthwhile = storage.isSpaceShort() ? length - length / 8 : length / 3;
+    int worthwhile = storage.isSpaceDear() ? length - length / 8 : length / 3;
     pause = size <= worthwhile ? 0 : Math.clamp(2 * pause, SHORTEST_PAUSE, LONGEST_PAUSE);
     bytesUntilNextTry = pause;
     return size;

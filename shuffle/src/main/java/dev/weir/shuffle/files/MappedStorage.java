@@ -64,8 +64,8 @@ final class MappedStorage implements AutoCloseable {
     return end;
   }
 
-  boolean isSpaceShort() {
-    return quota.isQuarterUsed();
+  boolean isSpaceDear() {
+    return quota.isDear();
   }
 
   /** Forgets what was written from a position on. */
