@@ -78,6 +78,10 @@ public final class Settings {
   public static final Setting<Boolean> OPTIMIZER =
       define(TESTING + "optimizer", QUERY, "true", SettingParsers::flag);
 
+  /** The most that expressions may allocate for a batch before it is cut in half. */
+  public static final Setting<Long> EXPRESSION_BYTES =
+      define(TESTING + "expression.bytes", QUERY, "4m", Sizes::parse);
+
   private static final Map<String, Setting<?>> SPARK_NAMES =
       Map.of(
           "spark.sql.shuffle.partitions", SHUFFLE_PARTITIONS,

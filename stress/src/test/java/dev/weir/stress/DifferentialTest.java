@@ -56,6 +56,7 @@ class DifferentialTest {
         set(weir, random, "shuffle.mode", "files", "auto", "auto", "auto");
         set(weir, random, "broadcast.threshold", "-1", "2k", "10m");
         set(weir, random, "broadcast.limit", "1k", "4m");
+        set(weir, random, "testing.expression.bytes", "1", "5000", "4m");
         set(weir, random, "adaptive", "true", "true", "false");
         compare(RandomQuery.next(random, false), weir, duck);
       }

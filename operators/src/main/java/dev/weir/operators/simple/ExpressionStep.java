@@ -1,5 +1,6 @@
 package dev.weir.operators.simple;
 
+import dev.weir.core.Settings;
 import dev.weir.expressions.eval.EvaluationContext;
 import dev.weir.memory.Reservation;
 import dev.weir.operators.Step;
@@ -29,11 +30,15 @@ final class ExpressionStep implements Step {
   private int sliceRows = Integer.MAX_VALUE;
   private Batch output = Batch.EMPTY;
 
-  ExpressionStep(EvaluationContext evaluation, List<UnaryOperator<Batch>> turns) {
+  ExpressionStep(
+      EvaluationContext evaluation, List<UnaryOperator<Batch>> turns, Settings settings) {
     this.evaluation = evaluation;
     this.turns = turns;
     reservation = evaluation.workspace().reservation();
-    room = Math.clamp(reservation.budget().cap() / 512, LEAST_ROOM, 8 * LEAST_ROOM);
+    room =
+        Math.min(
+            settings.get(Settings.EXPRESSION_BYTES),
+            Math.max(LEAST_ROOM, reservation.budget().cap() / 512));
     range = new Selection(evaluation.workspace());
     slice = new SelectedBatch(evaluation.workspace());
   }

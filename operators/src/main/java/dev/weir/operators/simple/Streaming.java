@@ -24,7 +24,9 @@ public final class Streaming {
       Condition condition = new Condition(expression, evaluation);
       SelectedBatch kept = new SelectedBatch(workspace);
       return new ExpressionStep(
-          evaluation, List.of(input -> kept.filter(input, condition.select(input))));
+          evaluation,
+          List.of(input -> kept.filter(input, condition.select(input))),
+          context.settings());
     };
   }
 
@@ -34,7 +36,9 @@ public final class Streaming {
     return workspace -> {
       EvaluationContext evaluation = context.evaluation(workspace);
       return new ExpressionStep(
-          evaluation, projections.stream().map(each -> projection(each, evaluation)).toList());
+          evaluation,
+          projections.stream().map(each -> projection(each, evaluation)).toList(),
+          context.settings());
     };
   }
 
