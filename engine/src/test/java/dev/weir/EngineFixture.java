@@ -32,7 +32,7 @@ abstract class EngineFixture {
     shuffleThroughFiles();
     weir.conf().set("testing.batch.rows", 2);
     weir.conf().set("testing.table.rows", 4);
-    weir.conf().set("testing.expression.bytes", 5000);
+    weir.conf().set("testing.expression.bytes", 1);
     weir.conf().set("testing.hash.constant", true);
   }
 

@@ -78,7 +78,7 @@ public final class Settings {
   public static final Setting<Boolean> OPTIMIZER =
       define(TESTING + "optimizer", QUERY, "true", SettingParsers::flag);
 
-  /** The most that expressions may allocate for a batch before it is cut in half. */
+  /** The most strings that expressions may make for a batch before it is cut in half. */
   public static final Setting<Long> EXPRESSION_BYTES =
       define(TESTING + "expression.bytes", QUERY, "4m", Sizes::parse);
 

@@ -32,7 +32,7 @@ public final class ByteHeap implements AutoCloseable {
   private void advance(long length) {
     if (pagesInUse == pages.size() || pages.get(pagesInUse).size() < length) {
       freeFrom(pagesInUse);
-      pages.add(reservation.allocate(Math.max(length, Math.min(bytes, LARGEST_STEP))));
+      pages.add(reservation.allocateRationed(Math.max(length, Math.min(bytes, LARGEST_STEP))));
     }
     Page page = pages.get(pagesInUse++);
     next = page.address();

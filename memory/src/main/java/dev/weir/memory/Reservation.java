@@ -35,15 +35,20 @@ public final class Reservation implements AutoCloseable {
    * @throws WeirException {@code OUT_OF_MEMORY}, which lists the largest holders
    */
   public Page allocate(long bytes) {
-    if (ration != Long.MAX_VALUE && (ration -= bytes) < 0) {
-      throw new RationSpent();
-    }
     return budget.pool.allocate(this, SizeClasses.roundUp(bytes));
   }
 
+  /** Returns a page for a {@link ByteHeap}, out of the ration. */
+  Page allocateRationed(long bytes) {
+    if (ration != Long.MAX_VALUE && (ration -= bytes) < 0) {
+      throw new RationSpent();
+    }
+    return allocate(bytes);
+  }
+
   /**
-   * Limits what may be allocated from now on, until it is set to {@link Long#MAX_VALUE}. It is for
-   * a reservation that one thread uses.
+   * Limits what heaps of strings may take from now on, until it is set to {@link Long#MAX_VALUE}.
+   * It is for a reservation that one thread uses.
    */
   public void ration(long bytes) {
     ration = bytes;

@@ -172,6 +172,14 @@ class SpillTest {
   }
 
   @Test
+  void anExpressionThatIsStoppedForItsSizeStartsAgainCleanly() {
+    try (Weir weir = open("memory", "16m", "testing.expression.bytes", "1")) {
+      assertThat(rows(weir, "SELECT concat(id, ' and a literal that is not inline') FROM range(2)"))
+          .isEqualTo("[0 and a literal that is not inline][1 and a literal that is not inline]");
+    }
+  }
+
+  @Test
   void cachedTablesAndUnreadResultsMakeRoomForOtherQueries() {
     try (Weir weir = open("memory", "16m")) {
       weir.sql("CACHE TABLE t AS SELECT id, xxhash64(id) AS h FROM range(900000)");

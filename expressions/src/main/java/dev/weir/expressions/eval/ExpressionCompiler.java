@@ -9,6 +9,7 @@ import dev.weir.expressions.Parameter;
 import dev.weir.expressions.function.Functions;
 import dev.weir.expressions.kernel.Evaluator;
 import dev.weir.expressions.kernel.Lane;
+import dev.weir.vectors.Batch;
 import dev.weir.vectors.Storage;
 import dev.weir.vectors.Values;
 import dev.weir.vectors.Vector;
@@ -56,16 +57,22 @@ record ExpressionCompiler(EvaluationContext context, Workspace workspace, boolea
 
   private Evaluator constant(Literal literal) {
     Vector vector = new Vector(literal.type(), workspace);
-    return input -> {
-      if (vector.encoding() == Vector.Encoding.CONSTANT) {
-        vector.resizeConstant(input.size());
-      } else {
-        Values.setConstant(vector, input.size(), literal.value());
-        if (Storage.of(literal.type()) == Storage.VIEW) {
-          workspace.checkValueSize(Views.length(vector.constantValue()));
+    return new Evaluator() {
+      // Set last, since writing a string can be stopped half way and tried again.
+      private boolean written;
+
+      @Override
+      public Vector evaluate(Batch input) {
+        if (!written) {
+          Values.setConstant(vector, input.size(), literal.value());
+          if (Storage.of(literal.type()) == Storage.VIEW) {
+            workspace.checkValueSize(Views.length(vector.constantValue()));
+          }
+          written = true;
         }
+        vector.resizeConstant(input.size());
+        return vector;
       }
-      return vector;
     };
   }
 }
