@@ -6,6 +6,10 @@ module dev.weir {
   requires transitive dev.weir.core;
   requires dev.weir.formats;
   requires dev.weir.runtime;
+  requires transitive java.sql;
 
   exports dev.weir;
+
+  provides java.sql.Driver with
+      dev.weir.jdbc.WeirDriver;
 }

@@ -205,6 +205,36 @@ public final class Column {
     return apply("like", pattern);
   }
 
+  /** Matches as {@link #like} does, in any case. */
+  public Column ilike(String pattern) {
+    return call("ilike", false, this, pattern);
+  }
+
+  /** Tests whether a Java regular expression matches anywhere. */
+  public Column rlike(String pattern) {
+    return call("rlike", false, this, pattern);
+  }
+
+  /** Keeps the bits that both integers have. */
+  public Column bitwiseAND(@Nullable Object other) {
+    return call("&", false, this, other);
+  }
+
+  /** Keeps the bits that either integer has. */
+  public Column bitwiseOR(@Nullable Object other) {
+    return call("|", false, this, other);
+  }
+
+  /** Keeps the bits that just one integer has. */
+  public Column bitwiseXOR(@Nullable Object other) {
+    return call("^", false, this, other);
+  }
+
+  /** Tests for NaN; false for a null. */
+  public Column isNaN() {
+    return functions.isnan(this);
+  }
+
   /** Gives some characters, from a position that counts from 1. */
   public Column substr(int position, int length) {
     return call("substring", false, this, position, length);

@@ -8,7 +8,6 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A finished query's rows, in order. They wait in the engine's memory or its spill files, and come
@@ -43,13 +42,7 @@ public final class RowIterator implements Iterator<Row>, AutoCloseable {
   }
 
   private void copy(Batch batch) {
-    for (int row = 0; row < batch.size(); row++) {
-      @Nullable Object[] values = new Object[schema.size()];
-      for (int column = 0; column < values.length; column++) {
-        values[column] = Values.get(batch.column(column), row);
-      }
-      ready.add(new Row(values, schema));
-    }
+    Values.forEachRow(batch, values -> ready.add(new Row(values, schema)));
   }
 
   /** Returns the next row. */

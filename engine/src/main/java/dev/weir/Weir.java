@@ -5,6 +5,7 @@ import dev.weir.core.Settings;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.Literal;
+import dev.weir.jdbc.SessionSource;
 import dev.weir.planner.sql.Parameters;
 import dev.weir.planner.sql.Sql;
 import dev.weir.planner.syntax.Position;
@@ -24,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -118,6 +120,14 @@ public final class Weir implements AutoCloseable {
   /** Opens a read-only session with the engine's settings. */
   public Weir newReadOnlySession() {
     return newReadOnlySession(Map.of());
+  }
+
+  /**
+   * Returns JDBC connections to this engine. Each is a new session, under this one's limits, which
+   * sees the engine's tables but not this session's views.
+   */
+  public DataSource dataSource() {
+    return SessionSource.of(session);
   }
 
   /** Returns this session's settings. */

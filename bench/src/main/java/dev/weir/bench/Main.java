@@ -21,6 +21,7 @@ public final class Main {
     switch (arguments.length == 0 ? "operators" : arguments[0]) {
       case "operators" -> jmh(OperatorBenchmark.class, rest);
       case "analytics" -> jmh(AnalyticsBenchmark.class, rest);
+      case "functions" -> jmh(FunctionsBenchmark.class, rest);
       case "tpch" -> jmh(TpchBenchmark.class, rest);
       case "collections" -> jmh(CollectionsBenchmark.class, rest);
       case "shuffle" -> jmh(ShuffleBenchmark.class, rest);
@@ -29,7 +30,7 @@ public final class Main {
       case "cancel" -> CancelLatency.run();
       default -> {
         System.err.println(
-            "Suites: operators, tpch, analytics, collections, shuffle, spill, limits, cancel.");
+            "Suites: operators, tpch, analytics, functions, collections, shuffle, spill, limits, cancel.");
         System.exit(2);
       }
     }

@@ -6,6 +6,8 @@ import dev.weir.DataFrame;
 import dev.weir.Display;
 import dev.weir.Row;
 import dev.weir.RowIterator;
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
 import dev.weir.types.StructType;
 import java.io.OutputStream;
 import java.util.ArrayList;
@@ -50,6 +52,9 @@ enum Format {
                 : page.stream()
                     .map(row -> this == CSV ? csv(row) : json(names, row))
                     .collect(Collectors.joining()));
+        if (Thread.currentThread().isInterrupted()) {
+          throw new WeirException(ErrorCode.CANCELLED, "The rest of the rows were not printed.");
+        }
       } while (rows.hasNext());
     }
   }

@@ -7,6 +7,7 @@ import dev.weir.Weir;
 import dev.weir.errors.WeirException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
@@ -17,6 +18,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jline.terminal.Terminal;
+import org.jline.terminal.TerminalBuilder;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -85,7 +88,8 @@ final class SqlCommand implements Runnable {
   @Parameters(
       arity = "0..1",
       paramLabel = "SQL",
-      description = "Statements, separated by semicolons. Default: standard input.")
+      description =
+          "Statements, separated by semicolons. Default: standard input, or a shell on a terminal.")
   @Nullable String sql;
 
   SqlCommand(Streams streams) {
@@ -108,17 +112,32 @@ final class SqlCommand implements Runnable {
       throw misuse(
           "--output writes CSV or JSON Lines. End its name in .csv or .json, or give --format.");
     }
-    String text = sqlText();
+    String text =
+        sql == null && script == null && output == null && streams.typed() ? null : sqlText();
     Interruptible.run(
         builder,
         weir -> {
           paths.forEach((name, path) -> TablePath.read(weir, path).createOrReplaceTempView(name));
-          if (output == null) {
+          if (text == null) {
+            converse(weir);
+          } else if (output == null) {
             weir.sqlScript(text, result -> print(weir, result));
           } else {
             save(weir, weir.sql(text), output);
           }
         });
+  }
+
+  private void converse(Weir weir) {
+    try (Terminal terminal = TerminalBuilder.builder().system(true).dumb(true).build()) {
+      Shell.run(
+          weir,
+          terminal,
+          Path.of(System.getProperty("user.home"), ".weir_history"),
+          result -> print(weir, result));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private void print(Weir weir, DataFrame result) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.core.Setting;
 import dev.weir.core.Settings;
 import dev.weir.errors.ErrorCode;
+import dev.weir.expressions.function.Functions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,6 +13,7 @@ import java.sql.DriverManager;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -50,7 +52,8 @@ class ManualTest {
   @MethodSource("pages")
   void javaBlocksRun(Path page) throws Exception {
     StringBuilder imports =
-        new StringBuilder("import static dev.weir.functions.*;\nimport dev.weir.*;\n");
+        new StringBuilder(
+            "import static dev.weir.functions.*;\nimport dev.weir.*;\nimport java.sql.*;\n");
     StringBuilder statements = new StringBuilder();
     for (String block :
         JAVA.matcher(Files.readString(page)).results().map(found -> found.group(1)).toList()) {
@@ -110,6 +113,25 @@ class ManualTest {
         assertThat(setting.initial()).as(setting.key()).isIn("", row.get(2));
       }
     }
+  }
+
+  /** With {@code -Dweir.rewrite=true} this writes the table instead. */
+  @Test
+  void theTableOfFunctionsIsTheRegistrys() throws IOException {
+    StringBuilder table = new StringBuilder("| kind | functions and operators |\n|---|---|\n");
+    Functions.families()
+        .forEach((kind, names) ->
+            table.append(
+                "| " + kind + " | `" + String.join("` `", names).replace("|", "\\|") + "` |\n"));
+    Path page = ROOT.resolve("docs/functions.md");
+    if (Boolean.getBoolean("weir.rewrite")) {
+      Files.writeString(
+          page,
+          Files.readString(page)
+              .replaceFirst(
+                  "\\| kind \\|.*\n(\\|.*\n)*", Matcher.quoteReplacement(table.toString())));
+    }
+    assertThat(page).content().as("Run this test with -Dweir.rewrite=true").contains(table + "\n");
   }
 
   @Test

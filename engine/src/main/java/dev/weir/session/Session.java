@@ -4,6 +4,8 @@ import dev.weir.core.Cancellation;
 import dev.weir.core.Settings;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
+import dev.weir.expressions.Expression;
+import dev.weir.expressions.Literal;
 import dev.weir.expressions.eval.Constants;
 import dev.weir.expressions.table.Table;
 import dev.weir.formats.OpenContext;
@@ -29,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 /** One user's view of an engine. Thread-safe. */
 public final class Session {
   private final Engine engine;
+  private final Constants constants;
   private final Planner planner;
   private final SessionCatalog catalog;
   private final Set<Cancellation> running = ConcurrentHashMap.newKeySet();
@@ -52,9 +55,8 @@ public final class Session {
     this.first = first == null ? this : first;
     tables = first == null ? new ConcurrentHashMap<>() : first.tables;
     settings = new SessionSettings(start);
-    planner =
-        new Planner(
-            new Constants(computation -> engine.withBudget("Planning", computation), start));
+    constants = new Constants(computation -> engine.withBudget("Planning", computation), start);
+    planner = new Planner(constants);
     catalog = new SessionCatalog(this);
   }
 
@@ -96,6 +98,11 @@ public final class Session {
 
   Relation analyze(QueryTree query, Catalog names) {
     return planner.analyze(query, names);
+  }
+
+  /** Computes an expression that reads no column. */
+  public Literal evaluate(Expression constant) {
+    return constants.evaluate(constant);
   }
 
   /** Opens files, with memory that is lent for as long as that takes. */
@@ -184,7 +191,7 @@ public final class Session {
     caches.remove(cache);
   }
 
-  boolean isOpen() {
+  public boolean isOpen() {
     return !closed && !first.closed;
   }
 

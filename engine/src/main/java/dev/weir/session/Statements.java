@@ -77,6 +77,11 @@ public record Statements(Session session) {
     return strings(List.of(), List.of());
   }
 
+  /** Carries out an INSERT, and returns the number of rows that it added. */
+  public long insert(Statement.Insert insert) {
+    return new TableChanges(session).insert(insert);
+  }
+
   private String explain(Statement.Explain explain) {
     Relation relation = session.analyze(explain.query());
     if (!explain.analyze()) {

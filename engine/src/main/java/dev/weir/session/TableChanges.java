@@ -91,7 +91,8 @@ record TableChanges(Session session) {
     return table != null;
   }
 
-  void insert(Statement.Insert insert) {
+  /** Returns the number of rows added. */
+  long insert(Statement.Insert insert) {
     Position position = insert.position();
     StoredTable table = tables(position).get(SessionCatalog.key(insert.table()));
     if (session.catalog().isView(insert.table())) {
@@ -104,7 +105,7 @@ record TableChanges(Session session) {
     QueryTree query = insert.query();
     if (query == null) {
       table.add(session, List.of(), true);
-      return;
+      return 0;
     }
     CachedTable rows = session.cache(table.name(), session.analyze(aligned(insert, query, table)));
     try {
@@ -113,7 +114,9 @@ record TableChanges(Session session) {
       rows.close();
       throw e;
     }
+    long count = rows.estimatedRows();
     table.add(session, List.of(rows), insert.overwrite());
+    return count;
   }
 
   /** Returns a query with the table's columns and types, null where none is given. */

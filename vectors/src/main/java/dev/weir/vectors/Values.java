@@ -13,6 +13,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +30,17 @@ public final class Values {
     return vector.isNull(row)
         ? null
         : read(vector.type(), vector.values() + (long) row * vector.width());
+  }
+
+  /** Hands on each row of a batch as a new array. */
+  public static void forEachRow(Batch batch, Consumer<@Nullable Object[]> taker) {
+    for (int row = 0; row < batch.size(); row++) {
+      @Nullable Object[] values = new Object[batch.columnCount()];
+      for (int column = 0; column < values.length; column++) {
+        values[column] = get(batch.column(column), row);
+      }
+      taker.accept(values);
+    }
   }
 
   /** Sets a row of a started vector. The value must be of the type's class, and fit the type. */

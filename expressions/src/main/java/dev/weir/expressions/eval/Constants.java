@@ -1,8 +1,11 @@
 package dev.weir.expressions.eval;
 
 import dev.weir.core.Settings;
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Literal;
+import dev.weir.expressions.SqlText;
 import dev.weir.expressions.kernel.Evaluator;
 import dev.weir.memory.Budget;
 import dev.weir.memory.MemoryPool;
@@ -11,6 +14,7 @@ import dev.weir.vectors.Values;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.VectorBatch;
 import dev.weir.vectors.Workspace;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Function;
@@ -21,6 +25,9 @@ public final class Constants {
   public interface Lender {
     Literal lend(Function<Budget, Literal> computation);
   }
+
+  /** No query's timeout covers planning, and a regular expression may run for ever. */
+  private static final Duration LONGEST = Duration.ofSeconds(1);
 
   private final Lender memory;
   private final Settings settings;
@@ -49,13 +56,24 @@ public final class Constants {
 
   /** Returns the value, or raises the error that a row would. Thread-safe. */
   public Literal evaluate(Expression constant) {
-    return constant instanceof Literal literal
-        ? literal
-        : memory.lend(budget -> evaluate(constant, budget));
+    try {
+      return constant instanceof Literal literal
+          ? literal
+          : memory.lend(budget -> evaluate(constant, budget));
+    } catch (WeirException e) {
+      if (e.code() != ErrorCode.TIMEOUT) {
+        throw e;
+      }
+      throw new WeirException(
+          ErrorCode.LIMIT_EXCEEDED,
+          SqlText.quote(constant) + " takes too long for a constant. Compute it in a SELECT list.",
+          e);
+    }
   }
 
   private Literal evaluate(Expression constant, Budget budget) {
     Workspace workspace = Workspace.of(budget.reservation("A constant"), settings);
+    workspace.cancellation().start(LONGEST);
     EvaluationContext context = new EvaluationContext(workspace, List.of());
     context.now = now;
     Evaluator evaluator = context.lane().compile(constant);

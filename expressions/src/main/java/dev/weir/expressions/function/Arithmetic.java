@@ -67,9 +67,18 @@ final class Arithmetic {
         2,
         arguments -> {
           Call strict = (Call) Functions.call(symbol, arguments.all());
-          return Call.of(name, strict.arguments(), strict.type()).with(Call.Nulls.ANY_TIME);
+          List<Expression> operands =
+              strict.arguments().stream().map(operand -> leniently(operand, arguments)).toList();
+          return Call.of(name, operands, strict.type()).with(Call.Nulls.ANY_TIME);
         },
         call -> operation(operator, call));
+  }
+
+  /** Makes the casts that were added to an argument give null instead of failing. */
+  private static Expression leniently(Expression operand, Arguments given) {
+    return !given.all().contains(operand) && operand instanceof Call cast && cast.is("cast")
+        ? Casts.cast(leniently(cast.argument(0), given), cast.type(), true)
+        : operand;
   }
 
   private static Expression resolve(Operator operator, Arguments arguments) {
@@ -112,13 +121,20 @@ final class Arithmetic {
     if (operator == Operator.QUOTIENT && type.kind().isFloating()) {
       throw arguments.mismatch("needs integers or decimals, not " + left + " and " + right);
     }
+    // A string must first be a number of the other operand's kind, even if they meet as doubles.
+    DataType common = type;
+    List<Expression> numbers =
+        arguments.all().stream()
+            .map(operand ->
+                operand.type().kind() == Kind.STRING ? Casts.cast(operand, common) : operand)
+            .toList();
     if (operator == Operator.QUOTIENT && type.kind() != Kind.DECIMAL) {
       type = DataTypes.LongType;
     } else if (type.kind() == Kind.VOID
         || (operator == Operator.DIVIDE && type.kind() != Kind.DECIMAL)) {
       type = DataTypes.DoubleType;
     }
-    return List.of(Casts.cast(arguments.get(0), type), Casts.cast(arguments.get(1), type));
+    return List.of(Casts.cast(numbers.get(0), type), Casts.cast(numbers.get(1), type));
   }
 
   /** A date plus or minus a number of days. */

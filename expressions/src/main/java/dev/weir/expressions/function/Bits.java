@@ -103,10 +103,11 @@ final class Bits {
     }
   }
 
+  /** As in Spark, a negative number counts as a bigint. */
   private record Count(int width) implements Scalar {
     @Override
     public boolean apply(Site site, long out, long value, long second, long third) {
-      return Numbers.putExact(out, 4, Long.bitCount(Raw.get(value, width) << (64 - 8 * width)));
+      return Numbers.putExact(out, 4, Long.bitCount(Raw.get(value, width)));
     }
   }
 }

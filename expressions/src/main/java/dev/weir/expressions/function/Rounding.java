@@ -58,7 +58,9 @@ final class Rounding {
     }
     return type.kind().isIntegral()
         ? Casts.cast(number, DataTypes.LongType)
-        : arguments.call(DataTypes.LongType, Casts.cast(number, DataTypes.DoubleType));
+        : arguments
+            .call(DataTypes.LongType, Casts.cast(number, DataTypes.DoubleType))
+            .mayFailIf(true);
   }
 
   private static Expression resolve(Arguments arguments) {
@@ -89,16 +91,19 @@ final class Rounding {
     DataType from = call.argument(0).type();
     if (call.arguments().size() == 1) {
       return mode == RoundingMode.FLOOR
-          ? (_, out, value, _, _) ->
-              Numbers.putExact(out, 8, (long) Math.floor(Raw.getDouble(value)))
-          : (_, out, value, _, _) ->
-              Numbers.putExact(out, 8, (long) Math.ceil(Raw.getDouble(value)));
+          ? (_, out, value, _, _) -> putWhole(out, Math.floor(Raw.getDouble(value)))
+          : (_, out, value, _, _) -> putWhole(out, Math.ceil(Raw.getDouble(value)));
     }
     if (from.kind().isFloating()) {
       return new Floating(mode, width(from));
     }
     int precision = call.type() instanceof DecimalType decimal ? decimal.precision() : 0;
     return new Exact(mode, width(from), Coercion.asDecimal(from).scale(), precision);
+  }
+
+  /** As in Spark, NaN gives 0. */
+  private static boolean putWhole(long out, double whole) {
+    return Numbers.putExact(out, 8, (long) whole) && !(Math.abs(whole) > 0x1p63);
   }
 
   private static int digits(long places) {

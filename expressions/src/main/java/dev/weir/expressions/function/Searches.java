@@ -4,6 +4,8 @@ import static dev.weir.expressions.function.Signature.INT;
 import static dev.weir.expressions.function.Signature.STRING;
 
 import dev.weir.errors.ErrorCode;
+import dev.weir.expressions.Expression;
+import dev.weir.expressions.Literal;
 import dev.weir.expressions.kernel.Scalar;
 import dev.weir.expressions.kernel.Site;
 import dev.weir.expressions.kernel.Utf8;
@@ -17,7 +19,10 @@ final class Searches {
 
   static List<ScalarFunction> functions() {
     return List.of(
-        Signature.of(INT, "locate", STRING, STRING, INT).orElse(1).is(Searches::locate),
+        Signature.of(INT, "locate", STRING, STRING, INT)
+            .orElse(1)
+            .means(Searches::locateFromAnywhere),
+        Signature.of(INT, "locate from", STRING, STRING, INT).is(Searches::locate),
         ScalarFunction.alias("position", "locate"),
         Signature.of(INT, "instr", STRING, STRING)
             .means(all -> Functions.call("locate", all.get(1), all.get(0))),
@@ -40,6 +45,15 @@ final class Searches {
   private static boolean slice(long out, long start, long end) {
     Views.point(out, start, (int) (end - start));
     return true;
+  }
+
+  /** As in Spark, a null position finds nothing. */
+  private static Expression locateFromAnywhere(Arguments arguments) {
+    Expression found = Functions.call("locate from", arguments.all());
+    return arguments.get(2).nullable()
+        ? Functions.call(
+            "if", Functions.call("isnull", arguments.repeated(2, 2)), Literal.of(0), found)
+        : found;
   }
 
   private static boolean locate(Site site, long out, long part, long value, long position) {

@@ -16,6 +16,7 @@ import dev.weir.expressions.Literal;
 import dev.weir.expressions.kernel.Chars;
 import dev.weir.expressions.kernel.Prepared;
 import dev.weir.expressions.kernel.RowEvaluator;
+import dev.weir.expressions.kernel.Scalar;
 import dev.weir.expressions.kernel.Site;
 import dev.weir.expressions.kernel.Utf8;
 import dev.weir.memory.Buffer;
@@ -48,7 +49,12 @@ final class Texts {
         rewrite("overlay", 3, 4, Texts::overlay),
         rewrite("elt", 2, ANY, Texts::pick),
         Signature.of(INT, "elt index", INT, INT).mayFail().is(Texts::checkIndex),
-        Signature.of(STRING, "reverse", STRING).is(Texts::reverse),
+        ScalarFunction.scalar(
+            "reverse",
+            1,
+            1,
+            all -> all.call(all.bytes(0).type(), all.bytes(0)),
+            call -> new Reverse(call.type().equals(STRING))),
         Signature.of(STRING, "initcap", STRING)
             .means(all -> call("capitalize words", call("lower", all.all()))),
         Signature.of(STRING, "capitalize words", STRING).is(Texts::capitalize),
@@ -116,22 +122,25 @@ final class Texts {
         : site.fail(ErrorCode.INVALID_ARGUMENT);
   }
 
-  private static boolean reverse(Site site, long out, long value, long second, long third) {
-    long end = Views.data(value) + Views.length(value);
-    long to = site.startBytes(out, Views.length(value)) + Views.length(value);
-    for (long at = Views.data(value); at < end; ) {
-      if (end - at >= 8 && (Raw.getLong(at) & Utf8.TOP_BITS) == 0) {
-        to -= 8;
-        Raw.putLong(to, Long.reverseBytes(Raw.getLong(at)));
-        at += 8;
-      } else {
-        long next = Raw.getByte(at) >= 0 ? at + 1 : Utf8.next(at, end);
-        to -= next - at;
-        Utf8.copy(at, next - at, to);
-        at = next;
+  private record Reverse(boolean text) implements Scalar {
+    @Override
+    public boolean apply(Site site, long out, long value, long second, long third) {
+      long end = Views.data(value) + Views.length(value);
+      long to = site.startBytes(out, Views.length(value)) + Views.length(value);
+      for (long at = Views.data(value); at < end; ) {
+        if (end - at >= 8 && (Raw.getLong(at) & Utf8.TOP_BITS) == 0) {
+          to -= 8;
+          Raw.putLong(to, Long.reverseBytes(Raw.getLong(at)));
+          at += 8;
+        } else {
+          long next = (!text || Raw.getByte(at) >= 0) ? at + 1 : Utf8.next(at, end);
+          to -= next - at;
+          Utf8.copy(at, next - at, to);
+          at = next;
+        }
       }
+      return site.finishBytes(out);
     }
-    return site.finishBytes(out);
   }
 
   private static boolean capitalize(Site site, long out, long value, long second, long third) {

@@ -1,0 +1,200 @@
+package dev.weir.bench;
+
+import java.nio.file.Path;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+
+/** The scalar functions over a million rows in memory, beside DuckDB. Aliases are left out. */
+@State(Scope.Benchmark)
+public class FunctionsBenchmark {
+  private static final int ROWS = 1_000_000;
+
+  /** An expression, and how DuckDB says the same if it does so in other words. */
+  public enum Job {
+    ADD("n + m"),
+    SUBTRACT("n - m"),
+    MULTIPLY("n * m"),
+    DIVIDE("n / m"),
+    QUOTIENT("n div m", "n // m"),
+    REMAINDER("n % m"),
+    PMOD("pmod(n, m)", "(n % m + m) % m"),
+    DECIMAL_PRODUCT("p * p"),
+    TRY_ADD("try_add(n, m)", "try(n + m)"),
+    ABS("abs(n)"),
+    NEGATE("-n"),
+    ROUND("round(x, 2)"),
+    ROUND_DECIMAL("round(p, 1)"),
+    BROUND("bround(x, 2)", "round_even(x, 2)"),
+    CEIL("ceil(x)", "ceil(x)::BIGINT"),
+    FLOOR_DECIMAL("floor(p)"),
+    SQRT("sqrt(x)"),
+    CBRT("cbrt(x)"),
+    EXP("exp(u)"),
+    EXPM1("expm1(u)", "exp(u) - 1"),
+    LN("ln(x)"),
+    LOG10("log10(x)"),
+    LOG2("log2(x)"),
+    LOG1P("log1p(x)", "ln(1 + x)"),
+    LOG("log(3, x)"),
+    POWER("power(x, u)"),
+    HYPOT("hypot(x, u)", "sqrt(x * x + u * u)"),
+    SIN("sin(x)"),
+    COS("cos(x)"),
+    TAN("tan(u)"),
+    COT("cot(u + 1)"),
+    ASIN("asin(u)"),
+    ACOS("acos(u)"),
+    ATAN("atan(x)"),
+    ATAN2("atan2(x, u)"),
+    SINH("sinh(u)"),
+    COSH("cosh(u)"),
+    TANH("tanh(u)"),
+    DEGREES("degrees(x)"),
+    SIGN("sign(x)", "sign(x)::DOUBLE"),
+    FACTORIAL("factorial(k)"),
+    ISNAN("isnan(x)"),
+    NANVL("nanvl(x, u)", "if(isnan(x), u, x)"),
+    RAND("rand() < 2", "random() < 2"),
+    BIT_AND("n & m"),
+    BIT_NOT("~n"),
+    SHIFT("shiftleft(m, k)", "m << k"),
+    BIT_COUNT("bit_count(m)"),
+    LESS("n < m"),
+    STRING_EQUAL("s = t"),
+    BETWEEN("n BETWEEN 5 AND m"),
+    IN("m IN (1, 5, 9, 77)"),
+    GREATEST("greatest(n, m)"),
+    LEAST_STRING("least(s, t)"),
+    CASE("CASE WHEN k < 9 THEN n ELSE m END"),
+    COALESCE("coalesce(nullif(k, 3), 0)"),
+    INT_TO_STRING("CAST(n AS STRING)"),
+    STRING_TO_INT("CAST(digits AS INT)"),
+    DOUBLE_TO_STRING("length(CAST(x AS STRING)) > 0"),
+    STRING_TO_DOUBLE("CAST(digits AS DOUBLE)"),
+    DOUBLE_TO_DECIMAL("CAST(x AS DECIMAL(12, 2))"),
+    DATE_TO_STRING("CAST(d AS STRING)"),
+    STRING_TO_DATE("CAST(iso AS DATE)"),
+    LENGTH("length(s)"),
+    OCTET_LENGTH("octet_length(s)", "strlen(s)"),
+    UPPER("upper(s)"),
+    LOWER("lower(s)"),
+    SUBSTRING("substring(s, 3, 8)"),
+    LEFT("left(s, 5)"),
+    RIGHT("right(s, 5)"),
+    CONCAT("concat(s, t)"),
+    CONCAT_WS("concat_ws('-', s, t)"),
+    LPAD("lpad(t, 20, '*')"),
+    REPEAT("repeat(t, 3)"),
+    TRIM("trim(s)"),
+    TRIM_SET("btrim(s, 'Or1')", "trim(s, 'Or1')"),
+    REPLACE("replace(s, 'of', 'from')"),
+    INSTR("instr(s, 'of')"),
+    SPLIT_PART("split_part(s, ' ', 2)"),
+    SUBSTRING_INDEX("substring_index(s, ' ', 1)", "split_part(s, ' ', 1)"),
+    OVERLAY("overlay(s PLACING 'xy' FROM 3)", "left(s, 2) || 'xy' || substr(s, 5)"),
+    REVERSE("reverse(s)"),
+    INITCAP("initcap(t)", "upper(left(t, 1)) || lower(substr(t, 2))"),
+    TRANSLATE("translate(s, 'oe1', '03')"),
+    ASCII("ascii(s)"),
+    CHR("chr(65 + k)"),
+    LEVENSHTEIN("levenshtein(t, 'name-123')"),
+    ELT("elt(k % 2 + 1, s, t)", "if(k % 2 = 0, s, t)"),
+    STARTSWITH("startswith(s, 'Order 1')", "starts_with(s, 'Order 1')"),
+    ENDSWITH("endswith(s, '7')", "ends_with(s, '7')"),
+    CONTAINS("contains(s, '77')"),
+    LIKE("s LIKE 'O%1_ of%'"),
+    ILIKE("s ILIKE '%OF N%'"),
+    RLIKE("s RLIKE '7[0-9]+ of'", "regexp_matches(s, '7[0-9]+ of')"),
+    REGEXP_EXTRACT("regexp_extract(s, '([0-9]+) of', 1)"),
+    REGEXP_REPLACE("regexp_replace(s, '[0-9]+', '#')", "regexp_replace(s, '[0-9]+', '#', 'g')"),
+    REGEXP_COUNT("regexp_count(s, '[0-9]+')", "len(regexp_extract_all(s, '[0-9]+'))"),
+    HEX("hex(s)"),
+    UNHEX("hex(unhex(digits))"),
+    BIN("bin(m)"),
+    BASE64("base64(s)", "base64(encode(s))"),
+    UNBASE64("string(unbase64(base64(s)))", "decode(from_base64(base64(encode(s))))"),
+    MD5("md5(s)"),
+    SHA1("sha1(s)"),
+    SHA256("sha2(s, 256)", "sha256(s)"),
+    HASH("hash(n, s) = 0.5"),
+    XXHASH64("xxhash64(n, s) = 0.5", "hash(n, s) = 0.5"),
+    YEAR("year(d)"),
+    QUARTER("quarter(d)"),
+    MONTH("month(d)"),
+    DAY("day(d)"),
+    DAYOFYEAR("dayofyear(d)"),
+    DAYOFWEEK("dayofweek(d)", "dayofweek(d) + 1"),
+    WEEKOFYEAR("weekofyear(d)"),
+    HOUR("hour(ts)"),
+    MINUTE("minute(ts)"),
+    SECOND("second(ts)"),
+    UNIX_SECONDS("unix_seconds(ts)", "epoch_ms(ts) // 1000"),
+    DATE_ADD("date_add(d, k)", "d + k"),
+    DATEDIFF("datediff(d, DATE '2000-01-01')", "d - DATE '2000-01-01'"),
+    ADD_MONTHS("add_months(d, k)", "(d + to_months(k))::DATE"),
+    PLUS_INTERVAL("ts + INTERVAL 90 MINUTES"),
+    TIMESTAMPDIFF("timestampdiff(MONTH, d, ts)", "date_sub('month', d, ts)"),
+    MONTHS_BETWEEN("months_between(ts, d) > 9999", "date_sub('month', d, ts) > 9999"),
+    LAST_DAY("last_day(d)"),
+    NEXT_DAY("next_day(d, 'Mon')", "d + (8 - isodow(d))::INT"),
+    TRUNC("trunc(d, 'month')", "date_trunc('month', d)::DATE"),
+    DATE_TRUNC("date_trunc('hour', ts)"),
+    MAKE_DATE("make_date(2000 + k, 2, k + 1)"),
+    MAKE_TIMESTAMP("make_timestamp(2000 + k, 2, 3, k, 5, 6)"),
+    TO_DATE("to_date(iso, 'yyyy-MM-dd')", "strptime(iso, '%Y-%m-%d')::DATE"),
+    DATE_FORMAT("date_format(ts, 'yyyy/MM/dd HH:mm')", "strftime(ts, '%Y/%m/%d %H:%M')"),
+    DAYNAME("dayname(d)", "left(dayname(d), 3)"),
+    TIMESTAMP_SECONDS("timestamp_seconds(m)", "make_timestamp(m * 1000000)"),
+    FROM_UTC(
+        "from_utc_timestamp(ts, 'Europe/Oslo')", "timezone('Europe/Oslo', timezone('UTC', ts))");
+
+    private final String weir;
+    private final String duck;
+
+    Job(String both) {
+      this(both, both);
+    }
+
+    Job(String weir, String duck) {
+      this.weir = weir;
+      this.duck = duck;
+    }
+  }
+
+  @Param public Job job;
+
+  @Param({"weir", "duckdb"})
+  public String subject;
+
+  private Peer peer;
+
+  @Setup
+  public void load() {
+    // The strings are too many for either engine to work on a dictionary of them.
+    String columns =
+        """
+        (hash(i, 'n') % 2000000)::BIGINT - 1000000 AS n, (hash(i, 'm') % 1000000)::BIGINT + 1 AS m,
+        (hash(i, 'k') % 20)::INT AS k, hash(i, 'u') / 2 ** 64 AS u, hash(i, 'x') / 2 ** 54 AS x,
+        (m * 0.01)::DECIMAL(9, 2) AS p, 'name-' || m AS t, 'Order ' || abs(n) || ' of ' || t AS s,
+        m::STRING AS digits, DATE '1900-01-01' + (m % 70000)::INT AS d, d::STRING AS iso,
+        make_timestamp((hash(i, 'ts') % 2000000000000000)::BIGINT) AS ts
+        """;
+    Path file =
+        Tables.written("functions", "SELECT " + columns + " FROM range(" + ROWS + ") numbers(i)");
+    peer = LoadedPeers.get(subject, 0, "functions", opened -> opened.table("cells", file, true));
+  }
+
+  @Benchmark
+  public String query() {
+    String expression = subject.equals("weir") ? job.weir : job.duck;
+    return Answers.check(
+        job.name(),
+        peer.answer(
+            "SELECT count(r), CAST(max(r) AS STRING) FROM (SELECT "
+                + expression
+                + " AS r FROM cells) q"));
+  }
+}

@@ -1,0 +1,91 @@
+package dev.weir.cli;
+
+import dev.weir.DataFrame;
+import dev.weir.Display;
+import dev.weir.Weir;
+import dev.weir.errors.WeirException;
+import java.nio.file.Path;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.jline.reader.EOFError;
+import org.jline.reader.EndOfFileException;
+import org.jline.reader.LineReader;
+import org.jline.reader.LineReaderBuilder;
+import org.jline.reader.ParsedLine;
+import org.jline.reader.UserInterruptException;
+import org.jline.reader.impl.DefaultParser;
+import org.jline.terminal.Terminal;
+
+/** Reads statements from a terminal, with line editing and history, and runs each. */
+final class Shell {
+  /** Strings, quoted names and comments, in which a semicolon ends nothing. */
+  private static final Pattern INERT =
+      Pattern.compile(
+          "(?s)'(?:[^'\\\\]++|\\\\.)*+'|\"(?:[^\"\\\\]++|\\\\.)*+\"|`[^`]*+`|--[^\n]*+|/\\*.*?\\*/|(['\"`].*|/\\*.*)");
+
+  private static final Pattern LEAVE = Pattern.compile("(?i)\\s*(exit|quit)\\s*;?\\s*");
+
+  private Shell() {}
+
+  /** Returns whether text ends with a semicolon, or holds nothing to run. */
+  static boolean isComplete(String text) {
+    String code =
+        INERT
+            .matcher(text)
+            .replaceAll(
+                found -> found.group(1) != null || !found.group().matches("(?s)[-/].*") ? "x" : " ")
+            .strip();
+    return code.isEmpty() || code.endsWith(";") || LEAVE.matcher(code).matches();
+  }
+
+  /** Returns at the end of the input. A statement that fails is reported, and the shell goes on. */
+  static void run(Weir weir, Terminal terminal, Path history, Consumer<DataFrame> printer) {
+    LineReader reader =
+        LineReaderBuilder.builder()
+            .terminal(terminal)
+            .parser(new Statements())
+            .variable(LineReader.HISTORY_FILE, history)
+            .variable(LineReader.SECONDARY_PROMPT_PATTERN, "    > ")
+            // Or it would act on the ! and the backslashes of SQL.
+            .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
+            .option(LineReader.Option.INSERT_TAB, true)
+            .build();
+    Thread thread = Thread.currentThread();
+    terminal.handle(Terminal.Signal.INT, _ -> thread.interrupt());
+    terminal.writer().println("End a statement with ;  Ctrl-C stops it, and Ctrl-D leaves.");
+    while (true) {
+      try {
+        Thread.interrupted();
+        String text = reader.readLine("weir> ");
+        if (LEAVE.matcher(text).matches()) {
+          return;
+        }
+        weir.sqlScript(text, printer);
+      } catch (WeirException e) {
+        terminal.writer().println(Display.inertLines(String.valueOf(e.getMessage())));
+      } catch (UserInterruptException _) {
+        // What was typed is dropped.
+      } catch (EndOfFileException _) {
+        return;
+      } finally {
+        terminal.flush();
+      }
+    }
+  }
+
+  /** Asks for another line until the text is complete. */
+  private static final class Statements extends DefaultParser {
+    Statements() {
+      setEscapeChars(null);
+      setQuoteChars(new char[0]);
+    }
+
+    @Override
+    public ParsedLine parse(String line, int cursor, ParseContext context) {
+      if (context == ParseContext.ACCEPT_LINE && !isComplete(line)) {
+        throw new EOFError(-1, -1, "No semicolon yet");
+      }
+      return super.parse(line, cursor, context);
+    }
+  }
+}

@@ -1,0 +1,126 @@
+package dev.weir.jdbc;
+
+import dev.weir.errors.ErrorCode;
+import dev.weir.expressions.SqlText;
+import dev.weir.expressions.text.TextFormatter;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.nio.charset.StandardCharsets;
+import java.sql.Date;
+import java.sql.SQLException;
+import java.sql.Timestamp;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.function.Supplier;
+
+/** Converts a value to the class that a caller asks for. A number that does not fit is an error. */
+final class CellValues {
+  private CellValues() {}
+
+  /** The zone is that of a date or a timestamp_ntz, where the class needs one. */
+  static <T> T convert(Object value, Class<T> type, Supplier<ZoneId> zone) throws SQLException {
+    try {
+      Object converted = type.isInstance(value) ? value : other(value, type, zone);
+      if (type.isInstance(converted)) {
+        return type.cast(converted);
+      }
+    } catch (ArithmeticException _) {
+      throw SqlErrors.of(
+          ErrorCode.ARITHMETIC_OVERFLOW,
+          show(value) + " does not fit a " + type.getSimpleName() + ".");
+    } catch (IllegalArgumentException | DateTimeException _) {
+      throw unreadable(value, type);
+    }
+    throw unreadable(value, type);
+  }
+
+  private static SQLException unreadable(Object value, Class<?> type) {
+    return SqlErrors.of(
+        ErrorCode.INVALID_CAST, show(value) + " cannot be read as a " + type.getSimpleName() + ".");
+  }
+
+  private static String show(Object value) {
+    return "'" + SqlText.shorten(TextFormatter.format(value)) + "'";
+  }
+
+  private static Object other(Object value, Class<?> type, Supplier<ZoneId> zone) {
+    return switch (type.getName()) {
+      case "java.lang.String" -> TextFormatter.format(value);
+      case "[B" -> value instanceof String text ? text.getBytes(StandardCharsets.UTF_8) : value;
+      case "java.lang.Boolean" -> isTrue(value);
+      case "java.lang.Byte" -> whole(value).byteValueExact();
+      case "java.lang.Short" -> whole(value).shortValueExact();
+      case "java.lang.Integer" -> whole(value).intValueExact();
+      case "java.lang.Long" ->
+          value instanceof Integer number ? number.longValue() : whole(value).longValueExact();
+      case "java.math.BigInteger" -> whole(value).toBigInteger();
+      case "java.lang.Float" ->
+          (value instanceof Number number ? number : decimal(value)).floatValue();
+      case "java.lang.Double" ->
+          (value instanceof Number number ? number : decimal(value)).doubleValue();
+      case "java.math.BigDecimal" -> decimal(value);
+      case "java.time.LocalDate" -> local(value).toLocalDate();
+      case "java.time.LocalDateTime" -> local(value);
+      case "java.time.Instant" -> local(value).toInstant(ZoneOffset.UTC);
+      case "java.time.OffsetDateTime" -> local(value).atOffset(ZoneOffset.UTC);
+      case "java.sql.Date" -> date(local(value).toLocalDate(), zone.get());
+      case "java.sql.Timestamp" ->
+          value instanceof Instant time
+              ? Timestamp.from(time)
+              : timestamp(local(value), zone.get());
+      default -> value;
+    };
+  }
+
+  /** The old classes use the Julian calendar before 1582, which their valueOf allows for. */
+  private static Date date(LocalDate date, ZoneId zone) {
+    return zone.equals(ZoneId.systemDefault())
+        ? Date.valueOf(date)
+        : new Date(date.atStartOfDay(zone).toInstant().toEpochMilli());
+  }
+
+  private static Timestamp timestamp(LocalDateTime time, ZoneId zone) {
+    return zone.equals(ZoneId.systemDefault())
+        ? Timestamp.valueOf(time)
+        : Timestamp.from(time.atZone(zone).toInstant());
+  }
+
+  private static boolean isTrue(Object value) {
+    return (value instanceof String text && text.matches("(?i)true|false"))
+        ? Boolean.parseBoolean(text)
+        : decimal(value).signum() != 0;
+  }
+
+  private static BigDecimal decimal(Object value) {
+    return switch (value) {
+      case BigDecimal number -> number;
+      case Boolean flag -> flag ? BigDecimal.ONE : BigDecimal.ZERO;
+      default -> new BigDecimal(value.toString().strip());
+    };
+  }
+
+  private static BigDecimal whole(Object value) {
+    BigDecimal number = decimal(value);
+    // Text such as 1e999999999 would take for ever to write out.
+    long digits = (long) number.precision() - number.scale();
+    if (digits > Double.MAX_EXPONENT) {
+      throw new ArithmeticException();
+    }
+    return digits <= 0 ? BigDecimal.ZERO : number.setScale(0, RoundingMode.DOWN);
+  }
+
+  private static LocalDateTime local(Object value) {
+    return switch (value) {
+      case LocalDateTime time -> time;
+      case LocalDate date -> date.atStartOfDay();
+      case Instant time -> LocalDateTime.ofInstant(time, ZoneOffset.UTC);
+      case String text when text.contains(":") ->
+          LocalDateTime.parse(text.strip().replace(' ', 'T'));
+      default -> LocalDate.parse(value.toString().strip()).atStartOfDay();
+    };
+  }
+}

@@ -1,0 +1,93 @@
+package dev.weir.jdbc;
+
+import dev.weir.types.DataType;
+import dev.weir.types.DecimalType;
+import dev.weir.types.SimpleType;
+import java.math.BigDecimal;
+import java.sql.Date;
+import java.sql.Timestamp;
+import java.sql.Types;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Weir's types as JDBC describes them. */
+final class JdbcTypes {
+  private JdbcTypes() {}
+
+  static int code(DataType type) {
+    return switch (type.kind()) {
+      case VOID -> Types.NULL;
+      case BOOLEAN -> Types.BOOLEAN;
+      case TINYINT -> Types.TINYINT;
+      case SMALLINT -> Types.SMALLINT;
+      case INT -> Types.INTEGER;
+      case BIGINT -> Types.BIGINT;
+      case FLOAT -> Types.REAL;
+      case DOUBLE -> Types.DOUBLE;
+      case DECIMAL -> Types.DECIMAL;
+      case STRING -> Types.VARCHAR;
+      case BINARY -> Types.VARBINARY;
+      case DATE -> Types.DATE;
+      case TIMESTAMP, TIMESTAMP_NTZ -> Types.TIMESTAMP;
+    };
+  }
+
+  /** Returns a type of each family, and of the decimals the widest. */
+  static Stream<DataType> all() {
+    return Stream.of(DataType.Kind.values())
+        .filter(kind -> kind != DataType.Kind.VOID)
+        .map(kind ->
+            kind == DataType.Kind.DECIMAL
+                ? new DecimalType(DecimalType.MAX_PRECISION, 18)
+                : new SimpleType(kind));
+  }
+
+  static Optional<DataType> find(int code) {
+    return all().filter(type -> code(type) == code).findFirst();
+  }
+
+  static String name(DataType type) {
+    return type.kind().name();
+  }
+
+  /** Returns the class of what {@code getObject} gives. */
+  static Class<?> javaClass(DataType type) {
+    return switch (type.kind()) {
+      case VOID -> Object.class;
+      case BOOLEAN -> Boolean.class;
+      case TINYINT -> Byte.class;
+      case SMALLINT -> Short.class;
+      case INT -> Integer.class;
+      case BIGINT -> Long.class;
+      case FLOAT -> Float.class;
+      case DOUBLE -> Double.class;
+      case DECIMAL -> BigDecimal.class;
+      case STRING -> String.class;
+      case BINARY -> byte[].class;
+      case DATE -> Date.class;
+      case TIMESTAMP, TIMESTAMP_NTZ -> Timestamp.class;
+    };
+  }
+
+  /** Returns the most digits of a number, or characters of anything else. */
+  static int precision(DataType type) {
+    return switch (type.kind()) {
+      case VOID, BOOLEAN -> 1;
+      case TINYINT -> 3;
+      case SMALLINT -> 5;
+      case FLOAT -> 7;
+      case INT, DATE -> 10;
+      case DOUBLE -> 15;
+      case BIGINT -> 19;
+      case TIMESTAMP, TIMESTAMP_NTZ -> 26;
+      case DECIMAL -> ((DecimalType) type).precision();
+      case STRING, BINARY -> 256 << 20;
+    };
+  }
+
+  static int scale(DataType type) {
+    return type instanceof DecimalType decimal
+        ? decimal.scale()
+        : code(type) == Types.TIMESTAMP ? 6 : 0;
+  }
+}

@@ -1,0 +1,275 @@
+package dev.weir.jdbc;
+
+import dev.weir.runtime.Result;
+import dev.weir.types.StructType;
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
+import java.io.Reader;
+import java.io.StringReader;
+import java.math.BigDecimal;
+import java.sql.Date;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Timestamp;
+import java.time.ZoneId;
+import java.util.Calendar;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The getters of a result. */
+abstract class WeirResultSet extends Cursor {
+  private static final Map<String, Object> ANSWERS =
+      Map.of(
+          "getType",
+          TYPE_FORWARD_ONLY,
+          "getConcurrency",
+          CONCUR_READ_ONLY,
+          "getFetchDirection",
+          FETCH_FORWARD,
+          "getHoldability",
+          HOLD_CURSORS_OVER_COMMIT,
+          "getFetchSize",
+          0,
+          "rowUpdated",
+          false,
+          "rowInserted",
+          false,
+          "rowDeleted",
+          false);
+  private static final Completion<WeirResultSet> COMPLETE =
+      new Completion<>(WeirResultSet.class, method -> ANSWERS.get(method.getName()));
+
+  private boolean wasNull;
+
+  WeirResultSet(
+      @Nullable WeirStatement statement,
+      StructType schema,
+      @Nullable Result result,
+      List<@Nullable Object[]> rows) {
+    super(statement, schema, result, rows);
+  }
+
+  static WeirResultSet of(WeirStatement statement, StructType schema, Result result) {
+    return COMPLETE.create(statement, schema, result, List.of());
+  }
+
+  static ResultSet of(StructType schema, List<@Nullable Object[]> rows) {
+    return COMPLETE.create(null, schema, null, rows);
+  }
+
+  private <T> @Nullable T get(int column, Class<T> type, @Nullable Calendar calendar)
+      throws SQLException {
+    Object value = value(column);
+    wasNull = value == null;
+    return value == null
+        ? null
+        : CellValues.convert(
+            value,
+            type,
+            calendar == null ? ZoneId::systemDefault : calendar.getTimeZone()::toZoneId);
+  }
+
+  @Override
+  public boolean wasNull() {
+    return wasNull;
+  }
+
+  @Override
+  public <T> @Nullable T getObject(int column, Class<T> type) throws SQLException {
+    return get(column, type, null);
+  }
+
+  @Override
+  public <T> @Nullable T getObject(String label, Class<T> type) throws SQLException {
+    return getObject(findColumn(label), type);
+  }
+
+  @Override
+  public @Nullable Object getObject(int column) throws SQLException {
+    return getObject(
+        column,
+        JdbcTypes.javaClass(
+            schema.field(SqlErrors.index("column", column, schema.size())).dataType()));
+  }
+
+  @Override
+  public @Nullable InputStream getBinaryStream(int column) throws SQLException {
+    byte[] bytes = getBytes(column);
+    return bytes == null ? null : new ByteArrayInputStream(bytes);
+  }
+
+  @Override
+  public @Nullable Reader getCharacterStream(int column) throws SQLException {
+    String text = getString(column);
+    return text == null ? null : new StringReader(text);
+  }
+
+  @Override
+  public boolean getBoolean(int column) throws SQLException {
+    return Objects.requireNonNullElse(getObject(column, Boolean.class), false);
+  }
+
+  @Override
+  public byte getByte(int column) throws SQLException {
+    return Objects.requireNonNullElse(getObject(column, Byte.class), (byte) 0);
+  }
+
+  @Override
+  public short getShort(int column) throws SQLException {
+    return Objects.requireNonNullElse(getObject(column, Short.class), (short) 0);
+  }
+
+  @Override
+  public int getInt(int column) throws SQLException {
+    return Objects.requireNonNullElse(getObject(column, Integer.class), 0);
+  }
+
+  @Override
+  public long getLong(int column) throws SQLException {
+    return Objects.requireNonNullElse(getObject(column, Long.class), 0L);
+  }
+
+  @Override
+  public float getFloat(int column) throws SQLException {
+    return Objects.requireNonNullElse(getObject(column, Float.class), 0f);
+  }
+
+  @Override
+  public double getDouble(int column) throws SQLException {
+    return Objects.requireNonNullElse(getObject(column, Double.class), 0.0);
+  }
+
+  @Override
+  public @Nullable BigDecimal getBigDecimal(int column) throws SQLException {
+    return getObject(column, BigDecimal.class);
+  }
+
+  @Override
+  public @Nullable String getString(int column) throws SQLException {
+    return getObject(column, String.class);
+  }
+
+  @Override
+  public @Nullable String getNString(int column) throws SQLException {
+    return getObject(column, String.class);
+  }
+
+  @Override
+  public byte @Nullable [] getBytes(int column) throws SQLException {
+    return getObject(column, byte[].class);
+  }
+
+  @Override
+  public @Nullable Date getDate(int column) throws SQLException {
+    return getObject(column, Date.class);
+  }
+
+  @Override
+  public @Nullable Timestamp getTimestamp(int column) throws SQLException {
+    return getObject(column, Timestamp.class);
+  }
+
+  @Override
+  public @Nullable Date getDate(int column, @Nullable Calendar calendar) throws SQLException {
+    return get(column, Date.class, calendar);
+  }
+
+  @Override
+  public @Nullable Date getDate(String label, @Nullable Calendar calendar) throws SQLException {
+    return getDate(findColumn(label), calendar);
+  }
+
+  @Override
+  public @Nullable Timestamp getTimestamp(int column, @Nullable Calendar calendar)
+      throws SQLException {
+    return get(column, Timestamp.class, calendar);
+  }
+
+  @Override
+  public @Nullable Timestamp getTimestamp(String label, @Nullable Calendar calendar)
+      throws SQLException {
+    return getTimestamp(findColumn(label), calendar);
+  }
+
+  @Override
+  public boolean getBoolean(String label) throws SQLException {
+    return getBoolean(findColumn(label));
+  }
+
+  @Override
+  public byte getByte(String label) throws SQLException {
+    return getByte(findColumn(label));
+  }
+
+  @Override
+  public short getShort(String label) throws SQLException {
+    return getShort(findColumn(label));
+  }
+
+  @Override
+  public int getInt(String label) throws SQLException {
+    return getInt(findColumn(label));
+  }
+
+  @Override
+  public long getLong(String label) throws SQLException {
+    return getLong(findColumn(label));
+  }
+
+  @Override
+  public float getFloat(String label) throws SQLException {
+    return getFloat(findColumn(label));
+  }
+
+  @Override
+  public double getDouble(String label) throws SQLException {
+    return getDouble(findColumn(label));
+  }
+
+  @Override
+  public @Nullable BigDecimal getBigDecimal(String label) throws SQLException {
+    return getBigDecimal(findColumn(label));
+  }
+
+  @Override
+  public @Nullable String getString(String label) throws SQLException {
+    return getString(findColumn(label));
+  }
+
+  @Override
+  public @Nullable String getNString(String label) throws SQLException {
+    return getNString(findColumn(label));
+  }
+
+  @Override
+  public byte @Nullable [] getBytes(String label) throws SQLException {
+    return getBytes(findColumn(label));
+  }
+
+  @Override
+  public @Nullable Date getDate(String label) throws SQLException {
+    return getDate(findColumn(label));
+  }
+
+  @Override
+  public @Nullable Timestamp getTimestamp(String label) throws SQLException {
+    return getTimestamp(findColumn(label));
+  }
+
+  @Override
+  public @Nullable Object getObject(String label) throws SQLException {
+    return getObject(findColumn(label));
+  }
+
+  @Override
+  public @Nullable InputStream getBinaryStream(String label) throws SQLException {
+    return getBinaryStream(findColumn(label));
+  }
+
+  @Override
+  public @Nullable Reader getCharacterStream(String label) throws SQLException {
+    return getCharacterStream(findColumn(label));
+  }
+}

@@ -1,0 +1,343 @@
+package dev.weir.jdbc;
+
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
+import dev.weir.expressions.Literal;
+import dev.weir.planner.analysis.Relation;
+import dev.weir.planner.sql.Sql;
+import dev.weir.planner.syntax.Position;
+import dev.weir.planner.syntax.QueryTree;
+import dev.weir.planner.syntax.Statement;
+import dev.weir.planner.syntax.Term;
+import dev.weir.session.Session;
+import dev.weir.session.Statements;
+import java.sql.BatchUpdateException;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/** Runs SQL. Of several statements, all run before the first result is given. */
+abstract class WeirStatement extends JdbcObject implements java.sql.Statement {
+  private static final Completion<WeirStatement> COMPLETE = new Completion<>(WeirStatement.class);
+
+  /** What one statement gave: rows, or else a count of those that it added. */
+  private record Outcome(@Nullable WeirResultSet rows, long count) {}
+
+  final WeirConnection connection;
+  final List<Supplier<List<Statement>>> batch = new ArrayList<>();
+  private final Stopper stopper = new Stopper();
+
+  /** The current one first. Another thread may close the statement. */
+  private final Deque<Outcome> outcomes = new java.util.concurrent.ConcurrentLinkedDeque<>();
+
+  private volatile boolean closed;
+  private boolean closesOnCompletion;
+  private long maxRows;
+  private int timeoutSeconds;
+  private int fetchSize;
+
+  WeirStatement(WeirConnection connection) {
+    this.connection = connection;
+  }
+
+  static WeirStatement open(WeirConnection connection) {
+    return COMPLETE.create(connection);
+  }
+
+  void requireOpen() throws SQLException {
+    connection.requireOpen();
+    if (closed) {
+      throw SqlErrors.of(ErrorCode.CLOSED, "The statement is closed.");
+    }
+  }
+
+  /** Returns whether the first outcome is rows. */
+  boolean run(Supplier<List<Statement>> script) throws SQLException {
+    requireOpen();
+    discard();
+    try {
+      stopper.run(
+          timeoutSeconds, () -> script.get().forEach(statement -> outcomes.add(run(statement))));
+      requireOpen();
+      return getResultSet() != null;
+    } catch (WeirException e) {
+      discard();
+      throw SqlErrors.of(e);
+    } catch (SQLException e) {
+      discard();
+      throw e;
+    }
+  }
+
+  private Outcome run(Statement statement) {
+    Session session = connection.session;
+    if (statement instanceof Statement.Insert
+        || statement instanceof Statement.CreateTable
+        || (statement instanceof Statement.Drop drop
+            && !drop.onlyView()
+            && !session.catalog().isView(drop.name()))) {
+      connection.changing();
+    }
+    if (statement instanceof Statement.Insert insert) {
+      return new Outcome(null, new Statements(session).insert(insert));
+    }
+    Relation rows = new Statements(session).execute(statement);
+    if (rows.schema().size() == 0) {
+      return new Outcome(null, 0);
+    }
+    if (maxRows > 0) {
+      rows =
+          session.analyze(
+              new QueryTree.Limit(
+                  new QueryTree.Analyzed(rows),
+                  null,
+                  new Term.Constant(Literal.of(maxRows), Position.NONE)));
+    }
+    return new Outcome(WeirResultSet.of(this, rows.schema(), session.run(rows)), -1);
+  }
+
+  private void discard() {
+    for (Outcome outcome = outcomes.poll(); outcome != null; outcome = outcomes.poll()) {
+      if (outcome.rows != null) {
+        outcome.rows.release();
+      }
+    }
+  }
+
+  /** Returns the first rows, passing over the commands before them. */
+  ResultSet query(Supplier<List<Statement>> script) throws SQLException {
+    for (run(script); !outcomes.isEmpty(); getMoreResults()) {
+      ResultSet rows = getResultSet();
+      if (rows != null) {
+        return rows;
+      }
+    }
+    throw SqlErrors.of(
+        ErrorCode.INVALID_QUERY, "The statement ran, but gives no rows. Use execute for it.");
+  }
+
+  long update(Supplier<List<Statement>> script) throws SQLException {
+    run(() -> {
+      List<Statement> statements = script.get();
+      if (statements.stream().anyMatch(Statement.Rows.class::isInstance)) {
+        throw new WeirException(
+            ErrorCode.INVALID_QUERY, "A query is not an update. Use executeQuery for it.");
+      }
+      return statements;
+    });
+    long count = outcomes.stream().mapToLong(outcome -> Math.max(outcome.count, 0)).sum();
+    discard();
+    outcomes.add(new Outcome(null, count));
+    return count;
+  }
+
+  static int saturated(long count) {
+    return (int) Math.min(count, Integer.MAX_VALUE);
+  }
+
+  @Override
+  public boolean execute(String sql) throws SQLException {
+    return run(() -> Sql.script(sql));
+  }
+
+  @Override
+  public ResultSet executeQuery(String sql) throws SQLException {
+    return query(() -> Sql.script(sql));
+  }
+
+  @Override
+  public int executeUpdate(String sql) throws SQLException {
+    return saturated(executeLargeUpdate(sql));
+  }
+
+  @Override
+  public long executeLargeUpdate(String sql) throws SQLException {
+    return update(() -> Sql.script(sql));
+  }
+
+  @Override
+  public void addBatch(String sql) throws SQLException {
+    requireOpen();
+    batch.add(() -> Sql.script(sql));
+  }
+
+  @Override
+  public void clearBatch() {
+    batch.clear();
+  }
+
+  @Override
+  public int[] executeBatch() throws SQLException {
+    return LongStream.of(executeLargeBatch()).mapToInt(WeirStatement::saturated).toArray();
+  }
+
+  @Override
+  public long[] executeLargeBatch() throws SQLException {
+    long[] counts = new long[batch.size()];
+    int done = 0;
+    try {
+      for (; done < counts.length; done++) {
+        counts[done] = update(batch.get(done));
+      }
+      return counts;
+    } catch (SQLException e) {
+      throw new BatchUpdateException(
+          e.getMessage(), e.getSQLState(), 0, Arrays.copyOf(counts, done), e);
+    } finally {
+      clearBatch();
+    }
+  }
+
+  @Override
+  public @Nullable ResultSet getResultSet() throws SQLException {
+    requireOpen();
+    Outcome current = outcomes.peek();
+    return current == null ? null : current.rows;
+  }
+
+  @Override
+  public int getUpdateCount() throws SQLException {
+    return saturated(getLargeUpdateCount());
+  }
+
+  @Override
+  public long getLargeUpdateCount() throws SQLException {
+    requireOpen();
+    Outcome current = outcomes.peek();
+    return current == null ? -1 : current.count;
+  }
+
+  @Override
+  public boolean getMoreResults() throws SQLException {
+    Outcome last = outcomes.poll();
+    if (last != null && last.rows != null) {
+      last.rows.release();
+    }
+    return getResultSet() != null;
+  }
+
+  @Override
+  public boolean getMoreResults(int current) throws SQLException {
+    SqlErrors.require(current != KEEP_CURRENT_RESULT, "A statement has one open result at a time.");
+    return getMoreResults();
+  }
+
+  @Override
+  public void cancel() {
+    stopper.stop(new WeirException(ErrorCode.CANCELLED, "The statement was cancelled."));
+  }
+
+  @Override
+  public void setQueryTimeout(int seconds) throws SQLException {
+    timeoutSeconds = (int) SqlErrors.notNegative(seconds);
+  }
+
+  @Override
+  public int getQueryTimeout() {
+    return timeoutSeconds;
+  }
+
+  @Override
+  public void setMaxRows(int rows) throws SQLException {
+    setLargeMaxRows(rows);
+  }
+
+  @Override
+  public void setLargeMaxRows(long rows) throws SQLException {
+    maxRows = SqlErrors.notNegative(rows);
+  }
+
+  @Override
+  public int getMaxRows() {
+    return saturated(maxRows);
+  }
+
+  @Override
+  public long getLargeMaxRows() {
+    return maxRows;
+  }
+
+  @Override
+  public void setFetchSize(int rows) throws SQLException {
+    fetchSize = (int) SqlErrors.notNegative(rows);
+  }
+
+  @Override
+  public int getFetchSize() {
+    return fetchSize;
+  }
+
+  @Override
+  public void setFetchDirection(int direction) {}
+
+  @Override
+  public int getFetchDirection() {
+    return ResultSet.FETCH_FORWARD;
+  }
+
+  @Override
+  public int getResultSetType() {
+    return ResultSet.TYPE_FORWARD_ONLY;
+  }
+
+  @Override
+  public int getResultSetConcurrency() {
+    return ResultSet.CONCUR_READ_ONLY;
+  }
+
+  @Override
+  public int getResultSetHoldability() {
+    return connection.getHoldability();
+  }
+
+  @Override
+  public int getMaxFieldSize() {
+    return 0;
+  }
+
+  @Override
+  public void setEscapeProcessing(boolean on) {}
+
+  @Override
+  public void setPoolable(boolean on) {}
+
+  @Override
+  public boolean isPoolable() {
+    return false;
+  }
+
+  @Override
+  public Connection getConnection() {
+    return connection;
+  }
+
+  @Override
+  public void closeOnCompletion() {
+    closesOnCompletion = true;
+  }
+
+  @Override
+  public boolean isCloseOnCompletion() {
+    return closesOnCompletion;
+  }
+
+  @Override
+  public boolean isClosed() {
+    return closed;
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    cancel();
+    connection.statements.remove(this);
+    discard();
+  }
+}
