@@ -8,6 +8,9 @@ import org.agrona.UnsafeApi;
 /**
  * Reads and writes native memory by address, little-endian and at any alignment. A wrong address
  * crashes the host, so in the checked mode every access must lie within one live page.
+ *
+ * <p>Passing a null base spares one layer of calls, which counts until the JIT has inlined them
+ * all.
  */
 public final class Raw {
   private static final boolean CHECKED = Checked.ENABLED;
@@ -19,84 +22,84 @@ public final class Raw {
     if (CHECKED) {
       LivePages.check(address, 1);
     }
-    return UnsafeApi.getByte(address);
+    return UnsafeApi.getByte(null, address);
   }
 
   public static short getShort(long address) {
     if (CHECKED) {
       LivePages.check(address, 2);
     }
-    return UnsafeApi.getShort(address);
+    return UnsafeApi.getShort(null, address);
   }
 
   public static int getInt(long address) {
     if (CHECKED) {
       LivePages.check(address, 4);
     }
-    return UnsafeApi.getInt(address);
+    return UnsafeApi.getInt(null, address);
   }
 
   public static long getLong(long address) {
     if (CHECKED) {
       LivePages.check(address, 8);
     }
-    return UnsafeApi.getLong(address);
+    return UnsafeApi.getLong(null, address);
   }
 
   public static float getFloat(long address) {
     if (CHECKED) {
       LivePages.check(address, 4);
     }
-    return UnsafeApi.getFloat(address);
+    return UnsafeApi.getFloat(null, address);
   }
 
   public static double getDouble(long address) {
     if (CHECKED) {
       LivePages.check(address, 8);
     }
-    return UnsafeApi.getDouble(address);
+    return UnsafeApi.getDouble(null, address);
   }
 
   public static void putByte(long address, byte value) {
     if (CHECKED) {
       LivePages.check(address, 1);
     }
-    UnsafeApi.putByte(address, value);
+    UnsafeApi.putByte(null, address, value);
   }
 
   public static void putShort(long address, short value) {
     if (CHECKED) {
       LivePages.check(address, 2);
     }
-    UnsafeApi.putShort(address, value);
+    UnsafeApi.putShort(null, address, value);
   }
 
   public static void putInt(long address, int value) {
     if (CHECKED) {
       LivePages.check(address, 4);
     }
-    UnsafeApi.putInt(address, value);
+    UnsafeApi.putInt(null, address, value);
   }
 
   public static void putLong(long address, long value) {
     if (CHECKED) {
       LivePages.check(address, 8);
     }
-    UnsafeApi.putLong(address, value);
+    UnsafeApi.putLong(null, address, value);
   }
 
   public static void putFloat(long address, float value) {
     if (CHECKED) {
       LivePages.check(address, 4);
     }
-    UnsafeApi.putFloat(address, value);
+    UnsafeApi.putFloat(null, address, value);
   }
 
   public static void putDouble(long address, double value) {
     if (CHECKED) {
       LivePages.check(address, 8);
     }
-    UnsafeApi.putDouble(address, value);
+    UnsafeApi.putDouble(null, address, value);
   }
 
   /** Reads a signed integer of 1, 2, 4 or 8 bytes. With a constant width the choice is free. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.memory.Buffer;
 import dev.weir.memory.Raw;
+import dev.weir.types.DataType;
 import dev.weir.types.StructType;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.Flags;
@@ -11,6 +12,7 @@ import dev.weir.vectors.Storage;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.Views;
 import dev.weir.vectors.Workspace;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,11 +26,14 @@ final class BatchEncoder {
 
   private final Column[] columns;
   private final Buffer bounds;
+  private final Workspace workspace;
+  private final int dictionaryBytes;
+  private int dictionariesLeft;
 
   /** How a column of the rows in hand will be stored. */
   private static final class Column {
     final Storage storage;
-    final @Nullable DictionaryEncoder dictionary;
+    @Nullable DictionaryEncoder dictionary;
     boolean coded;
     int width;
     long least;
@@ -36,22 +41,18 @@ final class BatchEncoder {
     boolean hasNulls;
     boolean sawNull;
 
-    Column(Storage storage, @Nullable DictionaryEncoder dictionary) {
+    Column(Storage storage) {
       this.storage = storage;
-      this.dictionary = dictionary;
     }
   }
 
-  /** Makes an encoder that codes repeated strings for pages of a size, or given 0, never does. */
+  /** Makes an encoder that codes repeated values for pages of a size, or given 0, never does. */
   BatchEncoder(StructType schema, int codedPageBytes, Workspace workspace) {
     columns = new Column[schema.size()];
-    int dictionaries = codedPageBytes / PAGE_BYTES_PER_DICTIONARY;
-    for (int at = 0; at < columns.length; at++) {
-      Storage storage = Storage.of(schema.field(at).dataType());
-      boolean codes = storage == Storage.VIEW && dictionaries-- > 0;
-      columns[at] =
-          new Column(storage, codes ? new DictionaryEncoder(codedPageBytes / 16, workspace) : null);
-    }
+    Arrays.setAll(columns, at -> new Column(Storage.of(schema.field(at).dataType())));
+    this.workspace = workspace;
+    dictionaryBytes = codedPageBytes / 16;
+    dictionariesLeft = codedPageBytes / PAGE_BYTES_PER_DICTIONARY;
     bounds = workspace.buffer();
   }
 
@@ -82,8 +83,13 @@ final class BatchEncoder {
       column.outside = 0;
       switch (column.storage) {
         case INT16, INT32, INT64 -> narrow(column, values, count);
-        case VIEW -> code(column, values, column.hasNulls ? vector.nulls() + first : 0, count);
+        case VIEW -> column.outside = Views.outsideBytes(values, Views.BYTES, count);
         default -> {}
+      }
+      column.coded = false;
+      if (column.storage == Storage.VIEW
+          || (column.storage == Storage.INT64 && column.width == 8)) {
+        code(column, vector.type(), values, column.hasNulls ? vector.nulls() + first : 0, count);
       }
       bytes += BatchPage.padded((long) count * column.width) + BatchPage.padded(column.outside);
       bytes += column.hasNulls ? BatchPage.padded(count) : 0;
@@ -99,16 +105,17 @@ final class BatchEncoder {
     column.width = bits <= 8 ? 1 : bits <= 16 ? 2 : bits <= 32 ? 4 : 8;
   }
 
-  private static void code(Column column, long views, long nulls, int count) {
+  private void code(Column column, DataType type, long values, long nulls, int count) {
+    if (column.dictionary == null && dictionariesLeft > 0) {
+      dictionariesLeft--;
+      column.dictionary = new DictionaryEncoder(type, dictionaryBytes, workspace);
+    }
     DictionaryEncoder dictionary = column.dictionary;
-    column.coded = false;
-    if (dictionary != null && dictionary.encode(views, nulls, count)) {
+    if (dictionary != null && dictionary.encode(values, nulls, count)) {
       column.coded = true;
       column.width = dictionary.codeWidth();
       column.outside = dictionary.extraBytes();
       column.hasNulls = false;
-    } else {
-      column.outside = Views.outsideBytes(views, Views.BYTES, count);
     }
   }
 
@@ -139,7 +146,8 @@ final class BatchEncoder {
       }
       long descriptor = to + BatchPage.descriptor(at);
       Raw.putLong(descriptor + BatchPage.BASE, base);
-      Raw.putLong(descriptor + BatchPage.WIDTH, column.width);
+      Raw.putInt(descriptor + BatchPage.WIDTH, column.width);
+      Raw.putInt(descriptor + BatchPage.CODED, column.coded ? 1 : 0);
       Raw.putInt(descriptor + BatchPage.VALUES, (int) (stored - to));
       Raw.putInt(descriptor + BatchPage.NULLS, column.hasNulls ? (int) (nulls - to) : 0);
     }

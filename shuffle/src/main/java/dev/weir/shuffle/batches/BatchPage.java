@@ -12,14 +12,14 @@ import dev.weir.vectors.Views;
  * <pre>
  * page:    the address that the views assume (8) | batch count (8) | batches | 8 spare bytes
  * batch:   rows (4) | bytes (4) | a descriptor for each column | each column's parts
- * column:  base (8) | offset of values (4) | offset of nulls, or 0 (4) | stored width (8)
+ * column:  base (8) | offset of values (4) | offset of nulls, or 0 (4) | stored width (4) | coded (4)
  * parts:   values | null flags | long strings, or a dictionary
- * dictionary: id (8) | entries (4) | whether the first is null (4) | views | null flags | strings
+ * dictionary: id (8) | entries (4) | whether the first is null (4) | values | null flags | strings
  * </pre>
  *
- * An integer stored in less than its width is its distance from the base. A string stored in less
- * than a view is a code, and the base is then the offset of its dictionary, which may be among an
- * earlier batch's parts.
+ * An integer stored in less than its width is its distance from the base. In a coded column the
+ * values are codes, and the base is the offset of the dictionary, which may be among an earlier
+ * batch's parts.
  */
 final class BatchPage {
   static final int HEADER = 16;
@@ -33,6 +33,7 @@ final class BatchPage {
   static final int VALUES = 8;
   static final int NULLS = 12;
   static final int WIDTH = 16;
+  static final int CODED = 20;
 
   static final int DICTIONARY_ID = 0;
   static final int ENTRIES = 8;
@@ -70,7 +71,7 @@ final class BatchPage {
   private static void relocate(long batch, long descriptor, long distance) {
     long views = batch + Raw.getInt(descriptor + VALUES);
     int count = Raw.getInt(batch + ROWS);
-    if (Raw.getInt(descriptor + WIDTH) < Views.BYTES) {
+    if (Raw.getInt(descriptor + CODED) != 0) {
       long dictionary = batch + Raw.getLong(descriptor + BASE);
       views = dictionary + DICTIONARY_HEADER;
       count = dictionary < batch ? 0 : Raw.getInt(dictionary + ENTRIES);

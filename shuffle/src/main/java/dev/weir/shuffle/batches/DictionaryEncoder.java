@@ -2,10 +2,9 @@ package dev.weir.shuffle.batches;
 
 import dev.weir.memory.Buffer;
 import dev.weir.memory.Raw;
-import dev.weir.types.DataTypes;
+import dev.weir.types.DataType;
 import dev.weir.types.StructType;
 import dev.weir.vectors.Vector;
-import dev.weir.vectors.Views;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.hash.HashSeed;
 import dev.weir.vectors.rows.RowLayout;
@@ -13,13 +12,13 @@ import dev.weir.vectors.table.KeyTable;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
- * Codes one writer's string column for as long as it has few distinct values. Entries are only ever
- * added. Each page holds its own copy of them, made again whenever they have grown.
+ * Codes one writer's column of strings or bigints for as long as it has few distinct values.
+ * Entries are only ever added. Each page holds its own copy of them, made again whenever they have
+ * grown.
  */
 final class DictionaryEncoder {
-  private static final RowLayout ENTRY =
-      new RowLayout(new StructType().add("entry", DataTypes.BinaryType, false), 1);
 
+  private final RowLayout layout;
   private final KeyTable table;
   private final Buffer codes;
   private final long mostBytes;
@@ -34,28 +33,29 @@ final class DictionaryEncoder {
 
   private boolean abandoned;
 
-  DictionaryEncoder(long mostBytes, Workspace workspace) {
+  DictionaryEncoder(DataType type, long mostBytes, Workspace workspace) {
+    layout = new RowLayout(new StructType().add("entry", type, false), 1);
     this.mostBytes = mostBytes;
     table =
         new KeyTable(
-            ENTRY, HashSeed.of(ThreadLocalRandom.current().nextLong()), workspace.reservation());
+            layout, HashSeed.of(ThreadLocalRandom.current().nextLong()), workspace.reservation());
     table.clear(0);
     codes = workspace.buffer();
   }
 
-  /** Codes some views, and returns whether storing them so is worth it. */
-  boolean encode(long views, long nulls, int count) {
+  /** Codes some values, and returns whether storing them so is worth it. */
+  boolean encode(long values, long nulls, int count) {
     if (abandoned) {
       return false;
     }
-    long outside = Views.outsideBytes(views, Views.BYTES, count);
+    long outside = layout.outsideBytes(values, count);
     if (outside > Workspace.BATCH_STRING_BYTES) {
       return false;
     }
     int before = entries();
     int rows = table.rows().size();
-    table.findOrAdd(views, Views.BYTES, count, codes.ensure(4L * count));
-    stringBytes += ENTRY.outsideBytes(table.rows().row(rows), table.rows().size() - rows);
+    table.findOrAdd(values, layout.width(), count, codes.ensure(4L * count));
+    stringBytes += layout.outsideBytes(table.rows().row(rows), table.rows().size() - rows);
     for (int row = 0; nulls != 0 && row < count; row++) {
       if (Raw.getByte(nulls + row) != 0) {
         Raw.putInt(codes.address() + 4L * row, 0);
@@ -72,7 +72,7 @@ final class DictionaryEncoder {
       codes.close();
       return false;
     }
-    return stored != 0 || entryBytes() < 4 * (outside + (long) count * Views.BYTES);
+    return stored != 0 || entryBytes() < 4 * (outside + (long) count * layout.width());
   }
 
   private int entries() {
@@ -81,7 +81,7 @@ final class DictionaryEncoder {
 
   private long entryBytes() {
     return BatchPage.DICTIONARY_HEADER
-        + (long) entries() * Views.BYTES
+        + (long) entries() * layout.width()
         + BatchPage.padded(entries())
         + BatchPage.padded(stringBytes);
   }
@@ -109,11 +109,11 @@ final class DictionaryEncoder {
       Raw.putLong(stored + BatchPage.DICTIONARY_ID, id);
       Raw.putInt(stored + BatchPage.ENTRIES, entries());
       Raw.putInt(stored + BatchPage.HAS_NULL_ENTRY, 1 - firstEntry);
-      long views = stored + BatchPage.DICTIONARY_HEADER;
-      long nulls = views + (long) entries() * Views.BYTES;
-      Raw.copy(table.rows().row(firstEntry), views, nulls - views);
+      long values = stored + BatchPage.DICTIONARY_HEADER;
+      long nulls = values + (long) entries() * layout.width();
+      Raw.copy(table.rows().row(firstEntry), values, nulls - values);
       Raw.putByte(nulls, (byte) (1 - firstEntry));
-      Views.moveAll(views, Views.BYTES, entries(), nulls + BatchPage.padded(entries()));
+      layout.moveOutside(values, entries(), nulls + BatchPage.padded(entries()));
     }
     return stored;
   }

@@ -7,7 +7,6 @@ import dev.weir.vectors.LazyBatch;
 import dev.weir.vectors.Selection;
 import dev.weir.vectors.ValueMover;
 import dev.weir.vectors.Vector;
-import dev.weir.vectors.Views;
 import dev.weir.vectors.Workspace;
 import org.jspecify.annotations.Nullable;
 
@@ -51,7 +50,7 @@ final class StoredBatch extends LazyBatch {
       into.wrap(size(), values(column), nulls(column));
       return;
     }
-    if (into.width() == Views.BYTES) {
+    if (isCoded(column)) {
       Packers.of(4, width).unpack(values(column), size(), 0, startCodes(column, size(), into));
       return;
     }
@@ -70,7 +69,7 @@ final class StoredBatch extends LazyBatch {
       return;
     }
     int count = rows.size();
-    if (into.width() == Views.BYTES) {
+    if (isCoded(column)) {
       Packers.of(4, width)
           .unpack(values(column), rows.address(), count, 0, startCodes(column, count, into));
       return;
@@ -90,18 +89,22 @@ final class StoredBatch extends LazyBatch {
     }
     long dictionary = batch + base(column);
     int size = Raw.getInt(dictionary + BatchPage.ENTRIES);
-    long views = dictionary + BatchPage.DICTIONARY_HEADER;
+    long start = dictionary + BatchPage.DICTIONARY_HEADER;
     entries.wrap(
         size,
-        views,
+        start,
         Raw.getInt(dictionary + BatchPage.HAS_NULL_ENTRY) == 0
             ? 0
-            : views + (long) size * Views.BYTES);
+            : start + (long) size * into.width());
     return into.startDictionary(count, entries, Raw.getLong(dictionary + BatchPage.DICTIONARY_ID));
   }
 
   private long descriptor(int column) {
     return batch + BatchPage.descriptor(columns[column]);
+  }
+
+  private boolean isCoded(int column) {
+    return Raw.getInt(descriptor(column) + BatchPage.CODED) != 0;
   }
 
   private int width(int column) {
