@@ -40,8 +40,8 @@ public class ShuffleBenchmark {
   private static final int FRAMES = 4096;
   private static final int DISTINCT_FRAMES = 256;
 
-  /** Rows of random 64-bit keys, which LZ4 cannot shrink, or of keys and values that repeat. */
-  @Param({"random", "repetitive"})
+  /** Rows of random 64-bit keys, which LZ4 hardly shrinks, or runs of a few equal rows. */
+  @Param({"random", "runs"})
   public String job;
 
   @Param({"weir", "mapped-uncompressed", "channel-uncompressed", "channel-lz4"})
@@ -53,6 +53,7 @@ public class ShuffleBenchmark {
   private MemoryPool pool;
   private SpillDirectory directory;
   private long pages;
+  private long written;
 
   @Setup
   public void fill() throws IOException {
@@ -64,8 +65,10 @@ public class ShuffleBenchmark {
     pages = memory.allocate((long) FRAME * DISTINCT_FRAMES).address();
     SplittableRandom random = new SplittableRandom(1);
     for (long at = 0; at < (long) FRAME * DISTINCT_FRAMES; at += 16) {
-      Raw.putLong(pages + at, job.equals("random") ? random.nextLong() : random.nextInt(20));
-      Raw.putLong(pages + at + 8, random.nextInt(job.equals("random") ? 1_000_000 : 5));
+      boolean repeats = at > 0 && job.equals("runs") && random.nextInt(8) > 0;
+      Raw.putLong(pages + at, repeats ? Raw.getLong(pages + at - 16) : random.nextLong());
+      Raw.putLong(
+          pages + at + 8, repeats ? Raw.getLong(pages + at - 8) : random.nextInt(1_000_000));
     }
   }
 
@@ -73,9 +76,12 @@ public class ShuffleBenchmark {
     return pages + (long) FRAME * (number % DISTINCT_FRAMES);
   }
 
-  /** Returns the bytes written. */
   @Benchmark
-  public long write() throws IOException {
+  public void write() throws IOException {
+    written = writeFrames();
+  }
+
+  private long writeFrames() throws IOException {
     if (subject.equals("weir")) {
       Counters counters = new Counters();
       try (ShuffleFile file = directory.create(counters)) {
@@ -117,6 +123,7 @@ public class ShuffleBenchmark {
 
   @TearDown
   public void close() {
+    System.out.printf("%n%s %s wrote %s%n", job, subject, Sizes.format(written));
     directory.close();
     pool.close();
   }

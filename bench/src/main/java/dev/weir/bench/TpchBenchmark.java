@@ -4,7 +4,6 @@ import dev.weir.testing.Tpch;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.util.function.Consumer;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
@@ -24,6 +23,10 @@ public class TpchBenchmark {
   @Param("0")
   public long memory;
 
+  /** How often each engine runs all the queries before any is timed. With 0 the JVM starts cold. */
+  @Param("5")
+  public int rounds;
+
   @Param("1")
   public double scale;
 
@@ -41,12 +44,18 @@ public class TpchBenchmark {
   public void load() throws IOException, SQLException {
     Path folder = Tables.FOLDER.resolve("tpch-" + scale);
     Tpch.write(folder, scale);
-    Consumer<Peer> load =
-        opened ->
-            Tpch.TABLES.forEach(
-                table -> opened.table(table, Tpch.file(folder, table), source.equals("memory")));
-    peer = LoadedPeers.get(subject, memory, "TPC-H " + scale + " " + source, load);
+    peer =
+        LoadedPeers.get(
+            subject, memory, "TPC-H " + scale + " " + source, opened -> prepare(opened, folder));
     sql = Tpch.query(job);
+  }
+
+  private void prepare(Peer opened, Path folder) {
+    Tpch.TABLES.forEach(
+        table -> opened.table(table, Tpch.file(folder, table), source.equals("memory")));
+    for (int query = 0; query < rounds * Tpch.QUERIES; query++) {
+      opened.answer(Tpch.query(1 + query % Tpch.QUERIES));
+    }
   }
 
   @Benchmark
