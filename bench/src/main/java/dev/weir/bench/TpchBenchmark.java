@@ -19,9 +19,13 @@ public class TpchBenchmark {
   })
   public int job;
 
-  /** In MiB, or 0 for each engine's default. */
+  /** Weir's limit in MiB, or 0 for its default. */
   @Param("0")
   public long memory;
+
+  /** DuckDB's, apart from Weir's because it cannot finish every query in as little. */
+  @Param("0")
+  public long peerMemory;
 
   /** How often each engine runs all the queries before any is timed. With 0 the JVM starts cold. */
   @Param("5")
@@ -46,7 +50,10 @@ public class TpchBenchmark {
     Tpch.write(folder, scale);
     peer =
         LoadedPeers.get(
-            subject, memory, "TPC-H " + scale + " " + source, opened -> prepare(opened, folder));
+            subject,
+            subject.equals("weir") ? memory : peerMemory,
+            "TPC-H " + scale + " " + source,
+            opened -> prepare(opened, folder));
     sql = Tpch.query(job);
   }
 
