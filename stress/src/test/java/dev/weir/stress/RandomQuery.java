@@ -54,9 +54,21 @@ record RandomQuery(String sql, boolean ordered, int approximate) {
           "(SELECT * FROM %s WHERE id %% 2 = 0 UNION ALL SELECT * FROM %1$s WHERE id %% 2 = 1)"
               .formatted(name);
       case 3 -> "(SELECT * FROM %s WHERE id < %d)".formatted(name, random.nextInt(3));
+      case 5 -> "(SELECT * FROM %s WHERE %s AND %s)".formatted(name, bound(random), bound(random));
       case 4 -> "(SELECT * FROM %s WHERE id %% 7 = 0)".formatted(name);
       default -> name;
     };
+  }
+
+  private static String bound(Random random) {
+    String operator = any(List.of("<", "<=", ">", ">=", "="), random);
+    return any(
+        List.of(
+            "id " + operator + " " + random.nextInt(-10, 400),
+            "id " + operator + " " + random.nextInt(150_000),
+            "de " + operator + " " + random.nextInt(-150, 150) + ".37",
+            "da " + operator + " DATE '19" + random.nextInt(68, 74) + "-07-22'"),
+        random);
   }
 
   private static String join(Random random, boolean large) {

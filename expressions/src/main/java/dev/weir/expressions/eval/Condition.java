@@ -5,17 +5,26 @@ import dev.weir.expressions.Expressions;
 import dev.weir.expressions.kernel.Operands;
 import dev.weir.memory.Raw;
 import dev.weir.vectors.Batch;
+import dev.weir.vectors.PackedBatch;
 import dev.weir.vectors.SelectedBatch;
 import dev.weir.vectors.Selection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the rows for which a boolean expression is true. */
 public final class Condition {
   private final Operands conjuncts;
+  private final @Nullable IntegerBounds[] bounds;
   private final Selection selection;
   private final SelectedBatch narrowed;
 
   public Condition(Expression condition, EvaluationContext context) {
-    conjuncts = new Operands(Expressions.conjuncts(condition), context.lane());
+    List<Expression> all = Expressions.conjuncts(condition);
+    conjuncts = new Operands(all, context.lane());
+    bounds = new IntegerBounds[all.size()];
+    for (int at = 0; at < bounds.length; at++) {
+      bounds[at] = IntegerBounds.of(all, at);
+    }
     selection = new Selection(context.workspace());
     narrowed = new SelectedBatch(context.workspace());
   }
@@ -29,14 +38,30 @@ public final class Condition {
     if (rows == 0 || conjuncts.size() == 0) {
       return selection.range(0, rows);
     }
-    // The value under a null is false, so the values alone say which rows pass.
     try (conjuncts) {
-      selection.where(conjuncts.evaluate(0, input).values(), rows, true);
-      for (int at = 1; at < conjuncts.size() && selection.size() > 0; at++) {
-        keep(conjuncts.evaluate(at, narrowed.filter(input, selection)).values());
+      for (int at = 0; at == 0 || (at < conjuncts.size() && selection.size() > 0); ) {
+        at += apply(at, input);
       }
     }
     return selection;
+  }
+
+  /** Narrows the selection by the conjunct at a position, and returns how many that settled. */
+  private int apply(int at, Batch input) {
+    IntegerBounds range = bounds[at];
+    if (range != null
+        && input instanceof PackedBatch packed
+        && packed.keepBetween(
+            range.column(), range.least(), range.greatest(), selection, at == 0)) {
+      return range.conjuncts();
+    }
+    // The value under a null is false, so the values alone say which rows pass.
+    if (at == 0) {
+      selection.where(conjuncts.evaluate(0, input).values(), input.size(), true);
+    } else {
+      keep(conjuncts.evaluate(at, narrowed.filter(input, selection)).values());
+    }
+    return 1;
   }
 
   private void keep(long flags) {

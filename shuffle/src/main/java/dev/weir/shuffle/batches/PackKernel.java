@@ -25,6 +25,18 @@ final class PackKernel implements Packer {
   }
 
   @Override
+  public int select(long packed, long indexes, int count, long least, long greatest, long into) {
+    long kept = 0;
+    for (int at = 0; at < count; at++) {
+      int row = indexes == 0 ? at : Raw.getInt(indexes + 4L * at);
+      long distance = Raw.get(packed + (long) row * PACKED, PACKED) & MASK;
+      Raw.putInt(into + 4 * kept, row);
+      kept += ~((distance - least) | (greatest - distance)) >>> 63;
+    }
+    return (int) kept;
+  }
+
+  @Override
   public void pack(long values, int count, long base, long to) {
     for (int row = 0; row < count; row++) {
       Raw.put(to + (long) row * PACKED, PACKED, Raw.get(values + (long) row * WIDTH, WIDTH) - base);

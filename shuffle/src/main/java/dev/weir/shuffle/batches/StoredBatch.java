@@ -4,14 +4,16 @@ import dev.weir.memory.Raw;
 import dev.weir.types.DataType;
 import dev.weir.types.StructType;
 import dev.weir.vectors.LazyBatch;
+import dev.weir.vectors.PackedBatch;
 import dev.weir.vectors.Selection;
+import dev.weir.vectors.Storage;
 import dev.weir.vectors.ValueMover;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.Workspace;
 import org.jspecify.annotations.Nullable;
 
 /** Some columns of a stored batch, shown in place or unpacked when first asked for. */
-final class StoredBatch extends LazyBatch {
+final class StoredBatch extends LazyBatch implements PackedBatch {
   private final StructType schema;
   private final int[] columns;
   private final Workspace workspace;
@@ -79,6 +81,34 @@ final class StoredBatch extends LazyBatch {
     if (nulls(column) != 0) {
       ValueMover.of(1).gather(nulls(column), 1, rows.address(), count, into.startNulls());
     }
+  }
+
+  @Override
+  public boolean keepBetween(int column, long least, long greatest, Selection rows, boolean all) {
+    int width = width(column);
+    if (isCoded(column) || nulls(column) != 0 || width == Storage.of(type(column)).width()) {
+      return false;
+    }
+    long base = base(column);
+    long widest = (1L << (8 * width)) - 1;
+    long from = least <= base ? 0 : distance(base, least, widest + 1);
+    long to = greatest < base ? -1 : distance(base, greatest, widest);
+    if (from > to) {
+      rows.finish(0);
+    } else if (from > 0 || to < widest) {
+      int count = all ? size() : rows.size();
+      long into = rows.start(count);
+      rows.finish(
+          Packers.of(8, width).select(values(column), all ? 0 : into, count, from, to, into));
+    } else if (all) {
+      rows.range(0, size());
+    }
+    return true;
+  }
+
+  /** Returns how far a value is above the base, up to a cap. The difference may not fit a long. */
+  private static long distance(long base, long value, long cap) {
+    return Long.compareUnsigned(value - base, cap) < 0 ? value - base : cap;
   }
 
   private long startCodes(int column, int count, Vector into) {

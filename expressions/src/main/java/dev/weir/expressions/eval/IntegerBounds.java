@@ -1,0 +1,78 @@
+package dev.weir.expressions.eval;
+
+import dev.weir.expressions.Call;
+import dev.weir.expressions.ColumnRef;
+import dev.weir.expressions.Expression;
+import dev.weir.expressions.Literal;
+import dev.weir.types.DecimalType;
+import dev.weir.vectors.Storage;
+import dev.weir.vectors.Values;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What some consecutive conjuncts say of one column that is stored as integers.
+ *
+ * @param conjuncts how many they are
+ */
+record IntegerBounds(int column, long least, long greatest, int conjuncts) {
+  /**
+   * Returns the bounds that the conjuncts from a position on give, or null if the first gives none.
+   */
+  static @Nullable IntegerBounds of(List<Expression> all, int from) {
+    IntegerBounds bounds = of(all.get(from));
+    for (int at = from + 1; bounds != null && at < Math.min(all.size(), from + 2); at++) {
+      IntegerBounds next = of(all.get(at));
+      if (next != null && next.column == bounds.column) {
+        bounds =
+            new IntegerBounds(
+                next.column,
+                Math.max(bounds.least, next.least),
+                Math.min(bounds.greatest, next.greatest),
+                2);
+      }
+    }
+    return bounds == null || bounds.least > bounds.greatest ? null : bounds;
+  }
+
+  private static @Nullable IntegerBounds of(Expression conjunct) {
+    if (!(conjunct instanceof Call call
+        && call.arguments().size() == 2
+        && call.argument(0) instanceof ColumnRef column
+        && call.argument(1) instanceof Literal literal
+        && literal.type().equals(column.type()))) {
+      return null;
+    }
+    OptionalLong stored = stored(literal);
+    if (stored.isEmpty()) {
+      return null;
+    }
+    long value = stored.getAsLong();
+    boolean atAnEnd = value == Long.MIN_VALUE || value == Long.MAX_VALUE;
+    return switch (atAnEnd ? "" : call.function()) {
+      case "=" -> new IntegerBounds(column.index(), value, value, 1);
+      case "<" -> new IntegerBounds(column.index(), Long.MIN_VALUE, value - 1, 1);
+      case "<=" -> new IntegerBounds(column.index(), Long.MIN_VALUE, value, 1);
+      case ">" -> new IntegerBounds(column.index(), value + 1, Long.MAX_VALUE, 1);
+      case ">=" -> new IntegerBounds(column.index(), value, Long.MAX_VALUE, 1);
+      default -> null;
+    };
+  }
+
+  private static OptionalLong stored(Literal literal) {
+    return switch (literal.value()) {
+      case BigDecimal number when Storage.of(literal.type()) == Storage.INT64 ->
+          OptionalLong.of(
+              number.movePointRight(((DecimalType) literal.type()).scale()).longValueExact());
+      case Number number when literal.type().kind().isIntegral() ->
+          OptionalLong.of(number.longValue());
+      case LocalDate date -> OptionalLong.of(date.toEpochDay());
+      case Instant instant -> OptionalLong.of(Values.micros(instant));
+      case null, default -> OptionalLong.empty();
+    };
+  }
+}
