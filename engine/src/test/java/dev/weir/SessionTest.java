@@ -108,6 +108,8 @@ class SessionTest extends EngineFixture {
     try (Weir stranger = Weir.builder().memory("64m").open()) {
       assertThatThrownBy(() -> stranger.range(1).union(cached))
           .hasMessageContaining("different engines");
+      assertThatThrownBy(() -> stranger.range(1).filter(cached.exists()).count())
+          .hasMessageContaining("different engines");
     }
     weir.close();
     for (Runnable use :

@@ -76,4 +76,23 @@ class SubqueryTest extends EngineFixture {
     assertThat(rows("select median(w) over (partition by k) from r order by 1"))
         .containsExactly("[0.0]", "[1.5]", "[1.5]", "[5.0]");
   }
+
+  @Test
+  void aLateralSubqueryCanTakeTheOuterTablesColumns() {
+    DataFrame frame = weir.sql("select * from l, lateral (select l.*, k + 1) where l.k = 2");
+    assertThat(frame.columns()).containsExactly("k", "v", "k", "v", "(outer(l.k) + 1)");
+    assertThat(rows(frame)).containsExactly("[2,20,2,20,3]");
+  }
+
+  @Test
+  void anUnknownAnswerIsFalseForInAndForNotIn() {
+    assertThat(rows("select v in (select k from l), v not in (select k from l) from l where k = 1"))
+        .containsExactly("[false,false]");
+  }
+
+  @Test
+  void anOuterColumnComesBeforeAnAlias() {
+    assertThat(rows("select x from l, lateral (select 5 k, k + 1 x) where v = 10"))
+        .containsExactly("[2]");
+  }
 }

@@ -5,7 +5,6 @@ import dev.weir.errors.WeirException;
 import dev.weir.expressions.table.Table;
 import dev.weir.planner.analysis.Relation;
 import dev.weir.planner.logical.Cache;
-import dev.weir.planner.logical.LogicalPlan;
 import dev.weir.planner.logical.Plans;
 import dev.weir.runtime.CachedTable;
 import java.util.List;
@@ -40,6 +39,10 @@ public final class CacheEntry implements Cache {
     return relation;
   }
 
+  Session session() {
+    return session;
+  }
+
   public synchronized void enable() {
     enabled = true;
   }
@@ -71,16 +74,9 @@ public final class CacheEntry implements Cache {
 
   /** Sums the versions of the tables that the rows come from. */
   private long sourceVersion() {
-    long[] sum = {0};
-    Plans.forEach(
-        source.plan(),
-        step -> {
-          if (step instanceof LogicalPlan.Cached cached
-              && cached.cache() instanceof StoredTable stored) {
-            sum[0] += stored.version();
-          }
-        });
-    return sum[0];
+    return Plans.caches(source.plan()).stream()
+        .mapToLong(cache -> cache instanceof StoredTable stored ? stored.version() : 0)
+        .sum();
   }
 
   private synchronized void dropIfStale() {

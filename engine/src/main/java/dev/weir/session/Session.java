@@ -12,6 +12,8 @@ import dev.weir.formats.OpenContext;
 import dev.weir.planner.Planner;
 import dev.weir.planner.analysis.Catalog;
 import dev.weir.planner.analysis.Relation;
+import dev.weir.planner.logical.Cache;
+import dev.weir.planner.logical.Plans;
 import dev.weir.planner.physical.PlanNode;
 import dev.weir.planner.physical.Query;
 import dev.weir.planner.syntax.Limits;
@@ -148,10 +150,12 @@ public final class Session {
     running.add(cancellation);
     try {
       requireOpen();
+      requireOwn(relation);
       Query query = planner.plan(relation, current, true);
       while (true) {
         try {
-          return action.run(query, current, cancellation);
+          Query planned = query;
+          return Limits.withinStack(() -> action.run(planned, current, cancellation));
         } catch (WeirException e) {
           // A cache that was dropped between planning and running is no reason to fail.
           Query again =
@@ -164,6 +168,18 @@ public final class Session {
       }
     } finally {
       running.remove(cancellation);
+    }
+  }
+
+  /** A subquery can bring in a DataFrame of any engine, whose memory may be freed at any time. */
+  private void requireOwn(Relation relation) {
+    for (Cache cache : Plans.caches(relation.plan())) {
+      Session owner =
+          cache instanceof CacheEntry entry ? entry.session() : ((StoredTable) cache).session();
+      if (!owner.engine.equals(engine)) {
+        throw new WeirException(
+            ErrorCode.INVALID_ARGUMENT, "DataFrames of different engines cannot be combined.");
+      }
     }
   }
 

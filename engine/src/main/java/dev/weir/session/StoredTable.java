@@ -24,6 +24,7 @@ final class StoredTable implements Cache {
   /** Segments are merged until they are this large. */
   private static final long LARGEST_MERGED = 1 << 22;
 
+  private final Session creator;
   private final String name;
   private final List<Statement.Column> columns;
   private final Relation relation;
@@ -36,6 +37,7 @@ final class StoredTable implements Cache {
   private volatile boolean dropped;
 
   StoredTable(Session session, String name, List<Statement.Column> columns) {
+    creator = session;
     this.name = name;
     this.columns = columns;
     StructType schema = new StructType(columns.stream().map(Statement.Column::field).toList());
@@ -43,6 +45,10 @@ final class StoredTable implements Cache {
         session
             .analyze(new QueryTree.Stored(new LiteralTable(name, schema, List.of())))
             .cachedIn(this);
+  }
+
+  Session session() {
+    return creator;
   }
 
   String name() {

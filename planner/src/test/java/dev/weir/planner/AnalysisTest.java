@@ -171,4 +171,25 @@ left join lateral ( select name from small where k < v order by 1 limit 2 ) l on
       assertThatThrownBy(() -> plan(sql)).hasMessageStartingWith("[LIMIT_EXCEEDED]");
     }
   }
+
+  @Test
+  void textThatOutgrowsTheParsersCacheIsStillRead() {
+    Random random = new Random(1);
+    IntFunction<String> term =
+        _ -> {
+          int depth = random.nextInt(12);
+          return list(
+                  depth,
+                  "",
+                  _ -> List.of("abs(", "(1 + ", "coalesce(k, ", "-(").get(random.nextInt(4)))
+              + "k"
+              + ")".repeat(depth);
+        };
+    assertThat(
+            plan("select ((select greatest(" + list(1_000, ", ", term) + ") from small) + 1)")
+                .root()
+                .schema()
+                .size())
+        .isEqualTo(1);
+  }
 }

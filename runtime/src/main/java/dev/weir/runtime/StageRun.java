@@ -88,6 +88,10 @@ final class StageRun {
       case OutOfMemoryError e ->
           throw new WeirException(
               ErrorCode.OUT_OF_MEMORY, "The Java heap ran out in " + name + ".", e);
+      case StackOverflowError _ ->
+          throw new WeirException(
+              ErrorCode.LIMIT_EXCEEDED,
+              "The query nests too deeply for a thread's stack. Flatten it, or raise -Xss.");
       case Throwable e -> throw new WeirException(ErrorCode.INTERNAL, name + " failed: " + e, e);
     };
   }

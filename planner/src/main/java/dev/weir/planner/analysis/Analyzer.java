@@ -138,7 +138,7 @@ public final class Analyzer {
     for (QueryTree.Join join : chain) {
       Analyzer side =
           join.right() instanceof QueryTree.Lateral
-              ? within(resolver(joined.fields(), false, "in a join"))
+              ? within(resolver(joined.fields(), false, Joins.CLAUSE))
               : this;
       joined = new Joins(this).join(joined, side.analyze(join.right()), join);
     }

@@ -205,6 +205,12 @@ final class Grouping {
     return question.type().equals(DataTypes.ByteType) ? Literal.of((byte) bits) : Literal.of(bits);
   }
 
+  /** Rewrites a select item. Even a constant is null in the grouping sets that leave it out. */
+  Expression item(Expression value, Scope input, Position position) {
+    ColumnRef key = value instanceof Literal && hasSets ? keys.get(value) : null;
+    return key == null ? grouped(input, position).apply(value) : key;
+  }
+
   /** Returns the rewrite that makes expressions read keys, and no other column of the input. */
   Rewrite grouped(Scope input, Position position) {
     Rewrite holding = Rewrite.holding(keys);

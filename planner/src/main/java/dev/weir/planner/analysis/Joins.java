@@ -28,6 +28,8 @@ import java.util.stream.Stream;
 
 /** Analyses joins. */
 record Joins(Analyzer analyzer) {
+  static final String CLAUSE = "in a join";
+
   Relation join(Relation left, Relation right, QueryTree.Join join) {
     ColumnIds ids = analyzer.ids();
     Deferred deferred = new Deferred(ids);
@@ -41,8 +43,7 @@ record Joins(Analyzer analyzer) {
     if (join.criteria() instanceof Criteria.On(Term term)) {
       Scope both =
           new Scope(Stream.concat(leftFields.stream(), rightFields.stream()).toList(), false);
-      condition =
-          new TermResolver(analyzer, Clause.of("in a join", both, deferred)).condition(term);
+      condition = new TermResolver(analyzer, Clause.of(CLAUSE, both, deferred)).condition(term);
     } else {
       Scope leftScope = new Scope(leftFields, false);
       Scope rightScope = new Scope(rightFields, false);

@@ -172,6 +172,11 @@ final class Scope {
         : Labels.of(reference);
   }
 
+  boolean hasTable(List<String> qualifier) {
+    return qualifier.isEmpty()
+        || fields.stream().anyMatch(field -> isUnder(field, qualifier, false));
+  }
+
   List<Field> expand(Term.Star star) {
     List<Term> pinned = star.pinned();
     if (pinned != null) {

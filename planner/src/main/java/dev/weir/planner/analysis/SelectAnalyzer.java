@@ -44,7 +44,7 @@ final class SelectAnalyzer {
     grouping =
         new Grouping(
             analyzer.ids(), deferred, select.groups() != null && select.groups().sets() != null);
-    items = new SelectItems(scope, deferred);
+    items = new SelectItems(scope, deferred, analyzer.notes());
     if (select.groups() != null) {
       deferred.mergeSubqueries();
     }
@@ -58,7 +58,12 @@ final class SelectAnalyzer {
 
   Relation analyze() {
     items.resolve(
-        select, resolver("in the select list", grouping, true, items::columnOrEarlierAlias));
+        select,
+        resolver(
+            "in the select list",
+            grouping,
+            true,
+            term -> isOuter(term) ? null : items.columnOrEarlierAlias(term)));
     boolean aggregated =
         select.groups() != null || select.having() != null || grouping.hasAggregates();
     List<Set<ColumnRef>> sets = select.groups() == null ? List.of() : resolveKeys(select.groups());
@@ -76,8 +81,7 @@ final class SelectAnalyzer {
     }
     List<Expression> values = new ArrayList<>();
     for (SelectItems.Item item : items.all()) {
-      values.add(
-          aggregated ? grouping.grouped(scope, item.position()).apply(item.value()) : item.value());
+      values.add(aggregated ? grouping.item(item.value(), scope, item.position()) : item.value());
     }
     plan = deferred.attach(plan, values, grouped);
 
@@ -92,6 +96,16 @@ final class SelectAnalyzer {
     }
     return input.then(
         order.isEmpty() ? plan : sort(plan, order, grouped, selected), fields, analyzer.ids());
+  }
+
+  /** A column of an enclosing query comes after this one's own, and before an alias. */
+  private boolean isOuter(Term term) {
+    for (TermResolver level = analyzer.outer(); level != null; level = level.analyzer().outer()) {
+      if (!level.clause().scope().matches(term).isEmpty()) {
+        return scope.matches(term).isEmpty();
+      }
+    }
+    return false;
   }
 
   private List<Field> project(

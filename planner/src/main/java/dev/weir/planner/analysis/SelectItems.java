@@ -32,12 +32,14 @@ final class SelectItems {
 
   private final Scope scope;
   private final Deferred deferred;
+  private final IdentityHashMap<Term, String> notes;
   private final List<Item> items = new ArrayList<>();
   private final Map<String, List<Integer>> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final IdentityHashMap<Term, Integer> byTerm = new IdentityHashMap<>();
   private int indexed;
 
-  SelectItems(Scope scope, Deferred deferred) {
+  SelectItems(Scope scope, Deferred deferred, IdentityHashMap<Term, String> notes) {
+    this.notes = notes;
     this.scope = scope;
     this.deferred = deferred;
   }
@@ -54,14 +56,14 @@ final class SelectItems {
     Labels labels =
         new Labels(term ->
             term instanceof Term.Star star
-                ? String.join(", ", scope.expand(star).stream().map(Field::name).toList())
-                : resolver.analyzer().notes().get(term));
+                ? String.join(", ", resolver.expand(star).stream().map(Field::name).toList())
+                : notes.get(term));
     for (Term term : select.items()) {
       if (term instanceof Term.Star star) {
-        if (select.input() instanceof QueryTree.OneRow) {
+        if (select.input() instanceof QueryTree.OneRow && resolver.analyzer().outer() == null) {
           throw star.position().error(ErrorCode.INVALID_QUERY, "A `*` needs a FROM clause.");
         }
-        scope
+        resolver
             .expand(star)
             .forEach(
                 field -> items.add(new Item(field.name(), field.column(), field, star.position())));
@@ -89,6 +91,7 @@ final class SelectItems {
       return column;
     }
     Expression value = only(named, term);
+    notes.put(term, "lateralAliasReference(" + Labels.of(term) + ")");
     if (!(value instanceof Call)
         || (!Expressions.isVolatile(value) && Expressions.size(value) <= LARGEST_INLINED)) {
       return value;

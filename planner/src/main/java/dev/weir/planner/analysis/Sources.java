@@ -91,7 +91,11 @@ record Sources(Analyzer analyzer) {
     TermResolver resolver = resolver("in range()");
     long[] numbers =
         call.arguments().stream()
-            .mapToLong(term -> resolver.integer(term, Long.MIN_VALUE, Long.MAX_VALUE))
+            .mapToLong(term ->
+                resolver.integer(
+                    new Term.Cast(term, DataTypes.LongType, false, term.position()),
+                    Long.MIN_VALUE,
+                    Long.MAX_VALUE))
             .toArray();
     long step = numbers.length > 2 ? numbers[2] : 1;
     if (numbers.length < 1 || numbers.length > 4 || step == 0) {

@@ -82,6 +82,10 @@ final class TermResolver {
       Expression found = level.clause.references().find(term);
       if (found instanceof ColumnRef column && !equals(level)) {
         level.lent.add(column);
+        Field field = level.clause.scope().find(term);
+        analyzer
+            .notes()
+            .put(term, "outer(" + (field == null ? column.name() : field.qualifiedName()) + ")");
       }
       if (found != null) {
         return found;
@@ -147,10 +151,12 @@ final class TermResolver {
   private Expression scalar(Term.Apply apply) {
     boolean nullTest = apply.function().equals("isnull") || apply.function().equals("isnotnull");
     if (nullTest
+        && clause.where().equals(Joins.CLAUSE)
         && apply.arguments().size() == 1
         && apply.arguments().getFirst() instanceof Term.Subquery in
         && in.kind() == Term.Subquery.Kind.IN) {
-      // The answer is unknown just where neither IN nor NOT IN holds.
+      // Only here does Spark let an unknown answer be seen. It is one where neither IN nor NOT IN
+      // holds.
       return Functions.call(
           apply.function().equals("isnull") ? "!=" : "=", subquery(in, true), subquery(in, false));
     }
@@ -169,6 +175,16 @@ final class TermResolver {
     return call;
   }
 
+  /** Returns the fields of a star, whose table may be that of an enclosing query. */
+  List<Field> expand(Term.Star star) {
+    for (TermResolver level = this; level != null; level = level.analyzer.outer()) {
+      if (level.clause.scope().hasTable(star.qualifier())) {
+        return level.clause.scope().expand(star);
+      }
+    }
+    return clause.scope().expand(star);
+  }
+
   List<Expression> arguments(Term.Apply apply) {
     List<Expression> arguments = new ArrayList<>();
     List<Term> operands = apply.operands();
@@ -178,7 +194,7 @@ final class TermResolver {
     }
     for (Term operand : operands) {
       if (operand instanceof Term.Star star && Character.isLetter(apply.function().charAt(0))) {
-        clause.scope().expand(star).forEach(field -> arguments.add(field.column()));
+        expand(star).forEach(field -> arguments.add(field.column()));
       } else {
         arguments.add(apply.function().equals("not") ? negated(operand) : resolve(operand));
       }

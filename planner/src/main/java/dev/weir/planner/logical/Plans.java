@@ -49,6 +49,19 @@ public final class Plans {
     }
   }
 
+  /** Returns every cache that a plan may read. */
+  public static List<Cache> caches(LogicalPlan plan) {
+    List<Cache> caches = new ArrayList<>();
+    forEach(
+        plan,
+        step -> {
+          if (step instanceof LogicalPlan.Cached cached) {
+            caches.add(cached.cache());
+          }
+        });
+    return caches;
+  }
+
   /** Returns an operation's own expressions and columns. */
   public static List<Expression> expressions(LogicalPlan plan) {
     List<Expression> found = new ArrayList<>();

@@ -36,9 +36,10 @@ public final class Optimizer {
   }
 
   private LogicalPlan optimize(LogicalPlan plan) {
-    LogicalPlan result = share(plan);
+    // Folding is not optional: it gives now() one value for the whole query.
+    LogicalPlan result = Plans.mapAll(share(plan), folding);
     if (enabled) {
-      result = FilterPushdown.apply(Plans.mapAll(result, folding));
+      result = FilterPushdown.apply(result);
       result = JoinOrder.apply(result, new Estimates());
       result = Plans.bottomUp(result, SortRules::limitSort);
       result = SortRules.dropUnseenSorts(result, true);

@@ -90,7 +90,10 @@ final class ClauseBuilder {
     }
     List<List<Term>> parts = listed.keys().stream().map(List::of).toList();
     if (clause.WITH() == null) {
-      return listed;
+      // One empty set is the grouping of all rows, which gives a row even if there are none.
+      return listed.keys().isEmpty() && listed.sets() != null && listed.sets().size() == 1
+          ? GroupBy.of(List.of())
+          : listed;
     }
     return clause.CUBE() != null ? GroupBy.cube(parts) : GroupBy.rollup(parts);
   }

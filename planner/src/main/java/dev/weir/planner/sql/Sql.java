@@ -90,6 +90,7 @@ public final class Sql {
 
   private static <C> C parse(CommonTokenStream tokens, Function<SqlParser, C> rule) {
     SqlParser parser = new SqlParser(tokens);
+    parser.setInterpreter(new BoundedPredictor(parser));
     parser.removeErrorListeners();
     parser.setErrorHandler(new BailErrorStrategy());
     try {

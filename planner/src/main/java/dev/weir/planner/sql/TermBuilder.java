@@ -3,7 +3,9 @@ package dev.weir.planner.sql;
 import static dev.weir.planner.sql.Tokens.position;
 
 import dev.weir.expressions.Literal;
+import dev.weir.planner.logical.Plans;
 import dev.weir.planner.sql.grammar.SqlParser;
+import dev.weir.planner.syntax.Labels;
 import dev.weir.planner.syntax.Limits;
 import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.Term;
@@ -41,7 +43,7 @@ final class TermBuilder {
 
   Term item(SqlParser.SelectItemContext item) {
     Term term = term(item.expression());
-    ParserRuleContext alias = item.anyWord() != null ? item.anyWord() : item.bareAlias();
+    ParserRuleContext alias = item.anyWord() != null ? item.anyWord() : item.itemAlias();
     return alias == null ? term : new Term.Alias(term, Tokens.name(alias), position(alias));
   }
 
@@ -140,13 +142,26 @@ final class TermBuilder {
       }
       case SqlParser.LikeListContext list -> {
         List<Term> tests = new ArrayList<>();
-        for (Term pattern : terms(list.expression())) {
+        List<Term> patterns = terms(list.expression());
+        for (Term pattern : patterns) {
           Term like = apply(lowerCase(list.kind), start, value, pattern, constant("\\", list));
           tests.add(negated ? apply("not", start, like) : like);
         }
-        return tests.size() == 1
-            ? tests.getFirst()
-            : new Apply(list.ALL() == null ? "or" : "and", tests, position(start));
+        Term all =
+            tests.size() == 1
+                ? tests.getFirst()
+                : new Apply(list.ALL() == null ? "or" : "and", tests, position(start));
+        // Spark names a list of plain patterns after the function that it runs them with.
+        String label =
+            (negated ? "not" : "")
+                + (list.ALL() == null ? "likeany(" : "likeall(")
+                + Labels.of(value)
+                + ")";
+        return patterns.stream()
+                .allMatch(pattern ->
+                    pattern instanceof Constant(Literal(String _, DataType _), Position _))
+            ? new Term.Alias(all, label, position(start))
+            : all;
       }
       case SqlParser.RegexpContext regexp ->
           test = apply("rlike", start, value, term(regexp.value()));
@@ -196,8 +211,7 @@ final class TermBuilder {
                       position)
                   : parameters.named(Tokens.name(marker.identifier()), position),
               position);
-      case SqlParser.CallFromContext call ->
-          new Apply(Tokens.lowerCaseName(call.identifier()), terms(call.value()), position);
+
       case SqlParser.IntervalContext _,
           SqlParser.TrimContext _,
           SqlParser.PositionContext _,
@@ -257,10 +271,15 @@ final class TermBuilder {
 
   private Term call(SqlParser.CallContext call) {
     List<SqlParser.ExpressionContext> arguments = call.expression();
+    String name = Tokens.lowerCaseName(call.identifier());
+    // With a word on nulls, Spark gives these two their short names.
     Apply apply =
         new Apply(
-            Tokens.lowerCaseName(call.identifier()),
-            terms(arguments.subList(0, arguments.size() - (call.filter == null ? 0 : 1))),
+            call.NULLS().isEmpty() ? name : name.replaceFirst("^(first|last)_value$", "$1"),
+            terms(
+                Plans.<ParserRuleContext>joined(
+                    arguments.subList(0, arguments.size() - (call.filter == null ? 0 : 1)),
+                    call.value())),
             call.DISTINCT() != null,
             position(call));
     Term.Summary summary =

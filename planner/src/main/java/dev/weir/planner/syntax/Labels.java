@@ -80,7 +80,9 @@ public final class Labels {
         inner instanceof Term.Name
             || inner instanceof Term.FrameColumn
             || inner instanceof Term.Alias;
-    return label(named ? inner : item);
+    return inner instanceof Term.Name name && !note(name, "").endsWith("()")
+        ? name.last()
+        : label(named ? inner : item);
   }
 
   private String label(Term term) {
@@ -116,18 +118,19 @@ public final class Labels {
       case EXISTS -> "exists" + outer;
       case IN ->
           "("
-              + (operands.size() == 1 ? list(operands) : row(operands))
+              + (operands.size() == 1 ? list(operands) : row(operands, "'"))
               + " IN (listquery"
               + outer
               + "))";
     };
   }
 
-  private String row(List<Term> values) {
+  private String row(List<Term> values, String quote) {
     StringJoiner text = new StringJoiner(", ", "named_struct(", ")");
     for (int at = 0; at < values.size(); at++) {
       Term value = values.get(at);
-      text.add(value instanceof Term.Name ? label(value) : "col" + (at + 1)).add(label(value));
+      text.add(quote + (value instanceof Term.Name ? label(value) : "col" + (at + 1)) + quote)
+          .add(label(value));
     }
     return text.toString();
   }
@@ -207,7 +210,7 @@ public final class Labels {
       return label(apply.arguments().getFirst());
     }
     if (apply.isRow()) {
-      return row(apply.arguments());
+      return row(apply.arguments(), "");
     }
     String function = apply.function();
     if (apply.countsRows()) {
@@ -217,7 +220,11 @@ public final class Labels {
     for (Term argument : apply.operands()) {
       arguments.add((apply.distinct() && arguments.isEmpty() ? "DISTINCT " : "") + label(argument));
     }
-    if (function.matches("(first|last)(_value)?|any_value") && arguments.size() == 2) {
+    if (function.matches("(first|last)(_value)?|any_value|approx_count_distinct")
+        && arguments.size() == 2) {
+      arguments.removeLast();
+    }
+    if (function.equals("ilike") && arguments.size() == 3) {
       arguments.removeLast();
     }
     List<String> defaults = DEFAULT_ARGUMENTS.getOrDefault(function, List.of());
@@ -226,7 +233,7 @@ public final class Labels {
     }
     return function.equals("and") || function.equals("or")
         ? paired(function, arguments)
-        : SqlText.call(function, arguments);
+        : SqlText.call(function.equals("rlike") ? "RLIKE" : function, arguments);
   }
 
   /** Spark holds a list of conditions as a balanced tree of pairs. */

@@ -90,7 +90,12 @@ frameBound : CURRENT ROW | (UNBOUNDED | value) (PRECEDING | FOLLOWING) ;
 
 hint : identifier ('(' value (',' value)* ')')? ;
 
-selectItem : expression (AS anyWord | bareAlias)? ;
+selectItem : expression (AS anyWord | itemAlias)? ;
+
+itemAlias
+    : bareAlias
+    | ALL | ANTI | ASC | CROSS | DESC | END | FULL | INNER | LEFT | NATURAL | OUTER | RIGHT | SEMI | TABLE | VALUES
+    ;
 
 sortItem : expression (ASC | DESC)? (NULLS (FIRST | LAST))? ;
 
@@ -162,8 +167,8 @@ value
     | kind=(CAST | TRY_CAST) '(' expression AS dataType ')'                         # cast
     | EXISTS? '(' query ')'                                                         # subquery
     | '(' expression (',' expression)* ')'                                          # parenthesised
-    | identifier '(' value FROM value (FOR value)? ')'                              # callFrom
-    | identifier '(' ((DISTINCT | ALL)? expression (',' expression)* (IGNORE NULLS)?)? ')'
+    | identifier
+      '(' ((DISTINCT | ALL)? expression ((',' expression)* | FROM value (FOR value)?) (IGNORE NULLS)?)? ')'
       (WITHIN GROUP '(' ORDER BY sortItem ')')? (FILTER '(' WHERE filter=expression ')')?
       ((IGNORE | RESPECT) NULLS)? (OVER windowSpec)?                                # call
     | (identifier '.')* '*' (EXCEPT columnNames)?                                   # star
