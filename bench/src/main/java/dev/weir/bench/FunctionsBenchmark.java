@@ -11,6 +11,7 @@ import org.openjdk.jmh.annotations.State;
 @State(Scope.Benchmark)
 public class FunctionsBenchmark {
   private static final int ROWS = 1_000_000;
+  private static final int EXTRA_RUNS = 12;
 
   /** An expression, and how DuckDB says the same if it does so in other words. */
   public enum Job {
@@ -55,7 +56,7 @@ public class FunctionsBenchmark {
     DEGREES("degrees(x)"),
     SIGN("sign(x)", "sign(x)::DOUBLE"),
     FACTORIAL("factorial(k)"),
-    ISNAN("isnan(x)"),
+    ISNAN("isnan(x / (u + 1))"),
     NANVL("nanvl(x, u)", "if(isnan(x), u, x)"),
     RAND("rand() < 2", "random() < 2"),
     BIT_AND("n & m"),
@@ -63,7 +64,7 @@ public class FunctionsBenchmark {
     SHIFT("shiftleft(m, k)", "m << k"),
     BIT_COUNT("bit_count(m)"),
     LESS("n < m"),
-    STRING_EQUAL("s = t"),
+    STRING_EQUAL("t = 'name-77'"),
     BETWEEN("n BETWEEN 5 AND m"),
     IN("m IN (1, 5, 9, 77)"),
     GREATEST("greatest(n, m)"),
@@ -137,7 +138,7 @@ public class FunctionsBenchmark {
     ADD_MONTHS("add_months(d, k)", "(d + to_months(k))::DATE"),
     PLUS_INTERVAL("ts + INTERVAL 90 MINUTES"),
     TIMESTAMPDIFF("timestampdiff(MONTH, d, ts)", "date_sub('month', d, ts)"),
-    MONTHS_BETWEEN("months_between(ts, d) > 9999", "date_sub('month', d, ts) > 9999"),
+    MONTHS_BETWEEN("months_between(ts, d) % 1000 > 500", "date_sub('month', d, ts) % 1000 > 500"),
     LAST_DAY("last_day(d)"),
     NEXT_DAY("next_day(d, 'Mon')", "d + (8 - isodow(d))::INT"),
     TRUNC("trunc(d, 'month')", "date_trunc('month', d)::DATE"),
@@ -185,6 +186,10 @@ public class FunctionsBenchmark {
     Path file =
         Tables.written("functions", "SELECT " + columns + " FROM range(" + ROWS + ") numbers(i)");
     peer = LoadedPeers.get(subject, 0, "functions", opened -> opened.table("cells", file, true));
+    // A query here takes a few milliseconds, which is too short for the JIT to finish in two.
+    for (int run = 0; run < EXTRA_RUNS; run++) {
+      query();
+    }
   }
 
   @Benchmark
