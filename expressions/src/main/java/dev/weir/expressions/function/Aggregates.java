@@ -1,6 +1,7 @@
 package dev.weir.expressions.function;
 
 import dev.weir.expressions.Expression;
+import dev.weir.expressions.Expressions;
 import dev.weir.expressions.Literal;
 import dev.weir.expressions.aggregate.AggregateCall.Function;
 import dev.weir.expressions.aggregate.Aggregation;
@@ -132,6 +133,38 @@ public final class Aggregates {
   /** Returns a value for the rows that meet a condition, and for the others null. */
   public static Expression when(Expression condition, Expression value) {
     return condition.equals(Literal.TRUE) ? value : Functions.call("case", condition, value);
+  }
+
+  /** Returns the same call on only the rows that meet a condition. */
+  public static Aggregation where(Aggregation call, Expression condition) {
+    return call.withArguments(
+        call.arguments().stream().map(value -> when(condition, value)).toList());
+  }
+
+  /**
+   * Returns what an operator must be given for a call. A count looks only at whether its arguments
+   * are null, so it takes one value at most.
+   *
+   * @param bind says whether a value can really be null
+   */
+  public static List<Expression> operands(Aggregation call, UnaryOperator<Expression> bind) {
+    if (call.function() != Function.COUNT) {
+      return call.arguments();
+    }
+    List<Expression> tested =
+        call.arguments().stream()
+            .filter(value ->
+                !Expressions.isHarmless(value)
+                    || (value.nullable() && bind.apply(value).nullable()))
+            .toList();
+    if (tested.size() <= 1) {
+      return tested;
+    }
+    return List.of(
+        when(
+            Expressions.and(
+                tested.stream().map(value -> Functions.call("isnotnull", value)).toList()),
+            Literal.TRUE));
   }
 
   private static List<Expression> addend(Arguments arguments) {

@@ -33,11 +33,13 @@ public record Windowing(
   /**
    * Aggregates a frame.
    *
+   * @param operands the values that the operator is given for the call
    * @param bounds the values that the frame's bounds refer to, by position
    */
-  public static Windowing aggregate(Aggregation call, Frame frame, List<Expression> bounds) {
+  public static Windowing aggregate(
+      Aggregation call, List<Expression> operands, Frame frame, List<Expression> bounds) {
     List<Expression> arguments = new ArrayList<>(bounds);
-    arguments.addAll(call.operands(UnaryOperator.identity()));
+    arguments.addAll(operands);
     List<Integer> positions = IntStream.range(bounds.size(), arguments.size()).boxed().toList();
     String sql = SqlText.shorten(call.sql());
     return new Windowing(

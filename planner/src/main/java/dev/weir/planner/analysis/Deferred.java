@@ -31,6 +31,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -190,7 +191,14 @@ final class Deferred {
     return new Aggregator.Place(
         held,
         rank,
-        window(partition, order, Windowing.aggregate(count, Frame.WHOLE_PARTITION, List.of())));
+        window(
+            partition,
+            order,
+            Windowing.aggregate(
+                count,
+                Aggregates.operands(count, UnaryOperator.identity()),
+                Frame.WHOLE_PARTITION,
+                List.of())));
   }
 
   private static List<Expression> read(

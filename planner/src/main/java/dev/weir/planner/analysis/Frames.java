@@ -25,6 +25,7 @@ import dev.weir.planner.syntax.Term;
 import dev.weir.types.DataType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /**
  * The frames of a resolved window.
@@ -62,7 +63,10 @@ record Frames(
 
   @Override
   public Expression aggregate(Aggregation call) {
-    return column(Windowing.aggregate(call.where(filter), frame, bounds));
+    Aggregation filtered = Aggregates.where(call, filter);
+    return column(
+        Windowing.aggregate(
+            filtered, Aggregates.operands(filtered, UnaryOperator.identity()), frame, bounds));
   }
 
   @Override

@@ -63,7 +63,7 @@ final class Grouping {
     return new Aggregator() {
       @Override
       public Expression aggregate(Aggregation call) {
-        return result(call.where(filter));
+        return result(Aggregates.where(call, filter));
       }
 
       @Override

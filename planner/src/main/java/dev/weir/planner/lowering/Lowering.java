@@ -9,6 +9,7 @@ import dev.weir.expressions.Expressions;
 import dev.weir.expressions.SqlText;
 import dev.weir.expressions.aggregate.AggregateCall;
 import dev.weir.expressions.aggregate.Aggregation;
+import dev.weir.expressions.function.Aggregates;
 import dev.weir.expressions.relation.SortKey;
 import dev.weir.expressions.table.Table;
 import dev.weir.planner.estimation.Estimates;
@@ -194,11 +195,11 @@ public final class Lowering {
     List<Integer> used = positions(aggregate.results(), wanted);
     List<Aggregation> calls = pick(aggregate.calls(), used);
     Set<Integer> read = Plans.ids(aggregate.keys());
-    calls.forEach(call -> Plans.addIds(call.operands(Rewrite.NONE), read));
+    calls.forEach(call -> Plans.addIds(Aggregates.operands(call, Rewrite.NONE), read));
     Lowered below = lower(aggregate.input(), read);
 
     List<List<Expression>> arguments =
-        calls.stream().map(call -> call.operands(below::bind)).toList();
+        calls.stream().map(call -> Aggregates.operands(call, below::bind)).toList();
     Nodes.Prepared prepared =
         nodes.prepare(
             below,
