@@ -155,6 +155,11 @@
         <version>3.3</version>
       </dependency>
       <dependency>
+        <groupId>com.fasterxml.jackson.core</groupId>
+        <artifactId>jackson-core</artifactId>
+        <version>2.22.3</version>
+      </dependency>
+      <dependency>
         <groupId>org.brotli</groupId>
         <artifactId>dec</artifactId>
         <version>0.1.2</version>

@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>weir-formats</artifactId>
-  <description>CSV and Parquet files as tables.</description>
+  <description>Reads and writes CSV, JSON Lines and Parquet.</description>
 
   <dependencies>
     <dependency>
@@ -27,6 +27,10 @@
     <dependency>
       <groupId>io.airlift</groupId>
       <artifactId>aircompressor-v3</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
     </dependency>
     <dependency>
       <groupId>org.brotli</groupId>

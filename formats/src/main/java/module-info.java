@@ -1,10 +1,11 @@
 import org.jspecify.annotations.NullMarked;
 
-/** CSV and Parquet files as tables. */
+/** Reads and writes CSV, JSON Lines and Parquet. */
 @NullMarked
 module dev.weir.formats {
   requires transitive dev.weir.expressions;
   requires aircompressor.v3;
+  requires com.fasterxml.jackson.core;
   requires de.siegmar.fastcsv;
   // The Brotli decoder, whose jar has no better name.
   requires dec;
@@ -15,5 +16,9 @@ module dev.weir.formats {
 
   exports dev.weir.formats;
   exports dev.weir.formats.csv;
+  exports dev.weir.formats.json;
+  exports dev.weir.formats.output;
   exports dev.weir.formats.parquet;
+  exports dev.weir.formats.parquet.writing;
+  exports dev.weir.formats.text;
 }

@@ -38,7 +38,7 @@ public final class DataFrame {
     this.relation = relation;
   }
 
-  private Relation relation() {
+  Relation relation() {
     CacheEntry entry = cache;
     return entry == null ? relation : entry.relation();
   }
@@ -467,6 +467,11 @@ public final class DataFrame {
     session
         .catalog()
         .create(name, new QueryTree.Analyzed(cacheEntry().relation()), true, Position.NONE);
+  }
+
+  /** Starts to describe how to write the rows to files or a stream. */
+  public DataFrameWriter write() {
+    return new DataFrameWriter(session, this);
   }
 
   /** Counts the rows. */

@@ -2,11 +2,9 @@ package dev.weir;
 
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
-import dev.weir.expressions.table.Table;
-import dev.weir.formats.csv.CsvTable;
-import dev.weir.formats.parquet.ParquetTable;
 import dev.weir.planner.sql.Sql;
-import dev.weir.planner.syntax.QueryTree;
+import dev.weir.session.FileAccess;
+import dev.weir.session.FileFormat;
 import dev.weir.session.FilePaths;
 import dev.weir.session.Session;
 import dev.weir.types.StructType;
@@ -20,12 +18,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Describes files to read, for one thread. Their columns are found at once, and their rows are read
- * by each query. A path is a file or a folder of files.
+ * by each query. A path is a file, a folder of files or a glob.
  */
 public final class DataFrameReader {
   private final Session session;
   private final Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private @Nullable StructType schema;
+  private @Nullable FileFormat format;
 
   DataFrameReader(Session session) {
     this.session = session;
@@ -53,7 +52,7 @@ public final class DataFrameReader {
     return this;
   }
 
-  /** Gives the columns: of CSV in the order of its fields, and of Parquet by name. */
+  /** Gives the columns: of CSV in the order of its fields, and of the others by name. */
   public DataFrameReader schema(StructType columns) {
     schema = columns;
     return this;
@@ -64,21 +63,33 @@ public final class DataFrameReader {
     return schema(Sql.schema(columns));
   }
 
+  /** Chooses {@code parquet}, {@code csv} or {@code json} for {@link #load}. */
+  public DataFrameReader format(String name) {
+    format = FileFormat.named(name);
+    return this;
+  }
+
   /** Reads CSV. Unless told otherwise, it takes a header and infers the types. */
   public DataFrame csv(String... paths) {
-    return frame(session.open(context -> CsvTable.open(parse(paths), options, schema, context)));
+    return format("csv").load(paths);
+  }
+
+  /** Reads JSON Lines: an object on each line. */
+  public DataFrame json(String... paths) {
+    return format("json").load(paths);
   }
 
   /** Reads Parquet. With a schema, those columns are picked and cast to its types. */
   public DataFrame parquet(String... paths) {
-    DataFrame all =
-        frame(session.open(context -> ParquetTable.open(parse(paths), options, context)));
-    return schema == null
-        ? all
-        : all.select(
-            schema.fields().stream()
-                .map(field -> new Column(ColumnNames.exact(field.name())).cast(field.dataType()))
-                .toArray(Column[]::new));
+    return format("parquet").load(paths);
+  }
+
+  /** Reads the chosen format, or else that of the first file, going by its name and first bytes. */
+  public DataFrame load(String... paths) {
+    List<Path> parsed = parse(paths);
+    FileFormat chosen = format != null ? format : FileFormat.detect(parsed);
+    return new DataFrame(
+        session, session.analyze(new FileAccess(session).read(chosen, parsed, options, schema)));
   }
 
   private static List<Path> parse(String... paths) {
@@ -86,9 +97,5 @@ public final class DataFrameReader {
       throw new WeirException(ErrorCode.INVALID_ARGUMENT, "Give at least one path to read.");
     }
     return Stream.of(paths).map(FilePaths::parse).toList();
-  }
-
-  private DataFrame frame(Table table) {
-    return new DataFrame(session, session.analyze(new QueryTree.Stored(table)));
   }
 }

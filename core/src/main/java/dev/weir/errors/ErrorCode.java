@@ -40,6 +40,8 @@ public enum ErrorCode {
   FILE_NOT_FOUND(Category.ENVIRONMENT),
   /** An input could not be read, or an output written. */
   IO_FAILED(Category.ENVIRONMENT),
+  /** An output path exists, and the mode or what it holds forbids writing there. */
+  OUTPUT_EXISTS(Category.ENVIRONMENT),
   /** A path lies outside {@code files.roots}, or the session is read-only. */
   ACCESS_DENIED(Category.ENVIRONMENT),
   /** The JVM was started without a flag that Weir needs. */

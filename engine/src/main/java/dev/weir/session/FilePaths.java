@@ -3,7 +3,9 @@ package dev.weir.session;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.formats.InputFile;
+import dev.weir.formats.output.Staging;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
@@ -29,12 +31,23 @@ public final class FilePaths {
   static void requireUnder(List<Path> roots, Path path) {
     List<Path> realRoots = roots.stream().map(FilePaths::real).toList();
     check(realRoots, path);
+    Staging.recover(path);
     InputFile.list(List.of(path)).forEach(file -> check(realRoots, file.path()));
   }
 
   /** Refuses a path that is itself outside the roots. */
   static void requireWithin(List<Path> roots, Path path) {
     check(roots.stream().map(FilePaths::real).toList(), path);
+  }
+
+  /** An output is staged beside its path, so its parent must be within the roots too. */
+  static void requireWritable(List<Path> roots, Path path) {
+    List<Path> realRoots = roots.stream().map(FilePaths::real).toList();
+    check(realRoots, path);
+    check(realRoots, Objects.requireNonNullElse(real(path).getParent(), path));
+    if (Files.isSymbolicLink(path) && !Files.exists(path)) {
+      throw new WeirException(ErrorCode.ACCESS_DENIED, path + " is a link that leads nowhere.");
+    }
   }
 
   private static void check(List<Path> roots, Path path) {

@@ -23,6 +23,7 @@ import dev.weir.runtime.Engine;
 import dev.weir.runtime.PlanText;
 import dev.weir.runtime.QueryProfile;
 import dev.weir.runtime.Result;
+import dev.weir.vectors.BatchSink;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -129,6 +130,20 @@ public final class Session {
 
   public long[] partitionSizes(Relation relation) {
     return execute(relation, engine::partitionSizes);
+  }
+
+  /** Runs a query into a sink, which is made for each attempt and told if the rows are sorted. */
+  void runInto(Relation relation, Function<Boolean, BatchSink> sinks, long writerBytes) {
+    lastQuery =
+        execute(
+            relation,
+            (query, current, cancellation) ->
+                engine.runInto(
+                    query,
+                    current,
+                    cancellation,
+                    () -> sinks.apply(!query.root().order().isEmpty()),
+                    writerBytes));
   }
 
   CachedTable cache(String name, Relation relation) {

@@ -1,12 +1,9 @@
 package dev.weir.session;
 
 import dev.weir.core.NearMatch;
-import dev.weir.core.Settings;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.table.Table;
-import dev.weir.formats.csv.CsvTable;
-import dev.weir.formats.parquet.ParquetTable;
 import dev.weir.planner.analysis.Catalog;
 import dev.weir.planner.analysis.Relation;
 import dev.weir.planner.syntax.Limits;
@@ -199,20 +196,11 @@ public final class SessionCatalog implements Catalog {
 
   @Override
   public @Nullable Table file(String format, String path) {
-    if (!format.equals("csv") && !format.equals("parquet")) {
+    FileFormat found = FileFormat.find(format).orElse(null);
+    if (found == null) {
       return null;
     }
-    List<Path> paths = List.of(FilePaths.parse(path));
-    Optional<List<Path>> roots = session.settings().find(Settings.FILES_ROOTS);
-    if (roots.isEmpty() && session.settings().get(Settings.READ_ONLY)) {
-      throw new WeirException(
-          ErrorCode.ACCESS_DENIED,
-          "SQL in a read-only session can name only files under `files.roots`, which is not set.");
-    }
-    roots.ifPresent(allowed -> FilePaths.requireUnder(allowed, paths.getFirst()));
-    return session.open(context ->
-        format.equals("csv")
-            ? CsvTable.open(paths, Map.of(), null, context)
-            : ParquetTable.open(paths, Map.of(), context));
+    List<Path> paths = List.of(new FileAccess(session).readable(path));
+    return session.open(context -> found.open(paths, Map.of(), null, context));
   }
 }

@@ -56,6 +56,14 @@ public record Statements(Session session) {
       case Statement.Reset reset -> session.reset(reset.key());
       case Statement.CreateTable table -> new TableChanges(session).create(table);
       case Statement.Insert insert -> new TableChanges(session).insert(insert);
+      case Statement.CreateFileView view ->
+          catalog.create(
+              view.name(),
+              new FileAccess(session).read(view.files(), view.schema()),
+              view.replace(),
+              view.position());
+      case Statement.InsertDirectory insert ->
+          new FileAccess(session).overwrite(insert.files(), session.analyze(insert.query()));
       case Statement.CacheTable cache -> cache(cache);
       case Statement.Drop drop -> {
         boolean found =

@@ -1,5 +1,7 @@
 package dev.weir.formats;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.types.StructType;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.BatchReader;
@@ -8,9 +10,21 @@ import dev.weir.vectors.VectorBatch;
 import dev.weir.vectors.Workspace;
 import java.util.Iterator;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** A scan whose lanes take pieces of files from one sequence. */
-public final class FileScan<P> implements BatchSource {
+public final class FileScan<P extends FileScan.Piece> implements BatchSource {
+  /** A part of one file. */
+  public interface Piece {
+    InputFile input();
+  }
+
+  /** A lane's reader. */
+  public interface Reader extends BatchReader {
+    /** Returns the file of the last batch. */
+    InputFile input();
+  }
+
   private final StructType schema;
   private final Iterator<P> pieces;
   private final int maxReaders;
@@ -35,13 +49,14 @@ public final class FileScan<P> implements BatchSource {
   }
 
   @Override
-  public BatchReader open(Workspace workspace) {
+  public Reader open(Workspace workspace) {
     return new Lane(readers.apply(workspace), new VectorBatch(schema, workspace));
   }
 
-  private final class Lane implements BatchReader {
+  private final class Lane implements Reader {
     private final PieceReader<P> reader;
     private final Batch empty;
+    private @Nullable InputFile input;
     private boolean inPiece;
     private long number;
 
@@ -61,6 +76,7 @@ public final class FileScan<P> implements BatchSource {
           piece = pieces.next();
           number = taken++;
         }
+        input = piece.input();
         reader.start(piece);
       }
       inPiece = reader.next();
@@ -70,6 +86,11 @@ public final class FileScan<P> implements BatchSource {
     @Override
     public Batch batch() {
       return inPiece ? reader.batch() : empty;
+    }
+
+    @Override
+    public InputFile input() {
+      return requireNonNull(input);
     }
 
     @Override

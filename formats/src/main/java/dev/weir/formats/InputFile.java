@@ -13,22 +13,32 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 
-/** A file as it was when its table was opened. */
-public record InputFile(Path path, long size, FileTime modified) {
+/**
+ * A file as it was when its table was opened.
+ *
+ * @param folders the names of the {@code key=value} folders between it and the path that was given
+ */
+public record InputFile(Path path, long size, FileTime modified, List<String> folders) {
   private static final int DEEPEST_FOLDER = 64;
 
   /**
-   * Returns the files named, and those under the folders named in the order of their names. Within
-   * a folder, names that start with a dot or an underscore are passed over, as are empty files.
+   * Returns the files named or matched by a glob, and those under the folders named in the order of
+   * their names. Within a folder, names that start with a dot or an underscore are passed over, as
+   * are empty files.
    */
   public static List<InputFile> list(List<Path> paths) {
     List<InputFile> files = new ArrayList<>();
     for (Path path : paths) {
-      collect(path, 0, files);
+      if (Glob.isPattern(path)) {
+        collectMatches(path, files);
+      } else {
+        collect(path, 0, List.of(), files);
+      }
     }
     if (files.isEmpty()) {
       throw new WeirException(
@@ -37,18 +47,49 @@ public record InputFile(Path path, long size, FileTime modified) {
     return files;
   }
 
-  private static void collect(Path path, int depth, List<InputFile> files) {
+  private static void collectMatches(Path pattern, List<InputFile> files) {
+    Path base = Glob.base(pattern);
+    List<InputFile> matched = new ArrayList<>();
+    try {
+      for (Path match : Glob.expand(pattern)) {
+        List<String> folders = List.of();
+        Path reached = base;
+        for (Path name : base.relativize(match)) {
+          reached = reached.resolve(name);
+          folders = within(reached, folders);
+        }
+        collect(match, 1, folders, matched);
+      }
+    } catch (IOException e) {
+      throw failure(pattern, e);
+    }
+    // A folder and something in it may both match.
+    files.addAll(new LinkedHashSet<>(matched));
+  }
+
+  private static List<String> within(Path path, List<String> folders) {
+    String name = String.valueOf(path.getFileName());
+    return PartitionNames.isPartition(name) && Files.isDirectory(path)
+        ? Stream.concat(folders.stream(), Stream.of(name)).toList()
+        : folders;
+  }
+
+  static boolean isHidden(String name) {
+    return name.startsWith(".") || name.startsWith("_");
+  }
+
+  private static void collect(Path path, int depth, List<String> folders, List<InputFile> files) {
     try {
       BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
       if (attributes.isDirectory()) {
         for (Path child : children(path, depth)) {
-          collect(child, depth + 1, files);
+          collect(child, depth + 1, within(child, folders), files);
         }
       } else if (!attributes.isRegularFile()) {
         throw new WeirException(
             ErrorCode.UNSUPPORTED, path + " is a pipe or a device. Save its data to a file first.");
       } else if (depth == 0 || attributes.size() > 0) {
-        files.add(new InputFile(path, attributes.size(), attributes.lastModifiedTime()));
+        files.add(new InputFile(path, attributes.size(), attributes.lastModifiedTime(), folders));
       }
     } catch (IOException e) {
       throw failure(path, e);
@@ -59,19 +100,11 @@ public record InputFile(Path path, long size, FileTime modified) {
     if (depth > DEEPEST_FOLDER) {
       throw new IOException("its folders nest more than " + DEEPEST_FOLDER + " deep");
     }
-    // Reading these as plain folders would lose a column, or bring back deleted rows.
-    if (depth > 0 && folder.getFileName().toString().contains("=")) {
-      throw new WeirException(
-          ErrorCode.UNSUPPORTED,
-          folder + " is a key=value folder. To read its files without the key, name it directly.");
-    }
+    // Reading it as a plain folder would bring back deleted rows.
     if (Files.isDirectory(folder.resolve("_delta_log"))) {
       throw new WeirException(ErrorCode.UNSUPPORTED, folder + " is a Delta table.");
     }
-    return names(folder).stream()
-        .filter(name -> !name.startsWith(".") && !name.startsWith("_"))
-        .map(folder::resolve)
-        .toList();
+    return names(folder).stream().filter(name -> !isHidden(name)).map(folder::resolve).toList();
   }
 
   private static List<String> names(Path folder) throws IOException {
@@ -83,7 +116,7 @@ public record InputFile(Path path, long size, FileTime modified) {
   }
 
   /** Returns what a plan calls the table of these paths. */
-  public static String describe(String format, List<Path> paths) {
+  static String describe(String format, List<Path> paths) {
     Path first = paths.getFirst();
     String more = paths.size() > 1 ? " and " + (paths.size() - 1) + " more" : "";
     return format + " " + Objects.requireNonNullElse(first.getFileName(), first) + more;

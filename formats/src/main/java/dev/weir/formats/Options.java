@@ -1,6 +1,7 @@
 package dev.weir.formats;
 
 import dev.weir.core.NearMatch;
+import dev.weir.core.Sizes;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import java.util.List;
@@ -10,7 +11,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** A reader's options, whose names match in any case. */
+/** A reader's or writer's options, whose names match in any case. */
 public final class Options {
   private final String format;
   private final Map<String, String> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -55,6 +56,15 @@ public final class Options {
                 .filter(text.strip()::equalsIgnoreCase)
                 .findFirst()
                 .orElseThrow(IllegalArgumentException::new));
+  }
+
+  /** Returns how much text types are inferred from. */
+  public long sampleSize() {
+    return find(
+            "sampleSize",
+            "a size such as 64m, or 'all'",
+            text -> text.equalsIgnoreCase("all") ? Long.MAX_VALUE : Sizes.parse(text))
+        .orElse(4 * Sizes.MIB);
   }
 
   public WeirException invalid(String name, String expected) {

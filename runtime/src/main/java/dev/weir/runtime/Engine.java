@@ -16,6 +16,7 @@ import dev.weir.planner.physical.Query;
 import dev.weir.shuffle.PageStores;
 import dev.weir.shuffle.files.JvmFlags;
 import dev.weir.shuffle.files.SpillDirectory;
+import dev.weir.vectors.BatchSink;
 import dev.weir.vectors.hash.HashSeed;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,6 +25,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * Memory, workers and spill files, and the queries that share them. Thread-safe.
@@ -109,6 +111,7 @@ public final class Engine implements AutoCloseable {
         query,
         session,
         cancellation,
+        0,
         run ->
             keep(
                 run,
@@ -126,6 +129,7 @@ public final class Engine implements AutoCloseable {
         query,
         session,
         cancellation,
+        0,
         run ->
             keep(
                 run,
@@ -152,12 +156,41 @@ public final class Engine implements AutoCloseable {
     }
   }
 
+  /**
+   * Runs a query into a caller's sink.
+   *
+   * @param sinks gives an empty sink for each attempt
+   * @param writerBytes the memory that each of the sink's writers needs
+   */
+  public QueryProfile runInto(
+      Query query,
+      Settings session,
+      Cancellation cancellation,
+      Supplier<BatchSink> sinks,
+      long writerBytes) {
+    return execute(
+        query,
+        session,
+        cancellation,
+        writerBytes,
+        run -> {
+          new StagePlanner(run).runInto(sinks.get());
+          return run.complete();
+        });
+  }
+
+  /** Returns where a test can fail a step. */
+  public Faults faults() {
+    return faults;
+  }
+
   /** Runs a query, and returns the number of rows in each partition of its result. */
   public long[] partitionSizes(Query query, Settings session, Cancellation cancellation) {
     return execute(
         query,
         session,
         cancellation,
+        0,
         run -> {
           PieceCounter counter = new PieceCounter();
           List<Stage> stages = new StagePlanner(run).runInto(counter);
@@ -170,7 +203,11 @@ public final class Engine implements AutoCloseable {
   }
 
   private <T> T execute(
-      Query query, Settings session, Cancellation cancellation, Function<QueryRun, T> body) {
+      Query query,
+      Settings session,
+      Cancellation cancellation,
+      long writerBytes,
+      Function<QueryRun, T> body) {
     visitors.enter(cancellation);
     List<CachedTable> held = new ArrayList<>();
     try {
@@ -182,7 +219,7 @@ public final class Engine implements AutoCloseable {
       }
       long cap =
           Math.min(memory.pool.limit(), session.find(Settings.QUERY_MEMORY).orElse(Long.MAX_VALUE));
-      Footprint footprint = Footprint.of(query, session, cap, memory.pool.limit());
+      Footprint footprint = Footprint.of(query, session, cap, memory.pool.limit(), writerBytes);
       int queueLimit = settings.get(Settings.QUERY_QUEUE);
       try (Admission.Ticket _ =
           memory.admission.enter(footprint.bytes(), queueLimit, cancellation)) {

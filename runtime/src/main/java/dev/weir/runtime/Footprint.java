@@ -29,11 +29,12 @@ record Footprint(int lanes, int batchRows, long bytes) {
   private static final int FEWEST_BATCH_ROWS = 64;
 
   /** Returns the widest way to run a query in half of its memory, or refuses the query. */
-  static Footprint of(Query query, Settings settings, long cap, long engineLimit) {
+  static Footprint of(
+      Query query, Settings settings, long cap, long engineLimit, long writerBytes) {
     int batchRows = settings.get(Settings.BATCH_ROWS);
-    long laneBytes = new Meter(query, batchRows, engineLimit).laneBytes();
+    long laneBytes = new Meter(query, batchRows, engineLimit).laneBytes(writerBytes);
     while (laneBytes > cap / 4 && batchRows > FEWEST_BATCH_ROWS) {
-      long smaller = new Meter(query, batchRows / 2, engineLimit).laneBytes();
+      long smaller = new Meter(query, batchRows / 2, engineLimit).laneBytes(writerBytes);
       if (smaller > laneBytes / 8 * 7) {
         break;
       }
@@ -76,8 +77,8 @@ record Footprint(int lanes, int batchRows, long bytes) {
       storePage = BatchStore.pageBytes(engineLimit);
     }
 
-    long laneBytes() {
-      endStage(query.root(), 2 * storePage);
+    long laneBytes(long writerBytes) {
+      endStage(query.root(), Math.max(writerBytes, 2 * storePage));
       return hungriest;
     }
 

@@ -3,7 +3,9 @@ package dev.weir.runtime;
 import dev.weir.errors.WeirException;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.BatchReader;
+import dev.weir.vectors.Workspace;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A finished query's rows, to be read once and in order. Any thread may call any method. */
@@ -45,6 +47,14 @@ public final class Result implements AutoCloseable {
         failure = e;
         throw e;
       }
+    }
+  }
+
+  /** Runs work in memory that lasts as long as the result, which cannot close meanwhile. */
+  public <T> T withMemory(Function<Workspace, T> work) {
+    synchronized (rows) {
+      rows.requireOpen();
+      return work.apply(rows.newWorkspace());
     }
   }
 

@@ -49,7 +49,8 @@ final class StageRun {
     this.sink = sink;
     this.counters = counters;
     this.firstPiece = firstPiece;
-    laneCount = Math.clamp(source.maxReaders(), 1, query.footprint.lanes());
+    laneCount =
+        Math.clamp(Math.min(source.maxReaders(), sink.maxWriters()), 1, query.footprint.lanes());
     unfinished = new CountDownLatch(laneCount);
   }
 

@@ -7,6 +7,11 @@ public interface BatchSink {
   /** Opens one lane's writer, whose working memory comes from the workspace. Thread-safe. */
   BatchWriter open(Workspace workspace);
 
+  /** Returns the most lanes that may write at once. A single one gets the rows in order. */
+  default int maxWriters() {
+    return Integer.MAX_VALUE;
+  }
+
   /** Returns true, between stages, if no further stage's rows are needed. */
   default boolean isSatisfied() {
     return false;

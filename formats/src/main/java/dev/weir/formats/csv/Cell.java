@@ -1,16 +1,24 @@
 package dev.weir.formats.csv;
 
 import dev.weir.expressions.kernel.Utf8;
+import dev.weir.memory.ByteHeap;
 import dev.weir.memory.Raw;
+import dev.weir.vectors.Views;
 
 /** A field's text, in the parser's buffer. One object serves for every field. */
-final class Cell {
+public final class Cell {
   private static final int LONGEST_SHOWN = 60;
 
   char[] chars = new char[0];
   int start;
   int end;
   boolean quoted;
+
+  public void show(char[] buffer, int offset, int length) {
+    chars = buffer;
+    start = offset;
+    end = offset + length;
+  }
 
   int length() {
     return end - start;
@@ -78,7 +86,7 @@ final class Cell {
     return isIgnoringCase(start, "true") || isIgnoringCase(start, "false");
   }
 
-  int encodedLength() {
+  public int encodedLength() {
     int bits = 0;
     for (int at = start; at < end; at++) {
       bits |= chars[at];
@@ -91,7 +99,7 @@ final class Cell {
   }
 
   /** Writes the text as UTF-8, and returns how many it took. */
-  int encode(long to) {
+  public int encode(long to) {
     for (int at = start; at < end; at++) {
       if (chars[at] >= 0x80) {
         return at - start + encodeRest(at, to + at - start);
@@ -99,6 +107,19 @@ final class Cell {
       Raw.putByte(to + at - start, (byte) chars[at]);
     }
     return length();
+  }
+
+  /** Writes a view of the text, whose {@link #encodedLength} is known. */
+  public void writeView(int length, long view, ByteHeap heap) {
+    if (length <= Views.INLINE) {
+      Raw.putLong(view, length);
+      Raw.putLong(view + Long.BYTES, 0);
+      encode(Views.data(view));
+    } else {
+      long bytes = heap.allocate(length);
+      encode(bytes);
+      Views.point(view, bytes, length);
+    }
   }
 
   private int encodeRest(int from, long to) {
@@ -112,7 +133,7 @@ final class Cell {
   }
 
   /** Returns the text for a message: quoted, and cut short if it is long. */
-  String shown() {
+  public String shown() {
     String more = length() > LONGEST_SHOWN ? "..." : "";
     return "'" + new String(chars, start, Math.min(length(), LONGEST_SHOWN)) + more + "'";
   }

@@ -5,7 +5,6 @@ import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.formats.InputFile;
 import dev.weir.formats.OpenFile;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -25,7 +24,8 @@ record CsvFiles(List<CsvFile> files, List<String> header) {
   /**
    * With a schema, fields are its columns in order; without, later files match the first by name.
    */
-  static CsvFiles open(List<Path> paths, CsvOptions options, int schemaWidth, Settings settings) {
+  static CsvFiles open(
+      List<InputFile> inputs, CsvOptions options, int schemaWidth, Settings settings) {
     long longest =
         Math.min(
             settings.maxValueBytes(), Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_CHARACTER);
@@ -34,7 +34,7 @@ record CsvFiles(List<CsvFile> files, List<String> header) {
     List<CsvFile> files = new ArrayList<>();
     Map<Layout, CsvFile> layouts = new HashMap<>();
     List<String> header = null;
-    for (InputFile input : InputFile.list(paths)) {
+    for (InputFile input : inputs) {
       try (OpenFile file = new OpenFile(input)) {
         Encoded encoded = Encoded.of(file, options.encoding);
         Layout layout = new LayoutFinder(file, encoded, options).find(dialect, schemaWidth);

@@ -1,6 +1,5 @@
 package dev.weir.formats.csv;
 
-import dev.weir.core.Sizes;
 import dev.weir.formats.Options;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
@@ -62,10 +61,7 @@ final class CsvOptions {
     Options options = new Options("CSV", given, NAMES);
     header = options.flag("header").orElse(true);
     inferSchema = options.flag("inferSchema").orElse(true);
-    sampleSize =
-        options
-            .find("sampleSize", "a size such as 64m, or 'all'", CsvOptions::sampleSize)
-            .orElse(4 * Sizes.MIB);
+    sampleSize = options.sampleSize();
     quote = character(options, "quote").orElse('"');
     escape = character(options, "escape").filter(mark -> mark != quote).orElse(NONE);
     comment = character(options, "comment").orElse(NONE);
@@ -115,10 +111,6 @@ final class CsvOptions {
 
   private static Optional<Charset> charset(Options options, String name) {
     return options.find(name, "an encoding such as UTF-8 or windows-1252", Charset::forName);
-  }
-
-  private static long sampleSize(String text) {
-    return text.equalsIgnoreCase("all") ? Long.MAX_VALUE : Sizes.parse(text);
   }
 
   private static int rowCount(String text) {

@@ -1,7 +1,15 @@
 package dev.weir.formats.csv;
 
+import dev.weir.formats.FileScan;
+import dev.weir.formats.InputFile;
+
 /** A range of a file that holds whole records. */
-record CsvPiece(CsvFile file, long start, long end) {
+record CsvPiece(CsvFile file, long start, long end) implements FileScan.Piece {
+  @Override
+  public InputFile input() {
+    return file.input();
+  }
+
   static CsvPiece whole(CsvFile file) {
     return new CsvPiece(file, file.encoded().start(), file.input().size());
   }

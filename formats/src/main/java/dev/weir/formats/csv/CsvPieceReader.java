@@ -120,20 +120,13 @@ final class CsvPieceReader implements PieceReader<CsvPiece>, RowReader.Cells {
 
   private void writeText(Cell cell, Vector vector, long view) {
     int length = cell.encodedLength();
-    if (length <= Views.INLINE) {
-      Raw.putLong(view, length);
-      Raw.putLong(view + Long.BYTES, 0);
-      cell.encode(Views.data(view));
-      return;
-    }
+
     if (length > workspace.maxValueBytes()) {
       RecordReader records = requireNonNull(rows).records;
       throw records.tooLong(records.fieldCount());
     }
-    long bytes = vector.heap().allocate(length);
-    cell.encode(bytes);
-    Views.point(view, bytes, length);
-    stringBytes += length;
+    cell.writeView(length, view, vector.heap());
+    stringBytes += length > Views.INLINE ? length : 0;
   }
 
   private WeirException misfit(CsvColumn column, Cell cell) {

@@ -4,8 +4,8 @@ import dev.weir.core.Sizes;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.Expression;
-import dev.weir.expressions.table.Table;
 import dev.weir.formats.FileScan;
+import dev.weir.formats.FileTable;
 import dev.weir.formats.InputFile;
 import dev.weir.formats.OpenContext;
 import dev.weir.memory.Reservation;
@@ -13,13 +13,13 @@ import dev.weir.types.DataTypes;
 import dev.weir.types.StructType;
 import dev.weir.vectors.BatchSource;
 import dev.weir.vectors.Workspace;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** CSV files, whose layout and types are found when the table is opened. */
-public final class CsvTable implements Table {
+public final class CsvTable implements FileTable {
   private static final long PIECE_BYTES = Sizes.MIB;
 
   /** Enough to estimate the number of rows, when there are no types to infer. */
@@ -39,13 +39,9 @@ public final class CsvTable implements Table {
   private final long rows;
 
   private CsvTable(
-      List<Path> paths,
-      CsvOptions options,
-      @Nullable StructType given,
-      CsvFiles found,
-      Survey survey) {
+      String name, CsvOptions options, @Nullable StructType given, CsvFiles found, Survey survey) {
     this.options = options;
-    name = InputFile.describe("csv", paths);
+    this.name = name;
     List<String> names = CsvFiles.names(found.header());
     if (given != null) {
       columns =
@@ -72,12 +68,13 @@ public final class CsvTable implements Table {
   }
 
   /**
-   * Opens files, and the files in folders.
+   * Opens files.
    *
    * @param schema the columns of the fields in order, or null to take them from the files
    */
   public static CsvTable open(
-      List<Path> paths,
+      String name,
+      List<InputFile> files,
       Map<String, String> options,
       @Nullable StructType schema,
       OpenContext context) {
@@ -86,17 +83,17 @@ public final class CsvTable implements Table {
       throw new WeirException(ErrorCode.INVALID_ARGUMENT, "A CSV schema needs a column.");
     }
     CsvFiles found =
-        CsvFiles.open(paths, parsed, schema == null ? 0 : schema.size(), context.settings());
+        CsvFiles.open(files, parsed, schema == null ? 0 : schema.size(), context.settings());
     if (found.files().isEmpty() && schema == null) {
       throw new WeirException(
           ErrorCode.MALFORMED_FILE,
-          paths.getFirst() + " is empty, so its columns are unknown. Give a schema.");
+          files.getFirst().path() + " is empty, so its columns are unknown. Give a schema.");
     }
     try (Reservation memory = context.budget().reservation("CSV type inference")) {
       boolean infers = schema == null && parsed.inferSchema;
       Survey survey = new Survey(parsed, infers, Workspace.of(memory, context.settings()));
       survey.run(found.files(), infers ? parsed.sampleSize : GLANCE_BYTES);
-      return new CsvTable(paths, parsed, schema, found, survey);
+      return new CsvTable(name, parsed, schema, found, survey);
     }
   }
 
@@ -138,11 +135,17 @@ public final class CsvTable implements Table {
   }
 
   @Override
-  public BatchSource scan(List<Integer> scanned, List<Expression> filters) {
-    return scan(scanned, PIECE_BYTES);
+  public FileScan<?> scan(
+      List<Integer> scanned, List<Expression> filters, Predicate<InputFile> wanted) {
+    return scan(
+        scanned, files.stream().filter(file -> wanted.test(file.input())).toList(), PIECE_BYTES);
   }
 
   BatchSource scan(List<Integer> scanned, long pieceBytes) {
+    return scan(scanned, files, pieceBytes);
+  }
+
+  private FileScan<CsvPiece> scan(List<Integer> scanned, List<CsvFile> read, long pieceBytes) {
     for (int column : scanned) {
       String doubt = columns.get(column).doubt();
       if (doubt != null) {
@@ -150,13 +153,13 @@ public final class CsvTable implements Table {
       }
     }
     long pieces =
-        files.stream()
+        read.stream()
             .mapToLong(file ->
                 CsvSplitter.canSplit(file) ? Math.ceilDiv(file.input().size(), pieceBytes) : 1)
             .sum();
     return new FileScan<>(
         schemaOf(scanned),
-        new CsvSplitter(files, pieceBytes),
+        new CsvSplitter(read, pieceBytes),
         pieces,
         workspace -> new CsvPieceReader(this, scanned, workspace));
   }

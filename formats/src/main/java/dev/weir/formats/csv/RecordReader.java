@@ -211,9 +211,7 @@ final class RecordReader implements AutoCloseable {
     @Override
     protected void handleField(int index, char[] chars, int offset, int length, boolean quoted) {
 
-      cell.chars = chars;
-      cell.start = offset;
-      cell.end = offset + length;
+      cell.show(chars, offset, length);
       cell.quoted = quoted;
       allQuoted &= quoted;
       blank = blank && cell.isBlank();

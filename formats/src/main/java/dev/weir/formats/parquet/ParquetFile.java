@@ -1,5 +1,6 @@
 package dev.weir.formats.parquet;
 
+import dev.weir.formats.FileScan;
 import dev.weir.formats.InputFile;
 import dev.weir.formats.OpenFile;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +12,12 @@ import org.jspecify.annotations.Nullable;
  */
 record ParquetFile(InputFile input, int rowGroups, @Nullable Footer kept) {
   /** A row group, which is a piece of a scan. */
-  record Piece(ParquetFile file, int rowGroup) {}
+  record Piece(ParquetFile file, int rowGroup) implements FileScan.Piece {
+    @Override
+    public InputFile input() {
+      return file.input();
+    }
+  }
 
   Footer footer(OpenFile file) {
     return kept != null ? kept : Footer.read(file);

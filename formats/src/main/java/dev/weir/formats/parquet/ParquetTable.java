@@ -6,24 +6,24 @@ import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.table.ColumnStatistics;
-import dev.weir.expressions.table.Table;
 import dev.weir.formats.FileScan;
+import dev.weir.formats.FileTable;
 import dev.weir.formats.InputFile;
 import dev.weir.formats.OpenContext;
 import dev.weir.formats.OpenFile;
 import dev.weir.formats.Options;
 import dev.weir.types.StructType;
-import dev.weir.vectors.BatchSource;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.parquet.format.RowGroup;
 
 /** The flat columns of Parquet files, scanned in parallel by row group. */
-public final class ParquetTable implements Table {
+public final class ParquetTable implements FileTable {
   /**
    * Footers take about ten times their size on the heap. Those past this are read for each scan.
    */
@@ -41,13 +41,13 @@ public final class ParquetTable implements Table {
   private final long rows;
   private final int threads;
 
-  private ParquetTable(List<Path> paths, Settings settings) {
-    name = InputFile.describe("parquet", paths);
+  private ParquetTable(String name, List<InputFile> inputs, Settings settings) {
+    this.name = name;
     threads = settings.find(Settings.THREADS).orElse(1);
     MergedSchema merged = new MergedSchema();
     long footerBytes = 0;
     long total = 0;
-    for (InputFile input : InputFile.list(paths)) {
+    for (InputFile input : inputs) {
       try (OpenFile file = new OpenFile(input)) {
         Footer footer = Footer.read(file);
         merged.add(input.path(), footer);
@@ -68,16 +68,17 @@ public final class ParquetTable implements Table {
     rows = total;
     nested = merged.nested();
     if (schema.size() == 0) {
-      throw new WeirException(ErrorCode.MALFORMED_FILE, paths.getFirst() + " has no columns.");
+      throw new WeirException(
+          ErrorCode.MALFORMED_FILE, inputs.getFirst().path() + " has no columns.");
     }
   }
 
-  /** Reads the footers of files, and of the files in folders. */
+  /** Reads the footers of files. */
   public static ParquetTable open(
-      List<Path> paths, Map<String, String> options, OpenContext context) {
+      String name, List<InputFile> files, Map<String, String> options, OpenContext context) {
     // Spark's users pass this one; schemas are always merged.
     new Options("Parquet", options, List.of("mergeSchema")).flag("mergeSchema");
-    return new ParquetTable(paths, context.settings());
+    return new ParquetTable(name, files, context.settings());
   }
 
   @Override
@@ -109,7 +110,8 @@ public final class ParquetTable implements Table {
   }
 
   @Override
-  public BatchSource scan(List<Integer> columns, List<Expression> filters) {
+  public FileScan<?> scan(
+      List<Integer> columns, List<Expression> filters, Predicate<InputFile> wanted) {
     StructType scanned = new StructType(columns.stream().map(schema::field).toList());
     for (String column : scanned.fieldNames()) {
       if (nested.containsKey(column)) {
@@ -121,6 +123,7 @@ public final class ParquetTable implements Table {
     }
     List<ParquetFile.Piece> pieces =
         files.stream()
+            .filter(file -> wanted.test(file.input()))
             .flatMap(file ->
                 IntStream.range(0, file.rowGroups())
                     .mapToObj(group -> new ParquetFile.Piece(file, group)))

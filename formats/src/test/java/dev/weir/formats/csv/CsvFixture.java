@@ -1,5 +1,6 @@
 package dev.weir.formats.csv;
 
+import dev.weir.formats.InputFile;
 import dev.weir.formats.Scans;
 import dev.weir.types.StructType;
 import java.io.IOException;
@@ -41,7 +42,7 @@ abstract class CsvFixture {
     for (int index = 0; index < options.length; index += 2) {
       named.put(options[index], options[index + 1]);
     }
-    return CsvTable.open(List.of(path), named, schema, scans.context);
+    return CsvTable.open("t", InputFile.list(List.of(path)), named, schema, scans.context);
   }
 
   CsvTable open(String text, String... options) {

@@ -1,6 +1,7 @@
 package dev.weir.formats.parquet;
 
 import dev.weir.formats.Duck;
+import dev.weir.formats.InputFile;
 import dev.weir.formats.Scans;
 import dev.weir.types.DataTypes;
 import dev.weir.types.StructType;
@@ -80,7 +81,7 @@ abstract class ParquetFixture {
   }
 
   ParquetTable open(Path path) {
-    return ParquetTable.open(List.of(path), Map.of(), scans.context);
+    return ParquetTable.open("t", InputFile.list(List.of(path)), Map.of(), scans.context);
   }
 
   void assertReadsAsDuck(Path file) throws SQLException {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.errors.ErrorCode;
 import dev.weir.formats.Duck;
+import dev.weir.formats.InputFile;
 import dev.weir.formats.Scans;
 import dev.weir.types.StructType;
 import java.io.IOException;
@@ -180,12 +181,12 @@ class ParquetTableTest extends ParquetFixture {
         ErrorCode.FILE_NOT_FOUND, () -> open(folder.resolve("order.parquet")), "`orders.parquet`?");
     assertFails(
         ErrorCode.INVALID_ARGUMENT,
-        () -> ParquetTable.open(List.of(file), Map.of("mergeShema", "true"), scans.context),
+        () ->
+            ParquetTable.open(
+                "t", InputFile.list(List.of(file)), Map.of("mergeShema", "true"), scans.context),
         "`mergeSchema`?");
     Path text = Files.writeString(folder.resolve("notes.txt"), "a,b\n1,2\n3,4\n5,6\n");
     assertFails(ErrorCode.MALFORMED_FILE, () -> open(text), "notes.txt", "not a Parquet file");
-    Files.createDirectory(folder.resolve("year=2020"));
-    assertFails(ErrorCode.UNSUPPORTED, () -> open(folder), "year=2020");
     ParquetTable table = open(file);
     write("orders.parquet", "SELECT 'other' AS n", "");
     assertFails(ErrorCode.IO_FAILED, () -> scans.rows(table), "orders.parquet", "changed");

@@ -67,7 +67,10 @@ public final class Sql {
   /** Parses columns such as {@code id INT NOT NULL, name STRING}. */
   public static StructType schema(String text) {
     return parse(
-        text, Parameters.NONE, SqlParser::tableSchema, (schema, _) -> TypeNames.schema(schema));
+        text,
+        Parameters.NONE,
+        SqlParser::tableSchema,
+        (schema, _) -> TypeNames.schema(schema.columnDefinition()));
   }
 
   private static <C extends ParserRuleContext, T> T parse(

@@ -6,8 +6,11 @@ import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.Statement;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import org.antlr.v4.runtime.misc.Interval;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the parse tree of a statement into its syntax. */
 final class StatementBuilder {
@@ -36,6 +39,17 @@ final class StatementBuilder {
                   queries.query(view.query()), null, Tokens.names(view.columnNames()), position),
               ifTaken(view),
               Tokens.position(view.identifier()));
+      case SqlParser.CreateFileViewContext view ->
+          new Statement.CreateFileView(
+              Tokens.name(view.identifier()),
+              view.columnDefinition().isEmpty() ? null : TypeNames.schema(view.columnDefinition()),
+              files(view.fileFormat(), null),
+              view.REPLACE() != null,
+              Tokens.position(view.identifier()));
+      case SqlParser.InsertDirectoryContext insert ->
+          new Statement.InsertDirectory(
+              files(insert.fileFormat(), ConstantText.string(insert.STRING().getText())),
+              queries.query(insert.query()));
       case SqlParser.CreateTableContext table -> createTable(table, queries);
       case SqlParser.InsertContext insert ->
           new Statement.Insert(
@@ -107,6 +121,25 @@ final class StatementBuilder {
           table.getStart(), "Schemas other than `default`, and changes to files,");
     }
     return parts.getLast();
+  }
+
+  /** A statement that has no place for the path gives it as an option. */
+  private static Statement.Files files(SqlParser.FileFormatContext format, @Nullable String path) {
+    Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    for (SqlParser.FileOptionContext option : format.fileOption()) {
+      String value = option.given.getText();
+      options.put(
+          option.key == null
+              ? Tokens.name(option.identifier())
+              : ConstantText.string(option.key.getText()),
+          option.given.getType() == SqlParser.STRING ? ConstantText.string(value) : value);
+    }
+    String found = path != null ? path : options.remove("path");
+    if (found == null) {
+      throw Tokens.position(format)
+          .error(ErrorCode.INVALID_QUERY, "Name the files, as in OPTIONS (path 'orders.csv').");
+    }
+    return new Statement.Files(Tokens.name(format.identifier()), found, options);
   }
 
   /** Keys and values are not made of SQL's words, so they are taken from the text as written. */

@@ -4,7 +4,6 @@ import dev.weir.core.NearMatch;
 import dev.weir.errors.ErrorCode;
 import dev.weir.planner.sql.grammar.SqlParser.ColumnDefinitionContext;
 import dev.weir.planner.sql.grammar.SqlParser.DataTypeContext;
-import dev.weir.planner.sql.grammar.SqlParser.TableSchemaContext;
 import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.Statement;
 import dev.weir.types.DataType;
@@ -81,9 +80,8 @@ final class TypeNames {
     }
   }
 
-  static StructType schema(TableSchemaContext context) {
-    return new StructType(
-        context.columnDefinition().stream().map(column -> column(column).field()).toList());
+  static StructType schema(List<ColumnDefinitionContext> columns) {
+    return new StructType(columns.stream().map(column -> column(column).field()).toList());
   }
 
   static Statement.Column column(ColumnDefinitionContext column) {

@@ -1,7 +1,9 @@
 package dev.weir.planner.syntax;
 
 import dev.weir.types.StructField;
+import dev.weir.types.StructType;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One SQL statement. */
@@ -64,6 +66,15 @@ public sealed interface Statement {
   /** DROP TABLE drops a view too, as in Spark. */
   record Drop(String name, boolean onlyView, boolean ifExists, Position position)
       implements Statement {}
+
+  /** Files of a format, with its options. */
+  record Files(String format, String path, Map<String, String> options) {}
+
+  record CreateFileView(
+      String name, @Nullable StructType schema, Files files, boolean replace, Position position)
+      implements Statement {}
+
+  record InsertDirectory(Files files, QueryTree query) implements Statement {}
 
   /** Without a value the setting is shown, and without a key all of them are. */
   record Setting(@Nullable String key, @Nullable String value, Position position)

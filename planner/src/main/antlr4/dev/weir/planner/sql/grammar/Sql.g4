@@ -32,8 +32,15 @@ statement
     | (DESCRIBE | DESC) TABLE? (EXTENDED | FORMATTED)? tableName                # describeTable
     | (DESCRIBE | DESC) QUERY? query                                            # describeQuery
     | RESET (~';')*                                                             # reset
+    | CREATE (OR REPLACE)? (TEMPORARY | TEMP) VIEW identifier
+      ('(' columnDefinition (',' columnDefinition)* ')')? fileFormat            # createFileView
+    | INSERT OVERWRITE DIRECTORY STRING fileFormat query                        # insertDirectory
     | SET (~';')*                                                               # setting
     ;
+
+fileFormat : USING identifier (OPTIONS '(' fileOption (',' fileOption)* ')')? ;
+
+fileOption : (identifier | key=STRING) '='? given=(STRING | NUMBER | TRUE | FALSE) ;
 
 query
     : (WITH namedQuery (',' namedQuery)*)?
@@ -191,6 +198,7 @@ bareAlias
     : IDENTIFIER | QUOTED_IDENTIFIER
     | BOTH | CURRENT_DATE | CURRENT_TIMESTAMP | INTERVAL | LEADING | OVERLAY | PLACING | POSITION | TO
     | TRAILING | TRIM | UNIT
+    | DIRECTORY | OPTIONS
     | ANALYZE | CACHE | CREATE | DROP | ESCAPE | EXPLAIN | EXTENDED | FIRST | FORMATTED | IF | LAST
     | NULLS | REPLACE | SET | TEMP | TEMPORARY | UNCACHE | UNKNOWN | VIEW
     | ANY | COMMENT | CUBE | CURRENT | DESCRIBE | FILTER | FOLLOWING | GROUPING | IGNORE
@@ -225,6 +233,7 @@ CUBE : 'CUBE' ;
 CURRENT : 'CURRENT' ;
 DESC : 'DESC' ;
 DESCRIBE : 'DESCRIBE' ;
+DIRECTORY : 'DIRECTORY' ;
 DISTINCT : 'DISTINCT' ;
 DISTRIBUTE : 'DISTRIBUTE' ;
 DIV : 'DIV' ;
@@ -270,6 +279,7 @@ NULL : 'NULL' ;
 NULLS : 'NULLS' ;
 OFFSET : 'OFFSET' ;
 ON : 'ON' ;
+OPTIONS : 'OPTIONS' ;
 OR : 'OR' ;
 ORDER : 'ORDER' ;
 OUTER : 'OUTER' ;

@@ -1,0 +1,134 @@
+package dev.weir.session;
+
+import dev.weir.core.NearMatch;
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
+import dev.weir.expressions.table.Table;
+import dev.weir.formats.InputFile;
+import dev.weir.formats.OpenContext;
+import dev.weir.formats.OpenFile;
+import dev.weir.formats.Options;
+import dev.weir.formats.PartitionedTable;
+import dev.weir.formats.csv.CsvTable;
+import dev.weir.formats.json.JsonTable;
+import dev.weir.formats.output.OutputFormat;
+import dev.weir.formats.output.Staging;
+import dev.weir.formats.parquet.ParquetTable;
+import dev.weir.formats.parquet.writing.ParquetOutput;
+import dev.weir.formats.text.CsvOutput;
+import dev.weir.formats.text.JsonOutput;
+import dev.weir.types.StructType;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The formats that Weir reads and writes. */
+public enum FileFormat {
+  PARQUET("parquet|parq|pq"),
+  CSV("csv|tsv"),
+  JSON("json|jsonl|ndjson");
+
+  private final Pattern names;
+
+  FileFormat(String extensions) {
+    names = Pattern.compile("(?i)\\.(" + extensions + ")(\\.gz)?$");
+  }
+
+  public static Optional<FileFormat> find(String name) {
+    return Stream.of(values()).filter(format -> format.name().equalsIgnoreCase(name)).findFirst();
+  }
+
+  public static FileFormat named(String name) {
+    return find(name)
+        .orElseThrow(() ->
+            new WeirException(
+                ErrorCode.INVALID_ARGUMENT,
+                "There is no format `"
+                    + name
+                    + "`."
+                    + NearMatch.suggest(name, List.of("parquet", "csv", "json"))));
+  }
+
+  /** Returns the format that a file's name gives, if it gives one. */
+  public static Optional<FileFormat> ofName(Path file) {
+    return Stream.of(values())
+        .filter(format -> format.names.matcher(file.toString()).find())
+        .findFirst();
+  }
+
+  /** Tells the format of the first file by its name, or else by its first bytes. */
+  public static FileFormat detect(List<Path> paths) {
+    paths.forEach(Staging::recover);
+    InputFile first = InputFile.list(paths).getFirst();
+    return ofName(first.path())
+        .orElseGet(() -> {
+          try (OpenFile file = new OpenFile(first)) {
+            java.nio.ByteBuffer head =
+                java.nio.ByteBuffer.allocate((int) Math.min(4, first.size()));
+            file.read(0, head);
+            return new String(head.array(), StandardCharsets.US_ASCII).equals("PAR1")
+                ? PARQUET
+                : CSV;
+          }
+        });
+  }
+
+  /** A schema gives the columns of CSV in order and of JSON by name. Parquet has its own. */
+  public Table open(
+      List<Path> paths,
+      Map<String, String> options,
+      @Nullable StructType schema,
+      OpenContext context) {
+    paths.forEach(Staging::recover);
+    return PartitionedTable.open(
+        name().toLowerCase(Locale.ROOT),
+        paths,
+        schema,
+        (name, files, columns) ->
+            switch (this) {
+              case PARQUET -> ParquetTable.open(name, files, options, context);
+              case CSV -> CsvTable.open(name, files, options, columns, context);
+              case JSON -> new JsonTable(name, files, options, columns);
+            });
+  }
+
+  /** Checks the names of a writer's options, which may include some that are not the format's. */
+  public Options outputOptions(Map<String, String> given, List<String> others) {
+    List<String> outputOptions =
+        switch (this) {
+          case PARQUET -> ParquetOutput.OPTIONS;
+          case CSV -> CsvOutput.OPTIONS;
+          case JSON -> JsonOutput.OPTIONS;
+        };
+    return new Options(
+        this == PARQUET ? "Parquet" : name(),
+        given,
+        Stream.concat(outputOptions.stream(), others.stream()).toList());
+  }
+
+  public OutputFormat<?> output(StructType schema, Options options) {
+    if (schema.size() == 0) {
+      throw new WeirException(ErrorCode.INVALID_QUERY, "There is no column to put in a file.");
+    }
+    Set<String> seen = new java.util.TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    for (String name : schema.fieldNames()) {
+      if (!seen.add(name) && this != CSV) {
+        throw new WeirException(
+            ErrorCode.AMBIGUOUS_COLUMN,
+            "Several columns are named `" + name + "`. Rename or drop all but one.");
+      }
+    }
+    return switch (this) {
+      case PARQUET -> new ParquetOutput(schema, options);
+      case CSV -> new CsvOutput(schema, options);
+      case JSON -> new JsonOutput(schema, options);
+    };
+  }
+}

@@ -1,0 +1,17 @@
+package dev.weir.formats;
+
+import dev.weir.expressions.Expression;
+import dev.weir.expressions.table.Table;
+import dev.weir.vectors.BatchSource;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** A table of files, any of which a scan can leave unopened. */
+public interface FileTable extends Table {
+  FileScan<?> scan(List<Integer> columns, List<Expression> filters, Predicate<InputFile> wanted);
+
+  @Override
+  default BatchSource scan(List<Integer> columns, List<Expression> filters) {
+    return scan(columns, filters, _ -> true);
+  }
+}

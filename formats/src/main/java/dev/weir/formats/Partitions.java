@@ -1,0 +1,99 @@
+package dev.weir.formats;
+
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
+import dev.weir.expressions.text.TextFormatter;
+import dev.weir.types.DataType;
+import dev.weir.types.DataTypes;
+import dev.weir.types.StructField;
+import dev.weir.types.StructType;
+import dev.weir.vectors.Values;
+import dev.weir.vectors.Vector;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** The columns that the {@code key=value} folders above some files give them. */
+final class Partitions {
+  /** A key gets the first type in which every value is written just as its folder has it. */
+  private static final List<Map.Entry<DataType, Function<String, Object>>> TYPES =
+      List.of(
+          Map.entry(DataTypes.IntegerType, Integer::valueOf),
+          Map.entry(DataTypes.LongType, Long::valueOf),
+          Map.entry(DataTypes.DoubleType, Double::valueOf),
+          Map.entry(DataTypes.BooleanType, Boolean::valueOf),
+          Map.entry(DataTypes.DateType, LocalDate::parse),
+          Map.entry(DataTypes.TimestampType, text -> Instant.parse(text.replace(' ', 'T') + "Z")),
+          Map.entry(DataTypes.StringType, text -> text));
+
+  final StructType schema;
+  private final List<Function<String, Object>> parsers = new ArrayList<>();
+
+  Partitions(List<InputFile> files) {
+    List<String> keys = keys(files.getFirst());
+    for (InputFile file : files) {
+      if (!keys(file).equals(keys)) {
+        throw new WeirException(
+            ErrorCode.MALFORMED_FILE,
+            "%s lies under the keys %s, but %s under %s. Read them apart."
+                .formatted(file.path(), keys(file), files.getFirst().path(), keys));
+      }
+    }
+    List<StructField> fields = new ArrayList<>();
+    for (String key : keys) {
+      if (fields.stream().anyMatch(field -> field.name().equalsIgnoreCase(key))) {
+        throw new WeirException(
+            ErrorCode.MALFORMED_FILE,
+            files.getFirst().path() + " lies under the key `" + key + "` twice.");
+      }
+      Set<String> texts = new HashSet<>();
+      files.forEach(file ->
+          Optional.ofNullable(PartitionNames.value(file.folders().get(fields.size())))
+              .ifPresent(texts::add));
+      var type =
+          TYPES.stream()
+              .filter(candidate ->
+                  !texts.isEmpty()
+                      && texts.stream().allMatch(text -> keeps(candidate.getValue(), text)))
+              .findFirst()
+              .orElse(TYPES.getLast());
+      fields.add(new StructField(key, type.getKey(), true));
+      parsers.add(type.getValue());
+    }
+    schema = new StructType(fields);
+  }
+
+  private static List<String> keys(InputFile file) {
+    return file.folders().stream().map(PartitionNames::key).toList();
+  }
+
+  private static boolean keeps(Function<String, Object> parser, String text) {
+    try {
+      Object value = parser.apply(text);
+      if (value instanceof LocalDate date) {
+        Math.toIntExact(date.toEpochDay());
+      }
+      return TextFormatter.format(value).equals(text);
+    } catch (NumberFormatException | DateTimeException | ArithmeticException _) {
+      return false;
+    }
+  }
+
+  boolean has(String column) {
+    return Stream.of(schema.fieldNames()).anyMatch(column::equalsIgnoreCase);
+  }
+
+  /** Fills a vector with the value that some folders give a key. */
+  void fill(List<String> folders, int key, Vector vector, int rows) {
+    String text = PartitionNames.value(folders.get(key));
+    Values.setConstant(vector, rows, text == null ? null : parsers.get(key).apply(text));
+  }
+}

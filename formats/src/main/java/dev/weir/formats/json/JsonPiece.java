@@ -1,0 +1,57 @@
+package dev.weir.formats.json;
+
+import dev.weir.formats.FileScan;
+import dev.weir.formats.InputFile;
+import dev.weir.formats.OpenFile;
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.LongStream;
+import java.util.zip.GZIPInputStream;
+
+/** The lines of a file that start within a range. */
+record JsonPiece(InputFile input, long start, long end) implements FileScan.Piece {
+  static List<JsonPiece> of(InputFile input, long pieceBytes) {
+    long step = isGzip(input) ? Math.max(1, input.size()) : pieceBytes;
+    return LongStream.range(0, Math.ceilDiv(input.size(), step))
+        .mapToObj(
+            piece -> new JsonPiece(input, piece * step, Math.min(input.size(), (piece + 1) * step)))
+        .toList();
+  }
+
+  private static boolean isGzip(InputFile input) {
+    return input.path().toString().toLowerCase(Locale.ROOT).endsWith(".gz");
+  }
+
+  InputStream open(OpenFile file) throws IOException {
+    long first = lineStart(file, start, end);
+    InputStream bytes =
+        file.stream(first, first == end && start > 0 ? first : lineStart(file, end, input.size()));
+    return isGzip(input) ? new GZIPInputStream(bytes, 16 * 1024) : bytes;
+  }
+
+  /** Returns where the first line at or after a position starts, or the limit if that is sooner. */
+  private static long lineStart(OpenFile file, long position, long limit) throws IOException {
+    if (position == 0) {
+      return 0;
+    }
+    InputStream bytes = new BufferedInputStream(file.stream(position - 1, limit), 1024);
+    long at = position;
+    while (at < limit && bytes.read() != '\n') {
+      at++;
+    }
+    return at;
+  }
+
+  /** Returns how many lines lie before the piece. It reads them all, so it is only for errors. */
+  long linesBefore(OpenFile file) throws IOException {
+    InputStream bytes = new BufferedInputStream(file.stream(0, lineStart(file, start, end)));
+    long lines = 0;
+    for (int next = bytes.read(); next >= 0; next = bytes.read()) {
+      lines += next == '\n' ? 1 : 0;
+    }
+    return lines;
+  }
+}

@@ -1,0 +1,182 @@
+package dev.weir.formats.output;
+
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.Faults;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The hidden folder beside an output, in which its next version is made.
+ *
+ * <pre>
+ * .NAME.weir/lock   locked by the one process that is writing NAME
+ * .NAME.weir/new    what NAME will be
+ * .NAME.weir/old    what NAME was, where two paths cannot be swapped in one step
+ * </pre>
+ *
+ * The folder is its own journal: {@code old} appears only once {@code new} is whole and on disk, so
+ * whoever finds both, and no NAME, finishes the move.
+ */
+public final class Staging implements AutoCloseable {
+  /** Closing any channel of a file drops the process's lock on it, so a JVM opens each once. */
+  private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
+
+  private final Path target;
+  private final Path folder;
+  private final Faults faults;
+  private @Nullable FileChannel lock;
+
+  private Staging(Path target, Faults faults) {
+    this.target = target;
+    this.faults = faults;
+    folder = folderOf(target);
+  }
+
+  private static Path folderOf(Path target) {
+    return target.resolveSibling("." + target.getFileName() + ".weir");
+  }
+
+  /** Takes the right to write a path, and tidies up after a writer that died. */
+  static Staging begin(Path path, Faults faults) throws IOException {
+    Staging staging = new Staging(real(path), faults);
+    if (!HELD.add(staging.folder)) {
+      throw busy();
+    }
+    try {
+      staging.lock();
+      staging.clear();
+      return staging;
+    } catch (IOException | RuntimeException e) {
+      staging.unlock();
+      throw e;
+    }
+  }
+
+  /** Brings back a missing path, if its writer died halfway through replacing it. */
+  public static void recover(Path path) {
+    try {
+      if (!Files.exists(path) && Trees.exists(folderOf(followed(path)).resolve("old"))) {
+        begin(path, Faults.NONE).close();
+      }
+    } catch (IOException e) {
+      throw Destination.failure(path, e);
+    }
+  }
+
+  private static Path followed(Path path) throws IOException {
+    Path absolute = path.toAbsolutePath();
+    return Files.isSymbolicLink(absolute)
+        ? absolute.resolveSibling(Files.readSymbolicLink(absolute))
+        : absolute;
+  }
+
+  private static Path real(Path path) throws IOException {
+    Path absolute = Files.exists(path) ? path.toRealPath() : followed(path);
+    Path parent = absolute.getParent();
+    if (parent == null) {
+      throw new IOException("it is the root folder");
+    }
+    return Files.createDirectories(parent).toRealPath().resolve(absolute.getFileName()).normalize();
+  }
+
+  private void lock() throws IOException {
+    Path file = Files.createDirectories(folder).resolve("lock");
+    lock = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+    // The last writer removes the file as it leaves, and a lock on a removed file guards nothing.
+    Object identity = identity(file);
+    if (lock.tryLock() == null || !Objects.equals(identity, identity(file))) {
+      throw busy();
+    }
+  }
+
+  private static @Nullable Object identity(Path file) throws IOException {
+    return Files.readAttributes(file, BasicFileAttributes.class).fileKey();
+  }
+
+  private static IOException busy() {
+    return new IOException("another write to it is under way");
+  }
+
+  /** Returns the output's path, with links followed. */
+  Path target() {
+    return target;
+  }
+
+  /** Returns the path at which to make the file or folder that will take its place. */
+  Path fresh() {
+    return folder.resolve("new");
+  }
+
+  /** Marks a point at which a test may fail the write, or kill the process. */
+  void step() {
+    faults.reach(Faults.Point.WRITE);
+  }
+
+  /** Moves a file or folder, over any file that is there, in one step that the disk then has. */
+  void move(Path from, Path to) throws IOException {
+    step();
+    Files.move(from, to, ATOMIC_MOVE);
+    Trees.sync(requireNonNull(to.getParent()));
+  }
+
+  /** Puts {@link #fresh} in the place of the target. */
+  void publish(Exchange exchange) throws IOException {
+    for (Path path : Trees.list(fresh())) {
+      if (Trees.isFolder(path)) {
+        Trees.sync(path);
+      }
+    }
+    step();
+    if (!Trees.exists(target) || !Trees.isFolder(fresh())) {
+      move(fresh(), target);
+    } else if (exchange.swap(fresh(), target)) {
+      Trees.sync(requireNonNull(target.getParent()));
+    } else {
+      move(target, folder.resolve("old"));
+      move(fresh(), target);
+    }
+    step();
+  }
+
+  /** Finishes a move that was half made, and removes what is left over. */
+  void clear() throws IOException {
+    Path old = folder.resolve("old");
+    if (Trees.exists(old) && Trees.exists(fresh()) && !Trees.exists(target)) {
+      Files.move(fresh(), target, ATOMIC_MOVE);
+      Trees.sync(requireNonNull(target.getParent()));
+    }
+    Trees.delete(old);
+    Trees.delete(fresh());
+  }
+
+  private void unlock() throws IOException {
+    try (FileChannel _ = lock) {
+      lock = null;
+    } finally {
+      HELD.remove(folder);
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    try {
+      clear();
+      Files.delete(folder.resolve("lock"));
+      Files.delete(folder);
+    } catch (java.nio.file.DirectoryNotEmptyException _) {
+      // The next writer has moved in already.
+    } finally {
+      unlock();
+    }
+  }
+}

@@ -1,0 +1,185 @@
+package dev.weir.formats.parquet.writing;
+
+import dev.weir.formats.output.Bytes;
+import dev.weir.memory.Buffer;
+import dev.weir.memory.Raw;
+import dev.weir.vectors.Vector;
+import dev.weir.vectors.Workspace;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.Set;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.Encoding;
+import org.apache.parquet.format.Type;
+
+/**
+ * One column of one lane's row group. It starts with a dictionary, and goes on in plain pages if
+ * too few values repeat.
+ */
+final class ColumnWriter {
+  static final int PAGE_BYTES = 128 * 1024;
+  private static final int PAGE_ROWS = 32 * 1024;
+
+  private final ColumnType type;
+  private final PageWriter pageWriter;
+  private final ValueDictionary dictionary;
+  private final ColumnBounds bounds;
+  private final Buffer present;
+
+  /**
+   * The page being filled: a byte for each row that is 1 if it has a value, and values or codes.
+   */
+  private final Bytes levels;
+
+  private final Bytes values;
+  private int pageRows;
+
+  private final Bytes pages;
+  private final Bytes dictionaryPage;
+  private final Set<Encoding> encodings = java.util.EnumSet.noneOf(Encoding.class);
+  private boolean coding;
+  private long rows;
+  private long nulls;
+  private long uncompressed;
+
+  ColumnWriter(ColumnType type, PageWriter pageWriter, Workspace workspace) {
+    this.type = type;
+    this.pageWriter = pageWriter;
+    dictionary = new ValueDictionary(type.storage(), workspace);
+    bounds = new ColumnBounds(type, workspace);
+    present = pageWriter.present;
+    levels = new Bytes(workspace);
+    values = new Bytes(workspace);
+    pages = new Bytes(workspace);
+    dictionaryPage = new Bytes(workspace);
+    clear();
+  }
+
+  void add(Vector vector, int from, int to) {
+    int count = to - from;
+    long start = vector.values() + (long) from * vector.width();
+    if (type.optional() && vector.nulls() != 0) {
+      long packed = present.ensure((long) count * vector.width());
+      count = dropNulls(start, vector.nulls() + from, count, packed);
+      start = packed;
+    } else if (type.optional()) {
+      Raw.fill(levels.extend(count), count, (byte) 1);
+    }
+    if (coding) {
+      dictionary.encode(start, count, values.extend(4L * count));
+    } else {
+      type.addPlain(start, count, values);
+      bounds.add(start, count);
+    }
+    pageRows += to - from;
+    rows += to - from;
+    nulls += to - from - count;
+    if (coding && !dictionary.pays(rows - nulls)) {
+      endDictionary();
+    } else if (values.size() >= PAGE_BYTES || pageRows >= PAGE_ROWS) {
+      endPage();
+    }
+  }
+
+  private int dropNulls(long from, long flags, int count, long to) {
+    int width = type.storage().width();
+    long level = levels.extend(count);
+    int kept = 0;
+    for (int row = 0; row < count; row++, from += width) {
+      long slot = to + (long) kept * width;
+      Raw.put(slot, Math.min(width, 8), Raw.get(from, Math.min(width, 8)));
+      if (width > 8) {
+        Raw.putLong(slot + 8, Raw.getLong(from + 8));
+      }
+      int has = Raw.getByte(flags + row) ^ 1;
+      Raw.putByte(level + row, (byte) has);
+      kept += has;
+    }
+    return kept;
+  }
+
+  private void endPage() {
+    if (pageRows == 0) {
+      return;
+    }
+    Bytes body = pageWriter.body;
+    if (type.optional()) {
+      body.extend(Integer.BYTES);
+      RunEncoder.hybrid(levels.address(), 1, pageRows, 1, body);
+      Raw.putInt(body.address(), (int) body.size() - Integer.BYTES);
+      encodings.add(Encoding.RLE);
+    }
+    Encoding encoding = coding && dictionary.size() > 0 ? Encoding.RLE_DICTIONARY : Encoding.PLAIN;
+    if (encoding == Encoding.RLE_DICTIONARY) {
+      int bits = Integer.SIZE - Integer.numberOfLeadingZeros((dictionary.size() - 1) | 1);
+      body.add((char) bits);
+      RunEncoder.hybrid(values.address(), 4, (int) (values.size() / 4), bits, body);
+    } else if (type.physical() == Type.BOOLEAN) {
+      RunEncoder.pack(values.address(), 1, (int) values.size(), 1, body);
+    } else {
+      body.add(values.address(), values.size());
+    }
+    encodings.add(encoding);
+    uncompressed += pageWriter.addDataPage(pageRows, encoding, pages);
+    levels.clear();
+    values.clear();
+    pageRows = 0;
+  }
+
+  private void endDictionary() {
+    endPage();
+    if (dictionary.size() > 0) {
+      bounds.add(dictionary.entries(), dictionary.size());
+      type.addPlain(dictionary.entries(), dictionary.size(), pageWriter.body);
+      uncompressed += pageWriter.addDictionaryPage(dictionary.size(), dictionaryPage);
+      encodings.add(Encoding.PLAIN);
+    }
+    dictionary.release();
+    coding = false;
+  }
+
+  long bytes() {
+    return levels.size()
+        + values.size()
+        + pages.size()
+        + dictionaryPage.size()
+        + dictionary.bytes();
+  }
+
+  void seal() {
+    if (coding) {
+      endDictionary();
+    }
+    endPage();
+  }
+
+  /** Writes the sealed pages, which start at a position in the file. */
+  ColumnMetaData writeTo(OutputStream out, long position, byte[] transfer) throws IOException {
+    dictionaryPage.writeTo(out, transfer);
+    pages.writeTo(out, transfer);
+    ColumnMetaData metadata =
+        new ColumnMetaData(
+            type.physical(),
+            List.copyOf(encodings),
+            List.of(type.element().getName()),
+            pageWriter.codec,
+            rows,
+            uncompressed,
+            dictionaryPage.size() + pages.size(),
+            position + dictionaryPage.size());
+    metadata.setStatistics(bounds.statistics().setNull_count(nulls));
+    return dictionaryPage.size() > 0 ? metadata.setDictionary_page_offset(position) : metadata;
+  }
+
+  /** Frees the memory too, or each column would keep the most that it ever needed. */
+  void clear() {
+    List.of(levels, values, pages, dictionaryPage).forEach(Bytes::release);
+    bounds.clear();
+    encodings.clear();
+    coding = type.physical() != Type.BOOLEAN;
+    rows = 0;
+    nulls = 0;
+    uncompressed = 0;
+  }
+}

@@ -1,0 +1,162 @@
+package dev.weir.formats.parquet.writing;
+
+import dev.weir.core.Sizes;
+import dev.weir.formats.Options;
+import dev.weir.formats.output.Bytes;
+import dev.weir.formats.output.OutputFormat;
+import dev.weir.memory.Page;
+import dev.weir.types.StructType;
+import dev.weir.vectors.Batch;
+import dev.weir.vectors.Workspace;
+import java.io.BufferedOutputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import org.apache.parquet.format.ColumnChunk;
+import org.apache.parquet.format.ColumnOrder;
+import org.apache.parquet.format.CompressionCodec;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.TypeDefinedOrder;
+import org.apache.parquet.format.Util;
+
+/** Parquet, in which each chunk is a row group. */
+public final class ParquetOutput implements OutputFormat<ParquetOutput.Group> {
+  public static final List<String> OPTIONS = List.of("compression");
+
+  private static final String MAGIC = "PAR1";
+
+  private final List<ColumnType> columns;
+  private final String compression;
+  private final CompressionCodec codec;
+
+  public ParquetOutput(StructType schema, Options options) {
+    columns = schema.fields().stream().map(ColumnType::of).toList();
+    compression =
+        options.oneOf("compression", "snappy", "zstd", "none", "uncompressed").orElse("snappy");
+    codec =
+        switch (compression) {
+          case "snappy" -> CompressionCodec.SNAPPY;
+          case "zstd" -> CompressionCodec.ZSTD;
+          default -> CompressionCodec.UNCOMPRESSED;
+        };
+  }
+
+  @Override
+  public String extension() {
+    return (codec == CompressionCodec.UNCOMPRESSED ? "" : "." + compression) + ".parquet";
+  }
+
+  @Override
+  public long idealChunkBytes() {
+    return 64 * Sizes.MIB;
+  }
+
+  @Override
+  public long overheadBytes() {
+    return 4L * ColumnWriter.PAGE_BYTES + columns.size() * 12L * Page.sizeFor(1);
+  }
+
+  @Override
+  public Group newChunk(Workspace workspace) {
+    return new Group(workspace);
+  }
+
+  @Override
+  public Container<Group> begin(OutputStream out) throws IOException {
+    out.write(MAGIC.getBytes(StandardCharsets.US_ASCII));
+    return new File(out);
+  }
+
+  /** One lane's row group. */
+  public final class Group implements Chunk {
+    private final List<ColumnWriter> writers;
+    private final byte[] transfer = Bytes.newTransfer();
+    private long rows;
+
+    private Group(Workspace workspace) {
+      PageWriter pages = new PageWriter(codec, workspace);
+      writers = columns.stream().map(column -> new ColumnWriter(column, pages, workspace)).toList();
+    }
+
+    @Override
+    public void add(Batch batch, int from, int to) {
+      for (int column = 0; column < writers.size(); column++) {
+        writers.get(column).add(batch.column(column), from, to);
+      }
+      rows += to - from;
+    }
+
+    @Override
+    public long bytes() {
+      return writers.stream().mapToLong(ColumnWriter::bytes).sum();
+    }
+
+    @Override
+    public void seal() {
+      writers.forEach(ColumnWriter::seal);
+    }
+
+    @Override
+    public void clear() {
+      writers.forEach(ColumnWriter::clear);
+      rows = 0;
+    }
+  }
+
+  private final class File implements Container<Group> {
+    private final OutputStream out;
+    private final List<RowGroup> groups = new ArrayList<>();
+    private long position = MAGIC.length();
+
+    File(OutputStream out) {
+      this.out = out;
+    }
+
+    @Override
+    public void append(Group group) throws IOException {
+      long start = position;
+      long uncompressed = 0;
+      List<ColumnChunk> chunks = new ArrayList<>();
+      for (ColumnWriter writer : group.writers) {
+        var metadata = writer.writeTo(out, position, group.transfer);
+        chunks.add(new ColumnChunk(0).setMeta_data(metadata));
+        position += metadata.getTotal_compressed_size();
+        uncompressed += metadata.getTotal_uncompressed_size();
+      }
+      groups.add(
+          new RowGroup(chunks, uncompressed, group.rows)
+              .setFile_offset(start)
+              .setTotal_compressed_size(position - start));
+    }
+
+    @Override
+    public void finish() throws IOException {
+      List<SchemaElement> schema = new ArrayList<>();
+      schema.add(new SchemaElement("schema").setNum_children(columns.size()));
+      columns.forEach(column -> schema.add(column.element()));
+      long rows = groups.stream().mapToLong(RowGroup::getNum_rows).sum();
+      // Readers trust statistics only from a writer whose name and version they can parse.
+      String version =
+          Objects.requireNonNullElse(
+              ParquetOutput.class.getPackage().getImplementationVersion(), "0.0.0");
+      FileMetaData footer =
+          new FileMetaData(1, schema, rows, groups)
+              .setCreated_by("weir version " + version)
+              .setColumn_orders(
+                  Collections.nCopies(
+                      columns.size(), ColumnOrder.TYPE_ORDER(new TypeDefinedOrder())));
+      DataOutputStream tail = new DataOutputStream(new BufferedOutputStream(out));
+      Util.writeFileMetaData(footer, tail);
+      tail.writeInt(Integer.reverseBytes(tail.size()));
+      tail.writeBytes(MAGIC);
+      tail.flush();
+    }
+  }
+}

@@ -1,0 +1,156 @@
+package dev.weir.formats.text;
+
+import dev.weir.core.Sizes;
+import dev.weir.expressions.text.TextFormatter;
+import dev.weir.formats.Options;
+import dev.weir.formats.output.Bytes;
+import dev.weir.formats.output.OutputFormat;
+import dev.weir.types.DataType;
+import dev.weir.types.StructType;
+import dev.weir.vectors.Batch;
+import dev.weir.vectors.Vector;
+import dev.weir.vectors.Views;
+import dev.weir.vectors.Workspace;
+import java.io.FilterOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Arrays;
+import java.util.zip.GZIPOutputStream;
+
+/** A format of one line for each row, in UTF-8. */
+public abstract class TextOutput implements OutputFormat<TextOutput.Lines> {
+  private static final String BASE64 =
+      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+
+  final StructType schema;
+  private final String extension;
+  private final boolean gzip;
+
+  TextOutput(StructType schema, String extension, Options options) {
+    this.schema = schema;
+    gzip = options.oneOf("compression", "none", "uncompressed", "gzip").orElse("").equals("gzip");
+    this.extension = extension + (gzip ? ".gz" : "");
+  }
+
+  /** Returns what a file starts with. */
+  abstract byte[] preamble();
+
+  /** Adds what comes before a column's value, or with the number of columns what ends a line. */
+  abstract void delimit(int column, Bytes out);
+
+  abstract void addNull(Bytes out);
+
+  abstract void addString(long data, int length, Bytes out);
+
+  /** Adds the ASCII text of a value that is not a string. */
+  abstract void addOther(DataType.Kind kind, CharSequence text, Bytes out);
+
+  @Override
+  public final String extension() {
+    return extension;
+  }
+
+  @Override
+  public final long idealChunkBytes() {
+    return 256 * Sizes.KIB;
+  }
+
+  @Override
+  public final long overheadBytes() {
+    return 4L * Workspace.BATCH_STRING_BYTES;
+  }
+
+  @Override
+  public final Lines newChunk(Workspace workspace) {
+    return new Lines(workspace);
+  }
+
+  @Override
+  public final Container<Lines> begin(OutputStream out) throws IOException {
+    try (OutputStream member = member(out)) {
+      member.write(preamble());
+    }
+    return lines -> {
+      try (OutputStream member = member(out)) {
+        lines.bytes.writeTo(member, lines.transfer);
+      }
+    };
+  }
+
+  /** A gzip file may be many gzip files end to end, so no compressor outlives a chunk. */
+  private OutputStream member(OutputStream out) throws IOException {
+    OutputStream kept =
+        new FilterOutputStream(out) {
+          @Override
+          public void write(byte[] bytes, int offset, int length) throws IOException {
+            out.write(bytes, offset, length);
+          }
+
+          @Override
+          public void close() {}
+        };
+    return gzip ? new GZIPOutputStream(kept, 16 * 1024) : kept;
+  }
+
+  /** One lane's lines. */
+  public final class Lines implements Chunk {
+    private final Bytes bytes;
+    private final byte[] transfer = Bytes.newTransfer();
+    private final TextFormatter formatter = new TextFormatter();
+    private final StringBuilder base64 = new StringBuilder();
+    private final Vector[] columns = new Vector[schema.size()];
+
+    private Lines(Workspace workspace) {
+      bytes = new Bytes(workspace);
+    }
+
+    @Override
+    public void add(Batch batch, int from, int to) {
+      Arrays.setAll(columns, batch::column);
+      for (int row = from; row < to; row++) {
+        for (int column = 0; column < columns.length; column++) {
+          delimit(column, bytes);
+          add(columns[column], row);
+        }
+        delimit(columns.length, bytes);
+      }
+    }
+
+    private void add(Vector column, int row) {
+      DataType.Kind kind = column.type().kind();
+      long value = column.values() + (long) row * column.width();
+      if (column.isNull(row) || kind == DataType.Kind.VOID) {
+        addNull(bytes);
+      } else if (kind == DataType.Kind.STRING) {
+        addString(Views.data(value), Views.length(value), bytes);
+      } else if (kind == DataType.Kind.BINARY) {
+        addOther(kind, base64(Views.data(value), Views.length(value)), bytes);
+      } else {
+        addOther(kind, formatter.format(column.type(), value), bytes);
+      }
+    }
+
+    /** The JDK's encoder would make an array for each value. */
+    private CharSequence base64(long data, int length) {
+      base64.setLength(0);
+      for (int at = 0; at < length; at += 3) {
+        int count = Math.min(3, length - at);
+        int bits = Integer.reverseBytes((int) Views.load(data + at, count));
+        for (int digit = 0; digit < 4; digit++) {
+          base64.append(digit <= count ? BASE64.charAt(bits >>> (26 - 6 * digit) & 63) : '=');
+        }
+      }
+      return base64;
+    }
+
+    @Override
+    public long bytes() {
+      return bytes.size();
+    }
+
+    @Override
+    public void clear() {
+      bytes.clear();
+    }
+  }
+}

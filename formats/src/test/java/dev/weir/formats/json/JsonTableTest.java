@@ -1,0 +1,93 @@
+package dev.weir.formats.json;
+
+import static dev.weir.errors.ErrorCode.MALFORMED_FILE;
+import static dev.weir.formats.Scans.assertFails;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.formats.Duck;
+import dev.weir.formats.InputFile;
+import dev.weir.formats.Mutations;
+import dev.weir.formats.Scans;
+import dev.weir.types.DataTypes;
+import dev.weir.types.StructType;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class JsonTableTest {
+  @TempDir Path folder;
+  private final Scans scans = new Scans();
+
+  @AfterEach
+  void close() {
+    scans.close();
+  }
+
+  private JsonTable open(Path file, StructType schema, String sampleSize) {
+    return new JsonTable(
+        "t", InputFile.list(List.of(file)), Map.of("sampleSize", sampleSize), schema);
+  }
+
+  private Path write(String text) throws IOException {
+    return Files.writeString(folder.resolve("t.json"), text.replace('\'', '"'));
+  }
+
+  private String read(String text) throws IOException {
+    JsonTable table = open(write(text), null, "all");
+    return table.schema() + " " + scans.rows(table);
+  }
+
+  @Test
+  void typesLoseNothing() throws IOException {
+    assertThat(read("\uFEFF{'a':1,'b':true}\r\n\r\n{'c':'é\\n','a':null}"))
+        .isEqualTo("struct<a:bigint,b:boolean,c:string> [[1, true, null], [null, null, é\n]]");
+    assertThat(read("{'a':1}\n{'a':2.5}\n{'a':'NaN'}"))
+        .isEqualTo("struct<a:double> [[1.0], [2.5], [NaN]]");
+    assertThat(read("{'a':9007199254740993}\n{'a':0.5}"))
+        .isEqualTo("struct<a:decimal(38,1)> [[9007199254740993.0], [0.5]]");
+    assertThat(read("{'a':1.50}\n{'a':'007'}\n{'a':[1, {'b':2.50}]}"))
+        .isEqualTo("struct<a:string> [[1.50], [007], [[1,{\"b\":2.50}]]]");
+  }
+
+  @Test
+  void whatTheSampleMissedIsAnErrorAndNeverALoss() throws IOException {
+    for (String late :
+        List.of("{'a':1.5}", "{'a':'1'}", "{'b':1}", "{'a':1,'a':2}", "[1]", "{'a':")) {
+      JsonTable table = open(write("{'a':1}\n{'a':2}\n" + late), null, "1");
+      assertFails(
+          MALFORMED_FILE, () -> scans.rows(table.scan(List.of(0), _ -> true, 9)), "t.json, line 3");
+    }
+  }
+
+  @Test
+  void aSchemaPicksByName() throws IOException {
+    StructType schema =
+        new StructType().add("d", DataTypes.DateType).add("b", DataTypes.BinaryType);
+    assertThat(scans.rows(open(write("{'x':[1],'b':'AP8=','d':'2020-01-02'}"), schema, "all")))
+        .hasToString("[[2020-01-02, 00ff]]");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"t.json", "t.json.gz"})
+  void duckDbsFilesCutAnywhereGiveEachRowOnce(String name) throws Exception {
+    String query =
+        "(SELECT range AS n, if(range % 3 = 0, NULL, repeat('é\"' || chr(10), range % 9)) AS s, range / 4 AS d FROM range(40))";
+    try (Duck duck = new Duck()) {
+      Path file = duck.copy("FROM " + query, folder.resolve(name), "FORMAT json");
+      JsonTable table = open(file, null, "all");
+      List<List<Object>> expected = duck.rows(query, table.schema());
+      for (int bytes = 1; bytes < 120; bytes++) {
+        Duck.assertSame(scans.rows(table.scan(List.of(0, 1, 2), _ -> true, bytes)), expected);
+      }
+      Mutations.assertRowsOrCodedErrors(
+          Files.readAllBytes(file), file, 200, damaged -> scans.rows(open(damaged, null, "200")));
+    }
+  }
+}
