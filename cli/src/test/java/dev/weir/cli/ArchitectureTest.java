@@ -81,8 +81,11 @@ class ArchitectureTest {
   @Test
   void nativeMemoryAndUnsafeAccessStayInTheMemoryModuleAndTheMappedWriter() {
     var others =
-        noClasses().that().resideOutsideOfPackages("dev.weir.memory", "dev.weir.shuffle.files")
- .and().doNotHaveFullyQualifiedName("dev.weir.formats.output.Exchange$Linux");
+        noClasses()
+            .that()
+            .resideOutsideOfPackages("dev.weir.memory", "dev.weir.shuffle.files")
+            .and()
+            .doNotHaveFullyQualifiedName("dev.weir.formats.output.Exchange$Linux");
     others
         .should()
         .dependOnClassesThat()

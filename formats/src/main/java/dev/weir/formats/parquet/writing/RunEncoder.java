@@ -70,7 +70,7 @@ final class RunEncoder {
 
   private static void addNumber(int number, Bytes out) {
     for (; number >= 0x80; number >>>= 7) {
-      out.add((char) (number & 0x7F | 0x80));
+      out.add((char) ((number & 0x7F) | 0x80));
     }
     out.add((char) number);
   }
