@@ -1,9 +1,12 @@
 package dev.weir.stress.spark;
 
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.FunctionIdentifier;
 import org.apache.spark.sql.catalyst.expressions.BindReferences;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
@@ -20,6 +23,7 @@ final class RealSpark implements AutoCloseable {
           .config("spark.driver.bindAddress", "127.0.0.1")
           .config("spark.ui.enabled", "false")
           .config("spark.log.level", "OFF")
+.config("spark.sql.shuffle.partitions", "1")
           .config("spark.sql.session.timeZone", "UTC")
           .config("spark.sql.legacy.timeParserPolicy", "CORRECTED")
           .config("spark.sql.alwaysInlineCommonExpr", "true")
@@ -45,6 +49,33 @@ final class RealSpark implements AutoCloseable {
           .simpleString();
     } catch (Exception _) {
       return null;
+    }
+  }
+
+  /** Returns the examples of every function that Spark has. */
+  List<String> examples() {
+    return session.catalog().listFunctions().collectAsList().stream()
+        .map(function -> session.sessionState().catalog().lookupFunctionInfo(new FunctionIdentifier(function.name())))
+        .flatMap(function -> function.getExamples().lines())
+        .map(String::strip)
+        .filter(line -> line.matches("> SELECT .*;"))
+        .map(line -> line.substring(2, line.length() - 1))
+        .toList();
+  }
+
+  /** Returns a statement's schema and sorted rows, or null if Spark cannot plan it. */
+  String answer(String sql) {
+    try {
+      var frame = session.sql(sql);
+      String[] names = IntStream.range(0, frame.columns().length).mapToObj(at -> "c" + at).toArray(String[]::new);
+      String[] texts = Stream.of(names).map(name -> "CAST(" + name + " AS STRING)").toArray(String[]::new);
+      return frame.schema().catalogString()
+          + frame.toDF(names).selectExpr(texts).collectAsList().stream()
+              .map(row -> IntStream.range(0, row.size()).mapToObj(row::getString).toList().toString())
+              .sorted()
+              .toList();
+    } catch (Exception e) {
+      return e instanceof org.apache.spark.sql.AnalysisException ? null : FAILS;
     }
   }
 

@@ -115,7 +115,7 @@ class SparkComparisonTest {
     return lines("forms.txt");
   }
 
-  private static Stream<String> lines(String file) throws IOException {
+  static Stream<String> lines(String file) throws IOException {
     return Files.readAllLines(Path.of("src/spark", file)).stream()
         .filter(line -> !line.isBlank() && !line.startsWith("#"));
   }

@@ -1,0 +1,56 @@
+package dev.weir.stress.spark;
+
+import java.util.regex.Pattern;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.DataFrame;
+import dev.weir.Weir;
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** Runs whole statements on Weir and on real Spark. */
+class SparkStatementsTest {
+  /** These differ from run to run, or would have Spark reach outside its own process. */
+  private static final Pattern APART =
+      Pattern.compile("(?i).*\\b(rand\\w*|uuid|now|cur(date|rent_date|rent_timestamp)|localtimestamp|unix_timestamp\\(\\)|monoton\\w+|reflect|java_method|try_reflect).*");
+
+  @Test
+  void everyAnswerIsSparks() throws IOException {
+    List<String> differences = new ArrayList<>();
+    try (RealSpark spark = new RealSpark();
+        Weir weir = Weir.builder().memory("256m").threads(1).open()) {
+      List<String> statements = new ArrayList<>(SparkComparisonTest.lines("statements.txt").toList());
+      spark.examples().stream().filter(APART.asMatchPredicate().negate()).forEach(statements::add);
+      for (String sql : statements) {
+        String expected = spark.answer(sql);
+        try {
+          String actual = answer(weir.sql(sql));
+          // Weir may answer what Spark cannot plan.
+          if (expected != null && !actual.equals(expected)) {
+            differences.add(sql + "\n  gives " + actual + "\n  not   " + expected);
+          }
+        } catch (WeirException e) {
+          if (e.code() == ErrorCode.UNSUPPORTED) {
+            System.out.println("Unsupported: " + sql);
+          } else if (e.code() == ErrorCode.INTERNAL || (expected != null && !expected.equals(RealSpark.FAILS))) {
+            differences.add(sql + "\n  gives " + e.getMessage() + "\n  not   " + expected);
+          }
+        }
+      }
+    }
+    assertThat(differences.isEmpty()).as(String.join("\n", differences)).isTrue();
+  }
+
+  private static String answer(DataFrame frame) {
+    return frame.schema().simpleString()
+        + frame.collectAsList().stream()
+            .map(row -> IntStream.range(0, row.size()).mapToObj(row::getText).toList().toString())
+            .sorted()
+            .toList();
+  }
+}
