@@ -55,7 +55,7 @@
 
   <profiles>
     <profile>
-      <!-- ./mvnw -Pspark -pl stress -am test -Dtest=SparkComparisonTest; it takes about ten minutes. -->
+      <!-- ./mvnw -Pspark -pl stress -am test compares Weir with Spark; see docs/functions.md. -->
       <id>spark</id>
       <dependencies>
         <dependency>

@@ -161,6 +161,26 @@ class TextFunctions extends NumberFunctions {
     return call("sha2", column, bits);
   }
 
+  /** Writes a number with commas between thousands, rounded half-even to some decimals. */
+  public static Column format_number(Column column, int decimals) {
+    return call("format_number", column, decimals);
+  }
+
+  /** Fills a pattern of {@link java.util.Formatter} with values. */
+  public static Column format_string(String pattern, Column... values) {
+    return call("format_string", Stream.concat(Stream.of(pattern), Stream.of(values)).toArray());
+  }
+
+  /** Writes a number, given as digits of one base, in another. */
+  public static Column conv(Column column, int fromBase, int toBase) {
+    return call("conv", column, fromBase, toBase);
+  }
+
+  /** Gives each row a random UUID, which is not fit to be a secret. */
+  public static Column uuid() {
+    return call("uuid");
+  }
+
   /** Gives the CRC-32 checksum. */
   public static Column crc32(Column column) {
     return call("crc32", column);

@@ -103,6 +103,31 @@ class DataFrameReachTest extends EngineFixture {
   }
 
   @Test
+  void chainsOfFiltersUnionsAndColumnsMayBeLong() {
+    DataFrame filtered = weir.range(3000);
+    DataFrame appended = weir.range(0);
+    DataFrame widened = weir.range(2);
+    for (int step = 0; step < 1500; step++) {
+      filtered = filtered.filter(col("id").notEqual(2 * step));
+      appended = appended.union(weir.range(step, step + 1));
+      widened = widened.withColumn("c" + step, col("id").plus(step));
+    }
+    assertThat(filtered.count()).isEqualTo(1500);
+    assertThat(rows(appended.selectExpr("count(distinct id)"))).containsExactly("[1500]");
+    assertThat(rows(widened.select("c0", "c1499"))).containsExactly("[0,1499]", "[1,1500]");
+  }
+
+  @Test
+  void regressionsSurviveMerging() {
+    beHarsh();
+    assertThat(
+            rows(
+                "select round(regr_slope(3 * id + 1, id), 6),"
+                    + " round(regr_intercept(3 * id + 1, id), 6), regr_r2(7, id) from (select /*+ repartition(7) */ id from range(100))"))
+        .containsExactly("[3.0,1.0,1.0]");
+  }
+
+  @Test
   void aSeededSampleRepeats() {
     DataFrame sample = weir.range(20_000).sample(0.1, 7);
     assertThat(rows(sample)).hasSizeBetween(1_800, 2_200).isEqualTo(rows(sample));

@@ -38,6 +38,8 @@ class ScalarFunctionsTest extends EngineFixture {
           greatest(1, NULL, 2.5), least('b', 'a', NULL), nanvl(double('NaN'), 1), try_add(2147483647, 1), try_divide(1, 'x') => [2.5,a,1.0,null,null]
           5 & 3, 5 | 2, ~5, shiftleft(1, 33), shiftrightunsigned(-1L, 60), typeof(1Y ^ 1S) => [1,7,-6,2,15,smallint]
           rand(0) => [0.7604953758285915]
+          format_number(1234567.125, 2), format_number(-0.5D, 0), format_string('%s-%03d', NULL, 7), conv('-ff', 16, -10) => [1,234,567.12,-0,null-007,-255]
+          width_bucket(3, 10, 0, 5), find_in_set('b', 'ab,,b'), bit_get(5, 2), decode(NULL, 1, 'a', NULL, 'b'), uuid() = uuid(), levenshtein('ab', 'cde', 2) => [4,3,1,b,false,-1]
           DATE '2024-01-31' + INTERVAL '1' MONTH, DATE '2024-01-31' - INTERVAL 36 HOURS, DATE '2024-01-31' + 2 * INTERVAL '1-1' YEAR TO MONTH => [2024-02-29,2024-01-29 12:00:00,2026-03-31]
           months_between('1997-02-28 10:30:00', '1996-10-30'), timestampdiff(MONTH, DATE '2024-01-31', DATE '2024-02-29'), next_day('2024-02-29', 'th') => [3.94959677,0,2024-03-07]
           to_timestamp('5 feb 24 1:02 PM', 'd MMM yy h:mm a'), to_date('20240229', 'yyyyMMdd'), try_to_timestamp('2023-02-29', 'y-M-d') => [2024-02-05 13:02:00,2024-02-29,null]

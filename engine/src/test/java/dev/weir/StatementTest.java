@@ -42,6 +42,20 @@ class StatementTest extends EngineFixture {
   }
 
   @Test
+  void aCharColumnComparesAsIfPaddedAndKeepsItsDeclaration() {
+    weir.sql(
+        "create table c (a char(3) comment 'code', b char(5), v varchar(3)); insert into c values ('x', 'x', 'x'), (default, 'y', 'y')");
+    assertThat(
+            rows(
+                "select a = 'x', a = b, a in ('z', 'x    '), a < 'x', a = v, length(a) from c where b = 'x'"))
+        .containsExactly("[true,true,true,false,false,3]");
+    assertThat(rows("select count(*) from (select a z from c) q(y) join c on y = b where y = 'x'"))
+        .containsExactly("[1]");
+    assertThat(rows("describe c"))
+        .containsExactly("[a,char(3),code]", "[b,char(5),null]", "[v,varchar(3),null]");
+  }
+
+  @Test
   void aFailedInsertChangesNothing() {
     weir.sql("create table t (id int not null, name varchar(3)); insert into t values (1, 'a')");
     Map.of(
@@ -151,7 +165,6 @@ class StatementTest extends EngineFixture {
         "create table t (a int) partitioned by (a)",
         "create table t (a array<int>)",
         "create global temp view v as select 1",
-        "create temp view v using csv options (path 'x')",
         "insert into t partition (a = 1) values (1)",
         "from range(1) select id",
         "with recursive r(n) as (select 1) table r",

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
@@ -23,6 +24,10 @@ public final class Main {
       case "analytics" -> jmh(AnalyticsBenchmark.class, rest);
       case "functions" -> jmh(FunctionsBenchmark.class, rest);
       case "tpch" -> jmh(TpchBenchmark.class, rest);
+      case "planning" ->
+          jmh(
+              TpchBenchmark.class,
+              Stream.concat(Stream.of("explain=true", "rounds=100"), rest.stream()).toList());
       case "collections" -> jmh(CollectionsBenchmark.class, rest);
       case "shuffle" -> jmh(ShuffleBenchmark.class, rest);
       case "spill" -> jmh(SpillBenchmark.class, rest);
@@ -30,7 +35,7 @@ public final class Main {
       case "cancel" -> CancelLatency.run();
       default -> {
         System.err.println(
-            "Suites: operators, tpch, analytics, functions, collections, shuffle, spill, limits, cancel.");
+            "Suites: operators, tpch, planning, analytics, functions, collections, shuffle, spill, limits, cancel.");
         System.exit(2);
       }
     }

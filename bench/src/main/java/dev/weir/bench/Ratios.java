@@ -48,9 +48,9 @@ final class Ratios {
     out.printf("%n%-18s %9s", "median ms", WEIR);
     others.forEach(other -> out.printf(" %22s %7s", other, "ratio"));
     cases.forEach((name, times) -> {
-      out.printf("%n%-18s %9.0f", name, time(times, WEIR));
+      out.printf("%n%-18s %9.1f", name, time(times, WEIR));
       others.forEach(
-          other -> out.printf(" %22.0f %6.2fx", time(times, other), ratio(times, other)));
+          other -> out.printf(" %22.1f %6.2fx", time(times, other), ratio(times, other)));
     });
     out.println();
     for (String other : others) {

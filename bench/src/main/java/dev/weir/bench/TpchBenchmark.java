@@ -38,6 +38,10 @@ public class TpchBenchmark {
   @Param("memory")
   public String source;
 
+  /** Whether to time only {@code EXPLAIN}: parsing, planning and printing the plan. */
+  @Param("false")
+  public boolean explain;
+
   @Param({"weir", "duckdb"})
   public String subject;
 
@@ -54,19 +58,24 @@ public class TpchBenchmark {
             subject.equals("weir") ? memory : peerMemory,
             "TPC-H " + scale + " " + source,
             opened -> prepare(opened, folder));
-    sql = Tpch.query(job);
+    sql = text(job);
   }
 
   private void prepare(Peer opened, Path folder) {
     Tpch.TABLES.forEach(
         table -> opened.table(table, Tpch.file(folder, table), source.equals("memory")));
     for (int query = 0; query < rounds * Tpch.QUERIES; query++) {
-      opened.answer(Tpch.query(1 + query % Tpch.QUERIES));
+      opened.answer(text(1 + query % Tpch.QUERIES));
     }
+  }
+
+  private String text(int query) {
+    return (explain ? "EXPLAIN " : "") + Tpch.query(query);
   }
 
   @Benchmark
   public String query() {
-    return Answers.check("TPC-H " + job + " at " + scale, peer.answer(sql));
+    String answer = peer.answer(sql);
+    return explain ? answer : Answers.check("TPC-H " + job + " at " + scale, answer);
   }
 }

@@ -48,9 +48,9 @@ public record Statements(Session session) {
       case Statement.Describe describe -> {
         return rows(
             "col_name STRING, data_type STRING, comment STRING",
-            session.analyze(describe.query()).schema().fields().stream()
-                .map(field ->
-                    new @Nullable Object[] {field.name(), field.dataType().simpleString(), null})
+            session.analyze(describe.query()).declarations().stream()
+                .map(column ->
+                    new @Nullable Object[] {column.field().name(), column.type(), column.comment()})
                 .toList());
       }
       case Statement.Reset reset -> session.reset(reset.key());
@@ -113,7 +113,7 @@ public record Statements(Session session) {
             .orElseThrow(() -> catalog.unknown(statement.name(), statement.position()));
     cache.enable();
     try {
-      Limits.withinStack(() -> cache.tables(true));
+      Limits.withinStack(() -> cache.tables(!statement.lazy()));
     } catch (WeirException e) {
       cache.disable();
       if (query != null) {

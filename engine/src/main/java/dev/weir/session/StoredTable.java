@@ -44,6 +44,7 @@ final class StoredTable implements Cache {
     relation =
         session
             .analyze(new QueryTree.Stored(new LiteralTable(name, schema, List.of())))
+            .declared(columns)
             .cachedIn(this);
   }
 

@@ -44,8 +44,7 @@ record TableChanges(Session session) {
             ? create.columns()
             : rows.schema().fields().stream()
                 .map(field ->
-                    new Statement.Column(
-                        new StructField(field.name(), field.dataType(), true), 0, false))
+                    new Statement.Column(new StructField(field.name(), field.dataType(), true)))
                 .toList();
     requireDistinct(
         columns.stream().map(column -> column.field().name()).toList(), create.position());

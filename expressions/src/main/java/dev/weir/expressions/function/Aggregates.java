@@ -1,5 +1,7 @@
 package dev.weir.expressions.function;
 
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
 import dev.weir.expressions.Literal;
@@ -56,6 +58,12 @@ public final class Aggregates {
     define("covar_pop", 2, 2, Function.COVAR_POP, Aggregates::doubles, type -> type);
     define("covar_samp", 2, 2, Function.COVAR_SAMP, Aggregates::doubles, type -> type);
     define("corr", 2, 2, Function.CORR, Aggregates::doubles, type -> type);
+    define("regr_sxx", 2, 2, regression(Regression::sxx));
+    define("regr_syy", 2, 2, regression(Regression::syy));
+    define("regr_sxy", 2, 2, regression(Regression::sxy));
+    define("regr_slope", 2, 2, regression(Regression::slope));
+    define("regr_intercept", 2, 2, regression(Regression::intercept));
+    define("regr_r2", 2, 2, regression(Regression::determination));
     define("regr_count", 2, 2, Function.COUNT, Aggregates::doubles, _ -> DataTypes.LongType);
     define("regr_avgy", 2, 2, Function.AVG, all -> paired(all, 0), type -> total(type, 4, 4));
     define("regr_avgx", 2, 2, Function.AVG, all -> paired(all, 1), type -> total(type, 4, 4));
@@ -214,6 +222,17 @@ public final class Aggregates {
   private static List<Expression> hashed(Arguments arguments) {
     Expression value = arguments.repeated(0, 2);
     return List.of(when(Functions.call("isnotnull", value), Functions.call("xxhash64", value)));
+  }
+
+  private static Resolver regression(
+      java.util.function.Function<Regression, Expression> statistic) {
+    return (arguments, modifiers, rows) -> {
+      if (modifiers.distinct()) {
+        throw new WeirException(
+            ErrorCode.UNSUPPORTED, "A regression with DISTINCT is not supported.");
+      }
+      return statistic.apply(new Regression(doubles(arguments), rows));
+    };
   }
 
   private static Resolver end(boolean last) {

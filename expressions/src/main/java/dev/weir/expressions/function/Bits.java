@@ -2,6 +2,7 @@ package dev.weir.expressions.function;
 
 import static dev.weir.expressions.function.ScalarFunction.alias;
 
+import dev.weir.errors.ErrorCode;
 import dev.weir.expressions.Call;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Literal;
@@ -10,6 +11,7 @@ import dev.weir.expressions.kernel.Site;
 import dev.weir.memory.Raw;
 import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
+import dev.weir.vectors.Storage;
 import java.util.List;
 import java.util.function.LongBinaryOperator;
 
@@ -39,6 +41,15 @@ final class Bits {
             "shiftrightunsigned",
             (value, places) -> (int) value >>> places,
             (value, places) -> value >>> places),
+        ScalarFunction.scalar(
+            "bit_get",
+            2,
+            2,
+            all ->
+                all.call(DataTypes.ByteType, integral(all, all.get(0)), all.integer(1))
+                    .mayFailIf(true),
+            call -> new Bit(Storage.of(call.argument(0).type()).width())),
+        alias("getbit", "bit_get"),
         alias("<<", "shiftleft"),
         alias(">>", "shiftright"),
         alias(">>>", "shiftrightunsigned"),
@@ -51,6 +62,15 @@ final class Bits {
                     Signature.INT,
                     all.type(0).equals(Signature.BOOLEAN) ? all.get(0) : integral(all, all.get(0))),
             call -> new Count(Coercion.width(call.argument(0).type()))));
+  }
+
+  private record Bit(int width) implements Scalar {
+    @Override
+    public boolean apply(Site site, long out, long value, long place, long third) {
+      return Integer.compareUnsigned(Raw.getInt(place), width * Byte.SIZE) < 0
+          ? Numbers.putExact(out, 1, Raw.get(value, width) >> Raw.getInt(place) & 1)
+          : site.fail(ErrorCode.INVALID_ARGUMENT);
+    }
   }
 
   private static Expression integral(Arguments arguments, Expression value) {

@@ -43,6 +43,7 @@ final class Conditionals {
         ScalarFunction.rewrite("case of", 3, ANY, Conditionals::choiceByValue),
         ScalarFunction.rewrite("if", 3, 3, Conditionals::choice),
         new ScalarFunction("coalesce", 1, ANY, Conditionals::coalesce, BranchEvaluator::new),
+        ScalarFunction.rewrite("decode", 3, ANY, Conditionals::decode),
         ScalarFunction.rewrite("nvl", 2, 2, Conditionals::coalesce),
         ScalarFunction.rewrite("ifnull", 2, 2, Conditionals::coalesce),
         ScalarFunction.rewrite("nullif", 2, 2, Conditionals::nullIf),
@@ -57,6 +58,19 @@ final class Conditionals {
             "nullifzero", 1, 1, all -> Functions.call("nullif", all.get(0), Literal.of(0))),
         ScalarFunction.rewrite(
             "zeroifnull", 1, 1, all -> Functions.call("coalesce", all.get(0), Literal.of(0))));
+  }
+
+  /** A choice by value, in which a null matches a null. Spark's default is a null string. */
+  private static Expression decode(Arguments arguments) {
+    List<Expression> parts = new ArrayList<>(arguments.all().subList(1, arguments.size()));
+    Expression value = arguments.repeated(0, parts.size());
+    for (int at = 0; at + 1 < parts.size(); at += 2) {
+      parts.set(at, Functions.call("<=>", value, parts.get(at)));
+    }
+    if (parts.size() % 2 == 0) {
+      parts.add(new Literal(null, DataTypes.StringType));
+    }
+    return Functions.call("case", parts);
   }
 
   private static List<Expression> conditions(Arguments arguments) {

@@ -44,6 +44,8 @@ final class DateConversions {
         rewrite("current_timezone", 0, 0, _ -> Literal.of("UTC")),
         Signature.of(DATE, "make_date", INT, INT, INT).mayFail().is(DateConversions::makeDate),
         rewrite("make_timestamp", 6, 7, DateConversions::makeTimestamp),
+        alias("make_timestamp_ltz", "make_timestamp"),
+        rewrite("convert_timezone", 2, 3, DateConversions::convertZone),
         rewrite("make_timestamp_ntz", 6, 6, all -> Casts.cast(makeTimestamp(all), LOCAL)),
         Signature.of(LONG, "time of day", INT, INT, new DecimalType(16, 6))
             .mayFail()
@@ -83,6 +85,13 @@ final class DateConversions {
             .means(all -> call("date_format", all.get(0), Literal.of("E"))),
         Signature.of(STRING, "monthname", DATE)
             .means(all -> call("date_format", all.get(0), Literal.of("MMM"))));
+  }
+
+  private static Expression convertZone(Arguments arguments) {
+    int last = arguments.size() - 1;
+    Expression time = Casts.cast(arguments.as(last, LOCAL), TIMESTAMP);
+    Expression utc = last == 1 ? time : call("to_utc_timestamp", time, arguments.get(0));
+    return Casts.cast(call("from_utc_timestamp", utc, arguments.get(last - 1)), LOCAL);
   }
 
   private static Evaluator now(Call call, Lane lane) {

@@ -33,7 +33,10 @@ public final class Functions {
         List.of(Comparisons.functions(), Membership.functions(), Extremes.functions()));
     define("conditions and nulls", List.of(Conditionals.functions()));
     define("types", List.of(Casts.functions()));
-    define("strings", List.of(Strings.functions(), Searches.functions(), Texts.functions()));
+    define(
+        "strings",
+        List.of(
+            Strings.functions(), Searches.functions(), Texts.functions(), Formatting.functions()));
     define("patterns", List.of(Patterns.functions(), RegularExpressions.functions()));
     define("encodings and hashes", List.of(Encodings.functions(), Hashes.functions()));
     define("parts of dates", List.of(DateFields.functions()));
@@ -90,6 +93,7 @@ public final class Functions {
 
   static void checkCount(String name, int given, int least, int most) {
     if (given < least || given > most) {
+      LackingFunctions.refuse(name, given);
       String range = most == ScalarFunction.ANY ? " or more" : most > least ? " to " + most : "";
       throw new WeirException(
           ErrorCode.INVALID_ARGUMENT,

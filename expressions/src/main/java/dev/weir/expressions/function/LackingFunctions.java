@@ -13,11 +13,28 @@ final class LackingFunctions {
               + "|transform\\w*|filter|forall|aggregate|reduce|zip_with|stack|sentences|str_to_map|regexp_extract_all|histogram_numeric|window\\w*");
   private static final Pattern OTHERS =
       Pattern.compile(
-          "regr_\\w+|try_(sum|avg)|skewness|kurtosis|mode|listagg|string_agg|count_min_sketch|approx_top_k\\w*|(hll|theta|kll|bitmap)_\\w+"
-              + "|(try_)?(make_\\w*interval|aes_\\w+|to_number|to_binary|reflect|parse_url|url_decode|validate_utf8)|to_(char|varchar)|java_method"
-              + "|collat(e|ion)|input_file_\\w+|current_(user|catalog|database|schema|time)|session_\\w+|identifier|mask|luhn_check|assert_true|raise_error");
+          "try_(sum|avg|make_timestamp\\w*)|skewness|kurtosis|mode|listagg|string_agg|count_min_sketch|approx_top_k\\w*|(hll|theta|kll|bitmap|tuple|st)_\\w+"
+              + "|(try_)?(make_\\w*interval|aes_\\w+|to_number|to_binary|reflect|parse_url|url_(de|en)code|validate_utf8)|to_(char|varchar)|java_method"
+              + "|collat(e|ion)|input_file_\\w+|current_(user|path|time)|session_\\w+|identifier|mask|luhn_check|assert_true|raise_error"
+              + "|(is|make)_valid_utf8|(from|to)_base32|hmac|soundex|quote|jaro_winkler_similarity|counter_diff|time_bucket|timestamp_nanos"
+              + "|localtime|user|version|uniform|randstr|encode|(try_)?(to|make)_time|time_\\w+");
+
+  /** The functions to which Spark can give other numbers of arguments than Weir takes. */
+  private static final Pattern COUNTS =
+      Pattern.compile(
+          "instr/[34]|regexp_instr/3|regexp_replace/4|make_timestamp\\w*/[123]|(min|max)_by/3|(dense_|percent_)?rank/[1-9]|decode/2");
 
   private LackingFunctions() {}
+
+  /** Refuses a form of a function that Weir has in other forms. */
+  static void refuse(String name, int arguments) {
+    if (COUNTS.matcher(name + "/" + arguments).matches()) {
+      throw new WeirException(
+          ErrorCode.UNSUPPORTED,
+          "`%s` is not supported with %d argument%s."
+              .formatted(name, arguments, arguments == 1 ? "" : "s"));
+    }
+  }
 
   /** Refuses a name that is one of them. */
   static void refuse(String name) {

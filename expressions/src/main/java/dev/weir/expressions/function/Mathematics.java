@@ -7,8 +7,10 @@ import static dev.weir.expressions.function.Signature.DOUBLE;
 import static dev.weir.expressions.function.Signature.INT;
 import static dev.weir.expressions.function.Signature.LONG;
 
+import dev.weir.expressions.Call;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Literal;
+import dev.weir.expressions.kernel.RowEvaluator;
 import dev.weir.expressions.kernel.Scalar;
 import dev.weir.expressions.kernel.Site;
 import dev.weir.memory.Raw;
@@ -24,6 +26,9 @@ import java.util.function.DoubleUnaryOperator;
 final class Mathematics {
   private static final double LOG_OF_TWO = StrictMath.log(2);
   private static final int LARGEST_FACTORIAL = 20;
+
+  /** From here on, adding one to a square leaves it as it is. */
+  private static final double HUGE = 0x1p28;
 
   private Mathematics() {}
 
@@ -64,6 +69,22 @@ final class Mathematics {
         unary("sinh", Math::sinh),
         unary("cosh", Math::cosh),
         unary("tanh", Math::tanh),
+        unary("asinh", x -> Math.copySign(inverseSinh(Math.abs(x)), x)),
+        unary("acosh", x -> x < 1 ? Double.NaN : inverseCosh(x)),
+        unary("atanh", x -> 0.5 * (StrictMath.log1p(x) - StrictMath.log1p(-x))),
+        new ScalarFunction(
+            "width_bucket",
+            4,
+            4,
+            all ->
+                all.call(
+                        LONG,
+                        all.as(0, DOUBLE),
+                        all.as(1, DOUBLE),
+                        all.as(2, DOUBLE),
+                        all.as(3, LONG))
+                    .with(Call.Nulls.ANY_TIME),
+            (call, lane) -> new RowEvaluator(call, Mathematics::bucket, lane)),
         unary("degrees", Math::toDegrees),
         unary("radians", Math::toRadians),
         unary("rint", Math::rint),
@@ -114,6 +135,54 @@ final class Mathematics {
           ? site.giveNull()
           : function.apply(site, out, value, 0, 0);
     }
+  }
+
+  /** Here and below, the logarithm is rearranged for each range so that nothing cancels. */
+  private static double inverseSinh(double x) {
+    if (x > HUGE || x < 1 / HUGE) {
+      return x > HUGE ? StrictMath.log(x) + LOG_OF_TWO : x;
+    }
+    double root = Math.sqrt(x * x + 1);
+    return x > 2
+        ? StrictMath.log(2 * x + 1 / (root + x))
+        : StrictMath.log1p(x + x * x / (1 + root));
+  }
+
+  private static double inverseCosh(double x) {
+    if (x > 2) {
+      return x >= HUGE
+          ? StrictMath.log(x) + LOG_OF_TWO
+          : StrictMath.log(2 * x - 1 / (x + Math.sqrt(x * x - 1)));
+    }
+    double excess = x - 1;
+    return StrictMath.log1p(excess + Math.sqrt(2 * excess + excess * excess));
+  }
+
+  /** Numbers equal buckets between two bounds from 1; 0 is before them, and one more after. */
+  private static boolean bucket(Site site, long out, long[] values) {
+    if (values[0] == 0 || values[1] == 0 || values[2] == 0 || values[3] == 0) {
+      return false;
+    }
+    double value = Raw.getDouble(values[0]);
+    double from = Raw.getDouble(values[1]);
+    double to = Raw.getDouble(values[2]);
+    long buckets = Raw.getLong(values[3]);
+    if (buckets <= 0
+        || buckets == Long.MAX_VALUE
+        || Double.isNaN(value)
+        || from == to
+        || !Double.isFinite(from)
+        || !Double.isFinite(to)) {
+      return false;
+    }
+    boolean before = from < to ? value < from : value > from;
+    boolean after = from < to ? value >= to : value <= to;
+    return Numbers.putExact(
+        out,
+        8,
+        before
+            ? 0
+            : after ? buckets + 1 : (long) ((double) buckets * (value - from) / (to - from)) + 1);
   }
 
   private static boolean logToBase(Site site, long out, long base, long value, long third) {

@@ -3,6 +3,7 @@ package dev.weir.expressions.function;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.Expression;
+import dev.weir.expressions.Expressions;
 import dev.weir.expressions.Literal;
 import dev.weir.expressions.aggregate.AggregateCall.Function;
 import dev.weir.expressions.aggregate.Aggregation;
@@ -18,7 +19,8 @@ final class Percentiles {
 
   /** Gives the point between the two values that are nearest to the fraction. */
   static Expression interpolated(Arguments arguments, Modifiers modifiers, Aggregator rows) {
-    if (arguments.size() == 3 && modifiers.integer(arguments, 2) != 1) {
+    if (arguments.size() == 3
+        && (!Expressions.isConstant(arguments.get(2)) || modifiers.integer(arguments, 2) != 1)) {
       throw new WeirException(
           ErrorCode.UNSUPPORTED, "Percentiles with frequencies are not supported.");
     }

@@ -6,6 +6,8 @@ import dev.weir.expressions.Call;
 import dev.weir.expressions.Literal;
 import dev.weir.expressions.kernel.Evaluator;
 import dev.weir.expressions.kernel.Lane;
+import dev.weir.expressions.kernel.RowEvaluator;
+import dev.weir.expressions.kernel.Site;
 import dev.weir.memory.Raw;
 import dev.weir.types.DataType;
 import dev.weir.vectors.Batch;
@@ -13,6 +15,7 @@ import dev.weir.vectors.Vector;
 import dev.weir.vectors.hash.SparkHash;
 import java.util.List;
 import java.util.Random;
+import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +28,23 @@ final class RandomNumbers {
     return List.of(
         random("rand", Random::nextDouble),
         random("randn", Random::nextGaussian),
-        ScalarFunction.alias("random", "rand"));
+        ScalarFunction.alias("random", "rand"),
+        new ScalarFunction(
+            "uuid",
+            0,
+            0,
+            all -> all.call(Signature.STRING, Literal.of(seed(all))).with(Call.Effect.VOLATILE),
+            (call, lane) -> new RowEvaluator(call, RandomNumbers::uuid, lane)));
+  }
+
+  /** Writes one of version 4. Its call has a seed only so that no two calls are taken for one. */
+  private static boolean uuid(Site site, long out, long[] unused) {
+    ThreadLocalRandom random = ThreadLocalRandom.current();
+    site.startText()
+        .append(
+            new UUID(
+                (random.nextLong() & ~0xF000L) | 0x4000, random.nextLong() >>> 2 | Long.MIN_VALUE));
+    return site.finishText(out);
   }
 
   private static ScalarFunction random(String name, ToDoubleFunction<Random> draw) {

@@ -3,6 +3,7 @@ package dev.weir.expressions.function;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.Call;
+import dev.weir.expressions.Literal;
 import dev.weir.expressions.kernel.Evaluator;
 import dev.weir.expressions.kernel.Lane;
 import dev.weir.expressions.kernel.ScalarEvaluator;
@@ -27,6 +28,9 @@ final class RowFunctions {
             0,
             arguments -> arguments.call(DataTypes.LongType).with(Call.Effect.VOLATILE),
             RowFunctions::position),
+        ScalarFunction.rewrite("current_schema", 0, 0, _ -> Literal.of("default")),
+        ScalarFunction.alias("current_database", "current_schema"),
+        ScalarFunction.rewrite("current_catalog", 0, 0, _ -> Literal.of("spark_catalog")),
         new ScalarFunction(
             "at most one",
             1,

@@ -63,7 +63,10 @@ final class Texts {
         alias("char", "chr"),
         Signature.of(STRING, "translate", STRING, STRING, STRING)
             .is(Translation::new, Texts::translate),
-        Signature.of(INT, "levenshtein", STRING, STRING).is(Workspace::buffer, Texts::editDistance),
+        Signature.of(INT, "levenshtein", STRING, STRING, INT)
+            .orElse(Integer.MAX_VALUE)
+            .is(Workspace::buffer, Texts::editDistance),
+        Signature.of(INT, "find_in_set", STRING, STRING).is(Texts::findInSet),
         new ScalarFunction(
             "concat_ws",
             1,
@@ -213,7 +216,24 @@ final class Texts {
       site.spend(last - row);
       nextDistances(row, last, Utf8.codePoint(at, next));
     }
-    return Numbers.putExact(out, 4, Raw.getInt(last));
+    return Numbers.putExact(out, 4, Raw.getInt(last) > Raw.getInt(third) ? -1 : Raw.getInt(last));
+  }
+
+  private static boolean findInSet(Site site, long out, long value, long list, long third) {
+    int length = Views.length(value);
+    long start = Views.data(list);
+    long end = start + Views.length(list);
+    int item = 1;
+    for (long at = start; at <= end; at++) {
+      if (at == end || Raw.getByte(at) == ',') {
+        if (at - start == length && Utf8.same(start, Views.data(value), length)) {
+          return Numbers.putExact(out, 4, item);
+        }
+        item++;
+        start = at + 1;
+      }
+    }
+    return Numbers.putExact(out, 4, 0);
   }
 
   private static void nextDistances(long row, long last, int point) {

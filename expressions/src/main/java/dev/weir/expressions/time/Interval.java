@@ -4,6 +4,8 @@ import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.SqlText;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Locale;
 import java.util.NoSuchElementException;
@@ -23,6 +25,7 @@ public record Interval(int months, long micros, boolean timed) {
       Pattern.compile(
           "\\s*([-+]?)\\s*'\\s*([-+]?)([^']{1,80}?)\\s*'\\s*([a-z]+)\\s+to\\s+([a-z]+)\\s*");
   private static final Pattern QUOTED = Pattern.compile("\\s*'\\s*(?:interval\\s)?([^']*)'\\s*");
+  private static final Pattern WORD = Pattern.compile("[a-z]+");
   private static final List<Unit> FIELDS =
       List.of(Unit.YEAR, Unit.MONTH, Unit.DAY, Unit.HOUR, Unit.MINUTE, Unit.SECOND);
 
@@ -46,6 +49,39 @@ public record Interval(int months, long micros, boolean timed) {
               + SqlText.shorten(written)
               + " is not a valid interval. Write one such as INTERVAL 3 DAYS.");
     }
+  }
+
+  /** Writes what follows INTERVAL in the standard form: {@code '1 02:00' DAY TO MINUTE}. */
+  public static String label(String written) {
+    IntSummaryStatistics named =
+        WORD.matcher(written.toLowerCase(Locale.ROOT))
+            .results()
+            .flatMap(word -> Unit.named(word.group()).stream())
+            .mapToInt(unit ->
+                FIELDS.indexOf(
+                    FIELDS.contains(unit)
+                        ? unit
+                        : unit.months > 0
+                            ? Unit.MONTH
+                            : unit.isShorterThanADay() ? Unit.SECOND : Unit.DAY))
+            .summaryStatistics();
+    Interval interval = parse(written);
+    int first = named.getMin();
+    int last = named.getMax();
+    if (FIELDS.get(first).months > 0 && FIELDS.get(last).months == 0) {
+      return written;
+    }
+    BigDecimal rest = BigDecimal.valueOf(interval.months + interval.micros);
+    StringBuilder text = new StringBuilder(rest.signum() < 0 ? "'-" : "'");
+    for (int field = first; field <= last; field++) {
+      BigDecimal size = BigDecimal.valueOf(FIELDS.get(field).months + FIELDS.get(field).micros);
+      BigDecimal count = rest.abs().divide(size, field == last ? 6 : 0, RoundingMode.DOWN);
+      rest = rest.abs().remainder(size);
+      text.append(field > first ? SEPARATORS.charAt(field) : "")
+          .append(FIELDS.get(field).isShorterThanADay() && count.longValue() < 10 ? "0" : "")
+          .append(count.stripTrailingZeros().toPlainString());
+    }
+    return text + "' " + FIELDS.get(first) + (first == last ? "" : " TO " + FIELDS.get(last));
   }
 
   private static Interval parts(String text) {

@@ -174,9 +174,8 @@ public final class Analyzer {
     List<String> parts = named.parts();
     Position position = named.position();
     String name = String.join(".", parts);
-    boolean plain =
-        parts.size() == 1 || (parts.size() == 2 && parts.getFirst().equalsIgnoreCase("default"));
-    Relation relation = plain ? find(parts.getLast(), parts.size() == 1, position) : null;
+    Relation relation =
+        Scope.isBare(parts) ? find(parts.getLast(), parts.size() == 1, position) : null;
     if (relation != null) {
       return reshaping.alias(relation, parts.getLast(), null, position);
     }

@@ -98,6 +98,7 @@ final class Deferred {
     final Spec spec;
     final List<ColumnRef> columns = new ArrayList<>();
     final List<Windowing> calls = new ArrayList<>();
+    final Map<Windowing, ColumnRef> known = new HashMap<>();
 
     Window(Spec spec) {
       this.spec = spec;
@@ -159,13 +160,14 @@ final class Deferred {
   ColumnRef window(List<Expression> partition, List<LogicalPlan.Order> order, Windowing call) {
     int depth = depth(read(partition, order, List.of(call))) + 1;
     Window window = windows.computeIfAbsent(new Spec(partition, order, depth), Window::new);
-    int known = window.calls.indexOf(call);
-    if (known >= 0 && call.arguments().stream().noneMatch(Expressions::isVolatile)) {
-      return window.columns.get(known);
+    ColumnRef known = window.known.get(call);
+    if (known != null && call.arguments().stream().noneMatch(Expressions::isVolatile)) {
+      return known;
     }
     ColumnRef column = ids.column(call.call().sql(), call.type(), call.nullable());
     window.columns.add(column);
     window.calls.add(call);
+    window.known.put(call, column);
     steps.put(column.index(), window);
     depths.put(column.index(), depth);
     return column;
@@ -273,6 +275,7 @@ final class Deferred {
     }
     LogicalPlan plan =
         input instanceof LogicalPlan.Filter(LogicalPlan below, Expression earlier)
+                && Expressions.conjuncts(earlier).size() < Limits.MERGED
             ? LogicalPlan.Filter.of(below, Plans.joined(List.of(earlier), first))
             : LogicalPlan.Filter.of(input, first);
     for (Expression conjunct : later) {

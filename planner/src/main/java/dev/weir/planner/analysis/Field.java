@@ -30,7 +30,11 @@ record Field(
   }
 
   static Field of(String name, ColumnRef column) {
-    return new Field(name, null, column, new Origin(), Visibility.VISIBLE);
+    return of(name, column, new Origin(null));
+  }
+
+  static Field of(String name, ColumnRef column, Origin origin) {
+    return new Field(name, null, column, origin, Visibility.VISIBLE);
   }
 
   boolean isVisible() {

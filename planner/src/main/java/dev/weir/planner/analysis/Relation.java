@@ -9,12 +9,16 @@ import dev.weir.planner.logical.Rewrite;
 import dev.weir.planner.logical.Sharing;
 import dev.weir.planner.syntax.Limits;
 import dev.weir.planner.syntax.Lineage;
+import dev.weir.planner.syntax.Origin;
 import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.QueryTree;
+import dev.weir.planner.syntax.Statement;
 import dev.weir.planner.syntax.Term;
 import dev.weir.types.StructField;
 import dev.weir.types.StructType;
+import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** An analysed query: its plan, and the names of its columns. Immutable. */
 public final class Relation implements QueryTree.Resolved {
@@ -24,7 +28,21 @@ public final class Relation implements QueryTree.Resolved {
   private final int steps;
   private final Lineage lineage;
 
+  /** The plan of the last use in the chain that led here, which needs no more marks for sharing. */
+  private final @Nullable LogicalPlan marked;
+
   Relation(LogicalPlan plan, List<Field> fields, int idCount, int steps, Lineage lineage) {
+    this(plan, fields, idCount, steps, lineage, null);
+  }
+
+  private Relation(
+      LogicalPlan plan,
+      List<Field> fields,
+      int idCount,
+      int steps,
+      Lineage lineage,
+      @Nullable LogicalPlan marked) {
+    this.marked = marked;
     Limits.checkSteps(steps);
     this.plan = plan;
     this.fields = fields;
@@ -32,7 +50,11 @@ public final class Relation implements QueryTree.Resolved {
     this.steps = steps;
     this.lineage = lineage;
     if (fields.size() > Limits.COLUMNS) {
-      Limits.checkColumns(visible().size());
+      int visible = 0;
+      for (Field field : fields) {
+        visible += field.isVisible() ? 1 : 0;
+      }
+      Limits.checkColumns(visible);
     }
   }
 
@@ -53,8 +75,37 @@ public final class Relation implements QueryTree.Resolved {
                 && above.input() == below.input());
     // Each operation takes an id too, so that the count of ids bounds the size of the plan.
     ids.reserve(merged ? 0 : 1);
-    return new Relation(
-        next, nextFields, ids.count(), steps + (merged ? 0 : 1), new Lineage(lineage));
+    return then(next, nextFields, ids, steps + (merged ? 0 : 1));
+  }
+
+  Relation then(LogicalPlan next, List<Field> nextFields, ColumnIds ids, int depth) {
+    return new Relation(next, nextFields, ids.count(), depth, new Lineage(lineage), marked);
+  }
+
+  /** Returns the same columns, as a table declared them. */
+  public Relation declared(List<Statement.Column> declarations) {
+    List<Field> declared = new ArrayList<>();
+    for (Field field : visible()) {
+      declared.add(
+          Field.of(field.name(), field.column(), new Origin(declarations.get(declared.size()))));
+    }
+    return new Relation(plan, declared, idCount, steps, lineage);
+  }
+
+  /** Returns each column as its table declared it, or else as if one had. */
+  public List<Statement.Column> declarations() {
+    List<StructField> columns = schema().fields();
+    List<Statement.Column> all = new ArrayList<>();
+    for (Field field : visible()) {
+      StructField column = columns.get(all.size());
+      Statement.Column declared = field.origin().declared();
+      all.add(
+          declared == null || !declared.field().dataType().equals(column.dataType())
+              ? new Statement.Column(column)
+              : new Statement.Column(
+                  column, declared.length(), declared.padded(), declared.comment()));
+    }
+    return all;
   }
 
   /**
@@ -64,15 +115,15 @@ public final class Relation implements QueryTree.Resolved {
    */
   Relation reused(int firstId, ColumnIds ids) {
     int offset = ids.reserve(idCount - firstId) - firstId;
-    LogicalPlan marked = Sharing.mark(plan, this);
+    LogicalPlan use = Sharing.mark(plan, this, marked);
     if (offset == 0) {
-      return new Relation(marked, fields, ids.count(), steps, lineage);
+      return new Relation(use, fields, ids.count(), steps, lineage, use);
     }
     Rewrite shift =
         Rewrite.ofColumns(column ->
             column.index() < firstId ? column : column.withIndex(column.index() + offset));
     return new Relation(
-        Plans.mapAll(marked, shift),
+        Plans.mapAll(use, shift),
         fields.stream().map(field -> field.with(shift.column(field.column()))).toList(),
         ids.count(),
         steps,

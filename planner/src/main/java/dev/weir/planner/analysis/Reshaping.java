@@ -53,7 +53,7 @@ record Reshaping(Analyzer analyzer) {
                   columns.get(fields.size()),
                   name,
                   field.column(),
-                  new Origin(),
+                  field.origin().renamed(),
                   Visibility.VISIBLE));
     }
     return input.then(input.plan(), fields, ids());
@@ -179,7 +179,8 @@ record Reshaping(Analyzer analyzer) {
     Extension computed = new Extension(ids());
     TermResolver resolver = withWindows(resolver(input, false, "in withColumn"));
     Expression value = resolver.resolve(term);
-    Field added = Field.of(name, computed.column(value, name));
+    Field added =
+        Field.of(name, computed.column(value, name), new Origin(resolver.declaration(term)));
     List<Field> fields =
         replace(input, field -> field.name().equalsIgnoreCase(name), _ -> List.of(added));
     if (fields.stream().noneMatch(field -> field.origin().equals(added.origin()))) {
@@ -194,7 +195,7 @@ record Reshaping(Analyzer analyzer) {
         replace(
             input,
             field -> field.name().equalsIgnoreCase(from),
-            field -> List.of(Field.of(to, field.column()))),
+            field -> List.of(Field.of(to, field.column(), field.origin().renamed()))),
         ids());
   }
 

@@ -90,7 +90,16 @@ final class Scope {
     }
     return qualifier.isEmpty()
         ? field.visibility() != Visibility.QUALIFIED
-        : qualifier.size() == 1 && qualifier.getFirst().equalsIgnoreCase(field.qualifier());
+        : isBare(qualifier) && qualifier.getLast().equalsIgnoreCase(field.qualifier());
+  }
+
+  /** Returns whether a table's name has nothing before it but the one schema and catalog. */
+  static boolean isBare(List<String> parts) {
+    int count = parts.size();
+    return count == 1
+        || (count <= 3
+            && parts.get(count - 2).equalsIgnoreCase("default")
+            && (count == 2 || parts.getFirst().equalsIgnoreCase("spark_catalog")));
   }
 
   /** Returns the one field that a reference means, or null if it means none. */
@@ -195,8 +204,7 @@ final class Scope {
     }
     Scope own = new Scope(found, false);
     Set<Field> left = new HashSet<>();
-    star.except()
-        .forEach(name -> left.add(own.require(new Term.Name(List.of(name), star.position()))));
+    star.except().forEach(name -> left.add(own.require(name)));
     return left.isEmpty() ? found : found.stream().filter(field -> !left.contains(field)).toList();
   }
 }

@@ -125,14 +125,12 @@ final class SelectAnalyzer {
       selected.put(value, column);
       Field source = item.source();
       fields.add(
-          source == null
-              ? Field.of(item.name(), column)
-              : new Field(
-                  item.name(),
-                  source.qualifier(),
-                  column,
-                  source.origin(),
-                  Field.Visibility.VISIBLE));
+          new Field(
+              item.name(),
+              source == null ? null : source.qualifier(),
+              column,
+              item.origin(),
+              Field.Visibility.VISIBLE));
     }
     return fields;
   }

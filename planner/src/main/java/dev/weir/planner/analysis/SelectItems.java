@@ -7,6 +7,7 @@ import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
 import dev.weir.planner.syntax.Labels;
 import dev.weir.planner.syntax.Limits;
+import dev.weir.planner.syntax.Origin;
 import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.Term;
@@ -28,7 +29,8 @@ final class SelectItems {
    *
    * @param source the input's field, if the item is nothing more
    */
-  record Item(String name, Expression value, @Nullable Field source, Position position) {}
+  record Item(
+      String name, Expression value, @Nullable Field source, Origin origin, Position position) {}
 
   private final Scope scope;
   private final Deferred deferred;
@@ -65,14 +67,17 @@ final class SelectItems {
         }
         resolver
             .expand(star)
-            .forEach(
-                field -> items.add(new Item(field.name(), field.column(), field, star.position())));
+            .forEach(field ->
+                items.add(
+                    new Item(
+                        field.name(), field.column(), field, field.origin(), star.position())));
       } else {
         Field source =
             term instanceof Term.Name || term instanceof Term.FrameColumn ? scope.find(term) : null;
         Expression value = source == null ? resolver.resolve(term) : source.column();
         byTerm.put(term, items.size());
-        items.add(new Item(labels.item(term), value, source, term.position()));
+        Origin origin = source == null ? new Origin(resolver.declaration(term)) : source.origin();
+        items.add(new Item(labels.item(term), value, source, origin, term.position()));
       }
       Limits.checkColumns(items.size());
     }
@@ -98,9 +103,8 @@ final class SelectItems {
     }
     ColumnRef held = deferred.value(value);
     for (int position : named) {
-      items.set(
-          position,
-          new Item(items.get(position).name(), held, null, items.get(position).position()));
+      Item item = items.get(position);
+      items.set(position, new Item(item.name(), held, null, item.origin(), item.position()));
     }
     return held;
   }

@@ -11,6 +11,7 @@ import dev.weir.planner.logical.ColumnIds;
 import dev.weir.planner.logical.Conditions;
 import dev.weir.planner.logical.Extension;
 import dev.weir.planner.logical.LogicalPlan;
+import dev.weir.planner.syntax.Limits;
 import dev.weir.planner.syntax.Lineage;
 import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.QueryTree;
@@ -37,8 +38,9 @@ record SetOperations(ColumnIds ids) {
     for (int at = 0; at < inputs.size(); at++) {
       Relation input = inputs.get(at);
       List<Expression> cast = cast(rows.get(at), types);
-      // A chain of unions stays one operation, whatever its length.
-      if (input.plan() instanceof LogicalPlan.Union inner && inner.columns().equals(cast)) {
+      if (input.plan() instanceof LogicalPlan.Union inner
+          && inner.inputs().size() < Limits.MERGED
+          && inner.columns().equals(cast)) {
         plans.addAll(inner.inputs());
         values.addAll(inner.values());
         steps = Math.max(steps, input.steps());
@@ -56,7 +58,7 @@ record SetOperations(ColumnIds ids) {
     }
     LogicalPlan union =
         new LogicalPlan.Union(plans, fields.stream().map(Field::column).toList(), values);
-    return new Relation(union, fields, ids.count(), steps, new Lineage(first.lineage()));
+    return first.then(union, fields, ids, steps);
   }
 
   /**

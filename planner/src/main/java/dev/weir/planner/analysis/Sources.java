@@ -75,7 +75,9 @@ record Sources(Analyzer analyzer) {
 
   /** Takes {@code range(end)} or {@code range(start, end[, step[, partitions]])}. */
   Relation function(QueryTree.TableFunction call) {
-    if (call.name().matches("(pos)?explode\\w*|inline\\w*|stack|json_tuple|variant_\\w+")) {
+    if (call.name()
+        .matches(
+            "(pos)?explode\\w*|inline\\w*|stack|json_tuple|collations|sql_keywords|variant_\\w+")) {
       throw call.position()
           .error(ErrorCode.UNSUPPORTED, "Table functions other than range() are not supported.");
     }

@@ -10,8 +10,10 @@ import dev.weir.expressions.function.Casts;
 import dev.weir.expressions.function.Functions;
 import dev.weir.planner.logical.LogicalPlan;
 import dev.weir.planner.logical.Plans;
+import dev.weir.planner.syntax.CallLabels;
 import dev.weir.planner.syntax.Ordering;
 import dev.weir.planner.syntax.Position;
+import dev.weir.planner.syntax.Statement;
 import dev.weir.planner.syntax.Term;
 import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
@@ -20,6 +22,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the terms of one clause into typed expressions. */
 final class TermResolver {
@@ -55,12 +58,14 @@ final class TermResolver {
       case Term.Name _, Term.FrameColumn _, Term.Ordinal _ -> reference(term);
       case Term.Constant constant -> constant.literal();
       case Term.Alias alias -> resolve(alias.operand());
-      case Term.TypedText typed ->
-          term.position()
-              .locate(() ->
-                  analyzer
-                      .constants()
-                      .evaluate(Casts.cast(Literal.of(typed.text()), typed.type())));
+      case Term.TypedText typed -> {
+        Literal time =
+            constant(
+                term.position().locate(() -> Casts.cast(Literal.of(typed.text()), typed.type())),
+                term.position());
+        analyzer.notes().put(term, time.label());
+        yield time;
+      }
       case Term.Cast cast -> {
         Expression operand = resolve(cast.operand());
         yield term.position().locate(() -> Casts.cast(operand, cast.type(), cast.lenient()));
@@ -99,6 +104,21 @@ final class TermResolver {
       }
     }
     throw clause.scope().unknown(term);
+  }
+
+  /** Returns how a table declared the column that a term is, if it is one. */
+  Statement.@Nullable Column declaration(Term term) {
+    if (term instanceof Term.Alias alias) {
+      return declaration(alias.operand());
+    }
+    boolean named = term instanceof Term.Name || term instanceof Term.FrameColumn;
+    for (TermResolver level = this; named && level != null; level = level.analyzer.outer()) {
+      List<Field> found = level.clause.scope().matches(term);
+      if (!found.isEmpty()) {
+        return found.getFirst().origin().declared();
+      }
+    }
+    return null;
   }
 
   /** Resolves a term that must be boolean. */
@@ -163,7 +183,8 @@ final class TermResolver {
     if (RowComparisons.isOne(apply)) {
       return resolve(RowComparisons.expand(apply));
     }
-    List<Expression> arguments = arguments(apply);
+    List<Expression> arguments = new CharPadding(this).pad(apply, arguments(apply));
+    CallLabels.note(apply, arguments).ifPresent(note -> analyzer.notes().put(apply, note));
     Expression call = apply.position().locate(() -> Functions.call(apply.function(), arguments));
     if (apply.distinct()) {
       throw apply

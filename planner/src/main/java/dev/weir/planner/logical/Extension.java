@@ -6,6 +6,7 @@ import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
 import dev.weir.expressions.SqlText;
+import dev.weir.planner.syntax.Limits;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -52,7 +53,7 @@ public final class Extension {
     if (columns.isEmpty()) {
       return input;
     }
-    if (input instanceof LogicalPlan.Extend last) {
+    if (input instanceof LogicalPlan.Extend last && last.columns().size() < Limits.MERGED) {
       Set<Integer> read = Plans.ids(values);
       if (last.columns().stream().noneMatch(column -> read.contains(column.index()))) {
         return new LogicalPlan.Extend(

@@ -71,8 +71,12 @@ final class QueryBuilder {
     if (query.limit != null || query.offset != null) {
       body = new QueryTree.Limit(body, optional(query.offset), optional(query.limit));
     }
+    return with(query.namedQuery(), body);
+  }
+
+  QueryTree with(List<SqlParser.NamedQueryContext> queries, QueryTree body) {
     List<Aliased> definitions = new ArrayList<>();
-    for (SqlParser.NamedQueryContext named : query.namedQuery()) {
+    for (SqlParser.NamedQueryContext named : queries) {
       definitions.add(
           new Aliased(
               query(named.query()),

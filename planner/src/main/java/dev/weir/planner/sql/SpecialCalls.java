@@ -36,6 +36,7 @@ final class SpecialCalls {
               trim.LEADING() != null ? "ltrim" : trim.TRAILING() != null ? "rtrim" : "trim",
               operands,
               position);
+      case SqlParser.PositionContext _ -> new Term.Apply("locate", operands, position);
       default ->
           new Term.Apply(call.getStart().getText().toLowerCase(Locale.ROOT), operands, position);
     };

@@ -1,14 +1,17 @@
 package dev.weir.planner.sql;
 
 import dev.weir.errors.ErrorCode;
+import dev.weir.expressions.Literal;
 import dev.weir.planner.sql.grammar.SqlParser;
 import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.Statement;
+import dev.weir.planner.syntax.Term;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import org.antlr.v4.runtime.misc.Interval;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +29,7 @@ final class StatementBuilder {
           new Statement.CacheTable(
               Tokens.name(cache.identifier()),
               cache.query() == null ? null : queries.query(cache.query()),
+              cache.LAZY() != null,
               Tokens.position(cache.identifier()));
       case SqlParser.UncacheTableContext uncache ->
           new Statement.UncacheTable(
@@ -56,7 +60,7 @@ final class StatementBuilder {
               name(insert.tableName()),
               Tokens.names(insert.columnNames()),
               insert.NAME() != null,
-              queries.query(insert.query()),
+              queries.with(insert.namedQuery(), withDefaults(queries.query(insert.query()))),
               insert.OVERWRITE() != null,
               Tokens.position(insert.tableName()));
       case SqlParser.TruncateContext truncate ->
@@ -85,6 +89,23 @@ final class StatementBuilder {
           new Statement.Reset(setting(reset, position).key(), position);
       default -> setting(statement, position);
     };
+  }
+
+  /** Every column's default is null. */
+  private static QueryTree withDefaults(QueryTree query) {
+    if (!(query instanceof QueryTree.Rows values)) {
+      return query;
+    }
+    UnaryOperator<Term> cell =
+        term ->
+            term instanceof Term.Name name
+                    && name.parts().size() == 1
+                    && name.last().equalsIgnoreCase("default")
+                ? new Term.Constant(Literal.NULL, term.position())
+                : term;
+    return new QueryTree.Rows(
+        values.rows().stream().map(row -> row.stream().map(cell).toList()).toList(),
+        values.position());
   }
 
   private static Statement.IfTaken ifTaken(SqlParser.StatementContext create) {

@@ -16,7 +16,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.stream.Collectors;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
@@ -155,7 +154,7 @@ final class TermBuilder {
         String label =
             (negated ? "not" : "")
                 + (list.ALL() == null ? "likeany(" : "likeall(")
-                + Labels.of(value)
+                + Labels.of(list.ILIKE() == null ? value : apply("lower", start, value))
                 + ")";
         return patterns.stream()
                 .allMatch(pattern ->
@@ -193,7 +192,9 @@ final class TermBuilder {
           new Term.Star(
               Tokens.names(star.identifier()),
               null,
-              Objects.requireNonNullElse(Tokens.names(star.columnNames()), List.of()),
+              star.qualifiedName().stream()
+                  .<Term>map(name -> new Term.Name(Tokens.names(name.identifier()), position(name)))
+                  .toList(),
               position);
       case SqlParser.BinaryContext binary ->
           apply(
@@ -275,7 +276,9 @@ final class TermBuilder {
     // With a word on nulls, Spark gives these two their short names.
     Apply apply =
         new Apply(
-            call.NULLS().isEmpty() ? name : name.replaceFirst("^(first|last)_value$", "$1"),
+            name.equals("substr") && call.FROM() != null
+                ? "substring"
+                : call.NULLS().isEmpty() ? name : name.replaceFirst("^(first|last)_value$", "$1"),
             terms(
                 Plans.<ParserRuleContext>joined(
                     arguments.subList(0, arguments.size() - (call.filter == null ? 0 : 1)),

@@ -93,6 +93,8 @@ final class TypeNames {
         field.dataType().equals(DataTypes.StringType) && written.NUMBER(0) != null
             ? size(written.NUMBER(0))
             : 0;
-    return new Statement.Column(field, length, length > 0 && !name.equals("varchar"));
+    String comment =
+        column.STRING() == null ? null : ConstantText.string(column.STRING().getText());
+    return new Statement.Column(field, length, length > 0 && !name.equals("varchar"), comment);
   }
 }

@@ -4,7 +4,6 @@ import dev.weir.expressions.SqlText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.StringJoiner;
@@ -16,44 +15,9 @@ public final class Labels {
   /** The note on a frame's offset that has another type than the order's key. */
   public static final String CONVERTED = "converted";
 
-  /** The functions that are casts, and that leave no trace in a label. */
-  private static final Set<String> CASTS =
-      Set.of(
-          "boolean",
-          "tinyint",
-          "smallint",
-          "int",
-          "bigint",
-          "float",
-          "double",
-          "decimal",
-          "date",
-          "timestamp",
-          "binary",
-          "string");
-
   private static final Set<String> RANKS = Set.of("rank", "dense_rank", "percent_rank");
   private static final Set<String> BY_ROWS =
       Set.of("row_number", "rank", "dense_rank", "percent_rank", "ntile");
-
-  private static final Map<String, List<String>> DEFAULT_ARGUMENTS =
-      Map.of(
-          "round",
-          List.of("", "0"),
-          "percentile",
-          List.of("", "", "1"),
-          "percentile_approx",
-          List.of("", "", "10000"),
-          "approx_percentile",
-          List.of("", "", "10000"),
-          "substring",
-          List.of("", "", "2147483647"),
-          "substr",
-          List.of("", "", "2147483647"),
-          "lpad",
-          List.of("", "", " "),
-          "rpad",
-          List.of("", "", " "));
 
   private final Function<Term, @Nullable String> notes;
 
@@ -96,7 +60,9 @@ public final class Labels {
       case Term.Ordinal ordinal -> Integer.toString(ordinal.number());
       case Term.Constant constant -> constant.literal().label();
       case Term.TypedText typed ->
-          typed.type().simpleString().toUpperCase(Locale.ROOT) + " '" + typed.text() + "'";
+          note(
+              typed,
+              typed.type().simpleString().toUpperCase(Locale.ROOT) + " '" + typed.text() + "'");
       case Term.Cast cast -> SqlText.cast(label(cast.operand()), cast.type(), cast.lenient());
       case Term.Apply apply -> call(apply);
     };
@@ -206,13 +172,9 @@ public final class Labels {
   }
 
   private String call(Term.Apply apply) {
-    if (CASTS.contains(apply.function()) && apply.arguments().size() == 1) {
-      return label(apply.arguments().getFirst());
-    }
     if (apply.isRow()) {
       return row(apply.arguments(), "");
     }
-    String function = apply.function();
     if (apply.countsRows()) {
       return "count(1)";
     }
@@ -220,31 +182,6 @@ public final class Labels {
     for (Term argument : apply.operands()) {
       arguments.add((apply.distinct() && arguments.isEmpty() ? "DISTINCT " : "") + label(argument));
     }
-    if (function.matches("(first|last)(_value)?|any_value|approx_count_distinct")
-        && arguments.size() == 2) {
-      arguments.removeLast();
-    }
-    if (function.equals("ilike") && arguments.size() == 3) {
-      arguments.removeLast();
-    }
-    List<String> defaults = DEFAULT_ARGUMENTS.getOrDefault(function, List.of());
-    if (arguments.size() == defaults.size() - 1) {
-      arguments.add(defaults.getLast());
-    }
-    return function.equals("and") || function.equals("or")
-        ? paired(function, arguments)
-        : SqlText.call(function.equals("rlike") ? "RLIKE" : function, arguments);
-  }
-
-  /** Spark holds a list of conditions as a balanced tree of pairs. */
-  private static String paired(String connective, List<String> operands) {
-    int middle = (operands.size() + 1) / 2;
-    return operands.size() == 1
-        ? operands.getFirst()
-        : SqlText.call(
-            connective,
-            List.of(
-                paired(connective, operands.subList(0, middle)),
-                paired(connective, operands.subList(middle, operands.size()))));
+    return CallLabels.of(apply.function(), arguments, note(apply, ""));
   }
 }

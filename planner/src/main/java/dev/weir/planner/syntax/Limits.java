@@ -19,6 +19,12 @@ public final class Limits {
    */
   public static final int PARTS = 1 << 21;
 
+  /**
+   * Consecutive filters, unions or added columns merge into one operation of up to this many. Each
+   * merge copies it, so a longer chain goes on in another.
+   */
+  public static final int MERGED = 256;
+
   private Limits() {}
 
   public static void checkNesting(int depth, Position position) {

@@ -12,11 +12,16 @@ public final class Origin {
 
   private final Origin root;
 
-  public Origin() {
-    this(null, null);
+  private final Statement.@Nullable Column declared;
+
+  /** Starts a column that is, or is another name for, one that a table declared; or null if not. */
+  public Origin(Statement.@Nullable Column declared) {
+    this(null, null, declared);
   }
 
-  private Origin(@Nullable Origin before, @Nullable Lineage side) {
+  private Origin(
+      @Nullable Origin before, @Nullable Lineage side, Statement.@Nullable Column declared) {
+    this.declared = declared;
     this.before = before;
     this.side = side;
     root = before == null ? this : before.root;
@@ -29,7 +34,16 @@ public final class Origin {
 
   /** This column after the given step has entered a join. */
   public Origin joinedAs(Lineage side) {
-    return new Origin(this, side);
+    return new Origin(this, side, declared);
+  }
+
+  /** Returns the origin of the same values under a new name. */
+  public Origin renamed() {
+    return new Origin(declared);
+  }
+
+  public Statement.@Nullable Column declared() {
+    return declared;
   }
 
   /** How surely this is the given column of the given step. */

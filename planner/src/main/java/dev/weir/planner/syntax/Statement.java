@@ -14,7 +14,7 @@ public sealed interface Statement {
   record Explain(QueryTree query, boolean analyze) implements Statement {}
 
   /** Without a query, the view or table of that name is cached. */
-  record CacheTable(String name, @Nullable QueryTree query, Position position)
+  record CacheTable(String name, @Nullable QueryTree query, boolean lazy, Position position)
       implements Statement {}
 
   record UncacheTable(String name, boolean ifExists, Position position) implements Statement {}
@@ -35,7 +35,18 @@ public sealed interface Statement {
    * @param length the n of VARCHAR(n) or CHAR(n), or 0
    * @param padded whether it is a CHAR(n)
    */
-  record Column(StructField field, int length, boolean padded) {}
+  record Column(StructField field, int length, boolean padded, @Nullable String comment) {
+    public Column(StructField field) {
+      this(field, 0, false, null);
+    }
+
+    /** Returns the type as it was written. */
+    public String type() {
+      return length == 0
+          ? field.dataType().simpleString()
+          : (padded ? "char(" : "varchar(") + length + ")";
+    }
+  }
 
   /** Has columns, or else a query that gives them and the first rows. */
   record CreateTable(

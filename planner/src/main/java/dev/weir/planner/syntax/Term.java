@@ -25,7 +25,7 @@ public sealed interface Term {
    * @param pinned if the star was taken from a DataFrame, the columns that it stood for there
    */
   record Star(
-      List<String> qualifier, @Nullable List<Term> pinned, List<String> except, Position position)
+      List<String> qualifier, @Nullable List<Term> pinned, List<Term> except, Position position)
       implements Term {
     public Star(List<String> qualifier, Position position) {
       this(qualifier, null, List.of(), position);

@@ -1,10 +1,10 @@
 package dev.weir.stress.spark;
 
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.FunctionIdentifier;
 import org.apache.spark.sql.catalyst.expressions.BindReferences;
@@ -23,7 +23,7 @@ final class RealSpark implements AutoCloseable {
           .config("spark.driver.bindAddress", "127.0.0.1")
           .config("spark.ui.enabled", "false")
           .config("spark.log.level", "OFF")
-.config("spark.sql.shuffle.partitions", "1")
+          .config("spark.sql.shuffle.partitions", "1")
           .config("spark.sql.session.timeZone", "UTC")
           .config("spark.sql.legacy.timeParserPolicy", "CORRECTED")
           .config("spark.sql.alwaysInlineCommonExpr", "true")
@@ -55,7 +55,11 @@ final class RealSpark implements AutoCloseable {
   /** Returns the examples of every function that Spark has. */
   List<String> examples() {
     return session.catalog().listFunctions().collectAsList().stream()
-        .map(function -> session.sessionState().catalog().lookupFunctionInfo(new FunctionIdentifier(function.name())))
+        .map(function ->
+            session
+                .sessionState()
+                .catalog()
+                .lookupFunctionInfo(new FunctionIdentifier(function.name())))
         .flatMap(function -> function.getExamples().lines())
         .map(String::strip)
         .filter(line -> line.matches("> SELECT .*;"))
@@ -67,11 +71,16 @@ final class RealSpark implements AutoCloseable {
   String answer(String sql) {
     try {
       var frame = session.sql(sql);
-      String[] names = IntStream.range(0, frame.columns().length).mapToObj(at -> "c" + at).toArray(String[]::new);
-      String[] texts = Stream.of(names).map(name -> "CAST(" + name + " AS STRING)").toArray(String[]::new);
+      String[] names =
+          IntStream.range(0, frame.columns().length)
+              .mapToObj(at -> "c" + at)
+              .toArray(String[]::new);
+      String[] texts =
+          Stream.of(names).map(name -> "CAST(" + name + " AS STRING)").toArray(String[]::new);
       return frame.schema().catalogString()
           + frame.toDF(names).selectExpr(texts).collectAsList().stream()
-              .map(row -> IntStream.range(0, row.size()).mapToObj(row::getString).toList().toString())
+              .map(row ->
+                  IntStream.range(0, row.size()).mapToObj(row::getString).toList().toString())
               .sorted()
               .toList();
     } catch (Exception e) {

@@ -42,10 +42,11 @@ class SparkComparisonTest {
   /** These differ from call to call, or have a form of their own among the written ones. */
   private static final Pattern APART =
       Pattern.compile(
-          "rand.*|now|cur.*|localtimestamp|spark_partition_id|monoton.*|(try_)?cast|case|in|between|interval|make_.._interval");
+          "rand.*|uuid|now|cur.*|localtimestamp|spark_partition_id|monoton.*|(try_)?cast|case|in|between|interval|make_.._interval");
 
   /** The second argument of these is a size, so the largest int is not among its values. */
-  private static final Set<String> SIZED = Set.of("lpad", "rpad", "repeat", "space");
+  private static final Set<String> SIZED =
+      Set.of("lpad", "rpad", "repeat", "space", "format_number");
 
   private static Pattern known;
   private static RealSpark spark;

@@ -18,16 +18,17 @@ tableName : (identifier '.')? identifier ;
 statement
     : query                                                                     # queryStatement
     | EXPLAIN (ANALYZE | EXTENDED | FORMATTED)? query                           # explain
-    | CACHE TABLE identifier (AS? query)?                                       # cacheTable
+    | CACHE LAZY? TABLE identifier (AS? query)?                                 # cacheTable
     | UNCACHE TABLE (IF EXISTS)? identifier                                     # uncacheTable
     | CREATE (OR REPLACE)? (TEMPORARY | TEMP)? VIEW (IF NOT EXISTS)? identifier columnNames?
       (COMMENT STRING)? AS query                                                # createView
     | CREATE (OR REPLACE)? TABLE (IF NOT EXISTS)? tableName
       ('(' columnDefinition (',' columnDefinition)* ')')? (USING identifier)? (COMMENT STRING)?
       (AS? query)?                                                              # createTable
-    | INSERT (INTO | OVERWRITE) TABLE? tableName (columnNames | BY NAME)? query # insert
+    | (WITH namedQuery (',' namedQuery)*)?
+      INSERT (INTO | OVERWRITE) TABLE? tableName (columnNames | BY NAME)? query # insert
     | TRUNCATE TABLE tableName                                                  # truncate
-    | DROP (VIEW | TABLE) (IF EXISTS)? tableName                                # drop
+    | DROP (VIEW | TABLE) (IF EXISTS)? tableName PURGE?                         # drop
     | SHOW (TABLES | VIEWS)                                                     # showTables
     | (DESCRIBE | DESC) TABLE? (EXTENDED | FORMATTED)? tableName                # describeTable
     | (DESCRIBE | DESC) QUERY? query                                            # describeQuery
@@ -178,9 +179,11 @@ value
       '(' ((DISTINCT | ALL)? expression ((',' expression)* | FROM value (FOR value)?) (IGNORE NULLS)?)? ')'
       (WITHIN GROUP '(' ORDER BY sortItem ')')? (FILTER '(' WHERE filter=expression ')')?
       ((IGNORE | RESPECT) NULLS)? (OVER windowSpec)?                                # call
-    | (identifier '.')* '*' (EXCEPT columnNames)?                                   # star
+    | (identifier '.')* '*' (EXCEPT '(' qualifiedName (',' qualifiedName)* ')')? # star
     | identifier ('.' identifier)*                                                  # name
     ;
+
+qualifiedName : identifier ('.' identifier)* ;
 
 intervalPart : ('+' | '-')? (NUMBER | STRING) UNIT ;
 
@@ -204,7 +207,7 @@ bareAlias
     | ANY | COMMENT | CUBE | CURRENT | DESCRIBE | FILTER | FOLLOWING | GROUPING | IGNORE
     | INSERT | INTO | NAME | OVER | OVERWRITE | PARTITION | PERCENT | PRECEDING | QUERY
     | RANGE | REPEATABLE | RESET | RESPECT | ROLLUP | ROW | ROWS | SETS | SHOW | SOME | TABLES
-    | TRUNCATE | UNBOUNDED | VIEWS | WITHIN
+    | LAZY | PURGE | TRUNCATE | UNBOUNDED | VIEWS | WITHIN
     ;
 
 clauseWord
@@ -268,6 +271,7 @@ IS : 'IS' ;
 JOIN : 'JOIN' ;
 LAST : 'LAST' ;
 LATERAL : 'LATERAL' ;
+LAZY : 'LAZY' ;
 LEFT : 'LEFT' ;
 LIKE : 'LIKE' ;
 LIMIT : 'LIMIT' ;
@@ -288,6 +292,7 @@ OVERWRITE : 'OVERWRITE' ;
 PARTITION : 'PARTITION' ;
 PERCENT : 'PERCENT' ;
 PRECEDING : 'PRECEDING' ;
+PURGE : 'PURGE' ;
 QUERY : 'QUERY' ;
 RANGE : 'RANGE' ;
 REGEXP : 'REGEXP' ;

@@ -1,0 +1,156 @@
+package dev.weir.planner.syntax;
+
+import static java.util.Map.entry;
+
+import dev.weir.expressions.Call;
+import dev.weir.expressions.Expression;
+import dev.weir.expressions.SqlText;
+import dev.weir.expressions.time.Interval;
+import dev.weir.types.DataTypes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** The names that Spark gives to calls, with its own spellings and the arguments that it adds. */
+public final class CallLabels {
+  /** The note on a sum or difference of a date and a number. */
+  private static final String DAYS = "days";
+
+  /** The note on a sum or difference of a time and an interval. */
+  private static final String SHIFT = "shift";
+
+  /** The note on the padding of bytes. */
+  private static final String BYTES = "bytes";
+
+  /** The functions that are casts, and that leave no trace in a label. */
+  private static final Set<String> CASTS =
+      words(
+          "boolean tinyint smallint int bigint float double decimal date timestamp binary string");
+
+  private static final Set<String> CAPITALS =
+      words(
+          "acos acosh asin asinh atan atan2 atanh cbrt cos cosh cot csc degrees e exp expm1 hypot log10 log1p log2 pi power"
+              + " radians regexp regexp_like rlike sec signum sin sinh spark_partition_id sqrt tan tanh");
+
+  /** Those whose second argument is not shown. */
+  private static final Set<String> SHORTENED =
+      words("first first_value last last_value any_value approx_count_distinct");
+
+  private static final Map<String, String> SIDES =
+      Map.of("trim", "BOTH", "ltrim", "LEADING", "rtrim", "TRAILING");
+
+  private static final String USUAL_PATTERN = "yyyy-MM-dd HH:mm:ss";
+
+  /** By a function and the number of arguments given, the one that is added. */
+  private static final Map<String, String> ADDED =
+      Map.ofEntries(
+          entry("round/1", "0"),
+          entry("bround/1", "0"),
+          entry("percentile/2", "1"),
+          entry("percentile_approx/2", "10000"),
+          entry("approx_percentile/2", "10000"),
+          entry("substring/2", "2147483647"),
+          entry("substr/2", "2147483647"),
+          entry("lpad/2", " "),
+          entry("rpad/2", " "),
+          entry("locate/2", "1"),
+          entry("position/2", "1"),
+          entry("overlay/3", "-1"),
+          entry("months_between/2", "true"),
+          entry("regexp_instr/2", "0"),
+          entry("regexp_extract/2", "1"),
+          entry("regexp_replace/3", "1"),
+          entry("replace/2", ""),
+          entry("from_unixtime/1", USUAL_PATTERN),
+          entry("unix_timestamp/1", USUAL_PATTERN),
+          entry("to_unix_timestamp/1", USUAL_PATTERN));
+
+  private CallLabels() {}
+
+  private static Set<String> words(String text) {
+    return Set.of(text.split(" ", -1));
+  }
+
+  /** Returns what a call's label must know of its arguments' types. */
+  public static Optional<String> note(Term.Apply call, List<Expression> arguments) {
+    String function = call.function();
+    if (function.endsWith("pad")
+        && !arguments.isEmpty()
+        && arguments.getFirst().type().equals(DataTypes.BinaryType)) {
+      return Optional.of(BYTES);
+    }
+    if ((!function.equals("+") && !function.equals("-")) || arguments.size() != 2) {
+      return Optional.empty();
+    }
+    if (arguments.getLast() instanceof Call interval && interval.is("interval")) {
+      return Optional.of(SHIFT);
+    }
+    return arguments.getFirst().type().equals(DataTypes.DateType)
+        ? Optional.of(DAYS)
+        : Optional.empty();
+  }
+
+  static String of(String function, List<String> given, String note) {
+    List<String> arguments = new ArrayList<>(given);
+    int count = arguments.size();
+    if (CASTS.contains(function) && count == 1) {
+      return arguments.getFirst();
+    }
+    if (SIDES.containsKey(function) && count == 2) {
+      return "TRIM(" + SIDES.get(function) + " " + String.join(" FROM ", arguments) + ")";
+    }
+    if (note.equals(SHIFT)) {
+      return String.join(" " + function + " ", arguments);
+    }
+    String added = ADDED.get(function + "/" + count);
+    if (added != null) {
+      arguments.add(note.equals(BYTES) ? "X'00'" : added);
+    } else if ((SHORTENED.contains(function) && count == 2)
+        || (function.equals("ilike") && count == 3)) {
+      arguments.removeLast();
+    }
+    return switch (function) {
+      case "and", "or" -> paired(function, arguments);
+      case "interval" -> "INTERVAL " + Interval.label(String.join(" ", arguments));
+      case "datepart" -> "datepart(" + String.join(" FROM ", arguments) + ")";
+      case "like" ->
+          SqlText.call(function, arguments)
+              + (count == 3 && !arguments.getLast().equals("\\")
+                  ? " ESCAPE '" + arguments.getLast() + "'"
+                  : "");
+      default -> SqlText.call(spelling(function, count, note), arguments);
+    };
+  }
+
+  private static String spelling(String function, int arguments, String note) {
+    boolean capitals =
+        switch (function) {
+          case "ceil", "floor" -> arguments == 1;
+          case "log" -> arguments == 2;
+          default -> CAPITALS.contains(function);
+        };
+    return switch (function) {
+      case "+" -> note.equals(DAYS) ? "date_add" : function;
+      case "-" -> note.equals(DAYS) ? "date_sub" : function;
+      case "dateadd", "date_add" -> arguments == 3 ? "timestampadd" : "date_add";
+      case "datediff", "date_diff" -> arguments == 3 ? "timestampdiff" : function;
+      case "current_database" -> "current_schema";
+      default -> capitals ? function.toUpperCase(Locale.ROOT) : function;
+    };
+  }
+
+  /** Spark holds a list of conditions as a balanced tree of pairs. */
+  private static String paired(String connective, List<String> operands) {
+    int middle = (operands.size() + 1) / 2;
+    return operands.size() == 1
+        ? operands.getFirst()
+        : SqlText.call(
+            connective,
+            List.of(
+                paired(connective, operands.subList(0, middle)),
+                paired(connective, operands.subList(middle, operands.size()))));
+  }
+}
