@@ -9,6 +9,7 @@ module dev.weir.operators {
 
   exports dev.weir.operators;
   exports dev.weir.operators.aggregate;
+  exports dev.weir.operators.exchange;
   exports dev.weir.operators.join;
   exports dev.weir.operators.simple;
   exports dev.weir.operators.sort;

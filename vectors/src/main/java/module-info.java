@@ -7,6 +7,7 @@ module dev.weir.vectors {
 
   exports dev.weir.vectors;
   exports dev.weir.vectors.hash;
+  exports dev.weir.vectors.heap;
   exports dev.weir.vectors.rows;
   exports dev.weir.vectors.table;
 }

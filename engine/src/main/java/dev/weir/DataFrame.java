@@ -8,47 +8,21 @@ import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.QueryTree.Criteria;
 import dev.weir.planner.syntax.Term;
-import dev.weir.session.CacheEntry;
 import dev.weir.session.Session;
-import dev.weir.types.StructType;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.NoSuchElementException;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A lazy, immutable and thread-safe table. A method that gives another DataFrame checks its names
  * and types at once, but reads nothing; an action, such as {@link #count} or {@link #show}, runs
  * the query each time it is called. Column names match in any case.
  */
-public final class DataFrame {
-  private static final int SHOWN_ROWS = 20;
-  private static final int SHOWN_CHARACTERS = 20;
-
-  private final Session session;
-  private final Relation relation;
-  private volatile @Nullable CacheEntry cache;
-
+public final class DataFrame extends FramePartitioning {
   DataFrame(Session session, Relation relation) {
-    this.session = session;
-    this.relation = relation;
-  }
-
-  Relation relation() {
-    CacheEntry entry = cache;
-    return entry == null ? relation : entry.relation();
-  }
-
-  QueryTree tree() {
-    return new QueryTree.Analyzed(relation());
-  }
-
-  DataFrame then(QueryTree step) {
-    return new DataFrame(session, session.analyze(step));
+    super(session, relation);
   }
 
   private QueryTree treeOf(DataFrame other) {
@@ -57,16 +31,6 @@ public final class DataFrame {
           ErrorCode.INVALID_ARGUMENT, "DataFrames of different engines cannot be combined.");
     }
     return other.tree();
-  }
-
-  /** Returns the columns' names and types. */
-  public StructType schema() {
-    return relation.schema();
-  }
-
-  /** Returns the columns' names. */
-  public String[] columns() {
-    return schema().fieldNames();
   }
 
   /** Refers to a column of this very DataFrame, which tells it from a namesake across a join. */
@@ -224,10 +188,13 @@ public final class DataFrame {
   }
 
   /**
-   * Gives the planner advice. Only {@code broadcast} is taken; as in Spark, the rest is ignored.
+   * Has the join that made this DataFrame fail with {@code DUPLICATE_KEY} if a side that should
+   * have each key once has one twice, whether or not it has a match. Null keys may repeat.
    */
-  public DataFrame hint(String name) {
-    return name.equalsIgnoreCase("broadcast") ? then(new QueryTree.Broadcast(tree())) : this;
+  public DataFrame validate(Cardinality expected) {
+    return then(
+        new QueryTree.Validated(
+            tree(), expected != Cardinality.MANY_TO_ONE, expected != Cardinality.ONE_TO_MANY));
   }
 
   /** Groups the rows by some keys, or with none into one group. Nulls form a group of their own. */
@@ -360,13 +327,26 @@ public final class DataFrame {
     return then(new QueryTree.Compare(tree(), treeOf(other), intersect, all, Position.NONE));
   }
 
-  /** Keeps one whole row for each value of some columns, or with no names, of all. */
+  /** Keeps any one whole row for each value of some columns, or with no names, of all. */
   public DataFrame dropDuplicates(String... names) {
-    return names.length == 0
-        ? distinct()
-        : then(
-            new QueryTree.DistinctOn(
-                tree(), Stream.of(names).<Term>map(ColumnNames::exact).toList()));
+    return names.length == 0 ? distinct() : firstOfEach(names, Stream.empty());
+  }
+
+  /**
+   * Keeps the first row, in an order, for each value of some columns. Ties go to the row that is
+   * least in all its columns from left to right, so every run keeps the same rows.
+   */
+  public DataFrame dropDuplicates(String[] names, Column first, Column... more) {
+    return firstOfEach(
+        names, Stream.of(List.of(first), List.of(more), pinnedColumns()).flatMap(List::stream));
+  }
+
+  private DataFrame firstOfEach(String[] names, Stream<Column> order) {
+    return then(
+        new QueryTree.DistinctOn(
+            tree(),
+            Stream.of(names).<Term>map(ColumnNames::exact).toList(),
+            order.map(Column::ordering).toList()));
   }
 
   /** Starts to deal with missing values. */
@@ -416,167 +396,5 @@ public final class DataFrame {
   /** Keeps one of each distinct row. */
   public DataFrame distinct() {
     return then(new QueryTree.Distinct(tree()));
-  }
-
-  /** Deals the rows into partitions by Spark's hash of some keys, or evenly if there are none. */
-  public DataFrame repartition(int partitions, Column... keys) {
-    return then(
-        new QueryTree.Repartition(tree(), functions.lit(partitions).term(), Column.terms(keys)));
-  }
-
-  /** Deals the rows into partitions by the hash of named columns. */
-  public DataFrame repartition(int partitions, String first, String... more) {
-    return repartition(partitions, ColumnNames.columns(first, more));
-  }
-
-  /**
-   * Deals the rows by some keys into {@code shuffle.partitions}, or as many as their size needs.
-   */
-  public DataFrame repartition(Column... keys) {
-    return then(new QueryTree.Repartition(tree(), null, Column.terms(keys)));
-  }
-
-  /**
-   * Has the next action keep the rows, in their order, for this DataFrame and those made from it
-   * from now on. They spill if memory is short, and stay until {@link #unpersist} or the session
-   * closes. Returns this DataFrame.
-   */
-  public DataFrame cache() {
-    session.requireOpen();
-    cacheEntry().enable();
-    return this;
-  }
-
-  /** Frees the cached rows, if there are any, and returns this DataFrame. */
-  public DataFrame unpersist() {
-    cacheEntry().disable();
-    return this;
-  }
-
-  private synchronized CacheEntry cacheEntry() {
-    CacheEntry entry = cache;
-    if (entry == null) {
-      entry = new CacheEntry(session, "DataFrame", relation);
-      cache = entry;
-    }
-    return entry;
-  }
-
-  /** Lets this session's SQL and {@link Weir#table} use the DataFrame under a name. */
-  public void createOrReplaceTempView(String name) {
-    session
-        .catalog()
-        .create(name, new QueryTree.Analyzed(cacheEntry().relation()), true, Position.NONE);
-  }
-
-  /** Starts to describe how to write the rows to files or a stream. */
-  public DataFrameWriter write() {
-    return new DataFrameWriter(session, this);
-  }
-
-  /** Counts the rows. */
-  public long count() {
-    return groupBy().count().collect()[0].getLong(0);
-  }
-
-  /** Returns whether there are no rows. */
-  public boolean isEmpty() {
-    return select().takeAsList(1).isEmpty();
-  }
-
-  /** Returns the first row, or throws {@link NoSuchElementException} if there is none. */
-  public Row first() {
-    return takeAsList(1).stream()
-        .findFirst()
-        .orElseThrow(() -> new NoSuchElementException("The DataFrame has no rows."));
-  }
-
-  /** Returns the first rows. */
-  public List<Row> takeAsList(int rows) {
-    return limit(rows).collectAsList();
-  }
-
-  /** Brings every row onto the heap. For a large result use {@link #toLocalIterator}. */
-  public Row[] collect() {
-    return collectAsList().toArray(Row[]::new);
-  }
-
-  /** Brings every row onto the heap, as a list. */
-  public List<Row> collectAsList() {
-    List<Row> rows = new ArrayList<>();
-    try (RowIterator iterator = toLocalIterator()) {
-      iterator.forEachRemaining(rows::add);
-    }
-    return rows;
-  }
-
-  /** Runs the query, and returns its rows to read one by one, with little of the heap in use. */
-  public RowIterator toLocalIterator() {
-    return new RowIterator(session.run(relation()), schema());
-  }
-
-  /** Runs the query, and returns the number of rows in each partition. */
-  public long[] partitionSizes() {
-    return session.partitionSizes(relation());
-  }
-
-  /** Prints the first 20 rows, cutting values at 20 characters. Control characters are escaped. */
-  public void show() {
-    show(SHOWN_ROWS);
-  }
-
-  /** Prints the first rows. */
-  public void show(int rows) {
-    show(rows, true);
-  }
-
-  /** Prints the first 20 rows, with values cut or whole. */
-  public void show(boolean truncate) {
-    show(SHOWN_ROWS, truncate);
-  }
-
-  /** Prints the first rows, with values cut or whole. */
-  public void show(int rows, boolean truncate) {
-    show(rows, truncate ? SHOWN_CHARACTERS : 0);
-  }
-
-  /** Prints the first rows, cutting values at some characters, or not at all if that is 0. */
-  public void show(int rows, int truncate) {
-    System.out.println(showString(rows, truncate));
-  }
-
-  /** Returns what {@link #show(int, int)} prints. */
-  public String showString(int rows, int truncate) {
-    int most = Math.max(rows, 0);
-    List<Row> first = limit(most + 1L).collectAsList();
-    String table =
-        Display.table(schema(), first.subList(0, Math.min(most, first.size())), truncate);
-    return first.size() <= most
-        ? table
-        : table + "only showing top " + most + (most == 1 ? " row\n" : " rows\n");
-  }
-
-  /** Prints the columns and their types. */
-  public void printSchema() {
-    System.out.println(Display.tree(schema()));
-  }
-
-  /** Prints the physical plan, without running it. */
-  public void explain() {
-    System.out.println(explainString());
-  }
-
-  /** Returns what {@link #explain} prints. */
-  public String explainString() {
-    return "== Physical Plan ==\n" + Display.inertLines(session.explain(relation()));
-  }
-
-  /** Returns the columns and their types, as {@code [id: bigint, name: string]}. */
-  @Override
-  public String toString() {
-    return schema().fields().stream()
-        .map(field -> field.name() + ": " + field.dataType())
-        .toList()
-        .toString();
   }
 }

@@ -16,7 +16,16 @@ public final class RelationalGroupedDataset {
   private final GroupBy groups;
   private final @Nullable Pivot pivot;
 
+  /** How many salts each group is spread over first, or 0. */
+  private final int salts;
+
   RelationalGroupedDataset(DataFrame frame, GroupBy groups, @Nullable Pivot pivot) {
+    this(frame, groups, pivot, 0);
+  }
+
+  private RelationalGroupedDataset(
+      DataFrame frame, GroupBy groups, @Nullable Pivot pivot, int salts) {
+    this.salts = salts;
     this.frame = frame;
     this.groups = groups;
     this.pivot = pivot;
@@ -47,7 +56,15 @@ public final class RelationalGroupedDataset {
       throw new WeirException(
           ErrorCode.INVALID_QUERY, "pivot() can only follow groupBy(), and only once.");
     }
-    return new RelationalGroupedDataset(frame, groups, spread);
+    return new RelationalGroupedDataset(frame, groups, spread, salts);
+  }
+
+  /**
+   * Aggregates in two steps: first by the keys and one of some salts, which comes from a hash of
+   * the whole row, and then by the keys. It takes counts, sums, averages, minima and maxima.
+   */
+  public RelationalGroupedDataset salted(int count) {
+    return new RelationalGroupedDataset(frame, groups, pivot, HotKeyJoins.checkSalts(count));
   }
 
   /** Computes some aggregates, or expressions of aggregates and keys, for each group. */
@@ -94,6 +111,7 @@ public final class RelationalGroupedDataset {
         Stream.concat(
                 groups.keys().stream(), (pivot == null ? terms : pivot.spread(terms)).stream())
             .toList();
-    return frame.then(new QueryTree.Select(frame.tree(), items, groups));
+    QueryTree select = new QueryTree.Select(frame.tree(), items, groups);
+    return frame.then(salts == 0 ? select : new QueryTree.Salted(select, salts));
   }
 }

@@ -16,6 +16,8 @@ public enum Counter {
   FILTERED_ROWS,
   /** Partitions made at the first level. */
   PARTITIONS,
+  /** Tasks that the partitions ran as, once small ones were merged and large ones cut. */
+  TASKS,
   /** Partitions so large that all lanes shared them. */
   HOT_PARTITIONS,
   /** Partitions that did not fit, and were split again. */

@@ -34,6 +34,10 @@ public enum ErrorCode {
   INVALID_CAST(Category.DATA),
   /** A subquery that stands for one value gave several rows. */
   TOO_MANY_ROWS(Category.DATA),
+  /** A join that was to be validated met a key more than once. */
+  DUPLICATE_KEY(Category.DATA),
+  /** The caller's own Java code threw an exception, which is the cause. */
+  FUNCTION_FAILED(Category.DATA),
   /** A file is damaged, or holds a value that does not fit its column. */
   MALFORMED_FILE(Category.DATA),
   /** An input path does not exist. */

@@ -43,10 +43,7 @@ public final class JavaTables {
 
   private static @Nullable Object convert(@Nullable Object value, StructField field, int row) {
     try {
-      if (value == null && !field.nullable()) {
-        throw new WeirException(ErrorCode.TYPE_MISMATCH, "The column is not nullable.");
-      }
-      return value == null ? null : JavaValues.convert(value, field.dataType());
+      return JavaValues.convert(value, field);
     } catch (WeirException e) {
       throw new WeirException(
           e.code(),

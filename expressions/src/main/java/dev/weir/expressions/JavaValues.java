@@ -6,6 +6,7 @@ import dev.weir.expressions.decimal.Decimals;
 import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
 import dev.weir.types.DecimalType;
+import dev.weir.types.StructField;
 import dev.weir.vectors.Values;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -16,6 +17,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Checks a caller's Java objects, and turns them into the one class that each type uses. */
 public final class JavaValues {
@@ -69,6 +71,14 @@ public final class JavaValues {
           "The number " + SqlText.shorten(number.toString()) + " has more than 38 digits.");
     }
     return new DecimalType((int) digits, scale);
+  }
+
+  /** Returns a value as a column holds it, and refuses a null unless that is nullable. */
+  public static @Nullable Object convert(@Nullable Object value, StructField field) {
+    if (value == null && !field.nullable()) {
+      throw new WeirException(ErrorCode.TYPE_MISMATCH, "The column is not nullable.");
+    }
+    return value == null ? null : convert(value, field.dataType());
   }
 
   /** Returns a value as the type holds it, sharing nothing that the caller could change. */

@@ -17,15 +17,22 @@ public final class Allowance implements AutoCloseable {
   public static final long FOR_TABLE = 16 * Sizes.MIB;
 
   private final Quota quota;
-  private final long laneBytes;
+  private final int lanes;
+  private final long wantedLaneBytes;
+  private long laneBytes;
 
   public Allowance(OperatorContext context, long wantedLaneBytes) {
     quota = context.quota().child(Long.MAX_VALUE);
-    long extra = Math.max(0, wantedLaneBytes - LEAST_BYTES) * context.lanes();
-    laneBytes = LEAST_BYTES + quota.takeUpTo(extra) / context.lanes();
+    lanes = context.lanes();
+    this.wantedLaneBytes = wantedLaneBytes;
   }
 
-  public long laneBytes() {
+  /** Returns the memory, which is taken when first asked for, and so not while other stages run. */
+  public synchronized long laneBytes() {
+    if (laneBytes == 0) {
+      laneBytes =
+          LEAST_BYTES + quota.takeUpTo(Math.max(0, wantedLaneBytes - LEAST_BYTES) * lanes) / lanes;
+    }
     return laneBytes;
   }
 

@@ -6,6 +6,7 @@ import dev.weir.expressions.Literal;
 import dev.weir.expressions.eval.EvaluationContext;
 import dev.weir.memory.Budget;
 import dev.weir.memory.Quota;
+import dev.weir.shuffle.HotKeys;
 import dev.weir.shuffle.PageStores;
 import dev.weir.shuffle.PartitionedRows;
 import dev.weir.shuffle.batches.BatchStore;
@@ -43,6 +44,8 @@ public record OperatorContext(
   /** Fewer rows than this are not worth a second lane. */
   private static final int ROWS_PER_LANE = 8192;
 
+  private static final int LEAST_HOT_ROWS = 1000;
+
   /** Opens a workspace for the query's own thread. The caller closes its reservation. */
   public Workspace newWorkspace() {
     return workspaces.get();
@@ -54,6 +57,24 @@ public record OperatorContext(
 
   public PartitionedRows partitions(RowLayout layout, int count) {
     return new PartitionedRows(stores, name, layout, count, counters);
+  }
+
+  public PartitionedRows partitions(RowLayout layout, int count, PartitionedRows.Use use) {
+    return new PartitionedRows(stores, name, layout, count, counters, use);
+  }
+
+  /** Notes the keys that have a hundredth or more of an input's rows. */
+  public void report(int input, HotKeys keys, long rows) {
+    for (HotKeys.Key key : keys.found()) {
+      if (key.rows() >= Math.max(LEAST_HOT_ROWS, rows / 100)) {
+        counters.add(new Counters.HotKey(input, key.values(), key.rows()));
+      }
+    }
+  }
+
+  /** Returns whether work that is too large for one lane is shared among all. */
+  public boolean sharesHotWork() {
+    return lanes > 1 && settings.get(Settings.ADAPTIVE_SKEW);
   }
 
   public BatchStore batchStore(StructType schema) {

@@ -3,8 +3,10 @@ package dev.weir.operators;
 import dev.weir.shuffle.Partition;
 import dev.weir.shuffle.PartitionReader;
 import dev.weir.shuffle.RowDealer;
+import dev.weir.vectors.Batch;
 import dev.weir.vectors.BatchReader;
 import dev.weir.vectors.BatchSource;
+import dev.weir.vectors.PartReader;
 import dev.weir.vectors.Workspace;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -39,11 +41,11 @@ public final class Sources {
       List<Partition> partitions, Function<Workspace, RowDealer> dealers, OperatorContext context) {
 
     List<AtomicInteger> pages = partitions.stream().map(_ -> new AtomicInteger()).toList();
-    int readers =
-        context.lanesFor(partitions.stream().mapToLong(Partition::rows).sum(), context.lanes());
-    Function<Workspace, BatchReader> open =
+    long rows = partitions.stream().mapToLong(Partition::rows).sum();
+    inParallel(
+        context.lanesFor(rows, context.lanes()),
         workspace ->
-            new TaskReader(new AtomicInteger(), 1) {
+            new TaskReader() {
               @Override
               protected void begin(int number) {
                 RowDealer dealer = dealers.apply(workspace);
@@ -56,7 +58,44 @@ public final class Sources {
                 }
                 then(dealer::finish);
               }
-            };
-    context.parallel().accept(of(readers, open, () -> {}));
+            },
+        context);
+  }
+
+  /** Runs parts that give no rows, each as a task of its own. For the query's thread. */
+  public static void inParallel(
+      int parts, Function<Workspace, PartReader> open, OperatorContext context) {
+    AtomicInteger next = new AtomicInteger();
+    Function<Workspace, BatchReader> readers =
+        workspace -> {
+          PartReader reader = open.apply(workspace);
+          return new BatchReader() {
+            private int part;
+
+            @Override
+            public boolean next() {
+              if (reader.next()) {
+                return true;
+              }
+              int claimed = next.getAndIncrement();
+              if (claimed < parts) {
+                part = claimed;
+                reader.start(part);
+              }
+              return claimed < parts;
+            }
+
+            @Override
+            public Batch batch() {
+              return Batch.EMPTY;
+            }
+
+            @Override
+            public long piece() {
+              return part;
+            }
+          };
+        };
+    context.parallel().accept(of(parts, readers, () -> {}));
   }
 }

@@ -11,6 +11,11 @@ public interface Step {
     HAS_MORE
   }
 
+  /** Takes the partition and the piece of the next input, and returns its output's partition. */
+  default long enter(long partition, long piece) {
+    return partition;
+  }
+
   /** Does about a batch's worth of work on an input of one row or more. */
   Outcome apply(Batch input, long piece);
 

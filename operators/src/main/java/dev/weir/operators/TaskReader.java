@@ -2,16 +2,16 @@ package dev.weir.operators;
 
 import dev.weir.shuffle.PartitionReader;
 import dev.weir.vectors.Batch;
-import dev.weir.vectors.BatchReader;
+import dev.weir.vectors.PartReader;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 
 /**
  * A reader whose work is a stack of resumable tasks, so that an operator can split a partition
  * again and again, and still return to the scheduler after each batch.
  */
-public abstract class TaskReader implements BatchReader {
+public abstract class TaskReader implements PartReader {
   /** Some work, done about a batch at a time. */
   @FunctionalInterface
   protected interface Task {
@@ -19,20 +19,11 @@ public abstract class TaskReader implements BatchReader {
     boolean advance();
   }
 
-  private final AtomicInteger nextPiece;
-  private final int pieces;
   private final Deque<Task> stack = new ArrayDeque<>();
   private final Deque<Task> scheduled = new ArrayDeque<>();
   private Batch batch = Batch.EMPTY;
-  private long piece;
 
-  /** Makes one of the readers that share a counter, to take the pieces from 0. */
-  protected TaskReader(AtomicInteger nextPiece, int pieces) {
-    this.nextPiece = nextPiece;
-    this.pieces = pieces;
-  }
-
-  /** Schedules the work of a piece. */
+  /** Schedules the work of a part. */
   protected abstract void begin(int number);
 
   /** Runs a task after those scheduled so far by the current one, and before anything else. */
@@ -54,6 +45,19 @@ public abstract class TaskReader implements BatchReader {
       boolean more = reader.next();
       if (more) {
         action.run();
+      }
+      return more;
+    });
+  }
+
+  /**
+   * Schedules an action for each batch that is left of another reader's part, like {@link #repeat}.
+   */
+  protected final void forEach(PartReader reader, Consumer<Batch> action) {
+    repeat(() -> {
+      boolean more = reader.next();
+      if (more && reader.batch().size() > 0) {
+        action.accept(reader.batch());
       }
       return more;
     });
@@ -86,22 +90,21 @@ public abstract class TaskReader implements BatchReader {
     batch = rows;
   }
 
-  /** Gives the batches that follow another piece number than the one begun. */
-  protected final void renumber(long number) {
-    piece = number;
+  @Override
+  public final void start(int part) {
+    stack.push(() -> {
+      begin(part);
+      return false;
+    });
   }
 
   @Override
   public final boolean next() {
     batch = Batch.EMPTY;
     if (stack.isEmpty()) {
-      int number = nextPiece.getAndIncrement();
-      if (number >= pieces) {
-        return false;
-      }
-      piece = number;
-      begin(number);
-    } else if (!stack.getFirst().advance()) {
+      return false;
+    }
+    if (!stack.getFirst().advance()) {
       stack.pop();
     }
     while (!scheduled.isEmpty()) {
@@ -113,10 +116,5 @@ public abstract class TaskReader implements BatchReader {
   @Override
   public final Batch batch() {
     return batch;
-  }
-
-  @Override
-  public final long piece() {
-    return piece;
   }
 }

@@ -2,9 +2,11 @@ package dev.weir.runtime;
 
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.table.ColumnStatistics;
+import dev.weir.expressions.table.Layout;
 import dev.weir.expressions.table.Table;
 import dev.weir.types.StructType;
 import dev.weir.vectors.BatchSource;
+import dev.weir.vectors.PartSource;
 import java.util.List;
 
 /**
@@ -15,11 +17,18 @@ public final class CachedTable implements Table, AutoCloseable {
   private final KeptRows rows;
   private final QueryProfile profile;
   private final StructType schema;
+  private final Layout layout;
   private final List<ColumnStatistics> statistics;
   private int queries;
   private boolean closed;
 
-  CachedTable(String name, KeptRows rows, List<ColumnStatistics> statistics, QueryProfile profile) {
+  CachedTable(
+      String name,
+      KeptRows rows,
+      Layout layout,
+      List<ColumnStatistics> statistics,
+      QueryProfile profile) {
+    this.layout = layout;
     this.statistics = statistics;
     this.name = name;
     this.rows = rows;
@@ -62,6 +71,17 @@ public final class CachedTable implements Table, AutoCloseable {
   public BatchSource scan(List<Integer> columns, List<Expression> filters) {
     int[] wanted = columns.stream().mapToInt(Integer::intValue).toArray();
     return rows.store().scan(wanted, 0, Long.MAX_VALUE);
+  }
+
+  @Override
+  public Layout layout() {
+    return layout;
+  }
+
+  @Override
+  public PartSource scanPartitions(List<Integer> columns, List<Expression> filters) {
+    return rows.store()
+        .scanPartitions(columns.stream().mapToInt(Integer::intValue).toArray(), () -> {});
   }
 
   /** Keeps the rows until {@link #release}, or fails with {@code CLOSED} if they are gone. */

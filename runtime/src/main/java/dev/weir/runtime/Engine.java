@@ -1,17 +1,16 @@
 package dev.weir.runtime;
 
 import dev.weir.core.Cancellation;
-import dev.weir.core.Counter;
 import dev.weir.core.Faults;
 import dev.weir.core.Setting;
 import dev.weir.core.Settings;
+import dev.weir.core.UserCode;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
+import dev.weir.expressions.table.Layout;
 import dev.weir.expressions.table.Table;
 import dev.weir.memory.Budget;
 import dev.weir.memory.Quota;
-import dev.weir.planner.physical.Operation;
-import dev.weir.planner.physical.PlanNode;
 import dev.weir.planner.physical.Query;
 import dev.weir.shuffle.PageStores;
 import dev.weir.shuffle.files.JvmFlags;
@@ -139,9 +138,9 @@ public final class Engine implements AutoCloseable {
                   StatisticsSink sink =
                       new StatisticsSink(
                           query.root().schema(), rows.store(), run.newWorkspace("Statistics"));
-                  new StagePlanner(run).runInto(sink);
+                  Layout layout = new StagePlanner(run).runInto(sink);
                   return new CachedTable(
-                      name, rows, sink.statistics(rows.store().rows()), run.complete());
+                      name, rows, layout, sink.statistics(rows.store().rows()), run.complete());
                 }));
   }
 
@@ -192,13 +191,10 @@ public final class Engine implements AutoCloseable {
         cancellation,
         0,
         run -> {
-          PieceCounter counter = new PieceCounter();
-          List<Stage> stages = new StagePlanner(run).runInto(counter);
-          PlanNode source = stages.getFirst().source().node();
-          boolean exchanged =
-              stages.size() == 1 && source.operation() instanceof Operation.Exchange;
-          long partitions = exchanged ? run.complete().count(source, Counter.PARTITIONS) : 0;
-          return counter.sizes((int) partitions);
+          PartitionCounter counter = new PartitionCounter();
+          Layout layout = new StagePlanner(run).runInto(counter);
+          run.complete();
+          return counter.sizes(layout.partitions());
         });
   }
 
@@ -208,6 +204,7 @@ public final class Engine implements AutoCloseable {
       Cancellation cancellation,
       long writerBytes,
       Function<QueryRun, T> body) {
+    UserCode.requireOutside("run another");
     visitors.enter(cancellation);
     List<CachedTable> held = new ArrayList<>();
     try {
@@ -265,6 +262,7 @@ public final class Engine implements AutoCloseable {
   /** Stops the running queries, waits for them, and frees every byte, file and thread. */
   @Override
   public void close() {
+    UserCode.requireOutside("close an engine");
     synchronized (closing) {
       if (visitors.closeAndWait()) {
         scheduler.close();

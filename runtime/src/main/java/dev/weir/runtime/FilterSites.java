@@ -1,6 +1,7 @@
 package dev.weir.runtime;
 
 import dev.weir.expressions.ColumnRef;
+import dev.weir.expressions.relation.Distribution;
 import dev.weir.expressions.relation.JoinKey;
 import dev.weir.expressions.relation.JoinType;
 import dev.weir.planner.physical.Operation;
@@ -36,7 +37,10 @@ final class FilterSites {
           // A scan's own filter goes first: it is often cheaper, and keeps the filter's trial
           // honest.
           case Operation.Filter _ when node.inputs().getFirst().inputs().isEmpty() -> here;
-          case Operation.Filter _, Operation.Exchange _, Operation.Union _ ->
+          case Operation.Filter _, Operation.Union _, Operation.SortWithinPartitions _ ->
+              inEachInput(node, column);
+          // Any other exchange would put the rows that are left in other partitions.
+          case Operation.Exchange exchange when exchange.distribution() == Distribution.HASH ->
               inEachInput(node, column);
           case Operation.Sort sort when sort.limit() == Long.MAX_VALUE -> inEachInput(node, column);
           case Operation.Project project

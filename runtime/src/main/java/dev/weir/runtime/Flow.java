@@ -1,18 +1,33 @@
 package dev.weir.runtime;
 
+import dev.weir.vectors.PartSource;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A node's rows before they have run: legs to run in order, and what to close once they have. */
 final class Flow {
-  /** A source with the steps piled on it so far. */
-  record Leg(Stage.Role source, List<Stage.Role> steps) {}
+  /**
+   * A source with the steps piled on it so far.
+   *
+   * @param parts the same source, if a lane can take any of its partitions whole
+   */
+  record Leg(Stage.Role source, @Nullable PartSource parts, List<Stage.Role> steps) {}
 
   final List<Leg> legs = new ArrayList<>();
   final List<Runnable> cleanUp = new ArrayList<>();
 
-  Flow from(Stage.Role source) {
-    legs.add(new Leg(source, new ArrayList<>()));
+  /** How many numbered partitions users see, or 0 if each piece is one. */
+  int partitions;
+
+  /** Whether a step has put rows in other partitions than their source's. */
+  boolean renumbered;
+
+  /** Whether the legs that have parts are partitioned as the plan expected. */
+  boolean asPlanned = true;
+
+  Flow from(Stage.Role source, @Nullable PartSource parts) {
+    legs.add(new Leg(source, parts, new ArrayList<>()));
     return this;
   }
 
@@ -21,9 +36,15 @@ final class Flow {
     return this;
   }
 
+  /** Adds another flow's rows, which must be numbered to follow these, or like these not at all. */
   Flow followedBy(Flow other) {
     legs.addAll(other.legs);
     cleanUp.addAll(other.cleanUp);
     return this;
+  }
+
+  /** Returns whether the numbered partitions are those of one source, and so can be taken whole. */
+  boolean hasWholePartitions() {
+    return partitions > 0 && !renumbered && legs.size() == 1 && legs.getFirst().parts() != null;
   }
 }

@@ -100,6 +100,15 @@ record Footprint(int lanes, int batchRows, long bytes) {
         case Operation.Scan scan ->
             own + query.tables().get(scan.table()).readerBytes(scan.columns());
         case Operation.Range _ -> own;
+        case Operation.Coalesce _ -> upTo(inputs.getFirst());
+        case Operation.RequireUnique _ -> {
+          endStage(inputs.getLast(), 0);
+          yield upTo(inputs.getFirst());
+        }
+        case Operation.SortWithinPartitions _, Operation.MapPartitions _ ->
+            withinPartitions(inputs.getFirst()) + own;
+        case Operation.Aggregate aggregate when aggregate.withinPartitions() ->
+            withinPartitions(inputs.getFirst()) + own;
         case Operation.Filter _ -> own + upTo(inputs.getFirst());
         case Operation.Project project -> computed(project.expressions()) + upTo(inputs.getFirst());
         case Operation.Expand expand ->
@@ -118,9 +127,20 @@ record Footprint(int lanes, int batchRows, long bytes) {
           long left = endStage(inputs.getFirst(), sinkBytes);
           long right = endStage(inputs.getLast(), sinkBytes);
           long sides = vectors(inputs.getFirst().schema()) + vectors(inputs.getLast().schema());
-          yield sides + Math.max(join.buildLeft() ? right : left, Allowance.LEAST_BYTES + sides);
+          long streamed = join.buildLeft() ? right : left;
+          yield sides
+              + switch (join.strategy()) {
+                case COPARTITIONED -> left + right + Allowance.LEAST_BYTES + sides;
+                case MERGE -> Math.max(left, right) + Allowance.LEAST_BYTES / 4;
+                default -> Math.max(streamed, Allowance.LEAST_BYTES + sides);
+              };
         }
       };
+    }
+
+    /** An operator that takes a partition at a time runs in the stage that reads its input. */
+    private long withinPartitions(PlanNode input) {
+      return endStage(input, Allowance.LEAST_BYTES) + Allowance.LEAST_BYTES;
     }
 
     private long computed(List<Expression> expressions) {

@@ -2,15 +2,11 @@ package dev.weir.runtime;
 
 import static java.util.Objects.requireNonNull;
 
-import com.carrotsearch.hppc.IntArrayList;
-import dev.weir.core.Counter;
 import dev.weir.memory.Reservation;
-import dev.weir.operators.Step;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.BatchReader;
 import dev.weir.vectors.BatchWriter;
 import dev.weir.vectors.Workspace;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,15 +17,7 @@ final class Lane {
   private static final long TURN_NANOS = 1_000_000;
 
   private final StageRun stage;
-  private final Step[] steps;
-
-  /** The batch that each step was last given. */
-  private final Batch[] inputs;
-
-  /** The steps that have more to make of that batch, the furthest downstream on top. */
-  private final IntArrayList unfinished = new IntArrayList();
-
-  private final long[] rows;
+  private @Nullable Pipe pipe;
   private @Nullable Reservation reservation;
   private @Nullable BatchReader reader;
   private @Nullable BatchWriter writer;
@@ -38,9 +26,6 @@ final class Lane {
   Lane(StageRun stage) {
     this.stage = stage;
     piece = stage.firstPiece - 1;
-    steps = new Step[stage.steps.size()];
-    inputs = new Batch[steps.length];
-    rows = new long[steps.length + 1];
   }
 
   /** Works for a short while, and returns whether there is more to do. It never throws. */
@@ -62,7 +47,7 @@ final class Lane {
   private void open() {
     Workspace workspace = stage.query.newWorkspace(stage.name);
     reservation = workspace.reservation();
-    Arrays.setAll(steps, step -> stage.steps.get(step).open(workspace));
+    pipe = new Pipe(stage.steps, workspace);
     reader = stage.source.open(workspace);
     writer = stage.sink.open(workspace);
   }
@@ -84,27 +69,18 @@ final class Lane {
 
   /** Takes one batch as far as it goes, and returns false if there is none left. */
   private boolean advance(BatchReader from, BatchWriter to) {
-    int step = 0;
+    Pipe steps = requireNonNull(pipe);
     Batch batch;
-    if (!unfinished.isEmpty()) {
-      step = unfinished.removeLast();
-      batch = inputs[step];
+    if (steps.hasMore()) {
+      batch = steps.resume();
     } else if (from.next()) {
       piece = stage.firstPiece + from.piece();
-      batch = from.batch();
-      rows[0] += batch.size();
+      batch = steps.push(from.batch(), piece, PerPartition.partitionOf(from, piece));
     } else {
       return false;
     }
-    for (; step < steps.length && batch.size() > 0; step++) {
-      inputs[step] = batch;
-      if (steps[step].apply(batch, piece) == Step.Outcome.HAS_MORE) {
-        unfinished.add(step);
-      }
-      batch = steps[step].output();
-      rows[step + 1] += batch.size();
-    }
     if (batch.size() > 0) {
+      to.enter(steps.partition());
       to.write(batch, piece);
     }
     return true;
@@ -113,8 +89,8 @@ final class Lane {
   private void end() {
     try (Reservation _ = reservation;
         BatchReader _ = reader) {
-      for (int at = 0; at < rows.length; at++) {
-        stage.counters.get(at).add(Counter.ROWS, rows[at]);
+      if (pipe != null) {
+        pipe.count();
       }
     } catch (Throwable e) {
       stage.fail(e);

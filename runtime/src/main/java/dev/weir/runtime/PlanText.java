@@ -4,22 +4,26 @@ import dev.weir.core.Counter;
 import dev.weir.core.Sizes;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.aggregate.AggregateCall;
+import dev.weir.expressions.relation.Distribution;
 import dev.weir.expressions.relation.SortKey;
 import dev.weir.expressions.window.WindowCall;
 import dev.weir.planner.physical.Operation;
-import dev.weir.planner.physical.Partitioning;
 import dev.weir.planner.physical.PlanNode;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A plan as an indented tree, with the operator names that Spark's users know. */
 public final class PlanText {
   private final @Nullable QueryProfile profile;
   private final Set<Integer> written = new HashSet<>();
+  private final List<String> notes = new ArrayList<>();
   private final StringBuilder text = new StringBuilder();
 
   private PlanText(@Nullable QueryProfile profile) {
@@ -34,6 +38,7 @@ public final class PlanText {
   static String of(PlanNode root, @Nullable QueryProfile profile) {
     PlanText plan = new PlanText(profile);
     plan.write(root, "", "");
+    plan.notes.forEach(note -> plan.text.append(note).append('\n'));
     return plan.text.toString();
   }
 
@@ -42,7 +47,12 @@ public final class PlanText {
       text.append(lead).append("Reused ").append(describe(node)).append('\n');
       return;
     }
-    text.append(lead).append(describe(node)).append(measures(node)).append('\n');
+    text.append(lead)
+        .append(describe(node))
+        .append(change(node))
+        .append(measures(node))
+        .append('\n');
+    notes.addAll(node.notes());
     List<PlanNode> inputs = node.inputs();
     for (int at = 0; at < inputs.size(); at++) {
       boolean last = at == inputs.size() - 1;
@@ -69,10 +79,11 @@ public final class PlanText {
       case Operation.Expand expand ->
           "Expand " + expand.projections().stream().map(PlanText::sql).toList();
       case Operation.Aggregate aggregate ->
-          "HashAggregate keys=%s, functions=%s"
+          "HashAggregate keys=%s, functions=%s%s"
               .formatted(
                   names(node.inputs().getFirst(), aggregate.keys()),
-                  aggregate.calls().stream().map(AggregateCall::sql).toList());
+                  aggregate.calls().stream().map(AggregateCall::sql).toList(),
+                  aggregate.withinPartitions() ? ", within partitions" : "");
       case Operation.Join join -> describe(node, join);
       case Operation.Sort sort ->
           (sort.limit() == Long.MAX_VALUE ? "Sort " : "TopN " + sort.limit() + " ")
@@ -89,14 +100,35 @@ public final class PlanText {
                   window.order().stream().map(key -> describe(node, key)).toList(),
                   window.rankLimit() == Long.MAX_VALUE ? "" : ", top " + window.rankLimit());
       case Operation.Union _ -> "Union";
-      case Operation.Exchange _ ->
-          switch (node.partitioning()) {
-            case Partitioning.Hash hash -> hashExchange(node, hash.columns(), hash.partitions());
-            case Partitioning.RoundRobin dealt ->
-                "Exchange RoundRobinPartitioning(" + dealt.partitions() + ")";
-            case Partitioning.Unknown _ -> "Exchange";
-          };
+      case Operation.Exchange exchange -> describe(node, exchange);
+      case Operation.Coalesce coalesce -> "Coalesce " + coalesce.partitions();
+      case Operation.SortWithinPartitions sort ->
+          "Sort "
+              + sort.keys().stream().map(key -> describe(node, key)).toList()
+              + ", within partitions";
+      case Operation.MapPartitions _ -> "MapPartitions " + List.of(node.schema().fieldNames());
+      case Operation.RequireUnique _ -> "RequireUniqueKeys";
     };
+  }
+
+  private static String describe(PlanNode node, Operation.Exchange exchange) {
+    List<String> keys =
+        exchange.distribution() == Distribution.RANGE
+            ? exchange.keys().stream().map(key -> describe(node, key)).toList()
+            : names(node, exchange.columns());
+    String kind =
+        switch (exchange.distribution()) {
+          case HASH -> keys.isEmpty() ? "RoundRobinPartitioning" : "hashpartitioning";
+          case RANGE -> "rangepartitioning";
+          case REBALANCE -> "rebalance";
+        };
+    return exchange(kind, keys, exchange.partitions());
+  }
+
+  private String change(PlanNode node) {
+    return profile == null
+        ? ""
+        : profile.change(node).map(" (changed while running: %s)"::formatted).orElse("");
   }
 
   private static String describe(PlanNode node, SortKey key) {
@@ -106,46 +138,58 @@ public final class PlanText {
   }
 
   private String describe(PlanNode node, Operation.Join join) {
-    boolean broadcast = choice(node, join).broadcast();
+    QueryProfile.JoinChoice choice = choice(node, join);
+    boolean broadcast = choice.strategy().isBroadcast();
     StringJoiner line = new StringJoiner(", ");
     if (join.keys().isEmpty()) {
       line.add((broadcast ? "BroadcastNestedLoopJoin " : "CartesianProduct ") + join.type());
     } else {
       line.add(
-          (broadcast ? "BroadcastHashJoin " : "ShuffledHashJoin ")
+          (broadcast
+                  ? "BroadcastHashJoin "
+                  : choice.strategy() == Operation.Join.Strategy.MERGE
+                      ? "SortMergeJoin "
+                      : "ShuffledHashJoin ")
               + names(node.inputs().getFirst(), keys(join, true)));
       line.add(names(node.inputs().getLast(), keys(join, false)).toString());
       line.add(join.type().toString());
     }
-    line.add(join.buildLeft() ? "BuildLeft" : "BuildRight");
+    line.add(choice.buildLeft() ? "BuildLeft" : "BuildRight");
     if (join.residual() != null) {
       line.add(join.residual().sql());
     }
-    String reason = choice(node, join).reason();
-    return reason.isEmpty() ? line.toString() : line + " (changed while running: " + reason + ")";
+    return line.toString();
   }
 
   private QueryProfile.JoinChoice choice(PlanNode node, Operation.Join join) {
     QueryProfile.JoinChoice planned =
-        new QueryProfile.JoinChoice(join.strategy() != Operation.Join.Strategy.SHUFFLE, "");
+        new QueryProfile.JoinChoice(join.strategy(), join.buildLeft());
     return profile == null ? planned : profile.choice(node).orElse(planned);
   }
 
   private String exchange(PlanNode node, Operation.Join join, boolean left) {
-    if (choice(node, join).broadcast()) {
-      return left == join.buildLeft() ? "BroadcastExchange" : "";
+    QueryProfile.JoinChoice choice = choice(node, join);
+    if (choice.strategy().isBroadcast()) {
+      return left == choice.buildLeft() ? "BroadcastExchange" : "";
     }
+    boolean deals =
+        choice.strategy() == Operation.Join.Strategy.SHUFFLE
+            || choice.strategy() == Operation.Join.Strategy.SHUFFLE_HINTED;
     PlanNode input = left ? node.inputs().getFirst() : node.inputs().getLast();
-    return join.keys().isEmpty() ? "" : hashExchange(input, keys(join, left), 0);
+    return join.keys().isEmpty() || !deals
+        ? ""
+        : exchange("hashpartitioning", names(input, keys(join, left)), 0);
   }
 
   private static List<Integer> keys(Operation.Join join, boolean left) {
     return join.keys().stream().map(key -> left ? key.left() : key.right()).toList();
   }
 
-  private static String hashExchange(PlanNode node, List<Integer> columns, int partitions) {
-    String count = partitions == 0 ? "" : ", " + partitions;
-    return "Exchange hashpartitioning(" + String.join(", ", names(node, columns)) + count + ")";
+  private static String exchange(String kind, List<String> keys, int partitions) {
+    Stream<String> count =
+        partitions == 0 ? Stream.empty() : Stream.of(Integer.toString(partitions));
+    return Stream.concat(keys.stream(), count)
+        .collect(Collectors.joining(", ", "Exchange " + kind + "(", ")"));
   }
 
   private static List<String> names(PlanNode node, List<Integer> columns) {
@@ -157,7 +201,9 @@ public final class PlanText {
   }
 
   private String measures(PlanNode node) {
-    if (profile == null || node.operation() instanceof Operation.Union) {
+    if (profile == null
+        || node.operation() instanceof Operation.Union
+        || node.operation() instanceof Operation.RequireUnique) {
       return "";
     }
     StringJoiner measures = new StringJoiner(", ", "  {", "}");
@@ -174,6 +220,7 @@ public final class PlanText {
               case BROADCAST_BYTES -> "broadcast " + Sizes.format(count);
               case FILTERED_ROWS -> "about " + number + " filtered early";
               case PARTITIONS -> number + " partitions";
+              case TASKS -> number + (count == 1 ? " task" : " tasks");
               case HOT_PARTITIONS -> number + " hot and shared";
               case SPLITS -> number + " split again";
             });

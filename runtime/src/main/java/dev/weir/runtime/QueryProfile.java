@@ -2,6 +2,7 @@ package dev.weir.runtime;
 
 import dev.weir.core.Counter;
 import dev.weir.core.Counters;
+import dev.weir.planner.physical.Operation;
 import dev.weir.planner.physical.PlanNode;
 import java.time.Duration;
 import java.util.Map;
@@ -9,16 +10,13 @@ import java.util.Optional;
 
 /** What happened when a query ran. */
 public final class QueryProfile {
-  /**
-   * How a join ran.
-   *
-   * @param reason why that was not as planned, or empty
-   */
-  record JoinChoice(boolean broadcast, String reason) {}
+  /** How a join ran. */
+  record JoinChoice(Operation.Join.Strategy strategy, boolean buildLeft) {}
 
   private final PlanNode root;
   private final Map<Integer, Counters> counters;
   private final Map<Integer, JoinChoice> choices;
+  private final Map<Integer, String> changes;
   private final Duration elapsed;
   private final long peakBytes;
   private final int retries;
@@ -27,9 +25,11 @@ public final class QueryProfile {
       PlanNode root,
       Map<Integer, Counters> counters,
       Map<Integer, JoinChoice> choices,
+      Map<Integer, String> changes,
       Duration elapsed,
       long peakBytes,
       int retries) {
+    this.changes = changes;
     this.root = root;
     this.counters = counters;
     this.choices = choices;
@@ -66,6 +66,11 @@ public final class QueryProfile {
   long count(PlanNode node, Counter counter) {
     Counters counts = counters.get(node.id());
     return counts == null ? 0 : counts.get(counter);
+  }
+
+  /** Returns why a node did not run as planned, if it did not. */
+  Optional<String> change(PlanNode node) {
+    return Optional.ofNullable(changes.get(node.id()));
   }
 
   Optional<JoinChoice> choice(PlanNode join) {

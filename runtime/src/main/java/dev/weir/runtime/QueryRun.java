@@ -39,6 +39,7 @@ final class QueryRun implements AutoCloseable {
   private final long start = System.nanoTime();
   private final Map<Integer, Counters> counters = new HashMap<>();
   private final Map<Integer, QueryProfile.JoinChoice> choices = new HashMap<>();
+  private final Map<Integer, String> changes = new HashMap<>();
 
   QueryRun(
       Query query,
@@ -100,13 +101,21 @@ final class QueryRun implements AutoCloseable {
     choices.put(join.id(), choice);
   }
 
+  /** Notes why a node did not run as planned, unless the reason is empty. */
+  void changed(PlanNode node, String reason) {
+    if (!reason.isEmpty()) {
+      changes.put(node.id(), reason);
+    }
+  }
+
   /** Ends the query as a success, unless it was cancelled first. */
   QueryProfile complete() {
     if (!cancellation.complete()) {
       cancellation.check();
     }
     Duration elapsed = Duration.ofNanos(System.nanoTime() - start);
-    return new QueryProfile(query.root(), counters, choices, elapsed, budget.peakBytes(), retries);
+    return new QueryProfile(
+        query.root(), counters, choices, changes, elapsed, budget.peakBytes(), retries);
   }
 
   @Override

@@ -1,28 +1,33 @@
 package dev.weir.runtime;
 
-import dev.weir.core.Settings;
-import dev.weir.expressions.relation.JoinKey;
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.Counter;
+import dev.weir.expressions.table.Layout;
 import dev.weir.expressions.table.Table;
 import dev.weir.operators.HoldingOperator;
 import dev.weir.operators.OperatorContext;
+import dev.weir.operators.PartitionOperator;
+import dev.weir.operators.PartitioningOperator;
 import dev.weir.operators.StreamingOperator;
-import dev.weir.operators.join.HashJoin;
-import dev.weir.operators.join.KeyFilter;
+import dev.weir.operators.Tasks;
+import dev.weir.operators.aggregate.PartitionAggregation;
+import dev.weir.operators.exchange.PartitionMapper;
 import dev.weir.operators.simple.Limit;
 import dev.weir.operators.simple.RangeSource;
 import dev.weir.operators.simple.Streaming;
+import dev.weir.operators.sort.PartitionSort;
 import dev.weir.planner.physical.Operation;
+import dev.weir.planner.physical.Partitioning;
 import dev.weir.planner.physical.PlanNode;
-import dev.weir.shuffle.batches.BatchStore;
 import dev.weir.types.StructType;
 import dev.weir.vectors.BatchSink;
-import dev.weir.vectors.BatchSource;
-import java.util.ArrayList;
+import dev.weir.vectors.PartSource;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 
@@ -32,20 +37,17 @@ import java.util.function.Supplier;
  * what comes after is chosen from measured sizes.
  */
 final class StagePlanner {
-  /** A filter is built only where it may see this many times the rows that it is made of. */
-  private static final int FILTER_PAYBACK = 3;
-
   private final QueryRun run;
-  private final Roles roles = new Roles();
+  private final Flows flows;
+  private final JoinStages joins;
   private final Set<Integer> shared = new HashSet<>();
-  private final Map<Integer, BatchStore> stored = new HashMap<>();
-
-  /** The filters that wait for the node with an id to be opened. */
-  private final Map<Integer, List<Stage.Role>> filters = new HashMap<>();
+  private final Map<Integer, Supplier<Flow>> stored = new HashMap<>();
 
   StagePlanner(QueryRun run) {
     this.run = run;
+    flows = new Flows(run);
     findShared(run.query.root(), new HashSet<>());
+    joins = new JoinStages(run, flows, shared, this::open);
   }
 
   private void findShared(PlanNode node, Set<Integer> seen) {
@@ -56,60 +58,87 @@ final class StagePlanner {
     }
   }
 
-  /** Runs the whole plan, and returns the stages that wrote to the sink. */
-  List<Stage> runInto(BatchSink result) {
-    return drain(open(run.query.root()), Stage.RESULT, result);
+  /** Runs the whole plan, and returns how the rows that the sink took were laid out. */
+  Layout runInto(BatchSink result) {
+    PlanNode root = run.query.root();
+    Flow flow = open(root);
+    flows.drain(flow, Stage.RESULT, result);
+    Partitioning planned = flow.partitions == 0 ? Partitioning.UNKNOWN : root.partitioning();
+    boolean hashed = flow.asPlanned && planned.kind() == Partitioning.Kind.HASH;
+    return new Layout(
+        flow.partitions,
+        hashed ? planned.keys().stream().map(Collections::min).toList() : List.of(),
+        root.order(),
+        planned.order());
   }
 
   private Flow open(PlanNode node) {
     if (shared.contains(node.id())) {
       if (!stored.containsKey(node.id())) {
-        BatchStore store = run.context(node).batchStore(node.schema());
-        drain(start(node), node.id(), store);
-        stored.put(node.id(), store);
+        stored.put(node.id(), flows.store(node, start(node), node.schema()));
       }
-      return new Flow().from(roles.addSource(node, false, stored.get(node.id())::scanAll));
+      return stored.get(node.id()).get();
     }
     Flow flow = start(node);
-    filters.getOrDefault(node.id(), List.of()).forEach(flow::through);
+    joins.filtersOf(node).forEach(flow::through);
     return flow;
+  }
+
+  private Flow input(PlanNode node) {
+    return open(node.inputs().getFirst());
   }
 
   private Flow start(PlanNode node) {
     OperatorContext context = run.context(node);
     StructType schema = node.schema();
     return switch (node.operation()) {
-      case Operation.Scan scan -> {
-        Table table = run.query.tables().get(scan.table());
-        yield from(node, () -> table.scan(scan.columns(), scan.filters()));
-      }
+      case Operation.Scan scan -> scan(node, scan);
       case Operation.Range range ->
-          from(node, () -> new RangeSource(schema, range.start(), range.end(), range.step()));
+          flows.of(
+              node, true, () -> new RangeSource(schema, range.start(), range.end(), range.step()));
       case Operation.Filter filter -> through(node, Streaming.filter(filter.condition(), context));
       case Operation.Project project ->
           through(node, Streaming.project(List.of(project.expressions()), context));
       case Operation.Expand expand ->
           through(node, Streaming.project(expand.projections(), context));
-      case Operation.Union _ -> {
-        Flow all = new Flow();
-        node.inputs().forEach(input -> all.followedBy(open(input)));
-        yield all;
-      }
-      case Operation.Join join -> join(node, join, context);
+      case Operation.Union _ -> flows.concat(node, node.inputs().stream().map(this::open).toList());
+      case Operation.Join join -> joins.join(node, join);
+      case Operation.Aggregate aggregate -> aggregate(node, aggregate, context);
+      case Operation.Limit limit when limit.limit() == 0 -> new Flow();
       case Operation.Sort sort when sort.limit() != Long.MAX_VALUE -> {
-        Flow sorted = hold(open(node.inputs().getFirst()), node, false, context);
+        Flow sorted = hold(input(node), node, false, context);
         yield hold(sorted, node, true, new Limit(schema, 0, sort.limit(), context));
       }
-      default -> hold(open(node.inputs().getFirst()), node, true, context);
+      case Operation.Sort _, Operation.Window _, Operation.Limit _ ->
+          hold(input(node), node, true, context);
+      case Operation.Exchange exchange -> exchange(input(node), node, exchange, context);
+      case Operation.Coalesce coalesce -> flows.coalesce(node, input(node), coalesce.partitions());
+      case Operation.SortWithinPartitions sort ->
+          flows.perPartition(
+              node, input(node), () -> new PartitionSort(schema, sort.keys(), context));
+      case Operation.MapPartitions map ->
+          flows.perPartition(
+              node,
+              input(node),
+              () -> new PartitionMapper(map.function(), node.inputs().getFirst().schema(), schema));
+      case Operation.RequireUnique check -> {
+        PlanNode repeated = node.inputs().getLast();
+        flows.drain(
+            open(repeated), node.id(), new DuplicateKeyAlarm(check.side(), repeated.schema()));
+        yield input(node);
+      }
     };
   }
 
-  private Flow from(PlanNode node, Supplier<BatchSource> source) {
-    return new Flow().from(roles.addSource(node, true, source));
+  private Flow scan(PlanNode node, Operation.Scan scan) {
+    Table table = run.query.tables().get(scan.table());
+    return table.layout().partitions() > 0
+        ? flows.of(node, true, table.scanPartitions(scan.columns(), scan.filters()), true)
+        : flows.of(node, true, () -> table.scan(scan.columns(), scan.filters()));
   }
 
   private Flow through(PlanNode node, StreamingOperator step) {
-    return open(node.inputs().getFirst()).through(roles.addStep(node, true, step));
+    return input(node).through(flows.step(node, true, step));
   }
 
   /** The operator is made only now, so that it takes no memory while its input's stages run. */
@@ -118,69 +147,56 @@ final class StagePlanner {
   }
 
   private Flow hold(Flow input, PlanNode node, boolean givesOutput, HoldingOperator operator) {
-    drain(input, node.id(), operator);
+    flows.drain(input, node.id(), operator);
     operator.finishInput();
-    return new Flow().from(roles.addSource(node, givesOutput, operator::output));
+    return flows.of(node, givesOutput, operator::output);
   }
 
-  private Flow join(PlanNode node, Operation.Join plan, OperatorContext context) {
-    PlanNode build = node.inputs().get(plan.buildLeft() ? 0 : 1);
-    PlanNode probe = node.inputs().get(plan.buildLeft() ? 1 : 0);
-    Flow built = open(build);
-    HashJoin join = Operators.join(node, plan, context);
-    BroadcastClock clock = new BroadcastClock(run, join.isPlannedBroadcast());
-    clock.time(() -> drain(built, node.id(), join.buildSink()));
-    join.finishBuild();
-    if (run.settings.get(Settings.ADAPTIVE)) {
-      pushFilters(node, plan, probe, join);
-    }
-    Flow flow = open(probe);
-    Optional<StreamingOperator> broadcast = clock.time(join::tryBroadcast);
-    run.decided(node, new QueryProfile.JoinChoice(broadcast.isPresent(), join.reason()));
-    if (broadcast.isPresent()) {
-      flow.through(roles.addStep(node, true, broadcast.get()));
-    } else {
-      drain(flow, node.id(), join.probeSink());
-      join.finishProbe();
-      flow = new Flow();
-    }
-    flow.cleanUp.add(join::close);
-    for (Supplier<BatchSource> source : join.remainingOutput()) {
-      flow.followedBy(from(node, source));
-    }
-    return flow;
+  private Flow exchange(
+      Flow input, PlanNode node, Operation.Exchange plan, OperatorContext context) {
+    PartitioningOperator exchange = Operators.exchange(node, plan, context);
+    flows.drain(input, node.id(), exchange);
+    PartSource parts = exchange.finish();
+    context.counters().add(Counter.PARTITIONS, parts.partitions());
+    return flows.of(node, true, parts, true);
   }
 
-  private void pushFilters(PlanNode node, Operation.Join plan, PlanNode probe, HashJoin join) {
-    for (int number = 0; number < plan.keys().size(); number++) {
-      JoinKey key = plan.keys().get(number);
-      List<FilterSites.Site> sites =
-          new FilterSites(shared).below(probe, plan.buildLeft() ? key.right() : key.left());
-      double rows = sites.stream().mapToDouble(site -> (double) site.node().estimatedRows()).sum();
-      if (rows >= (double) FILTER_PAYBACK * join.buildRows()) {
-        join.filter(number).ifPresent(filter -> sites.forEach(site -> place(node, filter, site)));
+  /**
+   * A leg whose partitions hold whole groups is aggregated where it is. Any others, which have the
+   * hot and null keys of a join, are dealt as usual.
+   */
+  private Flow aggregate(PlanNode node, Operation.Aggregate plan, OperatorContext context) {
+    Flow input = input(node);
+    boolean grouped = plan.withinPartitions() && input.asPlanned && !input.renumbered;
+    Flow.Leg leg =
+        grouped
+            ? input.legs.stream().filter(each -> each.parts() != null).findFirst().orElse(null)
+            : null;
+    PartSource whole =
+        leg == null ? null : flows.whole(leg, requireNonNull(leg.parts()).partitions());
+    if (whole == null || !flows.areEven(Tasks.rows(whole))) {
+      if (plan.withinPartitions()) {
+        run.changed(
+            node,
+            whole == null
+                ? "its input came partitioned otherwise"
+                : "its input's partitions are uneven");
       }
+      Flow dealt = hold(input, node, true, context);
+      dealt.asPlanned = false;
+      return dealt;
     }
-  }
-
-  private void place(PlanNode join, KeyFilter filter, FilterSites.Site site) {
-    // The innermost join's filter goes first, as the planner put its most selective join there.
-    filters
-        .computeIfAbsent(site.node().id(), _ -> new ArrayList<>())
-        .addFirst(roles.addStep(join, false, filter.on(site.column())));
-  }
-
-  private List<Stage> drain(Flow flow, int sinkId, BatchSink sink) {
-    roles.setSink(sinkId, sink);
-    List<Stage> stages = new ArrayList<>();
-    long firstPiece = 0;
-    for (Flow.Leg leg : flow.legs) {
-      if (!sink.isSatisfied()) {
-        stages.add(new Stage(leg.source(), List.copyOf(leg.steps()), sinkId));
-        firstPiece = StageRun.run(run, stages.getLast(), roles, firstPiece);
-      }
-    }
-    flow.cleanUp.forEach(Runnable::run);
-    return stages;
+    PartitionOperator operator =
+        new PartitionAggregation(
+            node.inputs().getFirst().schema(),
+            plan.keys(),
+            plan.calls(),
+            Tasks.rows(whole),
+            context);
+    Flow result = flows.of(node, true, PerPartition.apply(operator, whole), input.partitions > 0);
+    result.cleanUp.addAll(input.cleanUp);
+    input.cleanUp.clear();
+    input.legs.remove(leg);
+    return input.legs.isEmpty() ? result : hold(input, node, true, context).followedBy(result);
   }
 }

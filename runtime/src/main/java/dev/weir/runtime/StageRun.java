@@ -3,7 +3,6 @@ package dev.weir.runtime;
 import dev.weir.core.Counters;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
-import dev.weir.operators.StreamingOperator;
 import dev.weir.vectors.BatchSink;
 import dev.weir.vectors.BatchSource;
 import java.util.List;
@@ -15,16 +14,13 @@ import org.jspecify.annotations.Nullable;
 
 /** One run of a stage: what its lanes share, and the wait for them. */
 final class StageRun {
-  private static final BatchSink NO_ROWS = new PieceCounter();
+  private static final BatchSink NO_ROWS = new PartitionCounter();
 
   final QueryRun query;
   final String name;
   final BatchSource source;
-  final List<StreamingOperator> steps;
+  final Pipe.Plan steps;
   final BatchSink sink;
-
-  /** The source's counters, and then each step's. */
-  final List<Counters> counters;
 
   /** Added to piece numbers, to put them after those of the stages before. */
   final long firstPiece;
@@ -38,16 +34,15 @@ final class StageRun {
       QueryRun query,
       String name,
       BatchSource source,
-      List<StreamingOperator> steps,
+      Pipe.Plan steps,
       BatchSink sink,
-      List<Counters> counters,
       long firstPiece) {
     this.query = query;
     this.name = name;
     this.source = source;
     this.steps = steps;
     this.sink = sink;
-    this.counters = counters;
+
     this.firstPiece = firstPiece;
     laneCount =
         Math.clamp(Math.min(source.maxReaders(), sink.maxWriters()), 1, query.footprint.lanes());
@@ -56,22 +51,18 @@ final class StageRun {
 
   /** Runs a stage, and returns the first piece number that it left unused. */
   static long run(QueryRun query, Stage stage, Roles roles, long firstPiece) {
-    List<Counters> counters =
-        Stream.concat(Stream.of(stage.source()), stage.steps().stream())
-            .map(role -> role.givesOutput() ? query.counters(role.node()) : new Counters())
-            .toList();
-    List<StreamingOperator> steps = stage.steps().stream().map(roles::step).toList();
+    Pipe.Plan steps = roles.pipe(stage.source(), stage.steps());
     String name = query.name(stage.source().node());
-    try (BatchSource source = roles.open(stage.source())) {
-      return new StageRun(query, name, source, steps, roles.sink(stage), counters, firstPiece)
-          .run();
+    try (BatchSource source = roles.open(stage.source(), firstPiece)) {
+      return new StageRun(query, name, source, steps, roles.sink(stage), firstPiece).run();
     }
   }
 
   /** Runs a source that gives no rows, for the work that reading it does. */
   static void run(QueryRun query, String name, BatchSource work) {
     try (work) {
-      new StageRun(query, name, work, List.of(), NO_ROWS, List.of(new Counters()), 0).run();
+      new StageRun(query, name, work, new Pipe.Plan(List.of(), List.of(new Counters())), NO_ROWS, 0)
+          .run();
     }
   }
 

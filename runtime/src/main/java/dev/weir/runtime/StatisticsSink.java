@@ -2,6 +2,7 @@ package dev.weir.runtime;
 
 import dev.weir.expressions.table.ColumnStatistics;
 import dev.weir.memory.Raw;
+import dev.weir.shuffle.batches.BatchStore;
 import dev.weir.types.DecimalType;
 import dev.weir.types.StructType;
 import dev.weir.vectors.Batch;
@@ -21,18 +22,18 @@ import java.util.List;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
 
-/** Passes rows on to another sink, and sketches each column on the way. */
+/** Passes rows on to a store, in their partitions, and sketches each column on the way. */
 final class StatisticsSink implements BatchSink {
   private static final HashSeed SEED = HashSeed.of(0);
 
   private final StructType schema;
-  private final BatchSink next;
+  private final BatchStore next;
   private final long sketches;
   private final long[] nulls;
   private final double[] least;
   private final double[] greatest;
 
-  StatisticsSink(StructType schema, BatchSink next, Workspace own) {
+  StatisticsSink(StructType schema, BatchStore next, Workspace own) {
     this.schema = schema;
     this.next = next;
     sketches = emptySketches(schema, own);
@@ -51,6 +52,11 @@ final class StatisticsSink implements BatchSink {
   }
 
   @Override
+  public void expectPartitions(int count) {
+    next.keepPartitions(count);
+  }
+
+  @Override
   public BatchWriter open(Workspace workspace) {
     BatchWriter writer = next.open(workspace);
     StatisticsSink lane = new StatisticsSink(schema, next, workspace);
@@ -58,6 +64,11 @@ final class StatisticsSink implements BatchSink {
     Arrays.setAll(
         hashers, column -> KeyHasher.of(KeyShape.of(Storage.of(schema.field(column).dataType()))));
     return new BatchWriter() {
+      @Override
+      public void enter(long partition) {
+        writer.enter(partition);
+      }
+
       @Override
       public void write(Batch batch, long piece) {
         writer.write(batch, piece);

@@ -41,6 +41,9 @@ public final class PageStore implements Spillable, AutoCloseable {
   private @Nullable ShuffleFile file;
   private boolean closed;
 
+  /** Whether a page goes to the file as soon as it is added. Set before the first is. */
+  boolean writesAtOnce;
+
   private final AtomicLong unpinnedBytes = new AtomicLong();
   private volatile @Nullable Thread filler;
 
@@ -79,6 +82,7 @@ public final class PageStore implements Spillable, AutoCloseable {
     this.relocator = relocator;
     reservation = owner.budget.reservation(name);
     lists = new PageList[count];
+    writesAtOnce = owner.mode == PageStores.Mode.ALWAYS;
   }
 
   /** Returns a page to fill and then {@link #add}. Until then it cannot spill. */
@@ -103,7 +107,7 @@ public final class PageStore implements Spillable, AutoCloseable {
       pages.lengths.add(length);
       pages.rows.add(rows);
       admit(pages, index, page);
-      if (owner.mode == PageStores.Mode.ALWAYS) {
+      if (writesAtOnce) {
         spill(Long.MAX_VALUE);
       }
       return index;

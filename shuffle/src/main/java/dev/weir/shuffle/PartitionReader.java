@@ -2,12 +2,14 @@ package dev.weir.shuffle;
 
 import dev.weir.memory.Buffer;
 import dev.weir.vectors.Workspace;
+import dev.weir.vectors.rows.RowLayout;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** Reads partitions a batch's worth of consecutive rows at a time, for one thread. */
 public final class PartitionReader implements AutoCloseable {
   private final Buffer buffer;
+  private final Buffer unpacked;
   private final PageCursor cursor;
   private final int batchRows;
   private @Nullable Partition partition;
@@ -21,6 +23,7 @@ public final class PartitionReader implements AutoCloseable {
 
   public PartitionReader(Workspace workspace) {
     buffer = workspace.buffer();
+    unpacked = workspace.buffer();
     cursor = new PageCursor(buffer);
     batchRows = workspace.batchRows();
   }
@@ -77,8 +80,13 @@ public final class PartitionReader implements AutoCloseable {
   private void openPage(Partition source) {
     long address = source.open(page, cursor, last);
     rows = address + RowPage.HEADER;
+    if (RowPage.isPacked(address)) {
+      rows = unpacked.ensure((long) RowPage.count(address) * width + RowLayout.SLACK);
+      RowPacker.unpack(source.layout(), address + RowPage.HEADER, RowPage.count(address), rows);
+    }
+    rows += (long) source.skippedRows() * width;
     count = 0;
-    leftInPage = RowPage.count(address);
+    leftInPage = source.isPartOfPage() ? (int) source.rows() : RowPage.count(address);
   }
 
   /** Returns the number of the current page. */
@@ -100,6 +108,7 @@ public final class PartitionReader implements AutoCloseable {
   public void close() {
     stop();
     buffer.close();
+    unpacked.close();
   }
 
   private void stop() {

@@ -11,12 +11,19 @@ import org.jspecify.annotations.Nullable;
 public final class PartitionWriter {
   private static final int CURSOR_BYTES = 16;
 
+  /** After a page that packing did not shrink by a quarter, this many are left as they are. */
+  private static final int PACKING_PAUSE = 64;
+
   private final PartitionedRows target;
   private final PageStore store;
   private final RowLayout layout;
   private final DealLoop loop;
   private final int width;
   private final int pageBytes;
+
+  /** The target's partition that is this writer's 0. */
+  private final int first;
+
   private final @Nullable Page[] pages;
   private final long[] rowCounts;
   private final long[] byteCounts;
@@ -25,17 +32,27 @@ public final class PartitionWriter {
   private final Buffer cursorBuffer;
 
   private final long cursors;
+  private final Buffer packed;
+  private int pagesUntilPacking;
 
-  PartitionWriter(PartitionedRows target, PageStore store, int pageBytes, Workspace workspace) {
+  PartitionWriter(
+      PartitionedRows target,
+      PageStore store,
+      int first,
+      int count,
+      int pageBytes,
+      Workspace workspace) {
+    this.first = first;
     this.target = target;
     this.store = store;
     this.pageBytes = pageBytes;
     layout = target.layout();
     width = layout.width();
     loop = DealLoop.TEMPLATE.get(layout.shape());
-    pages = new Page[target.count()];
+    pages = new Page[count];
     rowCounts = new long[pages.length];
     byteCounts = new long[pages.length];
+    packed = workspace.buffer();
     cursorBuffer = workspace.buffer();
     cursors = cursorBuffer.ensure((long) CURSOR_BYTES * pages.length);
     Raw.zero(cursors, (long) CURSOR_BYTES * pages.length);
@@ -95,6 +112,13 @@ public final class PartitionWriter {
     Raw.putLong(cursor + 8, page.address() + page.size() - RowLayout.SLACK);
   }
 
+  /** Ends a partition's open page, and returns how many pages the writer's store has of it. */
+  public int endPage(int partition) {
+    seal(partition);
+    Raw.zero(cursors + (long) CURSOR_BYTES * partition, CURSOR_BYTES);
+    return store.pageCount(first + partition);
+  }
+
   private void seal(int partition) {
     Page page = pages[partition];
     if (page == null) {
@@ -107,22 +131,43 @@ public final class PartitionWriter {
     long strings = Raw.getLong(cursor + 8) + RowLayout.SLACK;
     long stringBytes = page.address() + page.size() - strings;
     int count = (int) ((rowsEnd - rows) / width);
+    rowCounts[partition] += count;
+    byteCounts[partition] += rowsEnd - rows + stringBytes;
+    if (addPacked(partition, page, count)) {
+      return;
+    }
     if (stringBytes == 0 || room(cursor) > page.size() / 4) {
-      long packed = rowsEnd + RowLayout.SLACK;
+      long moved = rowsEnd + RowLayout.SLACK;
       if (stringBytes != 0) {
-        Raw.copy(strings, packed, stringBytes);
-        layout.relocate(rows, count, packed - strings);
+        Raw.copy(strings, moved, stringBytes);
+        layout.relocate(rows, count, moved - strings);
       }
-      strings = packed;
+      strings = moved;
     }
     // Whatever the page held before must not reach a file.
     Raw.zero(rowsEnd, strings - rowsEnd);
-    RowPage.writeHeader(page.address(), count, stringBytes != 0);
+    RowPage.writeHeader(
+        page.address(), count, stringBytes != 0 ? RowPage.WITH_STRINGS : RowPage.ROWS_ALONE);
     int length = Math.toIntExact(strings + stringBytes - page.address());
-    store.add(partition, store.shrink(page, length), length, count);
-    rowCounts[partition] += count;
+    store.add(first + partition, store.shrink(page, length), length, count);
+  }
 
-    byteCounts[partition] += rowsEnd - rows + stringBytes;
+  /** Stores a page in its packed form, if it is likely to reach a file and that pays. */
+  private boolean addPacked(int partition, Page page, int count) {
+    if (page.size() > pageBytes || pagesUntilPacking-- > 0 || !target.packsNow()) {
+      return false;
+    }
+    long bytes = packed.ensure(RowPacker.mostBytes(layout, page.size()));
+    int length =
+        RowPage.HEADER + RowPacker.pack(layout, page.address() + RowPage.HEADER, count, bytes);
+    pagesUntilPacking = length > page.size() / 4 * 3 ? PACKING_PAUSE : 0;
+    if (length > page.size()) {
+      return false;
+    }
+    RowPage.writeHeader(page.address(), count, RowPage.PACKED);
+    Raw.copy(bytes, page.address() + RowPage.HEADER, length - RowPage.HEADER);
+    store.add(first + partition, store.shrink(page, length), length, count);
+    return true;
   }
 
   /** Hands over the open pages. The writer is not used again. */
@@ -131,7 +176,8 @@ public final class PartitionWriter {
       seal(partition);
     }
     cursorBuffer.close();
+    packed.close();
     store.finish();
-    target.commit(store, rowCounts, byteCounts);
+    target.commit(store, first, rowCounts, byteCounts);
   }
 }

@@ -16,6 +16,20 @@ import java.util.stream.IntStream;
  * Thread-safe.
  */
 public final class PartitionedRows implements AutoCloseable {
+  /** What the rows are for, which decides how they are kept. */
+  public enum Use {
+    /** An operator's input. */
+    HELD,
+    /** An exchange, whose pages are packed when they are likely to reach a file. */
+    EXCHANGED,
+    /**
+     * Rows on their way from one partition to finer ones, which go to a file only for want of
+     * memory.
+     */
+    SCRATCH
+  }
+
+  private final Use use;
   private final PageStores owner;
   private final String name;
   private final RowLayout layout;
@@ -29,6 +43,12 @@ public final class PartitionedRows implements AutoCloseable {
 
   public PartitionedRows(
       PageStores owner, String name, RowLayout layout, int count, Counters counters) {
+    this(owner, name, layout, count, counters, Use.HELD);
+  }
+
+  public PartitionedRows(
+      PageStores owner, String name, RowLayout layout, int count, Counters counters, Use use) {
+    this.use = use;
     this.owner = owner;
     this.name = name;
     this.layout = layout;
@@ -47,23 +67,35 @@ public final class PartitionedRows implements AutoCloseable {
   }
 
   /** Opens one lane's writer, which keeps an open page of this size for each partition it uses. */
-  public synchronized PartitionWriter writer(int pageBytes, Workspace workspace) {
+  public PartitionWriter writer(int pageBytes, Workspace workspace) {
+    return writer(0, count(), pageBytes, workspace);
+  }
+
+  /** Opens a writer of only some consecutive partitions, which it numbers from 0. */
+  public synchronized PartitionWriter writer(
+      int first, int count, int pageBytes, Workspace workspace) {
     PageStore store = idle.poll();
     if (store == null) {
       store = owner.create(name, count(), counters, page -> RowPage.relocate(layout, page));
+      store.writesAtOnce &= use != Use.SCRATCH;
       stores.add(store);
     }
-    return new PartitionWriter(this, store, pageBytes, workspace);
+    return new PartitionWriter(this, store, first, count, pageBytes, workspace);
+  }
+
+  boolean packsNow() {
+    return (use == Use.EXCHANGED && owner.mode == PageStores.Mode.ALWAYS)
+        || (use != Use.HELD && !owner.budget.hasRoomToSpare());
   }
 
   /** Publishes a writer's pages: whoever sees their sizes can read them. */
-  synchronized void commit(PageStore store, long[] writtenRows, long[] writtenBytes) {
-    for (int partition = 0; partition < rows.length; partition++) {
-      rows[partition] += writtenRows[partition];
-      bytes[partition] += writtenBytes[partition];
+  synchronized void commit(PageStore store, int first, long[] writtenRows, long[] writtenBytes) {
+    for (int partition = 0; partition < writtenRows.length; partition++) {
+      rows[first + partition] += writtenRows[partition];
+      bytes[first + partition] += writtenBytes[partition];
     }
     idle.add(store);
-    if (count() > 1) {
+    if (count() > 1 || use == Use.EXCHANGED) {
       counters.add(Counter.SHUFFLE_BYTES, Arrays.stream(writtenBytes).sum());
     }
   }

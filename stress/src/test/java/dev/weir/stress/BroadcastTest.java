@@ -50,7 +50,8 @@ class BroadcastTest {
       assertThat(rows(weir, join.formatted(5))).isEqualTo("[6]");
       assertThat(report(weir).plan()).contains("BroadcastHashJoin");
       assertThat(rows(weir, join.formatted(5000))).isEqualTo("[5001]");
-      assertThat(report(weir).plan()).contains("ShuffledHashJoin", "past broadcast.threshold");
+      assertThat(report(weir).plan())
+          .contains("BuildLeft", "past broadcast.threshold, and the other only");
     }
   }
 

@@ -58,6 +58,7 @@ class DifferentialTest {
         set(weir, random, "broadcast.limit", "1k", "4m");
         set(weir, random, "testing.expression.bytes", "1", "5000", "4m");
         set(weir, random, "adaptive", "true", "true", "false");
+        set(weir, random, "adaptive.skew", "true", "true", "false");
         compare(RandomQuery.next(random, false), weir, duck);
       }
     }
@@ -152,7 +153,7 @@ class DifferentialTest {
   private static void compare(RandomQuery query, Weir weir, Connection duck) throws SQLException {
     List<Line> expected = new ArrayList<>();
     try (Statement statement = duck.createStatement();
-        ResultSet rows = statement.executeQuery(query.sql())) {
+        ResultSet rows = statement.executeQuery(query.sql().replaceAll(" SORT BY \\w+", ""))) {
       int columns = rows.getMetaData().getColumnCount();
       while (rows.next()) {
         List<Object> values = new ArrayList<>();

@@ -43,7 +43,17 @@ record RandomQuery(String sql, boolean ordered, int approximate) {
   }
 
   private static String table(String name, Random random) {
-    return switch (random.nextInt(8)) {
+    return switch (random.nextInt(12)) {
+      case 6 ->
+          "(SELECT /*+ %s(%d, %s) */ * FROM %s)"
+              .formatted(
+                  any(List.of("REPARTITION_BY_RANGE", "REBALANCE"), random),
+                  any(List.of(1, 4, 300), random),
+                  any(COLUMNS, random),
+                  name);
+      case 7 ->
+          "(SELECT /*+ COALESCE(%d), REPARTITION(7) */ * FROM %s SORT BY %s)"
+              .formatted(random.nextInt(1, 4), name, any(COLUMNS, random));
       case 0 ->
           "(SELECT * FROM %s WHERE id %% 3 = 1 OR %s IS NULL)"
               .formatted(name, any(COLUMNS, random));
@@ -60,6 +70,23 @@ record RandomQuery(String sql, boolean ordered, int approximate) {
     };
   }
 
+  /** Returns a table that now and then is already partitioned or sorted by some of these keys. */
+  private static String table(String name, List<String> keys, Random random) {
+    String table = table(name, random);
+    if (keys.isEmpty() || random.nextBoolean()) {
+      return table;
+    }
+    return random.nextInt(4) == 0
+        ? "(SELECT * FROM %s t ORDER BY %s LIMIT 1000000)"
+            .formatted(
+                table,
+                keys.stream()
+                    .map(key -> key + " DESC NULLS FIRST")
+                    .collect(Collectors.joining(", ")))
+        : "(SELECT /*+ REPARTITION(%s%s) */ * FROM %s t)"
+            .formatted(any(List.of("", "3, ", "4, ", "8, "), random), keys.getFirst(), table);
+  }
+
   private static String bound(Random random) {
     String operator = any(List.of("<", "<=", ">", ">=", "="), random);
     return any(
@@ -74,12 +101,14 @@ record RandomQuery(String sql, boolean ordered, int approximate) {
   private static String join(Random random, boolean large) {
     String type = any(List.of("INNER", "LEFT", "RIGHT", "FULL", "SEMI", "ANTI"), random);
     List<String> conditions = new ArrayList<>();
-    for (String key : some(large || random.nextInt(8) == 0 ? 0 : 1, 3, random)) {
+    List<String> keys = some(large || random.nextInt(8) == 0 ? 0 : 1, 3, random);
+    for (String key : keys) {
       conditions.add(
           "x.%s %s y.%1$s".formatted(key, random.nextInt(5) == 0 ? "IS NOT DISTINCT FROM" : "="));
     }
     if (large) {
       conditions.add("x.id = y.id");
+      keys.addFirst("id");
     }
     if (conditions.isEmpty() || random.nextInt(3) == 0) {
       conditions.add(
@@ -91,14 +120,29 @@ record RandomQuery(String sql, boolean ordered, int approximate) {
       output.add("y.id");
       some(0, 3, random).forEach(column -> output.add("y." + column));
     }
-    return "SELECT %s %s FROM %s x %s JOIN %s y ON %s"
+    String groupBy = "";
+    if (!keys.isEmpty() && random.nextInt(3) == 0) {
+      String side = output.contains("y.id") && random.nextBoolean() ? "y." : "x.";
+      List<String> groups = keys.stream().map(key -> side + key).toList();
+      groupBy = " GROUP BY " + String.join(", ", groups);
+      output.clear();
+      output.addAll(groups);
+      output.addAll(
+          List.of("count(*)", "sum(x.id)", "count(x.i)", "min(x." + any(COLUMNS, random) + ")"));
+    }
+    String hint =
+        any(
+            List.of("", "", "", "BROADCAST(x)", "BROADCAST(y)", "MERGE(x)", "SHUFFLE_HASH(y)"),
+            random);
+    return "SELECT %s %s FROM %s x %s JOIN %s y ON %s%s"
         .formatted(
-            any(List.of("", "", "/*+ BROADCAST(x) */", "/*+ BROADCAST(y) */"), random),
+            hint.isEmpty() ? "" : "/*+ " + hint + " */",
             String.join(", ", output),
-            table("a", random),
+            table("a", keys, random),
             type,
-            table("b", random),
-            String.join(" AND ", conditions));
+            table("b", keys, random),
+            String.join(" AND ", conditions),
+            groupBy);
   }
 
   private static RandomQuery aggregate(Random random, boolean large) {
@@ -122,7 +166,12 @@ record RandomQuery(String sql, boolean ordered, int approximate) {
     IntStream.range(0, averages).forEach(_ -> output.add("avg(" + any(NUMBERS, random) + ")"));
     String groupBy = keys.isEmpty() ? "" : " GROUP BY " + String.join(", ", keys);
     return new RandomQuery(
-        "SELECT " + String.join(", ", output) + " FROM " + table("a", random) + " x" + groupBy,
+        "SELECT "
+            + String.join(", ", output)
+            + " FROM "
+            + table("a", keys, random)
+            + " x"
+            + groupBy,
         false,
         averages);
   }

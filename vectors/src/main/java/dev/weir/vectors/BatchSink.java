@@ -4,6 +4,11 @@ package dev.weir.vectors;
  * Where rows end up, shared by the lanes of one stage, or of several that run one after another.
  */
 public interface BatchSink {
+  /**
+   * Says, before any writer opens, that the rows come in this many numbered partitions, if not 0.
+   */
+  default void expectPartitions(int count) {}
+
   /** Opens one lane's writer, whose working memory comes from the workspace. Thread-safe. */
   BatchWriter open(Workspace workspace);
 

@@ -10,6 +10,11 @@ public interface BatchSource extends AutoCloseable {
    */
   int maxReaders();
 
+  /** Returns how many pieces there are, numbered from 0, or 0 if that is not known. */
+  default long pieces() {
+    return 0;
+  }
+
   /** Opens one lane's reader, whose memory comes from the workspace. Thread-safe. */
   BatchReader open(Workspace workspace);
 

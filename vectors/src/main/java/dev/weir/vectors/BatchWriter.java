@@ -2,6 +2,9 @@ package dev.weir.vectors;
 
 /** One lane's view of a {@link BatchSink}. After a failure it is dropped, with no further call. */
 public interface BatchWriter {
+  /** Says which partition the next batch is in. */
+  default void enter(long partition) {}
+
   /** Takes a batch of one row or more. */
   void write(Batch batch, long piece);
 

@@ -63,64 +63,87 @@ public final class Values {
 
   /** Returns the value at an address, which is not a null. */
   public static Object read(DataType type, long address) {
+    Storage storage = Storage.of(type);
+    if (storage == Storage.VIEW) {
+      return type.kind() == DataType.Kind.STRING ? Views.toText(address) : Views.toBytes(address);
+    }
+    long high = storage == Storage.INT128 ? Raw.getLong(address + 8) : 0;
+    return ofBits(type, Raw.get(address, Math.min(8, storage.width())), high);
+  }
+
+  /** Returns the value of fixed width that has some bits. Only a long decimal has high ones. */
+  public static Object ofBits(DataType type, long low, long high) {
     return switch (type.kind()) {
-      case VOID -> throw new IllegalArgumentException("A void is always null.");
-      case BOOLEAN -> Raw.getByte(address) != 0;
-      case TINYINT -> Raw.getByte(address);
-      case SMALLINT -> Raw.getShort(address);
-      case INT -> Raw.getInt(address);
-      case BIGINT -> Raw.getLong(address);
-      case FLOAT -> Raw.getFloat(address);
-      case DOUBLE -> Raw.getDouble(address);
+      case VOID, STRING, BINARY -> throw new IllegalArgumentException(type + " has no bits.");
+      case BOOLEAN -> low != 0;
+      case TINYINT -> (byte) low;
+      case SMALLINT -> (short) low;
+      case INT -> (int) low;
+      case BIGINT -> low;
+      case FLOAT -> Float.intBitsToFloat((int) low);
+      case DOUBLE -> Double.longBitsToDouble(low);
       case DECIMAL ->
           Storage.of(type) == Storage.INT64
-              ? BigDecimal.valueOf(Raw.getLong(address), ((DecimalType) type).scale())
-              : new BigDecimal(readInt128(address), ((DecimalType) type).scale());
-      case STRING -> Views.toText(address);
-      case BINARY -> Views.toBytes(address);
-      case DATE -> LocalDate.ofEpochDay(Raw.getInt(address));
-      case TIMESTAMP -> instant(Raw.getLong(address));
-      case TIMESTAMP_NTZ -> LocalDateTime.ofInstant(instant(Raw.getLong(address)), ZoneOffset.UTC);
+              ? BigDecimal.valueOf(low, ((DecimalType) type).scale())
+              : new BigDecimal(int128(low, high), ((DecimalType) type).scale());
+      case DATE -> LocalDate.ofEpochDay(low);
+      case TIMESTAMP -> instant(low);
+      case TIMESTAMP_NTZ -> LocalDateTime.ofInstant(instant(low), ZoneOffset.UTC);
     };
   }
 
   /** Writes a value at an address; a date or time out of range is an ArithmeticException. */
   public static void write(DataType type, Object value, long address, ByteHeap heap) {
-    switch (type.kind()) {
-      case VOID -> throw new IllegalArgumentException("A void is always null.");
-      case BOOLEAN -> Raw.putByte(address, (byte) ((Boolean) value ? 1 : 0));
-      case TINYINT -> Raw.putByte(address, (Byte) value);
-      case SMALLINT -> Raw.putShort(address, (Short) value);
-      case INT -> Raw.putInt(address, (Integer) value);
-      case BIGINT -> Raw.putLong(address, (Long) value);
-      case FLOAT -> Raw.putFloat(address, (Float) value);
-      case DOUBLE -> Raw.putDouble(address, (Double) value);
-      case DECIMAL -> {
-        BigInteger unscaled =
-            ((BigDecimal) value).setScale(((DecimalType) type).scale()).unscaledValue();
-        Raw.putLong(address, unscaled.longValue());
-        if (Storage.of(type) == Storage.INT128) {
-          Raw.putLong(address + 8, unscaled.shiftRight(64).longValue());
-        }
-      }
-      case STRING, BINARY -> {
-        byte[] bytes =
-            value instanceof String text ? text.getBytes(StandardCharsets.UTF_8) : (byte[]) value;
-        Views.copy(address, bytes, 0, bytes.length, heap);
-      }
-      case DATE -> Raw.putInt(address, Math.toIntExact(((LocalDate) value).toEpochDay()));
-      case TIMESTAMP -> Raw.putLong(address, micros((Instant) value));
-      case TIMESTAMP_NTZ ->
-          Raw.putLong(address, micros(((LocalDateTime) value).toInstant(ZoneOffset.UTC)));
+    Storage storage = Storage.of(type);
+    if (storage == Storage.VIEW) {
+      byte[] bytes = bytes(value);
+      Views.copy(address, bytes, 0, bytes.length, heap);
+      return;
+    }
+    Raw.put(address, Math.min(8, storage.width()), lowBits(type, value));
+    if (storage == Storage.INT128) {
+      Raw.putLong(address + 8, highBits(type, value));
     }
   }
 
+  /** Returns the bytes of a string or binary value. */
+  public static byte[] bytes(Object value) {
+    return value instanceof String text ? text.getBytes(StandardCharsets.UTF_8) : (byte[]) value;
+  }
+
+  /** Returns the low 64 bits of a value of fixed width. */
+  public static long lowBits(DataType type, Object value) {
+    return switch (type.kind()) {
+      case VOID, STRING, BINARY -> throw new IllegalArgumentException(type + " has no bits.");
+      case BOOLEAN -> (Boolean) value ? 1 : 0;
+      case TINYINT -> (Byte) value;
+      case SMALLINT -> (Short) value;
+      case INT -> (Integer) value;
+      case BIGINT -> (Long) value;
+      case FLOAT -> Float.floatToRawIntBits((Float) value);
+      case DOUBLE -> Double.doubleToRawLongBits((Double) value);
+      case DECIMAL -> unscaled(type, value).longValue();
+      case DATE -> Math.toIntExact(((LocalDate) value).toEpochDay());
+      case TIMESTAMP -> micros((Instant) value);
+      case TIMESTAMP_NTZ -> micros(((LocalDateTime) value).toInstant(ZoneOffset.UTC));
+    };
+  }
+
+  /** Returns the high 64 bits of a long decimal. */
+  public static long highBits(DataType type, Object value) {
+    return unscaled(type, value).shiftRight(64).longValue();
+  }
+
+  private static BigInteger unscaled(DataType type, Object value) {
+    return ((BigDecimal) value).setScale(((DecimalType) type).scale()).unscaledValue();
+  }
+
   public static BigInteger readInt128(long address) {
-    return new BigInteger(
-        ByteBuffer.allocate(16)
-            .putLong(Raw.getLong(address + 8))
-            .putLong(Raw.getLong(address))
-            .array());
+    return int128(Raw.getLong(address), Raw.getLong(address + 8));
+  }
+
+  private static BigInteger int128(long low, long high) {
+    return new BigInteger(ByteBuffer.allocate(16).putLong(high).putLong(low).array());
   }
 
   public static Instant instant(long micros) {

@@ -18,7 +18,9 @@ public record AggregateCall(Function function, List<Integer> arguments, DataType
   public enum Function {
     /** Of no argument, or one of any type. */
     COUNT,
-    /** Of any integer type (giving bigint), double, or decimal. */
+    /**
+     * Of any integer type, double, or decimal. A whole number can give a bigint, decimal or double.
+     */
     SUM,
     /** Of any integer type or double (giving double), or decimal. */
     AVG,

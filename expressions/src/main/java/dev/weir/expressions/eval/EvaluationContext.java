@@ -14,6 +14,7 @@ public final class EvaluationContext {
   private final Workspace workspace;
   private final List<Literal> parameters;
   private long partition;
+  private long visiblePartition;
 
   /** Planning replaces each reading of the clock with a constant, and sets this to do so. */
   Instant now = Instant.now();
@@ -24,7 +25,16 @@ public final class EvaluationContext {
     this.parameters = parameters;
   }
 
-  /** Says which partition the next batch belongs to. */
+  /** Says which partition users see the next batch in. */
+  public void visiblePartition(long number) {
+    visiblePartition = number;
+  }
+
+  long visiblePartition() {
+    return visiblePartition;
+  }
+
+  /** Says which piece of its stage the next batch belongs to. */
   public void partition(long partition) {
     this.partition = partition;
   }

@@ -31,6 +31,11 @@ record ExpressionCompiler(EvaluationContext context, Workspace workspace, boolea
   }
 
   @Override
+  public long visiblePartition() {
+    return context.visiblePartition();
+  }
+
+  @Override
   public Instant now() {
     return context.now;
   }

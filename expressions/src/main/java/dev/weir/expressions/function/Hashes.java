@@ -64,7 +64,7 @@ final class Hashes {
   private static Evaluator partition(Call call, Lane lane) {
     Vector result = new Vector(call.type(), lane.workspace());
     return input -> {
-      Raw.putInt(result.startConstant(input.size()), (int) lane.partition());
+      Raw.putInt(result.startConstant(input.size()), (int) lane.visiblePartition());
       return result;
     };
   }

@@ -8,8 +8,11 @@ import java.time.Instant;
 public interface Lane {
   Workspace workspace();
 
-  /** Returns the partition that the current batch belongs to. */
+  /** Returns the piece of its stage that the current batch belongs to, which one lane has whole. */
   long partition();
+
+  /** Returns the partition that users see the current batch in. */
+  long visiblePartition();
 
   /** Returns the time of the query. */
   Instant now();

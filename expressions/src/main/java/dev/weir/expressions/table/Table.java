@@ -3,6 +3,7 @@ package dev.weir.expressions.table;
 import dev.weir.expressions.Expression;
 import dev.weir.types.StructType;
 import dev.weir.vectors.BatchSource;
+import dev.weir.vectors.PartSource;
 import java.util.List;
 
 /** Files, cached rows or a caller's rows. Thread-safe, and scanned any number of times. */
@@ -32,4 +33,13 @@ public interface Table {
    *     the table may use them to skip rows that cannot pass
    */
   BatchSource scan(List<Integer> columns, List<Expression> filters);
+
+  default Layout layout() {
+    return Layout.NONE;
+  }
+
+  /** Starts a scan, in place of {@link #scan}, of a table whose layout has partitions. */
+  default PartSource scanPartitions(List<Integer> columns, List<Expression> filters) {
+    throw new IllegalStateException(name() + " has no partitions.");
+  }
 }

@@ -3,6 +3,7 @@ package dev.weir.operators.aggregate;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.memory.Raw;
+import dev.weir.shuffle.HotKeys;
 import dev.weir.shuffle.RowDealer;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.BatchWriter;
@@ -23,6 +24,7 @@ final class AggregatingWriter implements BatchWriter {
   private final long mostTableBytes;
   private final GroupPartitions partitions;
   private final GroupPartitions few;
+  private final HotKeys hotKeys;
   private final Workspace workspace;
   private final MappedBatch input;
   private final RowEncoder encoder;
@@ -41,7 +43,9 @@ final class AggregatingWriter implements BatchWriter {
       long mostTableBytes,
       GroupPartitions partitions,
       GroupPartitions few,
+      HotKeys hotKeys,
       Workspace workspace) {
+    this.hotKeys = hotKeys;
     this.table = table;
     this.mostTableBytes = mostTableBytes;
     this.partitions = partitions;
@@ -97,7 +101,10 @@ final class AggregatingWriter implements BatchWriter {
       if (dealer != null) {
         dealer.finish();
       }
-      dealer = inputs ? partitions.inputDealer(workspace) : partitions.groupDealer(workspace);
+      dealer =
+          inputs
+              ? hotKeys.watching(partitions.inputDealer(workspace))
+              : partitions.groupDealer(workspace);
       dealingInputs = inputs;
     }
     return dealer;

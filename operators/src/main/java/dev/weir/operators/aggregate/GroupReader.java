@@ -7,12 +7,15 @@ import dev.weir.operators.TaskReader;
 import dev.weir.shuffle.Partition;
 import dev.weir.shuffle.PartitionReader;
 import dev.weir.shuffle.RowDealer;
+import dev.weir.vectors.Batch;
+import dev.weir.vectors.MappedBatch;
+import dev.weir.vectors.PartReader;
 import dev.weir.vectors.Selection;
 import dev.weir.vectors.ValueMover;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.rows.RowBatch;
+import dev.weir.vectors.rows.RowEncoder;
 import dev.weir.vectors.rows.RowLayout;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,9 +24,8 @@ import org.jspecify.annotations.Nullable;
  * that it has, and deals the rows of all others into finer partitions. So each level finishes a
  * table of groups, whatever the hash does.
  */
-final class GroupReader extends TaskReader {
+abstract class GroupReader extends TaskReader {
   private final GroupLayout layout;
-  private final GroupPartitions first;
   private final long laneBytes;
   private final OperatorContext context;
   private final Workspace workspace;
@@ -31,6 +33,8 @@ final class GroupReader extends TaskReader {
   private final GroupTable.Results results;
   private final PartitionReader reader;
   private final RowBatch inputs;
+  private final MappedBatch mapped;
+  private final RowEncoder encoder;
   private final Selection missing;
   private final Buffer missingRows;
 
@@ -40,16 +44,10 @@ final class GroupReader extends TaskReader {
   private @Nullable GroupPartitions finer;
   private @Nullable RowDealer dealer;
 
-  GroupReader(
-      GroupLayout layout,
-      GroupPartitions first,
-      AtomicInteger next,
-      long laneBytes,
-      OperatorContext context,
-      Workspace workspace) {
-    super(next, first.count());
+  GroupReader(GroupLayout layout, long laneBytes, OperatorContext context, Workspace workspace) {
     this.layout = layout;
-    this.first = first;
+    encoder = new RowEncoder(layout.input, workspace);
+    mapped = new MappedBatch(layout.inputColumns());
     this.laneBytes = laneBytes;
     this.context = context;
     this.workspace = workspace;
@@ -61,22 +59,33 @@ final class GroupReader extends TaskReader {
     missingRows = workspace.buffer();
   }
 
-  @Override
-  protected void begin(int number) {
-    aggregate(first, number, 1);
-  }
-
-  private void aggregate(GroupPartitions from, int number, int depth) {
-    Partition groups = from.groups().partition(number);
-    Partition rows = from.inputs().partition(number);
-    level = depth;
-    rowsLeft = groups.rows() + rows.rows();
-    finer = null;
-
-    // The partition before is the best guess at this one's groups.
-    table.clear((int) Math.min(rowsLeft, table.size()));
+  /** Schedules the aggregation of a partition's groups and input rows. */
+  final void aggregate(Partition groups, Partition rows, int depth) {
+    restart(groups.rows() + rows.rows(), depth);
     fold(groups, true);
     fold(rows, false);
+    give();
+  }
+
+  /**
+   * Schedules the aggregation of a part, of about some rows, that has all the rows of its groups.
+   */
+  final void aggregate(PartReader input, long rows) {
+    restart(rows, 1);
+    forEach(input, this::fold);
+    then(this::finishDealing);
+    give();
+  }
+
+  private void restart(long rows, int depth) {
+    level = depth;
+    rowsLeft = rows;
+    finer = null;
+    // The partition before is the best guess at this one's groups.
+    table.clear((int) Math.min(rowsLeft, table.size()));
+  }
+
+  private void give() {
     then(() ->
         inSteps(
             table.size(),
@@ -87,23 +96,34 @@ final class GroupReader extends TaskReader {
 
   private void fold(Partition partition, boolean merging) {
     then(() -> reader.drain(partition));
-    forEach(reader, () -> foldRows(partition.layout().width(), merging));
-    then(() -> {
-      if (dealer != null) {
-        dealer.finish();
-        dealer = null;
-      }
-    });
+    forEach(
+        reader, () -> foldRows(reader.rows(), reader.count(), partition.layout().width(), merging));
+    then(this::finishDealing);
   }
 
-  private void foldRows(int width, boolean merging) {
+  private void fold(Batch batch) {
+    mapped.show(batch);
+    if (table.isFull()) {
+      foldRows(encoder.encode(mapped), batch.size(), layout.input.width(), false);
+    } else {
+      rowsLeft -= batch.size();
+      table.update(mapped, table.locate(mapped));
+    }
+  }
+
+  private void finishDealing() {
+    if (dealer != null) {
+      dealer.finish();
+      dealer = null;
+    }
+  }
+
+  private void foldRows(long rows, int count, int width, boolean merging) {
     if (finer == null && table.isFull()) {
-      long wanted = Math.max(2, 2 * rowsLeft / table.size());
+      long wanted = Math.max(4, 2 * rowsLeft / table.size());
       finer = GroupPartitions.create(layout, wanted, laneBytes / 4, level + 1, context);
       context.counters().add(Counter.SPLITS, 1);
     }
-    long rows = reader.rows();
-    int count = reader.count();
     rowsLeft -= count;
     long groups = table.locate(rows, width, count, finer == null);
     if (merging) {
@@ -126,7 +146,11 @@ final class GroupReader extends TaskReader {
     int depth = level + 1;
     if (rest != null) {
       if (rest.totalRows() > 0) {
-        IntStream.range(0, rest.count()).forEach(part -> then(() -> aggregate(rest, part, depth)));
+        IntStream.range(0, rest.count())
+            .forEach(part ->
+                then(() ->
+                    aggregate(
+                        rest.groups().partition(part), rest.inputs().partition(part), depth)));
       }
       then(rest::close);
     }

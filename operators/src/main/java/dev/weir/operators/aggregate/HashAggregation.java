@@ -8,12 +8,19 @@ import dev.weir.operators.Fanout;
 import dev.weir.operators.HoldingOperator;
 import dev.weir.operators.OperatorContext;
 import dev.weir.operators.Sources;
+import dev.weir.operators.Tasks;
+import dev.weir.shuffle.HotKeys;
+import dev.weir.shuffle.Partition;
+import dev.weir.shuffle.RowDealer;
 import dev.weir.types.StructType;
 import dev.weir.vectors.BatchSource;
 import dev.weir.vectors.BatchWriter;
+import dev.weir.vectors.PartSource;
 import dev.weir.vectors.Workspace;
+import dev.weir.vectors.rows.RowBatch;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 
 /** Groups its input by some columns, and gives each group's keys and then the calls' results. */
 public final class HashAggregation implements HoldingOperator {
@@ -37,6 +44,11 @@ public final class HashAggregation implements HoldingOperator {
   /** The tables of lanes that met only a few groups. */
   private final GroupPartitions few;
 
+  private final HotKeys hotKeys;
+
+  /** Each partition's rows that are still to be folded. */
+  private final List<Partition> inputs = new ArrayList<>();
+
   public HashAggregation(
       StructType input,
       List<Integer> keys,
@@ -54,13 +66,14 @@ public final class HashAggregation implements HoldingOperator {
     partitions =
         GroupPartitions.create(layout, Math.max(LEAST_PARTITIONS, wanted), pageRoom, 1, context);
     few = GroupPartitions.create(layout, 1, pageRoom, 1, context);
+    hotKeys = new HotKeys(layout.input, partitions.seed());
   }
 
   @Override
   public BatchWriter open(Workspace workspace) {
     GroupTable table =
         new GroupTable(layout, Math.min(FIRST_TABLE_BYTES, tableBytes), context, workspace);
-    return new AggregatingWriter(layout, table, tableBytes, partitions, few, workspace);
+    return new AggregatingWriter(layout, table, tableBytes, partitions, few, hotKeys, workspace);
   }
 
   @Override
@@ -70,21 +83,80 @@ public final class HashAggregation implements HoldingOperator {
       Sources.redeal(few.groups().all(), partitions::groupDealer, context);
       context.counters().add(Counter.PARTITIONS, partitions.count());
     }
+    inputs.addAll(chosen().inputs().all());
+    context.report(0, hotKeys, partitions.totalRows());
+    foldHotPartitions();
     inputAllowance.close();
+  }
+
+  private GroupPartitions chosen() {
+    return partitions.totalRows() > 0 ? partitions : few;
+  }
+
+  /**
+   * A hot key can hide among so many others that the first pass gives up. In its own partition it
+   * stands out, so all lanes aggregate that once more.
+   */
+  private void foldHotPartitions() {
+    Tasks tasks = new Tasks(inputs.stream().mapToLong(Partition::rows).toArray(), context);
+    List<Partition> hot = new ArrayList<>();
+    for (int number = 0; number < inputs.size(); number++) {
+      Partition rows = inputs.get(number);
+      if (rows.rows() > 2 * tasks.middleRows() && tasks.cuts(rows.rows()) > 1) {
+        hot.add(rows);
+        inputs.set(number, rows.pages(0, 0));
+      }
+    }
+    if (!hot.isEmpty()) {
+      context.counters().add(Counter.HOT_PARTITIONS, hot.size());
+      Sources.redeal(hot, this::folder, context);
+    }
+  }
+
+  private RowDealer folder(Workspace workspace) {
+    GroupTable table = new GroupTable(layout, tableBytes, context, workspace);
+    RowBatch batch = new RowBatch(layout.input, workspace);
+    RowDealer groups = partitions.groupDealer(workspace);
+    return new RowDealer() {
+      @Override
+      public void add(long rows, int count) {
+        table.update(
+            batch.show(rows, count), table.locate(rows, layout.input.width(), count, true));
+        if (table.isFull()) {
+          table.dealTo(groups, workspace);
+          table.clear(table.size());
+        }
+      }
+
+      @Override
+      public void finish() {
+        table.dealTo(groups, workspace);
+        groups.finish();
+      }
+    };
   }
 
   @Override
   public BatchSource output() {
-    GroupPartitions all = partitions.totalRows() > 0 ? partitions : few;
+    List<Partition> groups = chosen().groups().all();
     Allowance allowance = new Allowance(context, Allowance.FOR_TABLE);
-    AtomicInteger next = new AtomicInteger();
-    return Sources.of(
-        context.lanesFor(all.totalRows(), all.count()),
-        workspace -> new GroupReader(layout, all, next, allowance.laneBytes(), context, workspace),
-        () -> {
-          allowance.close();
-          partitions.close();
-          few.close();
-        });
+    return Tasks.of(
+        PartSource.of(
+            IntStream.range(0, groups.size())
+                .mapToLong(at -> groups.get(at).rows() + inputs.get(at).rows())
+                .toArray(),
+            workspace ->
+                new GroupReader(layout, allowance.laneBytes(), context, workspace) {
+                  @Override
+                  protected void begin(int number) {
+                    aggregate(groups.get(number), inputs.get(number), 1);
+                  }
+                },
+            () -> {
+              allowance.close();
+              partitions.close();
+              few.close();
+            }),
+        context);
   }
 }

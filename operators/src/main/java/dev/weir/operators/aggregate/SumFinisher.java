@@ -34,7 +34,7 @@ final class SumFinisher implements Finisher {
     output = Storage.of(call.type());
     average = call.function() == AggregateCall.Function.AVG;
     if (call.type() instanceof DecimalType result) {
-      addedScale = result.scale() - ((DecimalType) argument).scale();
+      addedScale = result.scale() - (argument instanceof DecimalType given ? given.scale() : 0);
       bound = BigInteger.TEN.pow(result.precision());
     } else {
       addedScale = 0;

@@ -7,32 +7,44 @@ import dev.weir.core.Settings;
 import dev.weir.core.Sizes;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
-import dev.weir.memory.Quota;
 import dev.weir.operators.Allowance;
 import dev.weir.operators.Fanout;
 import dev.weir.operators.OperatorContext;
-import dev.weir.operators.StreamingOperator;
+import dev.weir.operators.Tasks;
+import dev.weir.shuffle.HotKeys;
+import dev.weir.shuffle.Partition;
 import dev.weir.shuffle.PartitionedRows;
 import dev.weir.vectors.BatchSink;
 import dev.weir.vectors.BatchSource;
-import dev.weir.vectors.Workspace;
-import java.util.ArrayList;
+import dev.weir.vectors.PartSource;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One run of a join. The query's thread calls, in order: {@link #buildSink} and {@link
- * #finishBuild}; {@link #tryBroadcast} or, if that gives nothing, {@link #probeSink} and {@link
- * #finishProbe}; then {@link #remainingOutput}, and {@link #close}.
+ * #finishBuild}; {@link #tryBroadcast}; unless that gives a step or {@link #needsProbe} is false,
+ * {@link #probeSink} and {@link #finishProbe}; then {@link #sharedOutput}, {@link
+ * #partitionedOutput} and {@link #close}.
  */
-public final class HashJoin implements AutoCloseable {
+public final class HashJoin implements BuiltSide, AutoCloseable {
+  /** Pairs of rows that one lane would take longer over than holding the probe side costs. */
+  private static final long LEAST_SPREAD_PAIRS = 1 << 22;
+
+  /** A probe side with more rows than this for each lane comes in enough pieces by itself. */
+  private static final long FEW_PROBE_ROWS = 1 << 18;
+
   /** How much the plan wants the build side broadcast. */
   public enum Wish {
     HINTED,
     EXPECTED,
-    NOT_EXPECTED
+    NOT_EXPECTED,
+    /** The user asked for a shuffle. */
+    REFUSED
   }
 
   private final JoinSpec spec;
@@ -41,12 +53,13 @@ public final class HashJoin implements AutoCloseable {
   private final JoinSide build;
   private final JoinSide probe;
   private final SideSink built;
-  private final Quota tableQuota;
-  private final Workspace filters;
+  private final KeyFilters filters;
+  private final SharedProbes shared;
   private Allowance allowance;
   private @Nullable SideSink probed;
-  private final List<Broadcast> opened = new ArrayList<>();
+  private @Nullable SharedTable table;
   private @Nullable Broadcast broadcast;
+  private @Nullable ShuffledJoin shuffled;
   private String reason = "";
 
   public HashJoin(
@@ -56,13 +69,13 @@ public final class HashJoin implements AutoCloseable {
     this.context = context;
     build = new JoinSide(spec, buildLeft);
     probe = new JoinSide(spec, !buildLeft);
-    tableQuota = context.quota().child(Long.MAX_VALUE);
-    filters = context.newWorkspace();
-    boolean shuffled = wish == Wish.NOT_EXPECTED;
-    allowance = new Allowance(context, shuffled ? Allowance.FOR_DEALING : 0);
+    filters = new KeyFilters(spec, probe, context);
+    shared = new SharedProbes(spec, context);
+    boolean deals = wish == Wish.NOT_EXPECTED || wish == Wish.REFUSED;
+    allowance = new Allowance(context, deals ? Allowance.FOR_DEALING : 0);
     long rows = Math.min(estimatedRows, 1L << 40);
     Fanout fanout =
-        Fanout.of(shuffled ? wanted(rows, rows * build.layout.width()) : 1, allowance.laneBytes());
+        Fanout.of(deals ? wanted(rows, rows * build.layout.width()) : 1, allowance.laneBytes());
     boolean watched = isPlannedBroadcast() && failsOnOverflow();
     built = new SideSink(spec, build, fanout, watched ? this::checkLimit : null, context);
   }
@@ -104,54 +117,89 @@ public final class HashJoin implements AutoCloseable {
 
   public void finishBuild() {
     allowance.close();
+    built.reportHotKeys();
   }
 
+  @Override
   public long buildRows() {
     return built.partitions().totalRows();
   }
 
-  /** Returns a filter of one of the keys, if the join drops the probe rows that it would. */
-  public Optional<KeyFilter> filter(int key) {
-    boolean applies =
-        !probe.alone.keepsUnmatched()
-            && !spec.keys().get(key).nullsMatch()
-            && !build.layout.schema().field(key).dataType().kind().isFloating();
-    long bytes = KeyFilter.mostBytes(buildRows());
-    return applies
-            && bytes <= Math.min(Allowance.FOR_TABLE, context.budget().cap() / 16)
-            && tableQuota.tryTake(bytes)
-        ? Optional.of(new KeyFilter(built.partitions(), key, context, filters))
-        : Optional.empty();
+  /** Returns false if nothing that the probe side could hold would be in the result. */
+  public boolean needsProbe() {
+    return buildRows() > 0
+        || probe.alone.keepsUnmatched()
+        || !context.settings().get(Settings.ADAPTIVE);
   }
 
-  /** Builds one table for all lanes, if the build side's measured size and the memory allow it. */
-  public Optional<StreamingOperator> tryBroadcast() {
-    Settings settings = context.settings();
-    long rows = built.partitions().totalRows();
-    long bytes = built.partitions().totalBytes();
-    long size = JoinTable.builtBytes(rows, bytes);
-    long threshold = settings.get(Settings.BROADCAST_THRESHOLD);
+  @Override
+  public Optional<KeyFilter> filter(int key) {
+    return filters.of(key, build.layout, buildRows(), KeyFilter.Rows.of(built.partitions()));
+  }
+
+  /**
+   * Builds one table for all lanes, if the build side's measured size and the memory allow it.
+   * Returns the step that probes it, unless so few probe rows would make so many pairs that they
+   * must be held and shared out.
+   */
+  public Optional<Broadcast> tryBroadcast(long probeRows) {
+    long size = builtBytes(built);
     String measured = "the build side is " + Sizes.format(size);
-    // With no keys there is one partition, so only a broadcast can keep every lane busy.
-    boolean small = size <= threshold || (spec.keys().isEmpty() && threshold >= 0);
-    if (!isPlannedBroadcast() && !(small && settings.get(Settings.ADAPTIVE))) {
+    if (wish == Wish.REFUSED) {
+      return Optional.empty();
+    } else if (!isPlannedBroadcast() && !isSmall(built)) {
       reason = wish == Wish.EXPECTED ? measured + ", past broadcast.threshold" : "";
-    } else if (size > settings.get(Settings.BROADCAST_LIMIT)) {
+    } else if (size > context.settings().get(Settings.BROADCAST_LIMIT)) {
       if (wish != Wish.NOT_EXPECTED && failsOnOverflow()) {
-        checkLimit(rows, bytes);
+        checkLimit(buildRows(), built.partitions().totalBytes());
       }
       reason = measured + ", past broadcast.limit";
-    } else if (rows > context.tableRows()
-        || !tableQuota.tryTake(JoinTable.peakBytes(rows, bytes))) {
+    } else if (!share(build, built)) {
       reason = measured + ", more than memory can spare";
     } else {
       reason = wish == Wish.NOT_EXPECTED ? measured + ", within broadcast.threshold" : "";
-      context.counters().add(Counter.BROADCAST_BYTES, size);
-      broadcast = new Broadcast(spec, build, probe, built.partitions().all(), context);
-      built.partitions().close();
-      opened.add(broadcast);
+      if (!multiplies(probeRows)) {
+        broadcast = new Broadcast(spec, build.isLeft, requireNonNull(table).retain(), context);
+      }
     }
     return Optional.ofNullable(broadcast);
+  }
+
+  private static long builtBytes(SideSink side) {
+    return JoinTable.builtBytes(side.partitions().totalRows(), side.partitions().totalBytes());
+  }
+
+  private boolean isSmall(SideSink side) {
+    long threshold = context.settings().get(Settings.BROADCAST_THRESHOLD);
+    // With no keys there is one partition, so only a broadcast can keep every lane busy.
+    return context.settings().get(Settings.ADAPTIVE)
+        && (builtBytes(side) <= threshold || (spec.keys().isEmpty() && threshold >= 0));
+  }
+
+  private boolean share(JoinSide side, SideSink rows) {
+    table = SharedTable.tryBuild(side, rows.partitions().all(), context).orElse(null);
+    if (table != null) {
+      context.counters().add(Counter.BROADCAST_BYTES, builtBytes(rows));
+      shared.add(table);
+      rows.partitions().close();
+    }
+    return table != null;
+  }
+
+  private boolean multiplies(long probeRows) {
+    long repeats =
+        spec.keys().isEmpty()
+            ? buildRows()
+            : built.hotKeys.found().stream().mapToLong(HotKeys.Key::rows).max().orElse(1);
+    return context.sharesHotWork()
+        && spec.visitsPairs()
+        && probeRows < FEW_PROBE_ROWS * context.lanes()
+        && repeats >= Math.max(256, LEAST_SPREAD_PAIRS / Math.max(1, probeRows));
+  }
+
+  /** Returns whether a side became one table, and if so whether it was the left. */
+  public Optional<Boolean> broadcastLeft() {
+    return Optional.ofNullable(table).map(chosen -> chosen.table.side.isLeft);
   }
 
   /** Returns why the join did not run as planned, or nothing if it did. */
@@ -159,44 +207,106 @@ public final class HashJoin implements AutoCloseable {
     return reason;
   }
 
-  /** Partitions the build side as its measured size requires, and the probe side alike. */
+  /** Returns a sink that partitions the probe side as the build side's measured size requires. */
   public BatchSink probeSink() {
-    allowance = new Allowance(context, Allowance.FOR_DEALING);
+    allowance = new Allowance(context, table == null ? Allowance.FOR_DEALING : 0);
     long room = allowance.laneBytes();
     PartitionedRows rows = built.partitions();
-    Fanout best = Fanout.of(wanted(rows.totalRows(), rows.totalBytes()), room);
+    Fanout best = Fanout.of(table == null ? wanted(rows.totalRows(), rows.totalBytes()) : 1, room);
     Fanout present = Fanout.of(rows.count(), room);
-    boolean keep = present.partitions() == rows.count() && 4 * rows.count() > best.partitions();
-    if (!keep) {
-      built.redeal(best);
-    }
+    boolean keep =
+        table == null
+            && present.partitions() == rows.count()
+            && 4 * rows.count() > best.partitions();
     probed = new SideSink(spec, probe, keep ? present : best, null, context);
-    context.counters().add(Counter.PARTITIONS, probed.partitions().count());
     return probed;
   }
 
+  /** Swaps the sides if the probe side has proved small, and else pairs their partitions. */
   public void finishProbe() {
+    SideSink others = requireNonNull(probed);
+    others.reportHotKeys();
+    boolean swaps =
+        table == null
+            && wish != Wish.REFUSED
+            && wish != Wish.HINTED
+            && isSmall(others)
+            && !isSmall(built)
+            && builtBytes(others) <= context.settings().get(Settings.BROADCAST_LIMIT)
+            && share(probe, others);
+    if (swaps) {
+      reason =
+          "the build side is %s, past broadcast.threshold, and the other only %s"
+              .formatted(Sizes.format(builtBytes(built)), Sizes.format(builtBytes(others)));
+    }
+    if (table != null) {
+      stream(requireNonNull(table), (swaps ? built : others).partitions());
+      allowance.close();
+      return;
+    }
+    int count = others.partitions().count();
+    if (built.partitions().count() != count) {
+      built.redeal(Fanout.of(count, allowance.laneBytes()));
+    }
     allowance.close();
+    context.counters().add(Counter.PARTITIONS, count);
+    PartitionedRows left = (build.isLeft ? built : others).partitions();
+    PartitionedRows right = (build.isLeft ? others : built).partitions();
+    shuffled = new ShuffledJoin(spec, left, right, hotMatches(count), shared, context);
   }
 
-  /** Returns what is left of the result, as sources to open and read one after another. */
-  public List<Supplier<BatchSource>> remainingOutput() {
-    List<Supplier<BatchSource>> sources = new ArrayList<>();
-    SideSink partitioned = probed;
-    if (partitioned != null) {
-      PartitionedRows left = (build.isLeft ? built : partitioned).partitions();
-      PartitionedRows right = (build.isLeft ? partitioned : built).partitions();
-      sources.addAll(new ShuffledJoin(spec, left, right, tableQuota, context).sources(opened));
-      if (partitioned.hasNullKeyRows()) {
-        sources.add(partitioned::nullKeyOutput);
+  private void stream(SharedTable past, PartitionedRows rows) {
+    List<Partition> all = rows.all();
+    long[] costs = hotMatches(all.size());
+    Arrays.setAll(costs, at -> costs[at] + all.get(at).rows());
+    Tasks tasks = new Tasks(costs, context);
+    for (int at = 0; at < costs.length; at++) {
+      shared.probe(past, all.get(at), costs[at], tasks);
+    }
+  }
+
+  /** Returns, for each partition, about how many pairs the keys that are hot on both sides make. */
+  private long[] hotMatches(int partitions) {
+    long[] matches = new long[partitions];
+    SideSink others = requireNonNull(probed);
+    if (spec.visitsPairs() && spec.keys().isEmpty()) {
+      matches[0] = product(buildRows(), others.partitions().totalRows());
+    } else if (spec.visitsPairs()) {
+      Map<Long, Long> buildRows =
+          built.hotKeys.found().stream()
+              .collect(Collectors.toMap(HotKeys.Key::hash, HotKeys.Key::rows));
+      for (HotKeys.Key key : others.hotKeys.found()) {
+        matches[key.partition(partitions)] +=
+            product(key.rows(), buildRows.getOrDefault(key.hash(), 0L));
       }
-    } else if (requireNonNull(broadcast).hasTableOutput()) {
-      sources.add(broadcast::tableOutput);
+    }
+    return matches;
+  }
+
+  /** Stops far short of overflowing when summed. */
+  private static long product(long rows, long others) {
+    return (long) Math.min(1e15, (double) rows * others);
+  }
+
+  /**
+   * Returns the rest of the result but for {@link #partitionedOutput}, as sources to read in turn.
+   */
+  public List<Supplier<BatchSource>> sharedOutput() {
+    List<Supplier<BatchSource>> sources = shared.sources();
+    if (probed != null && probed.hasNullKeyRows()) {
+      sources.add(probed::nullKeyOutput);
     }
     if (built.hasNullKeyRows()) {
       sources.add(built::nullKeyOutput);
     }
     return sources;
+  }
+
+  /**
+   * Returns the part of a shuffled join's result in which a partition has all the rows of its keys.
+   */
+  public Optional<PartSource> partitionedOutput() {
+    return Optional.ofNullable(shuffled).map(ShuffledJoin::ordinary);
   }
 
   @Override
@@ -205,8 +315,13 @@ public final class HashJoin implements AutoCloseable {
     if (probed != null) {
       probed.close();
     }
-    opened.forEach(Broadcast::close);
-    filters.reservation().close();
-    tableQuota.close();
+    if (shuffled != null) {
+      shuffled.close();
+    }
+    if (broadcast != null) {
+      broadcast.close();
+    }
+    shared.close();
+    filters.close();
   }
 }

@@ -30,6 +30,16 @@ public record JoinSpec(
     };
   }
 
+  /** Returns whether a row's work grows with the number of rows that have its key. */
+  boolean visitsPairs() {
+    return givesPairs() || residual != null;
+  }
+
+  /** Returns whether a side's rows are only looked up, so that a table of them never changes. */
+  public boolean onlyProbes(boolean isLeft) {
+    return alone(isLeft) == Alone.NONE;
+  }
+
   /** Returns which rows of a side are in the result without a partner. */
   Alone alone(boolean isLeft) {
     return switch (type) {

@@ -1,5 +1,6 @@
 package dev.weir.operators.join;
 
+import com.carrotsearch.hppc.procedures.LongIntProcedure;
 import dev.weir.core.Counter;
 import dev.weir.core.Counters;
 import dev.weir.memory.Raw;
@@ -17,8 +18,9 @@ import dev.weir.vectors.Selection;
 import dev.weir.vectors.Storage;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.hash.HashSeed;
+import dev.weir.vectors.rows.RowLayout;
 import java.lang.invoke.MethodHandles;
-import java.util.function.Consumer;
+import org.openjdk.jcstress.annotations.Outcome;
 
 /**
  * The values of one of a build side's keys, as a set of bits, to drop rows that cannot match as
@@ -61,51 +63,54 @@ public final class KeyFilter {
   private final Loops loops;
   private final Counters counters;
 
+  /** Rows that can be read more than once. */
+  interface Rows {
+    /** Shows the address and the length of each run of rows. */
+    void scan(Workspace workspace, LongIntProcedure action);
+
+    static Rows of(PartitionedRows rows) {
+      return (workspace, action) -> {
+        try (PartitionReader reader = new PartitionReader(workspace)) {
+          for (Partition partition : rows.all()) {
+            for (reader.scan(partition); reader.next(); ) {
+              workspace.cancellation().check();
+              action.apply(reader.rows(), reader.count());
+            }
+          }
+        }
+      };
+    }
+  }
+
   /** Makes the filter of a key column, in up to {@link #mostBytes} of the workspace. */
-  KeyFilter(PartitionedRows rows, int column, OperatorContext context, Workspace own) {
-    Storage storage = rows.layout().storage(column);
-    int offset = rows.layout().offset(column);
-    int width = rows.layout().width();
+  KeyFilter(
+      RowLayout layout, long total, Rows rows, int column, OperatorContext context, Workspace own) {
+    Storage storage = layout.storage(column);
+    int offset = layout.offset(column);
+    int width = layout.width();
     long[] bounds = {Long.MAX_VALUE, Long.MIN_VALUE};
     boolean integer = storage.width() <= 8;
     if (integer) {
       CodeLoops bounding = CodeLoops.TEMPLATE.get(new CodeLoops.Shape(storage.width()));
-      scan(
-          rows,
-          own,
-          reader -> bounding.bound(reader.rows() + offset, width, 0, reader.count(), bounds));
+      rows.scan(own, (first, count) -> bounding.bound(first + offset, width, 0, count, bounds));
     }
     least = bounds[0];
     span = bounds[0] > bounds[1] ? 0 : bounds[1] - bounds[0] + 1;
-    boolean spansAll = span == 0 && rows.totalRows() > 0;
-    boolean bitmap =
-        integer && !spansAll && span >= 0 && span < 8 * mostBytes(rows.totalRows()) - 64;
+    boolean spansAll = span == 0 && total > 0;
+    boolean bitmap = integer && !spansAll && span >= 0 && span < 8 * mostBytes(total) - 64;
     long bytes =
-        bitmap
-            ? span / 64 * 8 + 8
-            : Long.highestOneBit(Math.max(64, rows.totalRows()) * BITS_PER_KEY / 4 - 1);
+        bitmap ? span / 64 * 8 + 8 : Long.highestOneBit(Math.max(64, total) * BITS_PER_KEY / 4 - 1);
     shift = Long.numberOfLeadingZeros(bytes / 8 - 1);
     seed = context.seed().derive(-1);
     counters = context.counters();
     words = own.buffer().ensure(bytes);
     Raw.zero(words, bytes);
     loops = TEMPLATE.get(new Shape(storage, bitmap));
-    scan(rows, own, reader -> loops.add(this, reader.rows() + offset, width, reader.count()));
+    rows.scan(own, (first, count) -> loops.add(this, first + offset, width, count));
   }
 
   static long mostBytes(long keys) {
     return Math.max(SMALL_BITMAP / 8, keys * BITS_PER_KEY / 4);
-  }
-
-  private static void scan(PartitionedRows rows, Workspace own, Consumer<PartitionReader> action) {
-    try (PartitionReader reader = new PartitionReader(own)) {
-      for (Partition partition : rows.all()) {
-        for (reader.scan(partition); reader.next(); ) {
-          own.cancellation().check();
-          action.accept(reader);
-        }
-      }
-    }
   }
 
   /** Returns the step that filters on a column of the key's type. */

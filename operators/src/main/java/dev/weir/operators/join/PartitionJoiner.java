@@ -1,29 +1,24 @@
 package dev.weir.operators.join;
 
 import dev.weir.core.Counter;
-import dev.weir.memory.Buffer;
 import dev.weir.operators.Fanout;
 import dev.weir.operators.OperatorContext;
 import dev.weir.operators.TaskReader;
 import dev.weir.shuffle.HashPartitioner;
 import dev.weir.shuffle.Partition;
 import dev.weir.shuffle.PartitionReader;
-import dev.weir.shuffle.PartitionWriter;
 import dev.weir.shuffle.PartitionedRows;
 import dev.weir.shuffle.RowDealer;
+import dev.weir.vectors.PartReader;
 import dev.weir.vectors.Workspace;
-import dev.weir.vectors.table.KeyTable;
-import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * One lane's join of pairs of partitions. The smaller of a pair becomes the table, so a key that is
  * hot on one side only is streamed. If neither fits, both are split by a fresh hash. When splitting
  * stops helping, a key is too large on both sides, and tables are made of one part after another.
  */
-final class PartitionJoiner extends TaskReader {
+abstract class PartitionJoiner extends TaskReader {
   private final JoinSpec spec;
-  private final List<Pair> pairs;
   private final long laneBytes;
   private final OperatorContext context;
   private final Workspace workspace;
@@ -38,33 +33,14 @@ final class PartitionJoiner extends TaskReader {
 
   private int loadedOfBatch;
 
-  /** The same partition of both sides. */
-  record Pair(Partition left, Partition right) {
-    long rows() {
-      return left.rows() + right.rows();
-    }
-
-    boolean leftIsSmaller() {
-      return peakBytes(left) < peakBytes(right) || left.rows() == 0;
-    }
-  }
-
   /** What is needed to join with one side as the table. */
   private record Role(JoinTable table, Prober prober, JoinSide streamed) {}
 
-  PartitionJoiner(
-      JoinSpec spec,
-      List<Pair> pairs,
-      AtomicInteger next,
-      long laneBytes,
-      OperatorContext context,
-      Workspace workspace) {
-    super(next, pairs.size());
+  PartitionJoiner(JoinSpec spec, long laneBytes, OperatorContext context, Workspace workspace) {
     this.spec = spec;
     this.laneBytes = laneBytes;
     this.context = context;
     this.workspace = workspace;
-    this.pairs = pairs;
 
     loader = new PartitionReader(workspace);
     streamer = new PartitionReader(workspace);
@@ -85,23 +61,48 @@ final class PartitionJoiner extends TaskReader {
     return new Role(table, prober, streamed);
   }
 
-  @Override
-  protected void begin(int number) {
-    join(pairs.get(number).left(), pairs.get(number).right(), 1, Long.MAX_VALUE);
+  /** Schedules the join of a pair, and frees it. */
+  final void join(Partition left, Partition right) {
+    join(left, right, 1, Long.MAX_VALUE);
   }
 
-  static long peakBytes(Partition partition) {
-    return JoinTable.peakBytes(partition.rows(), partition.bytes());
+  /**
+   * Schedules the join of rows that {@link #fits fit} a table to what is left of a reader's part.
+   */
+  final void join(Partition table, boolean tableIsLeft, PartReader streamed) {
+    Role role = tableIsLeft ? leftAsTable : rightAsTable;
+    Prober prober = role.prober();
+    pass(
+        role,
+        table,
+        spec.givesPairs(),
+        true,
+        () -> {
+          prober.forgetKeys();
+          repeat(() -> {
+            if (!prober.hasNext()) {
+              if (!streamed.next()) {
+                return false;
+              }
+              if (streamed.batch().size() == 0) {
+                return true;
+              }
+              prober.start(streamed.batch());
+            }
+            emit(prober.next());
+            return true;
+          });
+        });
   }
 
-  private boolean fits(long rows, long bytes) {
+  final boolean fits(long rows, long bytes) {
     return rows <= 1
         || (rows <= context.tableRows() && JoinTable.peakBytes(rows, bytes) <= laneBytes);
   }
 
   /** Joins a pair whose smaller side had {@code rowsBefore} rows before it was last split. */
   private void join(Partition left, Partition right, int level, long rowsBefore) {
-    boolean leftIsTable = new Pair(left, right).leftIsSmaller();
+    boolean leftIsTable = new Pair(left, right, 0).leftIsSmaller();
     Partition smaller = leftIsTable ? left : right;
     Partition larger = leftIsTable ? right : left;
     Role role = leftIsTable ? leftAsTable : rightAsTable;
@@ -128,7 +129,8 @@ final class PartitionJoiner extends TaskReader {
     leftAsTable.table().close();
     rightAsTable.table().close();
     context.counters().add(Counter.SPLITS, 1);
-    long wanted = Fanout.wanted(smaller.rows(), (double) peakBytes(smaller), laneBytes, context);
+    long wanted =
+        Fanout.wanted(smaller.rows(), (double) Pair.peakBytes(smaller), laneBytes, context);
     Fanout fanout = Fanout.of(Math.max(4, wanted), laneBytes);
     PartitionedRows lefts = deal(left, fanout, level);
     PartitionedRows rights = deal(right, fanout, level);
@@ -153,28 +155,11 @@ final class PartitionJoiner extends TaskReader {
   /** When only the right side's keys matter, dropping its repeats keeps the work linear. */
   private void joinToDistinctKeys(Partition left, Partition right) {
     leftAsTable.table().close();
-    KeyTable seen = rightAsTable.table().keys;
-    seen.clear(0);
+    rightAsTable.table().close();
     PartitionedRows distinct = context.partitions(right.layout(), 1);
-    PartitionWriter writer = distinct.writer(Fanout.pageBytes(1, laneBytes), workspace);
-    Buffer found = workspace.buffer();
-    streamer.drain(right);
-    forEach(
-        streamer,
-        () -> {
-          if (seen.bytes() > laneBytes / 4) {
-            seen.clear(0);
-          }
-          int first = seen.rows().size();
-          seen.findOrAdd(
-              streamer.rows(),
-              right.layout().width(),
-              streamer.count(),
-              found.ensure(4L * streamer.count()));
-          writer.append(seen.rows().row(first), seen.rows().size() - first, 0);
-        });
-    then(writer::finish);
-    then(found::close);
+    RowDealer keys = new DistinctKeys(distinct, laneBytes, context, workspace);
+    forEach(streamer.drain(right), () -> keys.add(streamer.rows(), streamer.count()));
+    then(keys::finish);
     then(() -> pass(leftAsTable, left, distinct.partition(0), false, false));
     then(distinct::close);
   }
@@ -185,6 +170,11 @@ final class PartitionJoiner extends TaskReader {
    */
   private void pass(
       Role role, Partition table, Partition streamed, boolean givesPairs, boolean whole) {
+    pass(role, table, givesPairs, whole, () -> stream(role, streamed, whole));
+  }
+
+  private void pass(
+      Role role, Partition table, boolean givesPairs, boolean whole, Runnable stream) {
     (role.streamed().isLeft ? leftAsTable : rightAsTable).table().close();
     role.prober().give(givesPairs, whole);
     long mostRows = table.rows();
@@ -194,20 +184,20 @@ final class PartitionJoiner extends TaskReader {
     int capacity = (int) mostRows;
     loaderHasRows = (whole ? loader.drain(table) : loader.scan(table)).next();
     loadedOfBatch = 0;
-    round(role, capacity, streamed, whole);
+    round(role, capacity, stream, whole);
   }
 
-  private void round(Role role, int capacity, Partition streamed, boolean whole) {
+  private void round(Role role, int capacity, Runnable stream, boolean whole) {
     role.table().start(capacity);
     repeat(() -> load(role.table(), capacity, whole));
-    then(() -> stream(role, streamed, whole));
+    then(stream);
     if (role.table().side.alone != Alone.NONE) {
       Part alone = (start, count) -> emit(role.prober().tableAlone(start + 1, count));
       then(() -> inSteps(role.table().size(), workspace.batchRows(), alone));
     }
     then(() -> {
       if (loaderHasRows) {
-        round(role, capacity, streamed, whole);
+        round(role, capacity, stream, whole);
       }
     });
   }

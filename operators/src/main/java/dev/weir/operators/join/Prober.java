@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Prober {
   private final JoinSide side;
-  private final JoinTable table;
+  private JoinTable table;
   private final int batchRows;
   private final Buffer headBuffer;
   private final RowEncoder encoder;
@@ -85,6 +85,17 @@ final class Prober {
     flagsTable = table.side.alone != Alone.NONE;
   }
 
+  /** Turns to another table of the same side, between partitions. */
+  Prober against(JoinTable other) {
+    table = other;
+    return this;
+  }
+
+  /** Says that the table has other rows than when a batch was last started. */
+  void forgetKeys() {
+    coded.forget();
+  }
+
   /** Starts on a batch of the side's input. */
   void start(Batch batch) {
     heads = headBuffer.ensure(4L * batch.size());
@@ -127,7 +138,7 @@ final class Prober {
   }
 
   /** Reads first, so that lanes do not take a hot key's cache line from each other. */
-  private static void setFlags(long flags, long rows, int count) {
+  static void setFlags(long flags, long rows, int count) {
     for (int at = 0; at < count; at++) {
       long flag = flags + Raw.getInt(rows + 4L * at);
       if (Raw.getByte(flag) == 0) {

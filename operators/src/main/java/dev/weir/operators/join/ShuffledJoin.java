@@ -1,89 +1,136 @@
 package dev.weir.operators.join;
 
 import dev.weir.core.Counter;
-import dev.weir.core.Settings;
-import dev.weir.memory.Quota;
 import dev.weir.operators.Allowance;
+import dev.weir.operators.Fanout;
 import dev.weir.operators.OperatorContext;
 import dev.weir.operators.Sources;
+import dev.weir.operators.Tasks;
+import dev.weir.shuffle.HashPartitioner;
 import dev.weir.shuffle.Partition;
 import dev.weir.shuffle.PartitionedRows;
-import dev.weir.vectors.BatchSource;
+import dev.weir.shuffle.RowDealer;
+import dev.weir.vectors.PartSource;
+import dev.weir.vectors.Workspace;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Supplier;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
 
 /**
  * The join of two partitioned sides. Each pair of partitions is one lane's work, except a hot pair:
- * its smaller side becomes a table that all lanes probe with pages of the larger.
+ * its smaller side becomes a table that all lanes probe with slices of the larger. If that side is
+ * too large for a table, all lanes first split the pair, or drop the side's repeated keys.
  */
-record ShuffledJoin(
-    JoinSpec spec,
-    PartitionedRows left,
-    PartitionedRows right,
-    Quota quota,
-    OperatorContext context) {
-  /** A pair smaller than this is finished before the other lanes could be woken for it. */
-  private static final int LEAST_HOT_ROWS = 65_536;
+final class ShuffledJoin implements AutoCloseable {
+  private final JoinSpec spec;
+  private final SharedProbes shared;
+  private final OperatorContext context;
+  private final Tasks tasks;
+  private final List<Pair> ordinary = new ArrayList<>();
+  private final List<PartitionedRows> finer = new ArrayList<>();
 
   /**
-   * Returns the result, as sources to open and read one after another.
+   * Plans the join, and adds the hot pairs to the shared work.
    *
-   * @param tables where to put the shared tables, which the caller closes afterwards
+   * @param matches for each partition, about how many pairs of rows its hot keys make
    */
-  List<Supplier<BatchSource>> sources(List<Broadcast> tables) {
-    List<Supplier<BatchSource>> sources = new ArrayList<>();
-    List<PartitionJoiner.Pair> ordinary = new ArrayList<>();
-    long total = left.totalRows() + right.totalRows();
-    for (int number = 0; number < left.count(); number++) {
-      PartitionJoiner.Pair pair =
-          new PartitionJoiner.Pair(left.partition(number), right.partition(number));
-      boolean leftIsTable = pair.leftIsSmaller();
-      Partition smaller = leftIsTable ? pair.left() : pair.right();
-      Partition larger = leftIsTable ? pair.right() : pair.left();
-      if (isHot(pair, total)
-          && smaller.rows() <= context.tableRows()
-          && quota.tryTake(PartitionJoiner.peakBytes(smaller))) {
-        Broadcast table =
-            new Broadcast(
-                spec,
-                new JoinSide(spec, leftIsTable),
-                new JoinSide(spec, !leftIsTable),
-                List.of(smaller),
-                context);
-        tables.add(table);
-        context.counters().add(Counter.HOT_PARTITIONS, 1);
-        sources.add(() -> table.probe(larger));
-        if (table.hasTableOutput()) {
-          sources.add(table::tableOutput);
-        }
-      } else {
-        ordinary.add(pair);
-      }
+  ShuffledJoin(
+      JoinSpec spec,
+      PartitionedRows left,
+      PartitionedRows right,
+      long[] matches,
+      SharedProbes shared,
+      OperatorContext context) {
+    this.spec = spec;
+    this.shared = shared;
+    this.context = context;
+    List<Pair> pairs =
+        IntStream.range(0, left.count())
+            .mapToObj(at -> new Pair(left.partition(at), right.partition(at), matches[at]))
+            .toList();
+    tasks = new Tasks(pairs.stream().mapToLong(Pair::cost).toArray(), context);
+    pairs.forEach(pair -> place(pair, 1, Long.MAX_VALUE));
+  }
+
+  /** Places a pair whose smaller side had {@code rowsBefore} rows before it was last split. */
+  private void place(Pair pair, int level, long rowsBefore) {
+    boolean standsOut = pair.cost() > tasks.middleRows() / 2 * 3 || spec.keys().isEmpty();
+    if (!standsOut || tasks.cuts(pair.cost()) == 1) {
+      ordinary.add(pair);
+      return;
     }
-    sources.add(() -> join(ordinary));
-    return sources;
+    Partition smaller = pair.smaller();
+    if (!spec.visitsPairs()
+        && !spec.keys().isEmpty()
+        && level == 1
+        && smaller.rows() > tasks.middleRows() * 2) {
+      context.counters().add(Counter.HOT_PARTITIONS, 1);
+      place(withDistinctKeys(pair), level + 1, rowsBefore);
+      return;
+    }
+    Optional<SharedTable> table =
+        SharedTable.tryBuild(new JoinSide(spec, pair.leftIsSmaller()), List.of(smaller), context);
+    if (table.isPresent()) {
+      context.counters().add(Counter.HOT_PARTITIONS, 1);
+      shared.add(table.get());
+      shared.probe(table.get(), pair.larger(), pair.cost(), tasks);
+    } else if (!spec.keys().isEmpty() && smaller.rows() < rowsBefore - rowsBefore / 8) {
+      split(pair, level + 1).forEach(part -> place(part, level + 1, smaller.rows()));
+    } else {
+      ordinary.add(pair);
+    }
   }
 
-  private boolean isHot(PartitionJoiner.Pair pair, long total) {
-    return context.lanes() > 1
-        && context.settings().get(Settings.ADAPTIVE_SKEW)
-        && pair.rows() >= Math.min(LEAST_HOT_ROWS, 2L * context.tableRows())
-        && pair.rows() > total / (4L * context.lanes());
+  private Pair withDistinctKeys(Pair pair) {
+    PartitionedRows keys =
+        deal(
+            pair.right(),
+            1,
+            (target, lane) -> new DistinctKeys(target, Allowance.LEAST_BYTES, context, lane));
+    return new Pair(pair.left(), keys.partition(0), 0);
   }
 
-  private BatchSource join(List<PartitionJoiner.Pair> pairs) {
+  private List<Pair> split(Pair pair, int level) {
+    context.counters().add(Counter.SPLITS, 1);
+    Fanout fanout = Fanout.of(16, Allowance.LEAST_BYTES);
+    // Lanes go on splitting with the seeds that count up, so these count down.
+    BiFunction<PartitionedRows, Workspace, RowDealer> dealers =
+        (target, lane) ->
+            new HashPartitioner(target, context.seed().derive(-level), fanout.pageBytes(), lane);
+    PartitionedRows left = deal(pair.left(), fanout.partitions(), dealers);
+    PartitionedRows right = deal(pair.right(), fanout.partitions(), dealers);
+    return IntStream.range(0, left.count())
+        .mapToObj(at -> new Pair(left.partition(at), right.partition(at), 0))
+        .toList();
+  }
+
+  private PartitionedRows deal(
+      Partition rows, int count, BiFunction<PartitionedRows, Workspace, RowDealer> dealers) {
+    PartitionedRows target = context.partitions(rows.layout(), count);
+    finer.add(target);
+    Sources.redeal(List.of(rows), lane -> dealers.apply(target, lane), context);
+    return target;
+  }
+
+  /** Returns the result for the pairs that are not shared. Each has all the rows of its keys. */
+  PartSource ordinary() {
     Allowance allowance = new Allowance(context, Allowance.FOR_TABLE);
-    AtomicInteger next = new AtomicInteger();
-    return Sources.of(
-        context.lanesFor(pairs.stream().mapToLong(PartitionJoiner.Pair::rows).sum(), pairs.size()),
+    return PartSource.of(
+        ordinary.stream().mapToLong(Pair::cost).toArray(),
         workspace ->
-            new PartitionJoiner(spec, pairs, next, allowance.laneBytes(), context, workspace),
-        () -> {
-          allowance.close();
-          left.close();
-          right.close();
-        });
+            new PartitionJoiner(spec, allowance.laneBytes(), context, workspace) {
+              @Override
+              protected void begin(int number) {
+                join(ordinary.get(number).left(), ordinary.get(number).right());
+              }
+            },
+        allowance::close);
+  }
+
+  @Override
+  public void close() {
+    finer.forEach(PartitionedRows::close);
   }
 }

@@ -1,10 +1,10 @@
 package dev.weir.operators.join;
 
-import dev.weir.memory.Buffer;
 import dev.weir.operators.Fanout;
 import dev.weir.operators.OperatorContext;
 import dev.weir.operators.Sources;
 import dev.weir.shuffle.HashPartitioner;
+import dev.weir.shuffle.HotKeys;
 import dev.weir.shuffle.PartitionedRows;
 import dev.weir.shuffle.RowDealer;
 import dev.weir.shuffle.batches.BatchStore;
@@ -13,8 +13,6 @@ import dev.weir.vectors.BatchReader;
 import dev.weir.vectors.BatchSink;
 import dev.weir.vectors.BatchSource;
 import dev.weir.vectors.BatchWriter;
-import dev.weir.vectors.SelectedBatch;
-import dev.weir.vectors.Selection;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.rows.RowEncoder;
 import java.util.concurrent.atomic.AtomicLong;
@@ -39,6 +37,7 @@ final class SideSink implements BatchSink {
   private final BatchStore nullKeyRows;
   private final AtomicLong rowCount = new AtomicLong();
   private final AtomicLong byteCount = new AtomicLong();
+  final HotKeys hotKeys;
   private PartitionedRows partitions;
 
   SideSink(
@@ -54,6 +53,7 @@ final class SideSink implements BatchSink {
     pageBytes = fanout.pageBytes();
     partitions = context.partitions(side.layout, fanout.partitions());
     nullKeyRows = context.batchStore(side.schema);
+    hotKeys = new HotKeys(side.layout, context.seed().derive(1));
   }
 
   PartitionedRows partitions() {
@@ -74,25 +74,19 @@ final class SideSink implements BatchSink {
 
   @Override
   public BatchWriter open(Workspace workspace) {
-    RowDealer dealer = dealer(pageBytes, workspace);
+    RowDealer dealer = hotKeys.watching(dealer(pageBytes, workspace));
     RowEncoder encoder = new RowEncoder(side.layout, side.encoded, workspace);
-    Buffer flags = workspace.buffer();
-    Selection selection = new Selection(workspace);
-    SelectedBatch selected = new SelectedBatch(workspace);
+    NullKeys nullKeys = new NullKeys(side, workspace);
     boolean setsAside = side.alone.keepsUnmatched() && side.strictKeys.length > 0;
     BatchWriter aside = setsAside ? nullKeyRows.open(workspace) : null;
     return new BatchWriter() {
       @Override
       public void write(Batch batch, long piece) {
-        long nullKeys = side.nullKeys(batch, flags);
-        if (nullKeys == 0) {
-          deal(batch);
-          return;
+        deal(nullKeys.without(batch));
+        Batch kept = nullKeys.kept(batch);
+        if (aside != null && kept.size() > 0) {
+          aside.write(kept, 0);
         }
-        if (aside != null && selection.where(nullKeys, batch.size(), true).size() > 0) {
-          aside.write(selected.filter(batch, selection), 0);
-        }
-        deal(selected.filter(batch, selection.where(nullKeys, batch.size(), false)));
       }
 
       private void deal(Batch batch) {
@@ -113,6 +107,10 @@ final class SideSink implements BatchSink {
         }
       }
     };
+  }
+
+  void reportHotKeys() {
+    context.report(side.isLeft ? 0 : 1, hotKeys, partitions.totalRows());
   }
 
   boolean hasNullKeyRows() {

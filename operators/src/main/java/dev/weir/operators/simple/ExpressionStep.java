@@ -10,6 +10,7 @@ import dev.weir.vectors.Selection;
 import dev.weir.vectors.Workspace;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import org.openjdk.jcstress.annotations.Outcome;
 
 /**
  * Gives each batch through some computations in turn. How large the strings that they make will be
@@ -41,6 +42,12 @@ final class ExpressionStep implements Step {
             Math.max(LEAST_ROOM, reservation.budget().cap() / 512));
     range = new Selection(evaluation.workspace());
     slice = new SelectedBatch(evaluation.workspace());
+  }
+
+  @Override
+  public long enter(long partition, long piece) {
+    evaluation.visiblePartition(partition);
+    return partition;
   }
 
   @Override

@@ -44,6 +44,11 @@ public final class RangeSource implements BatchSource {
   }
 
   @Override
+  public long pieces() {
+    return pieces;
+  }
+
+  @Override
   public BatchReader open(Workspace workspace) {
     VectorBatch batch = new VectorBatch(schema, workspace);
     return new BatchReader() {

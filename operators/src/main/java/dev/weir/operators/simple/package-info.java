@@ -1,2 +1,2 @@
-/** The operators that need no table: ranges, filters, projections, limits and exchanges. */
+/** The operators that need no table: ranges, filters, projections and limits. */
 package dev.weir.operators.simple;

@@ -7,6 +7,7 @@ import dev.weir.operators.Allowance;
 import dev.weir.operators.Fanout;
 import dev.weir.operators.OperatorContext;
 import dev.weir.operators.Sources;
+import dev.weir.operators.Tasks;
 import dev.weir.shuffle.HashPartitioner;
 import dev.weir.shuffle.Partition;
 import dev.weir.shuffle.PartitionedRows;
@@ -116,11 +117,12 @@ public final class RangeCollector implements AutoCloseable {
       early.close();
       first = chosen.finish();
     }
+    Tasks tasks = new Tasks(Range.rows(first), context);
     long total = Range.totalRows(first);
     List<Range> ranges = new ArrayList<>();
     for (Range range : first) {
       Partition rows = range.rows();
-      if (range.isUniform() || !isHot(rows, total)) {
+      if (range.isUniform() || !(isLarge(rows, total) || tasks.cuts(rows.rows()) > 1)) {
         ranges.add(range);
       } else {
         ranges.addAll(split(rows, splitter()));
@@ -134,7 +136,7 @@ public final class RangeCollector implements AutoCloseable {
   }
 
   /** Returns whether some rows are too large a share of the total to leave to one lane. */
-  public boolean isHot(Partition rows, long total) {
+  private boolean isLarge(Partition rows, long total) {
     return rows.rows() >= Math.min(FEW_ROWS, 2L * context.tableRows())
         && rows.rows() > total / (2L * context.lanes());
   }

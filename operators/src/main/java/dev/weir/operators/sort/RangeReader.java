@@ -1,18 +1,20 @@
 package dev.weir.operators.sort;
 
 import dev.weir.core.Counter;
+import dev.weir.memory.Buffer;
 import dev.weir.operators.TaskReader;
 import dev.weir.shuffle.Partition;
 import dev.weir.shuffle.PartitionReader;
 import dev.weir.shuffle.RowDealer;
+import dev.weir.vectors.ValueMover;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.rows.RowBlock;
-import java.util.concurrent.atomic.AtomicInteger;
+import dev.weir.vectors.rows.RowLayout;
 
-/** One lane's sorting of ranges, each a piece. A range that does not fit is split again. */
+/** One lane's sorting of ranges, each a part. A range that does not fit is split again. */
 public abstract class RangeReader extends TaskReader {
   /** Takes a range's rows, part after part in their order, by scheduling tasks. */
-  protected interface Visitor {
+  public interface Visitor {
     /** Takes rows in memory, and the address of their 32-bit numbers in order. */
     void sorted(RowBlock block, long order);
 
@@ -24,10 +26,11 @@ public abstract class RangeReader extends TaskReader {
   protected final PartitionReader reader;
   private final RowBlock block;
   private final RowSorter sorter;
+  private final Buffer ordered;
 
-  /** Makes a reader of the first ranges, which sorts blocks by these words. */
-  protected RangeReader(SortWords words, int ranges, AtomicInteger next, Workspace workspace) {
-    super(next, ranges);
+  /** Makes a reader that sorts blocks by these words. */
+  protected RangeReader(SortWords words, Workspace workspace) {
+    ordered = workspace.buffer();
     this.workspace = workspace;
     reader = new PartitionReader(workspace);
     block = new RowBlock(words.layout, workspace.reservation());
@@ -73,8 +76,17 @@ public abstract class RangeReader extends TaskReader {
     });
   }
 
+  /** Copies the rows with some numbers, which go on pointing at the block's strings. */
+  protected final long inOrder(RowBlock rows, long order, int count) {
+    int width = rows.layout().width();
+    long copy = ordered.ensure((long) count * width + RowLayout.SLACK);
+    ValueMover.of(width).gather(rows.row(0), width, order, count, copy);
+    return copy;
+  }
+
   /** Frees the memory for sorting, until it is next needed. */
-  protected void releaseBlock() {
+  protected final void releaseBlock() {
+    ordered.close();
     block.close();
     sorter.close();
   }

@@ -1,19 +1,21 @@
 package dev.weir.operators.sort;
 
+import dev.weir.core.Counter;
 import dev.weir.expressions.relation.SortKey;
 import dev.weir.operators.Allowance;
 import dev.weir.operators.HoldingOperator;
 import dev.weir.operators.OperatorContext;
-import dev.weir.operators.Sources;
+import dev.weir.operators.Tasks;
 import dev.weir.shuffle.RowDealer;
 import dev.weir.types.StructType;
 import dev.weir.vectors.BatchSource;
 import dev.weir.vectors.BatchWriter;
+import dev.weir.vectors.PartSource;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.rows.RowEncoder;
 import dev.weir.vectors.rows.RowLayout;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 
 /** Sorts its input. With a limit, its output starts with the first rows and may hold a few more. */
 public final class Sort implements HoldingOperator {
@@ -56,13 +58,27 @@ public final class Sort implements HoldingOperator {
   public BatchSource output() {
     Allowance allowance = new Allowance(context, Allowance.FOR_DEALING);
     Splitter splitter = new Splitter(words, allowance.laneBytes(), allowance.laneBytes(), context);
-    AtomicInteger next = new AtomicInteger();
-    return Sources.of(
-        context.lanesFor(Range.totalRows(ranges), ranges.size()),
-        workspace -> new SortReader(ranges, next, splitter, workspace),
-        () -> {
-          allowance.close();
-          collector.close();
-        });
+    Tasks tasks = new Tasks(Range.rows(ranges), context);
+    List<Range> parts = new ArrayList<>();
+    for (Range range : ranges) {
+      long cuts = range.isUniform() ? tasks.cuts(range.rows().rows()) : 1;
+      context.counters().add(Counter.HOT_PARTITIONS, cuts > 1 ? 1 : 0);
+      range.rows().slices(cuts).forEach(slice -> parts.add(new Range(slice, range.isUniform())));
+    }
+    return Tasks.of(
+        PartSource.of(
+            Range.rows(parts),
+            workspace ->
+                new SortReader(words, workspace) {
+                  @Override
+                  protected void begin(int number) {
+                    sort(parts.get(number), splitter, this);
+                  }
+                },
+            () -> {
+              allowance.close();
+              collector.close();
+            }),
+        context);
   }
 }

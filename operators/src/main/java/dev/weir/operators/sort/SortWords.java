@@ -67,6 +67,13 @@ public final class SortWords {
     return keys.length == 0 ? END : 0;
   }
 
+  /** Returns whether the first word is always the whole key. */
+  public boolean isOneWord() {
+    return keys.length == 1
+        && !keys[0].shape().nullable()
+        && keys[0].shape().storage().width() <= 8;
+  }
+
   /** Compares a row's key with that of another row, as read by words of the same types. */
   public int compare(long row, SortWords others, long otherRow) {
     for (long cursor = first(); cursor != END; ) {

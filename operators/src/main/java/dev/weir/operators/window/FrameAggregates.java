@@ -87,7 +87,7 @@ final class FrameAggregates implements WindowFunction {
 
   @Override
   public void evaluate() {
-    if (places.isFirst) {
+    if (places.isFresh) {
       entering.forget();
       leaving.forget();
       restartAt(0);

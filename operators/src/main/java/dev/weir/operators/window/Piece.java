@@ -1,9 +1,17 @@
 package dev.weir.operators.window;
 
 import dev.weir.operators.sort.Range;
+import dev.weir.operators.sort.SortedPages;
 
 /** What one lane evaluates at a time. */
 sealed interface Piece {
+  default long rows() {
+    return switch (this) {
+      case Unsorted(Range range) -> range.rows().rows();
+      case Share share -> share.end() - share.start();
+    };
+  }
+
   /** Whole partitions, still to be sorted. */
   record Unsorted(Range range) implements Piece {}
 

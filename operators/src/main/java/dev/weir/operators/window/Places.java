@@ -3,6 +3,7 @@ package dev.weir.operators.window;
 import dev.weir.expressions.relation.SortKey;
 import dev.weir.expressions.window.Frame;
 import dev.weir.operators.sort.SortWords;
+import dev.weir.operators.sort.SortedPages;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -18,8 +19,16 @@ final class Places {
   long first;
   int count;
 
-  /** Whether this is the first batch of other rows, so that nothing kept from before holds. */
+  /** Whether this batch does not start where the one before ended. */
   boolean isFirst;
+
+  /**
+   * Whether it is not even a later part of the same rows, so that nothing kept from before holds.
+   */
+  boolean isFresh;
+
+  private @Nullable SortedPages pages;
+  private boolean resumes;
 
   private final WindowSpec spec;
 
@@ -86,7 +95,7 @@ final class Places {
           @Override
           public void run() {
             for (int at = 0; at < count; at++) {
-              row = Math.max(isFirst && at == 0 ? 0 : row, partitions.starts[at]);
+              row = Math.max(isFresh && at == 0 ? 0 : row, partitions.starts[at]);
               long bound = current.row(first + at);
               while (row < partitions.ends[at]
                   && keys.compare(cursor.row(row), bounds, bound) < passed) {
@@ -99,8 +108,10 @@ final class Places {
     return edge;
   }
 
-  /** Makes the next batch the first of other rows, starting at any of them. */
-  void startAt(long row) {
+  /** Makes the next batch start at any row of a block, or of some pages. */
+  void startAt(long row, @Nullable SortedPages of) {
+    resumes = of != null && of.equals(pages) && row >= first + count;
+    pages = of;
     first = row;
     count = 0;
   }
@@ -108,6 +119,7 @@ final class Places {
   /** Moves to the next batch, which ends before a row at the latest. */
   void advance(long end) {
     isFirst = count == 0;
+    isFresh = isFirst && !resumes;
     first += count;
     current.row(first);
     count = (int) Math.min(batchRows, Math.min(end, current.runEnd()) - first);

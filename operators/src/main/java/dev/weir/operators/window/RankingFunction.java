@@ -14,6 +14,9 @@ final class RankingFunction implements WindowFunction {
   private final Vector into;
   private long denseRank;
 
+  /** The first of the peers that have that rank. */
+  private long rankedRow;
+
   RankingFunction(WindowCall.Ranking call, Places places, Vector into) {
     this.call = call;
     this.places = places;
@@ -37,11 +40,14 @@ final class RankingFunction implements WindowFunction {
         case ROW_NUMBER -> putInt(values, at, place + 1);
         case RANK -> putInt(values, at, ahead + 1);
         case DENSE_RANK -> {
-          if (place == 0 || (at == 0 && places.isFirst)) {
+          if (place == 0 || (at == 0 && places.isFresh)) {
             denseRank = peers.count(start, peers.starts[at]) + 1;
+          } else if (at == 0 && places.isFirst) {
+            denseRank += peers.count(rankedRow, peers.starts[at]);
           } else if (place == ahead) {
             denseRank++;
           }
+          rankedRow = peers.starts[at];
           putInt(values, at, denseRank);
         }
         case NTILE -> putInt(values, at, tile(place, size));

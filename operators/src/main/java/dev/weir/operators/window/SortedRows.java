@@ -1,5 +1,6 @@
 package dev.weir.operators.window;
 
+import dev.weir.operators.sort.SortedPages;
 import dev.weir.shuffle.PartitionReader;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.rows.RowLayout;
@@ -41,6 +42,10 @@ final class SortedRows {
       cursor.end = 0;
       cursor.reader.close();
     }
+  }
+
+  @Nullable SortedPages pages() {
+    return pages;
   }
 
   long size() {

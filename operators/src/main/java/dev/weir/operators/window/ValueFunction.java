@@ -73,7 +73,7 @@ final class ValueFunction implements WindowFunction {
 
   @Override
   public void evaluate() {
-    if (places.isFirst) {
+    if (places.isFresh) {
       low = 0;
       high = 0;
       present = 0;

@@ -1,24 +1,24 @@
 package dev.weir.operators.window;
 
 import dev.weir.core.Counter;
-import dev.weir.core.Settings;
 import dev.weir.operators.Allowance;
 import dev.weir.operators.HoldingOperator;
 import dev.weir.operators.OperatorContext;
-import dev.weir.operators.Sources;
+import dev.weir.operators.Tasks;
 import dev.weir.operators.sort.Range;
 import dev.weir.operators.sort.RangeCollector;
 import dev.weir.operators.sort.SortWords;
+import dev.weir.operators.sort.SortedPages;
 import dev.weir.operators.sort.Splitter;
 import dev.weir.shuffle.RowDealer;
 import dev.weir.vectors.BatchSource;
 import dev.weir.vectors.BatchWriter;
+import dev.weir.vectors.PartSource;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.rows.RowEncoder;
 import dev.weir.vectors.rows.RowLayout;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * Gives each input row followed by its window functions, sorted by partition and then by the
@@ -66,20 +66,19 @@ public final class Window implements HoldingOperator {
     Splitter byOrder =
         new Splitter(
             new SortWords(partitionWords.layout, spec.wholeOrder()), room / 2, room, context);
-    long total = Range.totalRows(ranges);
-    boolean shares = context.lanes() > 1 && context.settings().get(Settings.ADAPTIVE_SKEW);
+    Tasks tasks = new Tasks(Range.rows(ranges), context);
     List<Piece> pieces = new ArrayList<>();
     List<SortedPages> hot = new ArrayList<>();
     for (Range range : ranges) {
-      if (shares && range.isUniform() && collector.isHot(range.rows(), total)) {
+      long shares = range.isUniform() ? tasks.cuts(range.rows().rows()) : 1;
+      if (shares > 1) {
         SortedPages pages =
             spec.order().isEmpty()
                 ? new SortedPages(List.of(range.rows()), () -> {})
                 : PageSorter.sortAll(collector.split(range.rows(), byOrder), byOrder);
         hot.add(pages);
         context.counters().add(Counter.HOT_PARTITIONS, 1);
-        // A share may have to fold all the rows before it into a running state, so shares are few.
-        long step = Math.ceilDiv(pages.size(), context.lanes());
+        long step = Math.ceilDiv(pages.size(), shares);
         for (long start = 0; start < pages.size(); start += step) {
           pieces.add(new Piece.Share(pages, start, Math.min(pages.size(), start + step)));
         }
@@ -87,14 +86,15 @@ public final class Window implements HoldingOperator {
         pieces.add(new Piece.Unsorted(range));
       }
     }
-    AtomicInteger next = new AtomicInteger();
-    return Sources.of(
-        context.lanesFor(total, pieces.size()),
-        workspace -> new WindowReader(spec, pieces, next, byPartition, byOrder, workspace),
-        () -> {
-          allowance.close();
-          collector.close();
-          hot.forEach(SortedPages::close);
-        });
+    return Tasks.of(
+        PartSource.of(
+            pieces.stream().mapToLong(Piece::rows).toArray(),
+            workspace -> new WindowReader(spec, pieces, byPartition, byOrder, workspace),
+            () -> {
+              allowance.close();
+              collector.close();
+              hot.forEach(SortedPages::close);
+            }),
+        context);
   }
 }

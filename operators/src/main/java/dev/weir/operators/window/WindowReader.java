@@ -4,6 +4,7 @@ import dev.weir.expressions.aggregate.AggregateCall;
 import dev.weir.expressions.window.Frame;
 import dev.weir.expressions.window.WindowCall;
 import dev.weir.operators.sort.Range;
+import dev.weir.operators.sort.SortedPages;
 import dev.weir.operators.sort.Splitter;
 import dev.weir.shuffle.Partition;
 import dev.weir.shuffle.PartitionedRows;
@@ -19,7 +20,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicInteger;
 
 /** One lane's sorting and evaluation of a window's pieces. */
 final class WindowReader extends PageSorter {
@@ -58,11 +58,10 @@ final class WindowReader extends PageSorter {
   WindowReader(
       WindowSpec spec,
       List<Piece> pieces,
-      AtomicInteger next,
       Splitter byPartition,
       Splitter byOrder,
       Workspace workspace) {
-    super(byOrder, pieces.size(), next, workspace);
+    super(byOrder, workspace);
     this.pieces = pieces;
     this.byPartition = byPartition;
     rows = new SortedRows(byOrder.words().layout, workspace);
@@ -109,7 +108,7 @@ final class WindowReader extends PageSorter {
   }
 
   private void evaluate(long start, long end) {
-    places.startAt(start);
+    places.startAt(start, rows.pages());
     repeat(() -> {
       places.advance(end);
       for (int function = 0; function < functions.size(); function++) {

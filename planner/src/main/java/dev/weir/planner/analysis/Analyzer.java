@@ -5,7 +5,6 @@ import dev.weir.errors.ErrorCode;
 import dev.weir.expressions.eval.Constants;
 import dev.weir.expressions.table.Table;
 import dev.weir.planner.logical.ColumnIds;
-import dev.weir.planner.logical.LogicalPlan;
 import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.Term;
@@ -36,6 +35,7 @@ public final class Analyzer {
   private final IdentityHashMap<Term, String> notes;
   private final Sources sources = new Sources(this);
   private final Reshaping reshaping = new Reshaping(this);
+  private final Placement placement = new Placement(this);
 
   /**
    * A WITH query, whose own columns have the ids from one on. Any below are of enclosing queries.
@@ -106,7 +106,7 @@ public final class Analyzer {
               .compare(analyze(compare.left()), analyze(compare.right()), compare);
       case QueryTree.Lateral first -> analyze(first.input());
       case QueryTree.DistinctOn distinct ->
-          reshaping.distinctOn(analyze(distinct.input()), distinct.keys());
+          reshaping.distinctOn(analyze(distinct.input()), distinct.keys(), distinct.order());
       case QueryTree.Aliased alias ->
           reshaping.alias(analyze(alias.input()), alias.name(), alias.columns(), alias.position());
       case QueryTree.Where where -> reshaping.where(analyze(where.input()), where.condition());
@@ -115,16 +115,24 @@ public final class Analyzer {
       case QueryTree.Limit limit ->
           reshaping.limit(analyze(limit.input()), limit.offset(), limit.limit());
       case QueryTree.Repartition deal ->
-          reshaping.repartition(analyze(deal.input()), deal.partitions(), deal.keys());
+          placement.repartition(
+              analyze(deal.input()), deal.distribution(), deal.partitions(), deal.keys());
+      case QueryTree.Coalesce merge ->
+          placement.coalesce(analyze(merge.input()), merge.partitions());
+      case QueryTree.WithinPartitions sort -> placement.withinPartitions(analyze(sort.sorted()));
+      case QueryTree.MapPartitions map -> placement.mapPartitions(analyze(map.input()), map);
+      case QueryTree.Hint hint ->
+          placement.hint(analyze(hint.input()), hint.name(), hint.arguments());
+      case QueryTree.Note note -> placement.note(analyze(note.input()), note.text());
+      case QueryTree.Validated join ->
+          placement.validated(analyze(join.joined()), join.leftUnique(), join.rightUnique());
+      case QueryTree.Salted salted ->
+          placement.salted(analyze(salted.aggregated()), salted.salts());
       case QueryTree.WithColumn add ->
           reshaping.withColumn(analyze(add.input()), add.name(), add.value());
       case QueryTree.Rename rename ->
           reshaping.rename(analyze(rename.input()), rename.from(), rename.to());
       case QueryTree.Drop drop -> reshaping.drop(analyze(drop.input()), drop.columns());
-      case QueryTree.Broadcast hint -> {
-        Relation input = analyze(hint.input());
-        yield reshaping.step(input, new LogicalPlan.Broadcast(input.plan()));
-      }
     };
   }
 

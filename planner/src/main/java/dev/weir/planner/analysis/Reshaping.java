@@ -1,8 +1,6 @@
 package dev.weir.planner.analysis;
 
-import dev.weir.core.Settings;
 import dev.weir.errors.ErrorCode;
-import dev.weir.errors.WeirException;
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Literal;
@@ -135,24 +133,19 @@ record Reshaping(Analyzer analyzer) {
     return step(input, Sharing.always(new LogicalPlan.Limit(rows, skipped, kept), new Object()));
   }
 
-  Relation repartition(Relation input, @Nullable Term partitions, List<Term> keys) {
-    if (partitions == null && keys.isEmpty()) {
-      throw new WeirException(
-          ErrorCode.INVALID_ARGUMENT, "A repartition needs a number of partitions, or keys.");
-    }
-    TermResolver resolver = resolver(input, true, "in a repartition");
-    int count =
-        partitions == null ? 0 : (int) resolver.integer(partitions, 1, Settings.MAX_PARTITIONS);
-    List<Expression> values = keys.stream().map(resolver::resolve).toList();
-    return step(
-        input, new LogicalPlan.Repartition(attached(input, resolver, values), count, values));
-  }
-
-  Relation distinctOn(Relation input, List<Term> keys) {
+  Relation distinctOn(Relation input, List<Term> keys, List<Ordering> order) {
+    TermResolver resolver = resolver(input, false, "in the order of duplicates");
+    List<LogicalPlan.Order> first =
+        order.stream()
+            .map(key ->
+                new LogicalPlan.Order(
+                    resolver.resolve(key.term()), !key.ascending(), key.nullsFirst()))
+            .toList();
+    LogicalPlan rows =
+        attached(input, resolver, first.stream().map(LogicalPlan.Order::value).toList());
     Scope scope = new Scope(input.fields(), false);
     List<ColumnRef> columns = keys.stream().map(key -> scope.require(key).column()).toList();
-    LogicalPlan.Window numbered =
-        LogicalPlan.Window.numbering(input.plan(), columns, List.of(), ids());
+    LogicalPlan.Window numbered = LogicalPlan.Window.numbering(rows, columns, first, ids());
     return step(
         input,
         new LogicalPlan.Filter(

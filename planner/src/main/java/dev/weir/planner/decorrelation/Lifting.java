@@ -34,7 +34,7 @@ record Lifting(Correlation correlation, ColumnIds ids) {
       case Aggregate aggregate -> aggregate.keys().isEmpty() ? null : aggregate(aggregate);
       case LogicalPlan.Sort sort -> lift(sort.input());
       case LogicalPlan.Shared shared -> lift(shared.input());
-      case LogicalPlan.Extend _, LogicalPlan.Broadcast _ -> {
+      case LogicalPlan.Extend _, LogicalPlan.Hint _, LogicalPlan.Note _ -> {
         Lifted input = correlation.at(plan) ? null : lift(plan.inputs().getFirst());
         yield input == null
             ? null

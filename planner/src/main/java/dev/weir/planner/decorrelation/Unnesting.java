@@ -39,7 +39,9 @@ record Unnesting(
       case LogicalPlan.Sort _,
           LogicalPlan.Shared _,
           LogicalPlan.Cached _,
-          LogicalPlan.Repartition _ ->
+          LogicalPlan.Repartition _,
+          LogicalPlan.Coalesce _,
+          LogicalPlan.SortWithin _ ->
           unnest(plan.inputs().getFirst());
       case LogicalPlan.Limit limit -> limit(limit);
       case Aggregate aggregate -> aggregate.keys().isEmpty() ? total(aggregate) : groups(aggregate);

@@ -5,7 +5,10 @@ import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
 import dev.weir.expressions.Literal;
 import dev.weir.expressions.aggregate.Aggregation;
+import dev.weir.expressions.relation.Distribution;
+import dev.weir.expressions.relation.JoinHint;
 import dev.weir.expressions.relation.JoinType;
+import dev.weir.expressions.table.PartitionFunction;
 import dev.weir.expressions.table.Table;
 import dev.weir.expressions.window.WindowCall;
 import dev.weir.expressions.window.Windowing;
@@ -175,24 +178,89 @@ public sealed interface LogicalPlan {
     }
   }
 
-  /** Deals rows by the hash of some keys or else evenly; 0 partitions leaves the number open. */
-  record Repartition(LogicalPlan input, int partitions, List<Expression> keys) implements Unary {
+  /**
+   * Deals rows into partitions; 0 leaves their number open. Only a range has use for directions.
+   */
+  record Repartition(LogicalPlan input, Distribution distribution, int partitions, List<Order> keys)
+      implements Unary {
     @Override
     public LogicalPlan withInput(LogicalPlan other) {
-      return new Repartition(other, partitions, keys);
+      return new Repartition(other, distribution, partitions, keys);
     }
 
     @Override
     public LogicalPlan map(Rewrite rewrite) {
-      return new Repartition(input, partitions, rewrite.all(keys));
+      return new Repartition(input, distribution, partitions, Order.map(keys, rewrite));
     }
   }
 
-  /** Asks the next join above to broadcast this side. */
-  record Broadcast(LogicalPlan input) implements Unary {
+  /** Merges partitions into at most some number, without moving rows. */
+  record Coalesce(LogicalPlan input, int partitions) implements Unary {
     @Override
     public LogicalPlan withInput(LogicalPlan other) {
-      return new Broadcast(other);
+      return new Coalesce(other, partitions);
+    }
+  }
+
+  /** Sorts each partition by itself. */
+  record SortWithin(LogicalPlan input, List<Order> keys) implements Unary {
+    @Override
+    public LogicalPlan withInput(LogicalPlan other) {
+      return new SortWithin(other, keys);
+    }
+
+    @Override
+    public LogicalPlan map(Rewrite rewrite) {
+      return new SortWithin(input, Order.map(keys, rewrite));
+    }
+  }
+
+  /** Gives only the columns that a caller's function makes of some of the input's. */
+  record MapPartitions(
+      LogicalPlan input, List<ColumnRef> read, List<ColumnRef> columns, PartitionFunction function)
+      implements Unary {
+    @Override
+    public LogicalPlan withInput(LogicalPlan other) {
+      return new MapPartitions(other, read, columns, function);
+    }
+
+    @Override
+    public LogicalPlan map(Rewrite rewrite) {
+      return new MapPartitions(input, rewrite.columns(read), rewrite.columns(columns), function);
+    }
+  }
+
+  /**
+   * Fails if two of the rows that meet a condition have the same keys.
+   *
+   * @param side what the error calls the input
+   */
+  record RequireUnique(LogicalPlan input, List<Expression> keys, Expression condition, String side)
+      implements Unary {
+    @Override
+    public LogicalPlan withInput(LogicalPlan other) {
+      return new RequireUnique(other, keys, condition, side);
+    }
+
+    @Override
+    public LogicalPlan map(Rewrite rewrite) {
+      return new RequireUnique(input, rewrite.all(keys), rewrite.apply(condition), side);
+    }
+  }
+
+  /** Tells the next join above how to treat this side. */
+  record Hint(LogicalPlan input, JoinHint hint) implements Unary {
+    @Override
+    public LogicalPlan withInput(LogicalPlan other) {
+      return new Hint(other, hint);
+    }
+  }
+
+  /** Changes nothing, and has the physical plan show some text. */
+  record Note(LogicalPlan input, String text) implements Unary {
+    @Override
+    public LogicalPlan withInput(LogicalPlan other) {
+      return new Note(other, text);
     }
   }
 

@@ -84,6 +84,7 @@ public final class Plans {
       case LogicalPlan.Extend extend -> extend.columns();
       case LogicalPlan.Expand expand -> expand.columns();
       case LogicalPlan.Window window -> window.columns();
+      case LogicalPlan.MapPartitions map -> map.columns();
       case LogicalPlan.Join join -> join.mark() == null ? List.of() : List.of(join.mark());
       case LogicalPlan.Unary _ -> List.of();
     };
@@ -100,6 +101,7 @@ public final class Plans {
     switch (plan) {
       case LogicalPlan.Aggregate aggregate -> columns.addAll(aggregate.keys());
       case LogicalPlan.Shared shared -> columns.addAll(shared.columns());
+      case LogicalPlan.MapPartitions _ -> {}
       case LogicalPlan.Unary unary -> addColumns(unary.input(), columns);
       case LogicalPlan.Join join -> {
         addColumns(join.left(), columns);

@@ -8,7 +8,8 @@ public final class Sharing {
   private Sharing() {}
 
   /**
-   * Marks a plan if computing it again could give other rows, or would repeat a grouping.
+   * Marks a plan if computing it again could give other rows, or would repeat a grouping or an
+   * exchange.
    *
    * @param identity the same for every use of the plan
    */
@@ -42,7 +43,12 @@ public final class Sharing {
     return switch (plan) {
       // What lies below these has been marked already.
       case LogicalPlan.Shared _, LogicalPlan.Cached _, LogicalPlan.Leaf _ -> false;
-      case LogicalPlan.Aggregate _, LogicalPlan.Window _, LogicalPlan.Limit _ -> true;
+      case LogicalPlan.Aggregate _,
+          LogicalPlan.Window _,
+          LogicalPlan.Limit _,
+          LogicalPlan.Repartition _,
+          LogicalPlan.MapPartitions _ ->
+          true;
       case LogicalPlan.Extend extend -> extend.isVolatile() || isWorthIt(extend.input(), earlier);
       default -> {
         for (LogicalPlan input : plan.inputs()) {

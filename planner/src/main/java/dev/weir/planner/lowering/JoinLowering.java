@@ -1,81 +1,54 @@
 package dev.weir.planner.lowering;
 
-import dev.weir.expressions.Call;
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
 import dev.weir.expressions.relation.JoinKey;
 import dev.weir.expressions.relation.JoinType;
+import dev.weir.expressions.relation.SortKey;
 import dev.weir.planner.logical.Conditions;
+import dev.weir.planner.logical.Equalities;
 import dev.weir.planner.logical.LogicalPlan;
 import dev.weir.planner.logical.Plans;
 import dev.weir.planner.physical.Operation;
-import dev.weir.planner.physical.Operation.Join.Strategy;
 import dev.weir.planner.physical.PlanNode;
-import dev.weir.types.StructField;
-import dev.weir.vectors.Storage;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Splits one join's condition into keys and a residual, and chooses its build side. */
+/** Lowers one join, whose keys must be columns of its inputs. */
 final class JoinLowering {
-  private static final int LONG_STRING_BYTES = 8;
-  private static final int TABLE_BYTES_PER_ROW = 16;
 
   private final LogicalPlan.Join join;
   private final long rows;
   private final JoinType type;
-  private final List<Expression> leftKeys = new ArrayList<>();
-  private final List<Expression> rightKeys = new ArrayList<>();
-  private final List<Boolean> nullsMatch = new ArrayList<>();
-  private final List<Expression> residual = new ArrayList<>();
+  private final Equalities equalities;
+  private final List<Expression> residual;
 
   JoinLowering(LogicalPlan.Join join, Set<Integer> rightIds, long rows) {
     this.join = join;
     this.rows = rows;
     type = join.type();
-    for (Expression conjunct : Expressions.conjuncts(join.condition())) {
-      boolean key =
-          conjunct instanceof Call call
-              && (call.is("=") || call.is("<=>"))
-              && !Expressions.isVolatile(call)
-              && (addKey(call, 0, rightIds) || addKey(call, 1, rightIds));
-      if (!key) {
-        residual.add(conjunct);
-      }
-    }
-  }
-
-  private boolean addKey(Call equality, int leftArgument, Set<Integer> rightIds) {
-    Expression left = equality.argument(leftArgument);
-    Expression right = equality.argument(1 - leftArgument);
-    if (!Plans.readsColumns(left)
-        || !Plans.readsColumns(right)
-        || Plans.readsAny(left, rightIds)
-        || !Plans.readsOnly(right, rightIds)) {
-      return false;
-    }
-    leftKeys.add(left);
-    rightKeys.add(right);
-    nullsMatch.add(equality.is("<=>"));
-    return true;
+    equalities = Equalities.of(join.condition(), rightIds);
+    residual = equalities.residual();
   }
 
   Lowered lower(
       Lowered leftInput, Lowered rightInput, Set<Integer> wanted, Nodes nodes, long threshold) {
     Set<Integer> carried = Plans.addIds(residual, new HashSet<>(wanted));
-    Nodes.Prepared leftSide = nodes.prepare(leftInput, carried, leftKeys);
-    Nodes.Prepared rightSide = nodes.prepare(rightInput, carried, rightKeys);
+    Nodes.Prepared leftSide = nodes.prepare(leftInput, carried, equalities.values(true));
+    Nodes.Prepared rightSide = nodes.prepare(rightInput, carried, equalities.values(false));
     Lowered left = leftSide.input();
     Lowered right = rightSide.input();
     int leftWidth = left.ids().size();
     List<JoinKey> keys = new ArrayList<>();
-    for (int at = 0; at < leftKeys.size(); at++) {
+    for (int at = 0; at < equalities.keys().size(); at++) {
       keys.add(
           new JoinKey(
-              leftSide.positions().get(at), rightSide.positions().get(at), nullsMatch.get(at)));
+              leftSide.positions().get(at),
+              rightSide.positions().get(at),
+              equalities.keys().get(at).nullsMatch()));
     }
     List<Integer> output = new ArrayList<>();
     List<ColumnRef> columns = new ArrayList<>();
@@ -103,33 +76,24 @@ final class JoinLowering {
                     ? left.bind(column)
                     : right.bind(column).withIndex(leftWidth + right.position(column)));
 
-    double leftBytes = builtBytes(left.node());
-    double rightBytes = builtBytes(right.node());
-    boolean buildLeft =
-        left.broadcast() == right.broadcast() ? leftBytes < rightBytes : left.broadcast();
-    Strategy strategy = Strategy.SHUFFLE;
-    if (left.broadcast() || right.broadcast()) {
-      strategy = Strategy.BROADCAST_HINTED;
-    } else if (keys.isEmpty() || Math.min(leftBytes, rightBytes) <= threshold) {
-      strategy = Strategy.BROADCAST;
-    }
+    JoinStrategy chosen =
+        new JoinStrategy.Chooser(type, left, right, keys, nodes).choose(threshold);
+    List<Integer> sources =
+        output.stream().map(at -> at < leftWidth || Plans.givesRight(type) ? at : -1).toList();
     PlanNode node =
         nodes.node(
             new Operation.Join(
-                type, keys, residual.isEmpty() ? null : pairTest, output, buildLeft, strategy),
-            List.of(left.node(), right.node()),
+                type,
+                chosen.keys(),
+                residual.isEmpty() ? null : pairTest,
+                output,
+                chosen.buildLeft(),
+                chosen.strategy()),
+            List.of(chosen.left().node(), chosen.right().node()),
             columns.stream().map(column -> Nodes.field(column, notNull)).toList(),
-            rows);
-    return new Lowered(node, Nodes.idsOf(columns), false);
-  }
-
-  /** Returns the size of a hash table of a node's rows. */
-  private static double builtBytes(PlanNode node) {
-    long width = TABLE_BYTES_PER_ROW;
-    for (StructField field : node.schema().fields()) {
-      Storage storage = Storage.of(field.dataType());
-      width += storage.width() + (storage == Storage.VIEW ? LONG_STRING_BYTES : 0);
-    }
-    return (double) node.estimatedRows() * width;
+            rows,
+            chosen.partitioning().through(sources),
+            SortKey.through(chosen.order(), sources));
+    return new Lowered(node.withNotes(chosen.notes()), Nodes.idsOf(columns));
   }
 }

@@ -3,6 +3,7 @@ package dev.weir.planner.lowering;
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
+import dev.weir.planner.logical.LogicalPlan;
 import dev.weir.planner.physical.PlanNode;
 import dev.weir.types.StructField;
 import java.util.HashMap;
@@ -16,14 +17,18 @@ import java.util.stream.IntStream;
 final class Lowered {
   private final PlanNode node;
   private final List<Integer> ids;
-  private final boolean broadcast;
+  private final List<LogicalPlan.Hint> hints;
   private final Map<Integer, Integer> positions = new HashMap<>();
 
-  /** Makes one that the user may have asked to broadcast. */
-  Lowered(PlanNode node, List<Integer> ids, boolean broadcast) {
+  Lowered(PlanNode node, List<Integer> ids) {
+    this(node, ids, List.of());
+  }
+
+  /** Makes one with hints for the next join above. */
+  Lowered(PlanNode node, List<Integer> ids, List<LogicalPlan.Hint> hints) {
     this.node = node;
     this.ids = ids;
-    this.broadcast = broadcast;
+    this.hints = hints;
     for (int at = 0; at < ids.size(); at++) {
       positions.putIfAbsent(ids.get(at), at);
     }
@@ -37,8 +42,8 @@ final class Lowered {
     return ids;
   }
 
-  boolean broadcast() {
-    return broadcast;
+  List<LogicalPlan.Hint> hints() {
+    return hints;
   }
 
   long rows() {
@@ -51,7 +56,7 @@ final class Lowered {
 
   /** Returns another node with the same columns. */
   Lowered with(PlanNode other) {
-    return new Lowered(other, ids, broadcast);
+    return new Lowered(other, ids, hints);
   }
 
   boolean has(ColumnRef column) {

@@ -10,7 +10,9 @@ import dev.weir.expressions.SqlText;
 import dev.weir.expressions.aggregate.AggregateCall;
 import dev.weir.expressions.aggregate.Aggregation;
 import dev.weir.expressions.function.Aggregates;
+import dev.weir.expressions.relation.JoinHint;
 import dev.weir.expressions.relation.SortKey;
+import dev.weir.expressions.table.Layout;
 import dev.weir.expressions.table.Table;
 import dev.weir.planner.estimation.Estimates;
 import dev.weir.planner.logical.ColumnIds;
@@ -25,6 +27,7 @@ import dev.weir.planner.physical.Query;
 import dev.weir.types.StructField;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 
@@ -38,20 +41,33 @@ public final class Lowering {
   private final List<Table> tables = new ArrayList<>();
   private final Estimates estimates = new Estimates();
   private final SharedPlans shared = new SharedPlans();
+  private final PlacementLowering placement;
+
+  /** The hints that have met no join. */
+  private final IdentityHashMap<LogicalPlan.Hint, JoinHint> unusedHints = new IdentityHashMap<>();
 
   public Lowering(ColumnIds ids, Settings settings) {
     nodes = new Nodes(ids);
+    placement = new PlacementLowering(nodes, ids, settings);
     broadcastThreshold = settings.get(Settings.BROADCAST_THRESHOLD);
   }
 
-  /** Returns a plan that gives these columns, in this order and under these names. */
-  public Query lower(LogicalPlan plan, List<ColumnRef> result) {
+  /**
+   * Returns a plan that gives these columns, in this order and under these names, and shows some
+   * notes.
+   */
+  public Query lower(LogicalPlan plan, List<ColumnRef> result, List<String> notes) {
     Lowered root;
     do {
       tables.clear();
       root = nodes.project(lower(plan, Plans.ids(result)), result, result);
     } while (!shared.finish());
-    return new Query(root.node(), List.copyOf(tables));
+    List<String> unused =
+        unusedHints.values().stream()
+            .sorted()
+            .map("Hint %s was not followed: no join reads those rows."::formatted)
+            .toList();
+    return new Query(root.node().withNotes(joined(notes, unused)), List.copyOf(tables));
   }
 
   /** Gives at least the wanted columns. The set may name others too, and is not changed. */
@@ -65,16 +81,27 @@ public final class Lowering {
       case LogicalPlan.Aggregate aggregate -> aggregate(aggregate, wanted);
       case LogicalPlan.Sort sort -> sort(sort, wanted);
       case LogicalPlan.Limit limit -> limit(limit, wanted);
-      case LogicalPlan.Repartition deal -> repartition(deal, wanted);
+      case LogicalPlan.Repartition deal ->
+          placement.repartition(deal, ordered(deal.input(), wanted, deal.keys()));
+      case LogicalPlan.Coalesce merge ->
+          placement.coalesce(lower(merge.input(), wanted), merge.partitions());
+      case LogicalPlan.SortWithin sort ->
+          placement.sortWithin(sort, ordered(sort.input(), wanted, sort.keys()));
+      case LogicalPlan.MapPartitions map ->
+          placement.mapPartitions(map, lower(map.input(), Plans.ids(map.read())));
+      case LogicalPlan.RequireUnique check ->
+          placement.requireUnique(check, lower(check.input(), plus(wanted, check.keys())), wanted);
       case LogicalPlan.Join join -> join(join, wanted);
       case LogicalPlan.Union union -> union(union, wanted);
       case LogicalPlan.Window window -> window(window, wanted);
       case LogicalPlan.SharedScan scan ->
           shared.read(scan, positions(scan.columns(), wanted), this::lower, nodes);
-      case LogicalPlan.Cached _, LogicalPlan.Shared _ -> lower(plan.inputs().getFirst(), wanted);
-      case LogicalPlan.Broadcast hint -> {
+      case LogicalPlan.Cached _, LogicalPlan.Shared _, LogicalPlan.Note _ ->
+          lower(plan.inputs().getFirst(), wanted);
+      case LogicalPlan.Hint hint -> {
+        unusedHints.put(hint, hint.hint());
         Lowered input = lower(hint.input(), wanted);
-        yield new Lowered(input.node(), input.ids(), true);
+        yield new Lowered(input.node(), input.ids(), joined(input.hints(), List.of(hint)));
       }
     };
   }
@@ -111,12 +138,22 @@ public final class Lowering {
             List.of(),
             fields,
             rows);
-    Lowered lowered = new Lowered(bare, ids, false);
+    Lowered lowered = new Lowered(bare, ids);
     List<Expression> hints =
         conditions.stream().filter(Expressions::isHarmless).map(lowered::bind).toList();
     Operation hinted = new Operation.Scan(tables.size(), table.name(), read, hints);
     tables.add(table);
-    return hints.isEmpty() ? lowered : lowered.with(nodes.node(hinted, List.of(), fields, rows));
+    Layout layout = table.layout();
+    Partitioning partitioning =
+        Partitioning.hash(layout.hashColumns(), layout.partitions()).sorted(layout.orderWithin());
+    return lowered.with(
+        nodes.node(
+            hinted,
+            List.of(),
+            fields,
+            rows,
+            partitioning.through(read),
+            SortKey.through(layout.order(), read)));
   }
 
   private Lowered range(LogicalPlan.Range range, Set<Integer> wanted) {
@@ -128,8 +165,12 @@ public final class Lowering {
             operation,
             List.of(),
             columns.stream().map(Nodes::field).toList(),
-            estimates.rows(range));
-    return new Lowered(node, Nodes.idsOf(columns), false);
+            estimates.rows(range),
+            Partitioning.UNKNOWN,
+            columns.isEmpty()
+                ? List.of()
+                : List.of(new SortKey(0, range.step() < 0, range.step() > 0)));
+    return new Lowered(node, Nodes.idsOf(columns));
   }
 
   private Lowered filter(LogicalPlan.Filter filter, Set<Integer> wanted) {
@@ -188,7 +229,7 @@ public final class Lowering {
             List.of(input.node()),
             columns.stream().map(Nodes::field).toList(),
             estimates.rows(expand));
-    return new Lowered(node, Nodes.idsOf(columns), input.broadcast());
+    return new Lowered(node, Nodes.idsOf(columns), input.hints());
   }
 
   private Lowered aggregate(LogicalPlan.Aggregate aggregate, Set<Integer> wanted) {
@@ -221,13 +262,22 @@ public final class Lowering {
     }
     List<ColumnRef> columns =
         joined(keys.stream().map(input::column).toList(), pick(aggregate.results(), used));
+    Partitioning partitioning = input.node().partitioning();
+    boolean within = partitioning.groups(keys);
     PlanNode node =
         nodes.node(
-            new Operation.Aggregate(keys, bound),
+            new Operation.Aggregate(keys, bound, within),
             List.of(input.node()),
             columns.stream().map(Nodes::field).toList(),
-            estimates.rows(aggregate));
-    return new Lowered(node, Nodes.idsOf(columns), input.broadcast());
+            estimates.rows(aggregate),
+            within ? partitioning.hoped().through(keys) : Partitioning.UNKNOWN,
+            List.of());
+    return new Lowered(node, Nodes.idsOf(columns), input.hints());
+  }
+
+  private Nodes.Prepared ordered(
+      LogicalPlan input, Set<Integer> wanted, List<LogicalPlan.Order> keys) {
+    return keyed(input, wanted, keys.stream().map(LogicalPlan.Order::value).toList());
   }
 
   private Nodes.Prepared keyed(LogicalPlan input, Set<Integer> wanted, List<Expression> keys) {
@@ -235,16 +285,18 @@ public final class Lowering {
   }
 
   private Lowered sort(LogicalPlan.Sort sort, Set<Integer> wanted) {
-    Nodes.Prepared prepared =
-        keyed(sort.input(), wanted, sort.keys().stream().map(LogicalPlan.Order::value).toList());
+    Nodes.Prepared prepared = ordered(sort.input(), wanted, sort.keys());
     List<SortKey> keys = Nodes.sortKeys(sort.keys(), prepared.positions());
     Lowered input = prepared.input();
+    if (sort.limit() == Long.MAX_VALUE) {
+      return nodes.sorted(input, keys);
+    }
+    Operation first =
+        SortKey.implies(input.node().order(), keys)
+            ? new Operation.Limit(0, sort.limit())
+            : new Operation.Sort(keys, sort.limit());
     return nodes.above(
-        input,
-        new Operation.Sort(keys, sort.limit()),
-        Math.min(input.rows(), sort.limit()),
-        new Partitioning.Unknown(),
-        keys);
+        input, first, Math.min(input.rows(), sort.limit()), Partitioning.UNKNOWN, keys);
   }
 
   private Lowered window(LogicalPlan.Window window, Set<Integer> wanted) {
@@ -264,22 +316,8 @@ public final class Lowering {
         input,
         new Operation.Limit(limit.offset(), limit.limit()),
         rows,
-        new Partitioning.Unknown(),
+        Partitioning.UNKNOWN,
         input.node().order());
-  }
-
-  private Lowered repartition(LogicalPlan.Repartition deal, Set<Integer> wanted) {
-    Nodes.Prepared prepared = keyed(deal.input(), wanted, deal.keys());
-    Partitioning partitioning =
-        deal.keys().isEmpty()
-            ? new Partitioning.RoundRobin(deal.partitions())
-            : new Partitioning.Hash(prepared.positions(), deal.partitions());
-    return nodes.above(
-        prepared.input(),
-        new Operation.Exchange(),
-        prepared.input().rows(),
-        partitioning,
-        List.of());
   }
 
   private Lowered join(LogicalPlan.Join join, Set<Integer> wanted) {
@@ -288,12 +326,10 @@ public final class Lowering {
     Set<Integer> fromLeft = plus(wanted, List.of(join.condition()));
     rightIds.retainAll(fromLeft);
     fromLeft.removeAll(rightIds);
-    return lowering.lower(
-        lower(join.left(), fromLeft),
-        lower(join.right(), rightIds),
-        wanted,
-        nodes,
-        broadcastThreshold);
+    Lowered left = lower(join.left(), fromLeft);
+    Lowered right = lower(join.right(), rightIds);
+    joined(left.hints(), right.hints()).forEach(unusedHints::remove);
+    return lowering.lower(left, right, wanted, nodes, broadcastThreshold);
   }
 
   private Lowered union(LogicalPlan.Union union, Set<Integer> wanted) {
@@ -316,7 +352,6 @@ public final class Lowering {
     }
     return new Lowered(
         nodes.node(new Operation.Union(), inputs, fields, estimates.rows(union)),
-        Nodes.idsOf(columns),
-        false);
+        Nodes.idsOf(columns));
   }
 }

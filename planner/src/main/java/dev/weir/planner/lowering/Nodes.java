@@ -4,6 +4,7 @@ import dev.weir.expressions.Call;
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
+import dev.weir.expressions.relation.Distribution;
 import dev.weir.expressions.relation.SortKey;
 import dev.weir.planner.logical.ColumnIds;
 import dev.weir.planner.logical.LogicalPlan;
@@ -22,6 +23,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /** Makes the nodes of one physical plan. */
 final class Nodes {
@@ -35,7 +37,7 @@ final class Nodes {
 
   /** Makes a node with no known partitioning or order. */
   PlanNode node(Operation operation, List<PlanNode> inputs, List<StructField> fields, long rows) {
-    return node(operation, inputs, fields, rows, new Partitioning.Unknown(), List.of());
+    return node(operation, inputs, fields, rows, Partitioning.UNKNOWN, List.of());
   }
 
   PlanNode node(
@@ -52,7 +54,8 @@ final class Nodes {
         new StructType(fields),
         rows,
         partitioning,
-        List.copyOf(order));
+        List.copyOf(order),
+        List.of());
   }
 
   /** Makes a node with the columns of its input. */
@@ -64,6 +67,38 @@ final class Nodes {
       List<SortKey> order) {
     return input.with(
         node(operation, List.of(input.node()), input.fields(), rows, partitioning, order));
+  }
+
+  /** Sorts an input, unless it is in that order already. */
+  Lowered sorted(Lowered input, List<SortKey> keys) {
+    return SortKey.implies(input.node().order(), keys)
+        ? input
+        : above(
+            input,
+            new Operation.Sort(keys, Long.MAX_VALUE),
+            input.rows(),
+            Partitioning.UNKNOWN,
+            keys);
+  }
+
+  /** Deals an input by Spark's hash, unless it is certain to lie so already. */
+  Lowered hashed(Lowered input, List<Integer> keys, int partitions) {
+    Partitioning present = input.node().partitioning();
+    boolean needless =
+        present.certain()
+            && present.kind() == Partitioning.Kind.HASH
+            && (partitions == 0 || partitions == present.partitions())
+            && present.keys().size() == keys.size()
+            && IntStream.range(0, keys.size())
+                .allMatch(at -> present.keys().get(at).contains(keys.get(at)));
+    Operation exchange = new Operation.Exchange(Distribution.HASH, ascending(keys), partitions);
+    return needless
+        ? input
+        : above(input, exchange, input.rows(), Partitioning.hash(keys, partitions), List.of());
+  }
+
+  static List<SortKey> ascending(List<Integer> columns) {
+    return columns.stream().map(column -> new SortKey(column, false, true)).toList();
   }
 
   static StructField field(ColumnRef column) {
@@ -162,12 +197,13 @@ final class Nodes {
         same && fields.equals(input.fields())
             ? input.node()
             : projection(input.node(), bound, fields);
-    return new Lowered(node, idsOf(columns), input.broadcast());
+    return new Lowered(node, idsOf(columns), input.hints());
   }
 
   private PlanNode projection(PlanNode input, List<Expression> values, List<StructField> fields) {
     if (input.operation() instanceof Operation.Project(List<Expression> below)
         && !shared.contains(input.id())
+        && input.notes().isEmpty()
         && merges(values, below)) {
       List<Expression> merged =
           values.stream()
@@ -175,39 +211,22 @@ final class Nodes {
               .toList();
       return projection(input.inputs().getFirst(), merged, fields);
     }
-    Map<Integer, Integer> moved = new HashMap<>();
-    for (int at = 0; at < values.size(); at++) {
-      if (values.get(at) instanceof ColumnRef column) {
-        moved.putIfAbsent(column.index(), at);
-      }
-    }
-    List<SortKey> order = new ArrayList<>();
-    for (SortKey key : input.order()) {
-      Integer column = moved.get(key.column());
-      if (column == null) {
-        break;
-      }
-      order.add(new SortKey(column, key.descending(), key.nullsFirst()));
-    }
-    Partitioning partitioning = input.partitioning();
-    if (partitioning instanceof Partitioning.Hash(List<Integer> keys, int partitions)) {
-      List<Integer> kept =
-          keys.stream()
-              .filter(moved::containsKey)
-              .map(key -> Objects.requireNonNull(moved.get(key)))
-              .toList();
-      partitioning =
-          kept.size() == keys.size()
-              ? new Partitioning.Hash(kept, partitions)
-              : new Partitioning.Unknown();
-    }
+    List<Integer> sources =
+        values.stream()
+            .map(value -> value instanceof ColumnRef column ? column.index() : -1)
+            .toList();
+    // A join's partitions are numbered apart from its other rows, and a volatile call would see
+    // that.
+    boolean hidden =
+        input.partitioning().kind() == Partitioning.Kind.GROUPED
+            && values.stream().anyMatch(Expressions::isVolatile);
     return node(
         new Operation.Project(values),
         List.of(input),
         fields,
         input.estimatedRows(),
-        partitioning,
-        order);
+        hidden ? Partitioning.UNKNOWN : input.partitioning().through(sources),
+        SortKey.through(input.order(), sources));
   }
 
   /** Two projections are one when that neither repeats nor nests anything computed. */

@@ -8,6 +8,7 @@ import dev.weir.expressions.window.Windowing;
 import dev.weir.planner.logical.LogicalPlan;
 import dev.weir.planner.logical.Plans;
 import dev.weir.planner.physical.Operation;
+import dev.weir.planner.physical.Partitioning;
 import dev.weir.planner.physical.PlanNode;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,7 +51,11 @@ final class WindowLowering {
             new Operation.Window(partition, order, bound, window.rankLimit()),
             List.of(input.node()),
             Plans.joined(input.fields(), columns.stream().map(Nodes::field).toList()),
-            input.rows());
-    return new Lowered(node, Plans.joined(input.ids(), Nodes.idsOf(columns)), input.broadcast());
+            input.rows(),
+            Partitioning.UNKNOWN,
+            Plans.joined(
+                Nodes.ascending(partition),
+                order.stream().filter(key -> !partition.contains(key.column())).toList()));
+    return new Lowered(node, Plans.joined(input.ids(), Nodes.idsOf(columns)), input.hints());
   }
 }

@@ -66,8 +66,11 @@ final class FilterPushdown {
             condition -> Plans.readsOnly(condition, keys));
       }
       case LogicalPlan.Sort sort -> through(sort, conditions, _ -> sort.limit() == Long.MAX_VALUE);
-      case LogicalPlan.Repartition deal -> through(deal, conditions, _ -> !deal.keys().isEmpty());
-      case LogicalPlan.Broadcast hint -> through(hint, conditions, _ -> true);
+      case LogicalPlan.Repartition _,
+          LogicalPlan.Coalesce _,
+          LogicalPlan.SortWithin _,
+          LogicalPlan.Hint _ ->
+          through((LogicalPlan.Unary) plan, conditions, _ -> true);
       case LogicalPlan.Unary other -> through(other, conditions, _ -> false);
       case LogicalPlan.Union union -> union(union, conditions);
       case LogicalPlan.Join join -> join(join, conditions);

@@ -43,6 +43,8 @@ public final class Optimizer {
       result = JoinOrder.apply(result, new Estimates());
       result = Plans.bottomUp(result, SortRules::limitSort);
       result = SortRules.dropUnseenSorts(result, true);
+      result = UnseenExchanges.drop(result, true);
+      result = new EagerAggregation(ids, new Estimates()).apply(result);
     }
     return Plans.bottomUp(result, new DistinctAggregates(ids)::rewrite);
   }
@@ -84,7 +86,7 @@ public final class Optimizer {
         tables.size() == 1
             ? new LogicalPlan.Scan(tables.getFirst(), cached.columns())
             : union(tables, cached.columns());
-    return isHinted(cached.input()) ? new LogicalPlan.Broadcast(scan) : scan;
+    return hinted(scan, cached.input());
   }
 
   private LogicalPlan union(List<Table> tables, List<ColumnRef> columns) {
@@ -98,8 +100,12 @@ public final class Optimizer {
     return new LogicalPlan.Union(scans, columns, values);
   }
 
-  private static boolean isHinted(LogicalPlan plan) {
-    return plan instanceof LogicalPlan.Broadcast
-        || (plan instanceof LogicalPlan.Shared mark && isHinted(mark.input()));
+  /** Gives the scan of a cache any hint that the cached plan ended with. */
+  private static LogicalPlan hinted(LogicalPlan scan, LogicalPlan cached) {
+    return switch (cached) {
+      case LogicalPlan.Hint hint -> hint.withInput(scan);
+      case LogicalPlan.Shared mark -> hinted(scan, mark.input());
+      default -> scan;
+    };
   }
 }

@@ -29,6 +29,9 @@ final class SortRules {
     if (!seen && plan instanceof LogicalPlan.Sort sort && sort.limit() == Long.MAX_VALUE) {
       return dropUnseenSorts(sort.input(), false);
     }
+    if (!seen && plan instanceof LogicalPlan.SortWithin sort) {
+      return dropUnseenSorts(sort.input(), false);
+    }
     boolean inputSeen =
         switch (plan) {
           // A volatile argument is a row's position, by which first() and last() choose.
@@ -37,7 +40,8 @@ final class SortRules {
           case LogicalPlan.Extend extend -> seen || extend.isVolatile();
           case LogicalPlan.Window window -> window.order().isEmpty();
           case LogicalPlan.Join _, LogicalPlan.Sort _ -> false;
-          case LogicalPlan.Limit _ -> true;
+          case LogicalPlan.Repartition deal -> seen && deal.keys().isEmpty();
+          case LogicalPlan.Limit _, LogicalPlan.MapPartitions _, LogicalPlan.SortWithin _ -> true;
           default -> seen;
         };
     return Plans.mapInputs(plan, input -> dropUnseenSorts(input, inputSeen));

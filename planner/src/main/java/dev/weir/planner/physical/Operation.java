@@ -2,9 +2,11 @@ package dev.weir.planner.physical;
 
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.aggregate.AggregateCall;
+import dev.weir.expressions.relation.Distribution;
 import dev.weir.expressions.relation.JoinKey;
 import dev.weir.expressions.relation.JoinType;
 import dev.weir.expressions.relation.SortKey;
+import dev.weir.expressions.table.PartitionFunction;
 import dev.weir.expressions.window.WindowCall;
 import java.io.Serializable;
 import java.util.List;
@@ -36,8 +38,13 @@ public sealed interface Operation extends Serializable {
   /** Gives each row once through each of the projections, which have the same types. */
   record Expand(List<List<Expression>> projections) implements Operation {}
 
-  /** Gives the keys, then the calls' results. With no keys it gives exactly one row. */
-  record Aggregate(List<Integer> keys, List<AggregateCall> calls) implements Operation {}
+  /**
+   * Gives the keys, then the calls' results. With no keys it gives exactly one row.
+   *
+   * @param withinPartitions whether the input is expected to have each group in one partition
+   */
+  record Aggregate(List<Integer> keys, List<AggregateCall> calls, boolean withinPartitions)
+      implements Operation {}
 
   /**
    * Joins the left input to the right. The runtime measures the build side, and broadcasts it or
@@ -63,7 +70,17 @@ public sealed interface Operation extends Serializable {
       BROADCAST_HINTED,
       /** It looks no larger than {@code broadcast.threshold}. */
       BROADCAST,
-      SHUFFLE
+      SHUFFLE,
+      /** The user asked for a shuffled hash join. */
+      SHUFFLE_HINTED,
+      /** Both inputs are hashed alike, and are joined partition by partition if those are even. */
+      COPARTITIONED,
+      /** Both inputs are sorted by the keys, which are in that order. The build side is held. */
+      MERGE;
+
+      public boolean isBroadcast() {
+        return this == BROADCAST_HINTED || this == BROADCAST;
+      }
     }
   }
 
@@ -92,6 +109,25 @@ public sealed interface Operation extends Serializable {
   /** Gives each input's rows in turn. The inputs have the same types. */
   record Union() implements Operation {}
 
-  /** Deals rows into the node's {@link Partitioning}. */
-  record Exchange() implements Operation {}
+  /** Deals rows into some partitions or, given 0, as many as their measured size needs. */
+  record Exchange(Distribution distribution, List<SortKey> keys, int partitions)
+      implements Operation {
+    public List<Integer> columns() {
+      return keys.stream().map(SortKey::column).toList();
+    }
+  }
+
+  /** Merges partitions into at most some number, without moving rows. */
+  record Coalesce(int partitions) implements Operation {}
+
+  record SortWithinPartitions(List<SortKey> keys) implements Operation {}
+
+  record MapPartitions(PartitionFunction function) implements Operation {}
+
+  /**
+   * Gives its first input, unless the second has a row: some keys, and how many rows have them.
+   *
+   * @param side what the error calls the first input
+   */
+  record RequireUnique(String side) implements Operation {}
 }

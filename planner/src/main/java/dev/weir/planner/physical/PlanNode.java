@@ -4,6 +4,7 @@ import dev.weir.expressions.relation.SortKey;
 import dev.weir.types.StructType;
 import java.io.Serializable;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * An operation with its inputs, and what is known of its result.
@@ -12,6 +13,7 @@ import java.util.List;
  * @param schema the result's columns; one that is not nullable must never hold a null
  * @param estimatedRows a guess, which sizes the first level of partitions and never affects rows
  * @param order how the whole result is sorted, if it is
+ * @param notes what to tell the user, such as why a hint was not followed
  */
 public record PlanNode(
     int id,
@@ -20,5 +22,11 @@ public record PlanNode(
     StructType schema,
     long estimatedRows,
     Partitioning partitioning,
-    List<SortKey> order)
-    implements Serializable {}
+    List<SortKey> order,
+    List<String> notes)
+    implements Serializable {
+  public PlanNode withNotes(List<String> more) {
+    List<String> all = Stream.concat(notes.stream(), more.stream()).distinct().toList();
+    return new PlanNode(id, operation, inputs, schema, estimatedRows, partitioning, order, all);
+  }
+}

@@ -4,6 +4,7 @@ import static dev.weir.planner.sql.Tokens.position;
 
 import dev.weir.errors.ErrorCode;
 import dev.weir.expressions.Literal;
+import dev.weir.expressions.relation.Distribution;
 import dev.weir.expressions.relation.JoinType;
 import dev.weir.planner.logical.Plans;
 import dev.weir.planner.sql.grammar.SqlParser;
@@ -17,15 +18,11 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the parse tree of a query into its syntax. */
 final class QueryBuilder {
-  private static final Set<String> BROADCAST_HINTS =
-      Set.of("broadcast", "broadcastjoin", "mapjoin");
 
   private final TermBuilder terms;
   private final ClauseBuilder clauses;
@@ -46,8 +43,12 @@ final class QueryBuilder {
 
   private List<Ordering> order(SqlParser.QueryContext query) {
     return query.CLUSTER() != null
-        ? query.deals.stream().map(key -> new Ordering(terms.term(key), true, true)).toList()
+        ? dealt(query)
         : query.sortItem().stream().map(item -> clauses.ordering(item, true)).toList();
+  }
+
+  private List<Ordering> dealt(SqlParser.QueryContext query) {
+    return query.deals.stream().map(key -> new Ordering(terms.term(key), true, true)).toList();
   }
 
   QueryTree query(SqlParser.QueryContext query) {
@@ -58,15 +59,16 @@ final class QueryBuilder {
       body =
           clauses.withWindows(
               Plans.joined(only.select().namedWindow(), query.namedWindow()),
-              () -> select(only.select(), order(query)));
+              () -> select(only.select(), order(query), query.ORDER() == null));
     } else {
       body = setOperations(query);
       body =
           sorted(
               query.deals.isEmpty()
                   ? body
-                  : new QueryTree.Repartition(body, null, terms.terms(query.deals)),
-              order(query));
+                  : new QueryTree.Repartition(body, Distribution.HASH, null, dealt(query)),
+              order(query),
+              query.ORDER() == null);
     }
     if (query.limit != null || query.offset != null) {
       body = new QueryTree.Limit(body, optional(query.offset), optional(query.limit));
@@ -91,8 +93,12 @@ final class QueryBuilder {
     return expression == null ? null : terms.term(expression);
   }
 
-  private static QueryTree sorted(QueryTree input, List<Ordering> order) {
-    return order.isEmpty() ? input : new QueryTree.Sort(input, order);
+  private static QueryTree sorted(QueryTree input, List<Ordering> order, boolean withinPartitions) {
+    return order.isEmpty() ? input : within(new QueryTree.Sort(input, order), withinPartitions);
+  }
+
+  private static QueryTree within(QueryTree sorted, boolean withinPartitions) {
+    return withinPartitions ? new QueryTree.WithinPartitions(sorted) : sorted;
   }
 
   /** INTERSECT binds more tightly than UNION and EXCEPT, which go from left to right. */
@@ -156,7 +162,7 @@ final class QueryBuilder {
     return switch (term) {
       case SqlParser.SelectTermContext select ->
           clauses.withWindows(
-              select.select().namedWindow(), () -> select(select.select(), List.of()));
+              select.select().namedWindow(), () -> select(select.select(), List.of(), false));
       case SqlParser.ValuesTermContext values ->
           aliased(values(values.values()), values.tableAlias());
       case SqlParser.TableTermContext table ->
@@ -165,23 +171,14 @@ final class QueryBuilder {
     };
   }
 
-  private QueryTree select(SqlParser.SelectContext select, List<Ordering> order) {
-    Set<String> broadcast = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    List<SqlParser.HintContext> repartitions = new ArrayList<>();
-    // As in Spark, a hint that is not known is advice that is not taken.
-    for (SqlParser.HintContext hint : select.hint()) {
-      String name = Tokens.lowerCaseName(hint.identifier());
-      if (BROADCAST_HINTS.contains(name)) {
-        hint.value().forEach(table -> broadcast.add(Tokens.name(table)));
-      } else if (name.equals("repartition")) {
-        repartitions.addFirst(hint);
-      }
-    }
+  private QueryTree select(
+      SqlParser.SelectContext select, List<Ordering> order, boolean withinPartitions) {
+    SelectHints hints = new SelectHints(select.hint());
     QueryTree input = null;
     for (SqlParser.RelationContext relation : select.relation()) {
       // Joins after a comma see the tables before it too.
-      QueryTree first = source(relation.source(), broadcast);
-      input = joins(input == null ? first : cross(input, first, relation), relation, broadcast);
+      QueryTree first = source(relation.source(), hints);
+      input = joins(input == null ? first : cross(input, first, relation), relation, hints);
     }
     input = input == null ? new QueryTree.OneRow() : input;
     QueryTree result =
@@ -191,14 +188,10 @@ final class QueryBuilder {
             select.groupBy() == null ? null : clauses.groupBy(select.groupBy()),
             optional(select.having),
             select.DISTINCT() != null,
-            repartitions.isEmpty() ? order : List.of());
-    for (SqlParser.HintContext hint : repartitions) {
-      List<Term> keys = terms.terms(hint.value());
-      Term count =
-          !keys.isEmpty() && keys.getFirst() instanceof Term.Constant ? keys.removeFirst() : null;
-      result = new QueryTree.Repartition(result, count, keys);
-    }
-    return repartitions.isEmpty() ? result : sorted(result, order);
+            hints.movesRows() ? List.of() : order);
+    return hints.movesRows()
+        ? sorted(hints.onResult(result, terms), order, withinPartitions)
+        : hints.onResult(within(result, withinPartitions && !order.isEmpty()), terms);
   }
 
   private static QueryTree cross(QueryTree left, QueryTree right, ParserRuleContext place) {
@@ -206,14 +199,13 @@ final class QueryBuilder {
         left, right, JoinType.INNER, new Criteria.Using(List.of()), position(place));
   }
 
-  private QueryTree joins(
-      QueryTree first, SqlParser.RelationContext relation, Set<String> broadcast) {
+  private QueryTree joins(QueryTree first, SqlParser.RelationContext relation, SelectHints hints) {
     QueryTree joined = first;
     for (SqlParser.JoinContext join : relation.join()) {
       joined =
           new QueryTree.Join(
               joined,
-              source(join.source(), broadcast),
+              source(join.source(), hints),
               type(join.joinType()),
               criteria(join),
               position(join));
@@ -245,7 +237,7 @@ final class QueryBuilder {
     return type.FULL() != null ? JoinType.FULL_OUTER : JoinType.INNER;
   }
 
-  private QueryTree source(SqlParser.SourceContext source, Set<String> broadcast) {
+  private QueryTree source(SqlParser.SourceContext source, SelectHints hints) {
     QueryTree table =
         switch (source) {
           case SqlParser.TableSourceContext named ->
@@ -261,7 +253,7 @@ final class QueryBuilder {
           default -> {
             SqlParser.RelationContext relation =
                 ((SqlParser.NestedSourceContext) source).relation();
-            yield joins(source(relation.source(), broadcast), relation, broadcast);
+            yield joins(source(relation.source(), hints), relation, hints);
           }
         };
     SqlParser.SampleContext sample = source.getRuleContext(SqlParser.SampleContext.class, 0);
@@ -269,12 +261,14 @@ final class QueryBuilder {
         aliased(
             sample == null ? table : sampled(table, sample),
             source.getRuleContext(SqlParser.TableAliasContext.class, 0));
-    boolean hinted =
-        (table instanceof QueryTree.Named named && broadcast.contains(named.parts().getLast()))
-            || (result instanceof Aliased alias
-                && alias.name() != null
-                && broadcast.contains(alias.name()));
-    result = hinted ? new QueryTree.Broadcast(result) : result;
+    List<String> names = new ArrayList<>();
+    if (table instanceof QueryTree.Named named) {
+      names.add(named.parts().getLast());
+    }
+    if (result instanceof Aliased alias && alias.name() != null) {
+      names.add(alias.name());
+    }
+    result = hints.onTable(result, names);
     return source.getToken(SqlParser.LATERAL, 0) == null ? result : new QueryTree.Lateral(result);
   }
 

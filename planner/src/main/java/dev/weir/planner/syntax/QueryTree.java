@@ -1,7 +1,10 @@
 package dev.weir.planner.syntax;
 
+import dev.weir.expressions.relation.Distribution;
 import dev.weir.expressions.relation.JoinType;
+import dev.weir.expressions.table.PartitionFunction;
 import dev.weir.expressions.table.Table;
+import dev.weir.types.StructType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -78,18 +81,40 @@ public sealed interface QueryTree {
 
   record Distinct(QueryTree input) implements QueryTree {}
 
-  /** Keeps one whole row for each value of some keys. */
-  record DistinctOn(QueryTree input, List<Term> keys) implements QueryTree {}
+  /** Keeps one whole row for each value of some keys: the first in an order, if there is one. */
+  record DistinctOn(QueryTree input, List<Term> keys, List<Ordering> order) implements QueryTree {}
 
   record Sort(QueryTree input, List<Ordering> order) implements QueryTree {}
 
   record Limit(QueryTree input, @Nullable Term offset, @Nullable Term limit) implements QueryTree {}
 
   /** Without a number of partitions, the settings or the size decide. */
-  record Repartition(QueryTree input, @Nullable Term partitions, List<Term> keys)
+  record Repartition(
+      QueryTree input, Distribution distribution, @Nullable Term partitions, List<Ordering> keys)
       implements QueryTree {}
 
-  record Broadcast(QueryTree input) implements QueryTree {}
+  record Coalesce(QueryTree input, Term partitions) implements QueryTree {}
+
+  /** Has the sort that a query ends with order each partition by itself. */
+  record WithinPartitions(QueryTree sorted) implements QueryTree {}
+
+  record MapPartitions(QueryTree input, PartitionFunction function, StructType schema)
+      implements QueryTree {}
+
+  /**
+   * Advice by one of Spark's names for it. A join hint is about the input, and has no arguments.
+   */
+  record Hint(QueryTree input, String name, List<Term> arguments) implements QueryTree {}
+
+  /** Tells whoever reads the plan why a hint was not followed. */
+  record Note(QueryTree input, String text) implements QueryTree {}
+
+  /** Has the join that a query ends with fail if a key comes twice on some of its sides. */
+  record Validated(QueryTree joined, boolean leftUnique, boolean rightUnique)
+      implements QueryTree {}
+
+  /** Has the aggregation that a query ends with first spread each group over some salts. */
+  record Salted(QueryTree aggregated, int salts) implements QueryTree {}
 
   /** Replaces the columns of this name, or adds one at the end. */
   record WithColumn(QueryTree input, String name, Term value) implements QueryTree {}

@@ -8,6 +8,7 @@ import dev.weir.types.StructType;
 import dev.weir.vectors.BatchSink;
 import dev.weir.vectors.BatchSource;
 import dev.weir.vectors.BatchWriter;
+import dev.weir.vectors.PartSource;
 import dev.weir.vectors.Workspace;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -35,9 +36,10 @@ public final class BatchStore implements BatchSink, AutoCloseable {
   private final List<StoredPage> pages = new ArrayList<>();
   private final BitSet nullable = new BitSet();
   private long rows;
+  private int partitions;
 
-  /** Where a page is, and which piece's rows it holds. */
-  record StoredPage(long piece, PageStore store, int index, int rows) {}
+  /** Where a page is, and which partition's and piece's rows it holds. */
+  record StoredPage(int partition, long piece, PageStore store, int index, int rows) {}
 
   public BatchStore(
       PageStores owner, String name, StructType schema, int pageBytes, Counters counters) {
@@ -51,6 +53,18 @@ public final class BatchStore implements BatchSink, AutoCloseable {
   /** Returns the size of page that suits a memory limit. */
   public static int pageBytes(long limit) {
     return Math.clamp(Long.highestOneBit(limit / 256), 64 * 1024, 1024 * 1024);
+  }
+
+  /**
+   * Has the rows kept in this many partitions, for {@link #scanPartitions}, or given 0, in none.
+   */
+  public synchronized BatchStore keepPartitions(int count) {
+    partitions = count;
+    return this;
+  }
+
+  public synchronized int partitions() {
+    return partitions;
   }
 
   @Override
@@ -101,6 +115,20 @@ public final class BatchStore implements BatchSink, AutoCloseable {
     int readers = Math.clamp(count / ROWS_PER_READER, 1, Math.max(1, pages.size()));
     return new StoreScan(
         schema, List.copyOf(pages), columns.clone(), start, start + count, readers);
+  }
+
+  /** Returns a scan of some columns in which each page is a part, and what closing it does. */
+  public synchronized PartSource scanPartitions(int[] columns, Runnable close) {
+    List<StoredPage> sorted =
+        pages.stream()
+            .sorted(
+                Comparator.comparingInt(StoredPage::partition).thenComparingLong(StoredPage::piece))
+            .toList();
+    return PartSource.of(
+        partitions,
+        sorted.stream().map(page -> new PartSource.Part(page.partition(), page.rows())).toList(),
+        workspace -> new StoredPageReader(schema, sorted, columns, workspace),
+        close);
   }
 
   /** Frees the rows. No scan may still be running. */

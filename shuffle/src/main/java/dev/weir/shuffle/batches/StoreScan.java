@@ -1,7 +1,5 @@
 package dev.weir.shuffle.batches;
 
-import dev.weir.memory.Raw;
-import dev.weir.shuffle.PageCursor;
 import dev.weir.types.StructType;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.BatchReader;
@@ -41,6 +39,11 @@ final class StoreScan implements BatchSource {
   }
 
   @Override
+  public long pieces() {
+    return pages.size();
+  }
+
+  @Override
   public BatchReader open(Workspace workspace) {
     return new Reader(workspace);
   }
@@ -49,9 +52,8 @@ final class StoreScan implements BatchSource {
   private synchronized boolean claim(Reader reader) {
     while (nextRow < end) {
       reader.page = nextPage++;
-      reader.row = nextRow;
+      reader.firstRow = nextRow;
       nextRow += pages.get(reader.page).rows();
-      reader.pageEnd = Math.min(nextRow, end);
       if (nextRow > start) {
         return true;
       }
@@ -60,39 +62,28 @@ final class StoreScan implements BatchSource {
   }
 
   private final class Reader implements BatchReader {
-    private final PageCursor cursor;
-    private final StoredBatch batch;
+    private final StoredPageReader rows;
     private int page;
-    private long row;
-    private long pageEnd;
-    private long address;
+    private long firstRow;
 
     Reader(Workspace workspace) {
-      cursor = new PageCursor(workspace.buffer());
-      batch = new StoredBatch(schema, columns, workspace);
+      rows = new StoredPageReader(schema, pages, columns, workspace);
     }
 
     @Override
     public boolean next() {
-      if (row >= pageEnd) {
+      while (!rows.next()) {
         if (!claim(this)) {
-          row = pageEnd;
           return false;
         }
-        BatchStore.StoredPage stored = pages.get(page);
-        address = cursor.open(stored.store(), 0, stored.index(), false) + BatchPage.HEADER;
+        rows.start(page, start - firstRow, end - firstRow);
       }
-      int rows = Raw.getInt(address + BatchPage.ROWS);
-      int first = Math.clamp(start - row, 0, rows);
-      batch.show(address, first, Math.clamp(end - row, first, rows) - first);
-      row += rows;
-      address += Raw.getInt(address + BatchPage.BYTES);
       return true;
     }
 
     @Override
     public Batch batch() {
-      return batch;
+      return rows.batch();
     }
 
     @Override
@@ -102,7 +93,7 @@ final class StoreScan implements BatchSource {
 
     @Override
     public void close() {
-      cursor.close();
+      rows.close();
     }
   }
 }

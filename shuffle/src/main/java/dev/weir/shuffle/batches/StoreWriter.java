@@ -25,6 +25,8 @@ final class StoreWriter implements BatchWriter {
   private final BatchCollector small;
   private final List<BatchStore.StoredPage> written = new ArrayList<>();
   private @Nullable Page page;
+  private final boolean keepsPartitions;
+  private int partition;
   private long piece;
   private long used;
   private int pageRows;
@@ -40,9 +42,19 @@ final class StoreWriter implements BatchWriter {
     this.target = target;
     this.store = store;
     this.pageBytes = pageBytes;
+    keepsPartitions = target.partitions() > 0;
     batchRows = workspace.batchRows();
     encoder = new BatchEncoder(schema, codes ? pageBytes : 0, workspace);
     small = new BatchCollector(schema, workspace);
+  }
+
+  @Override
+  public void enter(long number) {
+    if (keepsPartitions && number != partition) {
+      flushSmall();
+      seal();
+      partition = (int) number;
+    }
   }
 
   @Override
@@ -99,7 +111,7 @@ final class StoreWriter implements BatchWriter {
       Raw.putLong(page.address() + BatchPage.BATCH_COUNT, pageBatches);
       int length = Math.toIntExact(used + BatchPage.SLACK);
       int index = store.add(0, store.shrink(page, length), length, pageRows);
-      written.add(new BatchStore.StoredPage(piece, store, index, pageRows));
+      written.add(new BatchStore.StoredPage(partition, piece, store, index, pageRows));
       page = null;
       encoder.turnPage();
       pageRows = 0;

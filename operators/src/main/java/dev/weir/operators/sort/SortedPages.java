@@ -1,4 +1,4 @@
-package dev.weir.operators.window;
+package dev.weir.operators.sort;
 
 import com.carrotsearch.hppc.LongArrayList;
 import dev.weir.shuffle.Partition;
@@ -7,7 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /** One partition in pages that can spill, as consecutive parts, to be read by row number. */
-final class SortedPages implements AutoCloseable {
+public final class SortedPages implements AutoCloseable {
   private final List<Partition> parts;
   private final Runnable free;
 
@@ -17,7 +17,7 @@ final class SortedPages implements AutoCloseable {
   private final LongArrayList pageEnds = new LongArrayList();
 
   /** Takes parts, none of them empty, and what frees them. */
-  SortedPages(List<Partition> parts, Runnable free) {
+  public SortedPages(List<Partition> parts, Runnable free) {
     this.parts = parts;
     this.free = free;
     for (Partition part : parts) {
@@ -28,14 +28,14 @@ final class SortedPages implements AutoCloseable {
     }
   }
 
-  long size() {
+  public long size() {
     return pageEnds.isEmpty() ? 0 : pageEnds.get(pageEnds.size() - 1);
   }
 
   /**
    * Moves a reader to the page that holds a row, and returns the number of the row after that page.
    */
-  long open(long row, PartitionReader reader) {
+  public long open(long row, PartitionReader reader) {
     int page = holder(pageEnds, row);
     int part = holder(partEnds, page);
     reader.peek(parts.get(part), (int) (page - (part == 0 ? 0 : partEnds.get(part - 1))));

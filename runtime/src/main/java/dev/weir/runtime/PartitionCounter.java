@@ -8,17 +8,24 @@ import dev.weir.vectors.Workspace;
 import java.util.Arrays;
 import java.util.stream.LongStream;
 
-/** A sink that only counts the rows of each piece. */
-final class PieceCounter implements BatchSink {
+/** A sink that only counts the rows of each partition. */
+final class PartitionCounter implements BatchSink {
   private final LongLongHashMap rows = new LongLongHashMap();
 
   @Override
   public BatchWriter open(Workspace workspace) {
     return new BatchWriter() {
+      private long partition;
+
+      @Override
+      public void enter(long number) {
+        partition = number;
+      }
+
       @Override
       public void write(Batch batch, long piece) {
         synchronized (rows) {
-          rows.addTo(piece, batch.size());
+          rows.addTo(partition, batch.size());
         }
       }
 
@@ -27,10 +34,12 @@ final class PieceCounter implements BatchSink {
     };
   }
 
-  /** Returns the sizes of this many pieces from 0 or, given none, of those that had rows. */
-  long[] sizes(int pieces) {
+  /** Returns the sizes of this many partitions from 0 or, given none, of those that had rows. */
+  long[] sizes(int partitions) {
     LongStream numbers =
-        pieces > 0 ? LongStream.range(0, pieces) : Arrays.stream(rows.keys().toArray()).sorted();
+        partitions > 0
+            ? LongStream.range(0, partitions)
+            : Arrays.stream(rows.keys().toArray()).sorted();
     return numbers.map(rows::get).toArray();
   }
 }

@@ -1,0 +1,154 @@
+package dev.weir;
+
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
+import dev.weir.planner.sql.Sql;
+import dev.weir.types.DataType;
+import dev.weir.types.StructField;
+import dev.weir.types.StructType;
+import dev.weir.vectors.heap.HeapBatch;
+import dev.weir.vectors.heap.HeapColumn;
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rows held column by column in arrays on the heap, to read and to add to. It needs no closing, and
+ * is for one thread at a time. Rows and columns count from 0.
+ *
+ * <p>A getter for a primitive reads a column of that type or a narrower one, and fails on a null.
+ */
+public final class ColumnBatch extends RowWriter {
+  ColumnBatch(StructType schema, HeapBatch rows) {
+    super(schema, rows);
+  }
+
+  /** Makes an empty batch. */
+  public static ColumnBatch of(StructType schema) {
+    return new ColumnBatch(schema, new HeapBatch(schema));
+  }
+
+  /** Makes an empty batch with a schema such as {@code id BIGINT NOT NULL, name STRING}. */
+  public static ColumnBatch of(String schema) {
+    return of(Sql.schema(schema));
+  }
+
+  /** Returns the number of rows. */
+  public int size() {
+    return rows.size();
+  }
+
+  /** Removes every row, and keeps the arrays for the next. */
+  public ColumnBatch clear() {
+    keep(0);
+    return this;
+  }
+
+  private HeapColumn column(int row, int column) {
+    Objects.checkIndex(row, rows.size());
+    return columns[column];
+  }
+
+  /** Returns whether a value is null. */
+  public boolean isNull(int row, int column) {
+    return column(row, column).isNull(row);
+  }
+
+  private HeapColumn present(int row, int column, boolean suits, String wanted) {
+    HeapColumn values = column(row, column);
+    if (!suits || values.isNull(row)) {
+      throw mismatch(column, suits ? "null in row " + row : "of type " + values.type(), wanted);
+    }
+    return values;
+  }
+
+  private WeirException mismatch(int column, String found, String wanted) {
+    return new WeirException(
+        ErrorCode.TYPE_MISMATCH,
+        "Column `%s` is %s, and cannot be read as %s."
+            .formatted(schema.field(column).name(), found, wanted));
+  }
+
+  /** Returns an integer of any width. */
+  public long getLong(int row, int column) {
+    return kinds[column] == DataType.Kind.BIGINT
+        ? present(row, column, true, "a long").word(row)
+        : present(row, column, kinds[column].isIntegral(), "a long").bits(row);
+  }
+
+  /** Returns an int, a smallint or a tinyint. */
+  public int getInt(int row, int column) {
+    return kinds[column] == DataType.Kind.INT
+        ? present(row, column, true, "an int").halfWord(row)
+        : (int)
+            present(
+                    row,
+                    column,
+                    kinds[column].isIntegral() && kinds[column] != DataType.Kind.BIGINT,
+                    "an int")
+                .bits(row);
+  }
+
+  /** Returns a double or a float. */
+  public double getDouble(int row, int column) {
+    return kinds[column] == DataType.Kind.DOUBLE
+        ? Double.longBitsToDouble(present(row, column, true, "a double").word(row))
+        : Float.intBitsToFloat(
+            present(row, column, kinds[column] == DataType.Kind.FLOAT, "a double").halfWord(row));
+  }
+
+  /** Returns a boolean. */
+  public boolean getBoolean(int row, int column) {
+    return present(row, column, kinds[column] == DataType.Kind.BOOLEAN, "a boolean").bits(row) != 0;
+  }
+
+  /** Returns a string, or null. */
+  public @Nullable String getString(int row, int column) {
+    return isNull(row, column)
+        ? null
+        : present(row, column, kinds[column] == DataType.Kind.STRING, "a string").text(row);
+  }
+
+  /**
+   * Returns null, or an object of the class that {@link dev.weir.types.DataTypes} lists for the
+   * column.
+   */
+  public @Nullable Object get(int row, int column) {
+    return column(row, column).get(row);
+  }
+
+  /** Returns a copy of a row. */
+  public Row getRow(int row) {
+    @Nullable Object[] values = new Object[columns.length];
+    Objects.checkIndex(row, rows.size());
+    Arrays.setAll(values, column -> get(row, column));
+    return new Row(values, schema);
+  }
+
+  /** Returns the rows for a place that takes some columns, or refuses them. */
+  HeapBatch rowsFor(StructType wanted) {
+    if (schema.size() != wanted.size()) {
+      throw new WeirException(
+          ErrorCode.TYPE_MISMATCH,
+          "A batch has %d columns where %d are needed.".formatted(schema.size(), wanted.size()));
+    }
+    for (int at = 0; at < columns.length; at++) {
+      StructField field = wanted.field(at);
+      if (!columns[at].type().equals(field.dataType())) {
+        throw mismatch(
+            at,
+            "of type " + columns[at].type(),
+            "`" + field.name() + "` of type " + field.dataType());
+      }
+      if (!field.nullable() && columns[at].hasNulls(rows.size())) {
+        throw mismatch(at, "null in some rows", "`" + field.name() + "`, which is not nullable");
+      }
+    }
+    return rows;
+  }
+
+  @Override
+  public String toString() {
+    return "ColumnBatch of " + size() + " rows";
+  }
+}

@@ -1,0 +1,203 @@
+package dev.weir;
+
+import dev.weir.planner.analysis.Relation;
+import dev.weir.planner.syntax.Position;
+import dev.weir.planner.syntax.QueryTree;
+import dev.weir.session.CacheEntry;
+import dev.weir.session.Session;
+import dev.weir.types.StructType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.NoSuchElementException;
+import org.jspecify.annotations.Nullable;
+
+/** The methods of {@link DataFrame} that describe it, keep it or run it. */
+abstract sealed class FrameActions permits FramePartitioning {
+  private static final int SHOWN_ROWS = 20;
+  private static final int SHOWN_CHARACTERS = 20;
+
+  final Session session;
+  final Relation relation;
+  private volatile @Nullable CacheEntry cache;
+
+  FrameActions(Session session, Relation relation) {
+    this.session = session;
+    this.relation = relation;
+  }
+
+  final DataFrame self() {
+    return (DataFrame) this;
+  }
+
+  Relation relation() {
+    CacheEntry entry = cache;
+    return entry == null ? relation : entry.relation();
+  }
+
+  QueryTree tree() {
+    return new QueryTree.Analyzed(relation());
+  }
+
+  DataFrame then(QueryTree step) {
+    return new DataFrame(session, session.analyze(step));
+  }
+
+  /** Returns the columns' names and types. */
+  public StructType schema() {
+    return relation.schema();
+  }
+
+  /** Returns the columns' names. */
+  public String[] columns() {
+    return schema().fieldNames();
+  }
+
+  /**
+   * Has the next action keep the rows, in their order and partitions, for this DataFrame and those
+   * made from it from now on. They spill if memory is short, and stay until {@link #unpersist} or
+   * the session closes. Returns this DataFrame.
+   */
+  public DataFrame cache() {
+    session.requireOpen();
+    cacheEntry().enable();
+    return self();
+  }
+
+  /** Keeps the rows, as {@link #cache} does: in memory while there is room, and else on disk. */
+  public DataFrame persist() {
+    return cache();
+  }
+
+  /** Frees the cached rows, if there are any, and returns this DataFrame. */
+  public DataFrame unpersist() {
+    cacheEntry().disable();
+    return self();
+  }
+
+  private synchronized CacheEntry cacheEntry() {
+    CacheEntry entry = cache;
+    if (entry == null) {
+      entry = new CacheEntry(session, "DataFrame", relation);
+      cache = entry;
+    }
+    return entry;
+  }
+
+  /** Lets this session's SQL and {@link Weir#table} use the DataFrame under a name. */
+  public void createOrReplaceTempView(String name) {
+    session
+        .catalog()
+        .create(name, new QueryTree.Analyzed(cacheEntry().relation()), true, Position.NONE);
+  }
+
+  /** Starts to describe how to write the rows to files or a stream. */
+  public DataFrameWriter write() {
+    return new DataFrameWriter(session, self());
+  }
+
+  /** Counts the rows. */
+  public long count() {
+    return self().groupBy().count().collect()[0].getLong(0);
+  }
+
+  /** Returns whether there are no rows. */
+  public boolean isEmpty() {
+    return self().select().takeAsList(1).isEmpty();
+  }
+
+  /** Returns the first row, or throws {@link NoSuchElementException} if there is none. */
+  public Row first() {
+    return takeAsList(1).stream()
+        .findFirst()
+        .orElseThrow(() -> new NoSuchElementException("The DataFrame has no rows."));
+  }
+
+  /** Returns the first rows. */
+  public List<Row> takeAsList(int rows) {
+    return self().limit(rows).collectAsList();
+  }
+
+  /** Brings every row onto the heap. For a large result use {@link #toLocalIterator}. */
+  public Row[] collect() {
+    return collectAsList().toArray(Row[]::new);
+  }
+
+  /** Brings every row onto the heap, as a list. */
+  public List<Row> collectAsList() {
+    List<Row> rows = new ArrayList<>();
+    try (RowIterator iterator = toLocalIterator()) {
+      iterator.forEachRemaining(rows::add);
+    }
+    return rows;
+  }
+
+  /** Runs the query, and returns its rows to read one by one, with little of the heap in use. */
+  public RowIterator toLocalIterator() {
+    return new RowIterator(session.run(relation()), schema());
+  }
+
+  /** Runs the query, and returns the number of rows in each partition. */
+  public long[] partitionSizes() {
+    return session.partitionSizes(relation());
+  }
+
+  /** Prints the first 20 rows, cutting values at 20 characters. Control characters are escaped. */
+  public void show() {
+    show(SHOWN_ROWS);
+  }
+
+  /** Prints the first rows. */
+  public void show(int rows) {
+    show(rows, true);
+  }
+
+  /** Prints the first 20 rows, with values cut or whole. */
+  public void show(boolean truncate) {
+    show(SHOWN_ROWS, truncate);
+  }
+
+  /** Prints the first rows, with values cut or whole. */
+  public void show(int rows, boolean truncate) {
+    show(rows, truncate ? SHOWN_CHARACTERS : 0);
+  }
+
+  /** Prints the first rows, cutting values at some characters, or not at all if that is 0. */
+  public void show(int rows, int truncate) {
+    System.out.println(showString(rows, truncate));
+  }
+
+  /** Returns what {@link #show(int, int)} prints. */
+  public String showString(int rows, int truncate) {
+    int most = Math.max(rows, 0);
+    List<Row> first = self().limit(most + 1L).collectAsList();
+    String table =
+        Display.table(schema(), first.subList(0, Math.min(most, first.size())), truncate);
+    return first.size() <= most
+        ? table
+        : table + "only showing top " + most + (most == 1 ? " row\n" : " rows\n");
+  }
+
+  /** Prints the columns and their types. */
+  public void printSchema() {
+    System.out.println(Display.tree(schema()));
+  }
+
+  /** Prints the physical plan, without running it. */
+  public void explain() {
+    System.out.println(explainString());
+  }
+
+  /** Returns what {@link #explain} prints. */
+  public String explainString() {
+    return "== Physical Plan ==\n" + Display.inertLines(session.explain(relation()));
+  }
+
+  /** Returns the columns and their types, as {@code [id: bigint, name: string]}. */
+  @Override
+  public String toString() {
+    return schema().fields().stream()
+        .map(field -> field.name() + ": " + field.dataType())
+        .toList()
+        .toString();
+  }
+}

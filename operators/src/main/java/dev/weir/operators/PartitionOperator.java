@@ -1,0 +1,16 @@
+package dev.weir.operators;
+
+import dev.weir.vectors.PartReader;
+import dev.weir.vectors.Workspace;
+
+/**
+ * Works on one whole partition at a time, in the lane that reads it, so that no row changes lanes.
+ */
+public interface PartitionOperator extends AutoCloseable {
+  /** Opens one lane's reader, which starts the same part of its input as it is asked for. */
+  PartReader open(PartReader input, Workspace workspace);
+
+  /** Called once every reader is closed. */
+  @Override
+  void close();
+}

@@ -1,0 +1,171 @@
+package dev.weir.operators;
+
+import com.carrotsearch.hppc.IntArrayList;
+import dev.weir.core.Counter;
+import dev.weir.core.Settings;
+import dev.weir.vectors.Batch;
+import dev.weir.vectors.BatchReader;
+import dev.weir.vectors.BatchSource;
+import dev.weir.vectors.PartReader;
+import dev.weir.vectors.PartSource;
+import dev.weir.vectors.Workspace;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * Makes tasks of about equal size out of parts: it says how to cut a large one, and gives runs of
+ * small ones as one piece.
+ */
+public final class Tasks {
+  /** The last tasks of a stage leave lanes idle, for about half a task's time. */
+  private static final int TASKS_PER_LANE = 16;
+
+  /** Less work than this is done before another lane could be woken for it. */
+  private static final int LEAST_ROWS = 16_384;
+
+  private final OperatorContext context;
+  private final long middleRows;
+  private final long taskRows;
+
+  /**
+   * Sizes tasks for parts of these many rows: no smaller than the middle one, to cut only a few.
+   */
+  public Tasks(long[] rows, OperatorContext context) {
+    this.context = context;
+    long[] sorted = rows.clone();
+    Arrays.sort(sorted);
+    long total = Arrays.stream(rows).sum();
+    middleRows = rows.length == 0 ? 0 : sorted[(rows.length - 1) / 2];
+    long middle = rows.length < 4 * context.lanes() ? 0 : middleRows;
+    long least = Math.min(LEAST_ROWS, 2L * context.tableRows());
+    taskRows = Math.max(Math.max(least, middle), total / ((long) TASKS_PER_LANE * context.lanes()));
+  }
+
+  public long middleRows() {
+    return middleRows;
+  }
+
+  /** Returns into how many tasks some rows should be cut: 1 unless they are hot. */
+  public long cuts(long rows) {
+    return context.sharesHotWork() && rows > taskRows + taskRows / 2
+        ? Math.ceilDiv(rows, taskRows)
+        : 1;
+  }
+
+  /** Returns a source whose pieces are runs of parts, and whose partitions are those pieces. */
+  public static BatchSource of(PartSource parts, OperatorContext context) {
+    return new Source(parts, false, context);
+  }
+
+  /** Like {@link #of}, with the parts' own partitions. Each part starts with an empty batch. */
+  public static BatchSource numbered(PartSource parts, OperatorContext context) {
+    return new Source(parts, true, context);
+  }
+
+  /** Returns where each run of parts that come to about some rows starts, and the last one ends. */
+  public static int[] runs(long[] rows, long runRows) {
+    IntArrayList starts = new IntArrayList();
+    long inRun = 0;
+    for (int part = 0; part < rows.length; part++) {
+      if (part == 0 || inRun + rows[part] / 2 > runRows) {
+        starts.add(part);
+        inRun = 0;
+      }
+      inRun += rows[part];
+    }
+    starts.add(rows.length);
+    return starts.toArray();
+  }
+
+  public static long[] rows(PartSource source) {
+    return source.parts().stream().mapToLong(PartSource.Part::rows).toArray();
+  }
+
+  private static final class Source implements BatchSource {
+    private final PartSource source;
+    private final boolean numbered;
+    private final int[] starts;
+    private final int readers;
+    private final AtomicInteger next = new AtomicInteger();
+
+    Source(PartSource source, boolean numbered, OperatorContext context) {
+      this.source = source;
+      this.numbered = numbered;
+      long[] rows = rows(source);
+      boolean merges = rows.length > 1 && context.settings().get(Settings.ADAPTIVE);
+      starts = runs(rows, merges ? new Tasks(rows, context).taskRows : -1);
+      readers = context.lanesFor(Arrays.stream(rows).sum(), starts.length - 1);
+      if (rows.length > 1) {
+        context.counters().add(Counter.TASKS, starts.length - 1);
+      }
+    }
+
+    @Override
+    public int maxReaders() {
+      return readers;
+    }
+
+    @Override
+    public long pieces() {
+      return starts.length - 1L;
+    }
+
+    @Override
+    public BatchReader open(Workspace workspace) {
+      PartReader reader = source.open(workspace);
+      return new BatchReader() {
+        private Batch batch = Batch.EMPTY;
+        private int task;
+        private int part = -1;
+        private int end;
+
+        @Override
+        public boolean next() {
+          if (part >= 0 && reader.next()) {
+            batch = reader.batch();
+            return true;
+          }
+          if (++part >= end) {
+            int claimed = next.getAndIncrement();
+            if (claimed >= starts.length - 1) {
+              part = -1;
+              end = 0;
+              return false;
+            }
+            task = claimed;
+            part = starts[task];
+            end = starts[task + 1];
+          }
+          reader.start(part);
+          batch = Batch.EMPTY;
+          return true;
+        }
+
+        @Override
+        public Batch batch() {
+          return batch;
+        }
+
+        @Override
+        public long piece() {
+          return task;
+        }
+
+        @Override
+        public int partition() {
+          return numbered ? source.parts().get(part).partition() : NO_PARTITION;
+        }
+
+        @Override
+        public void close() {
+          reader.close();
+        }
+      };
+    }
+
+    @Override
+    public void close() {
+      source.close();
+    }
+  }
+}

@@ -1,0 +1,47 @@
+package dev.weir.operators.aggregate;
+
+import dev.weir.expressions.aggregate.AggregateCall;
+import dev.weir.operators.Allowance;
+import dev.weir.operators.OperatorContext;
+import dev.weir.operators.PartitionOperator;
+import dev.weir.types.StructType;
+import dev.weir.vectors.PartReader;
+import dev.weir.vectors.Workspace;
+import java.util.List;
+
+/** Aggregates input in which all the rows of a group are already in one partition. */
+public final class PartitionAggregation implements PartitionOperator {
+  private final GroupLayout layout;
+  private final long[] rows;
+  private final OperatorContext context;
+  private final Allowance allowance;
+
+  /** Makes an aggregation of partitions of about these many rows. */
+  public PartitionAggregation(
+      StructType input,
+      List<Integer> keys,
+      List<AggregateCall> calls,
+      long[] rows,
+      OperatorContext context) {
+    this.rows = rows;
+    this.context = context;
+    layout = new GroupLayout(input, keys, calls);
+    allowance = new Allowance(context, Allowance.FOR_TABLE);
+  }
+
+  @Override
+  public PartReader open(PartReader input, Workspace workspace) {
+    return new GroupReader(layout, allowance.laneBytes(), context, workspace) {
+      @Override
+      protected void begin(int number) {
+        input.start(number);
+        aggregate(input, rows[number]);
+      }
+    };
+  }
+
+  @Override
+  public void close() {
+    allowance.close();
+  }
+}

@@ -1,0 +1,234 @@
+package dev.weir.operators.exchange;
+
+import dev.weir.memory.Buffer;
+import dev.weir.memory.Raw;
+import dev.weir.operators.Allowance;
+import dev.weir.operators.Fanout;
+import dev.weir.operators.OperatorContext;
+import dev.weir.operators.PartitioningOperator;
+import dev.weir.operators.Parts;
+import dev.weir.operators.Sources;
+import dev.weir.operators.TaskReader;
+import dev.weir.operators.Tasks;
+import dev.weir.shuffle.Partition;
+import dev.weir.shuffle.PartitionReader;
+import dev.weir.shuffle.PartitionWriter;
+import dev.weir.shuffle.PartitionedRows;
+import dev.weir.shuffle.RowDealer;
+import dev.weir.types.DataTypes;
+import dev.weir.types.StructType;
+import dev.weir.vectors.Batch;
+import dev.weir.vectors.BatchWriter;
+import dev.weir.vectors.PartSource;
+import dev.weir.vectors.ValueMover;
+import dev.weir.vectors.Workspace;
+import dev.weir.vectors.hash.SparkHash;
+import dev.weir.vectors.rows.RowEncoder;
+import dev.weir.vectors.rows.RowLayout;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * Deals rows into partitions by Spark's hash of some keys or, with none, in turns. With more
+ * partitions than pages can be open for, rows carry their number and are dealt by a few of its bits
+ * at a time.
+ */
+public final class Exchange implements PartitioningOperator {
+  /** How finely rows are dealt when their measured size is to choose the number of partitions. */
+  private static final int FINEST_UNASKED = 256;
+
+  private final OperatorContext context;
+  private final int asked;
+  private final boolean evens;
+  private final int partitions;
+  private final int[] columns;
+  private final List<Integer> keys;
+  private final Allowance allowance;
+  private final int bitsPerLevel;
+  private final Level first;
+
+  /** Rows dealt by their partition's number without its lowest bits. */
+  private record Level(PartitionedRows rows, int shift) {}
+
+  /**
+   * Makes an exchange.
+   *
+   * @param asked the number of partitions, or 0 to follow the size
+   * @param evens whether equal keys may part, to make the partitions about equal
+   */
+  public Exchange(
+      StructType schema, List<Integer> keys, int asked, boolean evens, OperatorContext context) {
+    this.context = context;
+    this.asked = asked;
+    this.evens = evens && !keys.isEmpty();
+    this.keys = keys;
+    columns = IntStream.range(0, schema.size()).toArray();
+    allowance = new Allowance(context, Allowance.FOR_DEALING);
+    int fanout = Fanout.of(Long.MAX_VALUE, allowance.laneBytes()).partitions();
+    int unasked = Math.min(FINEST_UNASKED, Integer.highestOneBit(fanout));
+    partitions = asked == 0 || this.evens ? Math.max(asked, unasked) : asked;
+    int bits = Integer.SIZE - Integer.numberOfLeadingZeros(partitions - 1);
+    int levels =
+        partitions <= fanout
+            ? 1
+            : Math.ceilDiv(bits, Integer.SIZE - 1 - Integer.numberOfLeadingZeros(fanout));
+    bitsPerLevel = Math.ceilDiv(bits, levels);
+    StructType stored =
+        levels == 1 ? schema : schema.add("partition", DataTypes.IntegerType, false);
+    first =
+        level(new RowLayout(stored, 0), (levels - 1) * bitsPerLevel, PartitionedRows.Use.EXCHANGED);
+  }
+
+  private Level level(RowLayout layout, int shift, PartitionedRows.Use use) {
+    return new Level(context.partitions(layout, ((partitions - 1) >> shift) + 1, use), shift);
+  }
+
+  @Override
+  public BatchWriter open(Workspace workspace) {
+    RowLayout layout = first.rows().layout();
+    RowEncoder encoder = new RowEncoder(layout, columns, workspace);
+    Dealer dealer = new Dealer(first, 0, first.rows().count(), workspace);
+    Buffer numbers = workspace.buffer();
+    return new BatchWriter() {
+      private long currentPiece = -1;
+      private int turn;
+
+      @Override
+      public void write(Batch batch, long piece) {
+        int count = batch.size();
+        long chosen = numbers.ensure(4L * count);
+        if (keys.isEmpty()) {
+          takeTurns(piece, count, chosen);
+        } else {
+          SparkHash.partition(batch, keys, partitions, chosen);
+        }
+        long rows = encoder.encode(batch);
+        if (first.shift() == 0) {
+          dealer.writer.deal(rows, count, chosen);
+        } else {
+          ValueMover.of(4)
+              .copy(chosen, 4, rows + layout.offset(columns.length), layout.width(), count);
+          dealer.add(rows, count);
+        }
+      }
+
+      // Each piece starts at a partition of its own, so that the lanes' timing changes nothing.
+      private void takeTurns(long piece, int count, long chosen) {
+        if (piece != currentPiece) {
+          currentPiece = piece;
+          turn = Math.floorMod((piece * 0x9E3779B97F4A7C15L) >>> 32, partitions);
+        }
+        for (int row = 0; row < count; row++) {
+          Raw.putInt(chosen + 4L * row, turn);
+          turn = turn + 1 == partitions ? 0 : turn + 1;
+        }
+      }
+
+      @Override
+      public void finish() {
+        dealer.finish();
+      }
+    };
+  }
+
+  @Override
+  public PartSource finish() {
+    Level level = first;
+    while (level.shift() > 0) {
+      level = refine(level);
+    }
+    allowance.close();
+    PartitionedRows rows = level.rows();
+    int wanted =
+        asked > 0 ? asked : Slices.partitionsFor(rows.totalRows(), rows.totalBytes(), context);
+    long share = Math.max(1, Math.ceilDiv(rows.totalRows(), wanted));
+    List<Slices.Slice> slices =
+        IntStream.range(0, partitions)
+            .mapToObj(number -> new Slices.Slice(number, rows.partition(number)))
+            .filter(slice -> slice.rows().rows() > 0)
+            .toList();
+    long mostRows = evens ? Math.ceilDiv(share, 4) : Long.MAX_VALUE;
+    PartSource dealt =
+        Slices.source(partitions, slices, mostRows, columns.length, context, rows::close);
+    if (evens) {
+      return Parts.evened(dealt, share);
+    }
+    return asked > 0
+        ? dealt
+        : Parts.folded(dealt, Math.min(partitions, Integer.highestOneBit(2 * wanted - 1)));
+  }
+
+  /** Deals a level's rows by the next bits, on all lanes. */
+  private Level refine(Level coarse) {
+    Level fine =
+        level(coarse.rows().layout(), coarse.shift() - bitsPerLevel, PartitionedRows.Use.SCRATCH);
+    List<Partition> runs = coarse.rows().all();
+    Tasks tasks = new Tasks(runs.stream().mapToLong(Partition::rows).toArray(), context);
+    List<Slices.Slice> slices = new ArrayList<>();
+    for (int run = 0; run < runs.size(); run++) {
+      for (Partition slice : runs.get(run).slices(tasks.cuts(runs.get(run).rows()))) {
+        slices.add(new Slices.Slice(run, slice));
+      }
+    }
+    Sources.inParallel(
+        slices.size(),
+        workspace -> {
+          PartitionReader reader = new PartitionReader(workspace);
+          return new TaskReader() {
+            @Override
+            protected void begin(int number) {
+              int start = slices.get(number).partition() << bitsPerLevel;
+              Dealer dealer =
+                  new Dealer(
+                      fine,
+                      start,
+                      Math.min(1 << bitsPerLevel, fine.rows().count() - start),
+                      workspace);
+              forEach(
+                  reader.drain(slices.get(number).rows()),
+                  () -> dealer.add(reader.rows(), reader.count()));
+              then(dealer::finish);
+            }
+          };
+        },
+        context);
+    coarse.rows().close();
+    return fine;
+  }
+
+  /** Deals rows to consecutive partitions of a level, by the number that they carry. */
+  private final class Dealer implements RowDealer {
+    private final Level level;
+    private final int start;
+    private final PartitionWriter writer;
+    private final Buffer runs;
+
+    Dealer(Level level, int start, int count, Workspace workspace) {
+      this.level = level;
+      this.start = start;
+      writer =
+          level
+              .rows()
+              .writer(start, count, Fanout.pageBytes(count, allowance.laneBytes()), workspace);
+      runs = workspace.buffer();
+    }
+
+    @Override
+    public void add(long rows, int count) {
+      RowLayout layout = level.rows().layout();
+      long chosen = runs.ensure(4L * count);
+      long number = rows + layout.offset(columns.length);
+      for (int row = 0; row < count; row++, number += layout.width()) {
+        Raw.putInt(chosen + 4L * row, (Raw.getInt(number) >> level.shift()) - start);
+      }
+      writer.deal(rows, count, chosen);
+    }
+
+    @Override
+    public void finish() {
+      runs.close();
+      writer.finish();
+    }
+  }
+}

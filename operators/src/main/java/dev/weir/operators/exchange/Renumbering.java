@@ -1,0 +1,54 @@
+package dev.weir.operators.exchange;
+
+import dev.weir.operators.Step;
+import dev.weir.operators.StreamingOperator;
+import dev.weir.vectors.Batch;
+import java.util.function.LongBinaryOperator;
+import org.openjdk.jcstress.annotations.Outcome;
+
+/** Steps that put rows in other partitions without moving them. */
+public final class Renumbering {
+  private Renumbering() {}
+
+  /**
+   * Merges neighbouring partitions.
+   *
+   * @param present how many there are, or 0 if that is not known, so that they take turns instead
+   */
+  public static StreamingOperator coalesce(long present, int wanted) {
+    return by((partition, _) -> present == 0 ? partition % wanted : partition * wanted / present);
+  }
+
+  /** Puts partitions after some others. */
+  public static StreamingOperator after(int others) {
+    return by((partition, _) -> others + partition);
+  }
+
+  /** Makes each piece a partition. */
+  public static StreamingOperator byPiece() {
+    return by((_, piece) -> piece);
+  }
+
+  private static StreamingOperator by(LongBinaryOperator rule) {
+    return _ ->
+        new Step() {
+          private Batch output = Batch.EMPTY;
+
+          @Override
+          public long enter(long partition, long piece) {
+            return rule.applyAsLong(partition, piece);
+          }
+
+          @Override
+          public Outcome apply(Batch input, long piece) {
+            output = input;
+            return Outcome.NEEDS_INPUT;
+          }
+
+          @Override
+          public Batch output() {
+            return output;
+          }
+        };
+  }
+}

@@ -1,0 +1,46 @@
+package dev.weir.operators.join;
+
+import dev.weir.memory.Quota;
+import dev.weir.operators.Allowance;
+import dev.weir.operators.OperatorContext;
+import dev.weir.vectors.Workspace;
+import dev.weir.vectors.rows.RowLayout;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The memory of one join's filters, and the rule for when it may have one. */
+final class KeyFilters implements AutoCloseable {
+  private final JoinSpec spec;
+  private final JoinSide probe;
+  private final OperatorContext context;
+  private final Quota quota;
+  private @Nullable Workspace own;
+
+  KeyFilters(JoinSpec spec, JoinSide probe, OperatorContext context) {
+    this.spec = spec;
+    this.probe = probe;
+    this.context = context;
+    quota = context.quota().child(Long.MAX_VALUE);
+  }
+
+  Optional<KeyFilter> of(int key, RowLayout layout, long count, KeyFilter.Rows rows) {
+    long bytes = KeyFilter.mostBytes(count);
+    if (probe.alone.keepsUnmatched()
+        || spec.keys().get(key).nullsMatch()
+        || layout.schema().field(key).dataType().kind().isFloating()
+        || bytes > Math.min(Allowance.FOR_TABLE, context.budget().cap() / 16)
+        || !quota.tryTake(bytes)) {
+      return Optional.empty();
+    }
+    own = own == null ? context.newWorkspace() : own;
+    return Optional.of(new KeyFilter(layout, count, rows, key, context, own));
+  }
+
+  @Override
+  public void close() {
+    if (own != null) {
+      own.reservation().close();
+    }
+    quota.close();
+  }
+}

@@ -1,0 +1,125 @@
+package dev.weir.planner.logical;
+
+import dev.weir.expressions.ColumnRef;
+import dev.weir.expressions.Expression;
+import dev.weir.expressions.Literal;
+import dev.weir.expressions.SqlText;
+import dev.weir.expressions.aggregate.AggregateCall.Function;
+import dev.weir.expressions.aggregate.Aggregation;
+import dev.weir.expressions.function.Casts;
+import dev.weir.expressions.function.Functions;
+import dev.weir.types.DataType;
+import dev.weir.types.DataTypes;
+import dev.weir.types.DecimalType;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** An aggregation's calls as two aggregations, of which the second combines the first's results. */
+public final class TwoPhases {
+  private static final int MOST_DIGITS = 38;
+
+  private final LogicalPlan.Aggregate whole;
+  private final ColumnIds ids;
+  private final boolean padded;
+  private final Map<Aggregation, ColumnRef> first = new LinkedHashMap<>();
+  private final List<Aggregation> secondCalls = new ArrayList<>();
+  private final List<ColumnRef> secondResults = new ArrayList<>();
+  private final List<ColumnRef> finished = new ArrayList<>();
+  private final List<Expression> finishers = new ArrayList<>();
+
+  /**
+   * Splits calls that {@link #canSplit}.
+   *
+   * @param padded whether an outer join between the phases may give nulls for a row with no group
+   */
+  public TwoPhases(LogicalPlan.Aggregate whole, boolean padded, ColumnIds ids) {
+    this.whole = whole;
+    this.ids = ids;
+    this.padded = padded;
+    for (int at = 0; at < whole.calls().size(); at++) {
+      split(whole.calls().get(at), whole.results().get(at));
+    }
+  }
+
+  public static boolean canSplit(Aggregation call) {
+    return !call.distinct()
+        && switch (call.function()) {
+          case COUNT, SUM, AVG, MIN, MAX, BIT_AND, BIT_OR, BIT_XOR -> true;
+          default -> false;
+        };
+  }
+
+  private void split(Aggregation call, ColumnRef result) {
+    switch (call.function()) {
+      case COUNT -> finish(result, count(call.arguments()));
+      case SUM -> second(Function.SUM, partialSum(call), result);
+      case AVG -> {
+        ColumnRef partial = partialSum(call);
+        DataType type =
+            call.arguments().getFirst().type() instanceof DecimalType(int precision, int scale)
+                ? new DecimalType(Math.min(MOST_DIGITS, precision + 10), scale)
+                : call.type();
+        ColumnRef sum = second(Function.SUM, partial, ids.column("sum", type, true));
+        finish(
+            result,
+            Casts.cast(Functions.call("try_divide", sum, count(call.arguments())), call.type()));
+      }
+      default -> second(call.function(), first(call), result);
+    }
+  }
+
+  /** A partial sum is wide, so that only the whole can overflow. */
+  private ColumnRef partialSum(Aggregation call) {
+    DataType argument = call.arguments().getFirst().type();
+    DataType type =
+        argument.kind().isFloating()
+            ? argument
+            : new DecimalType(
+                MOST_DIGITS, argument instanceof DecimalType given ? given.scale() : 0);
+    return first(new Aggregation(Function.SUM, call.arguments(), false, type));
+  }
+
+  private Expression count(List<Expression> arguments) {
+    Expression partial =
+        first(new Aggregation(Function.COUNT, arguments, false, DataTypes.LongType));
+    if (padded
+        && arguments.stream()
+            .allMatch(value -> value instanceof Literal literal && literal.value() != null)) {
+      partial = Functions.call("coalesce", partial, Literal.of(1L));
+    }
+    ColumnRef sum = second(Function.SUM, partial, ids.column("count", DataTypes.LongType, true));
+    return Functions.call("coalesce", sum, Literal.of(0L));
+  }
+
+  private ColumnRef first(Aggregation call) {
+    ColumnRef column =
+        first.computeIfAbsent(
+            call, _ -> ids.column(SqlText.shorten(call.sql()), call.type(), call.nullable()));
+    return padded ? column.asNullable() : column;
+  }
+
+  private ColumnRef second(Function function, Expression partial, ColumnRef result) {
+    secondCalls.add(new Aggregation(function, List.of(partial), false, result.type()));
+    secondResults.add(result);
+    return result;
+  }
+
+  private void finish(ColumnRef result, Expression value) {
+    finished.add(result);
+    finishers.add(value);
+  }
+
+  public LogicalPlan.Aggregate first(LogicalPlan input, List<ColumnRef> keys) {
+    return new LogicalPlan.Aggregate(
+        input, keys, List.copyOf(first.values()), List.copyOf(first.keySet()));
+  }
+
+  /** Returns a plan with the whole aggregation's columns. */
+  public LogicalPlan second(LogicalPlan partials) {
+    LogicalPlan combined =
+        new LogicalPlan.Aggregate(partials, whole.keys(), secondResults, secondCalls);
+    return finished.isEmpty() ? combined : new LogicalPlan.Extend(combined, finished, finishers);
+  }
+}

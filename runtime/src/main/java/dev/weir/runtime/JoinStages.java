@@ -1,0 +1,254 @@
+package dev.weir.runtime;
+
+import dev.weir.core.Settings;
+import dev.weir.expressions.relation.JoinKey;
+import dev.weir.expressions.relation.JoinType;
+import dev.weir.expressions.relation.SortKey;
+import dev.weir.operators.PartitionOperator;
+import dev.weir.operators.Tasks;
+import dev.weir.operators.join.Broadcast;
+import dev.weir.operators.join.BuiltSide;
+import dev.weir.operators.join.CopartitionedJoin;
+import dev.weir.operators.join.HashJoin;
+import dev.weir.operators.join.KeyFilter;
+import dev.weir.operators.join.MergeJoin;
+import dev.weir.operators.join.SharedTable;
+import dev.weir.planner.physical.Operation;
+import dev.weir.planner.physical.Operation.Join.Strategy;
+import dev.weir.planner.physical.PlanNode;
+import dev.weir.vectors.PartSource;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs the stages that feed a query's joins, and chooses how each goes on from what they measured.
+ */
+final class JoinStages {
+  /** A filter is built only where it may see this many times the rows that it is made of. */
+  private static final int FILTER_PAYBACK = 3;
+
+  private final QueryRun run;
+  private final Flows flows;
+  private final Function<PlanNode, Flow> opener;
+
+  /** The nodes whose rows several readers need, so that no filter of one reader's may drop any. */
+  private final Set<Integer> unfiltered;
+
+  /** The filters that wait for the node with an id to be opened. */
+  private final Map<Integer, List<Stage.Role>> filters = new HashMap<>();
+
+  private final Map<Integer, List<PlanNode>> twins;
+
+  /** The tables that a twin has built, by the id of the join that is still to take each. */
+  private final Map<Integer, SharedTable> lent = new HashMap<>();
+
+  private final Set<Integer> started = new HashSet<>();
+
+  JoinStages(QueryRun run, Flows flows, Set<Integer> shared, Function<PlanNode, Flow> opener) {
+    this.run = run;
+    this.flows = flows;
+    this.opener = opener;
+    twins = TwinBroadcasts.of(run.query);
+    unfiltered = new HashSet<>(shared);
+    twins
+        .values()
+        .forEach(same ->
+            same.forEach(
+                join -> unfiltered.add(build(join, (Operation.Join) join.operation()).id())));
+  }
+
+  private static PlanNode build(PlanNode node, Operation.Join plan) {
+    return node.inputs().get(plan.buildLeft() ? 0 : 1);
+  }
+
+  private static PlanNode probe(PlanNode node, Operation.Join plan) {
+    return node.inputs().get(plan.buildLeft() ? 1 : 0);
+  }
+
+  List<Stage.Role> filtersOf(PlanNode node) {
+    return filters.getOrDefault(node.id(), List.of());
+  }
+
+  Flow join(PlanNode node, Operation.Join plan) {
+    started.add(node.id());
+    SharedTable table = lent.remove(node.id());
+    if (table != null) {
+      return reuse(node, plan, table);
+    }
+    return switch (plan.strategy()) {
+      case MERGE -> merge(node, plan);
+      case COPARTITIONED -> copartitioned(node, plan);
+      default -> hash(node, plan, opener.apply(build(node, plan)), null, "");
+    };
+  }
+
+  private Flow reuse(PlanNode node, Operation.Join plan, SharedTable table) {
+    Broadcast broadcast =
+        new Broadcast(Operators.spec(node, plan), plan.buildLeft(), table, run.context(node));
+    run.changed(node, "its table is another join's");
+    pushFilters(node, plan, broadcast);
+    Flow flow = opener.apply(probe(node, plan)).through(flows.step(node, true, broadcast));
+    flow.cleanUp.add(broadcast::close);
+    return flow;
+  }
+
+  /**
+   * Joins by hash, whichever way the measured sizes suit.
+   *
+   * @param opened the probe side, if it is open already
+   * @param cause why the join is not as planned so far, or nothing
+   */
+  private Flow hash(
+      PlanNode node, Operation.Join plan, Flow built, @Nullable Flow opened, String cause) {
+    HashJoin join = Operators.join(node, plan, run.context(node));
+    BroadcastClock clock = new BroadcastClock(run, join.isPlannedBroadcast());
+    clock.time(() -> {
+      flows.drain(built, node.id(), join.buildSink());
+      return join;
+    });
+    join.finishBuild();
+    if (!join.needsProbe()) {
+      run.changed(node, "the build side has no key, so the other was not read");
+      return finish(node, join, new ArrayList<>());
+    }
+    if (opened == null) {
+      pushFilters(node, plan, join);
+    }
+    PlanNode probe = probe(node, plan);
+    Flow flow = opened == null ? opener.apply(probe) : opened;
+    Optional<Broadcast> broadcast = clock.time(() -> join.tryBroadcast(probe.estimatedRows()));
+    List<Flow> parts = new ArrayList<>();
+    if (broadcast.isPresent()) {
+      lend(node, broadcast.get().table());
+      parts.add(flow.through(flows.step(node, true, broadcast.get())));
+    } else {
+      flows.drain(flow, node.id(), join.probeSink());
+      join.finishProbe();
+    }
+    Optional<Boolean> tableIsLeft = join.broadcastLeft();
+    Strategy strategy = tableIsLeft.isPresent() ? Strategy.BROADCAST : Strategy.SHUFFLE;
+    run.decided(node, new QueryProfile.JoinChoice(strategy, tableIsLeft.orElse(plan.buildLeft())));
+    run.changed(
+        node,
+        Stream.of(cause, join.reason())
+            .filter(text -> !text.isEmpty())
+            .collect(Collectors.joining("; ")));
+    Flow result = finish(node, join, parts);
+    result.asPlanned =
+        plan.strategy().isBroadcast()
+            ? broadcast.isPresent() && flow.asPlanned
+            : plan.strategy() != Strategy.COPARTITIONED && tableIsLeft.isEmpty();
+    return result;
+  }
+
+  private Flow finish(PlanNode node, HashJoin join, List<Flow> parts) {
+    join.sharedOutput().forEach(source -> parts.add(flows.of(node, true, source)));
+    join.partitionedOutput().ifPresent(pairs -> parts.add(flows.of(node, true, pairs, false)));
+    Flow flow = flows.concat(node, parts);
+    flow.cleanUp.add(join::close);
+    return flow;
+  }
+
+  private void lend(PlanNode node, SharedTable table) {
+    for (PlanNode twin : twins.getOrDefault(node.id(), List.of())) {
+      if (!started.contains(twin.id())) {
+        lent.computeIfAbsent(twin.id(), _ -> table.retain());
+      }
+    }
+  }
+
+  private void pushFilters(PlanNode node, Operation.Join plan, BuiltSide built) {
+    for (int number = 0;
+        number < plan.keys().size() && run.settings.get(Settings.ADAPTIVE);
+        number++) {
+      JoinKey key = plan.keys().get(number);
+      List<FilterSites.Site> sites =
+          new FilterSites(unfiltered)
+              .below(probe(node, plan), plan.buildLeft() ? key.right() : key.left());
+      double rows = sites.stream().mapToDouble(site -> (double) site.node().estimatedRows()).sum();
+      if (rows >= (double) FILTER_PAYBACK * built.buildRows()) {
+        built.filter(number).ifPresent(filter -> sites.forEach(site -> place(node, filter, site)));
+      }
+    }
+  }
+
+  private void place(PlanNode join, KeyFilter filter, FilterSites.Site site) {
+    // The innermost join's filter goes first, as the planner put its most selective join there.
+    filters
+        .computeIfAbsent(site.node().id(), _ -> new ArrayList<>())
+        .addFirst(flows.step(join, false, filter.on(site.column())));
+  }
+
+  private Flow copartitioned(PlanNode node, Operation.Join plan) {
+    Flow built = opener.apply(build(node, plan));
+    Flow probed = opener.apply(probe(node, plan));
+    int partitions = Math.min(built.partitions, probed.partitions);
+    if (!Stream.of(built, probed).allMatch(side -> side.asPlanned && side.hasWholePartitions())
+        || Math.max(built.partitions, probed.partitions) % partitions != 0) {
+      return hash(node, plan, built, probed, "its inputs came partitioned otherwise");
+    }
+    PartSource tables = flows.whole(built.legs.getFirst(), partitions);
+    PartSource streamed = flows.whole(probed.legs.getFirst(), partitions);
+    long[] rows = Tasks.rows(streamed);
+    Arrays.setAll(rows, at -> rows[at] + tables.parts().get(at).rows());
+    if (!flows.areEven(rows)) {
+      return hash(node, plan, built, probed, "its inputs' partitions are uneven");
+    }
+    PartitionOperator join =
+        new CopartitionedJoin(
+            Operators.spec(node, plan), plan.buildLeft(), tables, run.context(node));
+    Flow flow = flows.of(node, true, PerPartition.apply(join, streamed), true);
+    flow.cleanUp.addAll(built.cleanUp);
+    flow.cleanUp.addAll(probed.cleanUp);
+    return flow;
+  }
+
+  /** A full join reads both sides twice: the second time for the held side's unmatched rows. */
+  private Flow merge(PlanNode node, Operation.Join plan) {
+    PlanNode held = build(node, plan);
+    PlanNode streamed = probe(node, plan);
+    if (plan.type() != JoinType.FULL_OUTER) {
+      return merge(node, plan, plan.buildLeft(), opener.apply(held), () -> opener.apply(streamed));
+    }
+    Supplier<Flow> first = flows.store(node, opener.apply(held), held.schema());
+    Supplier<Flow> second = flows.store(node, opener.apply(streamed), streamed.schema());
+    return flows.concat(
+        node,
+        List.of(
+            merge(node, plan, plan.buildLeft(), first.get(), second),
+            merge(node, plan, !plan.buildLeft(), second.get(), first)));
+  }
+
+  private Flow merge(
+      PlanNode node, Operation.Join plan, boolean holdsLeft, Flow held, Supplier<Flow> streamed) {
+    List<SortKey> order = node.inputs().getFirst().order();
+    List<SortKey> byKey =
+        IntStream.range(0, plan.keys().size())
+            .mapToObj(at -> new SortKey(at, order.get(at).descending(), order.get(at).nullsFirst()))
+            .toList();
+    MergeJoin join =
+        new MergeJoin(
+            Operators.spec(node, plan),
+            holdsLeft,
+            byKey,
+            holdsLeft == plan.buildLeft(),
+            run.context(node));
+    flows.drain(held, node.id(), join.heldSink());
+    Flow flow =
+        join.finishHeld() ? streamed.get().through(flows.step(node, true, join)) : new Flow();
+    flow.cleanUp.add(join::close);
+    return flow;
+  }
+}

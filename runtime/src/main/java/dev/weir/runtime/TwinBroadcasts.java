@@ -1,0 +1,97 @@
+package dev.weir.runtime;
+
+import dev.weir.expressions.Expression;
+import dev.weir.expressions.Expressions;
+import dev.weir.expressions.relation.JoinKey;
+import dev.weir.planner.physical.Operation;
+import dev.weir.planner.physical.PlanNode;
+import dev.weir.planner.physical.Query;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Finds the joins of a plan that would broadcast the same rows by the same keys. */
+final class TwinBroadcasts {
+  private final Query query;
+  private final Map<Integer, Integer> contents = new HashMap<>();
+  private final Map<Object, Integer> numbers = new HashMap<>();
+  private final Map<Object, List<PlanNode>> byTable = new HashMap<>();
+
+  private TwinBroadcasts(Query query) {
+    this.query = query;
+  }
+
+  /** Returns, by the id of each join that has a twin, all the joins with its table. */
+  static Map<Integer, List<PlanNode>> of(Query query) {
+    List<PlanNode> joins = new ArrayList<>();
+    collect(query.root(), new HashSet<>(), joins);
+    if (joins.size() < 2) {
+      return Map.of();
+    }
+    TwinBroadcasts twins = new TwinBroadcasts(query);
+    joins.forEach(twins::add);
+    Map<Integer, List<PlanNode>> found = new HashMap<>();
+    twins.byTable.values().stream()
+        .filter(same -> same.size() > 1)
+        .forEach(same -> same.forEach(join -> found.put(join.id(), same)));
+    return found;
+  }
+
+  /** Takes only joins that leave no marks on their table, and in which no null is a key. */
+  private static void collect(PlanNode node, Set<Integer> seen, List<PlanNode> joins) {
+    if (!seen.add(node.id())) {
+      return;
+    }
+    node.inputs().forEach(input -> collect(input, seen, joins));
+    if (node.operation() instanceof Operation.Join join
+        && join.strategy().isBroadcast()
+        && Operators.spec(node, join).onlyProbes(join.buildLeft())
+        && join.keys().stream().noneMatch(JoinKey::nullsMatch)) {
+      joins.add(node);
+    }
+  }
+
+  private void add(PlanNode node) {
+    Operation.Join join = (Operation.Join) node.operation();
+    List<Integer> keys =
+        join.keys().stream().map(key -> join.buildLeft() ? key.left() : key.right()).toList();
+    byTable
+        .computeIfAbsent(
+            List.of(content(node.inputs().get(join.buildLeft() ? 0 : 1)), keys),
+            _ -> new ArrayList<>())
+        .add(node);
+  }
+
+  /** Returns a number that is the same for nodes that are sure to give the same rows. */
+  private int content(PlanNode node) {
+    Integer known = contents.get(node.id());
+    if (known != null) {
+      return known;
+    }
+    Object work =
+        switch (node.operation()) {
+          case Operation.Scan scan -> List.of(query.tables().get(scan.table()), scan.columns());
+          case Operation.Filter filter -> orUnique(node, List.of(filter.condition()));
+          case Operation.Project project -> orUnique(node, project.expressions());
+          case Operation.Join join ->
+              orUnique(node, join.residual() == null ? List.of() : List.of(join.residual()));
+          case Operation.Range _, Operation.Aggregate _, Operation.Union _ -> node.operation();
+          default -> node.id();
+        };
+    List<Object> columns =
+        node.schema().fields().stream()
+            .<Object>map(field -> List.of(field.dataType(), field.nullable()))
+            .toList();
+    Object description = List.of(work, columns, node.inputs().stream().map(this::content).toList());
+    int number = numbers.computeIfAbsent(description, _ -> numbers.size());
+    contents.put(node.id(), number);
+    return number;
+  }
+
+  private static Object orUnique(PlanNode node, List<Expression> expressions) {
+    return expressions.stream().anyMatch(Expressions::isVolatile) ? node.id() : node.operation();
+  }
+}

@@ -1,0 +1,144 @@
+package dev.weir.shuffle;
+
+import com.carrotsearch.hppc.LongLongHashMap;
+import com.carrotsearch.hppc.LongObjectHashMap;
+import dev.weir.memory.Raw;
+import dev.weir.types.DataType;
+import dev.weir.vectors.Storage;
+import dev.weir.vectors.Values;
+import dev.weir.vectors.Views;
+import dev.weir.vectors.hash.HashSeed;
+import dev.weir.vectors.hash.KeyHasher;
+import dev.weir.vectors.rows.RowLayout;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the keys that hold a large share of some rows while those are dealt. Each lane feeds a
+ * sample of its rows to a Misra-Gries sketch of their hashes. Thread-safe.
+ */
+public final class HotKeys {
+  /** A key with more than one in this many rows is sure to keep its counter. */
+  private static final int COUNTERS = 256;
+
+  /** A key that was sampled fewer times than this may have been so by chance. */
+  private static final int LEAST_SAMPLES = 8;
+
+  /** A lane samples ever more sparsely, from the first of these gaps to the second. */
+  private static final int LEAST_GAP = 16;
+
+  private static final int MOST_GAP = 512;
+  private static final int LONGEST_VALUE = 256;
+
+  /**
+   * A hot key.
+   *
+   * @param hash its internal hash, which is the same on both sides of a join
+   * @param rows about how many rows have it
+   * @param values its columns, with null for a null and for a very long value
+   */
+  public record Key(long hash, long rows, List<@Nullable Object> values) {
+    /** Returns where a {@link HashPartitioner} with the same seed deals the key. */
+    public int partition(int partitions) {
+      return (int) (((hash >>> 32) * partitions) >>> 32);
+    }
+  }
+
+  private final RowLayout layout;
+  private final HashSeed seed;
+  private final Map<Long, Key> keys = new HashMap<>();
+
+  public HotKeys(RowLayout layout, HashSeed seed) {
+    this.layout = layout;
+    this.seed = seed;
+  }
+
+  /** Returns a dealer that samples the rows on their way to another. */
+  public RowDealer watching(RowDealer next) {
+    return layout.keyCount() == 0 ? next : new Sketch(next);
+  }
+
+  /** Returns the keys that the finished lanes found, the hottest first. */
+  public synchronized List<Key> found() {
+    return keys.values().stream().sorted(Comparator.comparingLong(Key::rows).reversed()).toList();
+  }
+
+  private synchronized void add(Key key) {
+    keys.merge(
+        key.hash(),
+        key,
+        (known, more) -> new Key(known.hash(), known.rows() + more.rows(), known.values()));
+  }
+
+  private final class Sketch implements RowDealer {
+    private final RowDealer next;
+    private final KeyHasher hasher = KeyHasher.of(layout.key());
+
+    /** The rows that each hash is known to have, each sample counting for those it stands for. */
+    private final LongLongHashMap counts = new LongLongHashMap();
+
+    private final LongObjectHashMap<List<@Nullable Object>> values = new LongObjectHashMap<>();
+    private long seen;
+    private long skip = LEAST_GAP;
+    private long random;
+
+    Sketch(RowDealer next) {
+      this.next = next;
+    }
+
+    @Override
+    public void add(long rows, int count) {
+      seen += count;
+      int gap = Math.clamp(seen >>> 10, LEAST_GAP, MOST_GAP);
+      // Uneven steps keep a key that comes at a fixed interval from being missed or overcounted.
+      for (; skip < count; skip += 1 + (random >>> 33) % (2 * gap - 1)) {
+        sample(rows + skip * layout.width(), gap);
+        random = random * 6364136223846793005L + 1442695040888963407L;
+      }
+      skip -= count;
+      next.add(rows, count);
+    }
+
+    private void sample(long row, int weight) {
+      long hash = hasher.hash(row, seed.start(), seed.multiplier());
+      if (counts.addTo(hash, weight) >= (long) LEAST_SAMPLES * weight
+          && !values.containsKey(hash)) {
+        values.put(hash, valuesOf(row));
+      }
+      if (counts.size() > COUNTERS) {
+        for (int slot = 0; slot < counts.values.length; slot++) {
+          counts.values[slot] -= weight;
+        }
+        counts.removeAll((_, count) -> count <= 0);
+        values.removeAll((long key) -> !counts.containsKey(key));
+      }
+    }
+
+    private List<@Nullable Object> valuesOf(long row) {
+      List<@Nullable Object> key = new ArrayList<>();
+      for (int column = 0; column < layout.keyCount(); column++) {
+        long value = row + layout.offset(column);
+        DataType type = layout.schema().field(column).dataType();
+        boolean shown =
+            type.kind() != DataType.Kind.VOID
+                && (layout.nullOffset(column) < 0
+                    || Raw.getByte(row + layout.nullOffset(column)) == 0)
+                && (layout.storage(column) != Storage.VIEW || Views.length(value) <= LONGEST_VALUE);
+        key.add(shown ? Values.read(type, value) : null);
+      }
+      return key;
+    }
+
+    @Override
+    public void finish() {
+      for (long hash : values.keys().toArray()) {
+        HotKeys.this.add(new Key(hash, counts.get(hash), values.get(hash)));
+      }
+      next.finish();
+    }
+  }
+}

@@ -1,0 +1,66 @@
+package dev.weir.shuffle.batches;
+
+import dev.weir.memory.Raw;
+import dev.weir.shuffle.PageCursor;
+import dev.weir.types.StructType;
+import dev.weir.vectors.Batch;
+import dev.weir.vectors.PartReader;
+import dev.weir.vectors.Workspace;
+import java.util.List;
+
+/** Reads a {@link BatchStore}'s pages by their position in a list. */
+final class StoredPageReader implements PartReader {
+  private final List<BatchStore.StoredPage> pages;
+  private final PageCursor cursor;
+  private final StoredBatch batch;
+  private long address;
+
+  // Rows count from the start of the page.
+  private long row;
+  private long start;
+  private long end;
+
+  StoredPageReader(
+      StructType schema, List<BatchStore.StoredPage> pages, int[] columns, Workspace workspace) {
+    this.pages = pages;
+    cursor = new PageCursor(workspace.buffer());
+    batch = new StoredBatch(schema, columns, workspace);
+  }
+
+  @Override
+  public void start(int part) {
+    start(part, 0, Long.MAX_VALUE);
+  }
+
+  /** Begins a page, to give only its rows from one up to another. */
+  void start(int page, long from, long to) {
+    BatchStore.StoredPage stored = pages.get(page);
+    address = cursor.open(stored.store(), 0, stored.index(), false) + BatchPage.HEADER;
+    row = 0;
+    start = from;
+    end = Math.min(to, stored.rows());
+  }
+
+  @Override
+  public boolean next() {
+    if (row >= end) {
+      return false;
+    }
+    int rows = Raw.getInt(address + BatchPage.ROWS);
+    int first = Math.clamp(start - row, 0, rows);
+    batch.show(address, first, Math.clamp(end - row, first, rows) - first);
+    row += rows;
+    address += Raw.getInt(address + BatchPage.BYTES);
+    return true;
+  }
+
+  @Override
+  public Batch batch() {
+    return batch;
+  }
+
+  @Override
+  public void close() {
+    cursor.close();
+  }
+}
