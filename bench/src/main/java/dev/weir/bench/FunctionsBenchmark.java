@@ -11,7 +11,6 @@ import org.openjdk.jmh.annotations.State;
 @State(Scope.Benchmark)
 public class FunctionsBenchmark {
   private static final int ROWS = 1_000_000;
-  private static final int EXTRA_RUNS = 12;
 
   /** An expression, and how DuckDB says the same if it does so in other words. */
   public enum Job {
@@ -74,8 +73,8 @@ public class FunctionsBenchmark {
     DEGREES("degrees(x)"),
     SIGN("sign(x)", "sign(x)::DOUBLE"),
     FACTORIAL("factorial(k)"),
-    ISNAN("isnan(x / (u + 1))"),
-    NANVL("nanvl(x, u)", "if(isnan(x), u, x)"),
+    ISNAN("isnan(z)"),
+    NANVL("nanvl(z, u)", "if(isnan(z), u, z)"),
     RAND("rand() < 2", "random() < 2"),
     BIT_AND("n & m"),
     BIT_NOT("~n"),
@@ -197,16 +196,21 @@ public class FunctionsBenchmark {
         """
         (hash(i, 'n') % 2000000)::BIGINT - 1000000 AS n, (hash(i, 'm') % 1000000)::BIGINT + 1 AS m,
         (hash(i, 'k') % 20)::INT AS k, hash(i, 'u') / 2 ** 64 AS u, hash(i, 'x') / 2 ** 54 AS x,
-        (m * 0.01)::DECIMAL(9, 2) AS p, 'name-' || m AS t, 'Order ' || abs(n) || ' of ' || t AS s,
+        if(k = 0, 'NaN'::DOUBLE, x) AS z, (m * 0.01)::DECIMAL(9, 2) AS p, 'name-' || m AS t, 'Order ' || abs(n) || ' of ' || t AS s,
         m::STRING AS digits, DATE '1900-01-01' + (m % 70000)::INT AS d, d::STRING AS iso,
         make_timestamp((hash(i, 'ts') % 2000000000000000)::BIGINT) AS ts
         """;
     Path file =
         Tables.written("functions", "SELECT " + columns + " FROM range(" + ROWS + ") numbers(i)");
-    peer = LoadedPeers.get(subject, 0, "functions", opened -> opened.table("cells", file, true));
-    // A query here takes a few milliseconds, which is too short for the JIT to finish in two.
-    for (int run = 0; run < EXTRA_RUNS; run++) {
-      query();
+    peer = LoadedPeers.get(subject, 0, "functions", opened -> prepare(opened, file));
+  }
+
+  /** The first case would otherwise be timed while the JIT compiles the engine's planner. */
+  private static void prepare(Peer opened, Path file) {
+    opened.table("cells", file, true);
+    for (int run = 0; run < 3000; run++) {
+      opened.answer(
+          "SELECT count(r), CAST(max(r) AS STRING) FROM (SELECT id + 1 AS r FROM range(9) t(id)) q");
     }
   }
 

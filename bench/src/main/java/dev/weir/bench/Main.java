@@ -10,6 +10,7 @@ import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
+import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
 
 /** {@code bench/run [SUITE] [PARAMETER=VALUE,VALUE]...} */
@@ -56,6 +57,13 @@ public final class Main {
             .measurementIterations(3)
             .shouldFailOnError(true)
             .verbosity(VerboseMode.NORMAL);
+    if (benchmark == FunctionsBenchmark.class || benchmark == AnalyticsBenchmark.class) {
+      // These queries take milliseconds, which is too short for the JIT to finish in two.
+      options
+          .mode(Mode.SampleTime)
+          .warmupTime(TimeValue.milliseconds(400))
+          .measurementTime(TimeValue.milliseconds(60));
+    }
     for (String parameter : parameters) {
       String[] parts = parameter.split("=", 2);
       options.param(parts[0], parts[1].split(",", -1));

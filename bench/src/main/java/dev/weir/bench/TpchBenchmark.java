@@ -70,7 +70,10 @@ public class TpchBenchmark {
   }
 
   private String text(int query) {
-    return (explain ? "EXPLAIN " : "") + Tpch.query(query);
+    // One query is a script that makes a view first.
+    return explain
+        ? Tpch.query(query).replaceFirst("(?m)^SELECT", "EXPLAIN SELECT")
+        : Tpch.query(query);
   }
 
   @Benchmark

@@ -6,6 +6,7 @@ import dev.weir.expressions.Expressions;
 import dev.weir.expressions.kernel.Evaluator;
 import dev.weir.expressions.kernel.Lane;
 import dev.weir.expressions.kernel.Scalar;
+import dev.weir.expressions.kernel.ScalarEvaluator;
 import dev.weir.expressions.kernel.Site;
 import dev.weir.memory.Raw;
 import dev.weir.types.DataTypes;
@@ -159,10 +160,18 @@ final class Comparisons {
   }
 
   private static Evaluator nullSafe(Call call, Lane lane) {
-    Evaluator first = lane.compile(call.argument(0));
-    Evaluator second = lane.compile(call.argument(1));
     Storage storage = Storage.of(call.argument(0).type());
     Vector result = new Vector(call.type(), lane.workspace());
+    if (!call.argument(0).nullable() || !call.argument(1).nullable()) {
+      // The value under the null that plain equality gives is false.
+      Evaluator plain = new ScalarEvaluator(call, operation(storage, true, false, 0), lane);
+      return input -> {
+        Raw.copy(plain.evaluate(input).values(), result.start(input.size()), input.size());
+        return result;
+      };
+    }
+    Evaluator first = lane.compile(call.argument(0));
+    Evaluator second = lane.compile(call.argument(1));
     return input -> {
       Vector left = first.evaluate(input);
       Vector right = second.evaluate(input);

@@ -8,9 +8,11 @@ import dev.weir.expressions.decimal.Decimals;
 import dev.weir.expressions.decimal.WideInteger;
 import dev.weir.expressions.kernel.Scalar;
 import dev.weir.expressions.kernel.Site;
+import dev.weir.expressions.time.Days;
 import dev.weir.memory.Raw;
 import dev.weir.types.DataType;
 import dev.weir.types.DataType.Kind;
+import dev.weir.types.DataTypes;
 import dev.weir.types.DecimalType;
 import dev.weir.vectors.Storage;
 import dev.weir.vectors.Values;
@@ -38,6 +40,9 @@ final class Conversions {
     if (Storage.of(to) == Storage.VIEW) {
       if (from.kind().isIntegral()) {
         return new IntegerToText(width(from));
+      }
+      if (from.equals(DataTypes.DateType)) {
+        return new DateToText(new ToText(from));
       }
       return fromView ? SAME_VIEW : new ToText(from);
     }
@@ -107,6 +112,33 @@ final class Conversions {
         Raw.putByte(bytes + at, (byte) text.charAt(at));
       }
       return site.finishBytes(out);
+    }
+  }
+
+  /** A date with a year of four digits skips the formatter's buffer. */
+  private record DateToText(ToText others) implements Scalar {
+    private static final long ZEROS_AND_DASHES = 0x2D30_302D_3030_3030L;
+
+    @Override
+    public boolean apply(Site site, long out, long value, long second, long third) {
+      int days = Raw.getInt(value);
+      long year = Days.year(days);
+      if (year < 0 || year > 9999) {
+        return others.apply(site, out, value, second, third);
+      }
+      long bytes = site.startBytes(out, 10);
+      Raw.putLong(
+          bytes,
+          ZEROS_AND_DASHES
+              | twoDigits((int) year / 100)
+              | twoDigits((int) year % 100) << 16
+              | twoDigits(Days.month(days)) << 40);
+      Raw.putShort(bytes + 8, (short) (0x3030 | twoDigits(Days.dayOfMonth(days))));
+      return true;
+    }
+
+    private static long twoDigits(int number) {
+      return number / 10 | number % 10 << 8;
     }
   }
 

@@ -21,6 +21,7 @@ import dev.weir.expressions.time.Days;
 import dev.weir.expressions.time.Unit;
 import dev.weir.expressions.time.Zone;
 import dev.weir.memory.Raw;
+import dev.weir.types.DataType;
 import java.time.DayOfWeek;
 import java.util.List;
 import java.util.Locale;
@@ -64,7 +65,14 @@ final class DateArithmetic {
             .mayGiveNull()
             .mayFail()
             .prepares(Unit::toTruncate, DateArithmetic::truncateDate),
-        Signature.of(TIMESTAMP, "date_trunc", STRING, TIMESTAMP)
+        Signature.of(TIMESTAMP, "date_trunc", STRING, TIMESTAMP).means(DateArithmetic::truncation),
+        Signature.of(TIMESTAMP, "truncate to micros", TIMESTAMP, Signature.LONG)
+            .mayFail()
+            .is((_, out, time, size, _) -> {
+              long start = Raw.getLong(time) - Math.floorMod(Raw.getLong(time), Raw.getLong(size));
+              return Numbers.putExact(out, 8, start) && start <= Raw.getLong(time);
+            }),
+        Signature.of(TIMESTAMP, "truncate to unit", STRING, TIMESTAMP)
             .mayGiveNull()
             .mayFail()
             .prepares(Unit::toTruncate, DateArithmetic::truncateTime),
@@ -162,6 +170,17 @@ final class DateArithmetic {
     return (unit == null || unit == Unit.DAY || unit.isShorterThanADay())
         ? site.giveNull()
         : Numbers.putExact(out, 4, unit.firstDay(Raw.getInt(date)));
+  }
+
+  /** A constant unit of a day or less is a number, which no row need look up. */
+  private static Expression truncation(Arguments arguments) {
+    Unit unit =
+        arguments.get(0) instanceof Literal(String name, DataType _)
+            ? Unit.toTruncate(name).orElse(null)
+            : null;
+    return unit != null && (unit == Unit.DAY || unit.isShorterThanADay())
+        ? Functions.call("truncate to micros", arguments.get(1), Literal.of(unit.micros))
+        : Functions.call("truncate to unit", arguments.all());
   }
 
   private static boolean truncateTime(Site site, long out, long name, long time, long third) {

@@ -23,7 +23,7 @@ import java.util.zip.CRC32;
 /** Bytes as hexadecimal and Base64 text, and their digests. */
 final class Encodings {
   private static final String UPPER = "0123456789ABCDEF";
-  private static final String LOWER = "0123456789abcdef";
+  static final String LOWER = "0123456789abcdef";
   private static final String BASE64 =
       "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
   private static final byte[] SEXTETS = new byte[256];
@@ -81,7 +81,7 @@ final class Encodings {
     }
   }
 
-  private static void putHex(long to, byte value, String digits) {
+  static void putHex(long to, byte value, String digits) {
     Raw.putShort(to, (short) (digits.charAt(value >> 4 & 15) | digits.charAt(value & 15) << 8));
   }
 
@@ -115,28 +115,44 @@ final class Encodings {
     long data = Views.data(value);
     int length = Views.length(value);
     long to = site.startBytes(out, 4L * Math.ceilDiv(length, 3) + 2L * ((length - 1) / LINE_BYTES));
-    for (int at = 0; at < length; at += 3) {
-      if (at > 0 && at % LINE_BYTES == 0) {
+    for (int at = 0, lineEnd = LINE_BYTES; at < length; at += 3, to += 4) {
+      if (at == lineEnd) {
         Raw.putShort(to, (short) ('\r' | '\n' << 8));
         to += 2;
+        lineEnd += LINE_BYTES;
       }
-      int count = Math.min(3, length - at);
-      int bits = Integer.reverseBytes((int) Views.load(data + at, count));
-      for (int digit = 0; digit < 4; digit++) {
-        Raw.putByte(
-            to++, (byte) (digit <= count ? BASE64.charAt(bits >>> (26 - 6 * digit) & 63) : '='));
-      }
+      int left = length - at;
+      int bits =
+          Integer.reverseBytes(
+              left > 3 ? Raw.getInt(data + at) : (int) Views.load(data + at, left));
+      Raw.putByte(to, (byte) BASE64.charAt(bits >>> 26));
+      Raw.putByte(to + 1, (byte) BASE64.charAt(bits >>> 20 & 63));
+      Raw.putByte(to + 2, (byte) (left > 1 ? BASE64.charAt(bits >>> 14 & 63) : '='));
+      Raw.putByte(to + 3, (byte) (left > 2 ? BASE64.charAt(bits >>> 8 & 63) : '='));
     }
     return site.finishBytes(out);
+  }
+
+  /** Returns the 24 bits of four digits, or a negative number if any is not a digit. */
+  private static int group(long at) {
+    int text = Raw.getInt(at);
+    return SEXTETS[text & 0xFF] << 18
+        | SEXTETS[text >> 8 & 0xFF] << 12
+        | SEXTETS[text >> 16 & 0xFF] << 6
+        | SEXTETS[text >>> 24];
   }
 
   /** As in MIME, what is not in the alphabet is passed over. */
   private static boolean unbase64(Site site, long out, long value, long second, long third) {
     long data = Views.data(value);
     long end = data + Views.length(value);
-    long digits = 0;
+    long plain = data;
+    while (end - plain >= 4 && group(plain) >= 0) {
+      plain += 4;
+    }
+    long digits = plain - data;
     boolean padded = false;
-    for (long at = data; at < end; at++) {
+    for (long at = plain; at < end; at++) {
       boolean digit = SEXTETS[Raw.getByte(at) & 0xFF] >= 0;
       padded |= Raw.getByte(at) == '=';
       if (padded && (digit || digits % 4 == 0)) {
@@ -148,9 +164,14 @@ final class Encodings {
       return site.fail(ErrorCode.INVALID_CAST);
     }
     long to = site.startBytes(out, digits * 6 / 8);
+    for (long at = data; at < plain; at += 4, to += 3) {
+      int group = group(at);
+      Raw.putShort(to, Short.reverseBytes((short) (group >> 8)));
+      Raw.putByte(to + 2, (byte) group);
+    }
     int bits = 0;
     int held = 0;
-    for (long at = data; at < end; at++) {
+    for (long at = plain; at < end; at++) {
       int sextet = SEXTETS[Raw.getByte(at) & 0xFF];
       if (sextet >= 0) {
         bits = bits << 6 | sextet;

@@ -10,6 +10,7 @@ import dev.weir.expressions.Call;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Literal;
 import dev.weir.expressions.SqlText;
+import dev.weir.expressions.decimal.Decimals;
 import dev.weir.expressions.kernel.Prepared;
 import dev.weir.expressions.kernel.RowEvaluator;
 import dev.weir.expressions.kernel.Scalar;
@@ -88,10 +89,16 @@ final class Formatting {
     return arguments.call(STRING, arguments.number(0), pattern).mayFailIf(true);
   }
 
-  private static DecimalFormat numberFormat(String pattern) {
+  /** A pattern, and its decimals if it is the plain one with commas, or else -1. */
+  private record NumberPattern(DecimalFormat format, int decimals) {}
+
+  private static NumberPattern numberFormat(String pattern) {
     try {
-      return new DecimalFormat(
-          pattern.isEmpty() ? WHOLE : pattern, DecimalFormatSymbols.getInstance(Locale.US));
+      DecimalFormat format =
+          new DecimalFormat(
+              pattern.isEmpty() ? WHOLE : pattern, DecimalFormatSymbols.getInstance(Locale.US));
+      return new NumberPattern(
+          format, pattern.matches(WHOLE + "(\\.0{1,9})?") ? format.getMaximumFractionDigits() : -1);
     } catch (IllegalArgumentException _) {
       throw badPattern(pattern, "is not a pattern for numbers");
     }
@@ -105,8 +112,26 @@ final class Formatting {
   private record Grouped(DataType type) implements Scalar {
     @Override
     public boolean apply(Site site, long out, long value, long pattern, long third) {
-      site.startText()
-          .append(site.prepared(pattern, DecimalFormat.class).format(Values.read(type, value)));
+      NumberPattern form = site.prepared(pattern, NumberPattern.class);
+      if (form.decimals >= 0 && type.kind() == DataType.Kind.DOUBLE) {
+        double scaled = Math.abs(Decimals.scaleAndRound(Raw.getDouble(value), form.decimals));
+        if (scaled < 1e15) {
+          return plain(site, out, (long) scaled, form.decimals, Raw.getLong(value) < 0);
+        }
+      }
+      site.startText().append(form.format.format(Values.read(type, value)));
+      return site.finishText(out);
+    }
+
+    private static boolean plain(Site site, long out, long digits, int decimals, boolean negative) {
+      StringBuilder text = site.startText();
+      for (int place = -decimals; digits > 0 || place <= 0; place++, digits /= 10) {
+        if (place >= 0 && place % 3 == 0 && !text.isEmpty()) {
+          text.append(place == 0 ? '.' : ',');
+        }
+        text.append((char) ('0' + digits % 10));
+      }
+      text.append(negative ? "-" : "").reverse();
       return site.finishText(out);
     }
   }
@@ -181,14 +206,22 @@ final class Formatting {
       }
       number = next;
     }
-    String sign = to < 0 && (negative || number < 0) ? "-" : "";
+    int sign = to < 0 && (negative || number < 0) ? 1 : 0;
     if (to < 0 ? number < 0 : negative) {
       number = to > 0 && number < 0 ? -1 : -number;
     }
-    site.startText()
-        .append(sign)
-        .append(Long.toUnsignedString(number, Math.abs(to)).toUpperCase(Locale.ROOT));
-    return site.finishText(out);
+    String digits =
+        number < 0
+            ? Long.toUnsignedString(number, Math.abs(to))
+            : Long.toString(number, Math.abs(to));
+    long bytes = site.startBytes(out, (long) sign + digits.length());
+    Raw.putByte(bytes, (byte) '-');
+    for (int place = 0; place < digits.length(); place++) {
+      // Clearing one bit of a small letter makes it a capital, and no digit has the bit above it.
+      int digit = digits.charAt(place);
+      Raw.putByte(bytes + sign + place, (byte) (digit & ~(digit >> 1 & 32)));
+    }
+    return site.finishBytes(out);
   }
 
   private static boolean isBase(int base) {

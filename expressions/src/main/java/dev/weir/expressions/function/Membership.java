@@ -19,6 +19,9 @@ import dev.weir.vectors.Vector;
 import dev.weir.vectors.Views;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /** {@code IN}: a hash lookup among the constants of its list, and equality with the rest. */
 final class Membership {
@@ -56,6 +59,14 @@ final class Membership {
 
   private static Evaluator compile(Call call, Lane lane) {
     List<Expression> all = call.arguments();
+    IntegerSet integers = IntegerSet.of(all.subList(1, all.size()));
+    if (integers != null) {
+      return new ScalarEvaluator(
+          call.withArguments(all.subList(0, 1)),
+          new Listed(Coercion.width(all.getFirst().type())),
+          lane,
+          integers);
+    }
     ValueSet set = new ValueSet(all.subList(1, all.size()), lane);
     Evaluator lookup =
         new ScalarEvaluator(
@@ -64,6 +75,49 @@ final class Membership {
       set.fillOnce(input);
       return lookup.evaluate(input);
     };
+  }
+
+  /** Integers that lie close together, as a flag for each from the least, and a clear one after. */
+  private static final class IntegerSet {
+    private static final int WIDEST = 4096;
+
+    final long least;
+    final byte[] flags;
+
+    private IntegerSet(long[] sorted) {
+      least = sorted[0];
+      flags = new byte[(int) (sorted[sorted.length - 1] - least) + 2];
+      LongStream.of(sorted).forEach(value -> flags[(int) (value - least)] = 1);
+    }
+
+    static @Nullable IntegerSet of(List<Expression> constants) {
+      if (!constants.stream()
+          .allMatch(
+              constant -> constant instanceof Literal && constant.type().kind().isIntegral())) {
+        return null;
+      }
+      long[] sorted =
+          constants.stream()
+              .mapToLong(constant ->
+                  ((Number) Objects.requireNonNull(((Literal) constant).value())).longValue())
+              .sorted()
+              .toArray();
+      return Long.compareUnsigned(sorted[sorted.length - 1] - sorted[0], WIDEST) < 0
+          ? new IntegerSet(sorted)
+          : null;
+    }
+  }
+
+  private record Listed(int width) implements Scalar {
+    @Override
+    public boolean apply(Site site, long out, long first, long second, long third) {
+      IntegerSet set = site.attachment(IntegerSet.class);
+      long distance = Raw.get(first, width) - set.least;
+      long last = set.flags.length - 1L;
+      long outside = (distance | (last - distance)) >> 63;
+      Raw.putByte(out, set.flags[(int) ((distance & ~outside) | (last & outside))]);
+      return true;
+    }
   }
 
   private record Lookup(Storage storage) implements Scalar {

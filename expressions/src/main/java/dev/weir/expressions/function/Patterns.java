@@ -1,9 +1,8 @@
 package dev.weir.expressions.function;
 
 import dev.weir.errors.ErrorCode;
-import dev.weir.expressions.ColumnRef;
+import dev.weir.expressions.Call;
 import dev.weir.expressions.Expression;
-import dev.weir.expressions.Expressions;
 import dev.weir.expressions.Literal;
 import dev.weir.expressions.kernel.Site;
 import dev.weir.expressions.kernel.Utf8;
@@ -12,20 +11,25 @@ import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
 import dev.weir.vectors.Views;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Pattern;
 
 /** {@code LIKE}, and the plain searches that its simplest patterns become. */
 final class Patterns {
-  private static final Pattern WILDCARD = Pattern.compile("[%_]");
 
   private Patterns() {}
 
   static List<ScalarFunction> functions() {
     return List.of(
-        ScalarFunction.scalar("like", 2, 3, Patterns::like, _ -> Patterns::matchRow),
+        ScalarFunction.scalar(
+            "like",
+            2,
+            3,
+            Patterns::like,
+            call ->
+                call.effect() == Call.Effect.NONE
+                    ? Patterns::matchRow
+                    : Patterns::checkAndMatchRow),
         ScalarFunction.rewrite("ilike", 2, 3, Patterns::likeInAnyCase),
         ScalarFunction.scalar("startswith", 2, 2, Patterns::search, _ -> Patterns::startsWith),
         ScalarFunction.scalar("endswith", 2, 2, Patterns::search, _ -> Patterns::endsWith),
@@ -64,13 +68,7 @@ final class Patterns {
     boolean openEnd = text.length() > 1 && text.endsWith("%");
     String middle = text.substring(openStart ? 1 : 0, text.length() - (openEnd ? 1 : 0));
     if (middle.contains("%") || middle.contains("_")) {
-      Expression whole = arguments.call(DataTypes.BooleanType, value, pattern, escape);
-      String longest =
-          WILDCARD.splitAsStream(middle).max(Comparator.comparingInt(String::length)).orElse("");
-      // A search is many times quicker than the matcher, and rules most values out.
-      return longest.length() < 2 || !(value instanceof ColumnRef)
-          ? whole
-          : Expressions.and(List.of(Functions.call("contains", value, Literal.of(longest)), whole));
+      return arguments.call(DataTypes.BooleanType, value, pattern, escape);
     }
     String search =
         openStart ? (openEnd ? "contains" : "endswith") : (openEnd ? "startswith" : "=");
@@ -96,13 +94,31 @@ final class Patterns {
     return Numbers.putFlag(out, found);
   }
 
-  private static boolean matchRow(Site site, long out, long value, long pattern, long mark) {
-    byte escape = Raw.getByte(Views.data(mark));
+  private static boolean checkAndMatchRow(
+      Site site, long out, long value, long pattern, long mark) {
     long start = Views.data(pattern);
-    long end = start + Views.length(pattern);
-    return isWellFormed(start, end, escape)
-        ? Numbers.putFlag(out, matches(value, start, end, escape))
+    return isWellFormed(start, start + Views.length(pattern), Raw.getByte(Views.data(mark)))
+        ? matchRow(site, out, value, pattern, mark)
         : site.fail(ErrorCode.INVALID_ARGUMENT);
+  }
+
+  private static boolean matchRow(Site site, long out, long value, long pattern, long mark) {
+    long start = Views.data(pattern);
+    return Numbers.putFlag(
+        out, matches(value, start, start + Views.length(pattern), Raw.getByte(Views.data(mark))));
+  }
+
+  /** Returns how many bytes of a pattern come before its next wildcard or escape. */
+  private static int plainRun(long pattern, long patternEnd, byte escape) {
+    long at = pattern;
+    for (byte symbol;
+        at < patternEnd
+            && (symbol = Raw.getByte(at)) != '%'
+            && symbol != '_'
+            && symbol != escape; ) {
+      at++;
+    }
+    return (int) (at - pattern);
   }
 
   /** An escape must come before a wildcard or another escape. */
@@ -125,7 +141,19 @@ final class Patterns {
     long next = pattern;
     long retryPattern = 0;
     long retryAt = 0;
+    int run = 0;
     while (at < end || next < patternEnd) {
+      if (next == retryPattern && run > 0) {
+        // The plain text after a % is searched for, which is many times quicker than trying each
+        // place.
+        retryAt = Utf8.find(at, end, next, run);
+        if (retryAt == 0) {
+          return false;
+        }
+        at = retryAt + run;
+        next += run;
+        continue;
+      }
       if (next < patternEnd) {
         byte symbol = Raw.getByte(next++);
         boolean escaped = symbol == escape;
@@ -135,6 +163,7 @@ final class Patterns {
           }
           retryPattern = next;
           retryAt = at;
+          run = plainRun(next, patternEnd, escape);
           continue;
         }
         if (at == end) {

@@ -15,7 +15,6 @@ import dev.weir.vectors.Vector;
 import dev.weir.vectors.hash.SparkHash;
 import java.util.List;
 import java.util.Random;
-import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
@@ -40,11 +39,16 @@ final class RandomNumbers {
   /** Writes one of version 4. Its call has a seed only so that no two calls are taken for one. */
   private static boolean uuid(Site site, long out, long[] unused) {
     ThreadLocalRandom random = ThreadLocalRandom.current();
-    site.startText()
-        .append(
-            new UUID(
-                (random.nextLong() & ~0xF000L) | 0x4000, random.nextLong() >>> 2 | Long.MIN_VALUE));
-    return site.finishText(out);
+    long high = (random.nextLong() & ~0xF000L) | 0x4000;
+    long low = random.nextLong() >>> 2 | Long.MIN_VALUE;
+    long to = site.startBytes(out, 36);
+    for (int at = 0; at < 16; at++, to += 2) {
+      if (at >= 4 && at <= 10 && at % 2 == 0) {
+        Raw.putByte(to++, (byte) '-');
+      }
+      Encodings.putHex(to, (byte) ((at < 8 ? high : low) >> (56 - 8 * (at % 8))), Encodings.LOWER);
+    }
+    return site.finishBytes(out);
   }
 
   private static ScalarFunction random(String name, ToDoubleFunction<Random> draw) {

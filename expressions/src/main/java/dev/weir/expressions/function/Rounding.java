@@ -98,7 +98,32 @@ final class Rounding {
       return new Floating(mode, width(from));
     }
     int precision = call.type() instanceof DecimalType decimal ? decimal.precision() : 0;
-    return new Exact(mode, width(from), Coercion.asDecimal(from).scale(), precision);
+    int scale = Coercion.asDecimal(from).scale();
+    int digits = digits(call.argument(1));
+    return width(from) <= Long.BYTES
+            && width(call.type()) <= Long.BYTES
+            && digits >= 0
+            && digits < scale
+        ? new Narrow(mode, width(from), Decimals.power(scale - digits), width(call.type()))
+        : new Exact(mode, width(from), scale, precision);
+  }
+
+  /** Drops some decimals of a number that fits a long, by adding what makes a division round it. */
+  private record Narrow(RoundingMode mode, int width, long divisor, int resultWidth)
+      implements Scalar {
+    @Override
+    public boolean apply(Site site, long out, long first, long second, long third) {
+      long value = Raw.get(first, width);
+      long sign = value >> 63;
+      long size = (value ^ sign) - sign;
+      long bias =
+          mode == RoundingMode.HALF_UP
+              ? divisor / 2
+              : mode == RoundingMode.HALF_EVEN
+                  ? divisor / 2 - 1 + (size / divisor & 1)
+                  : (divisor - 1) & (mode == RoundingMode.FLOOR ? sign : ~sign);
+      return Numbers.putExact(out, resultWidth, ((size + bias) / divisor ^ sign) - sign);
+    }
   }
 
   /** As in Spark, NaN gives 0. */

@@ -1,18 +1,30 @@
 package dev.weir.expressions.kernel;
 
 import dev.weir.expressions.Call;
+import dev.weir.expressions.ColumnRef;
+import dev.weir.expressions.Expression;
+import dev.weir.expressions.Literal;
 import dev.weir.memory.Raw;
 import dev.weir.vectors.Batch;
+import dev.weir.vectors.Flags;
 import dev.weir.vectors.SelectedBatch;
 import dev.weir.vectors.Selection;
+import dev.weir.vectors.Storage;
 import dev.weir.vectors.Vector;
+import java.util.Set;
 
 /** AND or OR in three-valued logic. Each operand sees only the rows that are still undecided. */
 public final class ConnectiveEvaluator implements Evaluator {
+  private static final int MOST_DENSE = 4;
+  private static final Set<String> COMPARISONS = Set.of("=", "!=", "<", "<=", ">", ">=");
+
   private final Operands operands;
 
   /** The value that leaves a row undecided: 1 for AND, 0 for OR. */
   private final int neutral;
+
+  /** Whether every operand costs less to compute for all rows than it would to pick some out. */
+  private final boolean dense;
 
   private final Selection undecided;
   private final SelectedBatch narrowed;
@@ -21,13 +33,59 @@ public final class ConnectiveEvaluator implements Evaluator {
   public ConnectiveEvaluator(Call call, Lane lane) {
     operands = new Operands(call.arguments(), lane);
     neutral = call.is("and") ? 1 : 0;
+    dense =
+        operands.size() <= MOST_DENSE
+            && call.arguments().stream().allMatch(ConnectiveEvaluator::isCheap);
     undecided = new Selection(lane.workspace());
     narrowed = new SelectedBatch(lane.workspace());
     result = new Vector(call.type(), lane.workspace());
   }
 
+  private static boolean isCheap(Expression operand) {
+    return operand instanceof Call call
+        && COMPARISONS.contains(call.function())
+        && Storage.of(call.argument(0).type()).width() <= Long.BYTES
+        && call.arguments().stream()
+            .allMatch(side -> side instanceof ColumnRef || side instanceof Literal);
+  }
+
+  /** Combines eight rows at a time, first into whether any operand decides each. */
+  private Vector evaluateAll(Batch input) {
+    int rows = input.size();
+    long out = result.start(rows);
+    long flip = neutral * Utf8.ONES;
+    Raw.zero(out, rows);
+    for (int at = 0; at < operands.size(); at++) {
+      Vector operand = operands.evaluate(at, input);
+      long values = operand.values();
+      long nulls = operand.nulls();
+      for (int row = 0; row < rows; row += 8) {
+        long known = nulls == 0 ? -1 : ~Raw.getLong(nulls + row);
+        Raw.putLong(
+            out + row, Raw.getLong(out + row) | ((Raw.getLong(values + row) ^ flip) & known));
+      }
+      if (nulls != 0) {
+        Flags.or(nulls, result.startNulls(), rows);
+      }
+    }
+    long unknown = result.nulls();
+    for (int row = 0; row < rows; row += 8) {
+      long decided = Raw.getLong(out + row);
+      long open = unknown == 0 ? 0 : Raw.getLong(unknown + row) & ~decided;
+      Raw.putLong(out + row, (decided ^ flip) & ~open);
+      if (unknown != 0) {
+        Raw.putLong(unknown + row, open);
+      }
+    }
+    result.dropClearNulls();
+    return result;
+  }
+
   @Override
   public Vector evaluate(Batch input) {
+    if (dense) {
+      return evaluateAll(input);
+    }
     long out = result.start(input.size());
     undecided.range(0, input.size());
     try (operands) {

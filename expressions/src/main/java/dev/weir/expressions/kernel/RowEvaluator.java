@@ -1,6 +1,7 @@
 package dev.weir.expressions.kernel;
 
 import dev.weir.expressions.Call;
+import dev.weir.memory.Raw;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.Vector;
 
@@ -16,6 +17,9 @@ public final class RowEvaluator implements Evaluator {
   private final Evaluator[] arguments;
   private final Vector[] inputs;
   private final long[] values;
+  private final long[] starts;
+  private final long[] nulls;
+  private final long[] strides;
   private final Vector result;
   private final Site site;
 
@@ -24,6 +28,9 @@ public final class RowEvaluator implements Evaluator {
     arguments = call.arguments().stream().map(lane::compile).toArray(Evaluator[]::new);
     inputs = new Vector[arguments.length];
     values = new long[arguments.length];
+    starts = new long[arguments.length];
+    nulls = new long[arguments.length];
+    strides = new long[arguments.length];
     result = new Vector(call.type(), lane.workspace());
     site = new Site(lane.workspace(), result.heap(), null);
   }
@@ -33,12 +40,22 @@ public final class RowEvaluator implements Evaluator {
     for (int at = 0; at < arguments.length; at++) {
       inputs[at] = arguments[at].evaluate(input);
     }
+    // Addresses are taken only now: a later argument may have flattened an earlier one's vector.
+    for (int at = 0; at < inputs.length; at++) {
+      Vector column = inputs[at];
+      boolean constant = column.encoding() == Vector.Encoding.CONSTANT && !column.isConstantNull();
+      starts[at] = constant ? column.constantValue() : column.values();
+      nulls[at] = constant ? 0 : column.nulls();
+      strides[at] = constant ? 0 : column.width();
+    }
     int rows = input.size();
     long out = result.start(rows);
     for (int row = 0; row < rows; row++) {
       for (int at = 0; at < values.length; at++) {
-        Vector column = inputs[at];
-        values[at] = column.isNull(row) ? 0 : column.values() + (long) row * column.width();
+        values[at] =
+            nulls[at] != 0 && Raw.getByte(nulls[at] + row) != 0
+                ? 0
+                : starts[at] + row * strides[at];
       }
       if (!operation.apply(site, out + (long) row * result.width(), values)) {
         result.setNull(row);

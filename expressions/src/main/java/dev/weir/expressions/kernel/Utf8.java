@@ -123,6 +123,15 @@ public final class Utf8 {
   public static int characters(long data, int length) {
     int count = length;
     long end = data + length;
+    if (length >= 8) {
+      long seen = Raw.getLong(end - 8);
+      for (long at = data; at < end - 8; at += 8) {
+        seen |= Raw.getLong(at);
+      }
+      if ((seen & TOP_BITS) == 0) {
+        return length;
+      }
+    }
     for (long at = data + 1; at < end; at += 8) {
       long word = word(at, end);
       count -= Long.bitCount(word & ~(word << 1) & TOP_BITS);
@@ -151,11 +160,14 @@ public final class Utf8 {
   }
 
   public static boolean same(long left, long right, int length) {
-    for (int at = 0; at < length; at++) {
-      if (Raw.getByte(left + at) != Raw.getByte(right + at)) {
+    if (length < 8) {
+      return Views.load(left, length) == Views.load(right, length);
+    }
+    for (int at = 0; at < length - 8; at += 8) {
+      if (Raw.getLong(left + at) != Raw.getLong(right + at)) {
         return false;
       }
     }
-    return true;
+    return Raw.getLong(left + length - 8) == Raw.getLong(right + length - 8);
   }
 }

@@ -19,18 +19,46 @@ public final class Days {
 
   private static final long ORIGIN = 719_468 + ERAS * ERA_DAYS;
 
+  private static final int MARCH_TO_JANUARY = 306;
+
+  /** Multiplying by this and dropping 32 bits divides the quarter days of a century by 1461. */
+  private static final long BY_1461 = (1L << 32) / 1461 + 1;
+
+  private static final short[] MONTHS_AND_DAYS = new short[512];
+
+  static {
+    for (int day = 0; day < 366; day++) {
+      // Months from March have a length of 30.6 days on average, and the leap day comes last.
+      int fifths = day * 5 + 2;
+      MONTHS_AND_DAYS[day] = (short) ((fifths / 153 + 3) << 5 | (fifths % 153 / 5 + 1));
+    }
+  }
+
   private Days() {}
 
-  /** Returns 32 times the months since the year 0, plus the day of the month. */
-  private static long civil(long days) {
+  /** Returns 512 times the year, counted as if it began on 1 March, plus the days since then. */
+  private static long fromMarch(long days) {
     long quarterDays = 4 * (days + ORIGIN) + 3;
     long century = quarterDays / ERA_DAYS;
     int inCentury = (int) (quarterDays - century * ERA_DAYS) | 3;
-    int year = inCentury / 1461;
-    // Months from March have a length of 30.6 days on average, and the leap day comes last.
-    int fifths = (inCentury - year * 1461) / 4 * 5 + 2;
-    long months = ((century - 4 * ERAS) * 100 + year) * 12 + fifths / 153 + 2;
-    return months << 5 | (fifths % 153 / 5 + 1);
+    int year = (int) ((inCentury * BY_1461) >>> 32);
+    return ((century - 4 * ERAS) * 100 + year) << 9 | (inCentury - year * 1461) >> 2;
+  }
+
+  /** Returns 1 for January and February, which end such a year, and else 0. */
+  private static int isEarly(long fromMarch) {
+    return (MARCH_TO_JANUARY - 1 - ((int) fromMarch & 511)) >>> 31;
+  }
+
+  /** Returns 32 times the month, from 3 for March to 14, plus the day of the month. */
+  private static int monthAndDay(long fromMarch) {
+    return MONTHS_AND_DAYS[(int) fromMarch & 511];
+  }
+
+  /** Returns 32 times the months since the year 0, plus the day of the month. */
+  private static long civil(long days) {
+    long fromMarch = fromMarch(days);
+    return ((fromMarch >> 9) * 12 - 1) * 32 + monthAndDay(fromMarch);
   }
 
   /** Returns the whole months since the start of the year 0. */
@@ -39,11 +67,13 @@ public final class Days {
   }
 
   public static long year(long days) {
-    return Math.floorDiv(months(days), 12);
+    long fromMarch = fromMarch(days);
+    return (fromMarch >> 9) + isEarly(fromMarch);
   }
 
   public static int month(long days) {
-    return Math.floorMod(months(days), 12) + 1;
+    long fromMarch = fromMarch(days);
+    return (monthAndDay(fromMarch) >> 5) - 12 * isEarly(fromMarch);
   }
 
   public static int quarter(long days) {
@@ -51,11 +81,14 @@ public final class Days {
   }
 
   public static int dayOfMonth(long days) {
-    return (int) civil(days) & 31;
+    return monthAndDay(fromMarch(days)) & 31;
   }
 
   public static long dayOfYear(long days) {
-    return days - firstOf(year(days) * 12) + 1;
+    long fromMarch = fromMarch(days);
+    long year = fromMarch >> 9;
+    long leap = ((year & (year % 25 == 0 ? 15 : 3)) - 1) >>> 63;
+    return (fromMarch & 511) + 60 + leap - isEarly(fromMarch) * (365 + leap);
   }
 
   /** Returns 0 for Monday and 6 for Sunday. */

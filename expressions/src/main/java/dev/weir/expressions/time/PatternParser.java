@@ -6,6 +6,7 @@ import dev.weir.expressions.SqlText;
 import dev.weir.expressions.decimal.Decimals;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Reads times in one pattern, for one thread. What the pattern lacks is as in 1970-01-01 00:00. */
@@ -15,7 +16,14 @@ public final class PatternParser {
   private static final int ABSENT = Integer.MIN_VALUE;
   private static final String LETTERS = "yMdDEHKamsSX";
 
+  /** By a letter, its place among those. */
+  private static final int[] PLACES = IntStream.range(0, 128).map(LETTERS::indexOf).toArray();
+
   private final TimePattern.Part[] parts;
+
+  /** For each part, how many digits the fields that follow it at once need. */
+  private final int[] reserved;
+
   private final int[] fields = new int[LETTERS.length()];
   private CharSequence text = "";
   private int at;
@@ -26,6 +34,15 @@ public final class PatternParser {
       throw new WeirException(
           ErrorCode.INVALID_ARGUMENT,
           "E and Q can only be written, so '" + SqlText.shorten(pattern) + "' cannot be read.");
+    }
+    reserved = new int[parts.length];
+    for (int part = parts.length - 1; part > 0; part--) {
+      int count = parts[part].count();
+      boolean digits =
+          "yMdDHhKkmsS".indexOf(parts[part].letter()) >= 0
+              && count > 0
+              && (parts[part].letter() != 'M' || count <= 2);
+      reserved[part - 1] = digits ? reserved[part] + count : 0;
     }
   }
 
@@ -68,14 +85,14 @@ public final class PatternParser {
   }
 
   private int get(char letter, int otherwise) {
-    int value = fields[LETTERS.indexOf(letter)];
+    int value = fields[PLACES[letter]];
     return value == ABSENT ? otherwise : value;
   }
 
   /** Keeps a value, unless it is out of range or the field already has another. */
   private boolean set(char letter, int value, int least, int most) {
     boolean valid = value >= least && value <= most && get(letter, value) == value;
-    fields[LETTERS.indexOf(letter)] = value;
+    fields[PLACES[letter]] = value;
     return valid;
   }
 
@@ -120,21 +137,14 @@ public final class PatternParser {
 
   /** Returns how many digits a field may take, leaving some for the fields that follow at once. */
   private int room(int part, int most) {
+    if (reserved[part] == 0) {
+      return most;
+    }
     int run = 0;
     while (at + run < text.length() && isDigit(text.charAt(at + run))) {
       run++;
     }
-    for (int next = part + 1;
-        next < parts.length
-            && "yMdDHhKkmsS".indexOf(parts[next].letter()) >= 0
-            && parts[next].count() > 0;
-        next++) {
-      if (parts[next].letter() == 'M' && parts[next].count() > 2) {
-        break;
-      }
-      run -= parts[next].count();
-    }
-    return Math.min(run, most);
+    return Math.min(run - reserved[part], most);
   }
 
   private boolean fraction(int count) {
@@ -193,7 +203,8 @@ public final class PatternParser {
   private boolean skip(char expected) {
     boolean found =
         at < text.length()
-            && Character.toLowerCase(text.charAt(at)) == Character.toLowerCase(expected);
+            && (text.charAt(at) == expected
+                || Character.toLowerCase(text.charAt(at)) == Character.toLowerCase(expected));
     at += found ? 1 : 0;
     return found;
   }

@@ -118,6 +118,10 @@ public final class TimePattern {
   }
 
   private static void padded(long value, int digits, StringBuilder out) {
+    if (digits == 2 && value < 100) {
+      out.append((char) ('0' + value / 10)).append((char) ('0' + value % 10));
+      return;
+    }
     for (int place = digits - 1; place > 0 && value < Decimals.power(place); place--) {
       out.append('0');
     }

@@ -43,6 +43,16 @@ record ExtremeAccumulator(Kept best, @Nullable Kept carried) implements Accumula
       return flags != 0 && Raw.getByte(flags + position * flagStride) == absent;
     }
 
+    Candidates from(int position) {
+      return new Candidates(
+          kept,
+          values + position * stride,
+          stride,
+          flags == 0 ? 0 : flags + position * flagStride,
+          flagStride,
+          absent);
+    }
+
     /** Makes one of them the value that a group's row keeps. */
     void keep(int position, long row, ByteHeap heap) {
       if (isNull(position)) {
@@ -60,6 +70,9 @@ record ExtremeAccumulator(Kept best, @Nullable Kept carried) implements Accumula
         Candidates candidates, @Nullable Candidates carried, int count, long groups, States states);
 
     void keep(long value, long best, long seen, ByteHeap heap);
+
+    /** Returns the position of the first of a column's best values, or -1 if all are null. */
+    int find(long values, long nulls, int count);
   }
 
   private static final KernelTemplate<Shape, Loop> TEMPLATE =
@@ -69,6 +82,16 @@ record ExtremeAccumulator(Kept best, @Nullable Kept carried) implements Accumula
   public void update(Batch input, long groups, States states) {
     Candidates others = carried == null ? null : carried.of(input);
     best.loop().fold(best.of(input), others, input.size(), groups, states);
+  }
+
+  @Override
+  public void updateOne(Batch input, long groups, States states) {
+    Candidates all = best.of(input);
+    int found = best.loop().find(all.values(), all.flags(), input.size());
+    if (found >= 0) {
+      Candidates others = carried == null ? null : carried.of(input).from(found);
+      best.loop().fold(all.from(found), others, 1, groups, states);
+    }
   }
 
   @Override

@@ -38,6 +38,41 @@ final class ExtremeKernel implements ExtremeAccumulator.Loop {
     }
   }
 
+  @Override
+  public int find(long values, long nulls, int count) {
+    int found = 0;
+    while (found < count && nulls != 0 && Raw.getByte(nulls + found) != 0) {
+      found++;
+    }
+    if (found == count) {
+      return -1;
+    }
+    long best = values + (long) found * WIDTH;
+    long bestKey = key(best);
+    for (int row = found + 1; row < count; row++) {
+      long value = values + (long) row * WIDTH;
+      long key = key(value);
+      boolean better =
+          WIDTH > 8
+              ? (SHAPE.greatest() ? isLess(best, value) : isLess(value, best))
+              : (SHAPE.greatest() ? key > bestKey : key < bestKey);
+      if (better && (nulls == 0 || Raw.getByte(nulls + row) == 0)) {
+        best = value;
+        bestKey = key;
+      }
+    }
+    return (int) ((best - values) / WIDTH);
+  }
+
+  /** Returns a long that orders as a value of up to 8 bytes does. */
+  private static long key(long value) {
+    if (INPUT == Storage.FLOAT64 || INPUT == Storage.FLOAT32) {
+      long bits = Double.doubleToLongBits(WIDTH == 8 ? Raw.getDouble(value) : Raw.getFloat(value));
+      return bits ^ (bits >> 63 >>> 1);
+    }
+    return WIDTH > 8 ? 0 : Raw.get(value, WIDTH);
+  }
+
   @SuppressWarnings("IfChainToSwitch") // The JIT folds these tests, but not a switch on an enum.
   private static boolean isLess(long left, long right) {
     if (INPUT == Storage.VIEW) {
@@ -46,12 +81,8 @@ final class ExtremeKernel implements ExtremeAccumulator.Loop {
       int high = Long.compare(Raw.getLong(left + 8), Raw.getLong(right + 8));
       return high < 0
           || (high == 0 && Long.compareUnsigned(Raw.getLong(left), Raw.getLong(right)) < 0);
-    } else if (INPUT == Storage.FLOAT64) {
-      return Double.compare(Raw.getDouble(left), Raw.getDouble(right)) < 0;
-    } else if (INPUT == Storage.FLOAT32) {
-      return Float.compare(Raw.getFloat(left), Raw.getFloat(right)) < 0;
     }
-    return Raw.get(left, WIDTH) < Raw.get(right, WIDTH);
+    return key(left) < key(right);
   }
 
   @Override
