@@ -29,6 +29,7 @@ public final class Main {
           jmh(
               TpchBenchmark.class,
               Stream.concat(Stream.of("explain=true", "rounds=100"), rest.stream()).toList());
+      case "files" -> jmh(FilesBenchmark.class, rest);
       case "collections" -> jmh(CollectionsBenchmark.class, rest);
       case "shuffle" -> jmh(ShuffleBenchmark.class, rest);
       case "spill" -> jmh(SpillBenchmark.class, rest);
@@ -36,7 +37,7 @@ public final class Main {
       case "cancel" -> CancelLatency.run();
       default -> {
         System.err.println(
-            "Suites: operators, tpch, planning, analytics, functions, collections, shuffle, spill, limits, cancel.");
+            "Suites: operators, tpch, planning, analytics, functions, files, collections, shuffle, spill, limits, cancel.");
         System.exit(2);
       }
     }
