@@ -1,26 +1,23 @@
 package dev.weir.bench;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.testing.Tpch;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
-import dev.weir.testing.Tpch;
-import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.State;
-import org.openjdk.jmh.annotations.TearDown;
-import java.util.concurrent.Callable;
 import org.openjdk.jmh.infra.BenchmarkParams;
 
 /**
@@ -29,19 +26,50 @@ import org.openjdk.jmh.infra.BenchmarkParams;
  */
 @State(Scope.Benchmark)
 public class FilesBenchmark {
-  private static final List<String> NUMBERS = List.of("l_orderkey", "l_quantity", "l_extendedprice", "l_shipdate");
+  private static final List<String> NUMBERS =
+      List.of("l_orderkey", "l_quantity", "l_extendedprice", "l_shipdate");
   private static final List<String> STRINGS = List.of("l_shipmode", "l_comment");
   private static final List<String> ALL =
-      List.of("l_orderkey", "l_partkey", "l_suppkey", "l_linenumber", "l_quantity", "l_extendedprice", "l_discount", "l_tax",
-          "l_returnflag", "l_linestatus", "l_shipdate", "l_commitdate", "l_receiptdate", "l_shipinstruct", "l_shipmode", "l_comment");
-  private static final Map<String, List<String>> SCANS = Map.of("scan-numbers", NUMBERS, "scan-strings", STRINGS, "scan-all", ALL);
+      List.of(
+          "l_orderkey",
+          "l_partkey",
+          "l_suppkey",
+          "l_linenumber",
+          "l_quantity",
+          "l_extendedprice",
+          "l_discount",
+          "l_tax",
+          "l_returnflag",
+          "l_linestatus",
+          "l_shipdate",
+          "l_commitdate",
+          "l_receiptdate",
+          "l_shipinstruct",
+          "l_shipmode",
+          "l_comment");
+  private static final Map<String, List<String>> SCANS =
+      Map.of("scan-numbers", NUMBERS, "scan-strings", STRINGS, "scan-all", ALL);
 
   /** Text has no decimals: both engines infer doubles, whose sum depends on its order. */
-  private static final String CHECK = "SELECT count(*), sum(l_partkey), max(l_shipdate), sum(bit_length(l_comment)) FROM ";
+  private static final String CHECK =
+      "SELECT count(*), sum(l_partkey), max(l_shipdate), sum(bit_length(l_comment)) FROM ";
 
   private static final int SMALL_FILES = 30_000;
 
-  @Param({"scan-numbers", "scan-strings", "scan-all", "scan-filtered", "write-parquet", "write-sorted", "write-folders", "write-csv", "load-csv", "load-json", "small-parquet", "small-csv"})
+  @Param({
+    "scan-numbers",
+    "scan-strings",
+    "scan-all",
+    "scan-filtered",
+    "write-parquet",
+    "write-sorted",
+    "write-folders",
+    "write-csv",
+    "load-csv",
+    "load-json",
+    "small-parquet",
+    "small-csv"
+  })
   public String job;
 
   @Param("1")
@@ -52,7 +80,7 @@ public class FilesBenchmark {
   public String subject;
 
   private Path folder;
-  private Callable<String> work;
+  private @Nullable Callable<String> work;
 
   @Setup
   public void prepare(BenchmarkParams params) throws Exception {
@@ -60,9 +88,13 @@ public class FilesBenchmark {
     Tpch.write(folder, scale);
     Path lineitem = Tpch.file(folder, "lineitem");
     if (!subject.equals("hardwood")) {
-      work = inSql(LoadedPeers.get(subject, 0, "files " + scale, peer -> peer.table("lineitem", lineitem, true)), lineitem);
+      work =
+          inSql(
+              LoadedPeers.get(
+                  subject, 0, "files " + scale, peer -> peer.table("lineitem", lineitem, true)),
+              lineitem);
     } else if (SCANS.containsKey(job)) {
-      work = () -> HardwoodScan.answer(lineitem, SCANS.get(job));
+      work = () -> HardwoodScan.answer(lineitem, requireNonNull(SCANS.get(job)));
     } else {
       Ratios.didNotFinish(params);
       return;
@@ -77,17 +109,24 @@ public class FilesBenchmark {
     String format = job.endsWith("csv") ? "csv" : job.endsWith("json") ? "json" : "parquet";
     String sql =
         switch (job) {
-          case "scan-numbers", "scan-strings", "scan-all" -> totals(SCANS.get(job)) + from(format, lineitem);
-          case "scan-filtered" -> totals(ALL) + from(format, lineitem) + " WHERE l_suppkey % 100 = 7";
-          case "load-csv", "load-json" -> "CREATE OR REPLACE TABLE loaded AS SELECT * FROM " + from(format, copied("lineitem." + format, "lineitem", format));
-          case "small-parquet", "small-csv" -> CHECK + from(format, smallFiles(format).resolve("*." + format));
+          case "scan-numbers", "scan-strings", "scan-all" ->
+              totals(requireNonNull(SCANS.get(job))) + from(format, lineitem);
+          case "scan-filtered" ->
+              totals(ALL) + from(format, lineitem) + " WHERE l_suppkey % 100 = 7";
+          case "load-csv", "load-json" ->
+              "CREATE OR REPLACE TABLE loaded AS SELECT * FROM "
+                  + from(format, copied("lineitem." + format, "lineitem", format));
+          case "small-parquet", "small-csv" ->
+              CHECK + from(format, smallFiles(format).resolve("*." + format));
           default -> write(format);
         };
     return () -> peer.answer(sql);
   }
 
   private static String totals(List<String> columns) {
-    return columns.stream().map(column -> HardwoodScan.Total.of(column).sql.formatted(column)).collect(Collectors.joining(", ", "SELECT ", " FROM "));
+    return columns.stream()
+        .map(column -> HardwoodScan.Total.of(column).sql.formatted(column))
+        .collect(Collectors.joining(", ", "SELECT ", " FROM "));
   }
 
   private boolean isWeir() {
@@ -104,12 +143,20 @@ public class FilesBenchmark {
 
   /** DuckDB may write its rows in any order, as Weir does, unless the query gives one. */
   private String write(String format) {
-    String query = "SELECT * FROM lineitem" + (job.equals("write-sorted") ? " ORDER BY l_shipdate" : "");
+    String query =
+        "SELECT * FROM lineitem" + (job.equals("write-sorted") ? " ORDER BY l_shipdate" : "");
     boolean folders = job.equals("write-folders");
     return isWeir()
-        ? "INSERT OVERWRITE DIRECTORY %s USING %s %s %s".formatted(Tpch.quote(output()), format, folders ? "PARTITIONED BY (l_shipmode)" : "", query)
+        ? "INSERT OVERWRITE DIRECTORY %s USING %s %s %s"
+            .formatted(
+                Tpch.quote(output()), format, folders ? "PARTITIONED BY (l_shipmode)" : "", query)
         : "SET preserve_insertion_order = %s; COPY (%s) TO %s (FORMAT %s%s); RESET preserve_insertion_order"
-            .formatted(job.equals("write-sorted"), query, Tpch.quote(output()), format, folders ? ", PARTITION_BY (l_shipmode), OVERWRITE" : "");
+            .formatted(
+                job.equals("write-sorted"),
+                query,
+                Tpch.quote(output()),
+                format,
+                folders ? ", PARTITION_BY (l_shipmode), OVERWRITE" : "");
   }
 
   /** Returns a file or folder, which DuckDB writes if it is not there yet. */
@@ -131,8 +178,10 @@ public class FilesBenchmark {
     Path flat = folder.resolve("small-" + format);
     if (!Files.exists(flat)) {
       Path nested =
-          copied("nested-" + format,
-              "(SELECT *, (row_number() OVER () - 1) // 20 AS part FROM lineitem LIMIT %d)".formatted(20 * SMALL_FILES),
+          copied(
+              "nested-" + format,
+              "(SELECT *, (row_number() OVER () - 1) // 20 AS part FROM lineitem LIMIT %d)"
+                  .formatted(20 * SMALL_FILES),
               format + ", PARTITION_BY (part)");
       try (Stream<Path> paths = Files.walk(nested)) {
         List<Path> all = paths.toList().reversed();
@@ -155,7 +204,9 @@ public class FilesBenchmark {
       return "";
     }
     String answer = work.call();
-    return job.startsWith("write") || job.startsWith("load") ? answer : Answers.check(job + scale, answer);
+    return job.startsWith("write") || job.startsWith("load")
+        ? answer
+        : Answers.check(job + scale, answer);
   }
 
   /** Checks what was loaded or written, which is no part of the time. */
@@ -167,8 +218,10 @@ public class FilesBenchmark {
     Peer peer = LoadedPeers.get(subject, 0, "files " + scale, _ -> {});
     String format = job.endsWith("csv") ? "csv" : "parquet";
     Path files = job.equals("write-folders") ? output().resolve("*/*") : output();
-    String written = isWeir() ? from(format, output()) : "read_%s(%s)".formatted(format, Tpch.quote(files));
-    Answers.check("lineitem " + scale, peer.answer(CHECK + (job.startsWith("load") ? "loaded" : written)));
+    String written =
+        isWeir() ? from(format, output()) : "read_%s(%s)".formatted(format, Tpch.quote(files));
+    Answers.check(
+        "lineitem " + scale, peer.answer(CHECK + (job.startsWith("load") ? "loaded" : written)));
     peer.answer("DROP TABLE IF EXISTS loaded");
   }
 }

@@ -1,16 +1,14 @@
 package dev.weir.bench;
 
-import java.io.IOException;
-import java.nio.file.Path;
-import java.util.List;
 import dev.hardwood.HardwoodContext;
-import dev.hardwood.InputFile;
-import dev.hardwood.reader.ColumnReader;
 import dev.hardwood.reader.ColumnReaders;
 import dev.hardwood.reader.ParquetFileReader;
 import dev.hardwood.schema.ColumnProjection;
+import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.file.Path;
 import java.time.LocalDate;
+import java.util.List;
 
 /** Totals of {@code lineitem}'s columns, read through Hardwood's batch interface. */
 final class HardwoodScan {
@@ -45,11 +43,14 @@ final class HardwoodScan {
   /** Returns the totals as {@link Peer#answer} would. */
   static String answer(Path file, List<String> columns) throws IOException {
     long[] totals = new long[columns.size()];
-    try (ParquetFileReader parquet = ParquetFileReader.open(InputFile.of(file), CONTEXT);
-        ColumnReaders readers = parquet.columnReaders(ColumnProjection.columns(columns.toArray(String[]::new)))) {
+    try (ParquetFileReader parquet =
+            ParquetFileReader.open(dev.hardwood.InputFile.of(file), CONTEXT);
+        ColumnReaders readers =
+            parquet.columnReaders(ColumnProjection.columns(columns.toArray(String[]::new)))) {
       while (readers.nextBatch()) {
         for (int at = 0; at < totals.length; at++) {
-          totals[at] = add(totals[at], Total.of(columns.get(at)), readers.getColumnReader(columns.get(at)));
+          totals[at] =
+              add(totals[at], Total.of(columns.get(at)), readers.getColumnReader(columns.get(at)));
         }
       }
     }
@@ -66,7 +67,7 @@ final class HardwoodScan {
     return text.toString();
   }
 
-  private static long add(long total, Total kind, ColumnReader batch) {
+  private static long add(long total, Total kind, dev.hardwood.reader.ColumnReader batch) {
     int count = batch.getValueCount();
     return switch (kind) {
       case LONGS, CENTS -> total + sum(batch.getLongs(), count);

@@ -7,12 +7,14 @@ import dev.weir.expressions.Expressions;
 import dev.weir.expressions.Literal;
 import dev.weir.expressions.eval.Condition;
 import dev.weir.expressions.eval.EvaluationContext;
+import dev.weir.expressions.table.ColumnStatistics;
 import dev.weir.expressions.table.Table;
 import dev.weir.types.DataType;
 import dev.weir.types.StructType;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.BatchReader;
 import dev.weir.vectors.BatchSource;
+import dev.weir.vectors.Selection;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.VectorBatch;
 import dev.weir.vectors.Workspace;
@@ -87,6 +89,13 @@ public final class PartitionedTable implements Table {
   @Override
   public long estimatedRows() {
     return files.estimatedRows();
+  }
+
+  @Override
+  public ColumnStatistics statistics(int column) {
+    return column < stored.size()
+        ? files.statistics(stored.get(column))
+        : partitions.statistics(column - stored.size());
   }
 
   @Override
@@ -183,6 +192,7 @@ public final class PartitionedTable implements Table {
     private final class Reader implements BatchReader, Batch {
       private final FileScan.Reader rows;
       private final VectorBatch keys;
+      private List<String> shown = List.of();
 
       Reader(FileScan.Reader rows, VectorBatch keys) {
         this.rows = rows;
@@ -194,7 +204,16 @@ public final class PartitionedTable implements Table {
         if (!rows.next()) {
           return false;
         }
-        fill(keys, rows.input().folders(), size());
+        // Parsing the folders' names again for each batch would cost as much as reading it.
+        if (rows.input().folders().equals(shown)) {
+          for (int key = 0; key < keys.columnCount(); key++) {
+            keys.column(key).resizeConstant(size());
+          }
+          keys.resize(size());
+        } else {
+          shown = rows.input().folders();
+          fill(keys, shown, size());
+        }
         return true;
       }
 
@@ -226,6 +245,11 @@ public final class PartitionedTable implements Table {
       @Override
       public Vector column(int column) {
         return (isKey(column) ? keys : rows.batch()).column(places[column]);
+      }
+
+      @Override
+      public void gather(int column, Selection wanted, Vector into) {
+        (isKey(column) ? keys : rows.batch()).gather(places[column], wanted, into);
       }
 
       @Override

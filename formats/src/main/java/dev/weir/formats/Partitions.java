@@ -2,6 +2,7 @@ package dev.weir.formats;
 
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
+import dev.weir.expressions.table.ColumnStatistics;
 import dev.weir.expressions.text.TextFormatter;
 import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
@@ -17,6 +18,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -36,6 +39,8 @@ final class Partitions {
 
   final StructType schema;
   private final List<Function<String, Object>> parsers = new ArrayList<>();
+
+  private final List<Integer> distinct = new ArrayList<>();
 
   Partitions(List<InputFile> files) {
     List<String> keys = keys(files.getFirst());
@@ -67,6 +72,7 @@ final class Partitions {
               .orElse(TYPES.getLast());
       fields.add(new StructField(key, type.getKey(), true));
       parsers.add(type.getValue());
+      distinct.add(texts.size());
     }
     schema = new StructType(fields);
   }
@@ -85,6 +91,14 @@ final class Partitions {
     } catch (NumberFormatException | DateTimeException | ArithmeticException _) {
       return false;
     }
+  }
+
+  ColumnStatistics statistics(int key) {
+    return new ColumnStatistics(
+        OptionalLong.of(distinct.get(key)),
+        OptionalLong.empty(),
+        OptionalDouble.empty(),
+        OptionalDouble.empty());
   }
 
   boolean has(String column) {

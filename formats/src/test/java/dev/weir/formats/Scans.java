@@ -124,7 +124,7 @@ public final class Scans implements AutoCloseable {
     assertThat(stringBytes).isLessThanOrEqualTo(Workspace.BATCH_STRING_BYTES);
   }
 
-  private static Object value(Vector vector, int row) {
+  public static Object value(Vector vector, int row) {
     for (int at = 0; vector.isNull(row) && at < vector.width(); at++) {
       if (Raw.getByte(vector.values() + (long) row * vector.width() + at) != 0) {
         throw new AssertionError("The value under a null is not zero.");

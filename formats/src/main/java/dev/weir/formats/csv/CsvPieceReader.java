@@ -14,7 +14,11 @@ import dev.weir.vectors.Workspace;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One lane's reader of pieces of CSV. Fields of columns that the scan lacks are not parsed. */
+/**
+ * One lane's reader of pieces of CSV. Fields of columns that the scan lacks are not parsed. It
+ * reads a piece as {@link RegularRecords} for as long as it can, and the rest with the general
+ * parser.
+ */
 final class CsvPieceReader implements PieceReader<CsvPiece>, RowReader.Cells {
   /** A column that the scan wants. */
   private record Target(CsvColumn column, Vector vector, boolean text) {}
@@ -30,11 +34,22 @@ final class CsvPieceReader implements PieceReader<CsvPiece>, RowReader.Cells {
   private final @Nullable Target[] targets;
 
   private final List<Integer> scanned;
+  private final RegularRecords regular;
+  private final RegularCells regularCells;
+  private final boolean triesRegular;
+
+  /** The piece, while its records are regular. */
+  private @Nullable CsvPiece regularPiece;
+
+  /** The records read so far as regular ones, which the general parser has to pass. */
+  private long regularRecords;
+
   private @Nullable RowReader rows;
   private int row;
   private long stringBytes;
 
-  CsvPieceReader(CsvTable table, List<Integer> scanned, Workspace workspace) {
+  CsvPieceReader(CsvTable table, List<Integer> scanned, boolean triesRegular, Workspace workspace) {
+    this.triesRegular = triesRegular;
     this.workspace = workspace;
     this.scanned = scanned;
     batch = new VectorBatch(table.schemaOf(scanned), workspace);
@@ -42,6 +57,8 @@ final class CsvPieceReader implements PieceReader<CsvPiece>, RowReader.Cells {
 
     skipsEmptyRows = table.skipsEmptyRows;
     emptyQuotesAreNull = table.emptyQuotesAreNull;
+    regular = new RegularRecords(workspace, skipsEmptyRows);
+    regularCells = new RegularCells(regular, parser, table, workspace);
     targets = new Target[table.columns.size()];
     for (int index = 0; index < scanned.size(); index++) {
       CsvColumn column = table.columns.get(scanned.get(index));
@@ -53,15 +70,46 @@ final class CsvPieceReader implements PieceReader<CsvPiece>, RowReader.Cells {
   @Override
   public void start(CsvPiece piece) {
     close();
-    rows = new RowReader(piece, this);
+    regularRecords = 0;
+    if (triesRegular && RegularRecords.canRead(piece.file())) {
+      regular.start(piece);
+      regularPiece = piece;
+    } else {
+      rows = new RowReader(piece, this);
+    }
+  }
+
+  /** Returns false at the end of the piece, or having handed it to the general parser. */
+  private boolean nextRegular(CsvPiece piece) {
+    int count = regular.next();
+    for (int field = 0; field < regular.fields() && count > 0; field++) {
+      Target target = targets[piece.file().columns().get(field)];
+      if (target != null && !regularCells.fill(field, count, target.column, target.vector)) {
+        count = RegularRecords.IRREGULAR;
+      }
+    }
+    if (count <= 0) {
+      close();
+      rows = count == 0 ? null : new RowReader(piece, this);
+      return false;
+    }
+    row = count;
+    regularRecords += count;
+    finishBatch();
+    return true;
   }
 
   @Override
   public boolean next() {
-    if (rows == null) {
+    if (regularPiece != null && nextRegular(regularPiece)) {
+      return true;
+    } else if (rows == null) {
       return false;
     }
-    int capacity = workspace.batchRows();
+    int passed = (int) Math.min(regularRecords, workspace.batchRows());
+    rows.skip(passed);
+    regularRecords -= passed;
+    int capacity = regularRecords > 0 ? 0 : workspace.batchRows();
     for (int index = 0; index < batch.columnCount(); index++) {
       batch.column(index).start(capacity);
     }
@@ -155,7 +203,9 @@ final class CsvPieceReader implements PieceReader<CsvPiece>, RowReader.Cells {
 
   @Override
   public void close() {
-    try (RowReader _ = rows) {
+    try (regular;
+        RowReader _ = rows) {
+      regularPiece = null;
       rows = null;
     }
   }

@@ -28,16 +28,8 @@ final class CsvSplitter implements Iterator<CsvPiece> {
     this.pieceBytes = pieceBytes;
   }
 
-  /** Returns whether a file's records can be told apart by its quotes and line ends alone. */
   static boolean canSplit(CsvFile file) {
-    Dialect dialect = file.layout().dialect();
-    CsvOptions options = dialect.options();
-    return file.encoded().showsAscii()
-        && dialect.separator().matches("\\p{ASCII}")
-        && !dialect.padded()
-        && (options.quote < 0x80 || options.quote == CsvOptions.NONE)
-        && options.escape == CsvOptions.NONE
-        && options.comment == CsvOptions.NONE;
+    return !file.encoded().gzip() && RecordStarts.canFollow(file);
   }
 
   @Override
@@ -68,29 +60,25 @@ final class CsvSplitter implements Iterator<CsvPiece> {
     private final CsvPiece piece;
     private final byte[] block = new byte[32 * 1024];
     private final int quote;
-    private final int separator;
-    private boolean quoted;
-    private boolean mayOpen = true;
-    private boolean afterLineEnd = true;
+    private final RecordStarts records;
 
     Walk(OpenFile file, CsvPiece piece) {
       this.file = file;
       this.piece = piece;
       quote = piece.file().layout().dialect().options().quote;
-      separator = piece.file().layout().dialect().separator().charAt(0);
+      records = new RecordStarts(piece);
     }
 
     /** Returns the start of the first record at or after a position, and below the header. */
     long findCut(long least) {
-      boolean first = piece.start() == piece.file().encoded().start();
-      int recordsBefore = first ? piece.file().layout().recordsBefore() : 0;
+
       for (long start = piece.start(); start < piece.end(); start += block.length) {
         int size = (int) Math.min(block.length, piece.end() - start);
         file.read(start, ByteBuffer.wrap(block, 0, size));
         int hurry = Math.clamp(least - start, 0, size);
         for (int at = 0; at < size; at++) {
-          at = recordsBefore <= 0 ? skipToQuote(at, hurry) : at;
-          if (step(block[at]) && recordsBefore-- <= 0 && start + at >= least) {
+          at = records.isPastTitles() ? skipToQuote(at, hurry) : at;
+          if (records.step(block[at]) && start + at >= least) {
             return start + at;
           }
         }
@@ -112,21 +100,6 @@ final class CsvSplitter implements Iterator<CsvPiece> {
         }
       }
       return Math.max(from, at - 1);
-    }
-
-    /** Returns whether a record starts at this byte. A quote opens only at the start of a field. */
-    private boolean step(int next) {
-      boolean lineEnd = !quoted && (next == '\n' || next == '\r');
-      boolean starts = afterLineEnd && !lineEnd;
-      afterLineEnd = lineEnd;
-      if (next == quote && (quoted || mayOpen)) {
-        quoted = !quoted;
-        // A doubled quote closes and opens again.
-        mayOpen = true;
-      } else {
-        mayOpen = lineEnd || next == separator;
-      }
-      return starts;
     }
   }
 }

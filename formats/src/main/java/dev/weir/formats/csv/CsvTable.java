@@ -4,18 +4,22 @@ import dev.weir.core.Sizes;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.Expression;
+import dev.weir.expressions.table.ColumnStatistics;
 import dev.weir.formats.FileScan;
 import dev.weir.formats.FileTable;
+import dev.weir.formats.Gzip;
 import dev.weir.formats.InputFile;
 import dev.weir.formats.OpenContext;
 import dev.weir.memory.Reservation;
 import dev.weir.types.DataTypes;
 import dev.weir.types.StructType;
 import dev.weir.vectors.BatchSource;
+import dev.weir.vectors.Storage;
 import dev.weir.vectors.Workspace;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** CSV files, whose layout and types are found when the table is opened. */
@@ -24,9 +28,6 @@ public final class CsvTable implements FileTable {
 
   /** Enough to estimate the number of rows, when there are no types to infer. */
   private static final long GLANCE_BYTES = 64 * Sizes.KIB;
-
-  /** About how many times larger text is than its gzip file. */
-  private static final int GZIP_RATIO = 4;
 
   final CsvOptions options;
   final List<CsvColumn> columns;
@@ -37,6 +38,7 @@ public final class CsvTable implements FileTable {
   private final List<CsvFile> files;
   private final StructType schema;
   private final long rows;
+  private final double[] lengths;
 
   private CsvTable(
       String name, CsvOptions options, @Nullable StructType given, CsvFiles found, Survey survey) {
@@ -64,7 +66,8 @@ public final class CsvTable implements FileTable {
                 && files.stream().allMatch(CsvFile::isSheet)
                 && survey.hasFullColumn(columns.size()));
     emptyQuotesAreNull = options.nullValue.isEmpty() && survey.quotesEverything();
-    rows = survey.estimateRows(files.stream().mapToLong(CsvTable::textBytes).sum());
+    rows = survey.estimateRows(textBytes(files));
+    lengths = IntStream.range(0, columns.size()).mapToDouble(survey::averageLength).toArray();
   }
 
   /**
@@ -111,8 +114,29 @@ public final class CsvTable implements FileTable {
     return width;
   }
 
-  private static long textBytes(CsvFile file) {
-    return file.input().size() * (file.encoded().gzip() ? GZIP_RATIO : 1);
+  private static long textBytes(List<CsvFile> files) {
+    double ratio =
+        files.stream()
+            .filter(file -> file.encoded().gzip())
+            .findFirst()
+            .map(file -> Gzip.ratio(file.input()))
+            .orElse(1.0);
+    return (long)
+        files.stream()
+            .mapToDouble(file -> (double) file.input().size() * (file.encoded().gzip() ? ratio : 1))
+            .sum();
+  }
+
+  @Override
+  public ColumnStatistics statistics(int column) {
+    return Storage.of(schema.field(column).dataType()) == Storage.VIEW
+        ? ColumnStatistics.ofLength(lengths[column])
+        : ColumnStatistics.UNKNOWN;
+  }
+
+  @Override
+  public long readerBytes(List<Integer> scanned) {
+    return RegularRecords.MEMORY;
   }
 
   @Override
@@ -138,14 +162,23 @@ public final class CsvTable implements FileTable {
   public FileScan<?> scan(
       List<Integer> scanned, List<Expression> filters, Predicate<InputFile> wanted) {
     return scan(
-        scanned, files.stream().filter(file -> wanted.test(file.input())).toList(), PIECE_BYTES);
+        scanned,
+        files.stream().filter(file -> wanted.test(file.input())).toList(),
+        PIECE_BYTES,
+        true);
   }
 
   BatchSource scan(List<Integer> scanned, long pieceBytes) {
-    return scan(scanned, files, pieceBytes);
+    return scan(scanned, files, pieceBytes, true);
   }
 
-  private FileScan<CsvPiece> scan(List<Integer> scanned, List<CsvFile> read, long pieceBytes) {
+  /** Returns a scan by the general parser alone, to check the other against. */
+  BatchSource scanSlowly(List<Integer> scanned) {
+    return scan(scanned, files, PIECE_BYTES, false);
+  }
+
+  private FileScan<CsvPiece> scan(
+      List<Integer> scanned, List<CsvFile> read, long pieceBytes, boolean quickly) {
     for (int column : scanned) {
       String doubt = columns.get(column).doubt();
       if (doubt != null) {
@@ -161,6 +194,6 @@ public final class CsvTable implements FileTable {
         schemaOf(scanned),
         new CsvSplitter(read, pieceBytes),
         pieces,
-        workspace -> new CsvPieceReader(this, scanned, workspace));
+        workspace -> new CsvPieceReader(this, scanned, quickly, workspace));
   }
 }

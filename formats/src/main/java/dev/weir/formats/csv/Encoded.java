@@ -6,6 +6,7 @@ import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
 
 /**
@@ -16,6 +17,8 @@ import java.util.zip.GZIPInputStream;
  */
 record Encoded(Charset charset, int start, boolean gzip, boolean fromExcel) {
   private static final int HEAD_BYTES = 4096;
+  private static final Pattern SHOWS_ASCII =
+      Pattern.compile("UTF-8|US-ASCII|ISO-8859-\\d+|windows-125\\d");
 
   /** A byte-order mark overrides the encoding that was asked for. */
   static Encoded of(OpenFile file, Charset asked) {
@@ -36,9 +39,9 @@ record Encoded(Charset charset, int start, boolean gzip, boolean fromExcel) {
     return new Encoded(charset, start, false, charset.decode(head).toString().contains("\r"));
   }
 
-  /** Returns whether every byte below 128 is the ASCII character, wherever in the file it is. */
+  /** Returns whether every byte below 128 is the ASCII character, wherever in the text it is. */
   boolean showsAscii() {
-    return !gzip && charset.name().matches("UTF-8|US-ASCII|ISO-8859-\\d+|windows-125\\d");
+    return SHOWS_ASCII.matcher(charset.name()).matches();
   }
 
   InputStream bytes(OpenFile file, long from, long to) throws IOException {

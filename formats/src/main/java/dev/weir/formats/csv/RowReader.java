@@ -33,7 +33,7 @@ final class RowReader implements AutoCloseable {
     nullValue = dialect.options().nullValue;
     trimsStart = dialect.trimsStart();
     trimsEnd = dialect.options().trimEnd;
-    recordsBefore = piece.start() == source.encoded().start() ? source.layout().recordsBefore() : 0;
+    recordsBefore = piece.recordsBefore();
     file = new OpenFile(source.input());
     try {
       records = new RecordReader(file, source.encoded(), piece.start(), piece.end(), dialect);
@@ -43,12 +43,15 @@ final class RowReader implements AutoCloseable {
     }
   }
 
+  /** Passes over records below the header, not counting empty lines. */
+  void skip(int count) {
+    records.skip(recordsBefore + count);
+    recordsBefore = 0;
+  }
+
   /** Gives out the next record's cells, or returns false at the end. It may prove to be no row. */
   boolean next() {
-    if (recordsBefore > 0) {
-      records.skip(recordsBefore);
-      recordsBefore = 0;
-    }
+    skip(0);
     hasExtra = false;
     if (!records.nextLine(fields)) {
       return false;

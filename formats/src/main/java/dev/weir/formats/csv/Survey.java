@@ -19,6 +19,7 @@ final class Survey implements RowReader.Cells {
   private final BitSet emptyInRow = new BitSet();
   private final BitSet emptySomewhere = new BitSet();
   private @Nullable RowReader reader;
+  private long[] lengths = new long[0];
   private long rows;
   private long characters;
   private boolean complete = true;
@@ -34,6 +35,7 @@ final class Survey implements RowReader.Cells {
    * record only ends it early: the error is left to the queries that read so far.
    */
   void run(List<CsvFile> files, long size) {
+    lengths = new long[files.isEmpty() ? 0 : files.getFirst().columns().size()];
     if (infers) {
       CsvFile first = files.getFirst();
       first.columns().forEach(_ -> guesses.add(new ColumnGuess(first.layout().dialect())));
@@ -66,6 +68,7 @@ final class Survey implements RowReader.Cells {
 
   @Override
   public void accept(int column, Cell cell) {
+    lengths[column] += cell.length();
     if (!cell.trim()) {
       acceptNull(column);
     } else if (infers) {
@@ -83,6 +86,10 @@ final class Survey implements RowReader.Cells {
     return IntStream.range(0, names.size())
         .mapToObj(column -> guesses.get(column).decide(names.get(column), habits, complete))
         .toList();
+  }
+
+  double averageLength(int column) {
+    return rows == 0 ? 0 : (double) lengths[column] / (double) rows;
   }
 
   boolean hasValue(int column) {

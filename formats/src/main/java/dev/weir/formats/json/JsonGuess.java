@@ -1,6 +1,7 @@
 package dev.weir.formats.json;
 
 import com.fasterxml.jackson.core.JsonParser;
+import dev.weir.expressions.table.ColumnStatistics;
 import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
 import dev.weir.types.DecimalType;
@@ -26,6 +27,8 @@ final class JsonGuess {
   private boolean fitsDouble = true;
   private long integerDigits;
   private long scale;
+  private long values;
+  private long characters;
 
   void see(JsonParser value) throws IOException {
     switch (value.currentToken()) {
@@ -37,6 +40,8 @@ final class JsonGuess {
         seeNumber(value);
       }
       default -> {
+        values++;
+        characters += value.getTextLength();
         notFinite |= NOT_FINITE.contains(value.getText());
         texts |= !NOT_FINITE.contains(value.getText());
       }
@@ -58,6 +63,12 @@ final class JsonGuess {
     } catch (NumberFormatException | ArithmeticException _) {
       texts |= !NOT_FINITE.contains(value.getText());
     }
+  }
+
+  ColumnStatistics statistics() {
+    return values == 0
+        ? ColumnStatistics.UNKNOWN
+        : ColumnStatistics.ofLength((double) characters / (double) values);
   }
 
   DataType type() {

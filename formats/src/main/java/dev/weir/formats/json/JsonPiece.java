@@ -21,7 +21,7 @@ record JsonPiece(InputFile input, long start, long end) implements FileScan.Piec
         .toList();
   }
 
-  private static boolean isGzip(InputFile input) {
+  static boolean isGzip(InputFile input) {
     return input.path().toString().toLowerCase(Locale.ROOT).endsWith(".gz");
   }
 

@@ -4,8 +4,10 @@ import dev.weir.core.Sizes;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.Expression;
+import dev.weir.expressions.table.ColumnStatistics;
 import dev.weir.formats.FileScan;
 import dev.weir.formats.FileTable;
+import dev.weir.formats.Gzip;
 import dev.weir.formats.InputFile;
 import dev.weir.formats.Options;
 import dev.weir.types.StructField;
@@ -26,6 +28,7 @@ public final class JsonTable implements FileTable {
   private final boolean inferred;
   private final StructType schema;
   private final long rows;
+  private final Map<String, JsonGuess> guesses = new LinkedHashMap<>();
 
   /** With a schema, its columns are picked by name; without, they are found in the first lines. */
   public JsonTable(
@@ -34,8 +37,7 @@ public final class JsonTable implements FileTable {
     this.files = files;
     inferred = columns == null;
     long sampleSize = new Options("JSON", given, List.of("sampleSize")).sampleSize();
-    Map<String, JsonGuess> guesses = new LinkedHashMap<>();
-    rows = survey(guesses, inferred ? sampleSize : GLANCE_BYTES);
+    rows = survey(inferred ? sampleSize : GLANCE_BYTES);
     schema =
         new StructType(
             columns != null
@@ -51,7 +53,7 @@ public final class JsonTable implements FileTable {
   }
 
   /** Reads about this much text, and returns a guess at the number of rows in all of it. */
-  private long survey(Map<String, JsonGuess> guesses, long size) {
+  private long survey(long size) {
     JsonRecords.Fields fields =
         (field, value) -> {
           if (inferred) {
@@ -68,7 +70,13 @@ public final class JsonTable implements FileTable {
             throw records.error(
                 ErrorCode.LIMIT_EXCEEDED, "there are more than the limit of 10,000 columns.");
           } else if (bytes + records.bytes() > size) {
-            double total = (double) files.stream().mapToLong(InputFile::size).sum();
+            double ratio =
+                files.stream().filter(JsonPiece::isGzip).findFirst().map(Gzip::ratio).orElse(1.0);
+            double total =
+                files.stream()
+                    .mapToDouble(
+                        each -> (double) each.size() * (JsonPiece.isGzip(each) ? ratio : 1))
+                    .sum();
             return Math.max(
                 seen, (long) (total / (double) (bytes + records.bytes()) * (double) seen));
           }
@@ -87,6 +95,12 @@ public final class JsonTable implements FileTable {
   @Override
   public StructType schema() {
     return schema;
+  }
+
+  @Override
+  public ColumnStatistics statistics(int column) {
+    JsonGuess guess = guesses.get(schema.field(column).name());
+    return guess == null ? ColumnStatistics.UNKNOWN : guess.statistics();
   }
 
   @Override

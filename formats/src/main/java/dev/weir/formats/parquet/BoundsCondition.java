@@ -8,12 +8,13 @@ import dev.weir.expressions.Literal;
 import dev.weir.expressions.function.Functions;
 import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
+import java.util.BitSet;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rewrites filters over rows as one condition over what is known of a whole row group, which is
+ * Rewrites filters over rows as one condition over what is known of a row group or page, which is
  * false only if no row can pass. What is not known is null there, so that the condition is too.
  */
 final class BoundsCondition {
@@ -39,6 +40,13 @@ final class BoundsCondition {
                     .limit(LARGEST_FILTER)
                     .map(BoundsCondition::mayPass))
             .toList());
+  }
+
+  /** Returns the columns of the scan whose facts a condition reads. */
+  static BitSet columns(Expression condition) {
+    BitSet columns = new BitSet();
+    Expressions.columns(condition).stream().forEach(fact -> columns.set(fact / FACTS));
+    return columns;
   }
 
   private static Expression mayPass(Expression filter) {

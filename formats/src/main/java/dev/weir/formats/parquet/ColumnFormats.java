@@ -42,7 +42,7 @@ final class ColumnFormats {
   private final @Nullable ConvertedType converted;
   private final int width;
 
-  private ColumnFormats(SchemaElement element) {
+  ColumnFormats(SchemaElement element) {
     this.element = element;
     physical = requireNonNull(element.getType());
     logical = Objects.requireNonNullElseGet(element.getLogicalType(), LogicalType::new);
@@ -59,11 +59,29 @@ final class ColumnFormats {
     Damage.require(width > 0 && width <= 1 << 20, "a column's width is out of range");
   }
 
-  static ColumnFormat of(SchemaElement element) {
-    return new ColumnFormats(element).choose();
+  /**
+   * Returns whether the type chosen says all that the file does of the column.
+   *
+   * @param fromSpark whether Spark wrote it, which leaves the nanoseconds of INT96 empty
+   */
+  boolean isRewritable(DataType type, boolean fromSpark) {
+    boolean bare = element.getLogicalType() == null && converted == null;
+    return switch (type.kind()) {
+      case TIMESTAMP, TIMESTAMP_NTZ ->
+          physical == Type.INT96
+              ? fromSpark
+              : !(logical.isSetTIMESTAMP() && logical.getTIMESTAMP().unit.isSetNANOS());
+      case STRING -> logical.isSetSTRING() || converted == ConvertedType.UTF8;
+      case DECIMAL -> decimalType() != null;
+      case TINYINT, DATE -> true;
+      case SMALLINT -> isInteger(16, true, ConvertedType.INT_16);
+      case INT -> bare || isInteger(32, true, ConvertedType.INT_32);
+      case BIGINT -> bare || isInteger(64, true, ConvertedType.INT_64);
+      default -> bare;
+    };
   }
 
-  private ColumnFormat choose() {
+  ColumnFormat choose() {
     DecimalType decimal = decimalType();
     return switch (physical) {
       case BOOLEAN -> format(BooleanType, null);

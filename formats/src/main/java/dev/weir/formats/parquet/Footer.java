@@ -15,6 +15,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.FileMetaData;
@@ -39,11 +40,15 @@ record Footer(List<String> names, Map<String, Column> columns, List<RowGroup> ro
    *
    * @param leaf its place among the chunks of a row group
    * @param ordered whether its statistics are known to follow the order of its type
+   * @param rewritable whether writing its values again would keep them and their meaning
    */
-  record Column(int leaf, ColumnFormat format, boolean ordered) {
+  record Column(int leaf, ColumnFormat format, boolean ordered, boolean rewritable) {
+    ColumnChunk entry(RowGroup group) {
+      return requireNonNull(group.getColumns()).get(leaf);
+    }
+
     ColumnMetaData chunk(RowGroup group) {
-      return Damage.present(
-          requireNonNull(group.getColumns()).get(leaf).getMeta_data(), "a column's metadata");
+      return Damage.present(entry(group).getMeta_data(), "a column's metadata");
     }
   }
 
@@ -90,6 +95,11 @@ record Footer(List<String> names, Map<String, Column> columns, List<RowGroup> ro
   /** The schema is a tree written depth first, whose root's children are the columns. */
   private static Map<String, Column> flatColumns(FileMetaData metadata, List<String> names) {
     Map<String, Column> columns = new LinkedHashMap<>();
+    OldCalendar calendar = OldCalendar.of(metadata);
+    boolean fromSpark =
+        metadata.getKey_value_metadataSize() > 0
+            && requireNonNull(metadata.getKey_value_metadata()).stream()
+                .anyMatch(note -> String.valueOf(note.getKey()).startsWith("org.apache.spark."));
     int leaf = 0;
     long nestedLeft = 0;
     for (SchemaElement element : requireNonNull(metadata.getSchema()).stream().skip(1).toList()) {
@@ -101,7 +111,14 @@ record Footer(List<String> names, Map<String, Column> columns, List<RowGroup> ro
       nestedLeft += topLevel ? children : children - 1;
       if (children == 0 && element.isSetType()) {
         if (topLevel && element.getRepetition_type() != FieldRepetitionType.REPEATED) {
-          Column column = new Column(leaf, ColumnFormats.of(element), isOrdered(metadata, leaf));
+          ColumnFormats stored = new ColumnFormats(element);
+          ColumnFormat format = stored.choose();
+          Column column =
+              new Column(
+                  leaf,
+                  calendar.applyTo(format),
+                  isOrdered(metadata, leaf) && !calendar.movesTimes(format),
+                  stored.isRewritable(format.type(), fromSpark));
           Damage.require(
               columns.put(element.getName(), column) == null, "two columns have one name");
         }

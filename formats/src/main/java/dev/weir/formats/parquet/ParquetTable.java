@@ -19,7 +19,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import org.apache.parquet.format.RowGroup;
 
 /** The flat columns of Parquet files, scanned in parallel by row group. */
@@ -32,12 +31,19 @@ public final class ParquetTable implements FileTable {
   /** All of a scan's lanes together may use this part of its memory to go faster. */
   private static final int SPARE_PART = 8;
 
+  /**
+   * A row group is cut if it has more than this part of a scan's rows, down to a size that pays.
+   */
+  private static final int FEWEST_PIECES = 32;
+
+  private static final long LEAST_PIECE_ROWS = 256 * 1024;
+
   private final String name;
   private final List<ParquetFile> files = new ArrayList<>();
   private final StructType schema;
   private final long[] readerBytes;
   private final Map<String, Path> nested;
-  private final Map<String, IntegerRange> ranges = new HashMap<>();
+  private final Map<String, ColumnSummary> summaries = new HashMap<>();
   private final long rows;
   private final int threads;
 
@@ -55,12 +61,16 @@ public final class ParquetTable implements FileTable {
           footer
               .columns()
               .forEach((column, stored) ->
-                  ranges.computeIfAbsent(column, _ -> new IntegerRange()).add(stored, group));
+                  summaries
+                      .computeIfAbsent(column, _ -> new ColumnSummary())
+                      .add(file, stored, group));
         }
         footerBytes += footer.size();
         total += footer.rowGroups().stream().mapToLong(RowGroup::getNum_rows).sum();
         Footer kept = footerBytes <= KEPT_FOOTER_BYTES ? footer : null;
-        files.add(new ParquetFile(input, footer.rowGroups().size(), kept));
+        files.add(
+            new ParquetFile(
+                input, footer.rowGroups().stream().map(RowGroup::getNum_rows).toList(), kept));
       }
     }
     schema = merged.schema();
@@ -98,8 +108,8 @@ public final class ParquetTable implements FileTable {
 
   @Override
   public ColumnStatistics statistics(int column) {
-    IntegerRange range = ranges.get(schema.field(column).name());
-    return range == null ? ColumnStatistics.UNKNOWN : range.statistics();
+    ColumnSummary summary = summaries.get(schema.field(column).name());
+    return summary == null ? ColumnStatistics.UNKNOWN : summary.statistics(rows);
   }
 
   @Override
@@ -121,13 +131,11 @@ public final class ParquetTable implements FileTable {
                 .formatted(column, nested.get(column)));
       }
     }
-    List<ParquetFile.Piece> pieces =
-        files.stream()
-            .filter(file -> wanted.test(file.input()))
-            .flatMap(file ->
-                IntStream.range(0, file.rowGroups())
-                    .mapToObj(group -> new ParquetFile.Piece(file, group)))
-            .toList();
+    List<ParquetFile> read = files.stream().filter(file -> wanted.test(file.input())).toList();
+    long total =
+        read.stream().flatMap(file -> file.groupRows().stream()).mapToLong(Long::longValue).sum();
+    long pieceRows = Math.max(LEAST_PIECE_ROWS, total / FEWEST_PIECES);
+    List<ParquetFile.Piece> pieces = read.stream().flatMap(file -> file.pieces(pieceRows)).toList();
     Expression mayPass = BoundsCondition.of(filters);
     return new FileScan<>(
         scanned,

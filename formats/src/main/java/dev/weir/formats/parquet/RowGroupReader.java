@@ -14,70 +14,100 @@ import dev.weir.formats.PieceReader;
 import dev.weir.formats.parquet.pages.ColumnFormat;
 import dev.weir.formats.parquet.pages.ColumnReader;
 import dev.weir.formats.parquet.pages.Damage;
+import dev.weir.formats.parquet.pages.DataPage;
 import dev.weir.formats.parquet.pages.PageContext;
 import dev.weir.types.DataType;
 import dev.weir.types.StructField;
 import dev.weir.types.StructType;
 import dev.weir.vectors.Batch;
+import dev.weir.vectors.Selection;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.Workspace;
-import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.parquet.format.RowGroup;
 import org.jspecify.annotations.Nullable;
 
-/** One lane's reader of row groups. It decodes a file's own types, and casts to the table's. */
+/**
+ * One lane's reader of row groups. It passes over the groups and pages that its filters rule out,
+ * decodes a file's own types, and casts to the table's.
+ */
 final class RowGroupReader implements PieceReader<ParquetFile.Piece> {
   private final StructType schema;
+  private final BitSet filtered;
   private final EvaluationContext evaluation;
   private final PageContext pages;
-  private final RowGroupBounds bounds;
+  private final Bounds bounds;
   private final Map<StoredColumn, ColumnReader> readers = new HashMap<>();
   private final Map<List<Expression>, Projection> projections = new HashMap<>();
 
-  /** The scan's columns that the file has, in the order of their readers. */
-  private final List<String> names = new ArrayList<>();
+  /** The scan's columns that the file has. */
+  private final List<Active> active = new ArrayList<>();
 
-  private final List<ColumnReader> active = new ArrayList<>();
-  private final Decoded decoded;
+  private final Decoded decoded = new Decoded();
   private @Nullable Projection projection;
   private @Nullable OpenFile file;
   private @Nullable Footer footer;
-  private Batch output;
+  private Batch output = Batch.EMPTY;
   private int rowGroup;
-  private long rowsLeft;
+  private long row;
+  private long endRow;
+
+  /** The rows before this one lie in pages that the filters did not rule out. */
+  private long clearedTo;
 
   private record StoredColumn(int column, DataType type) {}
 
+  private static final class Active {
+    final int place;
+    final Footer.Column column;
+    final ColumnReader reader;
+    @Nullable PageIndex index;
+
+    Active(int place, Footer.Column column, ColumnReader reader) {
+      this.place = place;
+      this.column = column;
+      this.reader = reader;
+    }
+  }
+
   RowGroupReader(StructType schema, Expression mayPass, Workspace workspace, long spareBytes) {
     this.schema = schema;
+    filtered = BoundsCondition.columns(mayPass);
     evaluation = new EvaluationContext(workspace, List.of());
     pages = new PageContext(workspace, schema, spareBytes);
-    bounds = new RowGroupBounds(schema, mayPass, evaluation);
-    decoded = new Decoded(schema.size());
-    output = decoded;
+    bounds = new Bounds(schema, mayPass, evaluation);
   }
 
   @Override
   public void start(ParquetFile.Piece piece) {
-    if (file == null || footer == null || !file.file().equals(piece.file().input())) {
+    if (file == null || footer == null || !file.file().equals(piece.input())) {
       close();
-      file = new OpenFile(piece.file().input());
+      file = new OpenFile(piece.input());
       footer = piece.file().footer(file);
     }
     rowGroup = piece.rowGroup();
     RowGroup group = footer.rowGroups().get(rowGroup);
-    rowsLeft = bounds.rulesOut(footer, group) ? 0 : group.getNum_rows();
-    if (rowsLeft > 0) {
+    for (int place = filtered.nextSetBit(0); place >= 0; place = filtered.nextSetBit(place + 1)) {
+      Footer.Column column = footer.columns().get(schema.field(place).name());
+      bounds.know(
+          place,
+          column == null
+              ? null
+              : new Bounds.Known(column, column.chunk(group).getStatistics(), group.getNum_rows()));
+    }
+    row = piece.firstRow();
+    clearedTo = row;
+    endRow = bounds.rulesOut() ? row : piece.endRow();
+    if (row < endRow) {
       startColumns(file, footer, group);
     }
   }
 
   private void startColumns(OpenFile source, Footer metadata, RowGroup group) {
-    names.clear();
     active.clear();
     List<Expression> outputs = new ArrayList<>();
     for (StructField field : schema.fields()) {
@@ -92,38 +122,78 @@ final class RowGroupReader implements PieceReader<ParquetFile.Piece> {
               new StoredColumn(outputs.size(), format.type()),
               _ -> new ColumnReader(format, pages));
       reader.start(source, column.chunk(group), format);
+      active.add(new Active(outputs.size(), column, reader));
       outputs.add(
           Casts.cast(
-              new ColumnRef(active.size(), field.name(), format.type(), true), field.dataType()));
-      names.add(field.name());
-      active.add(reader);
+              new ColumnRef(active.size() - 1, field.name(), format.type(), true),
+              field.dataType()));
     }
-    projection = projections.computeIfAbsent(outputs, _ -> new Projection(outputs, evaluation));
+    projection =
+        outputs.stream().allMatch(ColumnRef.class::isInstance)
+            ? null
+            : projections.computeIfAbsent(outputs, _ -> new Projection(outputs, evaluation));
   }
 
   @Override
   public boolean next() {
-    if (rowsLeft == 0) {
+    if (row >= endRow) {
       return false;
     }
-    int rows = (int) Math.min(rowsLeft, evaluation.workspace().batchRows());
-    int column = 0;
-    try {
-      for (; column < active.size(); column++) {
-        rows = active.get(column).offer(rows);
-      }
-      for (column = 0; column < active.size(); column++) {
-        decoded.vectors[column] = active.get(column).read(rows);
-      }
-    } catch (WeirException e) {
-      Path path = requireNonNull(file).file().path();
-      throw Damage.at(
-          "column `%s` in row group %d of %s".formatted(names.get(column), rowGroup, path), e);
+    if (row >= clearedTo && !clearPages()) {
+      row = clearedTo;
+      output = Batch.EMPTY;
+      return true;
     }
-    rowsLeft -= rows;
+    int rows = (int) Math.min(endRow - row, evaluation.workspace().batchRows());
+    for (Active column : active) {
+      try {
+        rows = column.reader.offer(row, rows);
+      } catch (WeirException e) {
+        throw placed(column, e);
+      }
+    }
+    for (Active column : active) {
+      column.reader.show(row, rows);
+    }
+    row += rows;
     decoded.size = rows;
-    output = requireNonNull(projection).apply(decoded);
+    output = projection == null ? decoded : projection.apply(decoded);
     return true;
+  }
+
+  /**
+   * Finds how far the filtered columns all stay in their pages, and returns whether a row up to
+   * there may pass.
+   */
+  private boolean clearPages() {
+    clearedTo = endRow;
+    boolean learned = false;
+    RowGroup group = requireNonNull(footer).rowGroups().get(rowGroup);
+    for (Active column : active) {
+      try {
+        DataPage page = filtered.get(column.place) ? column.reader.pageOf(row) : null;
+        if (page != null && page.rows() < group.getNum_rows()) {
+          if (column.index == null) {
+            column.index = new PageIndex(requireNonNull(file), column.column.entry(group));
+          }
+          bounds.know(
+              column.place, new Bounds.Known(column.column, column.index.of(page), page.rows()));
+          clearedTo = Math.min(clearedTo, page.endRow());
+          learned = true;
+        }
+      } catch (WeirException e) {
+        throw placed(column, e);
+      }
+    }
+    return !learned || !bounds.rulesOut();
+  }
+
+  private WeirException placed(Active column, WeirException error) {
+    return Damage.at(
+        "column `%s` in row group %d of %s"
+            .formatted(
+                schema.field(column.place).name(), rowGroup, requireNonNull(file).file().path()),
+        error);
   }
 
   @Override
@@ -139,13 +209,8 @@ final class RowGroupReader implements PieceReader<ParquetFile.Piece> {
     }
   }
 
-  private static final class Decoded implements Batch {
-    final Vector[] vectors;
+  private final class Decoded implements Batch {
     int size;
-
-    Decoded(int columns) {
-      vectors = new Vector[columns];
-    }
 
     @Override
     public int size() {
@@ -154,17 +219,30 @@ final class RowGroupReader implements PieceReader<ParquetFile.Piece> {
 
     @Override
     public int columnCount() {
-      return vectors.length;
+      return active.size();
     }
 
     @Override
     public DataType type(int column) {
-      return vectors[column].type();
+      return active.get(column).column.format().type();
     }
 
     @Override
     public Vector column(int column) {
-      return vectors[column];
+      try {
+        return active.get(column).reader.column();
+      } catch (WeirException e) {
+        throw placed(active.get(column), e);
+      }
+    }
+
+    @Override
+    public void gather(int column, Selection rows, Vector into) {
+      try {
+        active.get(column).reader.gather(rows, into);
+      } catch (WeirException e) {
+        throw placed(active.get(column), e);
+      }
     }
   }
 }

@@ -33,6 +33,7 @@ final class HandMade {
 
   private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
   private final ColumnMetaData chunk;
+  private FieldRepetitionType repetition = FieldRepetitionType.REQUIRED;
 
   HandMade(Type type, CompressionCodec codec) {
     chunk =
@@ -65,6 +66,29 @@ final class HandMade {
         new PageHeader(PageType.DATA_PAGE, size, stored.length).setData_page_header(data), stored);
   }
 
+  /** Adds a plain page of bigints, with its bounds in its header. */
+  HandMade data(int rows, byte[] stored, long least, long greatest) throws IOException {
+    chunk.num_values += rows;
+    DataPageHeader data =
+        new DataPageHeader(rows, Encoding.PLAIN, Encoding.RLE, Encoding.RLE)
+            .setStatistics(
+                new Statistics().setMin_value(longs(least)).setMax_value(longs(greatest)));
+    return page(
+        new PageHeader(PageType.DATA_PAGE, stored.length, stored.length).setData_page_header(data),
+        stored);
+  }
+
+  /** Adds a plain page that starts with its nulls in the oldest encoding. */
+  HandMade withOldNulls(int rows, byte[] stored) throws IOException {
+    chunk.num_values += rows;
+    repetition = FieldRepetitionType.OPTIONAL;
+    DataPageHeader data =
+        new DataPageHeader(rows, Encoding.PLAIN, Encoding.BIT_PACKED, Encoding.BIT_PACKED);
+    return page(
+        new PageHeader(PageType.DATA_PAGE, stored.length, stored.length).setData_page_header(data),
+        stored);
+  }
+
   private HandMade page(PageHeader header, byte[] stored) throws IOException {
     CRC32 checksum = new CRC32();
     checksum.update(stored);
@@ -83,9 +107,7 @@ final class HandMade {
     List<SchemaElement> schema =
         List.of(
             new SchemaElement("root").setNum_children(1),
-            new SchemaElement("v")
-                .setType(chunk.type)
-                .setRepetition_type(FieldRepetitionType.REQUIRED));
+            new SchemaElement("v").setType(chunk.type).setRepetition_type(repetition));
     RowGroup group =
         new RowGroup(List.of(new ColumnChunk(0).setMeta_data(chunk)), 0, chunk.num_values);
     FileMetaData footer = new FileMetaData(1, schema, chunk.num_values, List.of(group));

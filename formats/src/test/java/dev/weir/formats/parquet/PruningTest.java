@@ -15,6 +15,7 @@ import dev.weir.types.StructField;
 import dev.weir.vectors.Workspace;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Supplier;
@@ -101,6 +102,43 @@ class PruningTest extends ParquetFixture {
           .as(filter.sql())
           .isEqualTo(passing(table, filter, List.of()));
     }
+  }
+
+  @Test
+  void anotherWritersPageIndexRulesOutPagesAndNoRowThatPasses() {
+    ParquetTable table = open(Scans.data("parquet").resolve("alltypes_tiny_pages.parquet"));
+    List<List<Object>> rows = scans.rows(table);
+    assertThat(scan(table, Functions.call("=", column(table, 0), Literal.of(4000))).size())
+        .isBetween(1, rows.size() / 20);
+    Random random = new Random(4);
+    for (int round = 0; round < 25; round++) {
+      List<Expression> filters = new ArrayList<>();
+      List<Object> row = rows.get(random.nextInt(rows.size()));
+      for (int index : List.of(0, random.nextInt(row.size()))) {
+        Literal value = new Literal(row.get(index), table.schema().field(index).dataType());
+        filters.add(
+            Functions.call(
+                List.of("=", "<", ">=").get(random.nextInt(3)), column(table, index), value));
+      }
+      Expression filter = round % 2 == 0 ? Expressions.and(filters) : Expressions.or(filters);
+      assertThat(passing(table, filter, List.of(filter)))
+          .as(filter.sql())
+          .isEqualTo(passing(table, filter, List.of()));
+    }
+  }
+
+  @Test
+  void theBoundsInAPagesHeaderRuleItOutUnread() throws Exception {
+    Path file =
+        new HandMade(Type.INT64, CompressionCodec.UNCOMPRESSED)
+            .data(2, HandMade.longs(1, 2), 1, 2)
+            // Its values are missing, which reading it would show.
+            .data(2, new byte[0], 3, 4)
+            .data(2, HandMade.longs(5, 6), 5, 6)
+            .write(folder.resolve("pages.parquet"));
+    ParquetTable table = open(file);
+    assertThat(scan(table, Functions.call("in", column(table, 0), Literal.of(2L), Literal.of(5L))))
+        .hasToString("[[1], [2], [5], [6]]");
   }
 
   @Test

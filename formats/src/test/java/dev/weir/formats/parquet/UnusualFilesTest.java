@@ -52,6 +52,17 @@ class UnusualFilesTest extends ParquetFixture {
   }
 
   @Test
+  void nullsMayBePackedFromTheHighestBit() throws IOException {
+    ByteArrayOutputStream stored = new ByteArrayOutputStream();
+    stored.writeBytes(new byte[] {(byte) 0b1100_0000, (byte) 0b1000_0000});
+    stored.writeBytes(longs(1, 2, 3));
+    Path file =
+        plainLongs().withOldNulls(10, stored.toByteArray()).write(folder.resolve("old.parquet"));
+    assertThat(scans.rows(open(file)))
+        .hasToString("[[1], [2], [null], [null], [null], [null], [null], [null], [3], [null]]");
+  }
+
+  @Test
   void aSnappyPageThatCopiesFromFarBackIsReadWhole() throws IOException {
     use("threads", "1024");
     byte[] half = longs(LongStream.range(0, 16_384).toArray());

@@ -35,14 +35,23 @@ final class SumKernel implements SumAccumulator.Loops {
       }
     } else {
       // The halves of a batch's values cannot overflow, so the loop has no test in it.
-      long low = 0;
+      long wrapped = 0;
       long high = 0;
-      for (int row = 0; row < count; row++) {
-        long value = Raw.get(values + (long) row * WIDTH, WIDTH);
-        low += value & 0xFFFFFFFFL;
-        high += value >> 32;
+      long end = values + (long) count * WIDTH;
+      long at = values;
+      for (; at <= end - 4L * WIDTH; at += 4L * WIDTH) {
+        long first = Raw.get(at, WIDTH);
+        long second = Raw.get(at + WIDTH, WIDTH);
+        long third = Raw.get(at + 2L * WIDTH, WIDTH);
+        long fourth = Raw.get(at + 3L * WIDTH, WIDTH);
+        wrapped += (first + second) + (third + fourth);
+        high += ((first >> 32) + (second >> 32)) + ((third >> 32) + (fourth >> 32));
       }
-      addLong(low, state);
+      for (; at < end; at += WIDTH) {
+        wrapped += Raw.get(at, WIDTH);
+        high += Raw.get(at, WIDTH) >> 32;
+      }
+      addLong(wrapped - (high << 32), state);
       addLong(high << 32, state);
       addWraps((high >> 32) + ((high >>> 31) & 1), state);
     }

@@ -12,8 +12,14 @@ final class BitPacking {
   private BitPacking() {}
 
   static void unpackInts(long from, int firstBit, int width, int count, long to) {
-    int fours = width <= WIDEST_IN_FOURS ? count / 4 : 0;
-    unpackFours(from, firstBit, width, fours, to);
+    int fours = count / 4;
+    if (width <= WIDEST_IN_FOURS) {
+      unpackFours(from, firstBit, width, fours, to);
+    } else if (width <= 2 * WIDEST_IN_FOURS) {
+      unpackTwos(from, firstBit, width, 2 * fours, to);
+    } else {
+      fours = 0;
+    }
     long mask = (1L << width) - 1;
     for (int index = 4 * fours; index < count; index++) {
       Raw.putInt(to + 4L * index, (int) (wordAt(from, firstBit + (long) index * width) & mask));
@@ -22,11 +28,28 @@ final class BitPacking {
 
   private static void unpackFours(long from, int firstBit, int width, int fours, long to) {
     long mask = (1L << width) - 1;
-    for (int four = 0; four < fours; four++) {
-      long word = wordAt(from, firstBit + 4L * four * width);
+    long bit = firstBit;
+    for (long at = to, end = to + 16L * fours; at < end; at += 16, bit += 4L * width) {
+      long word = wordAt(from, bit);
       long rest = word >>> (2 * width);
-      Raw.putLong(to + 16L * four, (word & mask) | (word >>> width & mask) << 32);
-      Raw.putLong(to + 16L * four + 8, (rest & mask) | (rest >>> width & mask) << 32);
+      Raw.putLong(at, (word & mask) | (word << (32 - width) & mask << 32));
+      Raw.putLong(at + 8, (rest & mask) | (rest << (32 - width) & mask << 32));
+    }
+  }
+
+  private static void unpackTwos(long from, int firstBit, int width, int twos, long to) {
+    long mask = (1L << width) - 1;
+    long bit = firstBit;
+    for (long at = to, end = to + 8L * twos; at < end; at += 8, bit += 2L * width) {
+      long word = wordAt(from, bit);
+      Raw.putLong(at, (word & mask) | (word << (32 - width) & mask << 32));
+    }
+  }
+
+  /** Reverses the bits of each byte, for the old encoding that packs from the highest bit down. */
+  static void mirror(long bytes, long count) {
+    for (long at = bytes; at < bytes + count; at++) {
+      Raw.putByte(at, (byte) (Integer.reverse(Raw.getByte(at)) >>> 24));
     }
   }
 
@@ -48,7 +71,7 @@ final class BitPacking {
     return width == Long.SIZE ? word : word & ~(-1L << width);
   }
 
-  private static long wordAt(long from, long bit) {
+  static long wordAt(long from, long bit) {
     return Raw.getLong(from + (bit >>> 3)) >>> (bit & 7);
   }
 

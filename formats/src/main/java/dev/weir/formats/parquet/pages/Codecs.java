@@ -6,7 +6,6 @@ import dev.weir.memory.Raw;
 import dev.weir.vectors.Workspace;
 import io.airlift.compress.v3.Decompressor;
 import io.airlift.compress.v3.lz4.Lz4Decompressor;
-import io.airlift.compress.v3.snappy.SnappyDecompressor;
 import io.airlift.compress.v3.zstd.ZstdDecompressor;
 import java.lang.foreign.MemorySegment;
 import java.util.EnumMap;
@@ -22,6 +21,7 @@ final class Codecs {
   private final Map<CompressionCodec, Decompressor> decompressors =
       new EnumMap<>(CompressionCodec.class);
   private final Buffer compressed;
+  final SnappyDecoder snappy = new SnappyDecoder();
 
   Codecs(Workspace workspace) {
     compressed = workspace.buffer();
@@ -35,6 +35,19 @@ final class Codecs {
     return switch (codec) {
       case UNCOMPRESSED, SNAPPY, GZIP, BROTLI -> true;
       case ZSTD, LZ4, LZ4_RAW, LZO -> false;
+    };
+  }
+
+  /**
+   * Returns the most that some stored bytes can stand for, so that a wrong size takes no memory.
+   */
+  static long mostBytes(CompressionCodec codec, int stored) {
+    return switch (codec) {
+      case UNCOMPRESSED -> stored;
+      case SNAPPY -> 22L * stored;
+      case LZ4, LZ4_RAW -> 256L * stored;
+      case GZIP -> 1032L * stored;
+      case ZSTD, BROTLI, LZO -> Integer.MAX_VALUE;
     };
   }
 
@@ -87,10 +100,6 @@ final class Codecs {
     }
   }
 
-  boolean trySnappy(long from, int length, long to, int size) {
-    return tryBlock(CompressionCodec.SNAPPY, from, length, to, size);
-  }
-
   /** Writers have meant two things by LZ4: a bare block, or blocks each after its two lengths. */
   private boolean tryHadoopLz4(long from, int length, long to, int size) {
     int read = 0;
@@ -111,6 +120,9 @@ final class Codecs {
   }
 
   private boolean tryBlock(CompressionCodec codec, long from, int length, long to, int size) {
+    if (codec == CompressionCodec.SNAPPY) {
+      return snappy.decodeBlock(from, length, to, size);
+    }
     Decompressor decompressor = decompressors.computeIfAbsent(codec, Codecs::create);
     MemorySegment input = Raw.segment(from, length);
     MemorySegment output = Raw.segment(to, size);
@@ -123,10 +135,6 @@ final class Codecs {
   }
 
   private static Decompressor create(CompressionCodec codec) {
-    return switch (codec) {
-      case SNAPPY -> SnappyDecompressor.create();
-      case ZSTD -> ZstdDecompressor.create();
-      default -> Lz4Decompressor.create();
-    };
+    return codec == CompressionCodec.ZSTD ? ZstdDecompressor.create() : Lz4Decompressor.create();
   }
 }

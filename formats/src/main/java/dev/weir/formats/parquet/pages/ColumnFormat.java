@@ -19,6 +19,10 @@ public record ColumnFormat(
     boolean optional,
     DataType type,
     @Nullable Converter converter) {
+  public ColumnFormat withConverter(Converter other) {
+    return new ColumnFormat(physical, physicalWidth, optional, type, other);
+  }
+
   /** Writes physical values as the type stores them. */
   public void convert(long from, int count, long to, ByteHeap heap) {
     if (converter == null) {

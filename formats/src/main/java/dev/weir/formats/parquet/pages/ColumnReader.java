@@ -4,173 +4,181 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.formats.OpenFile;
 import dev.weir.memory.Raw;
-import dev.weir.vectors.Flags;
 import dev.weir.vectors.Selection;
 import dev.weir.vectors.ValueMover;
 import dev.weir.vectors.Vector;
-import dev.weir.vectors.Workspace;
 import org.apache.parquet.format.ColumnMetaData;
-import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the chunks of one column into a vector. A batch never spans two pages, so that its values
- * have one encoding and can be used where they lie. For each batch, every column is first asked to
- * {@link #offer} rows, and then to {@link #read} as many as all of them offered.
+ * Reads the chunks of one column, doing as little as it is asked to: a page is decompressed, and a
+ * batch decoded, only once some of its values are wanted.
+ *
+ * <p>A batch never spans two pages, so that its values have one encoding and can be used where they
+ * lie. For each batch, every column is first asked to {@link #offer} rows, and then to {@link
+ * #show} as many as all of them offered. Rows are counted from the start of the row group, and only
+ * ascend.
  */
 public final class ColumnReader implements AutoCloseable {
   private final PageContext context;
   private final Vector vector;
-  private final PageReader.Targets page;
-  private final DecoderBuffers buffers;
-  private final RunDecoder levelRuns;
-  private final RunDecoder codeRuns;
-  private final Lookahead nullFlags;
-  private final Lookahead codes;
+  private final DictionaryPage dictionary;
+  private final PageValues values;
   private ColumnFormat format;
   private @Nullable PageReader pages;
-  private long chunkRowsLeft;
-  private int pageRowsLeft;
-  private Encoding encoding = Encoding.PLAIN;
-  private boolean decoderStarted;
-  private ValueDecoder decoder = _ -> 0;
+  private DataPage page = DataPage.NONE;
+  private boolean opened;
+
+  // The batch.
+  private long firstRow;
+  private int rows;
+  private Progress progress = Progress.SHOWN;
+
+  private enum Progress {
+    SHOWN,
+    DECODED,
+    IN_VECTOR
+  }
 
   public ColumnReader(ColumnFormat format, PageContext context) {
     this.format = format;
     this.context = context;
-    Workspace workspace = context.workspace;
-    vector = new Vector(format.type(), workspace);
-    DictionaryPage dictionary = new DictionaryPage(format.type(), context);
-    page = new PageReader.Targets(new PageInput(context), new PageInput(context), dictionary);
-    buffers = new DecoderBuffers(workspace);
-    levelRuns = new RunDecoder(page.levels());
-    codeRuns = new RunDecoder(page.values());
-    nullFlags =
-        new Lookahead(workspace.buffer(), 1, (to, count) -> levelRuns.decodeFlags(to, count, 1));
-    codes = new Lookahead(workspace.buffer(), Integer.BYTES, codeRuns::decodeInts);
+    vector = new Vector(format.type(), context.workspace);
+    dictionary = new DictionaryPage(format.type(), context);
+    values = new PageValues(format, context);
   }
 
   /** Starts on a chunk, whose format may differ from the last one's in anything but its type. */
   public void start(OpenFile file, ColumnMetaData chunk, ColumnFormat chunkFormat) {
     format = chunkFormat;
-    pages = new PageReader(file, chunk, format, context.largestWholePage);
-    chunkRowsLeft = chunk.getNum_values();
-    pageRowsLeft = 0;
-    page.dictionary().clear();
+    pages = new PageReader(file, chunk);
+    page = DataPage.NONE;
+    dictionary.clear();
   }
 
-  /** Returns how many of the rows wanted, one at least, the next batch can have. */
-  public int offer(int wanted) {
-    if (pageRowsLeft == 0) {
-      nextPage();
+  /** Moves to the page that has a row. */
+  public DataPage pageOf(long row) {
+    while (row >= page.endRow()) {
+      page = requireNonNull(pages).next(page.endRow());
+      opened = false;
     }
-    int rows = Math.min(wanted, pageRowsLeft);
-    long nulls = format.optional() ? nullFlags.peek(rows) : 0;
-    int values = nulls == 0 ? rows : rows - Flags.count(nulls, rows);
-    int fitted = values == 0 ? 0 : fit(values);
-    if (fitted == values) {
-      return rows;
+    return page;
+  }
+
+  /** Returns how many of the rows wanted, one at least, a batch that starts at a row can have. */
+  public int offer(long row, int wanted) {
+    int offered = context.mostRows(format, (int) Math.min(wanted, pageOf(row).endRow() - row));
+    if (format.physical() != Type.BYTE_ARRAY) {
+      return offered;
     }
-    return nulls == 0 ? fitted : context.present.where(nulls, rows, false).get(fitted);
-  }
-
-  private void nextPage() {
-    PageReader.DataPage next = requireNonNull(pages).next(page);
-    Damage.require(next.rows() > 0 && next.rows() <= chunkRowsLeft, "a page has too many rows");
-    pageRowsLeft = next.rows();
-    chunkRowsLeft -= pageRowsLeft;
-    encoding = next.encoding();
-    decoderStarted = false;
-    levelRuns.start(1);
-    nullFlags.clear();
-    codes.clear();
-  }
-
-  private boolean hasCodes() {
-    return encoding == Encoding.RLE_DICTIONARY || encoding == Encoding.PLAIN_DICTIONARY;
-  }
-
-  private int fit(int values) {
-    // Not before the first value: a page of nulls may lack even its encoding's header.
-    if (!decoderStarted) {
-      startDecoder();
+    if (page.hasCodes()) {
+      requireNonNull(pages).loadDictionary(dictionary, format);
+      if (dictionary.alwaysFits(offered, context.stringBytesEach)) {
+        return offered;
+      }
     }
-    int bytes = context.stringBytesEach;
-    if (hasCodes()) {
-      return page.dictionary().fit(codes.peek(values), values, bytes);
-    }
-    boolean fixedBytes = format.physical() == Type.FIXED_LEN_BYTE_ARRAY;
-    return decoder.fit(
-        fixedBytes ? Math.clamp(bytes / format.physicalWidth(), 1, values) : values, bytes);
+    reach(row);
+    return values.fit(offered, dictionary);
   }
 
-  private void startDecoder() {
-    if (hasCodes()) {
-      Damage.require(page.dictionary().isLoaded(), "a page has codes but no dictionary");
-      codeRuns.start(Raw.getByte(page.values().take(1)));
-    } else {
-      decoder = ValueDecoder.open(encoding, format, page.values(), pageRowsLeft, buffers);
+  private void reach(long row) {
+    if (!opened) {
+      if (page.hasCodes()) {
+        requireNonNull(pages).loadDictionary(dictionary, format);
+      }
+      values.open(requireNonNull(pages), page, format);
+      opened = true;
     }
-    decoderStarted = true;
+    values.skipTo(row);
   }
 
-  /**
-   * Returns the next rows, no more than were offered, in a vector that is good until next offer.
-   */
-  public Vector read(int rows) {
-    pageRowsLeft -= rows;
-    long nulls = format.optional() ? nullFlags.take(rows) : 0;
-    int values = nulls == 0 ? rows : rows - Flags.count(nulls, rows);
-    if (values == 0) {
-      vector.setConstantNull(rows);
-    } else if (hasCodes() && page.dictionary().keepsCodes()) {
-      readCodes(rows, values, nulls);
-    } else if (values < rows) {
-      long to = vector.start(rows);
-      Raw.copy(nulls, vector.startNulls(), rows);
-      Raw.zero(to, (long) rows * vector.width());
-      long dense = readValues(values, context.dense.ensure((long) values * vector.width()));
-      spread(dense, vector.width(), nulls, rows, to);
-    } else if (hasCodes() || format.converter() != null) {
-      readValues(rows, vector.start(rows));
-    } else {
-      vector.wrap(rows, decoder.decode(rows), 0);
+  /** Makes the batch some of the rows that were offered. */
+  public void show(long row, int count) {
+    firstRow = row;
+    rows = count;
+    progress = Progress.SHOWN;
+  }
+
+  private void decode() {
+    if (progress == Progress.SHOWN) {
+      reach(firstRow);
+      if (!page.hasCodes() && format.physical() == Type.FIXED_LEN_BYTE_ARRAY) {
+        values.fit(rows, null);
+      }
+      values.take(rows);
+      progress = Progress.DECODED;
+    }
+  }
+
+  /** Returns the batch's values, which are good until the next offer. */
+  public Vector column() {
+    if (progress == Progress.SHOWN && page.hasCodes() && !dictionary.keepsCodes()) {
+      reach(firstRow);
+      progress = values.tryLookUp(rows, dictionary, vector) ? Progress.IN_VECTOR : progress;
+    }
+    if (progress != Progress.IN_VECTOR) {
+      decode();
+      if (values.count == 0) {
+        vector.setConstantNull(rows);
+      } else if (values.nulls != 0) {
+        spread();
+      } else if (page.hasCodes()) {
+        dictionary.show(values.dense, rows, vector);
+      } else if (format.converter() != null) {
+        format.convert(values.dense, rows, vector.start(rows), vector.heap());
+      } else {
+        vector.wrap(rows, values.dense, 0);
+      }
+      progress = Progress.IN_VECTOR;
     }
     return vector;
   }
 
-  private void readCodes(int rows, int values, long nulls) {
-    long dense = codes.take(values);
-    if (values == rows) {
-      Raw.copy(dense, page.dictionary().startCodes(vector, rows), 4L * rows);
-    } else {
-      int nullCode = page.dictionary().nullCode();
-      long to = page.dictionary().startCodes(vector, rows);
-      BitPacking.fillInts(to, rows, nullCode);
-      spread(dense, Integer.BYTES, nulls, rows, to);
+  /** Fills a vector with some of the batch's values, and looks up no others if it can. */
+  public void gather(Selection wanted, Vector into) {
+    // Looking all up as they are unpacked is the quicker way to get most of them.
+    if (wanted.size() > rows / 2 && !dictionary.keepsCodes()) {
+      column();
     }
+    decode();
+    if (progress == Progress.IN_VECTOR || values.nulls != 0 || !page.hasCodes()) {
+      into.gather(column(), wanted);
+      return;
+    }
+    long codes = context.dense.ensure(4L * wanted.size());
+    ValueMover.of(Integer.BYTES)
+        .gather(values.dense, Integer.BYTES, wanted.address(), wanted.size(), codes);
+    dictionary.show(codes, wanted.size(), into);
   }
 
-  /** Returns the address of the next values, which is {@code to} unless they need no writing. */
-  private long readValues(int count, long to) {
-    if (hasCodes()) {
-      page.dictionary().lookUp(codes.take(count), count, to);
-    } else if (format.converter() != null) {
-      format.converter().convert(decoder.decode(count), count, to, vector.heap());
+  /** Puts the values into the rows that are not null. */
+  private void spread() {
+    long dense = values.dense;
+    int width = vector.width();
+    long to;
+    if (page.hasCodes() && dictionary.keepsCodes()) {
+      dictionary.check(dense, values.count);
+      width = Integer.BYTES;
+      to = dictionary.startNulls(vector, rows);
     } else {
-      return decoder.decode(count);
+      to = vector.start(rows);
+      Raw.copy(values.nulls, vector.startNulls(), rows);
+      Raw.zero(to, (long) rows * width);
+      if (page.hasCodes()) {
+        dense = context.dense.ensure((long) values.count * width);
+        dictionary.lookUp(values.dense, values.count, dense);
+      } else if (format.converter() != null) {
+        dense = context.dense.ensure((long) values.count * width);
+        format.convert(values.dense, values.count, dense, vector.heap());
+      }
     }
-    return to;
-  }
-
-  private void spread(long dense, int width, long nulls, int rows, long to) {
-    Selection present = context.present.where(nulls, rows, false);
+    Selection present = context.present.where(values.nulls, rows, false);
     ValueMover.of(width).scatter(dense, present.address(), present.size(), to);
   }
 
   @Override
   public void close() {
-    page.values().close();
+    values.input.close();
   }
 }

@@ -16,6 +16,9 @@ public final class Converters {
 
   /** Changes the width of signed or unsigned integers, to 1, 2, 4, 8 or 16 bytes. */
   public static Converter integers(int fromWidth, boolean signed, int toWidth) {
+    if (fromWidth == Integer.BYTES && toWidth == Long.BYTES && signed) {
+      return Converters::widen;
+    }
     long mask = signed ? -1 : -1L >>> (Long.SIZE - 8 * fromWidth);
     return (from, count, to, _) -> {
       for (long index = 0; index < count; index++) {
@@ -25,8 +28,23 @@ public final class Converters {
     };
   }
 
+  private static void widen(long from, int count, long to, ByteHeap unused) {
+    for (int index = 0; index < count; index++) {
+      Raw.putLong(to + 8L * index, Raw.getInt(from + 4L * index));
+    }
+  }
+
   /** Reads decimals in big-endian two's complement, of a fixed width or, if that is 0, as views. */
   public static Converter decimals(int fixedWidth, int toWidth) {
+    if (fixedWidth > 0 && fixedWidth <= Long.BYTES && toWidth == Long.BYTES) {
+      int unused = 8 * (Long.BYTES - fixedWidth);
+      return (from, count, to, _) -> {
+        for (long index = 0; index < count; index++) {
+          Raw.putLong(
+              to + 8 * index, Long.reverseBytes(Raw.getLong(from + index * fixedWidth)) >> unused);
+        }
+      };
+    }
     return (from, count, to, _) -> {
       for (long index = 0; index < count; index++) {
         if (fixedWidth == 0) {

@@ -11,11 +11,13 @@ import org.apache.parquet.format.Encoding;
 
 /** A column chunk's dictionary. Strings keep their codes; other values are looked up at once. */
 final class DictionaryPage implements AutoCloseable {
+  private static final String NO_ENTRY = "a code is not in the dictionary";
+
   final PageInput input;
 
   private final DecoderBuffers buffers;
   private final Vector entries;
-  private boolean loaded;
+
   private int count;
   private int longest;
   private long id;
@@ -27,11 +29,8 @@ final class DictionaryPage implements AutoCloseable {
   }
 
   void clear() {
-    loaded = false;
-  }
-
-  boolean isLoaded() {
-    return loaded;
+    count = 0;
+    longest = 0;
   }
 
   /** Decodes the entries that {@link #input} holds, all in memory. */
@@ -61,25 +60,35 @@ final class DictionaryPage implements AutoCloseable {
     }
     count = size;
     id = Vector.newDictionaryId();
-    loaded = true;
   }
 
   boolean keepsCodes() {
     return Storage.of(entries.type()) == Storage.VIEW;
   }
 
-  /** Checks some codes, and returns how many, one at least, stand for no more than these bytes. */
+  /** Fails unless some codes are all in the dictionary. It tests two at a time. */
+  void check(long codes, int wanted) {
+    long last = Integer.toUnsignedLong(count - 1) * 0x1_0000_0001L;
+    long signs = 0;
+    for (int pair = 0; pair < wanted / 2; pair++) {
+      long two = Raw.getLong(codes + 8L * pair);
+      signs |= two | (last - two);
+    }
+    if (wanted % 2 != 0) {
+      int code = Raw.getInt(codes + 4L * (wanted - 1));
+      signs |= code | (count - 1 - code);
+    }
+    Damage.require((signs & 0x8000_0000_8000_0000L) == 0 && (count > 0 || wanted == 0), NO_ENTRY);
+  }
+
+  /** Returns whether any entries of this number stand for no more than these bytes. */
+  boolean alwaysFits(int wanted, int bytes) {
+    return (long) longest * wanted <= bytes;
+  }
+
+  /** Returns how many of some codes, one at least, stand for no more than these bytes. */
   int fit(long codes, int wanted, int bytes) {
-    int last = count - 1;
-    int signs = 0;
-    for (int index = 0; index < wanted; index++) {
-      int code = Raw.getInt(codes + 4L * index);
-      signs |= code | (last - code);
-    }
-    Damage.require(signs >= 0, "a code is not in the dictionary");
-    if ((long) longest * wanted <= bytes) {
-      return wanted;
-    }
+    check(codes, wanted);
     long views = entries.values();
     long outside = 0;
     for (int index = 0; index < wanted; index++) {
@@ -92,22 +101,37 @@ final class DictionaryPage implements AutoCloseable {
   }
 
   void lookUp(long codes, int wanted, long to) {
+    check(codes, wanted);
     ValueMover.of(entries.width()).gather(entries.values(), entries.width(), codes, wanted, to);
   }
 
-  /** Starts a vector of codes into this dictionary, and returns where to write them. */
-  long startCodes(Vector vector, int rows) {
-    return vector.startDictionary(rows, entries, id);
+  void lookUp(RunDecoder codes, int wanted, long to) {
+    Damage.require(codes.lookUp(entries, count, to, wanted), NO_ENTRY);
   }
 
-  /** Returns the code of null. It gets an entry only now, since readers are faster without one. */
-  int nullCode() {
+  /** Fills a vector with what some codes stand for. */
+  void show(long codes, int rows, Vector into) {
+    if (keepsCodes()) {
+      check(codes, rows);
+      Raw.copy(codes, into.startDictionary(rows, entries, id), 4L * rows);
+    } else {
+      lookUp(codes, rows, into.start(rows));
+    }
+  }
+
+  /**
+   * Starts a vector of codes that are all null, and returns their address. Null gets an entry only
+   * now, since readers are faster without one.
+   */
+  long startNulls(Vector vector, int rows) {
     if (entries.size() == count) {
       entries.truncate(count + 1);
       entries.setNull(count);
       id = Vector.newDictionaryId();
     }
-    return count;
+    long codes = vector.startDictionary(rows, entries, id);
+    BitPacking.fillInts(codes, rows, count);
+    return codes;
   }
 
   @Override

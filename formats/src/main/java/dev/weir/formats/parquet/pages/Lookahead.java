@@ -25,7 +25,9 @@ final class Lookahead {
   /** Returns the address of the next values, which is good until the next peek. */
   long peek(int count) {
     decoded -= taken;
-    Raw.copy(buffer.address() + (long) taken * width, buffer.address(), (long) decoded * width);
+    if (decoded > 0 && taken > 0) {
+      Raw.copy(buffer.address() + (long) taken * width, buffer.address(), (long) decoded * width);
+    }
     taken = 0;
     long address = buffer.grow((long) count * width + Long.BYTES, (long) decoded * width);
     if (count > decoded) {
@@ -35,10 +37,16 @@ final class Lookahead {
     return address;
   }
 
-  /** Moves past values of the last peek, and returns their address. */
-  long take(int count) {
+  /** Moves past values of the last peek. */
+  void take(int count) {
     taken = count;
-    return buffer.address();
+  }
+
+  /** Moves past values, and returns how many of them the decoder has still to pass. */
+  int discard(int count) {
+    int held = Math.min(count, decoded - taken);
+    taken += held;
+    return count - held;
   }
 
   void clear() {

@@ -3,12 +3,19 @@ package dev.weir.formats.parquet.pages;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Sizes;
+import dev.weir.formats.OpenFile;
 import dev.weir.memory.Buffer;
 import dev.weir.types.StructType;
 import dev.weir.vectors.Selection;
 import dev.weir.vectors.Storage;
 import dev.weir.vectors.Workspace;
+import java.nio.ByteBuffer;
 import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.DictionaryPageHeader;
+import org.apache.parquet.format.PageHeader;
+import org.apache.parquet.format.SizeStatistics;
+import org.apache.parquet.format.Statistics;
+import org.apache.parquet.format.Type;
 
 /** What the column readers of one lane share. */
 public final class PageContext {
@@ -38,6 +45,34 @@ public final class PageContext {
             .filter(field -> Storage.of(field.dataType()) == Storage.VIEW)
             .count();
     stringBytesEach = (int) (Workspace.BATCH_STRING_BYTES / Math.max(1, strings));
+  }
+
+  /** Returns how many of the rows wanted a batch can have, going by the width of a column. */
+  int mostRows(ColumnFormat format, int wanted) {
+    return format.physical() == Type.FIXED_LEN_BYTE_ARRAY
+        ? Math.clamp(stringBytesEach / format.physicalWidth(), 1, wanted)
+        : wanted;
+  }
+
+  /** Returns about how long a chunk's byte arrays are once they are decoded. */
+  public static double averageLength(OpenFile file, ColumnMetaData chunk) {
+    double values = (double) chunk.getNum_values();
+    SizeStatistics sizes = chunk.getSize_statistics();
+    if (sizes != null && sizes.getUnencoded_byte_array_data_bytes() > 0) {
+      return (double) sizes.getUnencoded_byte_array_data_bytes() / values;
+    }
+    PageHeader first = PageReader.firstHeader(file, chunk);
+    DictionaryPageHeader dictionary = first.getDictionary_page_header();
+    double entry =
+        dictionary == null
+            ? 0
+            : (double) first.getUncompressed_page_size() / Math.max(1, dictionary.getNum_values());
+    // The bounds are the only sign of long values that are stored as what they add to the last.
+    Statistics bounds = chunk.getStatistics();
+    ByteBuffer least = bounds == null ? null : bounds.bufferForMin_value();
+    double stored =
+        Math.max(entry, (double) chunk.getTotal_uncompressed_size() / values) - Integer.BYTES;
+    return Math.max(stored, least == null ? 0 : least.remaining());
   }
 
   /** Returns about how much memory it takes to read a chunk's pages and hold its dictionary. */

@@ -17,6 +17,7 @@ final class PageInput implements AutoCloseable {
 
   private final Buffer window;
   private final Codecs codecs;
+  private final long largestWholePage;
   private @Nullable Streamed streamed;
   private long position;
   private long limit;
@@ -28,6 +29,7 @@ final class PageInput implements AutoCloseable {
   PageInput(PageContext context) {
     window = context.workspace.buffer();
     codecs = context.codecs;
+    largestWholePage = context.largestWholePage;
   }
 
   /** Returns the address at which to write this many bytes, which are then the input. */
@@ -47,7 +49,11 @@ final class PageInput implements AutoCloseable {
   }
 
   /** Makes the part of a page from {@code offset} on the input, to be read as it is needed. */
-  void stream(CompressionCodec codec, StoredPage page, int offset, int size) {
+  void open(CompressionCodec codec, StoredPage page, int offset, int size) {
+    if (size <= largestWholePage || !Codecs.canStream(codec)) {
+      load(codec, page, offset, size);
+      return;
+    }
     fill(0);
     streamed = new Streamed(codecs.stream(codec, page, offset, size), codec, page, offset, size);
     pending = size;

@@ -10,8 +10,13 @@ import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
+import org.apache.parquet.format.PageType;
+import org.jspecify.annotations.Nullable;
 
-/** Walks the pages of one column chunk, and readies each one's bytes for decoding. */
+/**
+ * Walks the headers of one column chunk's pages. A page's bytes are read only when it is opened, so
+ * that passing over one costs next to nothing.
+ */
 final class PageReader {
   /** A header is small, but for the two values that its statistics may hold. */
   private static final int USUAL_HEADER = 256;
@@ -25,61 +30,67 @@ final class PageReader {
 
   private static final String HEADER = "a page's header";
 
-  /** A data page whose bytes are ready. */
-  record DataPage(int rows, Encoding encoding) {}
-
-  /** Where the parts of a page go. */
-  record Targets(PageInput levels, PageInput values, DictionaryPage dictionary) {}
-
   private final OpenFile file;
   private final ColumnMetaData chunk;
   private final CompressionCodec chunkCodec;
-  private final ColumnFormat format;
-  private final long largestWholePage;
   private long position;
+  private @Nullable StoredPage unreadDictionary;
+  private @Nullable StoredPage current;
 
-  PageReader(OpenFile file, ColumnMetaData chunk, ColumnFormat format, long largestWholePage) {
+  PageReader(OpenFile file, ColumnMetaData chunk) {
     this.file = file;
     this.chunk = chunk;
     chunkCodec = requireNonNull(chunk.getCodec());
-    this.format = format;
-    this.largestWholePage = largestWholePage;
     long dictionary = chunk.getDictionary_page_offset();
     long data = chunk.getData_page_offset();
     position = dictionary > 0 && dictionary < data ? dictionary : data;
   }
 
-  /** Moves to the next data page that has rows, loading any dictionary on the way. */
-  DataPage next(Targets into) {
+  /** Moves to the next data page that has rows, which start at a row of the chunk. */
+  DataPage next(long firstRow) {
     while (true) {
-      PageHeader header = readHeader();
-      StoredPage page = new StoredPage(file, position, header);
-      position += page.size();
-      int size = header.getUncompressed_page_size();
+      long offset = position;
+      StoredPage page = nextPage();
       DataPage data = null;
-      switch (requireNonNull(header.getType())) {
-        case DICTIONARY_PAGE -> {
-          into.dictionary.input.load(chunkCodec, page, 0, size);
-          into.dictionary.load(
-              format, Damage.present(header.getDictionary_page_header(), HEADER).getNum_values());
+      switch (requireNonNull(page.header.getType())) {
+        case DICTIONARY_PAGE -> unreadDictionary = page;
+        case DATA_PAGE -> {
+          DataPageHeader header = Damage.present(page.header.getData_page_header(), HEADER);
+          data =
+              new DataPage(
+                  offset,
+                  firstRow,
+                  header.getNum_values(),
+                  requireNonNull(header.getEncoding()),
+                  header.getStatistics());
         }
-        case DATA_PAGE ->
-            data =
-                openFirstVersion(
-                    Damage.present(header.getData_page_header(), HEADER), page, size, into);
-        case DATA_PAGE_V2 ->
-            data =
-                openSecondVersion(
-                    Damage.present(header.getData_page_header_v2(), HEADER), page, size, into);
+        case DATA_PAGE_V2 -> {
+          DataPageHeaderV2 header = Damage.present(page.header.getData_page_header_v2(), HEADER);
+          data =
+              new DataPage(
+                  offset,
+                  firstRow,
+                  header.getNum_values(),
+                  requireNonNull(header.getEncoding()),
+                  header.getStatistics());
+        }
         case INDEX_PAGE -> {}
       }
-      if (data != null && data.rows != 0) {
+      if (data != null && data.rows() != 0) {
+        Damage.require(
+            data.rows() > 0 && data.endRow() <= chunk.getNum_values(), "a page has too many rows");
+        current = page;
         return data;
       }
     }
   }
 
-  private PageHeader readHeader() {
+  /** Returns the header of the chunk's first page, which is its dictionary if it has one. */
+  static PageHeader firstHeader(OpenFile file, ColumnMetaData chunk) {
+    return new PageReader(file, chunk).nextPage().header;
+  }
+
+  private StoredPage nextPage() {
     long end = file.file().size();
     Damage.require(position > 0 && position < end, "a page lies outside the file");
     PageHeader header = new PageHeader();
@@ -91,29 +102,55 @@ final class PageReader {
         stored >= 0
             && stored <= end - position
             && size >= 0
-            && size <= Math.max(TRUSTED_PAGE, chunk.getTotal_uncompressed_size()),
+            && size <= Math.max(TRUSTED_PAGE, chunk.getTotal_uncompressed_size())
+            && size <= Codecs.mostBytes(chunkCodec, stored),
         "a page's size is out of range");
-    return header;
+    position += stored;
+    return new StoredPage(file, position - stored, header);
+  }
+
+  /** Loads the dictionary that has been passed, unless that is done. */
+  void loadDictionary(DictionaryPage into, ColumnFormat format) {
+    StoredPage page = unreadDictionary;
+    if (page != null) {
+      into.input.load(chunkCodec, page, 0, page.header.getUncompressed_page_size());
+      into.load(
+          format, Damage.present(page.header.getDictionary_page_header(), HEADER).getNum_values());
+      unreadDictionary = null;
+    }
+  }
+
+  /** Readies the bytes of the current page, and returns the encoding of its levels. */
+  Encoding open(boolean optional, PageInput levels, PageInput values) {
+    StoredPage page = requireNonNull(current);
+    return page.header.getType() == PageType.DATA_PAGE
+        ? openFirstVersion(page, optional, levels, values)
+        : openSecondVersion(page, levels, values);
   }
 
   /** The levels are compressed with the values, and follow their length. */
-  private DataPage openFirstVersion(
-      DataPageHeader header, StoredPage page, int size, Targets into) {
-    open(into.values, chunkCodec, page, 0, size);
-    if (format.optional() && header.getNum_values() != 0) {
-      if (header.getDefinition_level_encoding() != Encoding.RLE) {
-        throw Damage.unsupported(
-            "nulls in the " + header.getDefinition_level_encoding() + " encoding");
-      }
-      long length = into.values.takeUnsignedInt();
-      Raw.copy(into.values.take(length), into.levels.fill(length), length);
+  private Encoding openFirstVersion(
+      StoredPage page, boolean optional, PageInput levels, PageInput values) {
+    DataPageHeader header = requireNonNull(page.header.getData_page_header());
+    Encoding encoding = requireNonNull(header.getDefinition_level_encoding());
+    values.open(chunkCodec, page, 0, page.header.getUncompressed_page_size());
+    if (optional) {
+      Damage.require(
+          encoding == Encoding.RLE || encoding == Encoding.BIT_PACKED,
+          "its nulls are in an encoding of values");
+      long length =
+          encoding == Encoding.RLE
+              ? values.takeUnsignedInt()
+              : Math.ceilDiv(header.getNum_values(), Byte.SIZE);
+      Raw.copy(values.take(length), levels.fill(length), length);
     }
-    return new DataPage(header.getNum_values(), requireNonNull(header.getEncoding()));
+    return encoding;
   }
 
   /** The levels come first, and are never compressed. */
-  private DataPage openSecondVersion(
-      DataPageHeaderV2 header, StoredPage page, int size, Targets into) {
+  private Encoding openSecondVersion(StoredPage page, PageInput levels, PageInput values) {
+    DataPageHeaderV2 header = requireNonNull(page.header.getData_page_header_v2());
+    int size = page.header.getUncompressed_page_size();
     int repetitions = header.getRepetition_levels_byte_length();
     int definitions = header.getDefinition_levels_byte_length();
     Damage.require(
@@ -121,20 +158,14 @@ final class PageReader {
             && definitions >= 0
             && (long) repetitions + definitions <= Math.min(size, page.size()),
         "a page's levels are longer than the page");
-    int levels = repetitions + definitions;
-    page.read(0, into.levels.fill(levels), levels);
-    into.levels.take(repetitions);
-    CompressionCodec codec = header.isIs_compressed() ? chunkCodec : CompressionCodec.UNCOMPRESSED;
-    open(into.values, codec, page, levels, size - levels);
-    return new DataPage(header.getNum_values(), requireNonNull(header.getEncoding()));
-  }
-
-  private void open(
-      PageInput input, CompressionCodec codec, StoredPage page, int offset, int size) {
-    if (size > largestWholePage && Codecs.canStream(codec)) {
-      input.stream(codec, page, offset, size);
-    } else {
-      input.load(codec, page, offset, size);
-    }
+    int length = repetitions + definitions;
+    page.read(0, levels.fill(length), length);
+    levels.take(repetitions);
+    values.open(
+        header.isIs_compressed() ? chunkCodec : CompressionCodec.UNCOMPRESSED,
+        page,
+        length,
+        size - length);
+    return Encoding.RLE;
   }
 }

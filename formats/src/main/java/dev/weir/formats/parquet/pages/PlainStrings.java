@@ -7,47 +7,66 @@ import dev.weir.vectors.Views;
 final class PlainStrings implements ValueDecoder {
   private final PageInput input;
   private final DecoderBuffers buffers;
+  private int fitted;
+  private long fittedBytes;
 
   PlainStrings(PageInput input, DecoderBuffers buffers) {
     this.input = input;
     this.buffers = buffers;
   }
 
-  /** Also checks the lengths, and brings the values into memory together, for {@link #decode}. */
+  /** Also checks the lengths and makes the views, which costs little while a length loads. */
   @Override
   public int fit(int count, int bytes) {
-    input.peek(Math.min(input.remaining(), bytes + (4L + Views.INLINE) * count));
     long first = Integer.toUnsignedLong(Raw.getInt(input.peek(4)));
     input.expect(4 + first);
     buffers.workspace().checkValueSize(first);
-    long start = input.peek(4 + first);
-    long end = start + input.buffered();
-    long at = start + 4 + first;
-    long outside = first;
-    int fitted = 1;
-    for (; fitted < count; fitted++) {
-      // At the end of the input this loads from the slack, and the test below fails whatever it is.
-      long length = Integer.toUnsignedLong(Raw.getInt(at));
-      at += 4 + length;
-      outside += length > Views.INLINE ? length : 0;
-      if (at > end || outside > bytes) {
-        break;
-      }
+    long views = buffers.values().ensure((long) count * Views.BYTES);
+    long most =
+        Math.max(4 + first, Math.min(input.remaining(), bytes + (4L + Views.INLINE) * count));
+    long outside = Math.max(first, bytes);
+    // Moving the window copies what is left in it, so that waits until too little is.
+    point(input.peek(4 + first), Math.min(most, input.buffered()), outside, count, views);
+    if (fitted < count && input.buffered() < most) {
+      point(input.peek(most), most, outside, count, views);
     }
     return fitted;
   }
 
+  /** Makes views of the values that lie whole within some bytes, with no more than some outside. */
+  private void point(long start, long bytes, long mostOutside, int count, long views) {
+    long room = mostOutside;
+    long end = start + bytes;
+    long at = start;
+    long view = views;
+    for (long lastView = views + (long) count * Views.BYTES; view < lastView; view += Views.BYTES) {
+      // A view starts as the page has it. At the end of the input this loads from the slack.
+      long head = Raw.getLong(at);
+      long length = head & 0xFFFF_FFFFL;
+      long isLong = (Views.INLINE - length) >> 63;
+      room -= length & isLong;
+      if (at + 4 + length > end || room < 0) {
+        break;
+      }
+      long fillsHead = (3 - length) >> 63;
+      long headMask = fillsHead | ~(-1L << (32 + 8 * length));
+      long restMask = (4 - length) >> 63 & -1L >>> (8 * (Views.INLINE - length));
+      Raw.putLong(view, head & headMask);
+      Raw.putLong(view + 8, ((at + 4) & isLong) | (Raw.getLong(at + 8) & restMask & ~isLong));
+      at += 4 + length;
+    }
+    fitted = (int) ((view - views) / Views.BYTES);
+    fittedBytes = at - start;
+  }
+
   @Override
   public long decode(int count) {
-    long views = buffers.values().ensure((long) count * Views.BYTES);
-    long start = input.peek(0);
-    long at = start;
-    for (int index = 0; index < count; index++) {
-      int length = Raw.getInt(at);
-      Views.point(views + (long) index * Views.BYTES, at + 4, length);
-      at += 4L + length;
+    long views = buffers.values().address();
+    long bytes = count == fitted ? fittedBytes : 0;
+    for (int index = 0; count < fitted && index < count; index++) {
+      bytes += 4L + Views.length(views + (long) index * Views.BYTES);
     }
-    input.take(at - start);
+    input.take(bytes);
     return views;
   }
 }

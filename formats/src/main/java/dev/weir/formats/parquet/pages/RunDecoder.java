@@ -1,7 +1,10 @@
 package dev.weir.formats.parquet.pages;
 
 import dev.weir.memory.Raw;
+import dev.weir.vectors.ValueMover;
+import dev.weir.vectors.Vector;
 import dev.weir.vectors.Views;
+import org.jspecify.annotations.Nullable;
 
 /** Decodes Parquet's mix of repeated values and bit-packed runs, of up to 32 bits a value. */
 final class RunDecoder {
@@ -11,6 +14,7 @@ final class RunDecoder {
   private boolean packed;
   private int repeated;
   private int bit;
+  private @Nullable CodeLookup lookup;
 
   RunDecoder(PageInput input) {
     this.input = input;
@@ -19,6 +23,7 @@ final class RunDecoder {
   void start(int bitWidth) {
     Damage.require(bitWidth >= 0 && bitWidth <= Integer.SIZE, "a bit width is out of range");
     width = bitWidth;
+    lookup = null;
     runLeft = 0;
   }
 
@@ -28,6 +33,22 @@ final class RunDecoder {
     runLeft = Long.MAX_VALUE;
     packed = true;
     bit = 0;
+  }
+
+  /** Returns whether the next values are all one value, going by their run alone. */
+  boolean repeats(int value, int count) {
+    nextRun(0);
+    return !packed && repeated == value && runLeft >= count;
+  }
+
+  void skip(int count) {
+    for (int done = 0; done < count; ) {
+      int run = nextRun(count - done);
+      if (packed) {
+        takePacked(run);
+      }
+      done += run;
+    }
   }
 
   /** Writes values as 32-bit integers. */
@@ -43,6 +64,30 @@ final class RunDecoder {
       }
       done += run;
     }
+  }
+
+  /** Writes the entries that the values are the codes of, or returns false if one has none. */
+  boolean lookUp(Vector entries, int entryCount, long to, int count) {
+    int bytes = entries.width();
+    if (lookup == null) {
+      lookup = CodeLookup.of(bytes, width);
+    }
+    for (int done = 0; done < count; ) {
+      int run = nextRun(count - done);
+      long at = to + (long) done * bytes;
+      int first = bit;
+      if (packed) {
+        if (!lookup.lookUp(takePacked(run), first, width, run, entries.values(), entryCount, at)) {
+          return false;
+        }
+      } else if (Integer.compareUnsigned(repeated, entryCount) < 0) {
+        ValueMover.of(bytes).copy(entries.values() + (long) repeated * bytes, 0, at, bytes, run);
+      } else {
+        return false;
+      }
+      done += run;
+    }
+    return true;
   }
 
   /** Writes one-bit values as bytes, inverted if {@code flip} is 1. */

@@ -12,7 +12,7 @@ import org.apache.parquet.format.PageHeader;
 final class StoredPage {
   private final OpenFile file;
   private final long start;
-  private final PageHeader header;
+  final PageHeader header;
   private final CRC32 checksum = new CRC32();
   private int checked;
 

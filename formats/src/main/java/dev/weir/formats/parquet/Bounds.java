@@ -14,30 +14,37 @@ import dev.weir.vectors.Values;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.Views;
 import java.util.List;
-import java.util.Map;
-import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.Statistics;
 import org.apache.parquet.format.Type;
+import org.jspecify.annotations.Nullable;
 
-/** A row group's statistics, as the one row that a {@link BoundsCondition} is computed on. */
-final class RowGroupBounds extends LazyBatch {
+/**
+ * The statistics of a row group or of pages, as the one row that a {@link BoundsCondition} reads.
+ */
+final class Bounds extends LazyBatch {
   private static final int LONGEST_BOUND = 1024;
+
+  /** What is known of some rows of a column. */
+  record Known(Footer.Column column, @Nullable Statistics statistics, long rows) {}
 
   private final StructType schema;
   private final Projection condition;
-  private Map<String, Footer.Column> columns = Map.of();
-  private RowGroup group = new RowGroup();
+  private final @Nullable Known[] known;
 
-  RowGroupBounds(StructType schema, Expression mayPass, EvaluationContext context) {
+  Bounds(StructType schema, Expression mayPass, EvaluationContext context) {
     super(context.workspace());
     this.schema = schema;
     condition = new Projection(List.of(mayPass), context);
+    known = new Known[schema.size()];
   }
 
-  /** Returns whether the statistics prove that no row of the group passes the filters. */
-  boolean rulesOut(Footer footer, RowGroup candidate) {
-    columns = footer.columns();
-    group = candidate;
+  /** Says what is known of a column of the scan: nothing, if the file lacks it. */
+  void know(int column, @Nullable Known facts) {
+    known[column] = facts;
+  }
+
+  /** Returns whether what is known proves that no row passes the filters. */
+  boolean rulesOut() {
     reset(1);
     return Boolean.FALSE.equals(Values.get(condition.apply(this).column(0), 0));
   }
@@ -57,16 +64,17 @@ final class RowGroupBounds extends LazyBatch {
   @Override
   protected void load(int index, Vector into) {
     into.start(1);
-    Footer.Column column = columns.get(schema.field(index / BoundsCondition.FACTS).name());
-    Statistics statistics = column == null ? null : column.chunk(group).getStatistics();
+    Known facts = known[index / BoundsCondition.FACTS];
+    Statistics statistics = facts == null ? null : facts.statistics;
     int fact = index % BoundsCondition.FACTS;
-    if (column == null || statistics == null) {
+    if (facts == null || statistics == null) {
       into.setNull(0);
     } else if (fact > BoundsCondition.GREATEST) {
-      long unless = fact == BoundsCondition.HAS_NULL ? 0 : group.getNum_rows();
+      long unless = fact == BoundsCondition.HAS_NULL ? 0 : facts.rows;
       Values.set(
           into, 0, statistics.isSetNull_count() ? statistics.getNull_count() != unless : null);
-    } else if (!column.ordered() || !loadBound(column.format(), statistics, fact, into)) {
+    } else if (!facts.column.ordered()
+        || !loadBound(facts.column.format(), statistics, fact, into)) {
       into.setNull(0);
     }
   }
@@ -102,7 +110,7 @@ final class RowGroupBounds extends LazyBatch {
   }
 
   private static boolean decode(ColumnFormat format, byte[] bytes, Vector into) {
-    long physical = into.heap().allocate(Math.max(bytes.length, Views.BYTES));
+    long physical = into.heap().allocate(bytes.length + Views.BYTES);
     if (format.physical() == Type.BYTE_ARRAY) {
       Views.copy(physical, bytes, 0, bytes.length, into.heap());
     } else if (bytes.length == format.physicalWidth()) {
