@@ -6,6 +6,9 @@ module dev.weir {
   requires transitive dev.weir.core;
   requires dev.weir.formats;
   requires dev.weir.runtime;
+  requires dev.weir.shuffle;
+  requires chronicle.bytes;
+  requires org.agrona;
   requires transitive java.sql;
 
   exports dev.weir;

@@ -4,7 +4,7 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module dev.weir.runtime {
   requires transitive dev.weir.planner;
-  requires dev.weir.operators;
+  requires transitive dev.weir.operators;
   requires com.carrotsearch.hppc;
   requires jdk.management;
   requires org.agrona;

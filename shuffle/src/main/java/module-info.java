@@ -17,5 +17,6 @@ module dev.weir.shuffle {
 
   exports dev.weir.shuffle;
   exports dev.weir.shuffle.batches;
+  exports dev.weir.shuffle.exchange;
   exports dev.weir.shuffle.files;
 }

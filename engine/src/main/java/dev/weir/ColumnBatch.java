@@ -3,13 +3,19 @@ package dev.weir;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.planner.sql.Sql;
+import dev.weir.session.JavaClass;
 import dev.weir.types.DataType;
 import dev.weir.types.StructField;
 import dev.weir.types.StructType;
 import dev.weir.vectors.heap.HeapBatch;
 import dev.weir.vectors.heap.HeapColumn;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +37,26 @@ public final class ColumnBatch extends RowWriter {
   /** Makes an empty batch with a schema such as {@code id BIGINT NOT NULL, name STRING}. */
   public static ColumnBatch of(String schema) {
     return of(Sql.schema(schema));
+  }
+
+  /** Makes an empty batch with a column for each property of a record or bean class. */
+  public static ColumnBatch of(Class<?> type) {
+    return of(JavaClass.of(type).schema());
+  }
+
+  /**
+   * Copies the rest of a JDBC result, with its own column names and the types that hold its values.
+   */
+  public static ColumnBatch from(ResultSet result) throws SQLException {
+    ColumnBatch batch = of(ResultSets.schema(result.getMetaData()));
+    batch.addAll(result);
+    return batch;
+  }
+
+  /** Returns a record for each row. Components are matched to columns by name. */
+  public <T extends Record> List<T> toList(Class<T> type) {
+    BiFunction<HeapBatch, Integer, T> maker = JavaClass.of(type).makerFrom(schema);
+    return IntStream.range(0, size()).mapToObj(row -> maker.apply(rows, row)).toList();
   }
 
   /** Returns the number of rows. */

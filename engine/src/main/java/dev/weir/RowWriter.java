@@ -3,11 +3,14 @@ package dev.weir;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.JavaValues;
+import dev.weir.session.JavaClass;
 import dev.weir.types.DataType;
 import dev.weir.types.StructField;
 import dev.weir.types.StructType;
 import dev.weir.vectors.heap.HeapBatch;
 import dev.weir.vectors.heap.HeapColumn;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +23,11 @@ import org.jspecify.annotations.Nullable;
  * batch.add(7L).add("Oslo").endRow();
  * }
  */
-public abstract sealed class RowWriter permits ColumnBatch {
+public abstract sealed class RowWriter permits ColumnBatch, BufferedRows {
+  /** A writer that has a buffer looks at it this often, and bulk copies come in runs this long. */
+  private static final int CHECKED_ROWS = 256;
+
+  private static final int BULK_ROWS = 16_384;
   final StructType schema;
   final HeapBatch rows;
   final HeapColumn[] columns;
@@ -29,6 +36,9 @@ public abstract sealed class RowWriter permits ColumnBatch {
   final DataType.Kind[] kinds;
 
   private int next;
+
+  /** How many more rows there is room for before {@link #beforeRows} is due. */
+  private int room;
 
   RowWriter(StructType schema, HeapBatch rows) {
     this.schema = schema;
@@ -46,12 +56,23 @@ public abstract sealed class RowWriter permits ColumnBatch {
     return schema;
   }
 
-  /** Moves past the next column, and returns it. */
+  /** Called between rows, every so often, before more are added. */
+  void beforeRows() {}
+
+  /** Moves past the next column, and returns it. The row's number may change meanwhile. */
   private HeapColumn take() {
-    if (next == 0) {
-      rows.reserve(1);
+    if (room == 0) {
+      makeRoom();
     }
     return columns[next++];
+  }
+
+  private void makeRoom() {
+    beforeRows();
+    // Long strings fill a buffer in few rows.
+    int count = rows.bytes() > 1024L * rows.size() || rows.size() == 0 ? 1 : CHECKED_ROWS;
+    rows.reserve(count);
+    room = count;
   }
 
   /** Sets the next column, which is a bigint or a decimal. */
@@ -151,6 +172,7 @@ public abstract sealed class RowWriter permits ColumnBatch {
           "A row has %d values for %d columns.".formatted(next, columns.length));
     }
     next = 0;
+    room = Math.max(0, room - 1);
     rows.adopt(1);
     return this;
   }
@@ -163,6 +185,82 @@ public abstract sealed class RowWriter permits ColumnBatch {
     return endRow();
   }
 
+  /** Adds a copy of the rows of a batch whose columns have the same types. */
+  public RowWriter addBatch(ColumnBatch batch) {
+    HeapBatch source = batch.rowsFor(schema);
+    return inBulk(source.size(), (first, count) -> rows.add(source, first, count));
+  }
+
+  /**
+   * Adds rows by copying whole columns, all of one length. Each is an array of primitives or
+   * objects; or, for a number other than a decimal, a date in days or a timestamp in microseconds,
+   * the little-endian values in a {@code MemorySegment}, an Agrona {@code DirectBuffer} or the
+   * unread part of a Chronicle {@code Bytes}.
+   */
+  public RowWriter addColumns(Object... sources) {
+    BulkColumns bulk = new BulkColumns(schema, sources);
+    return inBulk(bulk.rows(), (first, count) -> bulk.copy(first, count, rows));
+  }
+
+  private interface Run {
+    void apply(int first, int count);
+  }
+
+  private RowWriter inBulk(int total, Run copy) {
+    requireWholeRows();
+    for (int first = 0; first < total; first += BULK_ROWS) {
+      beforeRows();
+      try {
+        copy.apply(first, Math.min(BULK_ROWS, total - first));
+      } finally {
+        keep(rows.size());
+      }
+    }
+    return this;
+  }
+
+  /** Adds a row for each record or bean, whose properties are matched to the columns by name. */
+  public <T> RowWriter addAll(Iterable<? extends T> objects, Class<T> type) {
+    JavaClass.Reader<T> reader = JavaClass.of(type).readerOf(schema);
+    objects.forEach(object -> addRow(reader.values(object)));
+    return this;
+  }
+
+  /** Adds a row for each record or bean of a stream, in its order. */
+  public <T> RowWriter addAll(Stream<? extends T> objects, Class<T> type) {
+    JavaClass.Reader<T> reader = JavaClass.of(type).readerOf(schema);
+    objects.sequential().forEachOrdered(object -> addRow(reader.values(object)));
+    return this;
+  }
+
+  /** Adds the rest of a JDBC result, whose columns are taken by position. It is left open. */
+  public RowWriter addAll(ResultSet result) throws SQLException {
+    int width = result.getMetaData().getColumnCount();
+    if (width != columns.length) {
+      throw new WeirException(
+          ErrorCode.INVALID_ARGUMENT,
+          "The result has %d columns, not %d.".formatted(width, columns.length));
+    }
+    requireWholeRows();
+    try {
+      while (result.next()) {
+        for (int column = 0; column < width; column++) {
+          ResultSets.copy(result, column + 1, kinds[column], this);
+        }
+        endRow();
+      }
+    } finally {
+      keep(rows.size());
+    }
+    return this;
+  }
+
+  final void requireWholeRows() {
+    if (next != 0) {
+      throw refusal(ErrorCode.INVALID_ARGUMENT, "A row was left without endRow().");
+    }
+  }
+
   private WeirException refusal(ErrorCode code, String message) {
     keep(rows.size());
     return new WeirException(code, message);
@@ -171,6 +269,7 @@ public abstract sealed class RowWriter permits ColumnBatch {
   /** Keeps only the first rows, and no part of another. */
   final void keep(int count) {
     next = 0;
+    room = 0;
     rows.truncate(count);
   }
 }

@@ -5,6 +5,7 @@ import dev.weir.core.Settings;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.Literal;
+import dev.weir.expressions.table.LiteralTable;
 import dev.weir.jdbc.SessionSource;
 import dev.weir.planner.sql.Parameters;
 import dev.weir.planner.sql.Sql;
@@ -17,6 +18,8 @@ import dev.weir.session.JavaTables;
 import dev.weir.session.Session;
 import dev.weir.session.Statements;
 import dev.weir.types.StructType;
+import dev.weir.vectors.heap.HeapBatch;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -234,11 +237,47 @@ public final class Weir implements AutoCloseable {
   }
 
   /**
-   * Copies records, with a column for each component. As in Spark, a {@code BigDecimal} becomes a
-   * {@code decimal(38,18)} and an enum its name.
+   * Copies records or beans, with a column for each property. As in Spark, a {@code BigDecimal}
+   * becomes a {@code decimal(38,18)} and an enum its name.
    */
-  public <T extends Record> DataFrame createDataFrame(List<? extends T> records, Class<T> type) {
-    return frame(new QueryTree.Stored(JavaTables.ofRecords(records, type)));
+  public <T> DataFrame createDataFrame(List<? extends T> objects, Class<T> type) {
+    return frame(new QueryTree.Stored(JavaTables.ofObjects(objects, type)));
+  }
+
+  /** Copies a batch's rows. */
+  public DataFrame createDataFrame(ColumnBatch batch) {
+    return frame(
+        new QueryTree.Stored(
+            new LiteralTable(
+                "local rows", new HeapBatch(batch.schema).add(batch.rows, 0, batch.size()))));
+  }
+
+  /**
+   * Makes an empty table that takes appends, under a name that every session of the engine sees.
+   */
+  public MemoryTable createTable(String name, StructType schema) {
+    return new MemoryTable(session, name, schema);
+  }
+
+  /** Makes an empty table with a schema such as {@code id BIGINT NOT NULL, name STRING}. */
+  public MemoryTable createTable(String name, String schema) {
+    return createTable(name, Sql.schema(schema));
+  }
+
+  /** Starts a file of partitions by the hash of some columns or, with none, evenly filled. */
+  public ShuffleWriter shuffleWriter(Path file, StructType schema, int partitions, String... keys) {
+    return new ShuffleWriter(session, file, schema, partitions, List.of(keys));
+  }
+
+  /** Starts a file of partitions with a schema such as {@code id BIGINT NOT NULL, name STRING}. */
+  public ShuffleWriter shuffleWriter(Path file, String schema, int partitions, String... keys) {
+    return shuffleWriter(file, Sql.schema(schema), partitions, keys);
+  }
+
+  /** Opens files that writers committed with the same columns, keys and number of partitions. */
+  public ShuffleReader shuffleReader(Path... files) {
+    session.requireOpen();
+    return new ShuffleReader(session, List.of(files));
   }
 
   /** Starts to describe files to read. */

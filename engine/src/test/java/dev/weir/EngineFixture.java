@@ -1,9 +1,14 @@
 package dev.weir;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
 import java.nio.file.Path;
 import java.util.List;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 
@@ -48,6 +53,26 @@ abstract class EngineFixture {
 
   List<String> rows(String sql) {
     return rows(weir.sql(sql));
+  }
+
+  /** Returns the rows as text, in no particular order. */
+  static List<String> sorted(DataFrame frame) {
+    return rows(frame).stream().sorted().toList();
+  }
+
+  /** Runs a query, and returns its plan as it ran. */
+  String ran(DataFrame frame) {
+
+    try (RowIterator rows = frame.toLocalIterator()) {
+      return rows.report().plan();
+    }
+  }
+
+  static void assertFails(ErrorCode code, String text, ThrowingCallable action) {
+    assertThatThrownBy(action)
+        .isInstanceOfSatisfying(
+            WeirException.class, e -> assertThat(e.code()).as(e.getMessage()).isEqualTo(code))
+        .hasMessageContaining(text);
   }
 
   record Employee(int id, String name, Integer dept) {}

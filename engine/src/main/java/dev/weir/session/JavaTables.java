@@ -7,11 +7,7 @@ import dev.weir.expressions.table.LiteralTable;
 import dev.weir.expressions.table.Table;
 import dev.weir.types.StructField;
 import dev.weir.types.StructType;
-import java.lang.invoke.MethodType;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
-import java.lang.reflect.RecordComponent;
-import java.util.ArrayList;
+import dev.weir.vectors.heap.HeapBatch;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
@@ -24,7 +20,8 @@ public final class JavaTables {
   /** Makes a table of objects, each of which gives a new array of its values. */
   public static <T> Table of(
       List<? extends T> objects, StructType schema, Function<T, @Nullable Object[]> values) {
-    List<@Nullable Object[]> rows = new ArrayList<>(objects.size());
+    HeapBatch rows = new HeapBatch(schema);
+    rows.reserve(objects.size());
     for (T object : objects) {
       @Nullable Object[] row = values.apply(Objects.requireNonNull(object, "A row is null."));
       if (row.length != schema.size()) {
@@ -33,15 +30,18 @@ public final class JavaTables {
             "The row at index %d has %d values, but the schema has %d columns."
                 .formatted(rows.size(), row.length, schema.size()));
       }
+      rows.reserve(1);
       for (int column = 0; column < row.length; column++) {
-        row[column] = convert(row[column], schema.field(column), rows.size());
+        rows.column(column)
+            .set(rows.size(), convert(row[column], schema.field(column), rows.size()));
       }
-      rows.add(row);
+      rows.adopt(1);
     }
-    return new LiteralTable("local rows", schema, rows);
+    return new LiteralTable("local rows", rows);
   }
 
-  private static @Nullable Object convert(@Nullable Object value, StructField field, int row) {
+  /** Returns a value as its column holds it, or fails with the place. */
+  public static @Nullable Object convert(@Nullable Object value, StructField field, int row) {
     try {
       return JavaValues.convert(value, field);
     } catch (WeirException e) {
@@ -51,47 +51,9 @@ public final class JavaTables {
     }
   }
 
-  /** Makes a table with a column for each component of a record class. */
-  public static <T extends Record> Table ofRecords(List<? extends T> records, Class<T> type) {
-    List<StructField> fields = new ArrayList<>();
-    List<Method> accessors = new ArrayList<>();
-    if (!type.isRecord()) {
-      throw new WeirException(
-          ErrorCode.INVALID_ARGUMENT, type.getName() + " is not a record class.");
-    }
-    for (RecordComponent component : type.getRecordComponents()) {
-      Class<?> boxed = MethodType.methodType(component.getType()).wrap().returnType();
-      fields.add(
-          new StructField(
-              component.getName(),
-              JavaValues.typeOfClass(boxed),
-              !component.getType().isPrimitive()));
-      accessors.add(component.getAccessor());
-      if (!accessors.getLast().trySetAccessible()) {
-        throw new WeirException(
-            ErrorCode.INVALID_ARGUMENT,
-            "Cannot read "
-                + type.getName()
-                + ": make it public and exported, or open its package to dev.weir.");
-      }
-    }
-    return JavaTables.<T>of(
-        records, new StructType(fields), record -> components(record, accessors));
-  }
-
-  private static @Nullable Object[] components(Record record, List<Method> accessors) {
-    @Nullable Object[] values = new Object[accessors.size()];
-    for (int at = 0; at < values.length; at++) {
-      try {
-        values[at] = accessors.get(at).invoke(record);
-      } catch (IllegalAccessException | InvocationTargetException e) {
-        Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
-        throw new WeirException(
-            ErrorCode.INVALID_ARGUMENT,
-            accessors.get(at).getName() + "() of a record failed: " + cause,
-            cause);
-      }
-    }
-    return values;
+  /** Makes a table with a column for each property of a record or bean class. */
+  public static <T> Table ofObjects(List<? extends T> objects, Class<T> type) {
+    JavaClass<T> shape = JavaClass.of(type);
+    return JavaTables.<T>of(objects, shape.schema(), shape.readerOf(shape.schema())::values);
   }
 }

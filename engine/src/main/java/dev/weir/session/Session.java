@@ -133,7 +133,7 @@ public final class Session {
   }
 
   /** Runs a query into a sink, which is made for each attempt and told if the rows are sorted. */
-  void runInto(Relation relation, Function<Boolean, BatchSink> sinks, long writerBytes) {
+  public void runInto(Relation relation, Function<Boolean, BatchSink> sinks, long writerBytes) {
     lastQuery =
         execute(
             relation,
@@ -224,6 +224,10 @@ public final class Session {
 
   public boolean isOpen() {
     return !closed && !first.closed;
+  }
+
+  void requireEngineOpen() {
+    first.requireOpen();
   }
 
   public void requireOpen() {

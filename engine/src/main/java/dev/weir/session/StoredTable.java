@@ -10,11 +10,13 @@ import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.Statement;
 import dev.weir.runtime.CachedTable;
+import dev.weir.runtime.HeldTable;
 import dev.weir.types.StructType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A table that CREATE TABLE made. Its rows are a few cached segments, which a change replaces as a
@@ -35,6 +37,14 @@ final class StoredTable implements Cache {
   private volatile List<CachedTable> segments = List.of();
   private final AtomicLong version = new AtomicLong();
   private volatile boolean dropped;
+
+  /** The rows, in place of any segments, if Java code changes them through a handle. */
+  private @Nullable HeldTable handled;
+
+  StoredTable(Session session, String name, HeldTable handled) {
+    this(session, name, handled.schema().fields().stream().map(Statement.Column::new).toList());
+    this.handled = handled;
+  }
 
   StoredTable(Session session, String name, List<Statement.Column> columns) {
     creator = session;
@@ -67,12 +77,16 @@ final class StoredTable implements Cache {
 
   /** Returns a number that every change raises. */
   long version() {
-    return version.get();
+    return handled == null ? version.get() : handled.version();
+  }
+
+  boolean isDropped() {
+    return dropped;
   }
 
   @Override
   public List<Table> tables(boolean fill) {
-    List<Table> current = List.copyOf(segments);
+    List<Table> current = handled == null ? List.copyOf(segments) : List.of(handled);
     requireExists();
     return current;
   }
@@ -91,6 +105,11 @@ final class StoredTable implements Cache {
     try {
       all.addAll(segments);
       requireExists();
+      if (handled != null) {
+        throw new WeirException(
+            ErrorCode.UNSUPPORTED,
+            "The table `" + name + "` is changed only through the Java object that made it.");
+      }
       List<CachedTable> next = new ArrayList<>(overwrite ? List.of() : segments);
       added.stream().filter(segment -> segment.estimatedRows() > 0).forEach(next::add);
       // Each segment is over twice the next, so there are few, and a row is copied few times.
@@ -123,6 +142,9 @@ final class StoredTable implements Cache {
       version.incrementAndGet();
       segments.forEach(CachedTable::close);
       segments = List.of();
+      if (handled != null) {
+        handled.close();
+      }
     } finally {
       changing.unlock();
     }

@@ -2,6 +2,7 @@ package dev.weir.session;
 
 import dev.weir.core.Settings;
 import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
 import dev.weir.expressions.Literal;
 import dev.weir.planner.analysis.Relation;
 import dev.weir.planner.syntax.Position;
@@ -57,6 +58,17 @@ record TableChanges(Session session) {
     } else if (tables.putIfAbsent(key, table) != null) {
       table.drop();
       taken(create);
+    }
+  }
+
+  /** Gives a name to a table that has a handle. */
+  void register(StoredTable table) {
+    session.requireOpen();
+    requireDistinct(
+        table.columns().stream().map(column -> column.field().name()).toList(), Position.NONE);
+    if (tables(Position.NONE).putIfAbsent(SessionCatalog.key(table.name()), table) != null) {
+      throw new WeirException(
+          ErrorCode.INVALID_ARGUMENT, "There is already a table `" + table.name() + "`.");
     }
   }
 

@@ -59,6 +59,18 @@ public final class JavaValues {
     };
   }
 
+  /** Returns the class of the values of a kind of column. */
+  public static Class<?> classOf(DataType.Kind kind) {
+    return TYPES.entrySet().stream()
+        .filter(entry ->
+            entry.getValue().kind() == kind
+                && entry.getKey() != BigInteger.class
+                && entry.getKey() != Character.class)
+        .<Class<?>>map(Map.Entry::getKey)
+        .findAny()
+        .orElse(Void.class);
+  }
+
   static DataType typeOf(Object value) {
     if (!(value instanceof BigDecimal number)) {
       return typeOfClass(value.getClass());

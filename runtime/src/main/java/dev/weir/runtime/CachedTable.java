@@ -1,26 +1,21 @@
 package dev.weir.runtime;
 
-import dev.weir.expressions.Expression;
 import dev.weir.expressions.table.ColumnStatistics;
 import dev.weir.expressions.table.Layout;
-import dev.weir.expressions.table.Table;
+import dev.weir.shuffle.batches.BatchStore;
 import dev.weir.types.StructType;
-import dev.weir.vectors.BatchSource;
-import dev.weir.vectors.PartSource;
 import java.util.List;
 
-/**
- * A query's rows, kept as a table. Closing it frees them once the queries that use it have ended.
- */
-public final class CachedTable implements Table, AutoCloseable {
+/** A query's rows, kept as a table that never changes. */
+public final class CachedTable implements HeldTable, AutoCloseable {
   private final String name;
-  private final KeptRows rows;
   private final QueryProfile profile;
   private final StructType schema;
   private final Layout layout;
   private final List<ColumnStatistics> statistics;
-  private int queries;
-  private boolean closed;
+  private final long rowCount;
+  private final int pageBytes;
+  private final Versions versions;
 
   CachedTable(
       String name,
@@ -31,9 +26,15 @@ public final class CachedTable implements Table, AutoCloseable {
     this.layout = layout;
     this.statistics = statistics;
     this.name = name;
-    this.rows = rows;
     this.profile = profile;
-    schema = rows.store().exactSchema();
+    BatchStore store = rows.store();
+    schema = store.exactSchema();
+    rowCount = store.rows();
+    pageBytes = store.pageBytes();
+    versions =
+        new Versions(
+            "The cache of " + name,
+            new HeldRows(this, store.range(0, Long.MAX_VALUE), store, null, rows::close));
   }
 
   /** Returns what happened when the table was filled. */
@@ -54,7 +55,7 @@ public final class CachedTable implements Table, AutoCloseable {
 
   @Override
   public long estimatedRows() {
-    return rows.store().rows();
+    return rowCount;
   }
 
   @Override
@@ -64,13 +65,7 @@ public final class CachedTable implements Table, AutoCloseable {
 
   @Override
   public long readerBytes(List<Integer> columns) {
-    return rows.store().pageBytes();
-  }
-
-  @Override
-  public BatchSource scan(List<Integer> columns, List<Expression> filters) {
-    int[] wanted = columns.stream().mapToInt(Integer::intValue).toArray();
-    return rows.store().scan(wanted, 0, Long.MAX_VALUE);
+    return pageBytes;
   }
 
   @Override
@@ -79,29 +74,17 @@ public final class CachedTable implements Table, AutoCloseable {
   }
 
   @Override
-  public PartSource scanPartitions(List<Integer> columns, List<Expression> filters) {
-    return rows.store()
-        .scanPartitions(columns.stream().mapToInt(Integer::intValue).toArray(), () -> {});
-  }
-
-  /** Keeps the rows until {@link #release}, or fails with {@code CLOSED} if they are gone. */
-  synchronized CachedTable retain() {
-    rows.requireOpen();
-    queries++;
-    return this;
-  }
-
-  synchronized void release() {
-    if (--queries == 0 && closed) {
-      rows.close();
-    }
+  public HeldRows retain() {
+    return versions.retain();
   }
 
   @Override
-  public synchronized void close() {
-    closed = true;
-    if (queries == 0) {
-      rows.close();
-    }
+  public long version() {
+    return 0;
+  }
+
+  @Override
+  public void close() {
+    versions.close();
   }
 }

@@ -1,6 +1,7 @@
 package dev.weir.runtime;
 
 import dev.weir.core.Cancellation;
+import dev.weir.core.Counters;
 import dev.weir.core.Faults;
 import dev.weir.core.Setting;
 import dev.weir.core.Settings;
@@ -8,17 +9,15 @@ import dev.weir.core.UserCode;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.table.Layout;
-import dev.weir.expressions.table.Table;
 import dev.weir.memory.Budget;
 import dev.weir.memory.Quota;
 import dev.weir.planner.physical.Query;
 import dev.weir.shuffle.PageStores;
 import dev.weir.shuffle.files.JvmFlags;
 import dev.weir.shuffle.files.SpillDirectory;
+import dev.weir.types.StructType;
 import dev.weir.vectors.BatchSink;
 import dev.weir.vectors.hash.HashSeed;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
@@ -144,9 +143,33 @@ public final class Engine implements AutoCloseable {
                 }));
   }
 
+  /** Makes an empty store for a table's rows, for a caller that is within {@link #withBudget}. */
+  KeptRows newRows(String name, StructType schema) {
+    return new KeptRows(
+        memory.pool.budget(name),
+        spillDirectory,
+        PageStores.Mode.CACHE,
+        schema,
+        settings,
+        new Counters(),
+        kept);
+  }
+
+  SpillDirectory files() {
+    return spillDirectory;
+  }
+
   private <T> T keep(
       QueryRun run, Budget budget, PageStores.Mode mode, Function<KeptRows, T> fill) {
-    KeptRows rows = new KeptRows(budget, spillDirectory, mode, run, kept);
+    KeptRows rows =
+        new KeptRows(
+            budget,
+            spillDirectory,
+            mode,
+            run.query.root().schema(),
+            run.settings,
+            run.resultCounters,
+            kept);
     try {
       return fill.apply(rows);
     } catch (RuntimeException | Error e) {
@@ -199,21 +222,16 @@ public final class Engine implements AutoCloseable {
   }
 
   private <T> T execute(
-      Query query,
+      Query planned,
       Settings session,
       Cancellation cancellation,
       long writerBytes,
       Function<QueryRun, T> body) {
     UserCode.requireOutside("run another");
     visitors.enter(cancellation);
-    List<CachedTable> held = new ArrayList<>();
-    try {
+    try (HeldTables held = new HeldTables()) {
       cancellation.start(session.find(Settings.QUERY_TIMEOUT).orElse(Cancellation.FOREVER));
-      for (Table table : query.tables()) {
-        if (table instanceof CachedTable cached) {
-          held.add(cached.retain());
-        }
-      }
+      Query query = held.retain(planned);
       long cap =
           Math.min(memory.pool.limit(), session.find(Settings.QUERY_MEMORY).orElse(Long.MAX_VALUE));
       Footprint footprint = Footprint.of(query, session, cap, memory.pool.limit(), writerBytes);
@@ -244,7 +262,7 @@ public final class Engine implements AutoCloseable {
         }
       }
     } finally {
-      held.forEach(CachedTable::release);
+
       visitors.leave(cancellation);
     }
   }

@@ -127,11 +127,14 @@ final class JoinStages {
       pushFilters(node, plan, join);
     }
     PlanNode probe = probe(node, plan);
-    Flow flow = opened == null ? opener.apply(probe) : opened;
+    // A table cannot spill, so it is built after the probe side's stages, unless one of them needs
+    // it.
+    Flow early = opened != null || twins.containsKey(node.id()) ? opened : opener.apply(probe);
     Optional<Broadcast> broadcast = clock.time(() -> join.tryBroadcast(probe.estimatedRows()));
+    broadcast.ifPresent(step -> lend(node, step.table()));
+    Flow flow = early == null ? opener.apply(probe) : early;
     List<Flow> parts = new ArrayList<>();
     if (broadcast.isPresent()) {
-      lend(node, broadcast.get().table());
       parts.add(flow.through(flows.step(node, true, broadcast.get())));
     } else {
       flows.drain(flow, node.id(), join.probeSink());

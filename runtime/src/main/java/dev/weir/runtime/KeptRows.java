@@ -1,5 +1,6 @@
 package dev.weir.runtime;
 
+import dev.weir.core.Counters;
 import dev.weir.core.Settings;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
@@ -7,6 +8,7 @@ import dev.weir.memory.Budget;
 import dev.weir.shuffle.PageStores;
 import dev.weir.shuffle.batches.BatchStore;
 import dev.weir.shuffle.files.SpillDirectory;
+import dev.weir.types.StructType;
 import dev.weir.vectors.Workspace;
 import java.util.Set;
 
@@ -22,21 +24,21 @@ final class KeptRows implements AutoCloseable {
   private final Set<KeptRows> open;
   private boolean closed;
 
-  /** Makes an empty store for a run's result, which is in the engine's set until it is closed. */
+  /** Makes an empty store, which is in the engine's set until it is closed. */
   KeptRows(
       Budget budget,
       SpillDirectory directory,
       PageStores.Mode mode,
-      QueryRun run,
+      StructType schema,
+      Settings settings,
+      Counters counters,
       Set<KeptRows> open) {
     this.budget = budget;
     this.open = open;
-    settings = run.settings;
+    this.settings = settings;
     stores = new PageStores(budget, directory, mode);
-    int pageBytes = BatchStore.pageBytes(run.budget.cap());
-    store =
-        new BatchStore(
-            stores, budget.name(), run.query.root().schema(), pageBytes, run.resultCounters);
+    long cap = Math.min(budget.cap(), settings.find(Settings.QUERY_MEMORY).orElse(Long.MAX_VALUE));
+    store = new BatchStore(stores, budget.name(), schema, BatchStore.pageBytes(cap), counters);
     open.add(this);
   }
 

@@ -34,6 +34,11 @@ public interface Table {
    */
   BatchSource scan(List<Integer> columns, List<Expression> filters);
 
+  /** Returns the columns by which a hash table of all its rows is kept ready, if one is. */
+  default List<Integer> indexColumns() {
+    return List.of();
+  }
+
   default Layout layout() {
     return Layout.NONE;
   }

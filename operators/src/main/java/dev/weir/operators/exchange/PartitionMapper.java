@@ -111,7 +111,7 @@ public record PartitionMapper(PartitionFunction function, StructType input, Stru
         cancellation.check();
         exhausted = exhausted || !rows.next();
         if (keep && !exhausted && rows.batch().size() > 0) {
-          ready = new HeapBatch(schema).load(rows.batch());
+          ready = new HeapBatch(schema).add(rows.batch());
         }
         return !exhausted;
       } catch (RuntimeException e) {

@@ -23,8 +23,6 @@ import java.util.stream.IntStream;
  * number of threads, once every writer has finished.
  */
 public final class BatchStore implements BatchSink, AutoCloseable {
-  /** Fewer rows than this are not worth a second thread. */
-  private static final int ROWS_PER_READER = 16_384;
 
   private final PageStores owner;
   private final String name;
@@ -108,13 +106,18 @@ public final class BatchStore implements BatchSink, AutoCloseable {
   }
 
   /** Returns a scan of some columns of up to {@code limit} rows, after skipping {@code offset}. */
-  public synchronized BatchSource scan(int[] columns, long offset, long limit) {
+  public BatchSource scan(int[] columns, long offset, long limit) {
+    return range(offset, limit).scan(columns);
+  }
+
+  public StoredRows range(long offset, long limit) {
+    return StoredRows.of(schema, pages(), offset, limit);
+  }
+
+  /** Returns the pages of the writers that have finished, in order. */
+  synchronized List<StoredPage> pages() {
     pages.sort(Comparator.comparingLong(StoredPage::piece));
-    long start = Math.min(offset, rows);
-    long count = Math.min(limit, rows - start);
-    int readers = Math.clamp(count / ROWS_PER_READER, 1, Math.max(1, pages.size()));
-    return new StoreScan(
-        schema, List.copyOf(pages), columns.clone(), start, start + count, readers);
+    return List.copyOf(pages);
   }
 
   /** Returns a scan of some columns in which each page is a part, and what closing it does. */

@@ -29,12 +29,11 @@ final class StoredPageReader implements PartReader {
 
   @Override
   public void start(int part) {
-    start(part, 0, Long.MAX_VALUE);
+    start(pages.get(part), 0, Long.MAX_VALUE);
   }
 
   /** Begins a page, to give only its rows from one up to another. */
-  void start(int page, long from, long to) {
-    BatchStore.StoredPage stored = pages.get(page);
+  void start(BatchStore.StoredPage stored, long from, long to) {
     address = cursor.open(stored.store(), 0, stored.index(), false) + BatchPage.HEADER;
     row = 0;
     start = from;
@@ -62,5 +61,6 @@ final class StoredPageReader implements PartReader {
   @Override
   public void close() {
     cursor.close();
+    end = 0;
   }
 }

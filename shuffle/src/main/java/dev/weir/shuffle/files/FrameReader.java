@@ -1,18 +1,37 @@
 package dev.weir.shuffle.files;
 
 import dev.weir.shuffle.files.ScratchBuffers.Scratch;
+import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import net.jpountz.lz4.LZ4Exception;
 import net.jpountz.lz4.LZ4SafeDecompressor;
 
 /** Checks and decodes the blocks of {@link Blocks}, raising IOException on damage. Thread-safe. */
 final class FrameReader {
-  private final MappedStorage storage;
+  /** A file's bytes, by position. */
+  interface Storage {
+    /** Fills the buffer from its start to its limit, and leaves it ready to be read. */
+    ByteBuffer read(long position, ByteBuffer into) throws IOException;
+
+    static Storage of(FileChannel channel) {
+      return (position, into) -> {
+        for (into.rewind(); into.hasRemaining(); ) {
+          if (channel.read(into, position + into.position()) < 0) {
+            throw new EOFException();
+          }
+        }
+        return into.rewind();
+      };
+    }
+  }
+
+  private final Storage storage;
   private final ScratchBuffers buffers;
   private final LZ4SafeDecompressor decompressor;
 
-  FrameReader(MappedStorage storage, ScratchBuffers buffers, LZ4SafeDecompressor decompressor) {
+  FrameReader(Storage storage, ScratchBuffers buffers, LZ4SafeDecompressor decompressor) {
     this.storage = storage;
     this.buffers = buffers;
     this.decompressor = decompressor;

@@ -6,7 +6,6 @@ import dev.weir.memory.Raw;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.RandomAccessFile;
-import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import net.openhft.chronicle.bytes.MappedBytesStore;
@@ -160,14 +159,8 @@ final class MappedStorage implements AutoCloseable {
     }
   }
 
-  /** Fills the buffer from its start to its limit, and leaves it ready to be read. */
-  ByteBuffer read(long position, ByteBuffer into) throws IOException {
-    for (into.rewind(); into.hasRemaining(); ) {
-      if (channel.read(into, position + into.position()) < 0) {
-        throw new EOFException();
-      }
-    }
-    return into.rewind();
+  FileChannel channel() {
+    return channel;
   }
 
   @Override

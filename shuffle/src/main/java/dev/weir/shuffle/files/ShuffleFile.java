@@ -24,6 +24,7 @@ public final class ShuffleFile implements AutoCloseable {
   private final FrameReader reader;
   private final Counters counters;
   private volatile boolean closed;
+  private boolean kept;
 
   ShuffleFile(
       SpillDirectory directory,
@@ -36,7 +37,9 @@ public final class ShuffleFile implements AutoCloseable {
     this.storage = storage;
     this.counters = counters;
     writer = new FrameWriter(storage, directory.buffers, lz4.fastCompressor());
-    reader = new FrameReader(storage, directory.buffers, lz4.safeDecompressor());
+    reader =
+        new FrameReader(
+            FrameReader.Storage.of(storage.channel()), directory.buffers, lz4.safeDecompressor());
     Checked.opened(this, "The shuffle file " + path);
   }
 
@@ -120,6 +123,13 @@ public final class ShuffleFile implements AutoCloseable {
     }
   }
 
+  /** Finishes and closes the file, and leaves it where it is. */
+  public synchronized void keep() {
+    finish();
+    kept = true;
+    close();
+  }
+
   /** Unmaps and deletes the file. A second call does nothing. */
   @Override
   public synchronized void close() {
@@ -129,7 +139,9 @@ public final class ShuffleFile implements AutoCloseable {
     closed = true;
     try {
       storage.close();
-      Files.deleteIfExists(path);
+      if (!kept) {
+        Files.deleteIfExists(path);
+      }
     } catch (IOException _) {
       // The answer does not depend on it, and the file goes with the engine's folder.
     } finally {

@@ -7,6 +7,7 @@ import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.memory.Reservation;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
@@ -91,16 +92,33 @@ public final class SpillDirectory implements AutoCloseable {
     EngineFolder own = folder();
     try {
       ChronicleStartup.run(own.path());
-      LZ4Factory lz4 = Lz4.FACTORY;
       measureLimit(own.path());
-      Path path = own.createFile();
-      MappedStorage storage = new MappedStorage(path, quota, diskBlocks);
-      ShuffleFile file = new ShuffleFile(this, path, storage, lz4, counters);
-      files.add(file);
-      return file;
+      return open(own.createFile(), quota, counters);
     } catch (IOException e) {
       throw cannotWrite(own.path(), e);
     }
+  }
+
+  /** Makes a file at a caller's path, which must be free. It is outside {@code spill.limit}. */
+  public synchronized ShuffleFile createAt(Path path) throws IOException {
+    ChronicleStartup.run(path);
+    DiskQuota unlimited = new DiskQuota();
+    unlimited.setLimit(Long.MAX_VALUE);
+    return open(Files.createFile(path), unlimited, new Counters());
+  }
+
+  private ShuffleFile open(Path path, DiskQuota limit, Counters counters) throws IOException {
+    ShuffleFile file =
+        new ShuffleFile(
+            this, path, new MappedStorage(path, limit, diskBlocks), Lz4.FACTORY, counters);
+    files.add(file);
+    return file;
+  }
+
+  /** Decodes a frame of exactly some length from a file that any engine wrote. */
+  public void read(FileChannel file, long position, long address, int length) throws IOException {
+    new FrameReader(FrameReader.Storage.of(file), buffers, Lz4.FACTORY.safeDecompressor())
+        .read(position, address, length);
   }
 
   private EngineFolder folder() {

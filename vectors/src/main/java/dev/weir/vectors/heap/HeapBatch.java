@@ -71,15 +71,29 @@ public final class HeapBatch {
     return bytes;
   }
 
-  /** Replaces the rows with a copy of a batch's. */
-  public HeapBatch load(Batch batch) {
-    size = 0;
+  /** Adds a copy of a batch's rows. */
+  public HeapBatch add(Batch batch) {
+    reserve(batch.size());
     for (int column = 0; column < columns.length; column++) {
-      columns[column].load(batch.column(column));
+      columns[column].copy(size, batch.column(column));
     }
-    size = batch.size();
-    capacity = Math.max(capacity, size);
+    size += batch.size();
     return this;
+  }
+
+  /** Adds a copy of some rows of a batch with the same types. */
+  public HeapBatch add(HeapBatch other, int first, int count) {
+    reserve(count);
+    for (int column = 0; column < columns.length && count > 0; column++) {
+      columns[column].copy(size, other.columns[column], first, count);
+    }
+    size += count;
+    return this;
+  }
+
+  /** Returns about how much of the heap the rows take. */
+  public long bytes() {
+    return 8L * size * columns.length + stringBytes(size);
   }
 
   /** Shows a heap batch's rows as batches of vectors, each column copied when first asked for. */

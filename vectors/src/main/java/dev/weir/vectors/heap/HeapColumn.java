@@ -10,7 +10,6 @@ import dev.weir.vectors.Values;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.Views;
 import dev.weir.vectors.Workspace;
-import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -132,9 +131,9 @@ public final class HeapColumn {
     return Values.ofBits(type, bits(row), width == 16 ? word(2 * row + 1) : 0);
   }
 
-  /** Returns the bytes of the values, to copy them in or out in bulk. */
-  public MemorySegment segment() {
-    return MemorySegment.ofArray(values);
+  /** Returns the array of fixed-width values, to copy them in or out in bulk. */
+  public byte[] array() {
+    return values;
   }
 
   /** Returns the bytes that the first rows' strings take. */
@@ -211,22 +210,40 @@ public final class HeapColumn {
     }
   }
 
-  /** Replaces the rows with a copy of a vector's. */
-  void load(Vector from) {
+  /** Sets rows to copies of some of another column's. */
+  void copy(int row, HeapColumn from, int first, int count) {
+    if (variable) {
+      int start = start(row);
+      int source = from.start(first);
+      int bytes = from.start(first + count) - source;
+      System.arraycopy(from.data, source, room(start, bytes), start, bytes);
+      for (int at = 0; at < count; at++) {
+        setHalfWord(row + at, from.halfWord(first + at) - source + start);
+      }
+    } else {
+      System.arraycopy(from.values, first * width, values, row * width, count * width);
+    }
+    if (from.hasNulls && first < from.nulls.length) {
+      nulls = grown(nulls, (long) row + count);
+      System.arraycopy(from.nulls, first, nulls, row, Math.min(count, from.nulls.length - first));
+      hasNulls = true;
+    }
+  }
+
+  /** Sets rows to a copy of a vector's. */
+  void copy(int first, Vector from) {
     int count = from.size();
-    truncate(0);
-    reserve(count);
     if (from.nulls() != 0) {
-      nulls = grown(nulls, count);
-      Raw.copyToArray(from.nulls(), nulls, 0, count);
+      nulls = grown(nulls, (long) first + count);
+      Raw.copyToArray(from.nulls(), nulls, first, count);
       hasNulls = true;
     }
     long view = from.values();
     if (!variable) {
-      Raw.copyToArray(view, values, 0, count * width);
+      Raw.copyToArray(view, values, first * width, count * width);
       return;
     }
-    for (int row = 0, end = 0; row < count; row++, view += Views.BYTES) {
+    for (int row = first, end = start(first); row < first + count; row++, view += Views.BYTES) {
       int length = Views.length(view);
       byte[] into = room(end, length);
       if (length <= Views.INLINE) {

@@ -1,0 +1,27 @@
+package dev.weir;
+
+import dev.weir.runtime.AppendTable;
+
+/**
+ * Adds rows to a {@link MemoryTable}, for one thread. Queries see them after {@link #flush} or
+ * {@link #close}, or sooner once some thousands have gathered, and never see part of a row.
+ */
+public final class Appender extends BufferedRows implements AutoCloseable {
+  Appender(AppendTable table) {
+    super(table);
+  }
+
+  /** Makes the rows so far visible. It must not come in the middle of a row. */
+  public void flush() {
+    requireWholeRows();
+    beforeRows();
+    handOver();
+  }
+
+  /** Flushes the whole rows, and refuses any more. */
+  @Override
+  public void close() {
+    shut();
+    handOver();
+  }
+}

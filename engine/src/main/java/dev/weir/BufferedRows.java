@@ -1,0 +1,46 @@
+package dev.weir;
+
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
+import dev.weir.runtime.AppendTable;
+import dev.weir.vectors.heap.HeapBatch;
+
+/** A writer that hands its rows on some thousands at a time. */
+abstract sealed class BufferedRows extends RowWriter permits Appender, ShuffleWriter {
+  private static final int BUFFER_ROWS = 32_768;
+  private static final int BUFFER_BYTES = 2 * 1024 * 1024;
+
+  final AppendTable table;
+  private boolean closed;
+
+  BufferedRows(AppendTable table) {
+    super(table.schema(), new HeapBatch(table.schema()));
+    this.table = table;
+  }
+
+  @Override
+  final void beforeRows() {
+    if (closed) {
+      throw new WeirException(ErrorCode.CLOSED, "The writer of " + table.name() + " is closed.");
+    }
+    if (rows.size() >= BUFFER_ROWS || rows.bytes() >= BUFFER_BYTES) {
+      handOver();
+    }
+  }
+
+  /** Hands over the whole rows. If that fails they stay, and it can be tried again. */
+  final void handOver() {
+    if (rows.size() > 0) {
+      table.append(rows);
+      keep(0);
+    }
+  }
+
+  /** Refuses further rows, and returns false if it already did. */
+  final boolean shut() {
+    boolean wasOpen = !closed;
+    closed = true;
+    keep(rows.size());
+    return wasOpen;
+  }
+}
