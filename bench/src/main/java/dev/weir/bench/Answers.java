@@ -3,8 +3,10 @@ package dev.weir.bench;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.openjdk.jmh.infra.BenchmarkParams;
 
 /** Fails a run in which two engines, or two runs of one, answer the same question differently. */
 final class Answers {
@@ -18,6 +20,21 @@ final class Answers {
 
   static int differences() {
     return DIFFERENCES.get();
+  }
+
+  /** Checks an answer, or notes that DuckDB could not give one within its memory. */
+  static String unlessOutOfMemory(String question, BenchmarkParams params, Supplier<String> query) {
+    String answer;
+    try {
+      answer = query.get();
+    } catch (IllegalStateException e) {
+      if (!String.valueOf(e.getMessage()).contains("Out of Memory")) {
+        throw e;
+      }
+      Ratios.didNotFinish(params);
+      return "";
+    }
+    return check(question, answer);
   }
 
   static String check(String question, String answer) {

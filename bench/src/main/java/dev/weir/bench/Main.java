@@ -33,11 +33,13 @@ public final class Main {
       case "collections" -> jmh(CollectionsBenchmark.class, rest);
       case "shuffle" -> jmh(ShuffleBenchmark.class, rest);
       case "spill" -> jmh(SpillBenchmark.class, rest);
+      case "skew" -> jmh(SkewBenchmark.class, rest);
+      case "exchange" -> jmh(ExchangeBenchmark.class, rest);
       case "limits" -> Limits.runAll(rest);
       case "cancel" -> CancelLatency.run();
       default -> {
         System.err.println(
-            "Suites: operators, tpch, planning, analytics, functions, files, collections, shuffle, spill, limits, cancel.");
+            "Suites: operators, tpch, planning, analytics, functions, files, collections, shuffle, spill, skew, exchange, limits, cancel.");
         System.exit(2);
       }
     }
@@ -67,7 +69,11 @@ public final class Main {
     }
     for (String parameter : parameters) {
       String[] parts = parameter.split("=", 2);
-      options.param(parts[0], parts[1].split(",", -1));
+      switch (parts[0]) {
+        case "warmups" -> options.warmupIterations(Integer.parseInt(parts[1]));
+        case "runs" -> options.measurementIterations(Integer.parseInt(parts[1]));
+        default -> options.param(parts[0], parts[1].split(",", -1));
+      }
     }
     Ratios.print(new Runner(options.build()).run(), System.out);
     System.out.printf("%d threads; %d answers differed.%n", Peer.THREADS, Answers.differences());

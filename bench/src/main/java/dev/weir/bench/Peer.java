@@ -1,14 +1,32 @@
 package dev.weir.bench;
 
 import java.nio.file.Path;
+import java.util.List;
 
 /** An engine under test. Each runs the same SQL on the same files, with the same threads. */
 interface Peer extends AutoCloseable {
   int THREADS = Runtime.getRuntime().availableProcessors();
 
-  /** Opens {@code weir} or {@code duckdb}, with a limit in MiB or, given 0, its default. */
+  /**
+   * Opens {@code weir}, {@code weir-skew-off}, {@code duckdb} or {@code spark}, with a limit in MiB
+   * or, given 0, its default. Spark takes no limit, and is on the class path only with its profile.
+   */
   static Peer open(String name, long mebibytes) {
-    return name.equals("weir") ? new WeirPeer(mebibytes) : new DuckPeer(mebibytes);
+    if (name.equals("spark")) {
+      try {
+        return Class.forName("dev.weir.bench.SparkPeer")
+            .asSubclass(Peer.class)
+            .getDeclaredConstructor()
+            .newInstance();
+      } catch (ReflectiveOperationException e) {
+        throw new IllegalStateException(e);
+      }
+    }
+    Peer peer = name.startsWith("weir") ? new WeirPeer(mebibytes) : new DuckPeer(mebibytes);
+    if (name.equals("weir-skew-off")) {
+      peer.answer("SET adaptive.skew = false");
+    }
+    return peer;
   }
 
   /** Names a Parquet file as a table, whose rows are read into memory now if {@code load}. */
@@ -16,6 +34,14 @@ interface Peer extends AutoCloseable {
 
   /** Runs a query and returns all its rows as text. */
   String answer(String sql);
+
+  /** Deals a table through files by a key, and reads every row back. */
+  default Dealt deal(String table, int partitions, String key) {
+    throw new UnsupportedOperationException();
+  }
+
+  /** The number of rows in each partition, and the bytes that went to disk. */
+  record Dealt(List<Long> sizes, long bytes) {}
 
   @Override
   void close();

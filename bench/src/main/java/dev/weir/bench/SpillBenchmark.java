@@ -33,17 +33,8 @@ public class SpillBenchmark {
 
   @Benchmark
   public String query(BenchmarkParams params) {
-    String answer;
-    try {
-      answer = peer.answer(job.sql(Keys.BIGINT));
-    } catch (IllegalStateException e) {
-      if (!String.valueOf(e.getMessage()).contains("Out of Memory")) {
-        throw e;
-      }
-      Ratios.didNotFinish(params);
-      return "";
-    }
-    return Answers.check(job + " " + Keys.BIGINT, answer);
+    return Answers.unlessOutOfMemory(
+        job + " " + Keys.BIGINT, params, () -> peer.answer(job.sql(Keys.BIGINT)));
   }
 
   @TearDown

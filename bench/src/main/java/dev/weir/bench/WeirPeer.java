@@ -3,6 +3,7 @@ package dev.weir.bench;
 import dev.weir.Row;
 import dev.weir.Weir;
 import java.nio.file.Path;
+import java.util.Arrays;
 
 /** Weir, through its public API. */
 final class WeirPeer implements Peer {
@@ -30,6 +31,14 @@ final class WeirPeer implements Peer {
       }
     }
     return text.toString();
+  }
+
+  @Override
+  public Dealt deal(String table, int partitions, String key) {
+    weir.conf().set("shuffle.mode", "files");
+    long[] sizes = weir.table(table).repartition(partitions, key).partitionSizes();
+    return new Dealt(
+        Arrays.stream(sizes).boxed().toList(), weir.lastQuery().orElseThrow().bytesWritten());
   }
 
   @Override

@@ -129,7 +129,10 @@ public final class Session {
   }
 
   public long[] partitionSizes(Relation relation) {
-    return execute(relation, engine::partitionSizes);
+    return execute(
+        relation,
+        (query, current, cancellation) ->
+            engine.partitionSizes(query, current, cancellation, profile -> lastQuery = profile));
   }
 
   /** Runs a query into a sink, which is made for each attempt and told if the rows are sorted. */

@@ -22,6 +22,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -207,7 +208,8 @@ public final class Engine implements AutoCloseable {
   }
 
   /** Runs a query, and returns the number of rows in each partition of its result. */
-  public long[] partitionSizes(Query query, Settings session, Cancellation cancellation) {
+  public long[] partitionSizes(
+      Query query, Settings session, Cancellation cancellation, Consumer<QueryProfile> finished) {
     return execute(
         query,
         session,
@@ -216,7 +218,7 @@ public final class Engine implements AutoCloseable {
         run -> {
           PartitionCounter counter = new PartitionCounter();
           Layout layout = new StagePlanner(run).runInto(counter);
-          run.complete();
+          finished.accept(run.complete());
           return counter.sizes(layout.partitions());
         });
   }
