@@ -2,12 +2,16 @@ package dev.weir;
 
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
+import dev.weir.formats.ChannelContents;
+import dev.weir.formats.InputFile;
 import dev.weir.planner.sql.Sql;
 import dev.weir.session.FileAccess;
 import dev.weir.session.FileFormat;
 import dev.weir.session.FilePaths;
 import dev.weir.session.Session;
 import dev.weir.types.StructType;
+import java.io.InputStream;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -90,6 +94,47 @@ public final class DataFrameReader {
     FileFormat chosen = format != null ? format : FileFormat.detect(parsed);
     return new DataFrame(
         session, session.analyze(new FileAccess(session).read(chosen, parsed, options, schema)));
+  }
+
+  /** Reads CSV from a stream, as {@link #load(InputStream)} does. */
+  public DataFrame csv(InputStream in) {
+    return format("csv").load(in);
+  }
+
+  /** Reads JSON Lines from a stream, as {@link #load(InputStream)} does. */
+  public DataFrame json(InputStream in) {
+    return format("json").load(in);
+  }
+
+  /**
+   * Reads a stream to its end now, and leaves it open. The rows are cached, and can spill; they
+   * last until {@link DataFrame#unpersist} or the session closes. Without a chosen format, the
+   * first bytes decide.
+   */
+  public DataFrame load(InputStream in) {
+    Objects.requireNonNull(in, "in");
+    return new FileAccess(session)
+        .withBytes(
+            in,
+            bytes -> {
+              DataFrame rows =
+                  read(format != null ? format : FileFormat.detect(bytes), bytes).cache();
+              rows.count();
+              return rows;
+            });
+  }
+
+  /**
+   * Reads one Parquet file from a channel, of which each query reads only the parts that it needs.
+   * The caller keeps it open and unchanged, and does not move its position, while queries use it.
+   */
+  public DataFrame parquet(SeekableByteChannel channel) {
+    return read(FileFormat.PARQUET, ChannelContents.of(channel));
+  }
+
+  private DataFrame read(FileFormat chosen, InputFile bytes) {
+    return new DataFrame(
+        session, session.analyze(new FileAccess(session).read(chosen, bytes, options, schema)));
   }
 
   private static List<Path> parse(String... paths) {

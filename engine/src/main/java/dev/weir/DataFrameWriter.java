@@ -3,15 +3,12 @@ package dev.weir;
 import dev.weir.core.NearMatch;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
-import dev.weir.formats.Options;
 import dev.weir.formats.output.Destination;
-import dev.weir.formats.output.WriteOptions;
-import dev.weir.session.FileAccess;
+import dev.weir.session.Arrangement;
 import dev.weir.session.FileFormat;
 import dev.weir.session.FilePaths;
+import dev.weir.session.FileWrites;
 import dev.weir.session.Session;
-import dev.weir.types.DataTypes;
-import dev.weir.types.StructType;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.List;
@@ -19,7 +16,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,8 +38,7 @@ public final class DataFrameWriter {
   private final Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private Destination.Mode mode = Destination.Mode.ERROR;
   private @Nullable FileFormat format;
-  private List<Integer> partitions = List.of();
-  private List<Integer> order = List.of();
+  private Arrangement arrangement = Arrangement.NONE;
 
   DataFrameWriter(Session session, DataFrame frame) {
     this.session = session;
@@ -104,33 +99,29 @@ public final class DataFrameWriter {
    * files. An overwrite then replaces only the folders that it writes.
    */
   public DataFrameWriter partitionBy(String... columns) {
-    List<Integer> found = find(Stream.of(columns));
-    for (int column : found) {
-      if (frame.schema().field(column).dataType().equals(DataTypes.BinaryType)) {
-        throw new WeirException(
-            ErrorCode.TYPE_MISMATCH,
-            "`" + frame.columns()[column] + "` is binary, which cannot name a folder.");
-      }
-    }
-    partitions = found;
+    arrangement = arrangement.partitionedBy(session, frame.relation(), List.of(columns));
     return this;
   }
 
-  /** Sorts the rows of each folder, ascending, through its files in the order of their names. */
+  /**
+   * Deals the rows of each folder into files by Spark's hash of some columns. Parquet tables that
+   * are bucketed alike join and aggregate on those columns with no exchange.
+   */
+  public DataFrameWriter bucketBy(int buckets, String first, String... more) {
+    arrangement = arrangement.bucketedBy(session, frame.relation(), buckets, names(first, more));
+    return this;
+  }
+
+  /**
+   * Sorts the rows of each folder and bucket, ascending, through its files in their names' order.
+   */
   public DataFrameWriter sortBy(String first, String... more) {
-    order = find(Stream.concat(Stream.of(first), Stream.of(more)));
+    arrangement = arrangement.sortedBy(session, frame.relation(), names(first, more));
     return this;
   }
 
-  private List<Integer> find(Stream<String> columns) {
-    // Selecting the name refuses one that is unknown or ambiguous, as any query would.
-    return columns
-        .map(name ->
-            frame
-                .schema()
-                .fieldIndex(frame.select(new Column(ColumnNames.exact(name))).columns()[0]))
-        .distinct()
-        .toList();
+  private static List<String> names(String first, String... more) {
+    return Stream.concat(Stream.of(first), Stream.of(more)).toList();
   }
 
   /** Writes a folder of Parquet files. */
@@ -153,11 +144,7 @@ public final class DataFrameWriter {
     Path target = FilePaths.parse(path);
     FileFormat chosen =
         format != null ? format : FileFormat.ofName(target).orElse(FileFormat.PARQUET);
-    Options checked = chosen.outputOptions(options, WriteOptions.NAMES);
-    List<String> keys = partitions.stream().map(column -> frame.columns()[column]).toList();
-    Destination destination = new Destination(target, mode, keys, WriteOptions.of(checked));
-    new FileAccess(session)
-        .write(arranged().relation(), chosen.output(fileSchema(), checked), destination);
+    new FileWrites(session).write(frame.relation(), arrangement, chosen, options, target, mode);
   }
 
   /**
@@ -165,47 +152,9 @@ public final class DataFrameWriter {
    * format must have been chosen.
    */
   public void save(OutputStream out) {
-    if (format == null || !partitions.isEmpty()) {
-      throw new WeirException(
-          ErrorCode.INVALID_ARGUMENT, "A stream needs a format, and cannot be partitioned.");
+    if (format == null) {
+      throw new WeirException(ErrorCode.INVALID_ARGUMENT, "Choose a format for the stream.");
     }
-    new FileAccess(session)
-        .write(
-            arranged().relation(),
-            format.output(fileSchema(), format.outputOptions(options, List.of())),
-            out);
-  }
-
-  private List<Integer> fileColumns() {
-    return IntStream.range(0, frame.schema().size())
-        .filter(column -> !partitions.contains(column))
-        .boxed()
-        .toList();
-  }
-
-  private StructType fileSchema() {
-    return new StructType(fileColumns().stream().map(frame.schema()::field).toList());
-  }
-
-  /** Sorting brings each folder's rows together, so one file is open however many there are. */
-  private DataFrame arranged() {
-    if (partitions.isEmpty() && order.isEmpty()) {
-      return frame;
-    }
-    // Names may repeat, so the columns go by their places.
-    DataFrame numbered =
-        frame.toDF(
-            IntStream.range(0, frame.schema().size())
-                .mapToObj(column -> "c" + column)
-                .toArray(String[]::new));
-    return numbered
-        .orderBy(numbered(partitions, order))
-        .select(numbered(fileColumns(), partitions));
-  }
-
-  private static Column[] numbered(List<Integer> first, List<Integer> second) {
-    return Stream.concat(first.stream(), second.stream())
-        .map(column -> functions.col("c" + column))
-        .toArray(Column[]::new);
+    new FileWrites(session).write(frame.relation(), arrangement, format, options, out);
   }
 }

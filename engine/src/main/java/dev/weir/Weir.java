@@ -14,6 +14,8 @@ import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.Statement;
 import dev.weir.planner.syntax.Term;
 import dev.weir.runtime.Engine;
+import dev.weir.session.FilePaths;
+import dev.weir.session.FileWrites;
 import dev.weir.session.JavaTables;
 import dev.weir.session.Session;
 import dev.weir.session.Statements;
@@ -27,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -285,9 +288,35 @@ public final class Weir implements AutoCloseable {
     return new DataFrameReader(session);
   }
 
+  /**
+   * Merges the small files of each folder and bucket under a path, all or nothing, and returns how
+   * many files that replaced. A DataFrame that was read from the path before must be read again.
+   */
+  public long compact(String path) {
+    return compact(path, Map.of());
+  }
+
+  /** Merges small files, with options such as {@code targetFileSize}. */
+  public long compact(String path, Map<String, String> options) {
+    return new FileWrites(session).compact(FilePaths.parse(path), options);
+  }
+
   /** Returns the report of the query that this session finished last, on any thread. */
   public Optional<QueryReport> lastQuery() {
     return session.lastQuery().map(QueryReport::new);
+  }
+
+  /**
+   * Returns how far each of this session's running queries has come, for another thread to show.
+   */
+  public List<QueryProgress> progress() {
+    return session.progress().stream()
+        .map(stage ->
+            new QueryProgress(
+                stage.number(),
+                stage.rows(),
+                DoubleStream.of(stage.fraction()).filter(Double::isFinite).findAny()))
+        .toList();
   }
 
   /** Stops this session's running and waiting queries, which fail with {@code CANCELLED}. */

@@ -65,7 +65,13 @@ class WrittenValuesTest extends OutputFixture {
   }
 
   @ParameterizedTest
-  @CsvSource({"snappy, 40000, 1024", "zstd, 5000, 1024", "none, 300, 3"})
+  @CsvSource({
+    "snappy, 40000, 1024",
+    "zstd, 5000, 1024",
+    "none, 300, 3",
+    "gzip, 300, 1024",
+    "lz4_raw, 300, 1024"
+  })
   void parquetKeepsEveryTypeAndValue(String compression, int rows, int batchRows)
       throws SQLException {
     weir.conf().set("testing.batch.rows", batchRows);

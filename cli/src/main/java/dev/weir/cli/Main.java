@@ -43,6 +43,7 @@ public final class Main {
     CommandLine line =
         new CommandLine(new Main())
             .addSubcommand(new SqlCommand(streams))
+            .addSubcommand(new CompactCommand(streams))
             .addSubcommand(new DemoCommand(streams))
             .setOut(Streams.printer(streams.out()))
             .setErr(streams.errors())

@@ -1,8 +1,6 @@
 package dev.weir.cli;
 
-import dev.weir.DataFrame;
 import dev.weir.Display;
-import dev.weir.Weir;
 import dev.weir.errors.WeirException;
 import java.nio.file.Path;
 import java.util.function.Consumer;
@@ -39,7 +37,7 @@ final class Shell {
   }
 
   /** Returns at the end of the input. A statement that fails is reported, and the shell goes on. */
-  static void run(Weir weir, Terminal terminal, Path history, Consumer<DataFrame> printer) {
+  static void run(Terminal terminal, Path history, Consumer<String> runner) {
     LineReader reader =
         LineReaderBuilder.builder()
             .terminal(terminal)
@@ -60,7 +58,7 @@ final class Shell {
         if (LEAVE.matcher(text).matches()) {
           return;
         }
-        weir.sqlScript(text, printer);
+        runner.accept(text);
       } catch (WeirException e) {
         terminal.writer().println(Display.inertLines(String.valueOf(e.getMessage())));
       } catch (UserInterruptException _) {

@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,8 +41,6 @@ final class SqlCommand implements Runnable {
   /** More than the engine takes, so that it is the one to refuse, and little enough to hold. */
   private static final int LONGEST_SCRIPT = 17 << 20;
 
-  private static final String DATA_FILE = "(?is).*\\.(csv|json|jsonl|ndjson)";
-
   private final Streams streams;
 
   @Spec CommandSpec spec;
@@ -49,7 +48,8 @@ final class SqlCommand implements Runnable {
   @Option(
       names = "--table",
       paramLabel = "NAME=PATH",
-      description = "Names a CSV or Parquet file, or a folder of them, as a table.")
+      description =
+          "Names a CSV, Parquet or JSON Lines file, folder or glob as a table; - is standard input.")
   List<String> tables = new ArrayList<>();
 
   @Option(
@@ -76,8 +76,15 @@ final class SqlCommand implements Runnable {
   @Option(
       names = "--output",
       paramLabel = "PATH",
-      description = "Writes the last result to this file, whole or not at all.")
-  @Nullable Path output;
+      description =
+          "Writes the last result to this file, or folder if it ends in /, whole or not at all.")
+  @Nullable String output;
+
+  @Option(
+      names = "--option",
+      paramLabel = "KEY=VALUE",
+      description = "Sets an option of --output, such as compression=zstd or spreadsheet=true.")
+  Map<String, String> options = new LinkedHashMap<>();
 
   @Option(
       names = {"-f", "--file"},
@@ -105,59 +112,83 @@ final class SqlCommand implements Runnable {
   public void run() {
     Weir.Builder builder = builder();
     Map<String, String> paths = tablePaths();
-    if (output != null
-        && (format == null
-            ? !output.toString().matches(DATA_FILE)
-            : output.toString().endsWith(".parquet"))) {
-      throw misuse(
-          "--output writes CSV or JSON Lines. End its name in .csv or .json, or give --format.");
+    Output destination = destination();
+    if (paths.containsValue(TablePath.STANDARD_INPUT)
+        && (Collections.frequency(paths.values(), TablePath.STANDARD_INPUT) > 1
+            || (sql == null && (script == null || script.toString().equals("-"))))) {
+      throw misuse("Standard input can hold one table or the SQL, not more.");
     }
     String text =
         sql == null && script == null && output == null && streams.typed() ? null : sqlText();
     Interruptible.run(
         builder,
         weir -> {
-          paths.forEach((name, path) -> TablePath.read(weir, path).createOrReplaceTempView(name));
+          try (ProgressLine _ = new ProgressLine(weir, streams)) {
+            paths.forEach((name, path) ->
+                TablePath.read(weir, path, streams.in()).createOrReplaceTempView(name));
+          }
           if (text == null) {
             converse(weir);
-          } else if (output == null) {
-            weir.sqlScript(text, result -> print(weir, result));
+          } else if (destination == null) {
+            print(weir, text);
           } else {
-            save(weir, weir.sql(text), output);
+            save(weir, text, destination);
           }
         });
+  }
+
+  private @Nullable Output destination() {
+    if (output == null && !options.isEmpty()) {
+      throw misuse(
+          "--option is for --output. To read with options, use CREATE TEMP VIEW ... USING.");
+    }
+    return output == null
+        ? null
+        : Output.of(output, format, options)
+            .orElseThrow(() ->
+                misuse(
+                    "End the name of --output in .parquet, .csv, .json or /, or give a --format that suits it."));
   }
 
   private void converse(Weir weir) {
     try (Terminal terminal = TerminalBuilder.builder().system(true).dumb(true).build()) {
       Shell.run(
-          weir,
           terminal,
           Path.of(System.getProperty("user.home"), ".weir_history"),
-          result -> print(weir, result));
+          text -> print(weir, text));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
-  private void print(Weir weir, DataFrame result) {
-    if (result.schema().size() > 0) {
-      timed(weir, () -> (format == null ? Format.TABLE : format).print(result, streams.out()));
+  private void print(Weir weir, String text) {
+    try (ProgressLine progress = new ProgressLine(weir, streams)) {
+      weir.sqlScript(
+          text,
+          result -> {
+            if (result.schema().size() > 0) {
+              (format == null ? Format.TABLE : format)
+                  .print(result, progress.guarding(streams.out()));
+              report(weir, progress);
+            }
+          });
     }
   }
 
-  private void save(Weir weir, DataFrame result, Path file) {
-    if (result.schema().size() == 0) {
-      throw misuse("The last statement gives no rows for --output to hold.");
+  private void save(Weir weir, String text, Output destination) {
+    try (ProgressLine progress = new ProgressLine(weir, streams)) {
+      DataFrame result = weir.sql(text);
+      if (result.schema().size() == 0) {
+        throw misuse("The last statement gives no rows for --output to hold.");
+      }
+      destination.write(result);
+      report(weir, progress);
     }
-    Format chosen =
-        format != null ? format : file.toString().matches("(?is).*csv") ? Format.CSV : Format.JSON;
-    timed(weir, () -> OutputFile.write(file, out -> chosen.print(result, out)));
   }
 
-  private void timed(Weir weir, Runnable query) {
-    query.run();
+  private void report(Weir weir, ProgressLine progress) {
     if (streams.watched()) {
+      progress.clear();
       weir.lastQuery().ifPresent(streams.errors()::println);
     }
   }

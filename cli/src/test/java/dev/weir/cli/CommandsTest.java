@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.File;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -18,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CommandsTest {
   @TempDir Path folder;
@@ -175,6 +177,43 @@ class CommandsTest {
         .isEmpty();
     assertThat(file).hasContent("b\n2\n");
     assertThat(folder.toFile().list()).containsExactly("out.csv");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"a.parquet", "a.csv.gz", "a.tsv", "a.jsonl", "a/", "a.csv/"})
+  void whatIsWrittenByNameIsReadBack(String name) {
+    String path = folder + "/" + name;
+    printed("sql", "--output=" + path, "SELECT id, 'a,b' AS s FROM range(2)");
+    assertThat(Files.isDirectory(Path.of(path))).isEqualTo(name.endsWith("/"));
+    assertThat(printed("sql", "--format=csv", "--table=t=" + path, "SELECT * FROM t"))
+        .isEqualTo("id,s\n0,\"a,b\"\n1,\"a,b\"\n");
+  }
+
+  @Test
+  void aTableMayComeOnStandardInput() {
+    input = "{\"n\": 1}\n{\"n\": 2}\n";
+    assertThat(printed("sql", "--format=csv", "--table=t=-", "SELECT sum(n) s FROM t"))
+        .isEqualTo("s\n3\n");
+    assertThat(run("sql", "--table=t=-").exit).isEqualTo(2);
+  }
+
+  @Test
+  void compactMergesSmallFiles() {
+    String path = folder + "/out/";
+    printed("sql", "--output=" + path, "--option=maxRecordsPerFile=2", "SELECT * FROM range(10)");
+    assertThat(printed("compact", path)).isEqualTo("Merged 5 small files.\n");
+    assertThat(new File(path).list()).hasSize(1);
+  }
+
+  @Test
+  void longWorkShowsProgressOnlyOnATerminal() {
+    String[] slow = {
+      "sql", "--set=query.timeout=1s", "SELECT max(xxhash64(id)) FROM range(100000000000)"
+    };
+    assertThat(run(slow).errors).startsWith("weir: [TIMEOUT]");
+    watched = true;
+    assertThat(run(slow).errors)
+        .containsPattern("(?s)\rStage 1: [\\d,]+ rows.*\r +\rweir: \\[TIMEOUT]");
   }
 
   @Test

@@ -28,7 +28,9 @@ class ShellTest {
             new DumbTerminal(
                 "test", "dumb", new ByteArrayInputStream(typed.getBytes(UTF_8)), screen, UTF_8)) {
       Shell.run(
-          weir, terminal, folder.resolve("history"), result -> rows.addAll(result.collectAsList()));
+          terminal,
+          folder.resolve("history"),
+          text -> weir.sqlScript(text, result -> rows.addAll(result.collectAsList())));
     }
     assertThat(rows).hasToString("[[a;\nb',true]]");
     assertThat(screen.toString(UTF_8)).contains("weir> ", "[UNKNOWN_COLUMN]");

@@ -19,6 +19,7 @@ public final class Cancellation {
 
   private final AtomicReference<@Nullable Object> outcome = new AtomicReference<>();
   private final Faults faults;
+  private final Progress progress = new Progress();
   private volatile @Nullable Thread caller;
   private volatile @Nullable Deadline deadline;
 
@@ -71,6 +72,10 @@ public final class Cancellation {
   /** Marks the query finished, and returns false if it was cancelled first. */
   public boolean complete() {
     return outcome.compareAndSet(null, COMPLETED);
+  }
+
+  public Progress progress() {
+    return progress;
   }
 
   public boolean isCancelled() {

@@ -4,38 +4,65 @@ import dev.weir.core.Settings;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.table.Table;
-import dev.weir.formats.Options;
-import dev.weir.formats.output.Destination;
-import dev.weir.formats.output.OutputFormat;
-import dev.weir.formats.output.StreamOutput;
-import dev.weir.formats.output.WriteJob;
-import dev.weir.formats.output.WriteOptions;
-import dev.weir.planner.analysis.Relation;
+import dev.weir.formats.InputFile;
 import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.Statement;
 import dev.weir.planner.syntax.Term;
-import dev.weir.runtime.Engine;
-import dev.weir.runtime.Result;
+import dev.weir.runtime.Spool;
 import dev.weir.types.StructField;
 import dev.weir.types.StructType;
-import java.io.OutputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A session's reading and writing of files. */
+/** A session's reading of files. */
 public record FileAccess(Session session) {
+  private static final String STREAM = "the stream";
+
   /** Opens files, and gives their columns the types of a schema if there is one. */
   public QueryTree read(
       FileFormat format,
       List<Path> paths,
       Map<String, String> options,
       @Nullable StructType schema) {
-    Table table = session.open(context -> format.open(paths, options, schema, context));
+    return typed(format.open(paths, options, schema, session.openContext()), schema);
+  }
+
+  /** Opens a caller's bytes as one file. */
+  public QueryTree read(
+      FileFormat format,
+      InputFile bytes,
+      Map<String, String> options,
+      @Nullable StructType schema) {
+    return typed(
+        format.open(
+            bytes.path().toString(), List.of(bytes), options, schema, session.openContext()),
+        schema);
+  }
+
+  /** Reads a stream to its end, and returns what some work makes of its bytes, which then go. */
+  public <T> T withBytes(InputStream in, Function<InputFile, T> work) {
+    session.requireOpen();
+    try (Spool spool = session.engine().newSpool(STREAM)) {
+      byte[] block = new byte[Spool.BLOCK_BYTES];
+      for (int size; (size = in.readNBytes(block, 0, block.length)) > 0; ) {
+        session.requireOpen();
+        spool.append(block, size);
+      }
+      return work.apply(InputFile.of(STREAM, spool.size(), spool::read));
+    } catch (IOException e) {
+      throw InputFile.failure(Path.of(STREAM), e);
+    }
+  }
+
+  private static QueryTree typed(Table table, @Nullable StructType schema) {
     QueryTree stored = new QueryTree.Stored(table);
     if (schema == null || table.schema().fields().equals(nullable(schema))) {
       return stored;
@@ -74,50 +101,5 @@ public record FileAccess(Session session) {
     }
     roots.ifPresent(allowed -> FilePaths.requireUnder(allowed, path));
     return path;
-  }
-
-  /** Replaces the folder that a statement names with some rows. */
-  void overwrite(Statement.Files files, Relation rows) {
-    Path path = FilePaths.parse(files.path());
-    session
-        .settings()
-        .find(Settings.FILES_ROOTS)
-        .ifPresent(roots -> FilePaths.requireWritable(roots, path));
-    FileFormat format = FileFormat.named(files.format());
-    Options options = format.outputOptions(files.options(), WriteOptions.NAMES);
-    write(
-        rows,
-        format.output(rows.schema(), options),
-        new Destination(path, Destination.Mode.OVERWRITE, List.of(), WriteOptions.of(options)));
-  }
-
-  /** Runs a query into files. The engine stays open until they are committed or removed. */
-  public void write(Relation rows, OutputFormat<?> format, Destination destination) {
-    session.requireOpen();
-    if (session.settings().get(Settings.READ_ONLY)) {
-      throw new WeirException(ErrorCode.ACCESS_DENIED, "A read-only session cannot write files.");
-    }
-    Engine engine = session.engine();
-    WriteJob<?> job = new WriteJob<>(format, destination, session.settings(), engine.faults());
-    engine.withBudget(
-        "Writing files",
-        budget -> {
-          job.run(
-              (sinks, writerBytes) -> session.runInto(rows, sinks, writerBytes),
-              budget.reservation("Paths"));
-          return job;
-        });
-  }
-
-  /** Runs a query to its end first, so that a slow stream holds up no worker. */
-  public void write(Relation rows, OutputFormat<?> format, OutputStream out) {
-    try (Result result = session.run(rows)) {
-      StreamOutput<?> output =
-          result.withMemory(workspace -> new StreamOutput<>(format, workspace));
-      while (result.nextBatch(output::add)) {
-        output.drainTo(out);
-      }
-      result.withMemory(_ -> output.finish()).drainTo(out);
-    }
   }
 }

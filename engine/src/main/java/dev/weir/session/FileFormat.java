@@ -4,6 +4,9 @@ import dev.weir.core.NearMatch;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.table.Table;
+import dev.weir.formats.BucketedTable;
+import dev.weir.formats.Buckets;
+import dev.weir.formats.FileTable;
 import dev.weir.formats.InputFile;
 import dev.weir.formats.OpenContext;
 import dev.weir.formats.OpenFile;
@@ -18,6 +21,7 @@ import dev.weir.formats.parquet.writing.ParquetOutput;
 import dev.weir.formats.text.CsvOutput;
 import dev.weir.formats.text.JsonOutput;
 import dev.weir.types.StructType;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
@@ -66,16 +70,19 @@ public enum FileFormat {
   /** Tells the format of the first file by its name, or else by its first bytes. */
   public static FileFormat detect(List<Path> paths) {
     paths.forEach(Staging::recover);
-    InputFile first = InputFile.list(paths).getFirst();
-    return ofName(first.path())
+    return detect(InputFile.list(paths).getFirst());
+  }
+
+  public static FileFormat detect(InputFile input) {
+    return ofName(input.path())
         .orElseGet(() -> {
-          try (OpenFile file = new OpenFile(first)) {
-            java.nio.ByteBuffer head =
-                java.nio.ByteBuffer.allocate((int) Math.min(4, first.size()));
+          try (OpenFile file = new OpenFile(input)) {
+            ByteBuffer head = ByteBuffer.allocate((int) Math.min(4, input.size()));
             file.read(0, head);
-            return new String(head.array(), StandardCharsets.US_ASCII).equals("PAR1")
+            String start = new String(head.array(), StandardCharsets.US_ASCII);
+            return start.equals("PAR1")
                 ? PARQUET
-                : CSV;
+                : start.matches("(?s)\\{\\s*[\"}].*") ? JSON : CSV;
           }
         });
   }
@@ -87,16 +94,33 @@ public enum FileFormat {
       @Nullable StructType schema,
       OpenContext context) {
     paths.forEach(Staging::recover);
-    return PartitionedTable.open(
-        name().toLowerCase(Locale.ROOT),
-        paths,
-        schema,
-        (name, files, columns) ->
-            switch (this) {
-              case PARQUET -> ParquetTable.open(name, files, options, context);
-              case CSV -> CsvTable.open(name, files, options, columns, context);
-              case JSON -> new JsonTable(name, files, options, columns);
-            });
+    List<InputFile> inputs = InputFile.list(paths);
+    String name = InputFile.describe(name().toLowerCase(Locale.ROOT), paths);
+    FileTable table =
+        PartitionedTable.open(
+            inputs,
+            schema,
+            context,
+            (files, columns) -> open(name, files, options, columns, context));
+    // Text does not keep the types, and so the hashes, of its keys.
+    Optional<Buckets> buckets =
+        this == PARQUET && paths.size() == 1
+            ? Buckets.read(paths.getFirst(), inputs)
+            : Optional.empty();
+    return buckets.map(layout -> BucketedTable.of(table, layout, context)).orElse(table);
+  }
+
+  FileTable open(
+      String name,
+      List<InputFile> files,
+      Map<String, String> options,
+      @Nullable StructType schema,
+      OpenContext context) {
+    return switch (this) {
+      case PARQUET -> ParquetTable.open(name, files, options, context);
+      case CSV -> CsvTable.open(name, files, options, schema, context);
+      case JSON -> new JsonTable(name, files, options, schema);
+    };
   }
 
   /** Checks the names of a writer's options, which may include some that are not the format's. */

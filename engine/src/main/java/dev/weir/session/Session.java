@@ -1,18 +1,19 @@
 package dev.weir.session;
 
 import dev.weir.core.Cancellation;
+import dev.weir.core.Progress;
 import dev.weir.core.Settings;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Literal;
 import dev.weir.expressions.eval.Constants;
-import dev.weir.expressions.table.Table;
 import dev.weir.formats.OpenContext;
 import dev.weir.planner.Planner;
 import dev.weir.planner.analysis.Catalog;
 import dev.weir.planner.analysis.Relation;
 import dev.weir.planner.logical.Cache;
+import dev.weir.planner.logical.LogicalPlan;
 import dev.weir.planner.logical.Plans;
 import dev.weir.planner.physical.PlanNode;
 import dev.weir.planner.physical.Query;
@@ -24,6 +25,7 @@ import dev.weir.runtime.PlanText;
 import dev.weir.runtime.QueryProfile;
 import dev.weir.runtime.Result;
 import dev.weir.vectors.BatchSink;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -108,11 +110,9 @@ public final class Session {
     return constants.evaluate(constant);
   }
 
-  /** Opens files, with memory that is lent for as long as that takes. */
-  public Table open(Function<OpenContext, Table> format) {
+  OpenContext openContext() {
     requireOpen();
-    return engine.withBudget(
-        "Opening files", budget -> format.apply(new OpenContext(budget, settings())));
+    return new OpenContext(engine::withBudget, settings());
   }
 
   /** Returns the plan that would run now, without filling any cache. */
@@ -145,8 +145,20 @@ public final class Session {
                     query,
                     current,
                     cancellation,
-                    () -> sinks.apply(!query.root().order().isEmpty()),
+                    () -> sinks.apply(isSorted(relation, query)),
                     writerBytes));
+  }
+
+  /** Returns whether the rows have an order that someone asked for, and not one by the way. */
+  private static boolean isSorted(Relation relation, Query query) {
+    LogicalPlan step = relation.plan();
+    while (step instanceof LogicalPlan.Unary unary
+        && !(step instanceof LogicalPlan.Sort || step instanceof LogicalPlan.Aggregate)) {
+      step = unary.input();
+    }
+    return step instanceof LogicalPlan.Sort
+        || (!query.root().order().isEmpty()
+            && query.tables().stream().anyMatch(table -> !table.layout().order().isEmpty()));
   }
 
   CachedTable cache(String name, Relation relation) {
@@ -203,6 +215,13 @@ public final class Session {
 
   public Optional<QueryProfile> lastQuery() {
     return Optional.ofNullable(lastQuery);
+  }
+
+  public List<Progress.Stage> progress() {
+    return running.stream()
+        .map(query -> query.progress().stage())
+        .filter(stage -> stage.number() > 0)
+        .toList();
   }
 
   public void cancelAll() {

@@ -201,6 +201,6 @@ public final class SessionCatalog implements Catalog {
       return null;
     }
     List<Path> paths = List.of(new FileAccess(session).readable(path));
-    return session.open(context -> found.open(paths, Map.of(), null, context));
+    return found.open(paths, Map.of(), null, session.openContext());
   }
 }

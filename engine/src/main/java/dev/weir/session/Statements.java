@@ -62,8 +62,7 @@ public record Statements(Session session) {
               new FileAccess(session).read(view.files(), view.schema()),
               view.replace(),
               view.position());
-      case Statement.InsertDirectory insert ->
-          new FileAccess(session).overwrite(insert.files(), session.analyze(insert.query()));
+      case Statement.InsertDirectory insert -> new FileWrites(session).overwrite(insert);
       case Statement.CacheTable cache -> cache(cache);
       case Statement.Drop drop -> {
         boolean found =

@@ -1,31 +1,31 @@
 package dev.weir.formats;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.weir.types.StructType;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.BatchReader;
 import dev.weir.vectors.BatchSource;
-import dev.weir.vectors.VectorBatch;
+import dev.weir.vectors.PartReader;
+import dev.weir.vectors.PartSource;
 import dev.weir.vectors.Workspace;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Iterator;
+import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
+import java.util.function.ToIntFunction;
 
 /** A scan whose lanes take pieces of files from one sequence. */
 public final class FileScan<P extends FileScan.Piece> implements BatchSource {
   /** A part of one file. */
   public interface Piece {
     InputFile input();
+
+    /** Returns how many rows it has, or 0 if that is not known. */
+    default long rows() {
+      return 0;
+    }
   }
 
-  /** A lane's reader. */
-  public interface Reader extends BatchReader {
-    /** Returns the file of the last batch. */
-    InputFile input();
-  }
-
-  private final StructType schema;
   private final Iterator<P> pieces;
   private final int maxReaders;
   private final Function<Workspace, PieceReader<P>> readers;
@@ -33,11 +33,8 @@ public final class FileScan<P extends FileScan.Piece> implements BatchSource {
 
   /** The iterator is used by one thread at a time. */
   public FileScan(
-      StructType schema,
-      Iterator<P> pieces,
-      long maxReaders,
-      Function<Workspace, PieceReader<P>> readers) {
-    this.schema = schema;
+      Iterator<P> pieces, long maxReaders, Function<Workspace, PieceReader<P>> readers) {
+
     this.pieces = pieces;
     this.maxReaders = Math.clamp(maxReaders, 1, Integer.MAX_VALUE);
     this.readers = readers;
@@ -49,20 +46,61 @@ public final class FileScan<P extends FileScan.Piece> implements BatchSource {
   }
 
   @Override
-  public Reader open(Workspace workspace) {
-    return new Lane(readers.apply(workspace), new VectorBatch(schema, workspace));
+  public BatchReader open(Workspace workspace) {
+    return new Lane(readers.apply(workspace));
   }
 
-  private final class Lane implements Reader {
+  /** Returns a scan of the same pieces, each lane's reader of which is wrapped in another. */
+  FileScan<P> wrapped(BiFunction<PieceReader<P>, Workspace, PieceReader<P>> wrapper) {
+    return new FileScan<>(
+        pieces, maxReaders, workspace -> wrapper.apply(readers.apply(workspace), workspace));
+  }
+
+  /** Returns the same rows in numbered partitions, each of whole files. */
+  PartSource partitioned(int partitions, ToIntFunction<InputFile> partition) {
+    List<P> all = new ArrayList<>();
+    pieces.forEachRemaining(all::add);
+    all.sort(Comparator.comparingInt(piece -> partition.applyAsInt(piece.input())));
+    return PartSource.of(
+        partitions,
+        all.stream()
+            .map(piece -> new PartSource.Part(partition.applyAsInt(piece.input()), piece.rows()))
+            .toList(),
+        workspace -> parts(all, readers.apply(workspace)),
+        () -> {});
+  }
+
+  private static <P> PartReader parts(List<P> pieces, PieceReader<P> reader) {
+    return new PartReader() {
+      @Override
+      public void start(int part) {
+        reader.start(pieces.get(part));
+      }
+
+      @Override
+      public boolean next() {
+        return reader.next();
+      }
+
+      @Override
+      public Batch batch() {
+        return reader.batch();
+      }
+
+      @Override
+      public void close() {
+        reader.close();
+      }
+    };
+  }
+
+  private final class Lane implements BatchReader {
     private final PieceReader<P> reader;
-    private final Batch empty;
-    private @Nullable InputFile input;
     private boolean inPiece;
     private long number;
 
-    Lane(PieceReader<P> reader, Batch empty) {
+    Lane(PieceReader<P> reader) {
       this.reader = reader;
-      this.empty = empty;
     }
 
     @Override
@@ -76,7 +114,7 @@ public final class FileScan<P extends FileScan.Piece> implements BatchSource {
           piece = pieces.next();
           number = taken++;
         }
-        input = piece.input();
+
         reader.start(piece);
       }
       inPiece = reader.next();
@@ -85,12 +123,7 @@ public final class FileScan<P extends FileScan.Piece> implements BatchSource {
 
     @Override
     public Batch batch() {
-      return inPiece ? reader.batch() : empty;
-    }
-
-    @Override
-    public InputFile input() {
-      return requireNonNull(input);
+      return inPiece ? reader.batch() : Batch.EMPTY;
     }
 
     @Override

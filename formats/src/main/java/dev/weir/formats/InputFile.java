@@ -5,6 +5,7 @@ import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
@@ -17,13 +18,26 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A file as it was when its table was opened.
  *
  * @param folders the names of the {@code key=value} folders between it and the path that was given
+ * @param contents its bytes if they are a caller's, in which case the path is only a name for them
  */
-public record InputFile(Path path, long size, FileTime modified, List<String> folders) {
+public record InputFile(
+    Path path, long size, FileTime modified, List<String> folders, @Nullable Contents contents) {
+  /** Bytes that are in no file of the system's. Thread-safe. */
+  public interface Contents {
+    /** Reads one byte or more, as a channel does, or returns -1 at the end. */
+    int read(ByteBuffer into, long position) throws IOException;
+  }
+
+  public static InputFile of(String name, long size, Contents contents) {
+    return new InputFile(Path.of(name), size, FileTime.fromMillis(0), List.of(), contents);
+  }
+
   private static final int DEEPEST_FOLDER = 64;
 
   /**
@@ -32,6 +46,16 @@ public record InputFile(Path path, long size, FileTime modified, List<String> fo
    * are empty files.
    */
   public static List<InputFile> list(List<Path> paths) {
+    List<InputFile> files = listIfAny(paths);
+    if (files.isEmpty()) {
+      throw new WeirException(
+          ErrorCode.FILE_NOT_FOUND, "There are no data files in " + paths + ".");
+    }
+    return files;
+  }
+
+  /** Is like {@link #list}, but may return none. */
+  public static List<InputFile> listIfAny(List<Path> paths) {
     List<InputFile> files = new ArrayList<>();
     for (Path path : paths) {
       if (Glob.isPattern(path)) {
@@ -39,10 +63,6 @@ public record InputFile(Path path, long size, FileTime modified, List<String> fo
       } else {
         collect(path, 0, List.of(), files);
       }
-    }
-    if (files.isEmpty()) {
-      throw new WeirException(
-          ErrorCode.FILE_NOT_FOUND, "There are no data files in " + paths + ".");
     }
     return files;
   }
@@ -89,7 +109,8 @@ public record InputFile(Path path, long size, FileTime modified, List<String> fo
         throw new WeirException(
             ErrorCode.UNSUPPORTED, path + " is a pipe or a device. Save its data to a file first.");
       } else if (depth == 0 || attributes.size() > 0) {
-        files.add(new InputFile(path, attributes.size(), attributes.lastModifiedTime(), folders));
+        files.add(
+            new InputFile(path, attributes.size(), attributes.lastModifiedTime(), folders, null));
       }
     } catch (IOException e) {
       throw failure(path, e);
@@ -116,13 +137,13 @@ public record InputFile(Path path, long size, FileTime modified, List<String> fo
   }
 
   /** Returns what a plan calls the table of these paths. */
-  static String describe(String format, List<Path> paths) {
+  public static String describe(String format, List<Path> paths) {
     Path first = paths.getFirst();
     String more = paths.size() > 1 ? " and " + (paths.size() - 1) + " more" : "";
     return format + " " + Objects.requireNonNullElse(first.getFileName(), first) + more;
   }
 
-  static WeirException failure(Path path, IOException cause) {
+  public static WeirException failure(Path path, IOException cause) {
     return switch (cause) {
       case NoSuchFileException _ ->
           new WeirException(
@@ -131,7 +152,11 @@ public record InputFile(Path path, long size, FileTime modified, List<String> fo
           new WeirException(ErrorCode.CANCELLED, "Interrupted while reading " + path + ".", cause);
       default -> {
         String why =
-            cause instanceof AccessDeniedException ? "permission denied" : cause.getMessage();
+            cause instanceof AccessDeniedException
+                ? "permission denied"
+                : cause instanceof java.nio.channels.ClosedChannelException
+                    ? "it is closed"
+                    : cause.getMessage();
         yield new WeirException(
             ErrorCode.IO_FAILED, "Cannot read " + path + ": " + why + ".", cause);
       }

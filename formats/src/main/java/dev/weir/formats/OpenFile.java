@@ -1,5 +1,7 @@
 package dev.weir.formats;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.core.Checked;
 import dev.weir.memory.Raw;
 import java.io.IOException;
@@ -7,6 +9,8 @@ import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.attribute.BasicFileAttributes;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An input file, read by position. It is never mapped, so that a file cut short is an error and not
@@ -14,21 +18,28 @@ import java.nio.file.Files;
  */
 public final class OpenFile implements AutoCloseable {
   private final InputFile file;
-  private final FileChannel channel;
+  private final @Nullable FileChannel channel;
+  private final InputFile.Contents contents;
 
   /** Fails if the file is no longer the one that its table describes. */
   public OpenFile(InputFile file) {
     this.file = file;
+    InputFile.Contents given = file.contents();
+    channel = given == null ? open(file) : null;
+    contents = given == null ? requireNonNull(channel)::read : given;
+    Checked.opened(this, file.path().toString());
+  }
+
+  private static FileChannel open(InputFile file) {
     try {
-      if (Files.size(file.path()) != file.size()
-          || !Files.getLastModifiedTime(file.path()).equals(file.modified())) {
+      BasicFileAttributes now = Files.readAttributes(file.path(), BasicFileAttributes.class);
+      if (now.size() != file.size() || !now.lastModifiedTime().equals(file.modified())) {
         throw new IOException("it has changed since its table was opened; open the table again");
       }
-      channel = FileChannel.open(file.path());
+      return FileChannel.open(file.path());
     } catch (IOException e) {
       throw InputFile.failure(file.path(), e);
     }
-    Checked.opened(this, file.path().toString());
   }
 
   public InputFile file() {
@@ -44,7 +55,7 @@ public final class OpenFile implements AutoCloseable {
   public void read(long position, ByteBuffer into) {
     try {
       for (long start = position - into.position(); into.hasRemaining(); ) {
-        if (channel.read(into, start + into.position()) < 0) {
+        if (contents.read(into, start + into.position()) < 0) {
           throw new IOException("it was cut short while it was being read");
         }
       }
@@ -67,7 +78,9 @@ public final class OpenFile implements AutoCloseable {
   public void close() {
     Checked.closed(this);
     try {
-      channel.close();
+      if (channel != null) {
+        channel.close();
+      }
     } catch (IOException e) {
       throw InputFile.failure(file.path(), e);
     }

@@ -4,24 +4,20 @@ import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
-import dev.weir.expressions.Literal;
 import dev.weir.expressions.eval.Condition;
 import dev.weir.expressions.eval.EvaluationContext;
 import dev.weir.expressions.table.ColumnStatistics;
-import dev.weir.expressions.table.Table;
 import dev.weir.types.DataType;
 import dev.weir.types.StructType;
 import dev.weir.vectors.Batch;
-import dev.weir.vectors.BatchReader;
-import dev.weir.vectors.BatchSource;
 import dev.weir.vectors.Selection;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.VectorBatch;
 import dev.weir.vectors.Workspace;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -31,10 +27,11 @@ import org.jspecify.annotations.Nullable;
  * Files with a last column for each level of {@code key=value} folders, which stands in for any
  * column of that name in the files. A scan opens no file whose folders fail its filters.
  */
-public final class PartitionedTable implements Table {
+public final class PartitionedTable implements FileTable {
   private final FileTable files;
   private final Partitions partitions;
   private final Set<List<String>> folders;
+  private final OpenContext context;
 
   /** The place in the files' schema of each column that comes from them. */
   private final List<Integer> stored;
@@ -43,12 +40,14 @@ public final class PartitionedTable implements Table {
 
   /** Opens the files of one format. */
   public interface Format {
-    FileTable open(String name, List<InputFile> files, @Nullable StructType schema);
+    FileTable open(List<InputFile> files, @Nullable StructType schema);
   }
 
-  private PartitionedTable(FileTable files, Partitions partitions, List<InputFile> inputs) {
+  private PartitionedTable(
+      FileTable files, Partitions partitions, List<InputFile> inputs, OpenContext context) {
     this.files = files;
     this.partitions = partitions;
+    this.context = context;
     folders = inputs.stream().map(InputFile::folders).collect(Collectors.toSet());
     stored =
         IntStream.range(0, files.schema().size())
@@ -62,18 +61,19 @@ public final class PartitionedTable implements Table {
                 .toList());
   }
 
-  /** Lists the files of some paths, and opens them. A given schema may name the folders' keys. */
-  public static Table open(
-      String kind, List<Path> paths, @Nullable StructType schema, Format format) {
-    List<InputFile> inputs = InputFile.list(paths);
+  /** Opens files. A given schema may name the folders' keys. */
+  public static FileTable open(
+      List<InputFile> inputs, @Nullable StructType schema, OpenContext context, Format format) {
     Partitions partitions = new Partitions(inputs);
     StructType inFiles =
         schema == null
             ? null
             : new StructType(
                 schema.fields().stream().filter(field -> !partitions.has(field.name())).toList());
-    FileTable files = format.open(InputFile.describe(kind, paths), inputs, inFiles);
-    return partitions.schema.size() == 0 ? files : new PartitionedTable(files, partitions, inputs);
+    FileTable files = format.open(inputs, inFiles);
+    return partitions.schema.size() == 0
+        ? files
+        : new PartitionedTable(files, partitions, inputs, context);
   }
 
   @Override
@@ -108,154 +108,146 @@ public final class PartitionedTable implements Table {
   }
 
   @Override
-  public BatchSource scan(List<Integer> columns, List<Expression> filters) {
-    return new Scan(columns, filters);
+  public FileScan<?> scan(
+      List<Integer> columns, List<Expression> filters, Predicate<InputFile> wanted) {
+    Scanned scanned = new Scanned(columns);
+    List<Expression> onFiles = new ArrayList<>();
+    List<Expression> onKeys = new ArrayList<>();
+    for (Expression filter : filters) {
+      Expression moved =
+          Expressions.replaceColumns(
+              filter, column -> column.withIndex(scanned.places[column.index()]));
+      if (Expressions.columns(filter).stream().noneMatch(scanned::isKey)) {
+        onFiles.add(moved);
+      } else if (Expressions.columns(filter).stream().allMatch(scanned::isKey)
+          && !Expressions.isVolatile(filter)) {
+        onKeys.add(moved);
+      }
+    }
+    Set<List<String>> passing = onKeys.isEmpty() ? folders : passing(Expressions.and(onKeys));
+    return withKeys(
+        files.scan(inFiles(columns), onFiles, wanted.and(file -> passing.contains(file.folders()))),
+        scanned);
   }
 
-  private final class Scan implements BatchSource {
-    private final List<Integer> columns;
+  private <P extends FileScan.Piece> FileScan<P> withKeys(FileScan<P> scan, Scanned scanned) {
+    return scan.wrapped((rows, workspace) -> new Reader<>(rows, scanned, workspace));
+  }
 
-    /** For each column of the scan, its place in the files' scan or among the keys. */
-    private final int[] places;
+  private Set<List<String>> passing(Expression filter) {
+    return context.withWorkspace(
+        "Choosing folders",
+        workspace -> {
+          VectorBatch keys = new VectorBatch(partitions.schema, workspace);
+          Condition condition = new Condition(filter, new EvaluationContext(workspace, List.of()));
+          return folders.stream()
+              .filter(folder -> mayPass(condition, fill(keys, folder)))
+              .collect(Collectors.toSet());
+        });
+  }
 
-    private final List<Expression> onFiles = new ArrayList<>();
-    private final List<Expression> onKeys = new ArrayList<>();
-    private final int maxReaders;
-    private @Nullable FileScan<?> pruned;
+  private static boolean mayPass(Condition condition, Batch keys) {
+    try {
+      return condition.select(keys).size() > 0;
+    } catch (WeirException e) {
+      if (e.code().category() != ErrorCode.Category.DATA) {
+        throw e;
+      }
+      // The query fails only if one of the folder's rows gets as far as this filter.
+      return true;
+    }
+  }
 
-    Scan(List<Integer> columns, List<Expression> filters) {
+  private VectorBatch fill(VectorBatch keys, List<String> folder) {
+    for (int key = 0; key < keys.columnCount(); key++) {
+      partitions.fill(folder, key, keys.column(key), 1);
+    }
+    return keys.resize(1);
+  }
+
+  /** The columns of a scan. */
+  private final class Scanned {
+    final List<Integer> columns;
+
+    /** For each, its place in the files' scan or among the keys. */
+    final int[] places;
+
+    Scanned(List<Integer> columns) {
       this.columns = columns;
       places = new int[columns.size()];
       int read = 0;
       for (int column = 0; column < places.length; column++) {
         places[column] = isKey(column) ? columns.get(column) - stored.size() : read++;
       }
-      for (Expression filter : filters) {
-        Expression moved =
-            Expressions.replaceColumns(filter, column -> column.withIndex(places[column.index()]));
-        if (Expressions.columns(filter).stream().noneMatch(this::isKey)) {
-          onFiles.add(moved);
-        } else if (Expressions.columns(filter).stream().allMatch(this::isKey)
-            && !Expressions.isVolatile(filter)) {
-          onKeys.add(moved);
-        }
-      }
-      maxReaders = files.scan(inFiles(columns), List.of()).maxReaders();
     }
 
-    private boolean isKey(int column) {
+    boolean isKey(int column) {
       return columns.get(column) >= stored.size();
     }
+  }
+
+  private final class Reader<P extends FileScan.Piece> implements PieceReader<P>, Batch {
+    private final PieceReader<P> rows;
+    private final Scanned scanned;
+    private final VectorBatch keys;
+
+    Reader(PieceReader<P> rows, Scanned scanned, Workspace workspace) {
+      this.rows = rows;
+      this.scanned = scanned;
+      keys = new VectorBatch(partitions.schema, workspace);
+    }
 
     @Override
-    public int maxReaders() {
-      return maxReaders;
+    public void start(P piece) {
+      fill(keys, piece.input().folders());
+      rows.start(piece);
     }
 
-    /** Filters need a workspace to run in, so the first lane prunes for all. */
     @Override
-    public synchronized BatchReader open(Workspace workspace) {
-      VectorBatch keys = new VectorBatch(partitions.schema, workspace);
-      if (pruned == null) {
-        Condition condition =
-            new Condition(
-                Expressions.and(Stream.concat(Stream.of(Literal.TRUE), onKeys.stream()).toList()),
-                new EvaluationContext(workspace, List.of()));
-        Set<List<String>> wanted =
-            folders.stream()
-                .filter(folder -> mayPass(condition, fill(keys, folder, 1)))
-                .collect(Collectors.toSet());
-        pruned = files.scan(inFiles(columns), onFiles, file -> wanted.contains(file.folders()));
+    public boolean next() {
+      if (!rows.next()) {
+        return false;
       }
-      return new Reader(pruned.open(workspace), keys);
-    }
-
-    private static boolean mayPass(Condition condition, Batch keys) {
-      try {
-        return condition.select(keys).size() > 0;
-      } catch (WeirException e) {
-        if (e.code().category() != ErrorCode.Category.DATA) {
-          throw e;
-        }
-        // The query fails only if one of the folder's rows gets as far as this filter.
-        return true;
-      }
-    }
-
-    private VectorBatch fill(VectorBatch keys, List<String> folder, int rows) {
       for (int key = 0; key < keys.columnCount(); key++) {
-        partitions.fill(folder, key, keys.column(key), rows);
+        keys.column(key).resizeConstant(size());
       }
-      return keys.resize(rows);
+      keys.resize(size());
+      return true;
     }
 
-    private final class Reader implements BatchReader, Batch {
-      private final FileScan.Reader rows;
-      private final VectorBatch keys;
-      private List<String> shown = List.of();
+    @Override
+    public Batch batch() {
+      return size() == 0 ? Batch.EMPTY : this;
+    }
 
-      Reader(FileScan.Reader rows, VectorBatch keys) {
-        this.rows = rows;
-        this.keys = keys;
-      }
+    @Override
+    public int size() {
+      return rows.batch().size();
+    }
 
-      @Override
-      public boolean next() {
-        if (!rows.next()) {
-          return false;
-        }
-        // Parsing the folders' names again for each batch would cost as much as reading it.
-        if (rows.input().folders().equals(shown)) {
-          for (int key = 0; key < keys.columnCount(); key++) {
-            keys.column(key).resizeConstant(size());
-          }
-          keys.resize(size());
-        } else {
-          shown = rows.input().folders();
-          fill(keys, shown, size());
-        }
-        return true;
-      }
+    @Override
+    public int columnCount() {
+      return scanned.places.length;
+    }
 
-      @Override
-      public Batch batch() {
-        return this;
-      }
+    @Override
+    public DataType type(int column) {
+      return schema.field(scanned.columns.get(column)).dataType();
+    }
 
-      @Override
-      public long piece() {
-        return rows.piece();
-      }
+    @Override
+    public Vector column(int column) {
+      return (scanned.isKey(column) ? keys : rows.batch()).column(scanned.places[column]);
+    }
 
-      @Override
-      public int size() {
-        return rows.batch().size();
-      }
+    @Override
+    public void gather(int column, Selection wanted, Vector into) {
+      (scanned.isKey(column) ? keys : rows.batch()).gather(scanned.places[column], wanted, into);
+    }
 
-      @Override
-      public int columnCount() {
-        return places.length;
-      }
-
-      @Override
-      public DataType type(int column) {
-        return schema.field(columns.get(column)).dataType();
-      }
-
-      @Override
-      public Vector column(int column) {
-        return (isKey(column) ? keys : rows.batch()).column(places[column]);
-      }
-
-      @Override
-      public void gather(int column, Selection wanted, Vector into) {
-        (isKey(column) ? keys : rows.batch()).gather(places[column], wanted, into);
-      }
-
-      @Override
-      public void close() {
-        rows.close();
-      }
+    @Override
+    public void close() {
+      rows.close();
     }
   }
 }

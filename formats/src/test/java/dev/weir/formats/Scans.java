@@ -7,6 +7,7 @@ import dev.weir.core.Settings;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.table.Table;
+import dev.weir.memory.Budget;
 import dev.weir.memory.MemoryPool;
 import dev.weir.memory.Raw;
 import dev.weir.memory.Reservation;
@@ -27,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Assumptions;
 
@@ -34,6 +36,7 @@ import org.junit.jupiter.api.Assumptions;
 public final class Scans implements AutoCloseable {
   public final Settings settings;
   public final OpenContext context;
+  public final Budget budget;
 
   private final MemoryPool pool;
 
@@ -45,7 +48,16 @@ public final class Scans implements AutoCloseable {
     }
     settings = changed;
     pool = new MemoryPool(settings.get(Settings.MEMORY));
-    context = new OpenContext(pool.budget("test"), settings);
+    budget = pool.budget("test");
+    context =
+        new OpenContext(
+            new OpenContext.Lender() {
+              @Override
+              public <T> T lend(String name, Function<Budget, T> work) {
+                return work.apply(budget);
+              }
+            },
+            settings);
   }
 
   /** Returns a folder of the public test data, and skips the test if there is none. */
@@ -91,7 +103,7 @@ public final class Scans implements AutoCloseable {
   /** Reads with two lanes that take turns, and checks that each batch keeps the contracts. */
   public void drain(BatchSource source, Consumer<BatchReader> taker) {
     try (source;
-        Reservation memory = context.budget().reservation("lanes");
+        Reservation memory = budget.reservation("lanes");
         BatchReader first = source.open(Workspace.of(memory, settings));
         BatchReader second = source.open(Workspace.of(memory, settings))) {
       Deque<BatchReader> lanes = new ArrayDeque<>(List.of(first, second));
@@ -136,7 +148,7 @@ public final class Scans implements AutoCloseable {
 
   @Override
   public void close() {
-    context.budget().close();
+    budget.close();
     pool.close();
   }
 }

@@ -45,6 +45,7 @@ public final class Engine implements AutoCloseable {
   private final HashSeed seed = HashSeed.of(ThreadLocalRandom.current().nextLong());
   private final Visitors visitors = new Visitors();
   private final Set<KeptRows> kept = ConcurrentHashMap.newKeySet();
+  private final Set<Spool> spools = ConcurrentHashMap.newKeySet();
   private final AtomicLong queries = new AtomicLong();
   private final Object closing = new Object();
 
@@ -202,6 +203,11 @@ public final class Engine implements AutoCloseable {
         });
   }
 
+  /** Returns room for a stream's bytes, which the caller closes unless the engine does first. */
+  public Spool newSpool(String name) {
+    return withBudget(name, _ -> new Spool(memory.pool.budget(name), spillDirectory, spools));
+  }
+
   /** Returns where a test can fail a step. */
   public Faults faults() {
     return faults;
@@ -290,6 +296,7 @@ public final class Engine implements AutoCloseable {
             ownBudget;
             spillDirectory) {
           kept.forEach(KeptRows::close);
+          spools.forEach(Spool::close);
         }
       }
     }

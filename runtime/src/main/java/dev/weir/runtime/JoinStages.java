@@ -1,6 +1,8 @@
 package dev.weir.runtime;
 
 import dev.weir.core.Settings;
+import dev.weir.expressions.ColumnRef;
+import dev.weir.expressions.Expression;
 import dev.weir.expressions.relation.JoinKey;
 import dev.weir.expressions.relation.JoinType;
 import dev.weir.expressions.relation.SortKey;
@@ -16,6 +18,7 @@ import dev.weir.operators.join.SharedTable;
 import dev.weir.planner.physical.Operation;
 import dev.weir.planner.physical.Operation.Join.Strategy;
 import dev.weir.planner.physical.PlanNode;
+import dev.weir.types.StructField;
 import dev.weir.vectors.PartSource;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -49,6 +52,9 @@ final class JoinStages {
   /** The filters that wait for the node with an id to be opened. */
   private final Map<Integer, List<Stage.Role>> filters = new HashMap<>();
 
+  /** What those filters say of the rows that are wanted of the scan with an id. */
+  private final Map<Integer, List<Expression>> conditions = new HashMap<>();
+
   private final Map<Integer, List<PlanNode>> twins;
 
   /** The tables that a twin has built, by the id of the join that is still to take each. */
@@ -79,6 +85,10 @@ final class JoinStages {
 
   List<Stage.Role> filtersOf(PlanNode node) {
     return filters.getOrDefault(node.id(), List.of());
+  }
+
+  List<Expression> conditionsOf(PlanNode scan) {
+    return conditions.getOrDefault(scan.id(), List.of());
   }
 
   Flow join(PlanNode node, Operation.Join plan) {
@@ -192,6 +202,18 @@ final class JoinStages {
     filters
         .computeIfAbsent(site.node().id(), _ -> new ArrayList<>())
         .addFirst(flows.step(join, false, filter.on(site.column())));
+    PlanNode source =
+        site.node().operation() instanceof Operation.Filter
+            ? site.node().inputs().getFirst()
+            : site.node();
+    if (source.operation() instanceof Operation.Scan && !unfiltered.contains(source.id())) {
+      StructField key = source.schema().field(site.column());
+      conditions
+          .computeIfAbsent(source.id(), _ -> new ArrayList<>())
+          .addAll(
+              filter.conditions(
+                  new ColumnRef(site.column(), key.name(), key.dataType(), key.nullable())));
+    }
   }
 
   private Flow copartitioned(PlanNode node, Operation.Join plan) {

@@ -75,6 +75,7 @@ final class Lane {
       batch = steps.resume();
     } else if (from.next()) {
       piece = stage.firstPiece + from.piece();
+      stage.progress.add(from.piece(), from.batch().size());
       batch = steps.push(from.batch(), piece, PerPartition.partitionOf(from, piece));
     } else {
       return false;

@@ -3,6 +3,7 @@ package dev.weir.runtime;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Counter;
+import dev.weir.expressions.Expression;
 import dev.weir.expressions.table.Layout;
 import dev.weir.expressions.table.Table;
 import dev.weir.operators.HoldingOperator;
@@ -30,6 +31,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * Cuts a plan into stages while running it, on the query's thread. Going up from the scans, steps
@@ -132,9 +134,11 @@ final class StagePlanner {
 
   private Flow scan(PlanNode node, Operation.Scan scan) {
     Table table = run.query.tables().get(scan.table());
+    List<Expression> filters =
+        Stream.concat(scan.filters().stream(), joins.conditionsOf(node).stream()).toList();
     return table.layout().partitions() > 0
-        ? flows.of(node, true, table.scanPartitions(scan.columns(), scan.filters()), true)
-        : flows.of(node, true, () -> table.scan(scan.columns(), scan.filters()));
+        ? flows.of(node, true, table.scanPartitions(scan.columns(), filters), true)
+        : flows.of(node, true, () -> table.scan(scan.columns(), filters));
   }
 
   private Flow through(PlanNode node, StreamingOperator step) {

@@ -1,6 +1,7 @@
 package dev.weir.runtime;
 
 import dev.weir.core.Counters;
+import dev.weir.core.Progress;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.vectors.BatchSink;
@@ -25,6 +26,8 @@ final class StageRun {
   /** Added to piece numbers, to put them after those of the stages before. */
   final long firstPiece;
 
+  final Progress.Stage progress;
+
   private final AtomicLong lastPiece = new AtomicLong(-1);
   private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
   private final int laneCount;
@@ -44,6 +47,7 @@ final class StageRun {
     this.sink = sink;
 
     this.firstPiece = firstPiece;
+    progress = query.cancellation.progress().begin(Math.max(source.pieces(), source.maxReaders()));
     laneCount =
         Math.clamp(Math.min(source.maxReaders(), sink.maxWriters()), 1, query.footprint.lanes());
     unfinished = new CountDownLatch(laneCount);

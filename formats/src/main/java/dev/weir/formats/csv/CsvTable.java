@@ -7,15 +7,13 @@ import dev.weir.expressions.Expression;
 import dev.weir.expressions.table.ColumnStatistics;
 import dev.weir.formats.FileScan;
 import dev.weir.formats.FileTable;
-import dev.weir.formats.Gzip;
 import dev.weir.formats.InputFile;
 import dev.weir.formats.OpenContext;
-import dev.weir.memory.Reservation;
+import dev.weir.formats.TextFiles;
 import dev.weir.types.DataTypes;
 import dev.weir.types.StructType;
 import dev.weir.vectors.BatchSource;
 import dev.weir.vectors.Storage;
-import dev.weir.vectors.Workspace;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -92,12 +90,14 @@ public final class CsvTable implements FileTable {
           ErrorCode.MALFORMED_FILE,
           files.getFirst().path() + " is empty, so its columns are unknown. Give a schema.");
     }
-    try (Reservation memory = context.budget().reservation("CSV type inference")) {
-      boolean infers = schema == null && parsed.inferSchema;
-      Survey survey = new Survey(parsed, infers, Workspace.of(memory, context.settings()));
-      survey.run(found.files(), infers ? parsed.sampleSize : GLANCE_BYTES);
-      return new CsvTable(name, parsed, schema, found, survey);
-    }
+    return context.withWorkspace(
+        "CSV type inference",
+        workspace -> {
+          boolean infers = schema == null && parsed.inferSchema;
+          Survey survey = new Survey(parsed, infers, workspace);
+          survey.run(found.files(), infers ? parsed.sampleSize : GLANCE_BYTES);
+          return new CsvTable(name, parsed, schema, found, survey);
+        });
   }
 
   /**
@@ -119,7 +119,7 @@ public final class CsvTable implements FileTable {
         files.stream()
             .filter(file -> file.encoded().gzip())
             .findFirst()
-            .map(file -> Gzip.ratio(file.input()))
+            .map(file -> TextFiles.gzipRatio(file.input()))
             .orElse(1.0);
     return (long)
         files.stream()
@@ -191,7 +191,6 @@ public final class CsvTable implements FileTable {
                 CsvSplitter.canSplit(file) ? Math.ceilDiv(file.input().size(), pieceBytes) : 1)
             .sum();
     return new FileScan<>(
-        schemaOf(scanned),
         new CsvSplitter(read, pieceBytes),
         pieces,
         workspace -> new CsvPieceReader(this, scanned, quickly, workspace));

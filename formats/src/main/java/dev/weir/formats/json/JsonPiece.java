@@ -6,6 +6,7 @@ import dev.weir.formats.OpenFile;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.LongStream;
@@ -22,7 +23,14 @@ record JsonPiece(InputFile input, long start, long end) implements FileScan.Piec
   }
 
   static boolean isGzip(InputFile input) {
-    return input.path().toString().toLowerCase(Locale.ROOT).endsWith(".gz");
+    if (input.contents() == null) {
+      return input.path().toString().toLowerCase(Locale.ROOT).endsWith(".gz");
+    }
+    try (OpenFile file = new OpenFile(input)) {
+      ByteBuffer head = ByteBuffer.allocate(Short.BYTES);
+      file.read(0, head.slice(0, (int) Math.min(Short.BYTES, input.size())));
+      return head.getShort(0) == 0x1F8B;
+    }
   }
 
   InputStream open(OpenFile file) throws IOException {

@@ -7,9 +7,9 @@ import dev.weir.expressions.Expression;
 import dev.weir.expressions.table.ColumnStatistics;
 import dev.weir.formats.FileScan;
 import dev.weir.formats.FileTable;
-import dev.weir.formats.Gzip;
 import dev.weir.formats.InputFile;
 import dev.weir.formats.Options;
+import dev.weir.formats.TextFiles;
 import dev.weir.types.StructField;
 import dev.weir.types.StructType;
 import java.util.LinkedHashMap;
@@ -71,7 +71,11 @@ public final class JsonTable implements FileTable {
                 ErrorCode.LIMIT_EXCEEDED, "there are more than the limit of 10,000 columns.");
           } else if (bytes + records.bytes() > size) {
             double ratio =
-                files.stream().filter(JsonPiece::isGzip).findFirst().map(Gzip::ratio).orElse(1.0);
+                files.stream()
+                    .filter(JsonPiece::isGzip)
+                    .findFirst()
+                    .map(TextFiles::gzipRatio)
+                    .orElse(1.0);
             double total =
                 files.stream()
                     .mapToDouble(
@@ -120,9 +124,7 @@ public final class JsonTable implements FileTable {
             .filter(wanted)
             .flatMap(file -> JsonPiece.of(file, pieceBytes).stream())
             .toList();
-    StructType scanned = new StructType(columns.stream().map(schema::field).toList());
     return new FileScan<>(
-        scanned,
         pieces.iterator(),
         pieces.size(),
         workspace -> new JsonPieceReader(schema, columns, inferred, workspace));

@@ -9,7 +9,7 @@ import java.io.OutputStream;
 /** Native bytes that grow at the end, for one thread. Numbers are little-endian. */
 public final class Bytes {
   /** The JDK copies each write from the heap through a native block of its size. */
-  private static final int LARGEST_WRITE = 64 * 1024;
+  static final int LARGEST_WRITE = 64 * 1024;
 
   private final Buffer buffer;
   private long size;
@@ -78,6 +78,10 @@ public final class Bytes {
   }
 
   public void writeTo(OutputStream out, byte[] transfer) throws IOException {
+    if (out instanceof OutputFile file && size > 0) {
+      file.write(Raw.segment(address(), size).asByteBuffer());
+      return;
+    }
     for (long done = 0; done < size; done += transfer.length) {
       int length = (int) Math.min(transfer.length, size - done);
       Raw.copyToArray(address() + done, transfer, 0, length);

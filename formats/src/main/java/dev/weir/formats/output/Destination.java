@@ -2,17 +2,26 @@ package dev.weir.formats.output;
 
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
+import dev.weir.formats.Buckets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where rows go, and what becomes of what is there.
  *
  * @param partitions the columns that name nested folders
+ * @param sortsWithin whether the rows of each folder or bucket have an order to keep
  */
-public record Destination(Path path, Mode mode, List<String> partitions, WriteOptions options) {
+public record Destination(
+    Path path,
+    Mode mode,
+    List<String> partitions,
+    @Nullable Buckets buckets,
+    boolean sortsWithin,
+    WriteOptions options) {
   /** What to do if the path exists. */
   public enum Mode {
     ERROR,
@@ -22,10 +31,16 @@ public record Destination(Path path, Mode mode, List<String> partitions, WriteOp
   }
 
   public Destination {
-    if (options.singleFile() && (mode == Mode.APPEND || !partitions.isEmpty())) {
+    if (options.singleFile() && (mode == Mode.APPEND || !partitions.isEmpty() || buckets != null)) {
       throw new WeirException(
-          ErrorCode.INVALID_ARGUMENT, "A single file cannot be appended to or partitioned.");
+          ErrorCode.INVALID_ARGUMENT,
+          "A single file cannot be appended to, partitioned or bucketed.");
     }
+  }
+
+  /** Returns whether a row's values choose its file. */
+  boolean isDivided() {
+    return !partitions.isEmpty() || buckets != null;
   }
 
   static WeirException failure(Path path, Exception cause) {

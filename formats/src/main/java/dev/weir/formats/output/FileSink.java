@@ -6,33 +6,33 @@ import dev.weir.vectors.BatchWriter;
 import dev.weir.vectors.Workspace;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
-import java.nio.file.Path;
-import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Takes rows whose last columns, if there are partitions, are theirs and are sorted. */
+/** Takes rows whose last columns choose their slot, and which come slot after slot. */
 final class FileSink<C extends OutputFormat.Chunk> implements BatchSink {
+  /** Row groups of about this many rows can still be read by many workers, and be pruned. */
+  private static final int CHUNK_ROWS = 256 * 1024;
+
   private final OutputFormat<C> format;
-  private final FileSequence<C> files;
-  private final Path target;
-  private final PartitionRuns runs;
+  private final Slots<C> slots;
+  private final Staging staging;
+  private final SlotRuns runs;
   private final long chunkBytes;
   private final boolean ordered;
 
-  /** The folder being filled. With partitions there is one writer at a time. */
-  private List<String> folder = List.of();
-
   FileSink(
       OutputFormat<C> format,
-      FileSequence<C> files,
-      Destination destination,
+      Slots<C> slots,
+      Staging staging,
+      SlotRuns runs,
       long chunkBytes,
       boolean ordered) {
     this.format = format;
-    this.files = files;
+    this.slots = slots;
+    this.staging = staging;
+    this.runs = runs;
     this.chunkBytes = chunkBytes;
     this.ordered = ordered;
-    target = destination.path();
-    runs = new PartitionRuns(destination.partitions());
   }
 
   @Override
@@ -46,10 +46,14 @@ final class FileSink<C extends OutputFormat.Chunk> implements BatchSink {
   }
 
   private final class Writer implements BatchWriter {
-    /** Row groups of about this many rows can still be read by many workers, and be pruned. */
-    private static final int CHUNK_ROWS = 256 * 1024;
-
     private final C chunk;
+    private Slot slot = Slot.ONLY;
+    private @Nullable FileSequence<C> files;
+    private long lastPiece = -1;
+
+    /** The piece in which the slot began after another slot's rows, or -1. */
+    private long beganIn = -1;
+
     private long rows;
     private long room;
 
@@ -60,50 +64,59 @@ final class FileSink<C extends OutputFormat.Chunk> implements BatchSink {
     @Override
     public void write(Batch batch, long piece) {
       try {
-        for (int from = 0; from < batch.size(); ) {
-          enter(runs.folders(batch, from));
-          from = add(batch, from, runs.end(batch, from));
+        for (int from = 0; from < batch.size(); lastPiece = piece) {
+          Slot next = runs.slot(batch, from);
+          if (files == null || !next.equals(slot)) {
+            leave(ordered || beganIn == piece);
+            files = slots.enter(next);
+            slot = next;
+            beganIn = lastPiece == piece ? piece : -1;
+          }
+          for (int end = runs.end(batch, from); from < end; ) {
+            from = add(files, batch, from, end);
+          }
         }
       } catch (IOException | InvalidPathException e) {
-        throw Destination.failure(target, e);
-      }
-    }
-
-    private void enter(List<String> names) throws IOException {
-      if (!names.equals(folder)) {
-        flush();
-        files.enter(names);
-        folder = names;
+        throw Destination.failure(staging.target(), e);
       }
     }
 
     /** Adds as many of some rows as the file has room for, and returns the first that is left. */
-    private int add(Batch batch, int from, int to) throws IOException {
-      room = rows == 0 ? files.room() : room;
+    private int add(FileSequence<C> into, Batch batch, int from, int to) throws IOException {
+      room = rows == 0 ? into.room() : room;
       int count = (int) Math.min(to - from, room - rows);
       chunk.add(batch, from, from + count);
       rows += count;
       if (rows >= Math.min(room, CHUNK_ROWS) || chunk.bytes() >= chunkBytes) {
-        flush();
+        flush(into);
       }
       return from + count;
     }
 
-    private void flush() throws IOException {
+    private void flush(FileSequence<C> into) throws IOException {
       if (rows > 0) {
         chunk.seal();
-        files.append(chunk, rows);
+        staging.step();
+        into.append(chunk, rows);
         chunk.clear();
         rows = 0;
+      }
+    }
+
+    private void leave(boolean whole) throws IOException {
+      if (files != null) {
+        flush(files);
+        files = null;
+        slots.leave(slot, whole);
       }
     }
 
     @Override
     public void finish() {
       try {
-        flush();
+        leave(false);
       } catch (IOException e) {
-        throw Destination.failure(target, e);
+        throw Destination.failure(staging.target(), e);
       }
     }
   }

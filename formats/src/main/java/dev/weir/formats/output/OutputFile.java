@@ -1,44 +1,59 @@
 package dev.weir.formats.output;
 
 import dev.weir.core.Checked;
-import java.io.FileOutputStream;
-import java.io.FilterOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 
-/** A file being written, which unlike a channel an interrupt cannot close. */
-final class OutputFile extends FilterOutputStream {
-  private final FileOutputStream file;
+/** A new file being written. */
+final class OutputFile extends OutputStream {
+  private final FileChannel file;
   private long size;
+  private boolean closed;
 
   OutputFile(Path path) throws IOException {
-    this(new FileOutputStream(path.toFile()));
+    file = FileChannel.open(path, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
     Checked.opened(this, path.toString());
   }
 
-  private OutputFile(FileOutputStream file) {
-    super(file);
-    this.file = file;
+  @Override
+  public void write(int next) throws IOException {
+    write(new byte[] {(byte) next});
   }
 
   @Override
   public void write(byte[] bytes, int offset, int length) throws IOException {
-    file.write(bytes, offset, length);
-    size += length;
+    for (int done = 0; done < length; done += Bytes.LARGEST_WRITE) {
+      write(ByteBuffer.wrap(bytes, offset + done, Math.min(length - done, Bytes.LARGEST_WRITE)));
+    }
+  }
+
+  void write(ByteBuffer bytes) throws IOException {
+    while (bytes.hasRemaining()) {
+      size += file.write(bytes);
+    }
   }
 
   long size() {
     return size;
   }
 
-  /** Returns once the disk has the bytes. */
-  void sync() throws IOException {
-    file.getFD().sync();
+  /** Closes the file once the disk has its bytes. */
+  void finish() throws IOException {
+    try (OutputFile _ = this) {
+      file.force(false);
+    }
   }
 
   @Override
   public void close() throws IOException {
-    Checked.closed(this);
-    file.close();
+    if (!closed) {
+      closed = true;
+      Checked.closed(this);
+      file.close();
+    }
   }
 }

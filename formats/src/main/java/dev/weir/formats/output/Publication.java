@@ -4,22 +4,20 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
+import dev.weir.formats.Buckets;
+import dev.weir.formats.InputFile;
 import dev.weir.formats.PartitionNames;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 
 /** Decides whether a write may touch what is at its destination, and what of that stays. */
 record Publication(Destination destination, String extension, Staging staging) {
-  private static final Pattern DATA = Pattern.compile("(?i).*\\.(parquet|csv|json)l?(\\.gz)?");
-  private static final Pattern MARKER =
-      Pattern.compile("_SUCCESS|_(common_)?metadata|\\..*\\.crc|\\.DS_Store");
 
   /** Returns false if there is nothing to do, and fails if the write is not allowed. */
   boolean isWanted() throws IOException {
@@ -47,7 +45,7 @@ record Publication(Destination destination, String extension, Staging staging) {
                 + target.relativize(path)
                 + ", which is not a data file or a key=value folder");
       }
-      if (keepsOthers() && isData(path) && !isLikeOurs(target.relativize(path))) {
+      if (keepsOthers() && DataFiles.isData(path) && !isLikeOurs(target.relativize(path))) {
         throw refusal(
             "it holds " + target.relativize(path) + ", which is of another format or partitioning");
       }
@@ -68,12 +66,7 @@ record Publication(Destination destination, String extension, Staging staging) {
     String name = path.getFileName().toString();
     return Trees.isFolder(path)
         ? PartitionNames.isPartition(name)
-        : isData(path) || MARKER.matcher(name).matches();
-  }
-
-  private static boolean isData(Path path) {
-    return Files.isRegularFile(path, LinkOption.NOFOLLOW_LINKS)
-        && DATA.matcher(path.getFileName().toString()).matches();
+        : DataFiles.isData(path) || DataFiles.isMarker(path);
   }
 
   private boolean isLikeOurs(Path relative) {
@@ -85,11 +78,7 @@ record Publication(Destination destination, String extension, Staging staging) {
       }
     }
     return keys.equals(destination.partitions())
-        && kind(relative.getFileName().toString()).equalsIgnoreCase(kind(extension));
-  }
-
-  private static String kind(String name) {
-    return DATA.matcher(name).replaceFirst("$1");
+        && DataFiles.format(relative.getFileName().toString()).equals(DataFiles.format(extension));
   }
 
   private WeirException refusal(String why) {
@@ -104,36 +93,36 @@ record Publication(Destination destination, String extension, Staging staging) {
       return;
     }
     Path target = staging.target();
+    Buckets buckets = destination.buckets();
     if (Trees.exists(target)) {
       List<Path> written = contents(staging.fresh());
-      if (destination.mode() == Destination.Mode.APPEND && written.size() == 1) {
+      if (destination.mode() == Destination.Mode.APPEND && written.size() == 1 && buckets == null) {
         staging.move(written.getFirst(), target.resolve(written.getFirst().getFileName()));
         return;
       }
       if (keepsOthers()) {
-        linkWhatStays();
+        boolean alike =
+            Buckets.read(target, InputFile.listIfAny(List.of(target)))
+                .equals(Optional.ofNullable(buckets));
+        buckets = linkWhatStays(written) && !alike ? null : buckets;
       }
-      Trees.copyPermissions(target, staging.fresh());
     }
-    staging.publish(exchange);
+    staging.publish(exchange, buckets);
   }
 
-  /** Hard links let the new folder be whole before it is seen, with no data copied. */
-  private void linkWhatStays() throws IOException {
+  /** Returns whether any data file stays. */
+  private boolean linkWhatStays(List<Path> written) throws IOException {
     Set<Path> replaced = new HashSet<>();
     if (destination.mode() == Destination.Mode.OVERWRITE) {
-      contents(staging.fresh()).stream()
-          .filter(Publication::isData)
-          .forEach(file -> replaced.add(requireNonNull(file.getParent())));
+      written.stream()
+          .filter(DataFiles::isData)
+          .forEach(file ->
+              replaced.add(
+                  staging
+                      .target()
+                      .resolve(staging.fresh().relativize(requireNonNull(file.getParent())))));
     }
-    for (Path old : contents(staging.target())) {
-      Path kept = staging.fresh().resolve(staging.target().relativize(old));
-      if (Trees.isFolder(old)) {
-        Trees.copyPermissions(old, Files.createDirectories(kept));
-      } else if (!replaced.contains(kept.getParent())) {
-        staging.step();
-        Files.createLink(kept, old);
-      }
-    }
+    return staging.keep(old -> !replaced.contains(old.getParent())).stream()
+        .anyMatch(kept -> !DataFiles.isMarker(kept));
   }
 }

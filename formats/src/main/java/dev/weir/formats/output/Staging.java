@@ -4,15 +4,20 @@ import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Faults;
+import dev.weir.formats.Buckets;
+import dev.weir.formats.InputFile;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * <pre>
  * .NAME.weir/lock   locked by the one process that is writing NAME
  * .NAME.weir/new    what NAME will be
+ * .NAME.weir/scratch  files on their way into that
  * .NAME.weir/old    what NAME was, where two paths cannot be swapped in one step
  * </pre>
  *
@@ -129,8 +135,40 @@ public final class Staging implements AutoCloseable {
     Trees.sync(requireNonNull(to.getParent()));
   }
 
-  /** Puts {@link #fresh} in the place of the target. */
-  void publish(Exchange exchange) throws IOException {
+  /** Returns a path for files on their way into {@link #fresh}. */
+  Path scratch() {
+    return folder.resolve("scratch");
+  }
+
+  /**
+   * Gives {@link #fresh} those of the target's files that stay, and returns them. Hard links let
+   * the new folder be whole before it is seen, with no data copied.
+   */
+  List<Path> keep(Predicate<Path> stays) throws IOException {
+    List<Path> kept = new ArrayList<>();
+    for (Path old : Trees.list(target)) {
+      Path link = fresh().resolve(target.relativize(old));
+      if (Trees.isFolder(old)) {
+        Trees.copyPermissions(old, Files.createDirectories(link));
+      } else if (stays.test(old) && !old.equals(target.resolve(Buckets.FILE_NAME))) {
+        step();
+        kept.add(Files.createLink(link, old));
+      }
+    }
+    return kept;
+  }
+
+  /** Puts {@link #fresh} in the place of the target, with a record of its buckets if it has any. */
+  void publish(Exchange exchange, @Nullable Buckets buckets) throws IOException {
+    if (buckets != null) {
+      try (OutputFile file = new OutputFile(fresh().resolve(Buckets.FILE_NAME))) {
+        file.write(buckets.record(fresh(), InputFile.listIfAny(List.of(fresh()))));
+        file.finish();
+      }
+    }
+    if (Trees.exists(target)) {
+      Trees.copyPermissions(target, fresh());
+    }
     for (Path path : Trees.list(fresh())) {
       if (Trees.isFolder(path)) {
         Trees.sync(path);
@@ -149,7 +187,7 @@ public final class Staging implements AutoCloseable {
   }
 
   /** Finishes a move that was half made, and removes what is left over. */
-  void clear() throws IOException {
+  private void clear() throws IOException {
     Path old = folder.resolve("old");
     if (Trees.exists(old) && Trees.exists(fresh()) && !Trees.exists(target)) {
       Files.move(fresh(), target, ATOMIC_MOVE);
@@ -157,6 +195,7 @@ public final class Staging implements AutoCloseable {
     }
     Trees.delete(old);
     Trees.delete(fresh());
+    Trees.delete(scratch());
   }
 
   private void unlock() throws IOException {

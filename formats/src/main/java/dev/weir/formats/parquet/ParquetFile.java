@@ -23,6 +23,11 @@ record ParquetFile(InputFile input, List<Long> groupRows, @Nullable Footer kept)
     public InputFile input() {
       return file.input();
     }
+
+    @Override
+    public long rows() {
+      return endRow - firstRow;
+    }
   }
 
   /** Returns its row groups, with those of more than about this many rows cut evenly. */

@@ -16,6 +16,7 @@ import dev.weir.types.StructType;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -44,6 +45,7 @@ public final class ParquetTable implements FileTable {
   private final long[] readerBytes;
   private final Map<String, Path> nested;
   private final Map<String, ColumnSummary> summaries = new HashMap<>();
+  private final Map<String, Path> inexact = new LinkedHashMap<>();
   private final long rows;
   private final int threads;
 
@@ -57,6 +59,12 @@ public final class ParquetTable implements FileTable {
       try (OpenFile file = new OpenFile(input)) {
         Footer footer = Footer.read(file);
         merged.add(input.path(), footer);
+        for (String column : footer.names()) {
+          Footer.Column flat = footer.columns().get(column);
+          if (flat == null || !flat.rewritable()) {
+            inexact.putIfAbsent(column, input.path());
+          }
+        }
         for (RowGroup group : footer.rowGroups()) {
           footer
               .columns()
@@ -89,6 +97,18 @@ public final class ParquetTable implements FileTable {
     // Spark's users pass this one; schemas are always merged.
     new Options("Parquet", options, List.of("mergeSchema")).flag("mergeSchema");
     return new ParquetTable(name, files, context.settings());
+  }
+
+  /** Fails unless writing the table's rows again would keep all that its files hold. */
+  public void requireRewritable() {
+    inexact.entrySet().stream()
+        .findFirst()
+        .ifPresent(column -> {
+          throw new WeirException(
+              ErrorCode.UNSUPPORTED,
+              "Column `%s` of %s has a type that Weir would not write back as it is."
+                  .formatted(column.getKey(), column.getValue()));
+        });
   }
 
   @Override
@@ -138,7 +158,6 @@ public final class ParquetTable implements FileTable {
     List<ParquetFile.Piece> pieces = read.stream().flatMap(file -> file.pieces(pieceRows)).toList();
     Expression mayPass = BoundsCondition.of(filters);
     return new FileScan<>(
-        scanned,
         pieces.iterator(),
         pieces.size(),
         workspace -> {

@@ -24,7 +24,7 @@ public final class JsonOutput extends TextOutput {
 
   static {
     for (char control = 0; control < ' '; control++) {
-      ESCAPES[control] = "\\u" + HexFormat.of().toHexDigits(control);
+      ESCAPES[control] = "\\u" + HexFormat.of().withUpperCase().toHexDigits(control);
     }
     SHORT_ESCAPES.forEach((character, escape) -> ESCAPES[character] = escape);
   }

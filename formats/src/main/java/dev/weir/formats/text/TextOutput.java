@@ -4,6 +4,7 @@ import dev.weir.core.Sizes;
 import dev.weir.expressions.text.TextFormatter;
 import dev.weir.formats.Options;
 import dev.weir.formats.output.Bytes;
+import dev.weir.formats.output.Members;
 import dev.weir.formats.output.OutputFormat;
 import dev.weir.types.DataType;
 import dev.weir.types.StructType;
@@ -11,11 +12,11 @@ import dev.weir.vectors.Batch;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.Views;
 import dev.weir.vectors.Workspace;
-import java.io.FilterOutputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.util.Arrays;
-import java.util.zip.GZIPOutputStream;
 
 /** A format of one line for each row, in UTF-8. */
 public abstract class TextOutput implements OutputFormat<TextOutput.Lines> {
@@ -67,34 +68,22 @@ public abstract class TextOutput implements OutputFormat<TextOutput.Lines> {
 
   @Override
   public final Container<Lines> begin(OutputStream out) throws IOException {
-    try (OutputStream member = member(out)) {
+    try (OutputStream member = Members.open(out, gzip)) {
       member.write(preamble());
     }
     return lines -> {
-      try (OutputStream member = member(out)) {
-        lines.bytes.writeTo(member, lines.transfer);
+      if (gzip) {
+        lines.zipped.writeTo(out);
+      } else {
+        lines.bytes.writeTo(out, lines.transfer);
       }
     };
-  }
-
-  /** A gzip file may be many gzip files end to end, so no compressor outlives a chunk. */
-  private OutputStream member(OutputStream out) throws IOException {
-    OutputStream kept =
-        new FilterOutputStream(out) {
-          @Override
-          public void write(byte[] bytes, int offset, int length) throws IOException {
-            out.write(bytes, offset, length);
-          }
-
-          @Override
-          public void close() {}
-        };
-    return gzip ? new GZIPOutputStream(kept, 16 * 1024) : kept;
   }
 
   /** One lane's lines. */
   public final class Lines implements Chunk {
     private final Bytes bytes;
+    private final ByteArrayOutputStream zipped = new ByteArrayOutputStream();
     private final byte[] transfer = Bytes.newTransfer();
     private final TextFormatter formatter = new TextFormatter();
     private final StringBuilder base64 = new StringBuilder();
@@ -146,6 +135,18 @@ public abstract class TextOutput implements OutputFormat<TextOutput.Lines> {
     @Override
     public long bytes() {
       return bytes.size();
+    }
+
+    @Override
+    public void seal() {
+      if (gzip) {
+        zipped.reset();
+        try (OutputStream member = Members.open(zipped, true)) {
+          bytes.writeTo(member, transfer);
+        } catch (IOException e) {
+          throw new UncheckedIOException(e);
+        }
+      }
     }
 
     @Override

@@ -43,6 +43,8 @@ class KillTest {
             Path.of(arguments[0]),
             Destination.Mode.valueOf(arguments[1]),
             List.of("k"),
+            null,
+            false,
             WriteOptions.of(options));
     try (MemoryPool pool = new MemoryPool(1 << 24);
         Budget budget = pool.budget("test");

@@ -31,7 +31,7 @@ class LateDecodingTest extends ParquetFixture {
     ParquetTable table = open(file);
     List<List<Object>> all = scans.rows(table);
     Random random = new Random(7);
-    try (Reservation memory = scans.context.budget().reservation("test");
+    try (Reservation memory = scans.budget.reservation("test");
         BatchReader reader =
             table
                 .scan(Scans.allColumns(table), List.of())

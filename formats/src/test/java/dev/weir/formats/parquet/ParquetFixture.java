@@ -15,7 +15,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What the Parquet tests share. */
-abstract class ParquetFixture {
+public abstract class ParquetFixture {
   /** Every flat type, with and without nulls, in few values and in many. */
   private static final List<String> COLUMNS =
       List.of(
@@ -65,7 +65,7 @@ abstract class ParquetFixture {
     scans = new Scans(settings);
   }
 
-  static String everyType(int rows) {
+  public static String everyType(int rows) {
     List<String> columns = new ArrayList<>();
     for (String column : COLUMNS) {
       columns.add(column + " AS c" + columns.size());

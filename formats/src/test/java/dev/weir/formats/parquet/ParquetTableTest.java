@@ -110,7 +110,7 @@ class ParquetTableTest extends ParquetFixture {
     String query =
         "SELECT range * 7 AS n, if(range % 9 = 0, NULL, repeat(md5(range::VARCHAR), 12)) AS s FROM range(60000)";
     assertReadsAsDuck(write("large.parquet", query, options));
-    assertThat(scans.context.budget().peakBytes()).isLessThan(4 << 20);
+    assertThat(scans.budget.peakBytes()).isLessThan(4 << 20);
   }
 
   @ParameterizedTest

@@ -37,7 +37,7 @@ class PruningTest extends ParquetFixture {
   }
 
   private long passing(ParquetTable table, Expression filter, List<Expression> told) {
-    try (Reservation memory = scans.context.budget().reservation("filter")) {
+    try (Reservation memory = scans.budget.reservation("filter")) {
       Condition condition =
           new Condition(
               filter, new EvaluationContext(Workspace.of(memory, scans.settings), List.of()));

@@ -3,6 +3,11 @@ package dev.weir.operators.join;
 import com.carrotsearch.hppc.procedures.LongIntProcedure;
 import dev.weir.core.Counter;
 import dev.weir.core.Counters;
+import dev.weir.expressions.ColumnRef;
+import dev.weir.expressions.Expression;
+import dev.weir.expressions.Expressions;
+import dev.weir.expressions.Literal;
+import dev.weir.expressions.function.Functions;
 import dev.weir.memory.Raw;
 import dev.weir.operators.CodeLoops;
 import dev.weir.operators.OperatorContext;
@@ -11,15 +16,21 @@ import dev.weir.operators.StreamingOperator;
 import dev.weir.shuffle.Partition;
 import dev.weir.shuffle.PartitionReader;
 import dev.weir.shuffle.PartitionedRows;
+import dev.weir.types.DataType;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.KernelTemplate;
 import dev.weir.vectors.SelectedBatch;
 import dev.weir.vectors.Selection;
 import dev.weir.vectors.Storage;
+import dev.weir.vectors.Values;
+import dev.weir.vectors.Views;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.hash.HashSeed;
 import dev.weir.vectors.rows.RowLayout;
 import java.lang.invoke.MethodHandles;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.openjdk.jcstress.annotations.Outcome;
 
 /**
@@ -31,6 +42,11 @@ import org.openjdk.jcstress.annotations.Outcome;
 public final class KeyFilter {
   /** Up to this many bits, a bitmap stays in the cache however few keys it has. */
   private static final long SMALL_BITMAP = 1 << 23;
+
+  /** Up to this many keys are told to a scan one by one. */
+  private static final int MOST_LISTED = 32;
+
+  private static final int LONGEST_LISTED = 256;
 
   private static final int BITS_PER_KEY = 16;
   private static final int TRIAL_ROWS = 16_384;
@@ -62,6 +78,12 @@ public final class KeyFilter {
 
   private final Loops loops;
   private final Counters counters;
+  private final DataType type;
+
+  /** Every key if they are few; else the least and the greatest, if they are integers. */
+  private final List<Literal> known = new ArrayList<>();
+
+  private final boolean listed;
 
   /** Rows that can be read more than once. */
   interface Rows {
@@ -94,6 +116,20 @@ public final class KeyFilter {
       CodeLoops bounding = CodeLoops.TEMPLATE.get(new CodeLoops.Shape(storage.width()));
       rows.scan(own, (first, count) -> bounding.bound(first + offset, width, 0, count, bounds));
     }
+    type = layout.schema().field(column).dataType();
+    listed = total <= MOST_LISTED;
+    if (listed) {
+      rows.scan(
+          own,
+          (first, count) ->
+              IntStream.range(0, count).forEach(row -> know(first + offset + (long) row * width)));
+    } else if (integer) {
+      long value = own.buffer().ensure(Long.BYTES);
+      for (long bound : bounds) {
+        Raw.putLong(value, bound);
+        know(value);
+      }
+    }
     least = bounds[0];
     span = bounds[0] > bounds[1] ? 0 : bounds[1] - bounds[0] + 1;
     boolean spansAll = span == 0 && total > 0;
@@ -107,6 +143,29 @@ public final class KeyFilter {
     Raw.zero(words, bytes);
     loops = TEMPLATE.get(new Shape(storage, bitmap));
     rows.scan(own, (first, count) -> loops.add(this, first + offset, width, count));
+  }
+
+  private void know(long value) {
+    boolean tooLong = Storage.of(type) == Storage.VIEW && Views.length(value) > LONGEST_LISTED;
+    known.add(
+        new Literal(
+            tooLong || type.kind() == DataType.Kind.VOID ? null : Values.read(type, value), type));
+  }
+
+  /** Returns conditions that every matching row meets, by which a table may leave others unread. */
+  public List<Expression> conditions(ColumnRef key) {
+    if (known.isEmpty()
+        || !key.type().equals(type)
+        || known.stream().anyMatch(literal -> literal.value() == null)) {
+      return List.of();
+    }
+    return listed
+        ? List.of(
+            Expressions.or(
+                known.stream().distinct().map(value -> Functions.call("=", key, value)).toList()))
+        : List.of(
+            Functions.call(">=", key, known.getFirst()),
+            Functions.call("<=", key, known.getLast()));
   }
 
   static long mostBytes(long keys) {

@@ -7,7 +7,6 @@ import dev.weir.expressions.relation.SortKey;
 import dev.weir.planner.logical.Plans;
 import dev.weir.planner.physical.Operation.Join.Strategy;
 import dev.weir.planner.physical.Partitioning;
-import dev.weir.types.StructField;
 import dev.weir.vectors.Storage;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,7 +35,7 @@ record JoinStrategy(
     List<String> notes) {
   /** Chooses from the hints, then from how the inputs already lie, and then from their sizes. */
   static final class Chooser {
-    private static final int LONG_STRING_BYTES = 8;
+
     private static final int TABLE_BYTES_PER_ROW = 16;
 
     private final JoinType type;
@@ -251,11 +250,13 @@ record JoinStrategy(
     }
 
     /** Returns the size of a hash table of a side's rows. */
-    private static double builtBytes(Lowered side) {
-      long width = TABLE_BYTES_PER_ROW;
-      for (StructField field : side.fields()) {
-        Storage storage = Storage.of(field.dataType());
-        width += storage.width() + (storage == Storage.VIEW ? LONG_STRING_BYTES : 0);
+    private double builtBytes(Lowered side) {
+      double width = TABLE_BYTES_PER_ROW;
+      for (int at = 0; at < side.fields().size(); at++) {
+        Storage storage = Storage.of(side.fields().get(at).dataType());
+        width +=
+            storage.width()
+                + (storage == Storage.VIEW ? nodes.outsideBytes(side.ids().get(at)) : 0);
       }
       return (double) side.rows() * width;
     }

@@ -131,6 +131,12 @@ public final class Lowering {
     List<Integer> read = positions(scan.columns(), wanted);
     List<StructField> fields = pick(table.schema().fields(), read);
     List<Integer> ids = Nodes.idsOf(pick(scan.columns(), read));
+    for (int at : read) {
+      table
+          .statistics(at)
+          .averageBytes()
+          .ifPresent(bytes -> nodes.noteLength(scan.columns().get(at).index(), bytes));
+    }
     long rows = estimates.rows(scan);
     PlanNode bare =
         nodes.node(

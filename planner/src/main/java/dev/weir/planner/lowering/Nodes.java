@@ -14,6 +14,7 @@ import dev.weir.planner.physical.Partitioning;
 import dev.weir.planner.physical.PlanNode;
 import dev.weir.types.StructField;
 import dev.weir.types.StructType;
+import dev.weir.vectors.Views;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -27,12 +28,26 @@ import java.util.stream.IntStream;
 
 /** Makes the nodes of one physical plan. */
 final class Nodes {
+  private static final int UNKNOWN_STRING_BYTES = 8;
+
   private final ColumnIds ids;
   private final Set<Integer> shared = new HashSet<>();
+  private final Map<Integer, Double> lengths = new HashMap<>();
   private int count;
 
   Nodes(ColumnIds ids) {
     this.ids = ids;
+  }
+
+  /** Notes how long a table says that the strings of a column are. */
+  void noteLength(int column, double bytes) {
+    lengths.put(column, bytes);
+  }
+
+  /** Returns about how many bytes a string of a column has outside its view. */
+  double outsideBytes(int column) {
+    Double length = lengths.get(column);
+    return length == null ? UNKNOWN_STRING_BYTES : length > Views.INLINE ? length : 0;
   }
 
   /** Makes a node with no known partitioning or order. */

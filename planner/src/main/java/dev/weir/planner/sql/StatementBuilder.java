@@ -9,6 +9,7 @@ import dev.weir.planner.syntax.Statement;
 import dev.weir.planner.syntax.Term;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
@@ -50,10 +51,7 @@ final class StatementBuilder {
               files(view.fileFormat(), null),
               view.REPLACE() != null,
               Tokens.position(view.identifier()));
-      case SqlParser.InsertDirectoryContext insert ->
-          new Statement.InsertDirectory(
-              files(insert.fileFormat(), ConstantText.string(insert.STRING().getText())),
-              queries.query(insert.query()));
+      case SqlParser.InsertDirectoryContext insert -> insertDirectory(insert, queries);
       case SqlParser.CreateTableContext table -> createTable(table, queries);
       case SqlParser.InsertContext insert ->
           new Statement.Insert(
@@ -142,6 +140,25 @@ final class StatementBuilder {
           table.getStart(), "Schemas other than `default`, and changes to files,");
     }
     return parts.getLast();
+  }
+
+  private static Statement insertDirectory(
+      SqlParser.InsertDirectoryContext insert, QueryBuilder queries) {
+    if ((insert.keys == null) != (insert.NUMBER() == null)
+        || (insert.NUMBER() != null && !insert.NUMBER().getText().matches("\\d{1,18}"))) {
+      throw Tokens.position(insert)
+          .error(
+              ErrorCode.SYNTAX_ERROR, "Buckets are given as in CLUSTERED BY (id) INTO 8 BUCKETS.");
+    }
+    return new Statement.InsertDirectory(
+        files(
+            insert.fileFormat(),
+            insert.STRING() == null ? null : ConstantText.string(insert.STRING().getText())),
+        Objects.requireNonNullElse(Tokens.names(insert.folders), List.of()),
+        Objects.requireNonNullElse(Tokens.names(insert.keys), List.of()),
+        insert.NUMBER() == null ? 0 : Long.parseLong(insert.NUMBER().getText()),
+        Objects.requireNonNullElse(Tokens.names(insert.sorted), List.of()),
+        queries.query(insert.query()));
   }
 
   /** A statement that has no place for the path gives it as an option. */

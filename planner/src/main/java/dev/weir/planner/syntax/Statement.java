@@ -85,7 +85,15 @@ public sealed interface Statement {
       String name, @Nullable StructType schema, Files files, boolean replace, Position position)
       implements Statement {}
 
-  record InsertDirectory(Files files, QueryTree query) implements Statement {}
+  /** The lists are of the columns that choose a row's folder, its bucket and its place there. */
+  record InsertDirectory(
+      Files files,
+      List<String> partitions,
+      List<String> bucketKeys,
+      long buckets,
+      List<String> order,
+      QueryTree query)
+      implements Statement {}
 
   /** Without a value the setting is shown, and without a key all of them are. */
   record Setting(@Nullable String key, @Nullable String value, Position position)

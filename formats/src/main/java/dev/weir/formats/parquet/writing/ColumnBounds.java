@@ -7,7 +7,7 @@ import dev.weir.vectors.Views;
 import dev.weir.vectors.Workspace;
 import org.apache.parquet.format.Statistics;
 
-/** The least and greatest values of a column chunk, and its NaNs, which are in neither. */
+/** The least and greatest values of a page or column chunk, and its NaNs, which are in neither. */
 final class ColumnBounds {
   /** Longer strings would swell the footer, so their chunk has no bounds. */
   private static final int LONGEST = 256;
@@ -38,22 +38,28 @@ final class ColumnBounds {
       return;
     }
     switch (storage) {
-      case INT8, INT16, INT32, INT64 -> addIntegers(values, end);
+      case INT8, INT16, INT32, INT64 -> addIntegers(values, count);
       case FLOAT32, FLOAT64 -> addFloats(values, end);
       case INT128, VIEW -> addWide(values, end);
     }
   }
 
-  private void addIntegers(long values, long end) {
-    int width = storage.width();
-    long low = any ? Raw.get(least, width) : Long.MAX_VALUE;
-    long high = any ? Raw.get(greatest, width) : Long.MIN_VALUE;
-    for (long at = values; at < end; at += width) {
-      low = Math.min(low, Raw.get(at, width));
-      high = Math.max(high, Raw.get(at, width));
+  /** Takes in the values of other bounds. */
+  void add(ColumnBounds part) {
+    nans += part.nans;
+    tooLong |= part.tooLong;
+    if (part.any && part.nans == 0) {
+      add(part.least, 1);
+      add(part.greatest, 1);
     }
-    Raw.put(least, width, low);
-    Raw.put(greatest, width, high);
+  }
+
+  private void addIntegers(long values, int count) {
+    if (!any) {
+      Raw.copy(values, least, storage.width());
+      Raw.copy(values, greatest, storage.width());
+    }
+    WordLoops.of(storage.width()).bound(values, count, least, greatest);
     any = true;
   }
 

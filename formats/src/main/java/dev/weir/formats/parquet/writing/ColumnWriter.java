@@ -3,7 +3,9 @@ package dev.weir.formats.parquet.writing;
 import dev.weir.formats.output.Bytes;
 import dev.weir.memory.Buffer;
 import dev.weir.memory.Raw;
+import dev.weir.vectors.Storage;
 import dev.weir.vectors.Vector;
+import dev.weir.vectors.Views;
 import dev.weir.vectors.Workspace;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -11,6 +13,9 @@ import java.util.List;
 import java.util.Set;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.Encoding;
+import org.apache.parquet.format.PageLocation;
+import org.apache.parquet.format.SizeStatistics;
+import org.apache.parquet.format.Statistics;
 import org.apache.parquet.format.Type;
 
 /**
@@ -25,15 +30,20 @@ final class ColumnWriter {
   private final PageWriter pageWriter;
   private final ValueDictionary dictionary;
   private final ColumnBounds bounds;
+  private final ColumnBounds pageBounds;
   private final Buffer present;
 
   /**
-   * The page being filled: a byte for each row that is 1 if it has a value, and values or codes.
+   * The page being filled: values or codes and, once a row is null, a byte for each row that is 1
+   * if it has a value.
    */
   private final Bytes levels;
 
   private final Bytes values;
   private int pageRows;
+  private int pageNulls;
+  private long stringBytes;
+  private ChunkIndex index = new ChunkIndex();
 
   private final Bytes pages;
   private final Bytes dictionaryPage;
@@ -41,6 +51,10 @@ final class ColumnWriter {
   private boolean coding;
   private long rows;
   private long nulls;
+
+  /** How many values differ, if the dictionary has them all; and else 0. */
+  private int distinct;
+
   private long uncompressed;
 
   ColumnWriter(ColumnType type, PageWriter pageWriter, Workspace workspace) {
@@ -48,6 +62,7 @@ final class ColumnWriter {
     this.pageWriter = pageWriter;
     dictionary = new ValueDictionary(type.storage(), workspace);
     bounds = new ColumnBounds(type, workspace);
+    pageBounds = new ColumnBounds(type, workspace);
     present = pageWriter.present;
     levels = new Bytes(workspace);
     values = new Bytes(workspace);
@@ -58,20 +73,21 @@ final class ColumnWriter {
 
   void add(Vector vector, int from, int to) {
     int count = to - from;
-    long start = vector.values() + (long) from * vector.width();
-    if (type.optional() && vector.nulls() != 0) {
-      long packed = present.ensure((long) count * vector.width());
-      count = dropNulls(start, vector.nulls() + from, count, packed);
-      start = packed;
-    } else if (type.optional()) {
-      Raw.fill(levels.extend(count), count, (byte) 1);
-    }
-    if (coding) {
-      dictionary.encode(start, count, values.extend(4L * count));
+    if (coding && ValueDictionary.canTranslate(vector)) {
+      addLevels(count);
+      dictionary.translate(vector, from, count, values.extend(4L * count));
     } else {
-      type.addPlain(start, count, values);
-      bounds.add(start, count);
+      long start = vector.values() + (long) from * vector.width();
+      if (type.optional() && vector.nulls() != 0) {
+        long packed = present.ensure((long) count * vector.width());
+        count = dropNulls(start, vector.nulls() + from, count, packed);
+        start = packed;
+      } else {
+        addLevels(count);
+      }
+      addValues(start, count);
     }
+    pageNulls += to - from - count;
     pageRows += to - from;
     rows += to - from;
     nulls += to - from - count;
@@ -82,7 +98,49 @@ final class ColumnWriter {
     }
   }
 
+  private void addLevels(int count) {
+    if (levels.size() > 0) {
+      Raw.fill(levels.extend(count), count, (byte) 1);
+    }
+  }
+
+  private void addValues(long start, int count) {
+    if (coding) {
+      dictionary.encode(start, count, values.extend(4L * count));
+    } else {
+      long before = values.size();
+      type.addPlain(start, count, values);
+      stringBytes += values.size() - before - 4L * count;
+      pageBounds.add(start, count);
+    }
+  }
+
+  /** Takes the entries that the page's codes stand for into its bounds, and counts their bytes. */
+  private void measureCodes() {
+    long uses = present.ensure(4L * dictionary.size());
+    Raw.zero(uses, 4L * dictionary.size());
+    boolean strings = type.storage() == Storage.VIEW;
+    long entries = dictionary.entries();
+    long bytes = 0;
+    for (long at = values.address(), end = at + values.size(); at < end; at += 4) {
+      long code = Raw.getInt(at);
+      Raw.putInt(uses + 4 * code, 1);
+      bytes += strings ? Views.length(entries + code * Views.BYTES) : 0;
+    }
+    stringBytes += bytes;
+    int width = type.storage().width();
+    for (int first = 0, end = 0; first < dictionary.size(); first = ++end) {
+      while (end < dictionary.size() && Raw.getInt(uses + 4L * end) != 0) {
+        end++;
+      }
+      pageBounds.add(entries + (long) first * width, end - first);
+    }
+  }
+
   private int dropNulls(long from, long flags, int count, long to) {
+    if (levels.size() == 0) {
+      Raw.fill(levels.extend(pageRows), pageRows, (byte) 1);
+    }
     int width = type.storage().width();
     long level = levels.extend(count);
     int kept = 0;
@@ -106,13 +164,18 @@ final class ColumnWriter {
     Bytes body = pageWriter.body;
     if (type.optional()) {
       body.extend(Integer.BYTES);
-      RunEncoder.hybrid(levels.address(), 1, pageRows, 1, body);
+      if (pageNulls == 0) {
+        RunEncoder.addRun(1, pageRows, 1, body);
+      } else {
+        RunEncoder.hybrid(levels.address(), 1, pageRows, 1, body);
+      }
       Raw.putInt(body.address(), (int) body.size() - Integer.BYTES);
       encodings.add(Encoding.RLE);
     }
     Encoding encoding = coding && dictionary.size() > 0 ? Encoding.RLE_DICTIONARY : Encoding.PLAIN;
     if (encoding == Encoding.RLE_DICTIONARY) {
       int bits = Integer.SIZE - Integer.numberOfLeadingZeros((dictionary.size() - 1) | 1);
+      measureCodes();
       body.add((char) bits);
       RunEncoder.hybrid(values.address(), 4, (int) (values.size() / 4), bits, body);
     } else if (type.physical() == Type.BOOLEAN) {
@@ -121,7 +184,15 @@ final class ColumnWriter {
       body.add(values.address(), values.size());
     }
     encodings.add(encoding);
+    long offset = pages.size();
     uncompressed += pageWriter.addDataPage(pageRows, encoding, pages);
+    index.add(
+        new PageLocation(offset, (int) (pages.size() - offset), rows - pageRows),
+        pageRows,
+        pageBounds.statistics().setNull_count(pageNulls));
+    bounds.add(pageBounds);
+    pageBounds.clear();
+    pageNulls = 0;
     levels.clear();
     values.clear();
     pageRows = 0;
@@ -130,7 +201,7 @@ final class ColumnWriter {
   private void endDictionary() {
     endPage();
     if (dictionary.size() > 0) {
-      bounds.add(dictionary.entries(), dictionary.size());
+
       type.addPlain(dictionary.entries(), dictionary.size(), pageWriter.body);
       uncompressed += pageWriter.addDictionaryPage(dictionary.size(), dictionaryPage);
       encodings.add(Encoding.PLAIN);
@@ -149,6 +220,7 @@ final class ColumnWriter {
 
   void seal() {
     if (coding) {
+      distinct = dictionary.size();
       endDictionary();
     }
     endPage();
@@ -168,8 +240,19 @@ final class ColumnWriter {
             uncompressed,
             dictionaryPage.size() + pages.size(),
             position + dictionaryPage.size());
-    metadata.setStatistics(bounds.statistics().setNull_count(nulls));
+    Statistics statistics = bounds.statistics().setNull_count(nulls);
+    // Floats with other bits may be one value.
+    boolean counted = distinct > 0 && !statistics.isSetNan_count();
+    metadata.setStatistics(counted ? statistics.setDistinct_count(distinct) : statistics);
+    if (type.storage() == Storage.VIEW) {
+      metadata.setSize_statistics(
+          new SizeStatistics().setUnencoded_byte_array_data_bytes(stringBytes));
+    }
     return dictionaryPage.size() > 0 ? metadata.setDictionary_page_offset(position) : metadata;
+  }
+
+  ChunkIndex index() {
+    return index;
   }
 
   /** Frees the memory too, or each column would keep the most that it ever needed. */
@@ -177,6 +260,9 @@ final class ColumnWriter {
     List.of(levels, values, pages, dictionaryPage).forEach(Bytes::release);
     bounds.clear();
     encodings.clear();
+    index = new ChunkIndex();
+    stringBytes = 0;
+    distinct = 0;
     coding = type.physical() != Type.BOOLEAN;
     rows = 0;
     nulls = 0;

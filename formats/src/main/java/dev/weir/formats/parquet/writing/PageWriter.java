@@ -5,13 +5,16 @@ import dev.weir.memory.Buffer;
 import dev.weir.memory.Raw;
 import dev.weir.vectors.Workspace;
 import io.airlift.compress.v3.Compressor;
+import io.airlift.compress.v3.lz4.Lz4Compressor;
 import io.airlift.compress.v3.snappy.SnappyCompressor;
 import io.airlift.compress.v3.zstd.ZstdCompressor;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.lang.foreign.MemorySegment;
 import java.util.zip.CRC32;
+import java.util.zip.GZIPOutputStream;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DictionaryPageHeader;
@@ -28,7 +31,7 @@ final class PageWriter {
   /** The next page, for a column to fill. */
   final Bytes body;
 
-  /** Room for the values of a batch that are not null. */
+  /** Room for the values of a batch that are not null, or to mark the codes that a page uses. */
   final Buffer present;
 
   private final Buffer compressed;
@@ -43,6 +46,7 @@ final class PageWriter {
         switch (codec) {
           case SNAPPY -> SnappyCompressor.create();
           case ZSTD -> ZstdCompressor.create();
+          case LZ4_RAW -> Lz4Compressor.create();
           default -> null;
         };
   }
@@ -61,6 +65,17 @@ final class PageWriter {
         header.setDictionary_page_header(new DictionaryPageHeader(entries, Encoding.PLAIN)), pages);
   }
 
+  private MemorySegment zipped() {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (OutputStream gzip = new GZIPOutputStream(bytes)) {
+      body.writeTo(gzip, Bytes.newTransfer());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    Raw.copyFromArray(bytes.toByteArray(), 0, compressed.ensure(bytes.size()), bytes.size());
+    return Raw.segment(compressed.address(), bytes.size());
+  }
+
   private long add(PageHeader header, Bytes pages) {
     int size = Math.toIntExact(body.size());
     MemorySegment stored = Raw.segment(body.address(), size);
@@ -68,6 +83,9 @@ final class PageWriter {
       int room = compressor.maxCompressedLength(size);
       MemorySegment output = Raw.segment(compressed.ensure(room), room);
       stored = output.asSlice(0, compressor.compress(stored, output));
+    }
+    if (codec == CompressionCodec.GZIP) {
+      stored = zipped();
     }
     CRC32 checksum = new CRC32();
     checksum.update(stored.asByteBuffer());

@@ -39,11 +39,15 @@ public final class ParquetOutput implements OutputFormat<ParquetOutput.Group> {
   public ParquetOutput(StructType schema, Options options) {
     columns = schema.fields().stream().map(ColumnType::of).toList();
     compression =
-        options.oneOf("compression", "snappy", "zstd", "none", "uncompressed").orElse("snappy");
+        options
+            .oneOf("compression", "snappy", "zstd", "gzip", "lz4_raw", "none", "uncompressed")
+            .orElse("snappy");
     codec =
         switch (compression) {
           case "snappy" -> CompressionCodec.SNAPPY;
           case "zstd" -> CompressionCodec.ZSTD;
+          case "gzip" -> CompressionCodec.GZIP;
+          case "lz4_raw" -> CompressionCodec.LZ4_RAW;
           default -> CompressionCodec.UNCOMPRESSED;
         };
   }
@@ -60,7 +64,7 @@ public final class ParquetOutput implements OutputFormat<ParquetOutput.Group> {
 
   @Override
   public long overheadBytes() {
-    return 4L * ColumnWriter.PAGE_BYTES + columns.size() * 12L * Page.sizeFor(1);
+    return 5L * ColumnWriter.PAGE_BYTES + columns.size() * 14L * Page.sizeFor(1);
   }
 
   @Override
@@ -134,6 +138,12 @@ public final class ParquetOutput implements OutputFormat<ParquetOutput.Group> {
           new RowGroup(chunks, uncompressed, group.rows)
               .setFile_offset(start)
               .setTotal_compressed_size(position - start));
+      // Written now and not with the footer, so that the heap need not hold a whole file's.
+      if (group.writers.stream().anyMatch(writer -> writer.index().pages() > 1)) {
+        for (int column = 0; column < chunks.size(); column++) {
+          position += group.writers.get(column).index().writeTo(out, position, chunks.get(column));
+        }
+      }
     }
 
     @Override

@@ -11,32 +11,28 @@ final class RunEncoder {
   private RunEncoder() {}
 
   static void hybrid(long values, int width, int count, int bits, Bytes out) {
+    WordLoops loops = WordLoops.of(width);
     int packedFrom = 0;
     int at = 0;
     while (at < count) {
-      int run = run(values + (long) at * width, width, count - at);
+      int run = loops.run(values + (long) at * width, count - at);
       if (run < BLOCK) {
         at += BLOCK;
         continue;
       }
       addPacked(values + (long) packedFrom * width, width, at - packedFrom, bits, out);
-      addNumber(run << 1, out);
-      long to = out.reserve(Integer.BYTES);
-      Raw.putInt(to, (int) Raw.get(values + (long) at * width, width));
-      out.endAt(to + Math.ceilDiv(bits, 8));
+      addRun((int) Raw.get(values + (long) at * width, width), run, bits, out);
       at += run;
       packedFrom = at;
     }
     addPacked(values + (long) packedFrom * width, width, count - packedFrom, bits, out);
   }
 
-  private static int run(long values, int width, int most) {
-    long first = Raw.get(values, width);
-    int length = 1;
-    while (length < most && Raw.get(values + (long) length * width, width) == first) {
-      length++;
-    }
-    return length;
+  static void addRun(int value, int count, int bits, Bytes out) {
+    addNumber(count << 1, out);
+    long to = out.reserve(Integer.BYTES);
+    Raw.putInt(to, value);
+    out.endAt(to + Math.ceilDiv(bits, 8));
   }
 
   private static void addPacked(long values, int width, int count, int bits, Bytes out) {
@@ -51,20 +47,7 @@ final class RunEncoder {
     long size = (long) Math.ceilDiv(count, 8) * bits;
     long start = out.reserve(size + Long.BYTES);
     Raw.zero(start, size);
-    long to = start;
-    long word = 0;
-    int filled = 0;
-    for (int at = 0; at < count; at++) {
-      word |= Raw.get(values + (long) at * width, width) << filled;
-      filled += bits;
-      if (filled >= Integer.SIZE) {
-        Raw.putInt(to, (int) word);
-        to += Integer.BYTES;
-        word >>>= Integer.SIZE;
-        filled -= Integer.SIZE;
-      }
-    }
-    Raw.putInt(to, (int) word);
+    WordLoops.of(width).pack(values, count, bits, start);
     out.endAt(start + size);
   }
 

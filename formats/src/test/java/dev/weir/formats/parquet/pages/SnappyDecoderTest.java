@@ -41,7 +41,7 @@ class SnappyDecoderTest {
   }
 
   private Optional<String> decode(byte[] stored, int size) {
-    try (Reservation memory = scans.context.budget().reservation("test")) {
+    try (Reservation memory = scans.budget.reservation("test")) {
       Page input = memory.allocate(stored.length + 1L);
       Page output = memory.allocate(size + 1L);
       long from = input.address() + input.size() - stored.length;

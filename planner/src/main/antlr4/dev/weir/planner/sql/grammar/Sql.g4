@@ -35,7 +35,9 @@ statement
     | RESET (~';')*                                                             # reset
     | CREATE (OR REPLACE)? (TEMPORARY | TEMP) VIEW identifier
       ('(' columnDefinition (',' columnDefinition)* ')')? fileFormat            # createFileView
-    | INSERT OVERWRITE DIRECTORY STRING fileFormat query                        # insertDirectory
+    | INSERT OVERWRITE LOCAL? DIRECTORY STRING? fileFormat (PARTITIONED BY folders=columnNames)?
+      (CLUSTERED BY keys=columnNames)? (SORTED BY sorted=columnNames)? (INTO NUMBER BUCKETS)?
+      query                                                                     # insertDirectory
     | SET (~';')*                                                               # setting
     ;
 
@@ -201,7 +203,7 @@ bareAlias
     : IDENTIFIER | QUOTED_IDENTIFIER
     | BOTH | CURRENT_DATE | CURRENT_TIMESTAMP | INTERVAL | LEADING | OVERLAY | PLACING | POSITION | TO
     | TRAILING | TRIM | UNIT
-    | DIRECTORY | OPTIONS
+    | BUCKETS | CLUSTERED | DIRECTORY | LOCAL | OPTIONS | PARTITIONED | SORTED
     | ANALYZE | CACHE | CREATE | DROP | ESCAPE | EXPLAIN | EXTENDED | FIRST | FORMATTED | IF | LAST
     | NULLS | REPLACE | SET | TEMP | TEMPORARY | UNCACHE | UNKNOWN | VIEW
     | ANY | COMMENT | CUBE | CURRENT | DESCRIBE | FILTER | FOLLOWING | GROUPING | IGNORE
@@ -224,11 +226,13 @@ ANY : 'ANY' ;
 AS : 'AS' ;
 ASC : 'ASC' ;
 BETWEEN : 'BETWEEN' ;
+BUCKETS : 'BUCKETS' ;
 BY : 'BY' ;
 CACHE : 'CACHE' ;
 CASE : 'CASE' ;
 CAST : 'CAST' ;
 CLUSTER : 'CLUSTER' ;
+CLUSTERED : 'CLUSTERED' ;
 COMMENT : 'COMMENT' ;
 CREATE : 'CREATE' ;
 CROSS : 'CROSS' ;
@@ -275,6 +279,7 @@ LAZY : 'LAZY' ;
 LEFT : 'LEFT' ;
 LIKE : 'LIKE' ;
 LIMIT : 'LIMIT' ;
+LOCAL : 'LOCAL' ;
 MINUS : 'MINUS' ;
 NAME : 'NAME' ;
 NATURAL : 'NATURAL' ;
@@ -290,6 +295,7 @@ OUTER : 'OUTER' ;
 OVER : 'OVER' ;
 OVERWRITE : 'OVERWRITE' ;
 PARTITION : 'PARTITION' ;
+PARTITIONED : 'PARTITIONED' ;
 PERCENT : 'PERCENT' ;
 PRECEDING : 'PRECEDING' ;
 PURGE : 'PURGE' ;
@@ -312,6 +318,7 @@ SETS : 'SETS' ;
 SHOW : 'SHOW' ;
 SOME : 'SOME' ;
 SORT : 'SORT' ;
+SORTED : 'SORTED' ;
 TABLE : 'TABLE' ;
 TABLES : 'TABLES' ;
 TABLESAMPLE : 'TABLESAMPLE' ;

@@ -10,18 +10,21 @@ import dev.weir.vectors.Views;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Finds where rows that are sorted by their last columns pass from one folder to the next. */
-final class PartitionRuns {
-  private final List<String> names;
-
-  PartitionRuns(List<String> names) {
-    this.names = names;
+/**
+ * Finds where rows pass from one slot to the next.
+ *
+ * @param partitions the names of the last columns, but for the bucket's number if that ends a row
+ * @param otherwise the slot of every row, if no column has a say
+ */
+record SlotRuns(List<String> partitions, boolean bucketed, Slot otherwise) {
+  private int keys() {
+    return partitions.size() + (bucketed ? 1 : 0);
   }
 
   /** Returns the first row after {@code from} with other values, or the batch's size. */
   int end(Batch batch, int from) {
     int end = batch.size();
-    for (int key = 0; key < names.size(); key++) {
+    for (int key = 0; key < keys(); key++) {
       Vector column = column(batch, key);
       int row = from + 1;
       while (row < end && same(column, from, row)) {
@@ -32,15 +35,20 @@ final class PartitionRuns {
     return end;
   }
 
-  /** Returns the nested folders of a row. */
-  List<String> folders(Batch batch, int row) {
-    return IntStream.range(0, names.size())
-        .mapToObj(key -> PartitionNames.folder(names.get(key), Values.get(column(batch, key), row)))
-        .toList();
+  Slot slot(Batch batch, int row) {
+    if (keys() == 0) {
+      return otherwise;
+    }
+    return new Slot(
+        IntStream.range(0, partitions.size())
+            .mapToObj(key ->
+                PartitionNames.folder(partitions.get(key), Values.get(column(batch, key), row)))
+            .toList(),
+        bucketed ? Raw.getInt(column(batch, partitions.size()).values() + 4L * row) : -1);
   }
 
   private Vector column(Batch batch, int key) {
-    return batch.column(batch.columnCount() - names.size() + key);
+    return batch.column(batch.columnCount() - keys() + key);
   }
 
   private static boolean same(Vector column, int first, int second) {

@@ -1,0 +1,69 @@
+package dev.weir.cli;
+
+import dev.weir.DataFrame;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where {@code --output} puts a result, whole or not at all.
+ *
+ * @param format {@code parquet}, {@code csv}, {@code json} or {@code table}
+ */
+record Output(String path, String format, Map<String, String> options) {
+  private static final Pattern NAME =
+      Pattern.compile("(?is).*\\.(parquet|csv|tsv|json|jsonl|ndjson)(\\.gz)?[/\\\\]?");
+
+  /** Returns nothing if neither the choice nor the name gives a format. A folder's is Parquet. */
+  static Optional<Output> of(String path, @Nullable Format chosen, Map<String, String> given) {
+    Matcher name = NAME.matcher(path);
+    String ending = name.matches() ? name.group(1).toLowerCase(Locale.ROOT) : "";
+    String named =
+        ending.contains("json")
+            ? "json"
+            : ending.endsWith("sv") ? "csv" : isFolder(path) ? "parquet" : ending;
+    String format = chosen == null ? named : chosen.name().toLowerCase(Locale.ROOT);
+    Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    if (name.matches() && name.group(2) != null && !format.equals("parquet")) {
+      options.put("compression", "gzip");
+    }
+    if (ending.equals("tsv") && format.equals("csv")) {
+      options.put("sep", "\t");
+    }
+    options.putAll(given);
+    boolean clashes =
+        (ending.equals("parquet") && !format.equals("parquet"))
+            || (isFolder(path) && chosen == Format.TABLE);
+    return format.isEmpty() || clashes
+        ? Optional.empty()
+        : Optional.of(new Output(path, format, options));
+  }
+
+  private static boolean isFolder(String path) {
+    return path.endsWith("/") || path.endsWith(File.separator);
+  }
+
+  void write(DataFrame result) {
+    Path file = Path.of(path);
+    if (format.equals("table")) {
+      OutputFile.write(file, out -> Format.TABLE.print(result, out));
+    } else if (Files.exists(file) && !Files.isRegularFile(file) && !Files.isDirectory(file)) {
+      OutputFile.write(file, result.write().format(format).options(options)::save);
+    } else {
+      result
+          .write()
+          .format(format)
+          .options(options)
+          .option("singleFile", !isFolder(path))
+          .mode("overwrite")
+          .save(path);
+    }
+  }
+}

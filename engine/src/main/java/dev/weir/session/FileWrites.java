@@ -1,0 +1,175 @@
+package dev.weir.session;
+
+import dev.weir.core.Settings;
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
+import dev.weir.formats.InputFile;
+import dev.weir.formats.Options;
+import dev.weir.formats.csv.CsvJoining;
+import dev.weir.formats.json.JsonJoining;
+import dev.weir.formats.output.Compaction;
+import dev.weir.formats.output.Destination;
+import dev.weir.formats.output.OutputFormat;
+import dev.weir.formats.output.RowProducer;
+import dev.weir.formats.output.StreamOutput;
+import dev.weir.formats.output.WriteJob;
+import dev.weir.formats.output.WriteOptions;
+import dev.weir.formats.parquet.ParquetTable;
+import dev.weir.memory.Reservation;
+import dev.weir.planner.analysis.Relation;
+import dev.weir.planner.syntax.QueryTree;
+import dev.weir.planner.syntax.Statement;
+import dev.weir.runtime.Result;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+
+/** A session's writing of files. The engine stays open until they are committed or removed. */
+public record FileWrites(Session session) {
+  /** Replaces the folder that a statement names. */
+  void overwrite(Statement.InsertDirectory insert) {
+    Statement.Files files = insert.files();
+    Path path = FilePaths.parse(files.path());
+    session
+        .settings()
+        .find(Settings.FILES_ROOTS)
+        .ifPresent(roots -> FilePaths.requireWritable(roots, path));
+    Relation rows = session.analyze(insert.query());
+    Arrangement arrangement =
+        Arrangement.NONE
+            .partitionedBy(session, rows, insert.partitions())
+            .sortedBy(session, rows, insert.order());
+    if (!insert.bucketKeys().isEmpty()) {
+      arrangement = arrangement.bucketedBy(session, rows, insert.buckets(), insert.bucketKeys());
+    }
+    write(
+        rows,
+        arrangement,
+        FileFormat.named(files.format()),
+        files.options(),
+        path,
+        Destination.Mode.OVERWRITE);
+  }
+
+  public void write(
+      Relation rows,
+      Arrangement arrangement,
+      FileFormat format,
+      Map<String, String> given,
+      Path path,
+      Destination.Mode mode) {
+    Options options = format.outputOptions(given, WriteOptions.NAMES);
+    Destination destination =
+        arrangement.destination(path, mode, rows.schema(), WriteOptions.of(options));
+    OutputFormat<?> output = format.output(arrangement.fileSchema(rows.schema()), options);
+    WriteJob job = new WriteJob(output, destination, session.settings(), session.engine().faults());
+    RowProducer producer = producer(arrangement.apply(session, rows));
+    changeFiles(memory -> {
+      job.run(producer, memory);
+      return job;
+    });
+  }
+
+  private RowProducer producer(Relation rows) {
+    return (sinks, writerBytes) -> session.runInto(rows, sinks, writerBytes);
+  }
+
+  private <T> T changeFiles(Function<Reservation, T> change) {
+    session.requireOpen();
+    if (session.settings().get(Settings.READ_ONLY)) {
+      throw new WeirException(ErrorCode.ACCESS_DENIED, "A read-only session cannot write files.");
+    }
+    return session
+        .engine()
+        .withBudget("Writing files", budget -> change.apply(budget.reservation("Paths")));
+  }
+
+  /** Runs a query to its end first, so that a slow stream holds up no worker. */
+  public void write(
+      Relation rows,
+      Arrangement arrangement,
+      FileFormat format,
+      Map<String, String> given,
+      OutputStream out) {
+    if (arrangement.isDivided()) {
+      throw new WeirException(
+          ErrorCode.INVALID_ARGUMENT, "A stream cannot be partitioned or bucketed.");
+    }
+    OutputFormat<?> encoding = format.output(rows.schema(), format.outputOptions(given, List.of()));
+    try (Result result = session.run(arrangement.apply(session, rows))) {
+      StreamOutput<?> output =
+          result.withMemory(workspace -> new StreamOutput<>(encoding, workspace));
+      while (result.nextBatch(output::add)) {
+        output.drainTo(out);
+        if (Thread.currentThread().isInterrupted()) {
+          throw new WeirException(ErrorCode.CANCELLED, "The rest of the rows were not written.");
+        }
+      }
+      result.withMemory(_ -> output.finish()).drainTo(out);
+    }
+  }
+
+  /** Merges small files, and returns how many of them it replaced. */
+  public long compact(Path path, Map<String, String> given) {
+    Options options =
+        new Options(
+            "compaction",
+            given,
+            List.of("targetFileSize", "compression", "header", "sep", "quote", "encoding"));
+    WriteOptions sizes = WriteOptions.of(options);
+    Map<String, String> dialect = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    dialect.putAll(given);
+    dialect.keySet().removeAll(List.of("targetFileSize", "compression"));
+    return changeFiles(memory ->
+        Compaction.run(
+            path,
+            sizes,
+            session.settings(),
+            session.engine().faults(),
+            memory,
+            group -> merge(group, options, dialect)));
+  }
+
+  private void merge(Compaction.Group group, Options options, Map<String, String> dialect)
+      throws IOException {
+    switch (FileFormat.named(group.format())) {
+      case PARQUET -> {
+        ParquetTable table =
+            ParquetTable.open("small files", group.files(), Map.of(), session.openContext());
+        table.requireRewritable();
+        group.rewrite(
+            FileFormat.PARQUET.output(table.schema(), options),
+            producer(session.analyze(new QueryTree.Stored(table))));
+      }
+      case CSV -> {
+        CsvJoining csv = new CsvJoining(dialect, session.settings());
+        join(group, csv.alike(group.files()), csv::copy);
+      }
+      case JSON ->
+          join(
+              group,
+              JsonJoining.alike(group.files()),
+              (file, _, out) -> JsonJoining.copy(file, out));
+    }
+  }
+
+  private void join(
+      Compaction.Group group, Collection<List<InputFile>> sets, Compaction.TextCopier copier)
+      throws IOException {
+    for (List<InputFile> alike : sets) {
+      if (alike.size() > 1) {
+        group.join(
+            alike,
+            (file, first, out) -> {
+              session.requireOpen();
+              copier.copy(file, first, out);
+            });
+      }
+    }
+  }
+}

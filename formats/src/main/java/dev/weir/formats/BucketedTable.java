@@ -1,0 +1,121 @@
+package dev.weir.formats;
+
+import dev.weir.expressions.Call;
+import dev.weir.expressions.ColumnRef;
+import dev.weir.expressions.Expression;
+import dev.weir.expressions.Literal;
+import dev.weir.expressions.table.ColumnStatistics;
+import dev.weir.expressions.table.Layout;
+import dev.weir.expressions.table.Table;
+import dev.weir.memory.Raw;
+import dev.weir.types.StructType;
+import dev.weir.vectors.PartSource;
+import dev.weir.vectors.Values;
+import dev.weir.vectors.Vector;
+import dev.weir.vectors.Workspace;
+import dev.weir.vectors.hash.SparkHash;
+import java.util.List;
+import java.util.Optional;
+
+/** Files whose names say which partition their rows are in, so that a plan need not deal them. */
+public final class BucketedTable implements Table {
+  private final FileTable files;
+  private final Layout layout;
+  private final OpenContext context;
+
+  private BucketedTable(FileTable files, Layout layout, OpenContext context) {
+    this.files = files;
+    this.layout = layout;
+    this.context = context;
+  }
+
+  /** Returns the files as they are unless their keys still have the types that were hashed. */
+  public static Table of(FileTable files, Buckets buckets, OpenContext context) {
+    List<Integer> keys =
+        buckets.keys().stream().map(List.of(files.schema().fieldNames())::indexOf).toList();
+    boolean same =
+        !keys.contains(-1)
+            && keys.stream()
+                .map(key -> files.schema().field(key).dataType().simpleString())
+                .toList()
+                .equals(buckets.types());
+    return same
+        ? new BucketedTable(files, new Layout(buckets.count(), keys, List.of(), List.of()), context)
+        : files;
+  }
+
+  @Override
+  public String name() {
+    return files.name();
+  }
+
+  @Override
+  public StructType schema() {
+    return files.schema();
+  }
+
+  @Override
+  public long estimatedRows() {
+    return files.estimatedRows();
+  }
+
+  @Override
+  public ColumnStatistics statistics(int column) {
+    return files.statistics(column);
+  }
+
+  @Override
+  public long readerBytes(List<Integer> columns) {
+    return files.readerBytes(columns);
+  }
+
+  @Override
+  public Layout layout() {
+    return layout;
+  }
+
+  @Override
+  public FileScan<?> scan(List<Integer> columns, List<Expression> filters) {
+    List<Literal> key =
+        layout.hashColumns().stream()
+            .flatMap(column -> value(columns.indexOf(column), filters).stream())
+            .toList();
+    if (key.size() < layout.hashColumns().size()) {
+      return files.scan(columns, filters, _ -> true);
+    }
+    int bucket = context.withWorkspace("Choosing a bucket", workspace -> bucketOf(key, workspace));
+    return files.scan(columns, filters, file -> Buckets.numberOf(file.path()) == bucket);
+  }
+
+  @Override
+  public PartSource scanPartitions(List<Integer> columns, List<Expression> filters) {
+    return scan(columns, filters)
+        .partitioned(layout.partitions(), file -> Buckets.numberOf(file.path()));
+  }
+
+  /** Returns the constant that a filter says a column of the scan equals, if one does. */
+  private static Optional<Literal> value(int place, List<Expression> filters) {
+    for (Expression filter : filters) {
+      if (filter instanceof Call equal
+          && equal.is("=")
+          && equal.argument(0) instanceof ColumnRef column
+          && column.index() == place
+          && equal.argument(1) instanceof Literal constant
+          && constant.type().equals(column.type())) {
+        return Optional.of(constant);
+      }
+    }
+    return Optional.empty();
+  }
+
+  private int bucketOf(List<Literal> key, Workspace workspace) {
+    long hash = workspace.buffer().ensure(Integer.BYTES);
+    SparkHash.start(hash, 1);
+    for (Literal part : key) {
+      Vector column = new Vector(part.type(), workspace);
+      Values.setConstant(column, 1, part.value());
+      SparkHash.update(column, hash);
+    }
+    return Math.floorMod(Raw.getInt(hash), layout.partitions());
+  }
+}

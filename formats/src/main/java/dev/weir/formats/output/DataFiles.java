@@ -1,0 +1,32 @@
+package dev.weir.formats.output;
+
+import dev.weir.formats.Buckets;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.regex.Pattern;
+
+/** Tells, by their names, the files that a write may replace from those that are someone's own. */
+final class DataFiles {
+  private static final Pattern DATA = Pattern.compile("(?is).*\\.(parquet|csv|json)l?(\\.gz)?");
+  private static final Pattern MARKER =
+      Pattern.compile("_SUCCESS|_(common_)?metadata|\\..*\\.crc|\\.DS_Store|" + Buckets.FILE_NAME);
+
+  private DataFiles() {}
+
+  static boolean isData(Path path) {
+    return Files.isRegularFile(path, LinkOption.NOFOLLOW_LINKS)
+        && DATA.matcher(String.valueOf(path.getFileName())).matches();
+  }
+
+  /** Returns whether a file is one that engines leave beside their data. */
+  static boolean isMarker(Path path) {
+    return MARKER.matcher(String.valueOf(path.getFileName())).matches();
+  }
+
+  /** Returns {@code parquet}, {@code csv} or {@code json}, for the name of a data file. */
+  static String format(String name) {
+    return DATA.matcher(name).replaceFirst("$1").toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,25 @@
+package dev.weir.formats.output;
+
+import dev.weir.formats.Buckets;
+import java.util.List;
+import java.util.Locale;
+import java.util.UUID;
+
+/**
+ * The rows that may share a file: those of one folder and one bucket.
+ *
+ * @param folders the names of the nested folders
+ * @param bucket the bucket's number, or -1 if there are none
+ */
+record Slot(List<String> folders, int bucket) {
+  static final Slot ONLY = new Slot(List.of(), -1);
+
+  /** Returns what the names of a new run of its files have after their number. */
+  String newSuffix(String extension) {
+    return "-" + UUID.randomUUID() + (bucket < 0 ? "" : Buckets.mark(bucket)) + extension;
+  }
+
+  static String fileName(int number, String suffix) {
+    return String.format(Locale.ROOT, "part-%05d%s", number, suffix);
+  }
+}
