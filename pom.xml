@@ -26,6 +26,7 @@
     <module>operators</module>
     <module>formats</module>
     <module>planner</module>
+    <module>profiles</module>
     <module>runtime</module>
     <module>engine</module>
     <module>cli</module>
@@ -96,6 +97,11 @@
       <dependency>
         <groupId>dev.weir</groupId>
         <artifactId>weir-planner</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.weir</groupId>
+        <artifactId>weir-profiles</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

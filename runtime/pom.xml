@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>weir-runtime</artifactId>
-  <description>Stages, the scheduler and profiles.</description>
+  <description>Stages, the scheduler and what they measure.</description>
 
   <dependencies>
     <dependency>
@@ -19,6 +19,10 @@
     <dependency>
       <groupId>dev.weir</groupId>
       <artifactId>weir-planner</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.weir</groupId>
+      <artifactId>weir-profiles</artifactId>
     </dependency>
     <dependency>
       <groupId>org.agrona</groupId>

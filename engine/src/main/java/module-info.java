@@ -4,6 +4,7 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module dev.weir {
   requires transitive dev.weir.core;
+  requires transitive dev.weir.profile;
   requires dev.weir.formats;
   requires dev.weir.runtime;
   requires dev.weir.shuffle;

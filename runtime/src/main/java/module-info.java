@@ -4,6 +4,7 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module dev.weir.runtime {
   requires transitive dev.weir.planner;
+  requires transitive dev.weir.profile;
   requires transitive dev.weir.operators;
   requires com.carrotsearch.hppc;
   requires jdk.management;

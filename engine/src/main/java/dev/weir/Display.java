@@ -1,5 +1,6 @@
 package dev.weir;
 
+import dev.weir.core.Inert;
 import dev.weir.expressions.text.TextFormatter;
 import dev.weir.types.StructField;
 import dev.weir.types.StructType;
@@ -34,26 +35,12 @@ public final class Display {
 
   /** Returns text on one line, with escapes for control characters and those that reorder text. */
   public static String inert(String text) {
-    StringBuilder safe = new StringBuilder(text.length());
-    for (int at = 0; at < text.length(); at++) {
-      char next = text.charAt(at);
-      int named = "\n\r\t\f\b".indexOf(next);
-      if (named >= 0) {
-        safe.append('\\').append("nrtfb".charAt(named));
-      } else if (Character.isISOControl(next)
-          || (next >= 0x2028 && next <= 0x202E)
-          || (next >= 0x2066 && next <= 0x2069)) {
-        safe.append("\\u").append(HexFormat.of().withUpperCase().toHexDigits(next));
-      } else {
-        safe.append(next);
-      }
-    }
-    return safe.toString();
+    return Inert.line(text);
   }
 
   /** Returns text of several lines, each made {@link #inert}. */
   public static String inertLines(String text) {
-    return Stream.of(text.split("\n", -1)).map(Display::inert).collect(Collectors.joining("\n"));
+    return Inert.lines(text);
   }
 
   /**

@@ -1,14 +1,20 @@
 package dev.weir;
 
+import dev.weir.core.NearMatch;
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
 import dev.weir.planner.analysis.Relation;
 import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.QueryTree;
+import dev.weir.planner.syntax.Statement;
 import dev.weir.session.CacheEntry;
 import dev.weir.session.Session;
 import dev.weir.types.StructType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.NoSuchElementException;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The methods of {@link DataFrame} that describe it, keep it or run it. */
@@ -187,9 +193,38 @@ abstract sealed class FrameActions permits FramePartitioning {
     System.out.println(explainString());
   }
 
-  /** Returns what {@link #explain} prints. */
+  /** Prints the logical plans too, if {@code extended}. */
+  public void explain(boolean extended) {
+    explain(extended ? "extended" : "simple");
+  }
+
+  /**
+   * Prints the plan in a mode: {@code simple}; {@code extended}, with the logical plans; {@code
+   * formatted}, as an outline and details; or {@code analyze}, which runs the query.
+   */
+  public void explain(String mode) {
+    System.out.println(explainString(mode));
+  }
+
+  /** Returns what {@link #explain()} prints. */
   public String explainString() {
-    return "== Physical Plan ==\n" + Display.inertLines(session.explain(relation()));
+    return explainString("simple");
+  }
+
+  /** Returns what {@link #explain(String)} prints. */
+  public String explainString(String mode) {
+    List<String> modes =
+        Stream.of(Statement.Detail.values())
+            .map(detail -> detail.name().toLowerCase(Locale.ROOT))
+            .toList();
+    // Spark's mode for costs adds estimates, which every mode has here.
+    String name = mode.equalsIgnoreCase("cost") ? "extended" : mode.toLowerCase(Locale.ROOT);
+    if (!modes.contains(name)) {
+      throw new WeirException(
+          ErrorCode.INVALID_ARGUMENT,
+          "There is no mode `" + mode + "`." + NearMatch.suggest(mode, modes));
+    }
+    return session.explain(relation(), Statement.Detail.valueOf(name.toUpperCase(Locale.ROOT)));
   }
 
   /** Returns the columns and their types, as {@code [id: bigint, name: string]}. */

@@ -2,6 +2,9 @@ package dev.weir;
 
 import dev.weir.core.Counter;
 import dev.weir.core.Sizes;
+import dev.weir.profile.Profile;
+import dev.weir.profile.json.ProfileJson;
+import dev.weir.profile.text.PlanText;
 import dev.weir.runtime.QueryProfile;
 import java.time.Duration;
 
@@ -13,9 +16,25 @@ public final class QueryReport {
     this.profile = profile;
   }
 
-  /** Returns the plan as it ran, with each operator's rows and bytes. */
+  /**
+   * Returns the plan as it ran, with each operator's rows, time and bytes. It shows constants and
+   * hot keys.
+   */
   public String plan() {
-    return profile.plan();
+    return PlanText.measured(profile.describe(true));
+  }
+
+  /**
+   * Returns everything that was measured, for each operator, stage and task. It has constants and
+   * hot keys only if the query ran with {@code profile.values}.
+   */
+  public Profile profile() {
+    return profile.describe();
+  }
+
+  /** Returns the {@link #profile} as one line of JSON. */
+  public String toJson() {
+    return ProfileJson.write(profile());
   }
 
   /** Returns the time from when the query was admitted until it had made its last row. */

@@ -13,6 +13,7 @@ import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.Statement;
 import dev.weir.planner.syntax.Term;
+import dev.weir.profile.Profile;
 import dev.weir.runtime.Engine;
 import dev.weir.session.FilePaths;
 import dev.weir.session.FileWrites;
@@ -23,10 +24,12 @@ import dev.weir.types.StructType;
 import dev.weir.vectors.heap.HeapBatch;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.DoubleStream;
@@ -66,7 +69,18 @@ public final class Weir implements AutoCloseable {
     private Settings settings = Settings.DEFAULTS;
     private Faults faults = Faults.NONE;
 
+    private final List<Consumer<? super Profile>> listeners = new ArrayList<>();
+
     private Builder() {}
+
+    /**
+     * Gives a listener the profile of each query of any session when it ends, well or not. It is
+     * called on the query's thread, so from several at once, and what it throws is only logged.
+     */
+    public Builder onQuery(Consumer<? super Profile> listener) {
+      listeners.add(Objects.requireNonNull(listener));
+      return this;
+    }
 
     /** Caps the engine's native memory at a size such as {@code 64m} or {@code 2g}. */
     public Builder memory(String size) {
@@ -101,7 +115,9 @@ public final class Weir implements AutoCloseable {
 
     /** Opens the engine, with its first session. */
     public Weir open() {
-      return new Weir(new Session(Engine.open(settings, faults)));
+      Engine engine = Engine.open(settings, faults);
+      listeners.forEach(engine::addListener);
+      return new Weir(new Session(engine));
     }
   }
 

@@ -23,17 +23,18 @@ class ArchitectureTest {
 
   /** What each module may use, besides all that those may. */
   private static final Map<String, List<String>> USES =
-      Map.of(
-          "core", List.of(),
-          "memory", List.of("core"),
-          "vectors", List.of("memory"),
-          "expressions", List.of("vectors"),
-          "shuffle", List.of("vectors"),
-          "operators", List.of("expressions", "shuffle"),
-          "formats", List.of("expressions"),
-          "planner", List.of("expressions"),
-          "runtime", List.of("operators", "planner"),
-          "engine", List.of("runtime", "formats"));
+      Map.ofEntries(
+          Map.entry("core", List.of()),
+          Map.entry("memory", List.of("core")),
+          Map.entry("vectors", List.of("memory")),
+          Map.entry("expressions", List.of("vectors")),
+          Map.entry("shuffle", List.of("vectors")),
+          Map.entry("operators", List.of("expressions", "shuffle")),
+          Map.entry("formats", List.of("expressions")),
+          Map.entry("planner", List.of("expressions")),
+          Map.entry("runtime", List.of("operators", "planner", "profile")),
+          Map.entry("engine", List.of("runtime", "formats")),
+          Map.entry("profile", List.of("core")));
 
   private static Stream<String> packages(String module) {
     return switch (module) {
@@ -70,7 +71,8 @@ class ArchitectureTest {
   void theCommandLineUsesOnlyThePublicApi() {
     assertUsesOnly(
         packages("cli"),
-        Stream.of("dev.weir", "dev.weir.cli", "dev.weir.errors", "dev.weir.types"));
+        Stream.of(
+            "dev.weir", "dev.weir.cli", "dev.weir.errors", "dev.weir.profile..", "dev.weir.types"));
   }
 
   @Test

@@ -12,6 +12,10 @@ public enum Counter {
   DISK_BYTES,
   /** Bytes of the table built for a broadcast. */
   BROADCAST_BYTES,
+  /** The time that it took to compute a broadcast's side and build that table. */
+  BROADCAST_NANOS,
+  /** The operator's share of the time that lanes worked. */
+  NANOS,
   /** Rows that a join's filters dropped on their way to it, counted in steps of some thousands. */
   FILTERED_ROWS,
   /** Partitions made at the first level. */

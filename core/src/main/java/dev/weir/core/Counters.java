@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 public final class Counters {
   private static final int COUNT = Counter.values().length;
 
+  private static final int LEAST_HOT_ROWS = 1000;
+
   private final AtomicLongArray counts = new AtomicLongArray(COUNT);
 
   /**
@@ -19,10 +21,34 @@ public final class Counters {
    */
   public record HotKey(int input, List<@Nullable Object> values, long rows) {}
 
-  private volatile List<HotKey> hotKeys = List.of();
+  /** How many rows each partition of an input got. Nobody changes the array. */
+  @SuppressWarnings("ArrayRecordComponent")
+  public record Dealt(int input, long[] rows) {}
 
-  public synchronized void add(HotKey key) {
-    hotKeys = Stream.concat(hotKeys.stream(), Stream.of(key)).toList();
+  /** What each thread has added to any operator's counts, of which a task takes the difference. */
+  private static final ThreadLocal<long[]> OWN = ThreadLocal.withInitial(() -> new long[COUNT]);
+
+  private volatile List<HotKey> hotKeys = List.of();
+  private volatile List<Dealt> dealt = List.of();
+
+  public synchronized void add(Dealt sizes) {
+    dealt = Stream.concat(dealt.stream(), Stream.of(sizes)).toList();
+  }
+
+  public List<Dealt> dealt() {
+    return dealt;
+  }
+
+  /** Returns, by each counter's ordinal, the bytes that this thread has ever counted. */
+  public static long[] ofThread() {
+    return OWN.get();
+  }
+
+  /** Keeps a key if it has a hundredth or more of its input's rows, and those are not few. */
+  public synchronized void addIfHot(HotKey key, long inputRows) {
+    if (key.rows() >= Math.max(LEAST_HOT_ROWS, inputRows / 100)) {
+      hotKeys = Stream.concat(hotKeys.stream(), Stream.of(key)).toList();
+    }
   }
 
   public List<HotKey> hotKeys() {
@@ -32,6 +58,11 @@ public final class Counters {
   @SuppressWarnings("EnumOrdinal")
   public void add(Counter counter, long amount) {
     counts.addAndGet(counter.ordinal(), amount);
+    if (counter == Counter.SHUFFLE_BYTES
+        || counter == Counter.SPILL_BYTES
+        || counter == Counter.DISK_BYTES) {
+      OWN.get()[counter.ordinal()] += amount;
+    }
   }
 
   @SuppressWarnings("EnumOrdinal")

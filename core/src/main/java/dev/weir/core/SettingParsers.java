@@ -73,8 +73,16 @@ final class SettingParsers {
   }
 
   static Path folder(String text) {
+    return path(text, "folder");
+  }
+
+  static Path file(String text) {
+    return path(text, "file");
+  }
+
+  private static Path path(String text, String kind) {
     if (text.isEmpty() || text.indexOf('\0') >= 0) {
-      throw new IllegalArgumentException("the path of a folder");
+      throw new IllegalArgumentException("the path of a " + kind);
     }
     return Path.of(text).toAbsolutePath().normalize();
   }

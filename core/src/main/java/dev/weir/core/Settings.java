@@ -62,6 +62,16 @@ public final class Settings {
   public static final Setting<Boolean> ADAPTIVE_SKEW =
       define("adaptive.skew", QUERY, "true", SettingParsers::flag);
 
+  public static final Setting<String> QUERY_NAME = define("query.name", QUERY, "", text -> text);
+  public static final Setting<Boolean> PROFILE_VALUES =
+      define("profile.values", QUERY, "false", SettingParsers::flag);
+  public static final Setting<Path> EVENT_LOG =
+      define("profile.log", ENGINE, "", SettingParsers::file);
+
+  /** Whether tasks, times and memory are recorded. It is turned off only to see what that costs. */
+  public static final Setting<Boolean> PROFILE =
+      define(TESTING + "profile", QUERY, "true", SettingParsers::flag);
+
   /** The most rows in a batch. */
   public static final Setting<Integer> BATCH_ROWS =
       define(TESTING + "batch.rows", QUERY, "1024", between(2, 2048));

@@ -15,13 +15,16 @@ import dev.weir.planner.analysis.Relation;
 import dev.weir.planner.logical.Cache;
 import dev.weir.planner.logical.LogicalPlan;
 import dev.weir.planner.logical.Plans;
-import dev.weir.planner.physical.PlanNode;
 import dev.weir.planner.physical.Query;
 import dev.weir.planner.syntax.Limits;
 import dev.weir.planner.syntax.QueryTree;
+import dev.weir.planner.syntax.Statement;
+import dev.weir.profile.Plan;
+import dev.weir.profile.Profile;
+import dev.weir.profile.text.PlanText;
 import dev.weir.runtime.CachedTable;
 import dev.weir.runtime.Engine;
-import dev.weir.runtime.PlanText;
+import dev.weir.runtime.PlanDescription;
 import dev.weir.runtime.QueryProfile;
 import dev.weir.runtime.Result;
 import dev.weir.vectors.BatchSink;
@@ -115,16 +118,34 @@ public final class Session {
     return new OpenContext(engine::withBudget, settings());
   }
 
-  /** Returns the plan that would run now, without filling any cache. */
-  public String explain(Relation relation) {
+  /** Returns the plan that would run now, without filling any cache; or runs it, to analyse it. */
+  public String explain(Relation relation, Statement.Detail detail) {
     requireOpen();
-    PlanNode root = planner.plan(relation, settings(), false).root();
-    return Limits.withinStack(() -> PlanText.of(root));
+    if (detail == Statement.Detail.ANALYZE) {
+      Profile profile;
+      try (Result result = run(relation)) {
+        profile = result.profile().describe(true);
+      }
+      return "== Physical Plan ==\n"
+          + PlanText.measured(profile)
+          + "\n== Stages ==\n"
+          + PlanText.stages(profile);
+    }
+    Settings current = settings();
+    Plan plan = PlanDescription.of(planner.plan(relation, current, false));
+    boolean adaptive = current.get(Settings.ADAPTIVE);
+    return (detail == Statement.Detail.EXTENDED ? planner.explain(relation, current) + "\n" : "")
+        + "== Physical Plan ==\n"
+        + (detail == Statement.Detail.FORMATTED
+            ? PlanText.formatted(plan, adaptive)
+            : PlanText.simple(plan, adaptive));
   }
 
   public Result run(Relation relation) {
     Result result = execute(relation, engine::run);
-    lastQuery = result.profile();
+    if (!result.profile().isReply()) {
+      lastQuery = result.profile();
+    }
     return result;
   }
 

@@ -8,7 +8,6 @@ import dev.weir.planner.sql.Sql;
 import dev.weir.planner.syntax.Limits;
 import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.Statement;
-import dev.weir.runtime.Result;
 import dev.weir.types.DataTypes;
 import dev.weir.types.StructField;
 import dev.weir.types.StructType;
@@ -25,7 +24,7 @@ public record Statements(Session session) {
     SessionCatalog catalog = session.catalog();
     switch (statement) {
       case Statement.Rows rows -> {
-        return session.analyze(rows.query());
+        return session.analyze(rows.query()).writtenAs(rows.text());
       }
       case Statement.Explain explain -> {
         return strings(List.of("plan"), List.of(Collections.singletonList(explain(explain))));
@@ -90,13 +89,7 @@ public record Statements(Session session) {
   }
 
   private String explain(Statement.Explain explain) {
-    Relation relation = session.analyze(explain.query());
-    if (!explain.analyze()) {
-      return session.explain(relation);
-    }
-    try (Result result = session.run(relation)) {
-      return result.profile().plan();
-    }
+    return session.explain(execute(explain.rows()), explain.detail());
   }
 
   private void cache(Statement.CacheTable statement) {
@@ -150,7 +143,7 @@ public record Statements(Session session) {
                 .toList());
     List<@Nullable Object[]> values = new ArrayList<>();
     rows.forEach(row -> values.add(row.toArray()));
-    return session.analyze(new QueryTree.Stored(new LiteralTable("result", schema, values)));
+    return session.analyze(new QueryTree.Stored(LiteralTable.reply(schema, values)));
   }
 
   private Relation showTables(boolean onlyViews) {
@@ -169,7 +162,6 @@ public record Statements(Session session) {
   }
 
   private Relation rows(String schema, List<@Nullable Object[]> rows) {
-    return session.analyze(
-        new QueryTree.Stored(new LiteralTable("result", Sql.schema(schema), rows)));
+    return session.analyze(new QueryTree.Stored(LiteralTable.reply(Sql.schema(schema), rows)));
   }
 }

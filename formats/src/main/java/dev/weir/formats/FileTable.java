@@ -10,6 +10,15 @@ import java.util.function.Predicate;
 public interface FileTable extends Table {
   FileScan<?> scan(List<Integer> columns, List<Expression> filters, Predicate<InputFile> wanted);
 
+  /** Returns every file that it was opened on. */
+  List<InputFile> inputs();
+
+  @Override
+  default Extent extent() {
+    List<InputFile> inputs = inputs();
+    return new Extent(inputs.size(), inputs.stream().mapToLong(InputFile::size).sum());
+  }
+
   @Override
   default BatchSource scan(List<Integer> columns, List<Expression> filters) {
     return scan(columns, filters, _ -> true);

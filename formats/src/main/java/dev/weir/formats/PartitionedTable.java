@@ -77,6 +77,11 @@ public final class PartitionedTable implements FileTable {
   }
 
   @Override
+  public List<InputFile> inputs() {
+    return files.inputs();
+  }
+
+  @Override
   public String name() {
     return files.name();
   }

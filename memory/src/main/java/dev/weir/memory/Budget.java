@@ -1,6 +1,8 @@
 package dev.weir.memory;
 
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -24,9 +26,21 @@ public final class Budget implements AutoCloseable {
     long bytes;
     long peak;
 
+    /** The most bytes since {@link #takeRecentPeak}. */
+    long recentPeak;
+
+    /** By their names, what its reservations hold. */
+    final Map<String, Usage> holders = new HashMap<>();
+
     Account(long cap) {
       this.cap = cap;
     }
+  }
+
+  /** What all reservations of one name hold. Guarded by the pool's lock. */
+  static final class Usage {
+    long bytes;
+    long peak;
   }
 
   Budget(MemoryPool pool, String name, Account account) {
@@ -71,6 +85,23 @@ public final class Budget implements AutoCloseable {
   public long peakBytes() {
     synchronized (pool.lock) {
       return account.peak;
+    }
+  }
+
+  /** Returns the most that the reservations of one name held at once. */
+  public long peakBytes(String holder) {
+    synchronized (pool.lock) {
+      Usage usage = account.holders.get(holder);
+      return usage == null ? 0 : usage.peak;
+    }
+  }
+
+  /** Returns the most bytes that were held since this was last called. */
+  public long takeRecentPeak() {
+    synchronized (pool.lock) {
+      long peak = account.recentPeak;
+      account.recentPeak = account.bytes;
+      return peak;
     }
   }
 

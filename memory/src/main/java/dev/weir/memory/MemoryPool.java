@@ -174,6 +174,7 @@ public final class MemoryPool implements AutoCloseable {
     Budget.Account account = owner.budget().account;
     account.bytes += size;
     account.peak = Math.max(account.peak, account.bytes);
+    account.recentPeak = Math.max(account.recentPeak, account.bytes);
     if (Checked.ENABLED) {
       LivePages.mark(address, size, true);
       Raw.fill(address, size, POISON);

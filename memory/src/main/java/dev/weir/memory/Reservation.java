@@ -1,5 +1,6 @@
 package dev.weir.memory;
 
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A named holder of pages, thread-safe. Closing it frees every page that it still has. */
@@ -11,6 +12,7 @@ public final class Reservation implements AutoCloseable {
   @Nullable Page first;
   long bytes;
   boolean closed;
+  private Budget.@Nullable Usage usage;
 
   private long ration = Long.MAX_VALUE;
 
@@ -69,6 +71,11 @@ public final class Reservation implements AutoCloseable {
     }
     first = page;
     bytes += page.size();
+    if (usage == null) {
+      usage = budget.account.holders.computeIfAbsent(name, _ -> new Budget.Usage());
+    }
+    usage.bytes += page.size();
+    usage.peak = Math.max(usage.peak, usage.bytes);
   }
 
   void unlink(Page page) {
@@ -83,6 +90,7 @@ public final class Reservation implements AutoCloseable {
     page.previous = null;
     page.next = null;
     bytes -= page.size();
+    Objects.requireNonNull(usage).bytes -= page.size();
   }
 
   @Override

@@ -8,6 +8,7 @@ import dev.weir.memory.Budget;
 import dev.weir.memory.Quota;
 import dev.weir.shuffle.HotKeys;
 import dev.weir.shuffle.PageStores;
+import dev.weir.shuffle.Partition;
 import dev.weir.shuffle.PartitionedRows;
 import dev.weir.shuffle.batches.BatchStore;
 import dev.weir.types.StructType;
@@ -44,8 +45,6 @@ public record OperatorContext(
   /** Fewer rows than this are not worth a second lane. */
   private static final int ROWS_PER_LANE = 8192;
 
-  private static final int LEAST_HOT_ROWS = 1000;
-
   /** Opens a workspace for the query's own thread. The caller closes its reservation. */
   public Workspace newWorkspace() {
     return workspaces.get();
@@ -65,11 +64,15 @@ public record OperatorContext(
 
   /** Notes the keys that have a hundredth or more of an input's rows. */
   public void report(int input, HotKeys keys, long rows) {
-    for (HotKeys.Key key : keys.found()) {
-      if (key.rows() >= Math.max(LEAST_HOT_ROWS, rows / 100)) {
-        counters.add(new Counters.HotKey(input, key.values(), key.rows()));
-      }
-    }
+    keys.found()
+        .forEach(
+            key -> counters.addIfHot(new Counters.HotKey(input, key.values(), key.rows()), rows));
+  }
+
+  /** Notes the rows of each partition that an input was dealt into. */
+  public void report(int input, List<Partition> partitions) {
+    counters.add(
+        new Counters.Dealt(input, partitions.stream().mapToLong(Partition::rows).toArray()));
   }
 
   /** Returns whether work that is too large for one lane is shared among all. */

@@ -7,6 +7,7 @@ import dev.weir.planner.analysis.Catalog;
 import dev.weir.planner.analysis.Relation;
 import dev.weir.planner.logical.ColumnIds;
 import dev.weir.planner.logical.LogicalPlan;
+import dev.weir.planner.logical.LogicalText;
 import dev.weir.planner.logical.Plans;
 import dev.weir.planner.lowering.Lowering;
 import dev.weir.planner.optimizer.Optimizer;
@@ -37,13 +38,35 @@ public final class Planner {
    */
   public Query plan(Relation relation, Settings settings, boolean fillCaches) {
     return Limits.withinStack(() -> {
+      long start = System.nanoTime();
       ColumnIds ids = new ColumnIds(relation.idCount());
       List<String> notes = new ArrayList<>();
-      LogicalPlan plan = Plans.bottomUp(relation.plan(), step -> withoutNote(step, notes));
-      LogicalPlan optimized =
-          Optimizer.optimize(plan, ids, constants.forQuery(), settings, fillCaches);
-      return new Lowering(ids, settings).lower(optimized, relation.columns(), notes);
+      LogicalPlan optimized = optimize(relation, ids, notes, settings, fillCaches);
+      Query query = new Lowering(ids, settings).lower(optimized, relation.columns(), notes);
+      return new Query(query.root(), query.tables(), relation.sql(), System.nanoTime() - start);
     });
+  }
+
+  /** Returns a relation's logical plan as text, as it was analysed and then as it is optimised. */
+  public String explain(Relation relation, Settings settings) {
+    return Limits.withinStack(() ->
+        "== Analyzed Logical Plan ==\n"
+            + LogicalText.of(relation.plan(), relation.columns())
+            + "\n== Optimized Logical Plan ==\n"
+            + LogicalText.of(
+                optimize(
+                    relation,
+                    new ColumnIds(relation.idCount()),
+                    new ArrayList<>(),
+                    settings,
+                    false),
+                relation.columns()));
+  }
+
+  private LogicalPlan optimize(
+      Relation relation, ColumnIds ids, List<String> notes, Settings settings, boolean fillCaches) {
+    LogicalPlan plan = Plans.bottomUp(relation.plan(), step -> withoutNote(step, notes));
+    return Optimizer.optimize(plan, ids, constants.forQuery(), settings, fillCaches);
   }
 
   private static LogicalPlan withoutNote(LogicalPlan step, List<String> notes) {

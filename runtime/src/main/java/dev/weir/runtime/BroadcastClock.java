@@ -17,6 +17,10 @@ final class BroadcastClock {
     allowed = isBroadcast ? run.settings.get(Settings.BROADCAST_TIMEOUT) : Cancellation.FOREVER;
   }
 
+  long spentNanos() {
+    return spentNanos;
+  }
+
   <T> T time(Supplier<T> work) {
     long start = System.nanoTime();
     try {

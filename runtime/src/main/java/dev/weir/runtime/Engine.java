@@ -12,6 +12,7 @@ import dev.weir.expressions.table.Layout;
 import dev.weir.memory.Budget;
 import dev.weir.memory.Quota;
 import dev.weir.planner.physical.Query;
+import dev.weir.profile.Profile;
 import dev.weir.shuffle.PageStores;
 import dev.weir.shuffle.files.JvmFlags;
 import dev.weir.shuffle.files.SpillDirectory;
@@ -44,6 +45,7 @@ public final class Engine implements AutoCloseable {
   private final Scheduler scheduler;
   private final HashSeed seed = HashSeed.of(ThreadLocalRandom.current().nextLong());
   private final Visitors visitors = new Visitors();
+  private final Listeners listeners;
   private final Set<KeptRows> kept = ConcurrentHashMap.newKeySet();
   private final Set<Spool> spools = ConcurrentHashMap.newKeySet();
   private final AtomicLong queries = new AtomicLong();
@@ -55,6 +57,7 @@ public final class Engine implements AutoCloseable {
     Settings all = withDefault(given, Settings.MEMORY, memory.pool.limit());
     all = withDefault(all, Settings.BROADCAST_LIMIT, memory.pool.limit() / 4);
     settings = withDefault(all, Settings.THREADS, Runtime.getRuntime().availableProcessors());
+    listeners = new Listeners(settings);
     ownBudget = memory.pool.budget("The engine");
     spillDirectory = new SpillDirectory(settings, ownBudget.reservation("Compression"), faults);
     scheduler = new Scheduler(settings.get(Settings.THREADS), memory.pool::trim);
@@ -85,6 +88,13 @@ public final class Engine implements AutoCloseable {
   /** Returns the settings, with the engine's choices filled in. Sessions start from these. */
   public Settings settings() {
     return settings;
+  }
+
+  /**
+   * Has the profile of each query that ends from now on given to a listener, on the query's thread.
+   */
+  public void addListener(Consumer<? super Profile> listener) {
+    listeners.add(listener);
   }
 
   /** Returns a handle for one query, to pass to the method that runs it. */
@@ -237,6 +247,7 @@ public final class Engine implements AutoCloseable {
       Function<QueryRun, T> body) {
     UserCode.requireOutside("run another");
     visitors.enter(cancellation);
+    QueryProfile profile = new QueryProfile(queries.incrementAndGet(), planned, session);
     try (HeldTables held = new HeldTables()) {
       cancellation.start(session.find(Settings.QUERY_TIMEOUT).orElse(Cancellation.FOREVER));
       Query query = held.retain(planned);
@@ -247,7 +258,7 @@ public final class Engine implements AutoCloseable {
       try (Admission.Ticket _ =
           memory.admission.enter(footprint.bytes(), queueLimit, cancellation)) {
         for (int retries = 0; ; retries++) {
-          Budget budget = memory.pool.budget("Query " + queries.incrementAndGet(), cap);
+          Budget budget = memory.pool.budget("Query " + profile.id, cap);
           Quota quota = memory.quota.child(footprint.spareBytes(cap));
           try (QueryRun run =
               new QueryRun(
@@ -260,7 +271,7 @@ public final class Engine implements AutoCloseable {
                   scheduler,
                   seed,
                   cancellation,
-                  retries)) {
+                  profile)) {
             return body.apply(run);
           } catch (WeirException e) {
             if (e.code() != ErrorCode.SHUFFLE_CORRUPT || retries == MOST_RETRIES) {
@@ -269,9 +280,13 @@ public final class Engine implements AutoCloseable {
           }
         }
       }
+    } catch (RuntimeException | Error e) {
+      profile.fail(e);
+      throw e;
     } finally {
 
       visitors.leave(cancellation);
+      listeners.tell(profile);
     }
   }
 

@@ -18,6 +18,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Makes, combines and runs the flows of one query, on its own thread. */
 final class Flows {
@@ -94,7 +95,7 @@ final class Flows {
    */
   Supplier<Flow> store(PlanNode node, Flow flow, StructType schema) {
     BatchStore store = run.context(node).batchStore(schema).keepPartitions(flow.partitions);
-    drain(flow, node.id(), store);
+    drain(flow, node, store);
     int[] columns = IntStream.range(0, schema.size()).toArray();
     return () -> {
       Flow stored =
@@ -160,15 +161,16 @@ final class Flows {
         || (largest <= 2 * total / rows.length && lanes < 2 * rows.length);
   }
 
-  /** Runs a flow's stages into a sink. */
-  void drain(Flow flow, int sinkId, BatchSink sink) {
+  /** Runs a flow's stages into a node's sink, or with no node into the result. */
+  void drain(Flow flow, @Nullable PlanNode taker, BatchSink sink) {
+    int sinkId = taker == null ? Stage.RESULT : taker.id();
     roles.setSink(sinkId, sink);
     sink.expectPartitions(flow.partitions);
     long firstPiece = 0;
     for (Flow.Leg leg : flow.legs) {
       if (!sink.isSatisfied()) {
         Stage stage = new Stage(leg.source(), List.copyOf(leg.steps()), sinkId);
-        firstPiece = Math.max(firstPiece, StageRun.run(run, stage, roles, firstPiece));
+        firstPiece = Math.max(firstPiece, StageRun.run(run, stage, taker, roles, firstPiece));
       }
     }
     flow.cleanUp.forEach(Runnable::run);

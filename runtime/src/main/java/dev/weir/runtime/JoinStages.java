@@ -1,5 +1,6 @@
 package dev.weir.runtime;
 
+import dev.weir.core.Counter;
 import dev.weir.core.Settings;
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
@@ -125,7 +126,7 @@ final class JoinStages {
     HashJoin join = Operators.join(node, plan, run.context(node));
     BroadcastClock clock = new BroadcastClock(run, join.isPlannedBroadcast());
     clock.time(() -> {
-      flows.drain(built, node.id(), join.buildSink());
+      flows.drain(built, node, join.buildSink());
       return join;
     });
     join.finishBuild();
@@ -147,10 +148,12 @@ final class JoinStages {
     if (broadcast.isPresent()) {
       parts.add(flow.through(flows.step(node, true, broadcast.get())));
     } else {
-      flows.drain(flow, node.id(), join.probeSink());
+      flows.drain(flow, node, join.probeSink());
       join.finishProbe();
     }
     Optional<Boolean> tableIsLeft = join.broadcastLeft();
+    run.counters(node)
+        .add(Counter.BROADCAST_NANOS, tableIsLeft.isPresent() ? clock.spentNanos() : 0);
     Strategy strategy = tableIsLeft.isPresent() ? Strategy.BROADCAST : Strategy.SHUFFLE;
     run.decided(node, new QueryProfile.JoinChoice(strategy, tableIsLeft.orElse(plan.buildLeft())));
     run.changed(
@@ -270,7 +273,7 @@ final class JoinStages {
             byKey,
             holdsLeft == plan.buildLeft(),
             run.context(node));
-    flows.drain(held, node.id(), join.heldSink());
+    flows.drain(held, node, join.heldSink());
     Flow flow =
         join.finishHeld() ? streamed.get().through(flows.step(node, true, join)) : new Flow();
     flow.cleanUp.add(join::close);

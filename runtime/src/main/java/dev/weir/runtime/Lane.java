@@ -17,24 +17,31 @@ final class Lane {
   private static final long TURN_NANOS = 1_000_000;
 
   private final StageRun stage;
+  private final @Nullable LaneMeter meter;
   private @Nullable Pipe pipe;
   private @Nullable Reservation reservation;
+  private @Nullable Reservation sinkReservation;
   private @Nullable BatchReader reader;
   private @Nullable BatchWriter writer;
   private long piece;
 
   Lane(StageRun stage) {
     this.stage = stage;
+    meter = stage.meter == null ? null : new LaneMeter(stage.meter, stage.query.memory);
     piece = stage.firstPiece - 1;
   }
 
   /** Works for a short while, and returns whether there is more to do. It never throws. */
   boolean takeTurn() {
     try {
+      long start = System.nanoTime();
+      if (meter != null) {
+        meter.startTurn(start);
+      }
       if (reservation == null) {
         open();
       }
-      if (work(requireNonNull(reader), requireNonNull(writer))) {
+      if (work(requireNonNull(reader), requireNonNull(writer), start + TURN_NANOS)) {
         return true;
       }
     } catch (Throwable e) {
@@ -47,20 +54,33 @@ final class Lane {
   private void open() {
     Workspace workspace = stage.query.newWorkspace(stage.name);
     reservation = workspace.reservation();
-    pipe = new Pipe(stage.steps, workspace);
+    pipe = new Pipe(stage.steps, workspace, meter == null ? null : meter.watch);
     reader = stage.source.open(workspace);
+    if (stage.sinkName != null) {
+      workspace = stage.query.newWorkspace(stage.sinkName);
+      sinkReservation = workspace.reservation();
+    }
     writer = stage.sink.open(workspace);
   }
 
-  private boolean work(BatchReader from, BatchWriter to) {
-    long turnEnd = System.nanoTime() + TURN_NANOS;
+  private boolean work(BatchReader from, BatchWriter to, long turnEnd) {
     while (!stage.hasFailed()) {
       stage.query.cancellation.check();
       if (!to.wants(piece) || !advance(from, to)) {
+        if (meter != null) {
+          meter.endInput();
+        }
         to.finish();
         return false;
       }
-      if (System.nanoTime() - turnEnd > 0) {
+      long now = System.nanoTime();
+      if (meter != null) {
+        meter.endBatch(now);
+      }
+      if (now - turnEnd > 0) {
+        if (meter != null) {
+          meter.endTurn(now);
+        }
         return true;
       }
     }
@@ -74,13 +94,21 @@ final class Lane {
     if (steps.hasMore()) {
       batch = steps.resume();
     } else if (from.next()) {
+      long before = piece;
       piece = stage.firstPiece + from.piece();
-      stage.progress.add(from.piece(), from.batch().size());
-      batch = steps.push(from.batch(), piece, PerPartition.partitionOf(from, piece));
+      batch = from.batch();
+      stage.progress.add(from.piece(), batch.size());
+      if (meter != null) {
+        meter.read(batch.size(), piece != before);
+      }
+      batch = steps.push(batch, piece, PerPartition.partitionOf(from, piece));
     } else {
       return false;
     }
     if (batch.size() > 0) {
+      if (meter != null) {
+        meter.write(batch);
+      }
       to.enter(steps.partition());
       to.write(batch, piece);
     }
@@ -89,9 +117,13 @@ final class Lane {
 
   private void end() {
     try (Reservation _ = reservation;
+        Reservation _ = sinkReservation;
         BatchReader _ = reader) {
       if (pipe != null) {
         pipe.count();
+      }
+      if (meter != null) {
+        meter.end();
       }
     } catch (Throwable e) {
       stage.fail(e);

@@ -9,6 +9,7 @@ import dev.weir.vectors.Batch;
 import dev.weir.vectors.Workspace;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One lane's steps, through which it pushes a batch at a time. It can stop between any two calls of
@@ -28,11 +29,18 @@ final class Pipe {
   private final IntArrayList unfinished = new IntArrayList();
 
   private final long[] rows;
+  private final @Nullable Stopwatch watch;
   private long piece = -1;
   private long inputPartition;
   private long partition;
 
   Pipe(Plan plan, Workspace workspace) {
+    this(plan, workspace, null);
+  }
+
+  /** Makes a pipe whose steps are the parts of a watch from the second on. */
+  Pipe(Plan plan, Workspace workspace, @Nullable Stopwatch watch) {
+    this.watch = watch;
     counters = plan.counters();
     steps = new Step[plan.steps().size()];
     Arrays.setAll(steps, step -> plan.steps().get(step).open(workspace));
@@ -73,6 +81,9 @@ final class Pipe {
       }
       batch = steps[step].output();
       rows[step + 1] += batch.size();
+      if (watch != null) {
+        watch.lap(step + 1);
+      }
     }
     return batch;
   }

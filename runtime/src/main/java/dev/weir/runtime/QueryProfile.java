@@ -2,50 +2,123 @@ package dev.weir.runtime;
 
 import dev.weir.core.Counter;
 import dev.weir.core.Counters;
+import dev.weir.core.Settings;
+import dev.weir.errors.WeirException;
+import dev.weir.expressions.table.LiteralTable;
+import dev.weir.expressions.table.Table;
+import dev.weir.memory.Budget;
 import dev.weir.planner.physical.Operation;
 import dev.weir.planner.physical.PlanNode;
+import dev.weir.planner.physical.Query;
+import dev.weir.planner.syntax.Limits;
+import dev.weir.profile.Profile;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** What happened when a query ran. */
+/**
+ * What one try at a query recorded, as plain counts. The query's thread fills it in, and it does
+ * not change once the query has ended. It keeps no table alive.
+ */
 public final class QueryProfile {
   /** How a join ran. */
   record JoinChoice(Operation.Join.Strategy strategy, boolean buildLeft) {}
 
-  private final PlanNode root;
-  private final Map<Integer, Counters> counters;
-  private final Map<Integer, JoinChoice> choices;
-  private final Map<Integer, String> changes;
-  private final Duration elapsed;
-  private final long peakBytes;
-  private final int retries;
+  /** A stage that has run, with its moments as the clock gave them. */
+  record StageRecord(List<Stage.Role> roles, int sink, long start, long end, List<TaskLog> lanes) {}
 
-  QueryProfile(
-      PlanNode root,
-      Map<Integer, Counters> counters,
-      Map<Integer, JoinChoice> choices,
-      Map<Integer, String> changes,
-      Duration elapsed,
-      long peakBytes,
-      int retries) {
-    this.changes = changes;
-    this.root = root;
-    this.counters = counters;
-    this.choices = choices;
-    this.elapsed = elapsed;
-    this.peakBytes = peakBytes;
-    this.retries = retries;
+  final long id;
+  final PlanNode root;
+  final String sql;
+  final long planningNanos;
+  final List<Table.Extent> extents;
+  final Settings settings;
+  final long startedMillis;
+  final long thread = Thread.currentThread().threadId();
+  final Map<Integer, Counters> counters = new HashMap<>();
+  final Map<Integer, JoinChoice> choices = new HashMap<>();
+  final Map<Integer, String> changes = new HashMap<>();
+  final List<StageRecord> stages = new ArrayList<>();
+  private final long submitted = System.nanoTime();
+  long admitted;
+  long queuedNanos;
+  int retries = -1;
+  @Nullable MemoryTrace memory;
+  @Nullable String failureCode;
+  String failureDetail = "";
+  private boolean reply;
+  private long elapsedNanos;
+  private long peakBytes;
+
+  QueryProfile(long id, Query query, Settings settings) {
+    this.id = id;
+    this.settings = settings;
+    root = query.root();
+    sql = query.sql();
+    planningNanos = query.planningNanos();
+    extents = new ArrayList<>(query.tables().size());
+    for (Table table : query.tables()) {
+      extents.add(table.extent());
+      reply = query.tables().size() == 1 && table instanceof LiteralTable rows && rows.isReply();
+    }
+    startedMillis = System.currentTimeMillis();
   }
 
-  /** Returns the plan as it ran, with each operator's counts. */
-  public String plan() {
-    return PlanText.of(root, this);
+  /** Starts a try, and forgets the counts of any before it. */
+  MemoryTrace begin(Budget budget) {
+    if (++retries == 0) {
+      admitted = System.nanoTime();
+      queuedNanos = admitted - submitted;
+    } else {
+      counters.clear();
+      choices.clear();
+      changes.clear();
+      stages.clear();
+    }
+    memory = new MemoryTrace(budget, admitted);
+    return memory;
+  }
+
+  void end() {
+    if (memory == null) {
+      queuedNanos = System.nanoTime() - submitted;
+    } else {
+      elapsedNanos = System.nanoTime() - admitted;
+      peakBytes = memory.budget.peakBytes();
+    }
+  }
+
+  void fail(Throwable cause) {
+    end();
+    failureCode =
+        cause instanceof WeirException known
+            ? known.code().name()
+            : cause.getClass().getSimpleName();
+    failureDetail =
+        cause instanceof WeirException known ? known.detail() : String.valueOf(cause.getMessage());
+  }
+
+  /** Returns whether it only read what a command answered, which is no query to speak of. */
+  public boolean isReply() {
+    return reply;
+  }
+
+  /** Makes the profile's records, with or without the user's values. */
+  public Profile describe(boolean values) {
+    return Limits.withinStack(() -> new ProfileDescription(this, values).describe());
+  }
+
+  /** Makes the profile's records, with values if the query's settings asked for them. */
+  public Profile describe() {
+    return describe(settings.get(Settings.PROFILE_VALUES));
   }
 
   /** Returns the time from admission to the last row. */
   public Duration elapsed() {
-    return elapsed;
+    return Duration.ofNanos(elapsedNanos);
   }
 
   /** Returns the most native memory that the query's operators held at once. */
@@ -55,25 +128,11 @@ public final class QueryProfile {
 
   /** Returns how often the query started again because a shuffle file was lost. */
   public int retries() {
-    return retries;
+    return Math.max(0, retries);
   }
 
   /** Returns a count summed over all operators. */
   public long total(Counter counter) {
     return counters.values().stream().mapToLong(counts -> counts.get(counter)).sum();
-  }
-
-  long count(PlanNode node, Counter counter) {
-    Counters counts = counters.get(node.id());
-    return counts == null ? 0 : counts.get(counter);
-  }
-
-  /** Returns why a node did not run as planned, if it did not. */
-  Optional<String> change(PlanNode node) {
-    return Optional.ofNullable(changes.get(node.id()));
-  }
-
-  Optional<JoinChoice> choice(PlanNode join) {
-    return Optional.ofNullable(choices.get(join.id()));
   }
 }

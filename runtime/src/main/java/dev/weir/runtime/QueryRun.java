@@ -12,10 +12,7 @@ import dev.weir.shuffle.PageStores;
 import dev.weir.shuffle.files.SpillDirectory;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.hash.HashSeed;
-import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
 /**
  * One attempt at a query: its memory, files and counters. Closing it, once no lane is running,
@@ -32,14 +29,15 @@ final class QueryRun implements AutoCloseable {
   /** What keeping the result counts. */
   final Counters resultCounters = new Counters();
 
+  final QueryProfile profile;
+  final MemoryTrace memory;
+
+  /** Whether lanes record their tasks and times. */
+  final boolean timed;
+
   private final Quota quota;
   private final PageStores stores;
   private final HashSeed seed;
-  private final int retries;
-  private final long start = System.nanoTime();
-  private final Map<Integer, Counters> counters = new HashMap<>();
-  private final Map<Integer, QueryProfile.JoinChoice> choices = new HashMap<>();
-  private final Map<Integer, String> changes = new HashMap<>();
 
   QueryRun(
       Query query,
@@ -51,7 +49,7 @@ final class QueryRun implements AutoCloseable {
       Scheduler scheduler,
       HashSeed seed,
       Cancellation cancellation,
-      int retries) {
+      QueryProfile profile) {
     this.query = query;
     this.settings = settings;
     this.footprint = footprint;
@@ -60,20 +58,22 @@ final class QueryRun implements AutoCloseable {
     this.scheduler = scheduler;
     this.seed = settings.get(Settings.CONSTANT_HASH) ? HashSeed.CONSTANT : seed;
     this.cancellation = cancellation;
-    this.retries = retries;
+    this.profile = profile;
+    memory = profile.begin(budget);
+    timed = settings.get(Settings.PROFILE);
     boolean files = settings.get(Settings.SHUFFLE_MODE).equals("files");
     stores =
         new PageStores(
             budget, directory, files ? PageStores.Mode.ALWAYS : PageStores.Mode.WHEN_NEEDED);
-    counters.put(Stage.RESULT, resultCounters);
+    profile.counters.put(Stage.RESULT, resultCounters);
   }
 
-  String name(PlanNode node) {
+  static String name(PlanNode node) {
     return node.operation().getClass().getSimpleName() + " #" + node.id();
   }
 
   Counters counters(PlanNode node) {
-    return counters.computeIfAbsent(node.id(), _ -> new Counters());
+    return profile.counters.computeIfAbsent(node.id(), _ -> new Counters());
   }
 
   Workspace newWorkspace(String name) {
@@ -94,17 +94,17 @@ final class QueryRun implements AutoCloseable {
         seed.derive(node.id()),
         List.of(),
         () -> newWorkspace(name),
-        work -> StageRun.run(this, name, work));
+        work -> StageRun.run(this, node, work));
   }
 
   void decided(PlanNode join, QueryProfile.JoinChoice choice) {
-    choices.put(join.id(), choice);
+    profile.choices.put(join.id(), choice);
   }
 
   /** Notes why a node did not run as planned, unless the reason is empty. */
   void changed(PlanNode node, String reason) {
     if (!reason.isEmpty()) {
-      changes.put(node.id(), reason);
+      profile.changes.put(node.id(), reason);
     }
   }
 
@@ -113,9 +113,8 @@ final class QueryRun implements AutoCloseable {
     if (!cancellation.complete()) {
       cancellation.check();
     }
-    Duration elapsed = Duration.ofNanos(System.nanoTime() - start);
-    return new QueryProfile(
-        query.root(), counters, choices, changes, elapsed, budget.peakBytes(), retries);
+    profile.end();
+    return profile;
   }
 
   @Override

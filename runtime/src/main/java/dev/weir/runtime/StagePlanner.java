@@ -3,6 +3,7 @@ package dev.weir.runtime;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Counter;
+import dev.weir.core.Counters;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.table.Layout;
 import dev.weir.expressions.table.Table;
@@ -64,7 +65,7 @@ final class StagePlanner {
   Layout runInto(BatchSink result) {
     PlanNode root = run.query.root();
     Flow flow = open(root);
-    flows.drain(flow, Stage.RESULT, result);
+    flows.drain(flow, null, result);
     Partitioning planned = flow.partitions == 0 ? Partitioning.UNKNOWN : root.partitioning();
     boolean hashed = flow.asPlanned && planned.kind() == Partitioning.Kind.HASH;
     return new Layout(
@@ -125,8 +126,7 @@ final class StagePlanner {
               () -> new PartitionMapper(map.function(), node.inputs().getFirst().schema(), schema));
       case Operation.RequireUnique check -> {
         PlanNode repeated = node.inputs().getLast();
-        flows.drain(
-            open(repeated), node.id(), new DuplicateKeyAlarm(check.side(), repeated.schema()));
+        flows.drain(open(repeated), node, new DuplicateKeyAlarm(check.side(), repeated.schema()));
         yield input(node);
       }
     };
@@ -151,7 +151,7 @@ final class StagePlanner {
   }
 
   private Flow hold(Flow input, PlanNode node, boolean givesOutput, HoldingOperator operator) {
-    flows.drain(input, node.id(), operator);
+    flows.drain(input, node, operator);
     operator.finishInput();
     return flows.of(node, givesOutput, operator::output);
   }
@@ -159,9 +159,12 @@ final class StagePlanner {
   private Flow exchange(
       Flow input, PlanNode node, Operation.Exchange plan, OperatorContext context) {
     PartitioningOperator exchange = Operators.exchange(node, plan, context);
-    flows.drain(input, node.id(), exchange);
+    flows.drain(input, node, exchange);
     PartSource parts = exchange.finish();
     context.counters().add(Counter.PARTITIONS, parts.partitions());
+    long[] rows = new long[parts.partitions()];
+    parts.parts().forEach(part -> rows[part.partition()] += part.rows());
+    context.counters().add(new Counters.Dealt(0, rows));
     return flows.of(node, true, parts, true);
   }
 

@@ -4,6 +4,9 @@ import dev.weir.core.Counters;
 import dev.weir.core.Progress;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
+import dev.weir.planner.logical.Plans;
+import dev.weir.planner.physical.PlanNode;
+import dev.weir.shuffle.batches.BatchStore;
 import dev.weir.vectors.BatchSink;
 import dev.weir.vectors.BatchSource;
 import java.util.List;
@@ -19,6 +22,11 @@ final class StageRun {
 
   final QueryRun query;
   final String name;
+
+  /** What the sink's working memory is held under, or null if it is the result's. */
+  final @Nullable String sinkName;
+
+  final @Nullable StageMeter meter;
   final BatchSource source;
   final Pipe.Plan steps;
   final BatchSink sink;
@@ -35,13 +43,23 @@ final class StageRun {
 
   private StageRun(
       QueryRun query,
-      String name,
+      Stage stage,
+      @Nullable PlanNode taker,
       BatchSource source,
       Pipe.Plan steps,
       BatchSink sink,
       long firstPiece) {
     this.query = query;
-    this.name = name;
+    name = QueryRun.name(stage.source().node());
+    sinkName = taker == null ? null : QueryRun.name(taker);
+    meter =
+        query.timed
+            ? new StageMeter(
+                query,
+                Plans.joined(List.of(stage.source()), stage.steps()),
+                taker,
+                !(sink instanceof BatchStore))
+            : null;
     this.source = source;
     this.steps = steps;
     this.sink = sink;
@@ -54,18 +72,27 @@ final class StageRun {
   }
 
   /** Runs a stage, and returns the first piece number that it left unused. */
-  static long run(QueryRun query, Stage stage, Roles roles, long firstPiece) {
+  static long run(
+      QueryRun query, Stage stage, @Nullable PlanNode taker, Roles roles, long firstPiece) {
     Pipe.Plan steps = roles.pipe(stage.source(), stage.steps());
-    String name = query.name(stage.source().node());
+
     try (BatchSource source = roles.open(stage.source(), firstPiece)) {
-      return new StageRun(query, name, source, steps, roles.sink(stage), firstPiece).run();
+      return new StageRun(query, stage, taker, source, steps, roles.sink(stage), firstPiece).run();
     }
   }
 
   /** Runs a source that gives no rows, for the work that reading it does. */
-  static void run(QueryRun query, String name, BatchSource work) {
+  static void run(QueryRun query, PlanNode node, BatchSource work) {
+    Stage stage = new Stage(new Stage.Role(node, 0, false), List.of(), node.id());
     try (work) {
-      new StageRun(query, name, work, new Pipe.Plan(List.of(), List.of(new Counters())), NO_ROWS, 0)
+      new StageRun(
+              query,
+              stage,
+              node,
+              work,
+              new Pipe.Plan(List.of(), List.of(new Counters())),
+              NO_ROWS,
+              0)
           .run();
     }
   }
@@ -78,6 +105,9 @@ final class StageRun {
     }
     Uninterruptibly.await(
         unfinished::await, query.cancellation::interrupt, () -> unfinished.getCount() == 0);
+    if (meter != null) {
+      meter.finish();
+    }
     return switch (failure.get()) {
       case null -> lastPiece.get() + 1;
       case WeirException e -> throw new WeirException(e.code(), e.detail(), e.getCause());

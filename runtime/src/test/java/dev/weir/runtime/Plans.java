@@ -19,7 +19,7 @@ final class Plans {
 
   static PlanNode node(int id, Operation operation, StructType schema, PlanNode... inputs) {
     return new PlanNode(
-        id, operation, List.of(inputs), schema, 50, Partitioning.UNKNOWN, List.of(), List.of());
+        id, operation, List.of(inputs), schema, 50, Partitioning.UNKNOWN, List.of(), List.of(), "");
   }
 
   /** Returns a scan, with the slot as its id, of all of a table's columns. */

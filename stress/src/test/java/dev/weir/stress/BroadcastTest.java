@@ -21,7 +21,7 @@ class BroadcastTest {
     try (Weir weir = open("memory", "64m", "broadcast.limit", "1m")) {
       assertThat(rows(weir, hinted(200_000))).isEqualTo("[1000]");
       assertThat(report(weir).plan())
-          .contains("ShuffledHashJoin", "past broadcast.limit", "{200,000 rows}");
+          .contains("ShuffledHashJoin", "past broadcast.limit", "{200,000 rows,");
     }
   }
 

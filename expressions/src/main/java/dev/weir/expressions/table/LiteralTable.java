@@ -17,6 +17,7 @@ public final class LiteralTable implements Table {
 
   private final String name;
   private final HeapBatch rows;
+  private boolean reply;
 
   /** Takes rows that nothing will change. */
   public LiteralTable(String name, HeapBatch rows) {
@@ -38,6 +39,17 @@ public final class LiteralTable implements Table {
 
   public HeapBatch rows() {
     return rows;
+  }
+
+  /** Returns the rows with which a command answers, such as the text of a plan. */
+  public static LiteralTable reply(StructType schema, List<@Nullable Object[]> rows) {
+    LiteralTable table = new LiteralTable("result", schema, rows);
+    table.reply = true;
+    return table;
+  }
+
+  public boolean isReply() {
+    return reply;
   }
 
   @Override

@@ -17,6 +17,15 @@ public interface Table {
   /** Returns the number of rows, or a guess at it, without reading data. */
   long estimatedRows();
 
+  /** How many files a table has, and their size. */
+  record Extent(long files, long bytes) {
+    public static final Extent NONE = new Extent(0, 0);
+  }
+
+  default Extent extent() {
+    return Extent.NONE;
+  }
+
   default ColumnStatistics statistics(int column) {
     return ColumnStatistics.UNKNOWN;
   }

@@ -140,6 +140,11 @@ public final class CsvTable implements FileTable {
   }
 
   @Override
+  public List<InputFile> inputs() {
+    return files.stream().map(CsvFile::input).toList();
+  }
+
+  @Override
   public String name() {
     return name;
   }

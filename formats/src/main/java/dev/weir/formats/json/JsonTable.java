@@ -92,6 +92,11 @@ public final class JsonTable implements FileTable {
   }
 
   @Override
+  public List<InputFile> inputs() {
+    return files;
+  }
+
+  @Override
   public String name() {
     return name;
   }

@@ -112,6 +112,11 @@ public final class ParquetTable implements FileTable {
   }
 
   @Override
+  public List<InputFile> inputs() {
+    return files.stream().map(ParquetFile::input).toList();
+  }
+
+  @Override
   public String name() {
     return name;
   }

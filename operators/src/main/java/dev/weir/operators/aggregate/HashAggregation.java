@@ -1,6 +1,7 @@
 package dev.weir.operators.aggregate;
 
 import dev.weir.core.Counter;
+import dev.weir.core.Counters;
 import dev.weir.core.Sizes;
 import dev.weir.expressions.aggregate.AggregateCall;
 import dev.weir.operators.Allowance;
@@ -19,6 +20,7 @@ import dev.weir.vectors.PartSource;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.rows.RowBatch;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -82,6 +84,12 @@ public final class HashAggregation implements HoldingOperator {
     if (many || partitions.totalRows() > 0) {
       Sources.redeal(few.groups().all(), partitions::groupDealer, context);
       context.counters().add(Counter.PARTITIONS, partitions.count());
+      long[] rows = new long[partitions.count()];
+      Arrays.setAll(
+          rows,
+          at ->
+              partitions.groups().partition(at).rows() + partitions.inputs().partition(at).rows());
+      context.counters().add(new Counters.Dealt(0, rows));
     }
     inputs.addAll(chosen().inputs().all());
     context.report(0, hotKeys, partitions.totalRows());

@@ -252,6 +252,8 @@ public final class HashJoin implements BuiltSide, AutoCloseable {
     context.counters().add(Counter.PARTITIONS, count);
     PartitionedRows left = (build.isLeft ? built : others).partitions();
     PartitionedRows right = (build.isLeft ? others : built).partitions();
+    context.report(0, left.all());
+    context.report(1, right.all());
     shuffled = new ShuffledJoin(spec, left, right, hotMatches(count), shared, context);
   }
 

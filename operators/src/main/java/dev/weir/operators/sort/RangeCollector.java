@@ -3,6 +3,7 @@ package dev.weir.operators.sort;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Counter;
+import dev.weir.core.Counters;
 import dev.weir.operators.Allowance;
 import dev.weir.operators.Fanout;
 import dev.weir.operators.OperatorContext;
@@ -116,6 +117,7 @@ public final class RangeCollector implements AutoCloseable {
       Sources.redeal(early.all(), chosen::dealer, context);
       early.close();
       first = chosen.finish();
+      context.counters().add(new Counters.Dealt(0, Range.rows(first)));
     }
     Tasks tasks = new Tasks(Range.rows(first), context);
     long total = Range.totalRows(first);

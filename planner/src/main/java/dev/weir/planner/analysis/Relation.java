@@ -31,8 +31,10 @@ public final class Relation implements QueryTree.Resolved {
   /** The plan of the last use in the chain that led here, which needs no more marks for sharing. */
   private final @Nullable LogicalPlan marked;
 
+  private final String sql;
+
   Relation(LogicalPlan plan, List<Field> fields, int idCount, int steps, Lineage lineage) {
-    this(plan, fields, idCount, steps, lineage, null);
+    this(plan, fields, idCount, steps, lineage, null, "");
   }
 
   private Relation(
@@ -41,8 +43,10 @@ public final class Relation implements QueryTree.Resolved {
       int idCount,
       int steps,
       Lineage lineage,
-      @Nullable LogicalPlan marked) {
+      @Nullable LogicalPlan marked,
+      String sql) {
     this.marked = marked;
+    this.sql = sql;
     Limits.checkSteps(steps);
     this.plan = plan;
     this.fields = fields;
@@ -79,7 +83,17 @@ public final class Relation implements QueryTree.Resolved {
   }
 
   Relation then(LogicalPlan next, List<Field> nextFields, ColumnIds ids, int depth) {
-    return new Relation(next, nextFields, ids.count(), depth, new Lineage(lineage), marked);
+    return new Relation(next, nextFields, ids.count(), depth, new Lineage(lineage), marked, "");
+  }
+
+  /** Returns the same relation, which profiles know by a statement's text. */
+  public Relation writtenAs(String text) {
+    return new Relation(plan, fields, idCount, steps, lineage, marked, text);
+  }
+
+  /** Returns the statement whose rows, or first rows, these are; or nothing. */
+  public String sql() {
+    return sql;
   }
 
   /** Returns the same columns, as a table declared them. */
@@ -117,7 +131,7 @@ public final class Relation implements QueryTree.Resolved {
     int offset = ids.reserve(idCount - firstId) - firstId;
     LogicalPlan use = Sharing.mark(plan, this, marked);
     if (offset == 0) {
-      return new Relation(use, fields, ids.count(), steps, lineage, use);
+      return new Relation(use, fields, ids.count(), steps, lineage, use, sql);
     }
     Rewrite shift =
         Rewrite.ofColumns(column ->

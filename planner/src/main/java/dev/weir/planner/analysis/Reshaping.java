@@ -130,7 +130,8 @@ record Reshaping(Analyzer analyzer) {
       rows = new LogicalPlan.Sort(order.plan(), order.keys(), Long.MAX_VALUE);
     }
     // Which rows are kept is left to chance, so copies that decorrelation makes must share them.
-    return step(input, Sharing.always(new LogicalPlan.Limit(rows, skipped, kept), new Object()));
+    return step(input, Sharing.always(new LogicalPlan.Limit(rows, skipped, kept), new Object()))
+        .writtenAs(input.sql());
   }
 
   Relation distinctOn(Relation input, List<Term> keys, List<Ordering> order) {

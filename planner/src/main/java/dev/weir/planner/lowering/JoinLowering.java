@@ -94,6 +94,7 @@ final class JoinLowering {
             rows,
             chosen.partitioning().through(sources),
             SortKey.through(chosen.order(), sources));
-    return new Lowered(node.withNotes(chosen.notes()), Nodes.idsOf(columns));
+    return new Lowered(
+        node.withNotes(chosen.notes()).because(chosen.reason()), Nodes.idsOf(columns));
   }
 }

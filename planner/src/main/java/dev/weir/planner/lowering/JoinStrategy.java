@@ -1,5 +1,6 @@
 package dev.weir.planner.lowering;
 
+import dev.weir.core.Sizes;
 import dev.weir.expressions.relation.JoinHint;
 import dev.weir.expressions.relation.JoinKey;
 import dev.weir.expressions.relation.JoinType;
@@ -32,7 +33,8 @@ record JoinStrategy(
     List<JoinKey> keys,
     Partitioning partitioning,
     List<SortKey> order,
-    List<String> notes) {
+    List<String> notes,
+    String reason) {
   /** Chooses from the hints, then from how the inputs already lie, and then from their sizes. */
   static final class Chooser {
 
@@ -44,6 +46,7 @@ record JoinStrategy(
     private Lowered left;
     private Lowered right;
     private List<JoinKey> keys;
+    private String reason = "";
 
     Chooser(JoinType type, Lowered left, Lowered right, List<JoinKey> keys, Nodes nodes) {
       this.type = type;
@@ -58,6 +61,7 @@ record JoinStrategy(
       JoinHint hint = hint();
       boolean buildLeft =
           (hint == null || has(left, hint) == has(right, hint)) ? leftIsSmaller : has(left, hint);
+      reason = hint == null ? "" : "by the hint " + hint;
       if (hint == JoinHint.BROADCAST) {
         return broadcast(Strategy.BROADCAST_HINTED, buildLeft);
       }
@@ -74,15 +78,24 @@ record JoinStrategy(
           && (partitions == 0
               || others == 0
               || Math.max(partitions, others) % Math.min(partitions, others) == 0)) {
+        reason = "in place because both sides are partitioned by the keys";
         return copartitioned(buildLeft, hashed, Math.min(partitions, others));
+      }
+      if (hint == null) {
+        reason =
+            keys.isEmpty()
+                ? "as a loop because there are no equal keys"
+                : sizeReason(buildLeft, small, broadcastThreshold);
       }
       if (small) {
         return broadcast(Strategy.BROADCAST, buildLeft);
       }
       if (hint == null && type != JoinType.FULL_OUTER && areSortedAlike()) {
+        reason = "as a merge because both sides are sorted by the keys";
         return merge(leftIsSmaller);
       }
       if (!hashed.isEmpty()) {
+        reason += ", and the other side is partitioned by the keys already";
         Lowered dealt = nodes.hashed(side(buildLeft), columns(hashed, buildLeft), partitions);
         left = buildLeft ? dealt : left;
         right = buildLeft ? right : dealt;
@@ -93,6 +106,21 @@ record JoinStrategy(
           buildLeft,
           byKeys(Partitioning.Kind.GROUPED, keys, 0),
           List.of());
+    }
+
+    private String sizeReason(boolean buildLeft, boolean small, long threshold) {
+      if (threshold < 0) {
+        return "as a shuffle because broadcast.threshold is off";
+      }
+      return "as a "
+          + (small ? "broadcast" : "shuffle")
+          + " because the smaller side, the "
+          + (buildLeft ? "left" : "right")
+          + ", looks like "
+          + Sizes.format((long) builtBytes(side(buildLeft)))
+          + (small ? ", within" : ", over")
+          + " broadcast.threshold of "
+          + Sizes.format(threshold);
     }
 
     private Lowered side(boolean isLeft) {
@@ -130,7 +158,8 @@ record JoinStrategy(
 
     private JoinStrategy done(
         Strategy strategy, boolean buildLeft, Partitioning partitioning, List<SortKey> order) {
-      return new JoinStrategy(strategy, buildLeft, left, right, keys, partitioning, order, notes);
+      return new JoinStrategy(
+          strategy, buildLeft, left, right, keys, partitioning, order, notes, reason);
     }
 
     /** Returns where each of a side's columns is among those of both. */

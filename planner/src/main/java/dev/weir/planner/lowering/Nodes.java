@@ -70,7 +70,8 @@ final class Nodes {
         rows,
         partitioning,
         List.copyOf(order),
-        List.of());
+        List.of(),
+        "");
   }
 
   /** Makes a node with the columns of its input. */

@@ -14,6 +14,7 @@ import java.util.stream.Stream;
  * @param estimatedRows a guess, which sizes the first level of partitions and never affects rows
  * @param order how the whole result is sorted, if it is
  * @param notes what to tell the user, such as why a hint was not followed
+ * @param reason why a join has its strategy, in words that follow "planned"; or empty
  */
 public record PlanNode(
     int id,
@@ -23,10 +24,17 @@ public record PlanNode(
     long estimatedRows,
     Partitioning partitioning,
     List<SortKey> order,
-    List<String> notes)
+    List<String> notes,
+    String reason)
     implements Serializable {
+  public PlanNode because(String why) {
+    return new PlanNode(
+        id, operation, inputs, schema, estimatedRows, partitioning, order, notes, why);
+  }
+
   public PlanNode withNotes(List<String> more) {
     List<String> all = Stream.concat(notes.stream(), more.stream()).distinct().toList();
-    return new PlanNode(id, operation, inputs, schema, estimatedRows, partitioning, order, all);
+    return new PlanNode(
+        id, operation, inputs, schema, estimatedRows, partitioning, order, all, reason);
   }
 }

@@ -2,6 +2,7 @@ package dev.weir.planner.sql;
 
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
+import dev.weir.planner.sql.grammar.SqlLexer;
 import dev.weir.planner.sql.grammar.SqlParser;
 import dev.weir.planner.syntax.Limits;
 import dev.weir.planner.syntax.Statement;
@@ -15,7 +16,9 @@ import org.antlr.v4.runtime.BailErrorStrategy;
 import org.antlr.v4.runtime.CommonTokenStream;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.RecognitionException;
+import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.atn.PredictionMode;
+import org.antlr.v4.runtime.misc.Interval;
 import org.antlr.v4.runtime.misc.ParseCancellationException;
 
 /** The parser's entry points. Text that does not parse is an error with its line and column. */
@@ -45,6 +48,36 @@ public final class Sql {
     GuardedLexer lexer = new GuardedLexer(text);
     new CommonTokenStream(lexer).fill();
     return lexer.markers().size();
+  }
+
+  /**
+   * Returns a query with {@code ?} for each constant, and without its comments. It may have been
+   * cut short, and then ends where a quote or a comment is left open.
+   */
+  public static String withoutValues(String text) {
+    StringBuilder bare = new StringBuilder();
+    GuardedLexer lexer = new GuardedLexer(text);
+    int end = -1;
+    try {
+      for (Token token = lexer.nextToken();
+          token.getType() != Token.EOF && token.getType() != SqlLexer.OTHER;
+          token = lexer.nextToken()) {
+        String gap =
+            token.getStartIndex() > end + 1
+                ? lexer.getInputStream().getText(Interval.of(end + 1, token.getStartIndex() - 1))
+                : "";
+        boolean constant =
+            token.getType() == SqlLexer.NUMBER
+                || token.getType() == SqlLexer.STRING
+                || token.getType() == SqlLexer.BINARY_STRING;
+        bare.append(gap.isEmpty() || gap.isBlank() ? gap : gap.contains("\n") ? "\n" : " ")
+            .append(constant ? "?" : token.getText());
+        end = token.getStopIndex();
+      }
+    } catch (WeirException _) {
+      // What came before the open comment is all that can be shown.
+    }
+    return bare.toString();
   }
 
   /** Parses an expression, which may have an alias. */

@@ -8,6 +8,7 @@ import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.Statement;
 import dev.weir.planner.syntax.Term;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -18,14 +19,31 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the parse tree of a statement into its syntax. */
 final class StatementBuilder {
+  /** How many characters of a query its profile keeps. */
+  private static final int KEPT_TEXT = 20_000;
+
   private StatementBuilder() {}
+
+  private static Statement.Rows rows(SqlParser.QueryContext query, QueryBuilder queries) {
+    int start = query.getStart().getStartIndex();
+    Interval kept = Interval.of(start, Math.min(query.getStop().getStopIndex(), start + KEPT_TEXT));
+    return new Statement.Rows(
+        queries.query(query), query.getStart().getInputStream().getText(kept));
+  }
 
   static Statement statement(SqlParser.StatementContext statement, QueryBuilder queries) {
     Position position = Tokens.position(statement);
     return switch (statement) {
-      case SqlParser.QueryStatementContext rows -> new Statement.Rows(queries.query(rows.query()));
+      case SqlParser.QueryStatementContext rows -> rows(rows.query(), queries);
       case SqlParser.ExplainContext explain ->
-          new Statement.Explain(queries.query(explain.query()), explain.ANALYZE() != null);
+          new Statement.Explain(
+              rows(explain.query(), queries),
+              explain.detail == null
+                  ? Statement.Detail.SIMPLE
+                  : explain.COST() != null
+                      ? Statement.Detail.EXTENDED
+                      : Statement.Detail.valueOf(
+                          explain.detail.getText().toUpperCase(Locale.ROOT)));
       case SqlParser.CacheTableContext cache ->
           new Statement.CacheTable(
               Tokens.name(cache.identifier()),

@@ -8,10 +8,21 @@ import org.jspecify.annotations.Nullable;
 
 /** One SQL statement. */
 public sealed interface Statement {
-  record Rows(QueryTree query) implements Statement {}
+  /** A query, with its text or the start of that. */
+  record Rows(QueryTree query, String text) implements Statement {}
 
-  /** With {@code analyze} the query is run, and its plan shows what was measured. */
-  record Explain(QueryTree query, boolean analyze) implements Statement {}
+  /** What an explanation shows. */
+  enum Detail {
+    SIMPLE,
+    /** The logical plans too. */
+    EXTENDED,
+    /** An outline, and then each operator's details. */
+    FORMATTED,
+    /** The query is run, and its plan shows what was measured. */
+    ANALYZE
+  }
+
+  record Explain(Rows rows, Detail detail) implements Statement {}
 
   /** Without a query, the view or table of that name is cached. */
   record CacheTable(String name, @Nullable QueryTree query, boolean lazy, Position position)

@@ -17,7 +17,7 @@ tableName : (identifier '.')? identifier ;
 
 statement
     : query                                                                     # queryStatement
-    | EXPLAIN (ANALYZE | EXTENDED | FORMATTED)? query                           # explain
+    | EXPLAIN detail=(ANALYZE | COST | EXTENDED | FORMATTED)? query             # explain
     | CACHE LAZY? TABLE identifier (AS? query)?                                 # cacheTable
     | UNCACHE TABLE (IF EXISTS)? identifier                                     # uncacheTable
     | CREATE (OR REPLACE)? (TEMPORARY | TEMP)? VIEW (IF NOT EXISTS)? identifier columnNames?
@@ -209,7 +209,7 @@ bareAlias
     | ANY | COMMENT | CUBE | CURRENT | DESCRIBE | FILTER | FOLLOWING | GROUPING | IGNORE
     | INSERT | INTO | NAME | OVER | OVERWRITE | PARTITION | PERCENT | PRECEDING | QUERY
     | RANGE | REPEATABLE | RESET | RESPECT | ROLLUP | ROW | ROWS | SETS | SHOW | SOME | TABLES
-    | LAZY | PURGE | TRUNCATE | UNBOUNDED | VIEWS | WITHIN
+    | COST | LAZY | PURGE | TRUNCATE | UNBOUNDED | VIEWS | WITHIN
     ;
 
 clauseWord
@@ -234,6 +234,7 @@ CAST : 'CAST' ;
 CLUSTER : 'CLUSTER' ;
 CLUSTERED : 'CLUSTERED' ;
 COMMENT : 'COMMENT' ;
+COST : 'COST' ;
 CREATE : 'CREATE' ;
 CROSS : 'CROSS' ;
 CUBE : 'CUBE' ;

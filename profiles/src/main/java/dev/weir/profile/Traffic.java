@@ -1,0 +1,16 @@
+package dev.weir.profile;
+
+/**
+ * Bytes that were moved.
+ *
+ * @param shuffled dealt into partitions, in memory or not
+ * @param spilled handed to shuffle and spill files, before compression
+ * @param written written to those files, after compression
+ */
+public record Traffic(long shuffled, long spilled, long written) {
+  public static final Traffic NONE = new Traffic(0, 0, 0);
+
+  public Traffic plus(Traffic other) {
+    return new Traffic(shuffled + other.shuffled, spilled + other.spilled, written + other.written);
+  }
+}

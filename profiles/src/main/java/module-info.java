@@ -1,0 +1,12 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Profiles of queries: their model, JSON, diagnosis and reports. */
+@NullMarked
+module dev.weir.profile {
+  requires transitive dev.weir.core;
+  requires com.fasterxml.jackson.core;
+
+  exports dev.weir.profile;
+  exports dev.weir.profile.json;
+  exports dev.weir.profile.text;
+}
