@@ -126,9 +126,7 @@ class WrittenValuesTest extends OutputFixture {
                     ? ", allow_quoted_nulls = false, header = true, auto_detect = false"
                     : ""));
     DataFrame back = weir.read().schema(source.schema()).load(path("out")).orderBy("i");
-    String[] binary = format.equals("csv") ? new String[] {"c41", "c42"} : new String[0];
-    assertThat(back.drop(binary).collectAsList().equals(source.drop(binary).collectAsList()))
-        .isTrue();
+    assertThat(back.collectAsList().equals(source.collectAsList())).isTrue();
   }
 
   private static String text(DataFrameWriter writer) {

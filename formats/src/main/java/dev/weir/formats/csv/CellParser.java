@@ -2,6 +2,7 @@ package dev.weir.formats.csv;
 
 import dev.weir.expressions.text.TextParser;
 import dev.weir.memory.Buffer;
+import dev.weir.memory.Raw;
 import dev.weir.types.DataType;
 import dev.weir.types.DecimalType;
 import dev.weir.vectors.Workspace;
@@ -30,6 +31,14 @@ final class CellParser {
   /** Returns whether a trimmed cell is a number that reading as one would not change. */
   boolean isNumber(Cell cell, char mark) {
     return number.read(cell, mark, scratch()) && !number.hasLeadingZero;
+  }
+
+  /** Returns the number last read. */
+  double lastNumber() {
+    long value = unused.ensure(Double.BYTES);
+    return parser.parseDouble(text.address(), number.length, value)
+        ? Raw.getDouble(value)
+        : Double.NaN;
   }
 
   /** Returns whether the number last read is an integer of this many bytes. */

@@ -5,6 +5,7 @@ import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.formats.InputFile;
 import dev.weir.formats.OpenFile;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -54,13 +55,41 @@ record CsvFiles(List<CsvFile> files, List<String> header) {
                       files.getFirst().input().path(),
                       names(header)));
         }
-        CsvFile next = new CsvFile(input, encoded, layout, columns);
+        CsvFile next = new CsvFile(input, encoded, layout, columns, input.size());
         // Many files usually have one layout, which is then kept once.
         CsvFile model = layouts.computeIfAbsent(layout, _ -> next);
-        files.add(new CsvFile(input, encoded, model.layout(), model.columns()));
+        CsvFile found = next.withColumns(model.layout(), model.columns());
+        files.add(options.skipLastRow.orElse(false) ? withoutLastRow(found, file) : found);
       }
     }
     return new CsvFiles(files, header == null ? List.of() : header);
+  }
+
+  /**
+   * Only following the quotes from the start can tell where the last row that has a value begins.
+   */
+  private static CsvFile withoutLastRow(CsvFile found, OpenFile file) {
+    if (!CsvSplitter.canSplit(found)) {
+      throw new WeirException(
+          ErrorCode.UNSUPPORTED,
+          "`skipLastRow` cannot be used on "
+              + found.input().path()
+              + ", which is gzip or UTF-16, or has escapes, comments or padded fields.");
+    }
+    RecordStarts records = new RecordStarts(CsvPiece.whole(found));
+    int separator = found.layout().dialect().separator().charAt(0);
+    ByteBuffer block = ByteBuffer.allocate(32 * 1024);
+    long start = found.end();
+    long last = found.end();
+    for (long at = found.encoded().start(); at < found.end(); ) {
+      file.read(at, block.clear().limit((int) Math.min(block.capacity(), found.end() - at)));
+      for (block.flip(); block.hasRemaining(); at++) {
+        int next = block.get();
+        start = records.step(next) ? at : start;
+        last = next != separator && (next < 0 || next > ' ') ? start : last;
+      }
+    }
+    return new CsvFile(found.input(), found.encoded(), found.layout(), found.columns(), last);
   }
 
   private static List<Integer> inOrder(InputFile input, Layout layout, int width) {
@@ -106,9 +135,7 @@ record CsvFiles(List<CsvFile> files, List<String> header) {
   List<CsvFile> narrowedTo(int width) {
     return files.stream()
         .map(file ->
-            new CsvFile(
-                file.input(),
-                file.encoded(),
+            file.withColumns(
                 file.layout(),
                 file.columns().stream().map(column -> column < width ? column : -1).toList()))
         .toList();

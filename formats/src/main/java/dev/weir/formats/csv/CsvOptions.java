@@ -33,6 +33,7 @@ final class CsvOptions {
           "decimalMark",
           "skipRows",
           "skipEmptyRows",
+          "skipLastRow",
           "sampleSize",
           "ignoreLeadingWhiteSpace",
           "ignoreTrailingWhiteSpace",
@@ -54,6 +55,7 @@ final class CsvOptions {
   final List<DateTimeFormatter> dateFormats;
   final Optional<Integer> skipRows;
   final Optional<Boolean> skipEmptyRows;
+  final Optional<Boolean> skipLastRow;
   final Optional<Boolean> trimStart;
   final boolean trimEnd;
 
@@ -82,6 +84,7 @@ final class CsvOptions {
             .toList();
     skipRows = options.find("skipRows", "a number from 0 to 1000000", CsvOptions::rowCount);
     skipEmptyRows = options.flag("skipEmptyRows");
+    skipLastRow = options.flag("skipLastRow");
     trimStart = options.flag("ignoreLeadingWhiteSpace");
     trimEnd = options.flag("ignoreTrailingWhiteSpace").orElse(false);
     // Spark's users pass these. Quoted line ends always work, and a bad value is always an error.

@@ -16,6 +16,6 @@ record CsvPiece(CsvFile file, long start, long end) implements FileScan.Piece {
   }
 
   static CsvPiece whole(CsvFile file) {
-    return new CsvPiece(file, file.encoded().start(), file.input().size());
+    return new CsvPiece(file, file.encoded().start(), file.end());
   }
 }

@@ -5,12 +5,14 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.errors.WeirException;
 import dev.weir.formats.PieceReader;
 import dev.weir.memory.Raw;
+import dev.weir.types.DataTypes;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.Storage;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.VectorBatch;
 import dev.weir.vectors.Views;
 import dev.weir.vectors.Workspace;
+import java.util.Base64;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +51,10 @@ final class CsvPieceReader implements PieceReader<CsvPiece>, RowReader.Cells {
   private long stringBytes;
 
   CsvPieceReader(CsvTable table, List<Integer> scanned, boolean triesRegular, Workspace workspace) {
-    this.triesRegular = triesRegular;
+    this.triesRegular =
+        triesRegular
+            && scanned.stream()
+                .noneMatch(column -> table.columns.get(column).type().equals(DataTypes.BinaryType));
     this.workspace = workspace;
     this.scanned = scanned;
     batch = new VectorBatch(table.schemaOf(scanned), workspace);
@@ -173,7 +178,19 @@ final class CsvPieceReader implements PieceReader<CsvPiece>, RowReader.Cells {
       RecordReader records = requireNonNull(rows).records;
       throw records.tooLong(records.fieldCount());
     }
-    cell.writeView(length, view, vector.heap());
+    if (vector.type().equals(DataTypes.BinaryType)) {
+      try {
+        byte[] bytes = Base64.getDecoder().decode(cell.toString());
+        Views.copy(view, bytes, 0, bytes.length, vector.heap());
+      } catch (IllegalArgumentException _) {
+        RecordReader records = requireNonNull(rows).records;
+        throw records.malformed(
+            "column %d has %s, but binary values are written in Base64. For the bytes of text, read a string and cast it."
+                .formatted(records.fieldCount(), cell.shown()));
+      }
+    } else {
+      cell.writeView(length, view, vector.heap());
+    }
     stringBytes += length > Views.INLINE ? length : 0;
   }
 

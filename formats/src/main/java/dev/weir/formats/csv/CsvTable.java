@@ -63,6 +63,21 @@ public final class CsvTable implements FileTable {
             given == null
                 && files.stream().allMatch(CsvFile::isSheet)
                 && survey.hasFullColumn(columns.size()));
+    if (options.skipLastRow.isEmpty() && survey.totalRow().isPresent()) {
+      throw new WeirException(
+          ErrorCode.MALFORMED_FILE,
+          survey.totalRow().get()
+              + ": the last row is a total of those above it. Set the option `skipLastRow` to 'true' to leave it out, or 'false' to read it.");
+    }
+    if (options.skipEmptyRows.isEmpty()
+        && !skipsEmptyRows
+        && survey.hasFullColumn(columns.size())
+        && survey.emptyRows().isPresent()) {
+      throw new WeirException(
+          ErrorCode.MALFORMED_FILE,
+          survey.emptyRows().get()
+              + ": the file ends in rows of only separators. Set the option `skipEmptyRows` to 'true' to leave them out, or 'false' to read them as nulls.");
+    }
     emptyQuotesAreNull = options.nullValue.isEmpty() && survey.quotesEverything();
     rows = survey.estimateRows(textBytes(files));
     lengths = IntStream.range(0, columns.size()).mapToDouble(survey::averageLength).toArray();

@@ -4,10 +4,12 @@ import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.formats.OpenFile;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +28,7 @@ final class LayoutFinder {
   private final CsvOptions options;
   private int skipped;
 
-  private record Row(List<String> fields, boolean afterGap) {
+  private record Row(List<String> fields, BitSet quoted, boolean afterGap) {
     long filled() {
       return fields.stream().filter(field -> !field.isBlank()).count();
     }
@@ -35,8 +37,10 @@ final class LayoutFinder {
       return fields.stream().anyMatch(field -> NUMBER.matcher(field.strip()).matches());
     }
 
+    /** Returns whether a space follows each separator, or else a quote and not all are quotes. */
     boolean isPadded() {
-      return fields.size() > 1 && fields.stream().skip(1).allMatch(field -> field.startsWith(" "));
+      int[] bare = IntStream.range(1, fields.size()).filter(at -> !quoted.get(at)).toArray();
+      return bare.length > 0 && IntStream.of(bare).allMatch(at -> fields.get(at).startsWith(" "));
     }
   }
 
@@ -197,7 +201,15 @@ final class LayoutFinder {
       // column may hold a separator.
       boolean titles =
           onlyTitles && (titled.width() > 2 || (plain.width() == 1 && titled.hasNumbers()));
-      if ((titles || rows.get(top).afterGap)
+      // Names of groups of columns, each above the first of its group.
+      boolean groups =
+          top == first + 1
+              && titled.width() > 2
+              && rows.get(top).filled() == plain.width()
+              && above.filled() * 2 <= plain.width()
+              && !above.fields.getFirst().isBlank()
+              && titled.hasNumbers();
+      if ((titles || groups || rows.get(top).afterGap)
           && isHeader(rows.get(top))
           && titled.body().findAny().isPresent()
           && titled.misfits() <= plain.misfits() / 4) {
@@ -222,10 +234,15 @@ final class LayoutFinder {
       while (rows.size() < SAMPLED_RECORDS
           && records.characters() - characters < SAMPLED_CHARACTERS) {
         List<String> fields = new ArrayList<>();
-        if (!records.next((index, cell) -> add(fields, index, cell, records))) {
+        BitSet quoted = new BitSet();
+        if (!records.next(
+            (index, cell) -> {
+              add(fields, index, cell, records);
+              quoted.set(index, cell.quoted);
+            })) {
           break;
         }
-        rows.add(new Row(fields, afterBlank || records.line() > nextLine));
+        rows.add(new Row(fields, quoted, afterBlank || records.line() > nextLine));
         afterBlank = records.isBlank();
         nextLine = records.line() + Math.max(1, String.join(",", fields).lines().count());
       }

@@ -46,7 +46,7 @@ final class RegularCells {
 
   private Spelling spelling(DataType type) {
     return switch (type.kind()) {
-      case STRING, BINARY -> Spelling.TEXT;
+      case STRING -> Spelling.TEXT;
       case INT, BIGINT -> Spelling.INTEGER;
       case DECIMAL -> Storage.of(type) == Storage.INT64 ? Spelling.DECIMAL : Spelling.OTHER;
       case DOUBLE -> Spelling.DOUBLE;

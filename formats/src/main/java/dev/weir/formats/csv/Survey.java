@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.vectors.Workspace;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +22,9 @@ final class Survey implements RowReader.Cells {
   private final BitSet emptySomewhere = new BitSet();
   private @Nullable RowReader reader;
   private long[] lengths = new long[0];
+  private @Nullable Ending ending;
+  private @Nullable String totalRow;
+  private @Nullable String emptyRows;
   private long rows;
   private long characters;
   private boolean complete = true;
@@ -43,7 +48,17 @@ final class Survey implements RowReader.Cells {
     for (int index = 0; index < files.size() && complete; index++) {
       try (RowReader file = new RowReader(CsvPiece.whole(files.get(index)), this)) {
         reader = file;
+        ending =
+            mayBeASheet(files.get(index), size)
+                ? new Ending(
+                    lengths.length,
+                    parser,
+                    files.get(index).layout().dialect().separator().equals(";") ? ',' : '.')
+                : null;
         read(file, size);
+        if (complete && ending != null) {
+          noteEnding(ending, files.get(index).input().path());
+        }
       } catch (WeirException e) {
         if (e.code() != ErrorCode.MALFORMED_FILE || infers) {
           throw e;
@@ -53,8 +68,37 @@ final class Survey implements RowReader.Cells {
     }
   }
 
+  /** Engines name their files so. */
+  private boolean mayBeASheet(CsvFile file, long sampleSize) {
+    return infers
+        && file.input().size() <= sampleSize
+        && !String.valueOf(file.input().path().getFileName()).startsWith("part-");
+  }
+
+  private void noteEnding(Ending end, Path file) {
+    if (totalRow == null && end.hasTotal()) {
+      totalRow = file + ", line " + end.line();
+    }
+    if (emptyRows == null && end.hasEmptyRows()) {
+      emptyRows = file + ", after line " + end.line();
+    }
+  }
+
+  /** Returns the place of a last row that holds the totals of those above it. */
+  Optional<String> totalRow() {
+    return Optional.ofNullable(totalRow);
+  }
+
+  /** Returns the place of rows of only separators that end a file. */
+  Optional<String> emptyRows() {
+    return Optional.ofNullable(emptyRows);
+  }
+
   private void read(RowReader file, long size) {
     while (complete && file.next()) {
+      if (ending != null) {
+        ending.endRecord(file.records);
+      }
       if (!file.records.isBlank()) {
         rows++;
         emptySomewhere.or(emptyInRow);
@@ -73,6 +117,9 @@ final class Survey implements RowReader.Cells {
       acceptNull(column);
     } else if (infers) {
       guesses.get(column).see(cell, parser, requireNonNull(reader).records);
+      if (ending != null) {
+        ending.see(column, cell);
+      }
     }
   }
 

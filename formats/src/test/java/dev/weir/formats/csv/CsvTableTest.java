@@ -47,6 +47,8 @@ class CsvTableTest extends CsvFixture {
         "Prices, as of today\n\nid;name;price\n1;Zoë;2,5\n2;;-1\n",
         " id ,name , price\n 1 ,Zoë, 2.5\n2,,-1 \n",
         "id, name, price\n1, \"Zoë\", 2.5\n2, , -1\n",
+        "id, name, price\n1,\"Zoë\", 2.5\n2, , -1\n",
+        "Item,,\nid,name,price\n1,Zoë,2.5\n2,,-1\n",
         "id,name,price,\n1,Zoë,2.5,\n2,,-1,\n",
         "id,name,price\n1,Zoë,2.5,\n2,,-1,\n"
       })
@@ -81,6 +83,27 @@ class CsvTableTest extends CsvFixture {
         List.of("sep", "quote", "encoding", "dateFormat", "sampleSize", "skipRows", "mode")) {
       assertFails(ErrorCode.INVALID_ARGUMENT, () -> open("a\n", option, "\"{"), "`" + option + "`");
     }
+  }
+
+  @Test
+  void namesOfGroupsAboveTheHeaderArePassedOver() {
+    assertThat(read("Who,,What,\na,b,c,d\n1,x,2,y\n"))
+        .isEqualTo("a:int,b:string,c:int,d:string [[1, x, 2, y]]");
+  }
+
+  @Test
+  void whatASpreadsheetLeavesBelowItsRowsIsAnErrorThatNamesTheOption() {
+    String total = "id;price\n1;1,5\n2;1.000,25\nTotal;1.001,75\n;\n";
+    assertFails(MALFORMED_FILE, () -> open(total), "t.csv, line 4", "`skipLastRow`");
+    assertThat(read(total, "skipLastRow", "true"))
+        .isEqualTo("id:int,price:double [[1, 1.5], [2, 1000.25]]");
+    assertThat(read(total, "skipLastRow", "false")).contains("[Total, 1001.75]");
+    assertThat(read("firm,sales\nShell,1\nBP,2\nTotal,4\n")).endsWith("[Total, 4]]");
+
+    String empty = "a,b\n1,2\n,\n,\n";
+    assertFails(MALFORMED_FILE, () -> open(empty), "t.csv, after line 2", "`skipEmptyRows`");
+    assertThat(read(empty, "skipEmptyRows", "true")).endsWith("[[1, 2]]");
+    assertThat(scans.rows(open(write("part-00000.csv", empty), null))).hasSize(3);
   }
 
   @Test

@@ -4,7 +4,6 @@ import dev.weir.operators.Step;
 import dev.weir.operators.StreamingOperator;
 import dev.weir.vectors.Batch;
 import java.util.function.LongBinaryOperator;
-import org.openjdk.jcstress.annotations.Outcome;
 
 /** Steps that put rows in other partitions without moving them. */
 public final class Renumbering {

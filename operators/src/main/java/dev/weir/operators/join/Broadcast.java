@@ -7,7 +7,6 @@ import dev.weir.vectors.Batch;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.rows.RowBlock;
 import java.util.Optional;
-import org.openjdk.jcstress.annotations.Outcome;
 
 /** The step that probes a shared table as the other side streams past. */
 public final class Broadcast implements StreamingOperator, BuiltSide, AutoCloseable {

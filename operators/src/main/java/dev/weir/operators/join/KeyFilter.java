@@ -31,7 +31,6 @@ import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.openjdk.jcstress.annotations.Outcome;
 
 /**
  * The values of one of a build side's keys, as a set of bits, to drop rows that cannot match as

@@ -14,7 +14,6 @@ import dev.weir.vectors.Selection;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.rows.RowBatch;
 import org.jspecify.annotations.Nullable;
-import org.openjdk.jcstress.annotations.Outcome;
 
 /**
  * One lane's step of a merge join. It gives a batch's pairs a page of held rows at a time, so that

@@ -10,7 +10,6 @@ import dev.weir.vectors.Selection;
 import dev.weir.vectors.Workspace;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import org.openjdk.jcstress.annotations.Outcome;
 
 /**
  * Gives each batch through some computations in turn. How large the strings that they make will be
