@@ -100,7 +100,7 @@ public class FilesBenchmark {
       return;
     }
     // A scan is over too soon for a JIT to settle in two runs.
-    for (int run = 0; job.startsWith("scan") && run < 8; run++) {
+    for (int run = 0; job.startsWith("scan") && run < 15; run++) {
       work.call();
     }
   }

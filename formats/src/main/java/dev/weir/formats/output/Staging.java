@@ -68,11 +68,17 @@ public final class Staging implements AutoCloseable {
     }
   }
 
-  /** Brings back a missing path, if its writer died halfway through replacing it. */
+  /**
+   * Brings back a missing path or folder above it, if its writer died halfway through replacing it.
+   */
   public static void recover(Path path) {
     try {
-      if (!Files.exists(path) && Trees.exists(folderOf(followed(path)).resolve("old"))) {
-        begin(path, Faults.NONE).close();
+      for (Path missing = path.toAbsolutePath();
+          missing != null && !Files.exists(missing);
+          missing = missing.getParent()) {
+        if (Trees.exists(folderOf(followed(missing)).resolve("old"))) {
+          begin(missing, Faults.NONE).close();
+        }
       }
     } catch (IOException e) {
       throw Destination.failure(path, e);

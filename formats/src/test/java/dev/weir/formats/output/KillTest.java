@@ -112,7 +112,7 @@ class KillTest {
       if (swaps && System.getProperty("os.name").equals("Linux")) {
         assertThat(out).as("before any recovery").exists();
       }
-      Staging.recover(out);
+      Staging.recover(out.resolve("k=2"));
       String found = contents(out);
       seen.add(found);
       Staging.begin(out, Faults.NONE).close();
