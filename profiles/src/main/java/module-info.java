@@ -7,6 +7,9 @@ module dev.weir.profile {
   requires com.fasterxml.jackson.core;
 
   exports dev.weir.profile;
+  exports dev.weir.profile.compare;
+  exports dev.weir.profile.diagnosis;
+  exports dev.weir.profile.html;
   exports dev.weir.profile.json;
   exports dev.weir.profile.text;
 }

@@ -3,10 +3,14 @@ package dev.weir;
 import dev.weir.core.Counter;
 import dev.weir.core.Sizes;
 import dev.weir.profile.Profile;
+import dev.weir.profile.diagnosis.Diagnosis;
+import dev.weir.profile.diagnosis.Finding;
+import dev.weir.profile.html.Report;
 import dev.weir.profile.json.ProfileJson;
 import dev.weir.profile.text.PlanText;
 import dev.weir.runtime.QueryProfile;
 import java.time.Duration;
+import java.util.List;
 
 /** What happened when a query ran. */
 public final class QueryReport {
@@ -30,6 +34,18 @@ public final class QueryReport {
    */
   public Profile profile() {
     return profile.describe();
+  }
+
+  /**
+   * Returns what made the query slow, each with its evidence and a remedy. A healthy one has none.
+   */
+  public List<Finding> findings() {
+    return Diagnosis.of(profile());
+  }
+
+  /** Returns the {@link #profile} and its findings as a page that needs no other file. */
+  public String toHtml() {
+    return Report.of(profile());
   }
 
   /** Returns the {@link #profile} as one line of JSON. */

@@ -17,10 +17,13 @@ import dev.weir.QueryReport;
 import dev.weir.Row;
 import dev.weir.RowIterator;
 import dev.weir.Weir;
+import dev.weir.profile.diagnosis.Diagnosis;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 /** {@code weir demo}. */
 @Command(
@@ -33,6 +36,12 @@ final class DemoCommand implements Runnable {
   private static final int SHOWN_ROWS = 10;
 
   private final Streams streams;
+
+  @Option(
+      names = "--profile",
+      paramLabel = "PAGE",
+      description = "Where to write the report. Default: ${DEFAULT-VALUE}.")
+  Path page = Path.of("weir-demo.html");
 
   DemoCommand(Streams streams) {
     this.streams = streams;
@@ -47,7 +56,12 @@ final class DemoCommand implements Runnable {
 
         """,
         ORDERS, CUSTOMERS, MEMORY_MIB);
-    Interruptible.run(Weir.builder().memory(MEMORY_MIB + "m"), weir -> show(ranking(weir)));
+    Weir.Builder builder =
+        Weir.builder()
+            .memory(MEMORY_MIB + "m")
+            .config("query.name", "Customers ranked by revenue")
+            .config("profile.values", true);
+    Interruptible.run(builder, weir -> show(ranking(weir)));
   }
 
   private static DataFrame ranking(Weir weir) {
@@ -100,6 +114,10 @@ final class DemoCommand implements Runnable {
           mebibytes(report.bytesSpilled()),
           mebibytes(report.bytesWritten()),
           mebibytes(report.peakMemoryBytes()));
+      ProfileFile.save(page, report.toHtml());
+      print(
+          "\n%s\nOpen %s to see the plan, the tasks and the partitions.\n",
+          Diagnosis.text(report.findings()), Display.inert(page.toString()));
     }
   }
 

@@ -44,6 +44,8 @@ public final class Main {
         new CommandLine(new Main())
             .addSubcommand(new SqlCommand(streams))
             .addSubcommand(new CompactCommand(streams))
+            .addSubcommand(new ReportCommand(streams))
+            .addSubcommand(new CompareCommand(streams))
             .addSubcommand(new DemoCommand(streams))
             .setOut(Streams.printer(streams.out()))
             .setErr(streams.errors())

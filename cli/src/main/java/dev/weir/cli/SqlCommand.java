@@ -87,6 +87,12 @@ final class SqlCommand implements Runnable {
   Map<String, String> options = new LinkedHashMap<>();
 
   @Option(
+      names = "--profile",
+      paramLabel = "FILE",
+      description = "Writes the queries' profiles, as a page (.html) or as a log (.json, .jsonl).")
+  @Nullable Path profile;
+
+  @Option(
       names = {"-f", "--file"},
       paramLabel = "SCRIPT",
       description = "Reads the SQL from a file.")
@@ -120,21 +126,35 @@ final class SqlCommand implements Runnable {
     }
     String text =
         sql == null && script == null && output == null && streams.typed() ? null : sqlText();
+    if (profile != null
+        && (!ProfileFile.suits(profile)
+            || profile.toString().equals(output)
+            || paths.containsValue(profile.toString()))) {
+      throw misuse("--profile takes a file of its own, whose name ends in .html, .json or .jsonl.");
+    }
+    ProfileFile profiles = profile == null ? null : new ProfileFile(profile);
     Interruptible.run(
-        builder,
+        profiles == null ? builder : builder.onQuery(profiles),
         weir -> {
-          try (ProgressLine _ = new ProgressLine(weir, streams)) {
-            paths.forEach((name, path) ->
-                TablePath.read(weir, path, streams.in()).createOrReplaceTempView(name));
-          }
-          if (text == null) {
-            converse(weir);
-          } else if (destination == null) {
-            print(weir, text);
-          } else {
-            save(weir, text, destination);
+          try (profiles) {
+            run(weir, paths, text, destination);
           }
         });
+  }
+
+  private void run(
+      Weir weir, Map<String, String> paths, @Nullable String text, @Nullable Output destination) {
+    try (ProgressLine _ = new ProgressLine(weir, streams)) {
+      paths.forEach(
+          (name, path) -> TablePath.read(weir, path, streams.in()).createOrReplaceTempView(name));
+    }
+    if (text == null) {
+      converse(weir);
+    } else if (destination == null) {
+      print(weir, text);
+    } else {
+      save(weir, text, destination);
+    }
   }
 
   private @Nullable Output destination() {

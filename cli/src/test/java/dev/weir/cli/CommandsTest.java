@@ -1,15 +1,10 @@
 package dev.weir.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.DriverManager;
@@ -26,28 +21,15 @@ class CommandsTest {
   private String input = "";
   private boolean watched;
 
-  private record Outcome(int exit, String out, String errors) {}
-
   private Outcome run(String... arguments) {
-    ByteArrayOutputStream out = new ByteArrayOutputStream();
-    StringWriter errors = new StringWriter();
-    int exit =
-        Main.run(
-            new Streams(
-                new ByteArrayInputStream(input.getBytes(UTF_8)),
-                out,
-                new PrintWriter(errors),
-                false,
-                watched),
-            arguments);
-    return new Outcome(exit, out.toString(UTF_8), errors.toString());
+    return Outcome.of(input, watched, arguments);
   }
 
   private String printed(String... arguments) {
     Outcome outcome = run(arguments);
-    assertThat(outcome.errors).isEmpty();
-    assertThat(outcome.exit).isZero();
-    return outcome.out;
+    assertThat(outcome.errors()).isEmpty();
+    assertThat(outcome.exit()).isZero();
+    return outcome.out();
   }
 
   @ParameterizedTest
@@ -124,7 +106,7 @@ class CommandsTest {
         .isEqualTo("n\n7\n");
     for (String nested :
         List.of("*", "count(list)", "list IS NULL", "list + 1", "CAST(list AS STRING)")) {
-      assertThat(run("sql", "--table=t=" + folder, "SELECT " + nested + " FROM t").errors)
+      assertThat(run("sql", "--table=t=" + folder, "SELECT " + nested + " FROM t").errors())
           .contains("[UNSUPPORTED]", "`list`");
     }
   }
@@ -153,20 +135,20 @@ class CommandsTest {
       })
   void aMistakeGetsAMessageAndNoStackTrace(int exit, String words, String arguments) {
     Outcome outcome = run(arguments == null ? new String[0] : arguments.split(",", -1));
-    assertThat(outcome.errors)
+    assertThat(outcome.errors())
         .startsWith("weir: ")
         .contains(words)
         .doesNotContain("\tat ", "Exception", "\u001B");
-    assertThat(outcome.out).isEmpty();
-    assertThat(outcome.exit).isEqualTo(exit);
+    assertThat(outcome.out()).isEmpty();
+    assertThat(outcome.exit()).isEqualTo(exit);
   }
 
   @Test
   void outputIsReplacedWholeOrNotAtAll() throws IOException {
     Path file = Files.writeString(folder.resolve("out.csv"), "a\n1\n");
-    assertThat(run("sql", "--output=" + file, "SELECT 1 / (99999 - id) FROM range(100000)").exit)
+    assertThat(run("sql", "--output=" + file, "SELECT 1 / (99999 - id) FROM range(100000)").exit())
         .isOne();
-    assertThat(run("sql", "--output=" + folder, "--format=csv", "SELECT 1").exit).isOne();
+    assertThat(run("sql", "--output=" + folder, "--format=csv", "SELECT 1").exit()).isOne();
     assertThat(file).hasContent("a\n1\n");
     assertThat(
             printed(
@@ -194,7 +176,7 @@ class CommandsTest {
     input = "{\"n\": 1}\n{\"n\": 2}\n";
     assertThat(printed("sql", "--format=csv", "--table=t=-", "SELECT sum(n) s FROM t"))
         .isEqualTo("s\n3\n");
-    assertThat(run("sql", "--table=t=-").exit).isEqualTo(2);
+    assertThat(run("sql", "--table=t=-").exit()).isEqualTo(2);
   }
 
   @Test
@@ -210,22 +192,28 @@ class CommandsTest {
     String[] slow = {
       "sql", "--set=query.timeout=1s", "SELECT max(xxhash64(id)) FROM range(100000000000)"
     };
-    assertThat(run(slow).errors).startsWith("weir: [TIMEOUT]");
+    assertThat(run(slow).errors()).startsWith("weir: [TIMEOUT]");
     watched = true;
-    assertThat(run(slow).errors)
+    assertThat(run(slow).errors())
         .containsPattern("(?s)\rStage 1: [\\d,]+ rows.*\r +\rweir: \\[TIMEOUT]");
   }
 
   @Test
   void onlyATerminalIsToldTheTime() {
     watched = true;
-    assertThat(run("sql", "SELECT 1").errors).contains(" ms, shuffled ");
+    assertThat(run("sql", "SELECT 1").errors()).contains(" ms, shuffled ");
   }
 
   @Test
   void theDemoSpills() throws Exception {
     // Unchecked, in a JVM of its own, as users run it.
-    assertThat(Jvm.output(Jvm.of(Main.class.getName(), "demo")))
+    assertThat(
+            Jvm.output(
+                Jvm.of(
+                    Main.class.getName(),
+                    "demo",
+                    "--profile",
+                    folder.resolve("demo.html").toString())))
         .containsPattern("\\|0 +\\|\\w+ *\\|1000\\d{3}\\|")
         .contains("ShuffledHashJoin", "BroadcastHashJoin", "Sort")
         .containsPattern("spilled +[1-9]")

@@ -21,6 +21,7 @@ import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.Statement;
 import dev.weir.profile.Plan;
 import dev.weir.profile.Profile;
+import dev.weir.profile.diagnosis.Diagnosis;
 import dev.weir.profile.text.PlanText;
 import dev.weir.runtime.CachedTable;
 import dev.weir.runtime.Engine;
@@ -129,7 +130,9 @@ public final class Session {
       return "== Physical Plan ==\n"
           + PlanText.measured(profile)
           + "\n== Stages ==\n"
-          + PlanText.stages(profile);
+          + PlanText.stages(profile)
+          + "\n== Findings ==\n"
+          + Diagnosis.text(Diagnosis.of(profile));
     }
     Settings current = settings();
     Plan plan = PlanDescription.of(planner.plan(relation, current, false));

@@ -13,6 +13,8 @@ import dev.weir.profile.Partitions;
 import dev.weir.profile.Profile;
 import dev.weir.profile.Task;
 import dev.weir.profile.Traffic;
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -159,10 +161,16 @@ final class ProfileDescription {
             merged.merge(new Counters.HotKey(key.input(), key.values(), 0), key.rows(), Long::sum));
     return merged.entrySet().stream()
         .map(key ->
-            new HotKey(key.getKey().input(), names.key(key.getKey().values()), key.getValue()))
+            new HotKey(
+                key.getKey().input(), names.key(key.getKey().values()), roughly(key.getValue())))
         .sorted(Comparator.comparingLong(HotKey::rows).reversed())
         .limit(MOST_HOT_KEYS)
         .toList();
+  }
+
+  /** A sample is good for two digits. */
+  private static long roughly(long rows) {
+    return new BigDecimal(rows, new MathContext(2)).longValue();
   }
 
   private dev.weir.profile.Stage stage(int number) {

@@ -43,6 +43,10 @@ public record AggregateCall(Function function, List<Integer> arguments, DataType
     COVAR_SAMP,
     /** As the covariances, and null if either column never varies. */
     CORR,
+    /** Of y and x, as the covariances: a sum of products of distances from the means. */
+    REGR_SXX,
+    REGR_SYY,
+    REGR_SXY,
     /** Of any integer type, giving that type. */
     BIT_AND,
     BIT_OR,

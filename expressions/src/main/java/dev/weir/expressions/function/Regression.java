@@ -11,7 +11,7 @@ import dev.weir.types.DataTypes;
 import java.util.List;
 
 /**
- * The least-squares line through the pairs that have no null, from their means and variances.
+ * The least-squares line through the pairs that have no null, from their means and sums of squares.
  *
  * @param pair y and then x, as doubles
  */
@@ -21,23 +21,23 @@ record Regression(List<Expression> pair, Aggregator rows) {
   private static final Literal ZERO = Literal.of(0.0);
 
   Expression sxx() {
-    return call("*", of(Function.VAR_POP, X), count());
+    return ofBoth(Function.REGR_SXX);
   }
 
   Expression syy() {
-    return call("*", of(Function.VAR_POP, Y), count());
+    return ofBoth(Function.REGR_SYY);
   }
 
   Expression sxy() {
-    return call("*", ofBoth(Function.COVAR_POP), count());
+    return ofBoth(Function.REGR_SXY);
   }
 
   Expression slope() {
-    return call("/", ofBoth(Function.COVAR_POP), call("nullif", of(Function.VAR_POP, X), ZERO));
+    return call("/", sxy(), call("nullif", sxx(), ZERO));
   }
 
   Expression intercept() {
-    return call("-", of(Function.AVG, Y), call("*", slope(), of(Function.AVG, X)));
+    return call("-", mean(Y), call("*", slope(), mean(X)));
   }
 
   /** A level line fits its points exactly, and points above one another have no line. */
@@ -45,23 +45,20 @@ record Regression(List<Expression> pair, Aggregator rows) {
     Expression correlation = ofBoth(Function.CORR);
     return call(
         "case",
-        call("=", of(Function.VAR_POP, X), ZERO),
+        call("=", sxx(), ZERO),
         Literal.NULL,
-        call("=", of(Function.VAR_POP, Y), ZERO),
+        call("=", syy(), ZERO),
         Literal.of(1.0),
         call("*", correlation, correlation));
-  }
-
-  private Expression count() {
-    return rows.aggregate(new Aggregation(Function.COUNT, pair, false, DataTypes.LongType));
   }
 
   private Expression ofBoth(Function function) {
     return rows.aggregate(new Aggregation(function, pair, false, DataTypes.DoubleType));
   }
 
-  private Expression of(Function function, int column) {
+  private Expression mean(int column) {
     Expression paired = Aggregates.when(call("isnotnull", pair.get(1 - column)), pair.get(column));
-    return rows.aggregate(new Aggregation(function, List.of(paired), false, DataTypes.DoubleType));
+    return rows.aggregate(
+        new Aggregation(Function.AVG, List.of(paired), false, DataTypes.DoubleType));
   }
 }

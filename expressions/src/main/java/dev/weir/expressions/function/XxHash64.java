@@ -24,6 +24,10 @@ final class XxHash64 {
       updateLongs(column.values(), column.size(), hashes);
       return;
     }
+    if (storage == Storage.VIEW && column.nulls() == 0) {
+      updateViews(column.values(), column.size(), hashes);
+      return;
+    }
     for (int row = 0; row < column.size(); row++) {
       if (!column.isNull(row)) {
         long value = column.values() + (long) row * storage.width();
@@ -34,6 +38,15 @@ final class XxHash64 {
                 ? hash(Views.data(value), Views.length(value), seed)
                 : hash(scratch, encode(storage, value, scratch), seed));
       }
+    }
+  }
+
+  private static void updateViews(long views, int count, long hashes) {
+    for (int row = 0; row < count; row++) {
+      long view = views + (long) row * Views.BYTES;
+      Raw.putLong(
+          hashes + 8L * row,
+          hash(Views.data(view), Views.length(view), Raw.getLong(hashes + 8L * row)));
     }
   }
 

@@ -2,18 +2,22 @@ package dev.weir.expressions.kernel;
 
 import dev.weir.expressions.Call;
 import dev.weir.expressions.ColumnRef;
+import dev.weir.expressions.Expression;
 import dev.weir.expressions.Literal;
 import dev.weir.memory.Raw;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.KernelTemplate;
 import dev.weir.vectors.Vector;
 import java.lang.invoke.MethodHandles;
+import java.util.List;
 
 /**
- * A CASE of one condition whose branches are plain columns or constants. They cost nothing to
- * compute for every row, so each row just takes one of the two, with no branch and no selection.
+ * A CASE of a few cheap conditions whose branches are plain columns or constants. They cost little
+ * to compute for every row, so each row just takes the first branch or the rest, with no selection.
  */
 public final class BlendEvaluator implements Evaluator {
+  private static final int MOST_CONDITIONS = 3;
+
   record Shape(int width) {}
 
   /** The loop for one width. A constant has a stride of 0. */
@@ -37,9 +41,12 @@ public final class BlendEvaluator implements Evaluator {
   private BlendEvaluator(Call call, Lane lane) {
     condition = lane.compile(call.argument(0));
     yes = lane.compile(call.argument(1));
+    List<Expression> rest = call.arguments().subList(2, call.arguments().size());
     no =
         lane.compile(
-            call.arguments().size() == 3 ? call.argument(2) : new Literal(null, call.type()));
+            rest.size() > 1
+                ? call.withArguments(rest)
+                : rest.isEmpty() ? new Literal(null, call.type()) : rest.getFirst());
     result = new Vector(call.type(), lane.workspace());
     values = TEMPLATE.get(new Shape(result.width()));
     constantFlags = lane.workspace().buffer().ensure(2);
@@ -48,11 +55,15 @@ public final class BlendEvaluator implements Evaluator {
 
   /** Returns the best evaluator for a CASE. */
   public static Evaluator orBranches(Call call, Lane lane) {
-    boolean plain =
-        call.arguments().size() <= 3
-            && call.arguments().stream()
-                .skip(1)
-                .allMatch(branch -> branch instanceof ColumnRef || branch instanceof Literal);
+    List<Expression> parts = call.arguments();
+    boolean plain = parts.size() <= 2 * MOST_CONDITIONS + 1;
+    for (int at = 1; plain && at < parts.size(); at++) {
+      Expression part = parts.get(at);
+      plain =
+          (at % 2 == 0 && at + 1 < parts.size())
+              ? ConnectiveEvaluator.isCheap(part)
+              : part instanceof ColumnRef || part instanceof Literal;
+    }
     return plain ? new BlendEvaluator(call, lane) : new BranchEvaluator(call, lane);
   }
 

@@ -16,7 +16,7 @@ import java.util.Set;
 /** AND or OR in three-valued logic. Each operand sees only the rows that are still undecided. */
 public final class ConnectiveEvaluator implements Evaluator {
   private static final int MOST_DENSE = 4;
-  private static final Set<String> COMPARISONS = Set.of("=", "!=", "<", "<=", ">", ">=");
+  private static final Set<String> COMPARISONS = Set.of("=", "<=>", "!=", "<", "<=", ">", ">=");
 
   private final Operands operands;
 
@@ -41,7 +41,8 @@ public final class ConnectiveEvaluator implements Evaluator {
     result = new Vector(call.type(), lane.workspace());
   }
 
-  private static boolean isCheap(Expression operand) {
+  /** Returns whether a condition only compares numbers that are at hand. */
+  static boolean isCheap(Expression operand) {
     return operand instanceof Call call
         && COMPARISONS.contains(call.function())
         && Storage.of(call.argument(0).type()).width() <= Long.BYTES

@@ -82,7 +82,16 @@ public final class GroupLayout {
         int value = state(call.function(), arguments, schema);
         yield layout -> Finisher.kept(layout.offset(value), layout.offset(value + 1));
       }
-      case VAR_POP, VAR_SAMP, STDDEV_POP, STDDEV_SAMP, COVAR_POP, COVAR_SAMP, CORR -> {
+      case VAR_POP,
+          VAR_SAMP,
+          STDDEV_POP,
+          STDDEV_SAMP,
+          COVAR_POP,
+          COVAR_SAMP,
+          CORR,
+          REGR_SXX,
+          REGR_SYY,
+          REGR_SXY -> {
         int moments = state(arguments.size() == 1 ? VAR_POP : CORR, arguments, schema);
         yield layout -> MomentsAccumulator.finisher(call.function(), layout.offset(moments));
       }

@@ -87,7 +87,7 @@ record MomentsAccumulator(int x, int y, int offset) implements Accumulator {
   static Finisher finisher(AggregateCall.Function function, int offset) {
     int lost =
         switch (function) {
-          case VAR_POP, STDDEV_POP, COVAR_POP -> 0;
+          case VAR_POP, STDDEV_POP, COVAR_POP, REGR_SXX, REGR_SYY, REGR_SXY -> 0;
           default -> 1;
         };
     return (rows, width, count, into) -> {
@@ -109,6 +109,10 @@ record MomentsAccumulator(int x, int y, int offset) implements Accumulator {
             switch (function) {
               case VAR_POP, VAR_SAMP -> xx / divisor;
               case STDDEV_POP, STDDEV_SAMP -> Math.sqrt(xx / divisor);
+              // A regression names its columns the other way round.
+              case REGR_SXX -> Raw.getDouble(state + YY);
+              case REGR_SYY -> xx;
+              case REGR_SXY -> Raw.getDouble(state + XY);
               default -> Raw.getDouble(state + XY) / divisor;
             });
       }

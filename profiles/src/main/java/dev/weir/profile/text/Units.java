@@ -31,13 +31,13 @@ public final class Units {
   }
 
   /** Returns how many times one number is another, such as {@code 3.5x}. */
-  public static String times(double number, double base) {
-    double ratio = number / Math.max(base, 1);
+  public static String times(long number, long base) {
+    double ratio = (double) number / (double) Math.max(base, 1);
     return String.format(Locale.ROOT, ratio < 9.95 ? "%.1fx" : "%,.0fx", ratio);
   }
 
-  public static String percent(double part, double whole) {
-    return Math.round(100 * part / Math.max(whole, 1)) + "%";
+  public static String percent(long part, long whole) {
+    return Math.round(100 * (double) part / (double) Math.max(whole, 1)) + "%";
   }
 
   /** Cuts text to some characters, with an ellipsis as the last. */

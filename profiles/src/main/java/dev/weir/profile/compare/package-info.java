@@ -1,0 +1,2 @@
+/** Compares two runs of the same queries. */
+package dev.weir.profile.compare;

@@ -1,0 +1,96 @@
+package dev.weir.profile.diagnosis;
+
+import dev.weir.profile.HotKey;
+import dev.weir.profile.Operator;
+import dev.weir.profile.Plan;
+import dev.weir.profile.Profile;
+import dev.weir.profile.text.Measures;
+import dev.weir.profile.text.Units;
+import java.util.Comparator;
+import java.util.Optional;
+
+/** Joins that make more rows than they take, and broadcasts that did not happen. */
+record JoinRules(Profile profile, Plan plan) {
+  private static final long LEAST_EXTRA_ROWS = 1000;
+
+  /** A join with no keys is meant to multiply, so only a large product is worth a word. */
+  private static final long LEAST_PRODUCT = 1_000_000;
+
+  Optional<Finding> multiplication(Operator join) {
+    if (!join.isJoin() || join.inputs().size() != 2) {
+      return Optional.empty();
+    }
+    long left = plan.inputs(join).getFirst().measured().rows();
+    long right = plan.inputs(join).getLast().measured().rows();
+    // With unique keys on either side, a join cannot give more than this.
+    long most = join.planned().joinType().endsWith("OUTER") ? left + right : Math.max(left, right);
+    long rows = join.measured().rows();
+    String counts =
+        "It made %s from %s on the left and %s on the right, %s the larger side."
+            .formatted(
+                Units.count(rows, "row"),
+                Units.count(left),
+                Units.count(right),
+                Units.times(rows, Math.max(left, right)));
+    if (join.inputs().getFirst().keys().isEmpty()) {
+      return rows < LEAST_PRODUCT || rows / 10 < most
+          ? Optional.empty()
+          : Optional.of(
+              new Finding(
+                  Finding.Kind.ROW_MULTIPLICATION,
+                  join.id(),
+                  join.label() + " pairs every row with every other",
+                  counts + " It has no condition of equality.",
+                  "Add an equality between the two sides, or filter or aggregate a side before the join."));
+    }
+    if (rows - most < Math.max(LEAST_EXTRA_ROWS, most / 10)) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new Finding(
+            Finding.Kind.ROW_MULTIPLICATION,
+            join.id(),
+            join.label() + " multiplies rows through duplicate keys",
+            counts
+                + " That is only possible if keys repeat on both sides: in %s on the left, and in %s on the right.%s"
+                    .formatted(Diagnosis.keys(join, 0), Diagnosis.keys(join, 1), repeated(join)),
+            "If one side should have a row for each key, remove its duplicates with dropDuplicates or GROUP BY, or join on the rest of its key."
+                + " To test only for a match, use a semi join or EXISTS."));
+  }
+
+  private static String repeated(Operator join) {
+    return join.measured().hotKeys().stream()
+        .max(Comparator.comparingLong(HotKey::rows))
+        .map(key ->
+            " %s has about %s on the %sside."
+                .formatted(
+                    key.value().isEmpty() ? "One key" : "The key " + key.value(),
+                    Units.count(key.rows(), "row"),
+                    Measures.side(join, key.input())))
+        .orElse("");
+  }
+
+  Optional<Finding> fallback(Operator join) {
+    if (!join.planned().broadcast() || join.name().startsWith("Broadcast")) {
+      return Optional.empty();
+    }
+    String change = join.measured().change();
+    String remedy =
+        change.contains("broadcast.limit")
+            ? "raise broadcast.limit if memory allows"
+            : change.contains("broadcast.threshold")
+                ? "raise broadcast.threshold or add the hint BROADCAST"
+                : "raise memory, or run fewer queries at once";
+    return Optional.of(
+        new Finding(
+            Finding.Kind.BROADCAST_FALLBACK,
+            join.id(),
+            join.label() + " was to broadcast, and shuffled instead",
+            "It was planned %s, but %s. It shuffled %s."
+                .formatted(
+                    join.planned().reason(),
+                    change,
+                    Units.bytes(join.measured().traffic().shuffled())),
+            "Make that side smaller with a filter or fewer columns, or " + remedy + "."));
+  }
+}
