@@ -131,7 +131,7 @@ class EvaluationTest extends EvaluationFixture {
                 call("spark_partition_id")),
             context);
     for (Batch input : List.of(numbers(1), numbers(1, 2, 3), numbers(1, 2))) {
-      context.partition(input.size());
+      context.visiblePartition(input.size());
       Batch output = projection.apply(input);
       assertThat(output.column(0)).isSameAs(input.column(0));
       assertThat(values(output.column(1))).isEqualTo(List.of(11, 12, 13).subList(0, input.size()));
