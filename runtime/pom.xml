@@ -29,6 +29,10 @@
       <artifactId>agrona</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.weir</groupId>
       <artifactId>weir-testing</artifactId>
       <scope>test</scope>

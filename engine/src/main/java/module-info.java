@@ -8,7 +8,6 @@ module dev.weir {
   requires dev.weir.formats;
   requires dev.weir.runtime;
   requires dev.weir.shuffle;
-  requires chronicle.bytes;
   requires org.agrona;
   requires transitive java.sql;
 

@@ -8,7 +8,9 @@ module dev.weir.runtime {
   requires transitive dev.weir.operators;
   requires com.carrotsearch.hppc;
   requires jdk.management;
+  requires jdk.jfr;
   requires org.agrona;
+  requires org.slf4j;
 
   exports dev.weir.runtime;
 }

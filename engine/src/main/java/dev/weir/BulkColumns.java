@@ -3,6 +3,7 @@ package dev.weir;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.session.JavaTables;
+import dev.weir.shuffle.files.UnreadBytes;
 import dev.weir.types.DataType;
 import dev.weir.types.StructField;
 import dev.weir.types.StructType;
@@ -14,7 +15,6 @@ import java.lang.foreign.ValueLayout;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.List;
-import net.openhft.chronicle.bytes.Bytes;
 import org.agrona.DirectBuffer;
 
 /** A caller's columns, to copy into a batch whole. */
@@ -66,13 +66,10 @@ final class BulkColumns {
               buffer.capacity(),
               field,
               (offset, into, at, length) -> buffer.getBytes((int) offset, into, at, length));
-      case Bytes<?> bytes ->
-          raw(
-              bytes.readRemaining(),
-              field,
-              (offset, into, at, length) ->
-                  bytes.read(bytes.readPosition() + offset, into, at, length));
-      default -> throw mismatch(field, "a " + source.getClass().getTypeName());
+      default ->
+          UnreadBytes.of(source)
+              .map(bytes -> raw(bytes.size(), field, bytes::copy))
+              .orElseThrow(() -> mismatch(field, "a " + source.getClass().getTypeName()));
     };
   }
 

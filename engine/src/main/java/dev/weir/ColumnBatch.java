@@ -15,6 +15,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BiFunction;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -153,24 +154,34 @@ public final class ColumnBatch extends RowWriter {
 
   /** Returns the rows for a place that takes some columns, or refuses them. */
   HeapBatch rowsFor(StructType wanted) {
-    if (schema.size() != wanted.size()) {
+    requireTypes(schema, wanted, column -> columns[column].hasNulls(rows.size()));
+    return rows;
+  }
+
+  /**
+   * Refuses columns that, by position, are not of the wanted types or have nulls that those forbid.
+   */
+  static void requireTypes(StructType given, StructType wanted, IntPredicate hasNulls) {
+    if (given.size() != wanted.size()) {
       throw new WeirException(
           ErrorCode.TYPE_MISMATCH,
-          "A batch has %d columns where %d are needed.".formatted(schema.size(), wanted.size()));
+          "There are %d columns where %d are needed.".formatted(given.size(), wanted.size()));
     }
-    for (int at = 0; at < columns.length; at++) {
+    for (int at = 0; at < wanted.size(); at++) {
       StructField field = wanted.field(at);
-      if (!columns[at].type().equals(field.dataType())) {
-        throw mismatch(
-            at,
-            "of type " + columns[at].type(),
-            "`" + field.name() + "` of type " + field.dataType());
-      }
-      if (!field.nullable() && columns[at].hasNulls(rows.size())) {
-        throw mismatch(at, "null in some rows", "`" + field.name() + "`, which is not nullable");
+      boolean fits = given.field(at).dataType().equals(field.dataType());
+      if (!fits || (!field.nullable() && hasNulls.test(at))) {
+        throw new WeirException(
+            ErrorCode.TYPE_MISMATCH,
+            "Column `%s` %s, and cannot stand for `%s` of type %s%s."
+                .formatted(
+                    given.field(at).name(),
+                    fits ? "has nulls" : "is of type " + given.field(at).dataType(),
+                    field.name(),
+                    field.dataType(),
+                    fits ? " NOT NULL" : ""));
       }
     }
-    return rows;
   }
 
   @Override

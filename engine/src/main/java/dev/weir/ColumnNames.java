@@ -58,6 +58,11 @@ final class ColumnNames {
     return set;
   }
 
+  /** Returns the columns of just these names. */
+  static Column[] exactly(String... names) {
+    return Stream.of(names).map(name -> new Column(exact(name))).toArray(Column[]::new);
+  }
+
   static Column[] columns(String first, String... more) {
     return Stream.concat(Stream.of(first), Stream.of(more))
         .map(functions::col)

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.NoSuchElementException;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -140,6 +141,40 @@ abstract sealed class FrameActions permits FramePartitioning {
   /** Runs the query, and returns its rows to read one by one, with little of the heap in use. */
   public RowIterator toLocalIterator() {
     return new RowIterator(session.run(relation()), schema());
+  }
+
+  /**
+   * Brings every row onto the heap as a record, whose components are matched to columns by name.
+   */
+  public <T extends Record> List<T> collectAs(Class<T> type) {
+    var _ = ColumnBatch.of(schema()).toList(type);
+    return collectBatch().toList(type);
+  }
+
+  /** Brings every row onto the heap, as one batch. */
+  public ColumnBatch collectBatch() {
+    ColumnBatch batch = ColumnBatch.of(schema());
+    session.run(relation()).drainInto(batch.rows);
+    return batch;
+  }
+
+  /** Starts {@link #collectBatch} on another thread. Cancelling the future stops the query. */
+  public CompletableFuture<ColumnBatch> collectAsync() {
+    return session.background().start(this::collectBatch);
+  }
+
+  /** Starts the query, and gives its rows as they come. */
+  public BatchCursor cursor() {
+    return new BatchCursor(
+        session, schema(), sinks -> session.runInto(relation(), _ -> sinks.get(), 0));
+  }
+
+  /**
+   * Plans the query once, to be run many times with {@link functions#param parameters} and inputs.
+   */
+  public PreparedQuery prepare() {
+    CacheEntry entry = cacheEntry();
+    return new PreparedQuery(session, session.prepared().of(entry::relation));
   }
 
   /** Runs the query, and returns the number of rows in each partition. */

@@ -97,10 +97,7 @@ abstract sealed class FramePartitioning extends FrameActions permits DataFrame {
    */
   public DataFrame mapPartitions(MapPartitionsFunction function, StructType schema) {
     StructType result =
-        new StructType(
-            schema.fields().stream()
-                .map(field -> new StructField(field.name(), field.dataType(), true))
-                .toList());
+        new StructType(schema.fields().stream().map(StructField::asNullable).toList());
     return then(
         new QueryTree.MapPartitions(tree(), new BatchMapping(function, schema(), result), result));
   }

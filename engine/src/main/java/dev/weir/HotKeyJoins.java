@@ -29,7 +29,7 @@ final class HotKeyJoins {
     this.right = right;
     this.keys = keys.clone();
     this.type = type;
-    hot = hotKeys.select(named(keys)).distinct();
+    hot = hotKeys.select(ColumnNames.exactly(keys)).distinct();
   }
 
   static int checkSalts(int salts) {
@@ -39,10 +39,6 @@ final class HotKeyJoins {
           "The number of salts is from 1 to %,d, not %d.".formatted(MOST_SALTS, salts));
     }
     return salts;
-  }
-
-  private static Column[] named(String... names) {
-    return Stream.of(names).map(name -> new Column(ColumnNames.exact(name))).toArray(Column[]::new);
   }
 
   DataFrame split() {
@@ -70,7 +66,7 @@ final class HotKeyJoins {
   /** The salt comes from a row's values, so a row has the same one in every run. */
   private DataFrame salted(int salts, String plainType) {
     String salt = unusedName();
-    Column own = named(salt)[0];
+    Column own = ColumnNames.exactly(salt)[0];
     Column hash = functions.xxhash64(left.pinnedColumns().toArray(Column[]::new));
     DataFrame spread =
         left.join(

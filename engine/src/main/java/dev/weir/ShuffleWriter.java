@@ -33,11 +33,7 @@ public final class ShuffleWriter extends BufferedRows implements AutoCloseable {
     this.partitions = partitions;
     dealt =
         new DataFrame(session, session.analyze(new QueryTree.Stored(table)))
-            .repartition(
-                partitions,
-                keys.stream()
-                    .map(key -> new Column(ColumnNames.exact(key)))
-                    .toArray(Column[]::new));
+            .repartition(partitions, ColumnNames.exactly(keys.toArray(String[]::new)));
     this.keys = keys.stream().map(schema::fieldIndex).toList();
     if (session.settings().get(Settings.READ_ONLY)) {
       throw new WeirException(ErrorCode.ACCESS_DENIED, "A read-only session cannot write files.");

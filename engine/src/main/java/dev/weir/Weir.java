@@ -5,6 +5,7 @@ import dev.weir.core.Settings;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.Literal;
+import dev.weir.expressions.table.InputTable;
 import dev.weir.expressions.table.LiteralTable;
 import dev.weir.jdbc.SessionSource;
 import dev.weir.planner.sql.Parameters;
@@ -15,6 +16,7 @@ import dev.weir.planner.syntax.Statement;
 import dev.weir.planner.syntax.Term;
 import dev.weir.profile.Profile;
 import dev.weir.runtime.Engine;
+import dev.weir.runtime.QueryCounts;
 import dev.weir.session.FilePaths;
 import dev.weir.session.FileWrites;
 import dev.weir.session.JavaTables;
@@ -281,6 +283,64 @@ public final class Weir implements AutoCloseable {
   /** Makes an empty table with a schema such as {@code id BIGINT NOT NULL, name STRING}. */
   public MemoryTable createTable(String name, String schema) {
     return createTable(name, Sql.schema(schema));
+  }
+
+  /**
+   * Builds a hash table of some rows by their unique keys, which joins on those keys then share.
+   *
+   * @throws WeirException {@code BROADCAST_LIMIT} or {@code DUPLICATE_KEY}
+   */
+  public BroadcastTable createBroadcastTable(
+      String name, DataFrame rows, String key, String... more) {
+    return new BroadcastTable(
+        session, name, rows, Stream.concat(Stream.of(key), Stream.of(more)).toArray(String[]::new));
+  }
+
+  /**
+   * Plans a query once, to be run many times. Its parameters are {@code ?} or {@code :name}. The
+   * syntax is checked now, and the names and types at its first run.
+   */
+  public PreparedQuery prepare(String sql) {
+    Sql.check(sql);
+    return new PreparedQuery(session, session.prepared().of(sql));
+  }
+
+  /** Makes a place for rows that each {@link QueryCall} gives, which is a temporary view too. */
+  public DataFrame input(String name, StructType schema) {
+    DataFrame place = frame(new QueryTree.Stored(new InputTable(name, schema)));
+    place.createOrReplaceTempView(name);
+    return place;
+  }
+
+  /** Makes an input with a schema such as {@code id BIGINT NOT NULL, name STRING}. */
+  public DataFrame input(String name, String schema) {
+    return input(name, Sql.schema(schema));
+  }
+
+  /** Returns where Java functions are registered. */
+  public UserFunctions udf() {
+    return new UserFunctions(session);
+  }
+
+  /** Returns the engine's memory, queue and query times. It is cheap enough to poll. */
+  public Metrics metrics() {
+    session.requireOpen();
+    Engine engine = session.engine();
+    QueryCounts counts = engine.counts();
+    return new Metrics(
+        engine.settings().get(Settings.MEMORY),
+        engine.usedBytes(),
+        engine.sharedTableBytes(),
+        engine.bytesOnDisk(),
+        counts.spilledBytes.sum(),
+        engine.runningQueries(),
+        engine.queuedQueries(),
+        counts.succeeded(),
+        counts.failed.sum(),
+        counts.totalTime(),
+        counts.percentile(0.5),
+        counts.percentile(0.99),
+        counts.reclaimedCursors.sum());
   }
 
   /** Starts a file of partitions by the hash of some columns or, with none, evenly filled. */

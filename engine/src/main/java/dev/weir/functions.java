@@ -1,9 +1,11 @@
 package dev.weir;
 
 import dev.weir.expressions.Literal;
+import dev.weir.expressions.Parameter;
 import dev.weir.planner.sql.Sql;
 import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.Term;
+import dev.weir.types.DataType;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +31,11 @@ public final class functions extends DateFunctions {
     return value instanceof Column column
         ? column
         : new Column(new Term.Constant(Literal.of(value), Position.NONE));
+  }
+
+  /** Makes a place for a value that each {@link QueryCall} of a prepared query gives. */
+  public static Column param(String name, DataType type) {
+    return new Column(new Term.Slot(new Parameter(name, type, true), Position.NONE));
   }
 
   /** Parses a SQL expression. Never build one from text that is not trusted; use {@link #lit}. */

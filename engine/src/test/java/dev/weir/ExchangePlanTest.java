@@ -114,7 +114,7 @@ class ExchangePlanTest extends EngineFixture {
   @Test
   void tinyPartitionsRunAsAFewTasks() {
     DataFrame dealt = weir.range(60_000).repartition(2000, "id");
-    assertThat(ran(dealt)).contains("2,000 partitions, 4 tasks");
+    assertThat(ran(dealt)).containsPattern("2,000 partitions of [^,]*, 4 tasks");
     weir.conf().set("adaptive", false);
     assertThat(ran(dealt)).contains("2,000 tasks");
   }

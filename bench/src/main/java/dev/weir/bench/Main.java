@@ -1,6 +1,7 @@
 package dev.weir.bench;
 
 import java.io.IOException;
+import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -18,7 +19,7 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments)
-      throws RunnerException, IOException, InterruptedException {
+      throws RunnerException, IOException, InterruptedException, SQLException {
     List<String> rest = Arrays.stream(arguments).skip(1).toList();
     switch (arguments.length == 0 ? "operators" : arguments[0]) {
       case "operators" -> jmh(OperatorBenchmark.class, rest);
@@ -34,12 +35,15 @@ public final class Main {
       case "shuffle" -> jmh(ShuffleBenchmark.class, rest);
       case "spill" -> jmh(SpillBenchmark.class, rest);
       case "skew" -> jmh(SkewBenchmark.class, rest);
+      case "tasks" -> TaskSizes.run();
       case "exchange" -> jmh(ExchangeBenchmark.class, rest);
+      case "service" -> jmh(ServiceBenchmark.class, rest);
+      case "callers" -> Callers.run();
       case "limits" -> Limits.runAll(rest);
       case "cancel" -> CancelLatency.run();
       default -> {
         System.err.println(
-            "Suites: operators, tpch, planning, analytics, functions, files, collections, shuffle, spill, skew, exchange, limits, cancel.");
+            "Suites: operators, tpch, planning, analytics, functions, files, collections, shuffle, spill, skew, tasks, exchange, service, callers, limits, cancel.");
         System.exit(2);
       }
     }
@@ -66,6 +70,13 @@ public final class Main {
           .mode(Mode.SampleTime)
           .warmupTime(TimeValue.milliseconds(400))
           .measurementTime(TimeValue.milliseconds(60));
+    }
+    if (benchmark == ServiceBenchmark.class) {
+      options
+          .mode(Mode.AverageTime)
+          .timeUnit(TimeUnit.MICROSECONDS)
+          .warmupTime(TimeValue.seconds(2))
+          .measurementTime(TimeValue.seconds(1));
     }
     for (String parameter : parameters) {
       String[] parts = parameter.split("=", 2);

@@ -45,7 +45,10 @@ final class Ratios {
       others.add(params.getParam(SUBJECT));
     }
     others.remove(WEIR);
-    out.printf("%n%-18s %9s", "median ms", WEIR);
+    out.printf(
+        "%n%-18s %9s",
+        "median " + results.iterator().next().getPrimaryResult().getScoreUnit().replace("/op", ""),
+        WEIR);
     others.forEach(other -> out.printf(" %22s %7s", other, "ratio"));
     cases.forEach((name, times) -> {
       out.printf("%n%-18s %9.1f", name, time(times, WEIR));

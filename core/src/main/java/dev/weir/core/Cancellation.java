@@ -33,6 +33,7 @@ public final class Cancellation {
   /** Starts the query's clock, and makes an interrupt of the calling thread stop the query. */
   public void start(Duration timeout) {
     caller = Thread.currentThread();
+    deadline = null;
     deadline = earlier(timeout, Settings.QUERY_TIMEOUT, timeout);
   }
 

@@ -3,6 +3,7 @@ package dev.weir.core;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,16 +18,29 @@ public final class UserCode {
    * Returns what some code gives.
    *
    * @param name what an error calls the code
-   * @throws WeirException {@code FUNCTION_FAILED}, or one that the code met in Weir
    */
   public static <T extends @Nullable Object> T call(String name, Callable<T> code) {
     try {
       return ScopedValue.where(RUNNING, name).call(code::call);
-    } catch (WeirException | OutOfMemoryError e) {
-      throw e;
     } catch (Throwable e) {
-      throw new WeirException(ErrorCode.FUNCTION_FAILED, name + " threw " + e, e);
+      throw failure(name, e);
     }
+  }
+
+  /**
+   * Does work that calls a caller's code, and that passes whatever that throws to {@link #failure}.
+   */
+  public static <T> T within(String name, Supplier<T> work) {
+    return ScopedValue.where(RUNNING, name).call(work::get);
+  }
+
+  /**
+   * Returns {@code FUNCTION_FAILED}, unless the code only passed on an error that it met in Weir.
+   */
+  public static WeirException failure(String name, Throwable thrown) {
+    return thrown instanceof WeirException known
+        ? known
+        : new WeirException(ErrorCode.FUNCTION_FAILED, name + " threw " + thrown, thrown);
   }
 
   /** Refuses to wait for an engine's workers from code that may be running on one of them. */

@@ -65,7 +65,11 @@ final class Completion<T> {
                 });
     try {
       MethodHandles.Lookup complete = MethodHandles.lookup().defineHiddenClass(bytes, true);
-      constructor = complete.findConstructor(complete.lookupClass(), signature);
+      constructor =
+          complete
+              .findConstructor(complete.lookupClass(), signature)
+              .asType(signature.generic())
+              .asSpreader(Object[].class, signature.parameterCount());
     } catch (ReflectiveOperationException e) {
       throw new LinkageError("Could not complete " + partial, e);
     }
@@ -118,7 +122,7 @@ final class Completion<T> {
 
   T create(@Nullable Object... arguments) {
     try {
-      return partial.cast(constructor.invokeWithArguments(arguments));
+      return partial.cast((Object) constructor.invokeExact(arguments));
     } catch (RuntimeException | Error e) {
       throw e;
     } catch (Throwable e) {

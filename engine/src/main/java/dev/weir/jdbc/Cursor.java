@@ -1,15 +1,15 @@
 package dev.weir.jdbc;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.errors.ErrorCode;
 import dev.weir.runtime.Result;
 import dev.weir.types.StructType;
-import dev.weir.vectors.Values;
+import dev.weir.vectors.heap.HeapBatch;
+import dev.weir.vectors.heap.HeapColumn;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Moves forwards through a finished query's rows, which come to the heap a batch at a time. */
@@ -17,8 +17,13 @@ abstract class Cursor extends JdbcObject implements ResultSet {
   final StructType schema;
   private final @Nullable WeirStatement statement;
   private final @Nullable Result result;
-  private final Deque<@Nullable Object[]> ready;
-  private @Nullable Object @Nullable [] current;
+
+  /** The batch in hand, the current row's place in it, and any batch that was read ahead. */
+  private HeapBatch batch;
+
+  private int at = -1;
+  private @Nullable HeapBatch ahead;
+  private boolean onRow;
   private long row;
   private boolean drained;
   private volatile boolean closed;
@@ -28,11 +33,11 @@ abstract class Cursor extends JdbcObject implements ResultSet {
       @Nullable WeirStatement statement,
       StructType schema,
       @Nullable Result result,
-      List<@Nullable Object[]> rows) {
+      HeapBatch rows) {
     this.statement = statement;
     this.schema = schema;
     this.result = result;
-    ready = new ArrayDeque<>(rows);
+    batch = rows;
   }
 
   private void requireOpen() throws SQLException {
@@ -43,38 +48,48 @@ abstract class Cursor extends JdbcObject implements ResultSet {
 
   private boolean hasNext() throws SQLException {
     requireOpen();
-    while (ready.isEmpty() && result != null && !drained) {
+    while (at + 1 >= batch.size() && ahead == null && result != null && !drained) {
       Result rows = result;
-      drained =
-          !SqlErrors.translate(() -> rows.nextBatch(batch -> Values.forEachRow(batch, ready::add)));
+      HeapBatch more = new HeapBatch(schema);
+      drained = !SqlErrors.translate(() -> rows.nextBatch(more::add));
+      ahead = more.size() == 0 ? null : more;
       if (drained) {
         rows.close();
       }
     }
-    return !ready.isEmpty();
+    return at + 1 < batch.size() || ahead != null;
   }
 
-  /** Returns a value of the current row. */
-  @Nullable Object value(int column) throws SQLException {
+  /** Returns a column, in which the current row is at {@link #place}. */
+  HeapColumn column(int column) throws SQLException {
     requireOpen();
-    if (current == null) {
+    if (!onRow) {
       throw SqlErrors.of(
           ErrorCode.INVALID_ARGUMENT,
           row == 0 ? "Call next() before reading a row." : "No row is left.");
     }
-    return current[SqlErrors.index("column", column, schema.size())];
+    return batch.column(SqlErrors.index("column", column, schema.size()));
+  }
+
+  int place() {
+    return at;
   }
 
   @Override
   public boolean next() throws SQLException {
-    current = hasNext() ? ready.remove() : null;
-    row += current == null ? 0 : 1;
-    return current != null;
+    onRow = hasNext();
+    if (onRow && ++at >= batch.size()) {
+      batch = requireNonNull(ahead);
+      ahead = null;
+      at = 0;
+    }
+    row += onRow ? 1 : 0;
+    return onRow;
   }
 
   @Override
   public int getRow() {
-    return current == null ? 0 : WeirStatement.saturated(row);
+    return !onRow ? 0 : WeirStatement.saturated(row);
   }
 
   @Override
@@ -89,12 +104,12 @@ abstract class Cursor extends JdbcObject implements ResultSet {
 
   @Override
   public boolean isLast() throws SQLException {
-    return current != null && !hasNext();
+    return onRow && !hasNext();
   }
 
   @Override
   public boolean isAfterLast() {
-    return current == null && row > 0;
+    return !onRow && row > 0;
   }
 
   @Override

@@ -4,11 +4,20 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.errors.ErrorCode;
 import dev.weir.expressions.Literal;
+import dev.weir.expressions.ParameterValues;
 import dev.weir.expressions.function.Casts;
+import dev.weir.expressions.table.InputTable;
+import dev.weir.expressions.table.Table;
+import dev.weir.planner.physical.Query;
 import dev.weir.planner.sql.Parameters;
 import dev.weir.planner.sql.Sql;
 import dev.weir.planner.syntax.Statement;
+import dev.weir.runtime.QueryProfile;
+import dev.weir.runtime.ReadyQuery;
+import dev.weir.session.Prepared;
 import dev.weir.types.DataType;
+import dev.weir.types.StructType;
+import dev.weir.vectors.heap.HeapBatch;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.sql.Date;
@@ -28,35 +37,91 @@ import java.util.Calendar;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** SQL whose parameters become constants, of their values' types, each time that it runs. */
+/**
+ * SQL whose parameters are constants of their values' types. A single query is planned only once.
+ */
 abstract class WeirPreparedStatement extends WeirStatement implements PreparedStatement {
   private static final Completion<WeirPreparedStatement> COMPLETE =
       new Completion<>(WeirPreparedStatement.class);
 
   private final String sql;
   private final @Nullable Literal[] values;
+  private final String[] names;
+  private final ParameterValues given = new ParameterValues();
+  private final Rows rows = new Rows();
 
   WeirPreparedStatement(WeirConnection connection, String sql) {
     super(connection);
     this.sql = sql;
     values = new Literal[Sql.parameterCount(sql)];
+    names =
+        IntStream.rangeClosed(1, values.length).mapToObj(Integer::toString).toArray(String[]::new);
   }
 
   static WeirPreparedStatement open(WeirConnection connection, String sql) {
     return COMPLETE.create(connection, sql);
   }
 
+  /** Runs the text as a prepared query, or returns null if it is something else. */
+  private synchronized @Nullable ResultSet runPrepared() throws SQLException {
+    requireAllSet();
+    for (int at = 0; at < values.length; at++) {
+      given.set(names[at], requireNonNull(values[at]));
+    }
+    Prepared query =
+        SqlErrors.translate(() -> connection.session.prepared().remembered(sql, given))
+            .orElse(null);
+
+    return query == null || getLargeMaxRows() > 0 ? null : rows(() -> query.call(given, rows));
+  }
+
+  /** Takes a result. The batch of a small one is filled again once its result set is closed. */
+  private final class Rows implements ReadyQuery.Collector<WeirResultSet> {
+    private @Nullable HeapBatch batch;
+
+    @Override
+    public Table input(InputTable place) {
+      throw place.missing();
+    }
+
+    @Override
+    public HeapBatch batch(StructType schema) {
+      if (batch == null || !batch.schema().equals(schema)) {
+        batch = new HeapBatch(schema);
+      }
+      batch.truncate(0);
+      return batch;
+    }
+
+    @Override
+    public WeirResultSet finished(Supplier<QueryProfile> profile) {
+      connection.session.finishedDirectly(profile);
+      return WeirResultSet.of(WeirPreparedStatement.this, requireNonNull(batch));
+    }
+
+    @Override
+    public WeirResultSet schedule(Query query) {
+      return WeirResultSet.of(
+          WeirPreparedStatement.this, query.root().schema(), connection.session.run(query));
+    }
+  }
+
   private Supplier<List<Statement>> bound() throws SQLException {
+    requireAllSet();
+    return withNullsForUnset();
+  }
+
+  private void requireAllSet() throws SQLException {
     requireOpen();
     int unset = Arrays.asList(values).indexOf(null);
     if (unset >= 0) {
       throw SqlErrors.of(
           ErrorCode.INVALID_ARGUMENT, "No value was given for parameter " + (unset + 1) + ".");
     }
-    return withNullsForUnset();
   }
 
   private Supplier<List<Statement>> withNullsForUnset() {
@@ -67,12 +132,13 @@ abstract class WeirPreparedStatement extends WeirStatement implements PreparedSt
 
   @Override
   public boolean execute() throws SQLException {
-    return run(bound());
+    return runPrepared() != null || run(bound());
   }
 
   @Override
   public ResultSet executeQuery() throws SQLException {
-    return query(bound());
+    ResultSet result = runPrepared();
+    return result == null ? query(bound()) : result;
   }
 
   @Override

@@ -1,7 +1,11 @@
 package dev.weir.jdbc;
 
+import dev.weir.expressions.table.LiteralTable;
 import dev.weir.runtime.Result;
+import dev.weir.types.DataType;
 import dev.weir.types.StructType;
+import dev.weir.vectors.heap.HeapBatch;
+import dev.weir.vectors.heap.HeapColumn;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.io.Reader;
@@ -47,21 +51,32 @@ abstract class WeirResultSet extends Cursor {
       @Nullable WeirStatement statement,
       StructType schema,
       @Nullable Result result,
-      List<@Nullable Object[]> rows) {
+      HeapBatch rows) {
     super(statement, schema, result, rows);
   }
 
   static WeirResultSet of(WeirStatement statement, StructType schema, Result result) {
-    return COMPLETE.create(statement, schema, result, List.of());
+    return COMPLETE.create(statement, schema, result, new HeapBatch(schema));
+  }
+
+  static WeirResultSet of(WeirStatement statement, HeapBatch rows) {
+    return COMPLETE.create(statement, rows.schema(), null, rows);
   }
 
   static ResultSet of(StructType schema, List<@Nullable Object[]> rows) {
-    return COMPLETE.create(null, schema, null, rows);
+    return COMPLETE.create(null, schema, null, new LiteralTable("metadata", schema, rows).rows());
+  }
+
+  /** Returns a column if it is of a kind, whose value then needs no conversion; and else null. */
+  private @Nullable HeapColumn plain(int column, DataType.Kind kind) throws SQLException {
+    HeapColumn values = column(column);
+    wasNull = values.isNull(place());
+    return values.type().kind() == kind ? values : null;
   }
 
   private <T> @Nullable T get(int column, Class<T> type, @Nullable Calendar calendar)
       throws SQLException {
-    Object value = value(column);
+    Object value = column(column).get(place());
     wasNull = value == null;
     return value == null
         ? null
@@ -123,12 +138,18 @@ abstract class WeirResultSet extends Cursor {
 
   @Override
   public int getInt(int column) throws SQLException {
-    return Objects.requireNonNullElse(getObject(column, Integer.class), 0);
+    HeapColumn values = plain(column, DataType.Kind.INT);
+    return values != null
+        ? values.halfWord(place())
+        : Objects.requireNonNullElse(getObject(column, Integer.class), 0);
   }
 
   @Override
   public long getLong(int column) throws SQLException {
-    return Objects.requireNonNullElse(getObject(column, Long.class), 0L);
+    HeapColumn values = plain(column, DataType.Kind.BIGINT);
+    return values != null
+        ? values.word(place())
+        : Objects.requireNonNullElse(getObject(column, Long.class), 0L);
   }
 
   @Override
@@ -138,7 +159,10 @@ abstract class WeirResultSet extends Cursor {
 
   @Override
   public double getDouble(int column) throws SQLException {
-    return Objects.requireNonNullElse(getObject(column, Double.class), 0.0);
+    HeapColumn values = plain(column, DataType.Kind.DOUBLE);
+    return values != null
+        ? Double.longBitsToDouble(values.word(place()))
+        : Objects.requireNonNullElse(getObject(column, Double.class), 0.0);
   }
 
   @Override
@@ -148,7 +172,8 @@ abstract class WeirResultSet extends Cursor {
 
   @Override
   public @Nullable String getString(int column) throws SQLException {
-    return getObject(column, String.class);
+    HeapColumn values = plain(column, DataType.Kind.STRING);
+    return values == null || wasNull ? getObject(column, String.class) : values.text(place());
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.weir.jdbc;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.Literal;
@@ -60,11 +62,20 @@ abstract class WeirStatement extends JdbcObject implements java.sql.Statement {
 
   /** Returns whether the first outcome is rows. */
   boolean run(Supplier<List<Statement>> script) throws SQLException {
+    return perform(() -> script.get().forEach(statement -> outcomes.add(run(statement))));
+  }
+
+  /** Runs a query, and returns its rows. */
+  ResultSet rows(Supplier<WeirResultSet> query) throws SQLException {
+    perform(() -> outcomes.add(new Outcome(query.get(), -1)));
+    return requireNonNull(getResultSet());
+  }
+
+  private boolean perform(Runnable work) throws SQLException {
     requireOpen();
     discard();
     try {
-      stopper.run(
-          timeoutSeconds, () -> script.get().forEach(statement -> outcomes.add(run(statement))));
+      stopper.run(timeoutSeconds, work);
       requireOpen();
       return getResultSet() != null;
     } catch (WeirException e) {

@@ -25,6 +25,8 @@ public final class CacheEntry implements Cache {
 
   private boolean enabled;
   private long version;
+  private long changes;
+  private @Nullable List<StoredTable> sources;
   private @Nullable CachedTable table;
 
   public CacheEntry(Session session, String name, Relation source) {
@@ -45,6 +47,7 @@ public final class CacheEntry implements Cache {
 
   public synchronized void enable() {
     enabled = true;
+    changes++;
   }
 
   /** Frees the rows, once the queries that are reading them have ended. */
@@ -52,6 +55,7 @@ public final class CacheEntry implements Cache {
     CachedTable dropped;
     synchronized (this) {
       enabled = false;
+      changes++;
       dropped = table;
       table = null;
       session.released(this);
@@ -72,17 +76,33 @@ public final class CacheEntry implements Cache {
     }
   }
 
+  @Override
+  public synchronized long stamp() {
+    dropIfStale();
+    return changes;
+  }
+
   /** Sums the versions of the tables that the rows come from. */
-  private long sourceVersion() {
-    return Plans.caches(source.plan()).stream()
-        .mapToLong(cache -> cache instanceof StoredTable stored ? stored.version() : 0)
-        .sum();
+  private synchronized long sourceVersion() {
+    if (sources == null) {
+      sources =
+          Plans.caches(source.plan()).stream()
+              .filter(StoredTable.class::isInstance)
+              .map(StoredTable.class::cast)
+              .toList();
+    }
+    long sum = 0;
+    for (int at = 0; at < sources.size(); at++) {
+      sum += sources.get(at).version();
+    }
+    return sum;
   }
 
   private synchronized void dropIfStale() {
     if (table != null && version != sourceVersion()) {
       table.close();
       table = null;
+      changes++;
     }
   }
 
@@ -112,6 +132,7 @@ public final class CacheEntry implements Cache {
     if (enabled) {
       version = from;
       table = filled;
+      changes++;
       session.holding(this);
     } else {
       filled.close();

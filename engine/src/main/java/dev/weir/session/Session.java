@@ -3,10 +3,12 @@ package dev.weir.session;
 import dev.weir.core.Cancellation;
 import dev.weir.core.Progress;
 import dev.weir.core.Settings;
+import dev.weir.core.UserCode;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Literal;
+import dev.weir.expressions.ParameterValues;
 import dev.weir.expressions.eval.Constants;
 import dev.weir.formats.OpenContext;
 import dev.weir.planner.Planner;
@@ -28,13 +30,16 @@ import dev.weir.runtime.Engine;
 import dev.weir.runtime.PlanDescription;
 import dev.weir.runtime.QueryProfile;
 import dev.weir.runtime.Result;
+import dev.weir.types.StructType;
 import dev.weir.vectors.BatchSink;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One user's view of an engine. Thread-safe. */
@@ -51,7 +56,9 @@ public final class Session {
 
   private final Map<String, StoredTable> tables;
   private final SessionSettings settings;
-  private volatile @Nullable QueryProfile lastQuery;
+  private final PreparedQueries prepared = new PreparedQueries(this);
+  private @Nullable Background background;
+  private volatile @Nullable Supplier<QueryProfile> lastQuery;
   private volatile boolean closed;
 
   /** Makes the first session of an engine, which owns it. */
@@ -66,7 +73,7 @@ public final class Session {
     settings = new SessionSettings(start);
     constants = new Constants(computation -> engine.withBudget("Planning", computation), start);
     planner = new Planner(constants);
-    catalog = new SessionCatalog(this);
+    catalog = new SessionCatalog(this, first == null ? null : first.catalog);
   }
 
   public Session newSession() {
@@ -109,6 +116,27 @@ public final class Session {
     return planner.analyze(query, names);
   }
 
+  Relation analyze(Statement.Rows rows, Catalog names) {
+    return analyze(rows.query(), names).writtenAs(rows.text());
+  }
+
+  boolean slotsChangeNothing(Relation withSlots, Relation withConstants, ParameterValues values) {
+    return planner.slotsChangeNothing(withSlots, withConstants, values);
+  }
+
+  public PreparedQueries prepared() {
+    return prepared;
+  }
+
+  /** Returns the engine's threads for queries that nobody waits for. */
+  public Background background() {
+    synchronized (first.prepared) {
+      requireOpen();
+      first.background = Objects.requireNonNullElseGet(first.background, Background::new);
+      return first.background;
+    }
+  }
+
   /** Computes an expression that reads no column. */
   public Literal evaluate(Expression constant) {
     return constants.evaluate(constant);
@@ -145,23 +173,51 @@ public final class Session {
   }
 
   public Result run(Relation relation) {
-    Result result = execute(relation, engine::run);
+    return noted(execute(relation, engine::run));
+  }
+
+  /** Runs a query that has been planned. */
+  public Result run(Query query) {
+    return noted(execute(query, settings(), engine::run));
+  }
+
+  private Result noted(Result result) {
     if (!result.profile().isReply()) {
-      lastQuery = result.profile();
+      finished(result.profile());
     }
     return result;
+  }
+
+  private void finished(QueryProfile profile) {
+    lastQuery = () -> profile;
+  }
+
+  /** Notes a query that ran on its caller's thread as the last. */
+  public void finishedDirectly(Supplier<QueryProfile> profile) {
+    lastQuery = profile;
+  }
+
+  /** Runs a query that has been planned into a sink, and returns the columns that it gave. */
+  public StructType runInto(Query planned, Supplier<BatchSink> sinks) {
+    finished(
+        execute(
+            planned,
+            settings(),
+            (query, current, cancellation) ->
+                engine.runInto(query, current, cancellation, sinks, 0)));
+    return planned.root().schema();
   }
 
   public long[] partitionSizes(Relation relation) {
     return execute(
         relation,
         (query, current, cancellation) ->
-            engine.partitionSizes(query, current, cancellation, profile -> lastQuery = profile));
+            engine.partitionSizes(query, current, cancellation, this::finished));
   }
 
   /** Runs a query into a sink, which is made for each attempt and told if the rows are sorted. */
   public void runInto(Relation relation, Function<Boolean, BatchSink> sinks, long writerBytes) {
-    lastQuery =
+    finished(
         execute(
             relation,
             (query, current, cancellation) ->
@@ -170,7 +226,7 @@ public final class Session {
                     current,
                     cancellation,
                     () -> sinks.apply(isSorted(relation, query)),
-                    writerBytes));
+                    writerBytes)));
   }
 
   /** Returns whether the rows have an order that someone asked for, and not one by the way. */
@@ -185,12 +241,19 @@ public final class Session {
             && query.tables().stream().anyMatch(table -> !table.layout().order().isEmpty()));
   }
 
-  CachedTable cache(String name, Relation relation) {
+  CachedTable cache(String name, Query planned, Settings fixed) {
+    return execute(
+        planned,
+        fixed,
+        (query, current, cancellation) -> engine.cache(name, query, current, cancellation));
+  }
+
+  public CachedTable cache(String name, Relation relation) {
     CachedTable table =
         execute(
             relation,
             (query, current, cancellation) -> engine.cache(name, query, current, cancellation));
-    lastQuery = table.profile();
+    finished(table.profile());
     return table;
   }
 
@@ -198,22 +261,34 @@ public final class Session {
     T run(Query query, Settings settings, Cancellation cancellation);
   }
 
+  /** Plans a relation, after filling the caches that it reads. */
+  Query plan(Relation relation, Settings current) {
+    requireOwn(relation);
+    return planner.plan(relation, current, true);
+  }
+
   private <T> T execute(Relation relation, Action<T> action) {
     Settings current = settings();
+    return execute(() -> plan(relation, current), current, action);
+  }
+
+  private <T> T execute(Query query, Settings current, Action<T> action) {
+    return execute(() -> query, current, action);
+  }
+
+  private <T> T execute(Supplier<Query> plans, Settings current, Action<T> action) {
     Cancellation cancellation = engine.newCancellation();
     running.add(cancellation);
     try {
       requireOpen();
-      requireOwn(relation);
-      Query query = planner.plan(relation, current, true);
+      Query query = plans.get();
       while (true) {
         try {
           Query planned = query;
           return Limits.withinStack(() -> action.run(planned, current, cancellation));
         } catch (WeirException e) {
           // A cache that was dropped between planning and running is no reason to fail.
-          Query again =
-              e.code() == ErrorCode.CLOSED ? planner.plan(relation, current, true) : query;
+          Query again = e.code() == ErrorCode.CLOSED ? plans.get() : query;
           if (again.tables().equals(query.tables())) {
             throw e;
           }
@@ -238,7 +313,7 @@ public final class Session {
   }
 
   public Optional<QueryProfile> lastQuery() {
-    return Optional.ofNullable(lastQuery);
+    return Optional.ofNullable(lastQuery).map(Supplier::get);
   }
 
   public List<Progress.Stage> progress() {
@@ -254,6 +329,7 @@ public final class Session {
 
   private void stop(ErrorCode code, String why) {
     running.forEach(query -> query.cancel(new WeirException(code, why)));
+    prepared.cancel(new WeirException(code, why));
   }
 
   /** Remembers a cache that holds rows, so that they are freed with the session. */
@@ -284,12 +360,19 @@ public final class Session {
   }
 
   public void close() {
+    UserCode.requireOutside("close a session");
     closed = true;
     if (equals(first)) {
       engine.close();
+      Background threads;
+      synchronized (prepared) {
+        threads = background;
+      }
+      Optional.ofNullable(threads).ifPresent(Background::close);
     } else {
       stop(ErrorCode.CLOSED, "The session was closed.");
       caches.forEach(CacheEntry::disable);
+      prepared.close();
     }
   }
 }

@@ -1,8 +1,10 @@
 package dev.weir.session;
 
 import dev.weir.core.NearMatch;
+import dev.weir.core.Settings;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
+import dev.weir.expressions.function.JavaFunction;
 import dev.weir.expressions.table.Table;
 import dev.weir.planner.analysis.Catalog;
 import dev.weir.planner.analysis.Relation;
@@ -18,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +32,11 @@ import org.jspecify.annotations.Nullable;
 public final class SessionCatalog implements Catalog {
   private final Session session;
   private final Map<String, View> views = new ConcurrentHashMap<>();
+  private final AtomicLong viewChanges = new AtomicLong();
+  private final Registry functions;
+
+  /** The Java functions of an engine, by their names in lower case. */
+  private record Registry(Map<String, JavaFunction> byName, AtomicLong changes) {}
 
   /** One analysis of a view's query, good for as long as the views that it used are current. */
   private static final class View {
@@ -52,8 +60,30 @@ public final class SessionCatalog implements Catalog {
     }
   }
 
-  SessionCatalog(Session session) {
+  /** Makes a catalog that shares the functions of the engine's first, unless it is that one. */
+  SessionCatalog(Session session, @Nullable SessionCatalog first) {
     this.session = session;
+    functions =
+        first == null ? new Registry(new ConcurrentHashMap<>(), new AtomicLong()) : first.functions;
+  }
+
+  /** Returns a number that rises whenever a name comes to mean another view or function. */
+  long version() {
+    return viewChanges.get() + functions.changes().get();
+  }
+
+  public void register(String name, JavaFunction function) {
+    if (session.settings().get(Settings.READ_ONLY)) {
+      throw new WeirException(
+          ErrorCode.ACCESS_DENIED, "A read-only session cannot register functions.");
+    }
+    functions.byName().put(name, function);
+    functions.changes().incrementAndGet();
+  }
+
+  @Override
+  public @Nullable JavaFunction function(String name) {
+    return functions.byName().get(name);
   }
 
   static String key(String name) {
@@ -67,6 +97,7 @@ public final class SessionCatalog implements Catalog {
           ErrorCode.INVALID_QUERY, "The view `" + name + "` would be made from itself.");
     }
     View earlier = replace ? views.put(key(name), view) : views.putIfAbsent(key(name), view);
+    viewChanges.incrementAndGet();
     if (earlier != null && !replace) {
       throw position.error(
           ErrorCode.INVALID_QUERY,
@@ -80,6 +111,7 @@ public final class SessionCatalog implements Catalog {
   /** Returns whether there was such a view. */
   public boolean drop(String name) {
     View view = views.remove(key(name));
+    viewChanges.incrementAndGet();
     if (view != null) {
       view.cache.disable();
     }
@@ -144,6 +176,11 @@ public final class SessionCatalog implements Catalog {
           @Override
           public Collection<String> viewNames() {
             return SessionCatalog.this.viewNames();
+          }
+
+          @Override
+          public @Nullable JavaFunction function(String function) {
+            return SessionCatalog.this.function(function);
           }
 
           @Override

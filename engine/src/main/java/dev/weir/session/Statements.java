@@ -24,7 +24,7 @@ public record Statements(Session session) {
     SessionCatalog catalog = session.catalog();
     switch (statement) {
       case Statement.Rows rows -> {
-        return session.analyze(rows.query()).writtenAs(rows.text());
+        return session.analyze(rows, catalog);
       }
       case Statement.Explain explain -> {
         return strings(List.of("plan"), List.of(Collections.singletonList(explain(explain))));

@@ -80,6 +80,11 @@ final class StoredTable implements Cache {
     return handled == null ? version.get() : handled.version();
   }
 
+  @Override
+  public long stamp() {
+    return version.get();
+  }
+
   boolean isDropped() {
     return dropped;
   }

@@ -1,8 +1,11 @@
 package dev.weir.expressions;
 
 import dev.weir.types.DataType;
+import java.io.Serializable;
+import java.lang.invoke.MethodHandle;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,10 +13,25 @@ import org.jspecify.annotations.Nullable;
  * function registry makes these.
  *
  * @param function its name in the registry
+ * @param code the caller's own function, or null for one of the registry's
  */
 public record Call(
-    String function, List<Expression> arguments, DataType type, Nulls nulls, Effect effect)
+    String function,
+    List<Expression> arguments,
+    DataType type,
+    Nulls nulls,
+    Effect effect,
+    @Nullable Code code)
     implements Expression {
+  /** A scalar function that a caller wrote. */
+  public interface Code extends Serializable {
+    /**
+     * Returns a handle that takes the arguments as Java values, unboxed where it can, and gives the
+     * result.
+     */
+    MethodHandle handle();
+  }
+
   /** When the result may be null. */
   public enum Nulls {
     NEVER,
@@ -39,15 +57,15 @@ public record Call(
 
   /** Returns a call that cannot fail, and is null only if an argument is. */
   public static Call of(String function, List<Expression> arguments, DataType type) {
-    return new Call(function, arguments, type, Nulls.IF_ANY_ARGUMENT, Effect.NONE);
+    return new Call(function, arguments, type, Nulls.IF_ANY_ARGUMENT, Effect.NONE, null);
   }
 
   public Call with(Nulls other) {
-    return new Call(function, arguments, type, other, effect);
+    return new Call(function, arguments, type, other, effect, code);
   }
 
   public Call with(Effect other) {
-    return new Call(function, arguments, type, nulls, other);
+    return new Call(function, arguments, type, nulls, other, code);
   }
 
   public Call mayFailIf(boolean fallible) {
@@ -56,7 +74,7 @@ public record Call(
 
   /** Returns the same call on other arguments of the same types. */
   public Call withArguments(List<Expression> others) {
-    return new Call(function, others, type, nulls, effect);
+    return new Call(function, others, type, nulls, effect, code);
   }
 
   public boolean is(String name) {
@@ -99,6 +117,7 @@ public record Call(
     if (!(other instanceof Call that)
         || !function.equals(that.function)
         || !type.equals(that.type)
+        || !Objects.equals(code, that.code)
         || arguments.size() != that.arguments.size()) {
       return false;
     }

@@ -105,6 +105,10 @@ public final class Expressions {
     return connect("or", conditions, Literal.FALSE);
   }
 
+  public static boolean hasParameter(Expression expression) {
+    return contains(expression, Parameter.class::isInstance);
+  }
+
   private static Expression connect(String connective, List<Expression> conditions, Literal none) {
     List<Expression> flat = new ArrayList<>();
     for (Expression condition : conditions) {

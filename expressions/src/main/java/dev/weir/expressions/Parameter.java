@@ -5,16 +5,15 @@ import dev.weir.types.DataType;
 /**
  * A constant that is given when the plan runs.
  *
- * @param slot its position among the parameters, from 0
+ * @param name its name or, for a {@code ?}, its position from 1
  */
-public record Parameter(int slot, DataType type) implements Expression {
-  @Override
-  public boolean nullable() {
-    return true;
-  }
-
+public record Parameter(String name, DataType type, boolean nullable) implements Expression {
   @Override
   public String sql() {
-    return "?" + (slot + 1);
+    return label(name);
+  }
+
+  public static String label(String name) {
+    return (!name.isEmpty() && Character.isDigit(name.charAt(0)) ? "?" : ":") + name;
   }
 }

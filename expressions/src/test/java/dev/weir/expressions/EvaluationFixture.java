@@ -79,7 +79,7 @@ abstract class EvaluationFixture {
   }
 
   EvaluationContext context() {
-    return new EvaluationContext(workspace, List.of());
+    return new EvaluationContext(workspace);
   }
 
   List<Object> evaluate(Expression expression, Batch input) {

@@ -122,12 +122,14 @@ class EvaluationTest extends EvaluationFixture {
 
   @Test
   void columnsPassThroughAndSlotsAreFilled() {
-    EvaluationContext context = new EvaluationContext(workspace, List.of(Literal.of(10)));
+    ParameterValues parameters = new ParameterValues();
+    parameters.set("1", Literal.of(10));
+    EvaluationContext context = new EvaluationContext(workspace, parameters);
     Projection projection =
         new Projection(
             List.of(
                 NUMBER,
-                call("+", NUMBER, new Parameter(0, IntegerType)),
+                call("+", NUMBER, new Parameter("1", IntegerType, false)),
                 call("spark_partition_id")),
             context);
     for (Batch input : List.of(numbers(1), numbers(1, 2, 3), numbers(1, 2))) {

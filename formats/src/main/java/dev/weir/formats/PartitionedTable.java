@@ -144,7 +144,7 @@ public final class PartitionedTable implements FileTable {
         "Choosing folders",
         workspace -> {
           VectorBatch keys = new VectorBatch(partitions.schema, workspace);
-          Condition condition = new Condition(filter, new EvaluationContext(workspace, List.of()));
+          Condition condition = new Condition(filter, new EvaluationContext(workspace));
           return folders.stream()
               .filter(folder -> mayPass(condition, fill(keys, folder)))
               .collect(Collectors.toSet());

@@ -2,7 +2,7 @@ package dev.weir.operators;
 
 import dev.weir.core.Counters;
 import dev.weir.core.Settings;
-import dev.weir.expressions.Literal;
+import dev.weir.expressions.ParameterValues;
 import dev.weir.expressions.eval.EvaluationContext;
 import dev.weir.memory.Budget;
 import dev.weir.memory.Quota;
@@ -38,7 +38,7 @@ public record OperatorContext(
     PageStores stores,
     Counters counters,
     HashSeed seed,
-    List<Literal> parameters,
+    ParameterValues parameters,
     Supplier<Workspace> workspaces,
     Consumer<BatchSource> parallel) {
 

@@ -1,6 +1,7 @@
 package dev.weir.planner;
 
 import dev.weir.core.Settings;
+import dev.weir.expressions.ParameterValues;
 import dev.weir.expressions.eval.Constants;
 import dev.weir.planner.analysis.Analyzer;
 import dev.weir.planner.analysis.Catalog;
@@ -11,6 +12,7 @@ import dev.weir.planner.logical.LogicalText;
 import dev.weir.planner.logical.Plans;
 import dev.weir.planner.lowering.Lowering;
 import dev.weir.planner.optimizer.Optimizer;
+import dev.weir.planner.optimizer.Slots;
 import dev.weir.planner.physical.Query;
 import dev.weir.planner.syntax.Limits;
 import dev.weir.planner.syntax.QueryTree;
@@ -28,6 +30,16 @@ public final class Planner {
   /** Resolves names and types, and refuses a query that breaks a rule. */
   public Relation analyze(QueryTree query, Catalog catalog) {
     return Limits.withinStack(() -> new Analyzer(catalog, constants.forQuery()).analyze(query));
+  }
+
+  /**
+   * Returns whether a relation with slots is, given some values, the one that has them as
+   * constants.
+   */
+  public boolean slotsChangeNothing(
+      Relation withSlots, Relation withConstants, ParameterValues values) {
+    return Limits.withinStack(() ->
+        Slots.changeNothing(withSlots.plan(), withConstants.plan(), values, constants.forQuery()));
   }
 
   /**

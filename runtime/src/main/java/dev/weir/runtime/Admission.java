@@ -59,6 +59,14 @@ final class Admission {
     return ticket;
   }
 
+  synchronized int running() {
+    return running;
+  }
+
+  synchronized int queued() {
+    return waiting.size();
+  }
+
   private boolean fits(long bytes) {
     return running == 0 || (running < MOST_RUNNING && admittedBytes + bytes <= capacity);
   }

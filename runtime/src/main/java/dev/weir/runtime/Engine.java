@@ -9,20 +9,23 @@ import dev.weir.core.UserCode;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.table.Layout;
+import dev.weir.expressions.table.Table;
 import dev.weir.memory.Budget;
 import dev.weir.memory.Quota;
+import dev.weir.operators.join.SharedTable;
 import dev.weir.planner.physical.Query;
 import dev.weir.profile.Profile;
 import dev.weir.shuffle.PageStores;
+import dev.weir.shuffle.batches.StoredRows;
 import dev.weir.shuffle.files.JvmFlags;
 import dev.weir.shuffle.files.SpillDirectory;
 import dev.weir.types.StructType;
 import dev.weir.vectors.BatchSink;
 import dev.weir.vectors.hash.HashSeed;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -44,11 +47,13 @@ public final class Engine implements AutoCloseable {
   private final SpillDirectory spillDirectory;
   private final Scheduler scheduler;
   private final HashSeed seed = HashSeed.of(ThreadLocalRandom.current().nextLong());
-  private final Visitors visitors = new Visitors();
-  private final Listeners listeners;
+  final Visitors visitors = new Visitors();
+  final Telemetry telemetry;
+  private final OpenResults results = new OpenResults();
+  private final KeptTables keptTables;
   private final Set<KeptRows> kept = ConcurrentHashMap.newKeySet();
   private final Set<Spool> spools = ConcurrentHashMap.newKeySet();
-  private final AtomicLong queries = new AtomicLong();
+
   private final Object closing = new Object();
 
   private Engine(Settings given, MemoryShare memory, Faults faults) {
@@ -57,10 +62,16 @@ public final class Engine implements AutoCloseable {
     Settings all = withDefault(given, Settings.MEMORY, memory.pool.limit());
     all = withDefault(all, Settings.BROADCAST_LIMIT, memory.pool.limit() / 4);
     settings = withDefault(all, Settings.THREADS, Runtime.getRuntime().availableProcessors());
-    listeners = new Listeners(settings);
+    telemetry = new Telemetry(settings);
+    keptTables = new KeptTables(memory, seed);
     ownBudget = memory.pool.budget("The engine");
     spillDirectory = new SpillDirectory(settings, ownBudget.reservation("Compression"), faults);
-    scheduler = new Scheduler(settings.get(Settings.THREADS), memory.pool::trim);
+    scheduler = new Scheduler(settings.get(Settings.THREADS), this::tidy);
+  }
+
+  private void tidy() {
+    results.reclaim(telemetry::unclosed);
+    memory.pool.trim();
   }
 
   private static Settings withDefault(Settings settings, Setting<?> setting, long value) {
@@ -94,7 +105,7 @@ public final class Engine implements AutoCloseable {
    * Has the profile of each query that ends from now on given to a listener, on the query's thread.
    */
   public void addListener(Consumer<? super Profile> listener) {
-    listeners.add(listener);
+    telemetry.listeners.add(listener);
   }
 
   /** Returns a handle for one query, to pass to the method that runs it. */
@@ -129,7 +140,7 @@ public final class Engine implements AutoCloseable {
                 PageStores.Mode.WHEN_NEEDED,
                 rows -> {
                   new StagePlanner(run).runInto(rows.store());
-                  return new Result(rows, run.complete());
+                  return new Result(rows, run.complete(), results);
                 }));
   }
 
@@ -165,6 +176,64 @@ public final class Engine implements AutoCloseable {
         settings,
         new Counters(),
         kept);
+  }
+
+  /** Builds a hash table that outlives queries, as {@link KeptTables#build} does. */
+  SharedTable keepTable(
+      String name,
+      StoredRows rows,
+      StructType schema,
+      List<Integer> keys,
+      boolean needed,
+      Settings session) {
+    Cancellation visit = newCancellation();
+    visitors.enter(visit);
+    try {
+      visit.start(Cancellation.FOREVER);
+      return keptTables.build(name, rows, schema, keys, needed, session, visit);
+    } finally {
+      visitors.leave(visit);
+    }
+  }
+
+  DirectRun newDirectRun(Query query, Settings session) {
+    return withBudget(
+        "Preparing",
+        _ ->
+            new DirectRun(
+                query.root(),
+                query.tables(),
+                session,
+                memory,
+                spillDirectory,
+                seed,
+                newCancellation()));
+  }
+
+  Budget ownBudget() {
+    return ownBudget;
+  }
+
+  /** Counts and logs a cursor that was reclaimed. */
+  public void reportUnclosed() {
+    telemetry.unclosed();
+  }
+
+  public QueryCounts counts() {
+    results.reclaim(telemetry::unclosed);
+    return telemetry.counts;
+  }
+
+  public long sharedTableBytes() {
+    return keptTables.bytes();
+  }
+
+  public int runningQueries() {
+    return memory.admission.running();
+  }
+
+  public int queuedQueries() {
+    return memory.admission.queued();
   }
 
   SpillDirectory files() {
@@ -247,10 +316,12 @@ public final class Engine implements AutoCloseable {
       Function<QueryRun, T> body) {
     UserCode.requireOutside("run another");
     visitors.enter(cancellation);
-    QueryProfile profile = new QueryProfile(queries.incrementAndGet(), planned, session);
-    try (HeldTables held = new HeldTables()) {
+    QueryProfile profile =
+        new QueryProfile(telemetry.nextId(), planned, session, System.currentTimeMillis());
+    try (HeldTables held = new HeldTables(planned.tables().toArray(Table[]::new))) {
+      results.reclaim(telemetry::unclosed);
       cancellation.start(session.find(Settings.QUERY_TIMEOUT).orElse(Cancellation.FOREVER));
-      Query query = held.retain(planned);
+      Query query = planned.withTables(List.of(held.retain().tables));
       long cap =
           Math.min(memory.pool.limit(), session.find(Settings.QUERY_MEMORY).orElse(Long.MAX_VALUE));
       Footprint footprint = Footprint.of(query, session, cap, memory.pool.limit(), writerBytes);
@@ -286,7 +357,7 @@ public final class Engine implements AutoCloseable {
     } finally {
 
       visitors.leave(cancellation);
-      listeners.tell(profile);
+      telemetry.ended(profile);
     }
   }
 

@@ -1,26 +1,47 @@
 package dev.weir.runtime;
 
-import dev.weir.planner.physical.Query;
+import dev.weir.expressions.table.Table;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 
 /** The versions that one query reads: of each table one, however often the query names it. */
 final class HeldTables implements AutoCloseable {
-  private final Map<HeldTable, HeldRows> held = new HashMap<>();
+  private static final int FEW = 16;
 
-  /** Returns the query with each table in memory replaced by its present version. */
-  Query retain(Query query) {
-    return query.withTables(
-        query.tables().stream()
-            .map(table ->
-                table instanceof HeldTable own
-                    ? held.computeIfAbsent(own, HeldTable::retain)
-                    : table)
-            .toList());
+  private final Table[] given;
+
+  /** The tables, with each that is in memory replaced by a version once that is retained. */
+  final Table[] tables;
+
+  HeldTables(Table[] given) {
+    this.given = given;
+    tables = given.clone();
+  }
+
+  HeldTables retain() {
+    // A query may have very many tables, which a search would take too long over.
+    Map<HeldTable, Integer> firstSlots = given.length > FEW ? new HashMap<>() : null;
+    for (int slot = 0; slot < given.length; slot++) {
+      if (given[slot] instanceof HeldTable table) {
+        int first =
+            firstSlots == null
+                ? Arrays.asList(given).indexOf(table)
+                : firstSlots.merge(table, slot, Math::min);
+        tables[slot] =
+            first < slot && ((HeldRows) tables[first]).tryRetain() ? tables[first] : table.retain();
+      }
+    }
+    return this;
   }
 
   @Override
+  @SuppressWarnings("ReferenceEquality")
   public void close() {
-    held.values().forEach(HeldRows::release);
+    for (int slot = 0; slot < given.length; slot++) {
+      if (tables[slot] != given[slot]) {
+        ((HeldRows) tables[slot]).release();
+      }
+    }
   }
 }

@@ -84,6 +84,16 @@ final class JoinStages {
     return node.inputs().get(plan.buildLeft() ? 1 : 0);
   }
 
+  /** Returns the slot of the table whose hash table an indexed join takes. */
+  static int indexSlot(PlanNode node, Operation.Join plan) {
+    PlanNode side = build(node, plan);
+    // Any projection on the way only names the columns.
+    while (!side.inputs().isEmpty()) {
+      side = side.inputs().getFirst();
+    }
+    return ((Operation.Scan) side.operation()).table();
+  }
+
   List<Stage.Role> filtersOf(PlanNode node) {
     return filters.getOrDefault(node.id(), List.of());
   }
@@ -96,9 +106,15 @@ final class JoinStages {
     started.add(node.id());
     SharedTable table = lent.remove(node.id());
     if (table != null) {
+      run.changed(node, "its table is another join's");
       return reuse(node, plan, table);
     }
     return switch (plan.strategy()) {
+      case INDEXED ->
+          reuse(
+              node,
+              plan,
+              ((HeldRows) run.query.tables().get(indexSlot(node, plan))).index().borrowed());
       case MERGE -> merge(node, plan);
       case COPARTITIONED -> copartitioned(node, plan);
       default -> hash(node, plan, opener.apply(build(node, plan)), null, "");
@@ -108,7 +124,7 @@ final class JoinStages {
   private Flow reuse(PlanNode node, Operation.Join plan, SharedTable table) {
     Broadcast broadcast =
         new Broadcast(Operators.spec(node, plan), plan.buildLeft(), table, run.context(node));
-    run.changed(node, "its table is another join's");
+
     pushFilters(node, plan, broadcast);
     Flow flow = opener.apply(probe(node, plan)).through(flows.step(node, true, broadcast));
     flow.cleanUp.add(broadcast::close);

@@ -31,7 +31,7 @@ final class Lane {
     piece = stage.firstPiece - 1;
   }
 
-  /** Works for a short while, and returns whether there is more to do. It never throws. */
+  /** Works for a short while, and returns whether to call it again. It never throws. */
   boolean takeTurn() {
     try {
       long start = System.nanoTime();
@@ -41,8 +41,14 @@ final class Lane {
       if (reservation == null) {
         open();
       }
-      if (work(requireNonNull(reader), requireNonNull(writer), start + TURN_NANOS)) {
-        return true;
+      BatchWriter to = requireNonNull(writer);
+      if (work(requireNonNull(reader), to, start + TURN_NANOS)) {
+        boolean pauses = to.isFull();
+        if (pauses) {
+          // From here on another thread may have the lane.
+          to.whenReady(() -> stage.query.scheduler.submit(this));
+        }
+        return !pauses;
       }
     } catch (Throwable e) {
       stage.fail(e);
@@ -66,7 +72,9 @@ final class Lane {
   private boolean work(BatchReader from, BatchWriter to, long turnEnd) {
     while (!stage.hasFailed()) {
       stage.query.cancellation.check();
-      if (!to.wants(piece) || !advance(from, to)) {
+      boolean wanted = to.wants(piece);
+      boolean full = to.isFull();
+      if (!wanted || !(full || advance(from, to))) {
         if (meter != null) {
           meter.endInput();
         }
@@ -77,7 +85,7 @@ final class Lane {
       if (meter != null) {
         meter.endBatch(now);
       }
-      if (now - turnEnd > 0) {
+      if (full || now - turnEnd > 0) {
         if (meter != null) {
           meter.endTurn(now);
         }

@@ -74,7 +74,7 @@ final class Operators {
   static HashJoin join(PlanNode node, Operation.Join plan, OperatorContext context) {
     HashJoin.Wish wish =
         switch (plan.strategy()) {
-          case BROADCAST_HINTED -> HashJoin.Wish.HINTED;
+          case BROADCAST_HINTED, INDEXED -> HashJoin.Wish.HINTED;
           case BROADCAST -> HashJoin.Wish.EXPECTED;
           case SHUFFLE, COPARTITIONED, MERGE -> HashJoin.Wish.NOT_EXPECTED;
           case SHUFFLE_HINTED -> HashJoin.Wish.REFUSED;

@@ -53,7 +53,7 @@ public final class QueryProfile {
   private long elapsedNanos;
   private long peakBytes;
 
-  QueryProfile(long id, Query query, Settings settings) {
+  QueryProfile(long id, Query query, Settings settings, long startedMillis) {
     this.id = id;
     this.settings = settings;
     root = query.root();
@@ -64,7 +64,7 @@ public final class QueryProfile {
       extents.add(table.extent());
       reply = query.tables().size() == 1 && table instanceof LiteralTable rows && rows.isReply();
     }
-    startedMillis = System.currentTimeMillis();
+    this.startedMillis = startedMillis;
   }
 
   /** Starts a try, and forgets the counts of any before it. */
@@ -89,6 +89,11 @@ public final class QueryProfile {
       elapsedNanos = System.nanoTime() - admitted;
       peakBytes = memory.budget.peakBytes();
     }
+  }
+
+  void ranDirectly(long nanos, long bytes) {
+    elapsedNanos = nanos;
+    peakBytes = bytes;
   }
 
   void fail(Throwable cause) {

@@ -12,7 +12,6 @@ import dev.weir.shuffle.PageStores;
 import dev.weir.shuffle.files.SpillDirectory;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.hash.HashSeed;
-import java.util.List;
 
 /**
  * One attempt at a query: its memory, files and counters. Closing it, once no lane is running,
@@ -92,7 +91,7 @@ final class QueryRun implements AutoCloseable {
         stores,
         counters(node),
         seed.derive(node.id()),
-        List.of(),
+        query.parameters(),
         () -> newWorkspace(name),
         work -> StageRun.run(this, node, work));
   }

@@ -4,6 +4,7 @@ import dev.weir.errors.WeirException;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.BatchReader;
 import dev.weir.vectors.Workspace;
+import dev.weir.vectors.heap.HeapBatch;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -13,12 +14,14 @@ public final class Result implements AutoCloseable {
   private final KeptRows rows;
   private final QueryProfile profile;
   private final BatchReader reader;
+  private final Runnable endWatch;
   private @Nullable WeirException failure;
 
-  Result(KeptRows rows, QueryProfile profile) {
+  Result(KeptRows rows, QueryProfile profile, OpenResults open) {
     this.rows = rows;
     this.profile = profile;
     reader = rows.store().scanAll().open(rows.newWorkspace());
+    endWatch = open.watch(this, rows);
   }
 
   public QueryProfile profile() {
@@ -58,8 +61,18 @@ public final class Result implements AutoCloseable {
     }
   }
 
+  /** Adds all the rows to a batch, and closes. */
+  public void drainInto(HeapBatch batch) {
+    try {
+      while (nextBatch(batch::add)) {}
+    } finally {
+      close();
+    }
+  }
+
   @Override
   public void close() {
+    endWatch.run();
     rows.close();
   }
 }

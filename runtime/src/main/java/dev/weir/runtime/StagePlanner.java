@@ -43,19 +43,26 @@ final class StagePlanner {
   private final QueryRun run;
   private final Flows flows;
   private final JoinStages joins;
-  private final Set<Integer> shared = new HashSet<>();
+  private final Set<Integer> shared;
   private final Map<Integer, Supplier<Flow>> stored = new HashMap<>();
 
   StagePlanner(QueryRun run) {
     this.run = run;
     flows = new Flows(run);
-    findShared(run.query.root(), new HashSet<>());
+    shared = sharedNodes(run.query.root());
     joins = new JoinStages(run, flows, shared, this::open);
   }
 
-  private void findShared(PlanNode node, Set<Integer> seen) {
+  /** Returns the ids of the nodes that are an input more than once. */
+  static Set<Integer> sharedNodes(PlanNode root) {
+    Set<Integer> shared = new HashSet<>();
+    findShared(root, new HashSet<>(), shared);
+    return shared;
+  }
+
+  private static void findShared(PlanNode node, Set<Integer> seen, Set<Integer> shared) {
     if (seen.add(node.id())) {
-      node.inputs().forEach(input -> findShared(input, seen));
+      node.inputs().forEach(input -> findShared(input, seen, shared));
     } else {
       shared.add(node.id());
     }

@@ -11,6 +11,7 @@ import dev.weir.vectors.BatchSink;
 import dev.weir.vectors.BatchSource;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One run of a stage: what its lanes share, and the wait for them. */
 final class StageRun {
+  private static final long PAUSED_POLL_MILLIS = 20;
   private static final BatchSink NO_ROWS = new PartitionCounter();
 
   final QueryRun query;
@@ -104,7 +106,7 @@ final class StageRun {
       lanes.forEach(query.scheduler::submit);
     }
     Uninterruptibly.await(
-        unfinished::await, query.cancellation::interrupt, () -> unfinished.getCount() == 0);
+        this::awaitLanes, query.cancellation::interrupt, () -> unfinished.getCount() == 0);
     if (meter != null) {
       meter.finish();
     }
@@ -120,6 +122,14 @@ final class StageRun {
               "The query nests too deeply for a thread's stack. Flatten it, or raise -Xss.");
       case Throwable e -> throw new WeirException(ErrorCode.INTERNAL, name + " failed: " + e, e);
     };
+  }
+
+  private void awaitLanes() throws InterruptedException {
+    if (!sink.pauses()) {
+      unfinished.await();
+    } else if (!unfinished.await(PAUSED_POLL_MILLIS, TimeUnit.MILLISECONDS)) {
+      sink.resumeAll();
+    }
   }
 
   boolean hasFailed() {

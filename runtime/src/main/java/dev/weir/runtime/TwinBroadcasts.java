@@ -1,6 +1,5 @@
 package dev.weir.runtime;
 
-import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
 import dev.weir.expressions.relation.JoinKey;
 import dev.weir.planner.physical.Operation;
@@ -40,16 +39,23 @@ final class TwinBroadcasts {
     return found;
   }
 
-  /** Takes only joins that leave no marks on their table, and in which no null is a key. */
+  /**
+   * Returns whether a join builds a broadcast that it leaves no marks on, and in which no null is a
+   * key.
+   */
+  static boolean canShareTable(PlanNode node, Operation.Join join) {
+    return join.strategy().isBroadcast()
+        && join.strategy() != Operation.Join.Strategy.INDEXED
+        && Operators.spec(node, join).onlyProbes(join.buildLeft())
+        && join.keys().stream().noneMatch(JoinKey::nullsMatch);
+  }
+
   private static void collect(PlanNode node, Set<Integer> seen, List<PlanNode> joins) {
     if (!seen.add(node.id())) {
       return;
     }
     node.inputs().forEach(input -> collect(input, seen, joins));
-    if (node.operation() instanceof Operation.Join join
-        && join.strategy().isBroadcast()
-        && Operators.spec(node, join).onlyProbes(join.buildLeft())
-        && join.keys().stream().noneMatch(JoinKey::nullsMatch)) {
+    if (node.operation() instanceof Operation.Join join && canShareTable(node, join)) {
       joins.add(node);
     }
   }
@@ -74,11 +80,15 @@ final class TwinBroadcasts {
     Object work =
         switch (node.operation()) {
           case Operation.Scan scan -> List.of(query.tables().get(scan.table()), scan.columns());
-          case Operation.Filter filter -> orUnique(node, List.of(filter.condition()));
-          case Operation.Project project -> orUnique(node, project.expressions());
-          case Operation.Join join ->
-              orUnique(node, join.residual() == null ? List.of() : List.of(join.residual()));
-          case Operation.Range _, Operation.Aggregate _, Operation.Union _ -> node.operation();
+          case Operation.Filter _,
+              Operation.Project _,
+              Operation.Join _,
+              Operation.Range _,
+              Operation.Aggregate _,
+              Operation.Union _ ->
+              node.operation().expressions().stream().anyMatch(Expressions::isVolatile)
+                  ? node.id()
+                  : node.operation();
           default -> node.id();
         };
     List<Object> columns =
@@ -89,9 +99,5 @@ final class TwinBroadcasts {
     int number = numbers.computeIfAbsent(description, _ -> numbers.size());
     contents.put(node.id(), number);
     return number;
-  }
-
-  private static Object orUnique(PlanNode node, List<Expression> expressions) {
-    return expressions.stream().anyMatch(Expressions::isVolatile) ? node.id() : node.operation();
   }
 }

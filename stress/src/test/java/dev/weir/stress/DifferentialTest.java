@@ -2,7 +2,9 @@ package dev.weir.stress;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.ColumnBatch;
 import dev.weir.Internals;
+import dev.weir.PreparedQuery;
 import dev.weir.Row;
 import dev.weir.Weir;
 import dev.weir.errors.WeirException;
@@ -59,7 +61,7 @@ class DifferentialTest {
         set(weir, random, "testing.expression.bytes", "1", "5000", "4m");
         set(weir, random, "adaptive", "true", "true", "false");
         set(weir, random, "adaptive.skew", "true", "true", "false");
-        compare(RandomQuery.next(random, false), weir, duck);
+        compare(RandomQuery.next(random, false), weir, duck, 2);
       }
     }
   }
@@ -85,7 +87,7 @@ class DifferentialTest {
       assertThat(Internals.bytesOnDisk(weir)).isPositive();
       for (int round = 0; round < LARGE_QUERIES; round++) {
         set(weir, random, "broadcast.threshold", "-1", "10m");
-        compare(RandomQuery.next(random, true), weir, duck);
+        compare(RandomQuery.next(random, true), weir, duck, round % 4 == 0 ? 1 : 0);
       }
     }
   }
@@ -150,7 +152,8 @@ class DifferentialTest {
     }
   }
 
-  private static void compare(RandomQuery query, Weir weir, Connection duck) throws SQLException {
+  private static void compare(RandomQuery query, Weir weir, Connection duck, int preparedRuns)
+      throws SQLException {
     List<Line> expected = new ArrayList<>();
     try (Statement statement = duck.createStatement();
         ResultSet rows = statement.executeQuery(query.sql().replaceAll(" SORT BY \\w+", ""))) {
@@ -169,16 +172,25 @@ class DifferentialTest {
         expected.add(Line.of(values, query.approximate()));
       }
     }
-    List<Line> actual = new ArrayList<>();
-    try {
-      for (Row row : weir.sql(query.sql()).collectAsList()) {
-        actual.add(
-            Line.of(
-                IntStream.range(0, row.size()).<Object>mapToObj(row::get).toList(),
-                query.approximate()));
+    try (PreparedQuery prepared = weir.prepare(query.sql())) {
+      compare(query, weir.sql(query.sql()).collectAsList(), expected);
+      // The second run reuses the first one's buffers and tables.
+      for (int run = 0; run < preparedRuns; run++) {
+        ColumnBatch batch = prepared.run();
+        compare(query, IntStream.range(0, batch.size()).mapToObj(batch::getRow).toList(), expected);
       }
     } catch (WeirException e) {
       throw new AssertionError(query.sql(), e);
+    }
+  }
+
+  private static void compare(RandomQuery query, List<Row> rows, List<Line> expected) {
+    List<Line> actual = new ArrayList<>();
+    for (Row row : rows) {
+      actual.add(
+          Line.of(
+              IntStream.range(0, row.size()).<Object>mapToObj(row::get).toList(),
+              query.approximate()));
     }
     if (!query.ordered()) {
       expected.sort(Comparator.comparing(Line::exact));

@@ -9,6 +9,14 @@ public interface BatchSink {
    */
   default void expectPartitions(int count) {}
 
+  /** Returns whether its writers can be full. */
+  default boolean pauses() {
+    return false;
+  }
+
+  /** Lets the lanes that are paused look again, which is how they learn of a cancellation. */
+  default void resumeAll() {}
+
   /** Opens one lane's writer, whose working memory comes from the workspace. Thread-safe. */
   BatchWriter open(Workspace workspace);
 

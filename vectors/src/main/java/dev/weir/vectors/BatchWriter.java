@@ -13,6 +13,16 @@ public interface BatchWriter {
     return true;
   }
 
+  /** Returns whether the lane should pause, and call {@link #whenReady}. */
+  default boolean isFull() {
+    return false;
+  }
+
+  /** Runs an action once, on any thread, when the lane should look again. */
+  default void whenReady(Runnable action) {
+    action.run();
+  }
+
   /** Hands what the lane has gathered to the sink. */
   void finish();
 }

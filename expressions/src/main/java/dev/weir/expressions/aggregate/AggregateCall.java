@@ -3,6 +3,7 @@ package dev.weir.expressions.aggregate;
 import dev.weir.types.DataType;
 import java.io.Serializable;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An aggregate function of input columns. The planner has already rewritten DISTINCT and FILTER.
@@ -10,9 +11,22 @@ import java.util.List;
  * @param arguments input columns; none for {@code count(*)}
  * @param type the result's type, by Spark's rules
  * @param sql what errors and plans call it
+ * @param code the function, if it is {@code JAVA}
  */
-public record AggregateCall(Function function, List<Integer> arguments, DataType type, String sql)
+public record AggregateCall(
+    Function function,
+    List<Integer> arguments,
+    DataType type,
+    String sql,
+    @Nullable JavaAggregate code)
     implements Serializable {
+  public AggregateCall(Function function, List<Integer> arguments, DataType type, String sql) {
+    this(function, arguments, type, sql, null);
+  }
+
+  public AggregateCall withArguments(List<Integer> others) {
+    return new AggregateCall(function, others, type, sql, code);
+  }
 
   /** Each ignores null inputs. All but {@code COUNT} give null when no input is left. */
   public enum Function {
@@ -52,6 +66,8 @@ public record AggregateCall(Function function, List<Integer> arguments, DataType
     BIT_OR,
     BIT_XOR,
     /** Of a bigint that is a well-mixed hash, giving a bigint that is never null. */
-    APPROX_COUNT_DISTINCT
+    APPROX_COUNT_DISTINCT,
+    /** Of any arguments, ignoring a row in which any is null. */
+    JAVA
   }
 }

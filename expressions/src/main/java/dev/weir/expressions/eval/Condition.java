@@ -2,6 +2,7 @@ package dev.weir.expressions.eval;
 
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
+import dev.weir.expressions.ParameterValues;
 import dev.weir.expressions.kernel.Operands;
 import dev.weir.memory.Raw;
 import dev.weir.vectors.Batch;
@@ -13,18 +14,20 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the rows for which a boolean expression is true. */
 public final class Condition {
+  private final List<Expression> all;
+  private final ParameterValues parameters;
   private final Operands conjuncts;
+  private long boundsVersion = -1;
   private final @Nullable IntegerBounds[] bounds;
   private final Selection selection;
   private final SelectedBatch narrowed;
 
   public Condition(Expression condition, EvaluationContext context) {
-    List<Expression> all = Expressions.conjuncts(condition);
+    all = Expressions.conjuncts(condition);
+    parameters = context.parameters;
     conjuncts = new Operands(all, context.lane());
     bounds = new IntegerBounds[all.size()];
-    for (int at = 0; at < bounds.length; at++) {
-      bounds[at] = IntegerBounds.of(all, at);
-    }
+
     selection = new Selection(context.workspace());
     narrowed = new SelectedBatch(context.workspace());
   }
@@ -37,6 +40,12 @@ public final class Condition {
     int rows = input.size();
     if (rows == 0 || conjuncts.size() == 0) {
       return selection.range(0, rows);
+    }
+    if (boundsVersion != parameters.version()) {
+      for (int at = 0; at < bounds.length; at++) {
+        bounds[at] = IntegerBounds.of(all, at, parameters);
+      }
+      boundsVersion = parameters.version();
     }
     try (conjuncts) {
       for (int at = 0; at == 0 || (at < conjuncts.size() && selection.size() > 0); ) {

@@ -16,7 +16,6 @@ import dev.weir.vectors.VectorBatch;
 import dev.weir.vectors.Workspace;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.function.Function;
 
 /** Computes expressions that read no column, with the same code that runs on rows. */
@@ -74,7 +73,7 @@ public final class Constants {
   private Literal evaluate(Expression constant, Budget budget) {
     Workspace workspace = Workspace.of(budget.reservation("A constant"), settings);
     workspace.cancellation().start(LONGEST);
-    EvaluationContext context = new EvaluationContext(workspace, List.of());
+    EvaluationContext context = new EvaluationContext(workspace);
     context.now = now;
     Evaluator evaluator = context.lane().compile(constant);
     Vector value = evaluator.evaluate(new VectorBatch(new StructType(), workspace).resize(1));

@@ -12,6 +12,7 @@ import dev.weir.vectors.Storage;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.Views;
 import java.util.Objects;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,13 +30,16 @@ final class DictionaryEvaluator implements Evaluator {
   private @Nullable Vector result;
   private @Nullable Vector owned;
 
+  private final LongSupplier version;
+  private long computedVersion;
   private long sourceId = -1;
   private long rowsSeen;
   private boolean tried;
   private @Nullable Vector entries;
   private long entriesId;
 
-  DictionaryEvaluator(Call call, int column, Lane lane) {
+  DictionaryEvaluator(Call call, int column, Lane lane, LongSupplier version) {
+    this.version = version;
     this.call = call;
     this.column = column;
     this.lane = lane;
@@ -60,7 +64,8 @@ final class DictionaryEvaluator implements Evaluator {
   }
 
   private @Nullable Vector entriesFor(Vector source) {
-    if (source.dictionaryId() != sourceId) {
+    if (source.dictionaryId() != sourceId || computedVersion != version.getAsLong()) {
+      computedVersion = version.getAsLong();
       sourceId = source.dictionaryId();
       rowsSeen = 0;
       tried = false;

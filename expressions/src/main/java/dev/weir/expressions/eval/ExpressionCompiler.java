@@ -9,6 +9,7 @@ import dev.weir.expressions.Parameter;
 import dev.weir.expressions.function.Functions;
 import dev.weir.expressions.kernel.Evaluator;
 import dev.weir.expressions.kernel.Lane;
+import dev.weir.types.DataType;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.Storage;
 import dev.weir.vectors.Values;
@@ -17,6 +18,8 @@ import dev.weir.vectors.Views;
 import dev.weir.vectors.Workspace;
 import java.time.Instant;
 import java.util.BitSet;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 
 /**
  * Turns expressions into evaluators.
@@ -49,31 +52,38 @@ record ExpressionCompiler(EvaluationContext context, Workspace workspace, boolea
   public Evaluator compile(Expression expression) {
     return switch (expression) {
       case ColumnRef column -> input -> input.column(column.index());
-      case Literal literal -> constant(literal);
-      case Parameter slot -> constant(context.parameter(slot));
+      case Literal literal -> constant(literal.type(), () -> 0, () -> literal);
+      case Parameter slot ->
+          constant(slot.type(), context.parameters::version, () -> context.parameters.get(slot));
       case Call call -> {
         BitSet columns = dictionaries ? Expressions.columns(call) : null;
         yield columns != null && columns.cardinality() == 1 && !Expressions.isVolatile(call)
-            ? new DictionaryEvaluator(call, columns.nextSetBit(0), within(workspace))
+            ? new DictionaryEvaluator(
+                call, columns.nextSetBit(0), within(workspace), versionOf(call))
             : Functions.compile(call, this);
       }
     };
   }
 
-  private Evaluator constant(Literal literal) {
-    Vector vector = new Vector(literal.type(), workspace);
+  /** Returns a number that changes when an expression's values may, for the same rows. */
+  private LongSupplier versionOf(Expression expression) {
+    return Expressions.hasParameter(expression) ? context.parameters::version : () -> 0;
+  }
+
+  private Evaluator constant(DataType type, LongSupplier version, Supplier<Literal> literal) {
+    Vector vector = new Vector(type, workspace);
     return new Evaluator() {
       // Set last, since writing a string can be stopped half way and tried again.
-      private boolean written;
+      private long written = -1;
 
       @Override
       public Vector evaluate(Batch input) {
-        if (!written) {
-          Values.setConstant(vector, input.size(), literal.value());
-          if (Storage.of(literal.type()) == Storage.VIEW) {
+        if (written != version.getAsLong()) {
+          Values.setConstant(vector, input.size(), literal.get().value());
+          if (Storage.of(type) == Storage.VIEW) {
             workspace.checkValueSize(Views.length(vector.constantValue()));
           }
-          written = true;
+          written = version.getAsLong();
         }
         vector.resizeConstant(input.size());
         return vector;

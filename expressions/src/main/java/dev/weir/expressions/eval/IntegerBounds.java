@@ -4,6 +4,9 @@ import dev.weir.expressions.Call;
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Literal;
+import dev.weir.expressions.Parameter;
+import dev.weir.expressions.ParameterValues;
+import dev.weir.types.DataType;
 import dev.weir.types.DecimalType;
 import dev.weir.vectors.Storage;
 import dev.weir.vectors.Values;
@@ -23,10 +26,10 @@ record IntegerBounds(int column, long least, long greatest, int conjuncts) {
   /**
    * Returns the bounds that the conjuncts from a position on give, or null if the first gives none.
    */
-  static @Nullable IntegerBounds of(List<Expression> all, int from) {
-    IntegerBounds bounds = of(all.get(from));
+  static @Nullable IntegerBounds of(List<Expression> all, int from, ParameterValues parameters) {
+    IntegerBounds bounds = of(all.get(from), parameters);
     for (int at = from + 1; bounds != null && at < Math.min(all.size(), from + 2); at++) {
-      IntegerBounds next = of(all.get(at));
+      IntegerBounds next = of(all.get(at), parameters);
       if (next != null && next.column == bounds.column) {
         bounds =
             new IntegerBounds(
@@ -39,15 +42,24 @@ record IntegerBounds(int column, long least, long greatest, int conjuncts) {
     return bounds == null || bounds.least > bounds.greatest ? null : bounds;
   }
 
-  private static @Nullable IntegerBounds of(Expression conjunct) {
+  private static @Nullable IntegerBounds of(Expression conjunct, ParameterValues parameters) {
     if (!(conjunct instanceof Call call
         && call.arguments().size() == 2
         && call.argument(0) instanceof ColumnRef column
-        && call.argument(1) instanceof Literal literal
-        && literal.type().equals(column.type()))) {
+        && call.argument(1).type().equals(column.type()))) {
       return null;
     }
-    OptionalLong stored = stored(literal);
+    OptionalLong stored =
+        switch (call.argument(1)) {
+          case Literal literal -> stored(literal);
+          case Parameter slot -> stored(parameters.get(slot));
+          case Call cast
+              when cast.is("cast")
+                  && cast.argument(0) instanceof Parameter slot
+                  && widens(slot.type(), cast.type()) ->
+              stored(parameters.get(slot));
+          default -> OptionalLong.empty();
+        };
     if (stored.isEmpty()) {
       return null;
     }
@@ -61,6 +73,12 @@ record IntegerBounds(int column, long least, long greatest, int conjuncts) {
       case ">=" -> new IntegerBounds(column.index(), value, Long.MAX_VALUE, 1);
       default -> null;
     };
+  }
+
+  private static boolean widens(DataType from, DataType to) {
+    return from.kind().isIntegral()
+        && to.kind().isIntegral()
+        && Storage.of(from).width() <= Storage.of(to).width();
   }
 
   private static OptionalLong stored(Literal literal) {

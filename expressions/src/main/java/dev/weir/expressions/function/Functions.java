@@ -6,6 +6,7 @@ import dev.weir.errors.WeirException;
 import dev.weir.expressions.Call;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.kernel.Evaluator;
+import dev.weir.expressions.kernel.JavaEvaluator;
 import dev.weir.expressions.kernel.Lane;
 import java.util.Collections;
 import java.util.HashMap;
@@ -91,6 +92,14 @@ public final class Functions {
     return function.resolver().resolve(new Arguments(name, arguments));
   }
 
+  /** Returns whether a name is that of a function of any kind. */
+  public static boolean isBuiltIn(String name) {
+    return SCALARS.containsKey(name)
+        || Aggregates.names().contains(name)
+        || Windows.names().contains(name)
+        || name.startsWith("grouping");
+  }
+
   static void checkCount(String name, int given, int least, int most) {
     if (given < least || given > most) {
       LackingFunctions.refuse(name, given);
@@ -104,6 +113,9 @@ public final class Functions {
 
   /** Makes the evaluator of a call that this registry resolved. */
   public static Evaluator compile(Call call, Lane lane) {
+    if (call.code() != null) {
+      return new JavaEvaluator(call, call.code().handle(), lane);
+    }
     ScalarFunction function = Objects.requireNonNull(SCALARS.get(call.function()));
     return Objects.requireNonNull(function.compiler()).compile(call, lane);
   }

@@ -43,8 +43,7 @@ public record Windowing(
     List<Integer> positions = IntStream.range(bounds.size(), arguments.size()).boxed().toList();
     String sql = SqlText.shorten(call.sql());
     return new Windowing(
-        new WindowCall.Aggregate(
-            new AggregateCall(call.function(), positions, call.type(), sql), frame, sql),
+        new WindowCall.Aggregate(call.bind(positions), frame, sql),
         arguments,
         call.type(),
         call.nullable());
@@ -92,11 +91,7 @@ public record Windowing(
           new WindowCall.Nth(columns.get(column), position, bind(frame, columns), ignoreNulls, sql);
       case WindowCall.Aggregate(AggregateCall of, Frame frame, String sql) ->
           new WindowCall.Aggregate(
-              new AggregateCall(
-                  of.function(),
-                  of.arguments().stream().map(columns::get).toList(),
-                  of.type(),
-                  of.sql()),
+              of.withArguments(of.arguments().stream().map(columns::get).toList()),
               bind(frame, columns),
               sql);
     };

@@ -77,7 +77,7 @@ final class RowGroupReader implements PieceReader<ParquetFile.Piece> {
   RowGroupReader(StructType schema, Expression mayPass, Workspace workspace, long spareBytes) {
     this.schema = schema;
     filtered = BoundsCondition.columns(mayPass);
-    evaluation = new EvaluationContext(workspace, List.of());
+    evaluation = new EvaluationContext(workspace);
     pages = new PageContext(workspace, schema, spareBytes);
     bounds = new Bounds(schema, mayPass, evaluation);
   }

@@ -39,8 +39,7 @@ class PruningTest extends ParquetFixture {
   private long passing(ParquetTable table, Expression filter, List<Expression> told) {
     try (Reservation memory = scans.budget.reservation("filter")) {
       Condition condition =
-          new Condition(
-              filter, new EvaluationContext(Workspace.of(memory, scans.settings), List.of()));
+          new Condition(filter, new EvaluationContext(Workspace.of(memory, scans.settings)));
       long[] count = {0};
       scans.drain(
           table.scan(Scans.allColumns(table), told),

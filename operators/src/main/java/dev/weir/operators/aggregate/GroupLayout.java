@@ -5,8 +5,10 @@ import static dev.weir.expressions.aggregate.AggregateCall.Function.CORR;
 import static dev.weir.expressions.aggregate.AggregateCall.Function.COUNT;
 import static dev.weir.expressions.aggregate.AggregateCall.Function.SUM;
 import static dev.weir.expressions.aggregate.AggregateCall.Function.VAR_POP;
+import static java.util.Objects.requireNonNull;
 
 import dev.weir.expressions.aggregate.AggregateCall;
+import dev.weir.expressions.aggregate.JavaAggregate;
 import dev.weir.types.DataType;
 import dev.weir.types.StructField;
 import dev.weir.types.StructType;
@@ -18,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How some aggregate calls are computed: the row of a group, with its key and states, and the row
@@ -95,6 +98,11 @@ public final class GroupLayout {
         int moments = state(arguments.size() == 1 ? VAR_POP : CORR, arguments, schema);
         yield layout -> MomentsAccumulator.finisher(call.function(), layout.offset(moments));
       }
+      case JAVA -> {
+        JavaAggregate code = requireNonNull(call.code());
+        int words = state(call.function(), arguments, schema, code);
+        yield layout -> JavaAccumulator.finisher(code, layout.offset(words));
+      }
       case APPROX_COUNT_DISTINCT -> {
         int sketch = state(call.function(), arguments, schema);
         yield layout -> SketchAccumulator.finisher(layout.offset(sketch));
@@ -104,13 +112,21 @@ public final class GroupLayout {
 
   /** Returns the first of a state's columns in the group's row, adding them if they are new. */
   private int state(AggregateCall.Function fold, List<Integer> columns, StructType schema) {
+    return state(fold, columns, schema, null);
+  }
+
+  private int state(
+      AggregateCall.Function fold,
+      List<Integer> columns,
+      StructType schema,
+      @Nullable JavaAggregate code) {
     for (int column : columns) {
       if (inputColumns.lastIndexOf(column) < keyCount) {
         inputColumns.add(column);
         inputFields.add(schema.field(column));
       }
     }
-    State state = new State(fold, columns.stream().map(inputColumns::lastIndexOf).toList());
+    State state = new State(fold, columns.stream().map(inputColumns::lastIndexOf).toList(), code);
     Integer known = firstColumns.putIfAbsent(state, groupFields.size());
     if (known != null) {
       return known;

@@ -1,26 +1,32 @@
 package dev.weir.operators.aggregate;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.expressions.aggregate.AggregateCall;
+import dev.weir.expressions.aggregate.JavaAggregate;
 import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
 import dev.weir.types.StructField;
+import dev.weir.types.StructType;
 import dev.weir.vectors.Storage;
 import dev.weir.vectors.hash.DistinctSketch;
 import dev.weir.vectors.rows.RowLayout;
 import java.util.Collections;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Something that each group keeps, named by the plainest function that needs it.
  *
  * @param arguments columns of the input row
  */
-record State(AggregateCall.Function fold, List<Integer> arguments) {
+record State(AggregateCall.Function fold, List<Integer> arguments, @Nullable JavaAggregate code) {
   /** Returns the columns that it takes in a group's row. */
   List<DataType> types(List<StructField> input) {
     List<DataType> types = arguments.stream().map(column -> input.get(column).dataType()).toList();
     return switch (fold) {
       case COUNT -> words(1);
+      case JAVA -> words(1 + requireNonNull(code).stateWords());
       case SUM -> words(SumAccumulator.stateWords(Storage.of(types.getFirst())));
       case VAR_POP, CORR -> words(MomentsAccumulator.stateWords(types.size()));
       case APPROX_COUNT_DISTINCT -> words(DistinctSketch.BYTES / 8);
@@ -45,6 +51,12 @@ record State(AggregateCall.Function fold, List<Integer> arguments) {
     int offset = group.offset(first);
     return switch (fold) {
       case COUNT -> new CountAccumulator(argument, offset);
+      case JAVA ->
+          new JavaAccumulator(
+              requireNonNull(code),
+              arguments,
+              new StructType(arguments.stream().map(input.schema()::field).toList()),
+              offset);
       case SUM -> new SumAccumulator(argument, offset, input.storage(argument));
       case VAR_POP -> new MomentsAccumulator(argument, -1, offset);
       case CORR -> new MomentsAccumulator(argument, arguments.getLast(), offset);

@@ -44,6 +44,10 @@ final class Prober {
 
   // The batch in hand.
   private Batch input = Batch.EMPTY;
+
+  /** Its size, which is remembered because its maker may reuse it once it is done with. */
+  private int inputRows;
+
   private long heads;
   private long matched;
   private int nextRow;
@@ -116,6 +120,7 @@ final class Prober {
   private void begin(Batch batch) {
     int count = batch.size();
     input = batch;
+    inputRows = count;
     nextRow = givesPairs || residual != null ? 0 : count;
     nextMember = 0;
     aloneIsDue = givesAlone;
@@ -161,12 +166,12 @@ final class Prober {
   }
 
   boolean hasNext() {
-    return nextRow < input.size() || aloneIsDue;
+    return nextRow < inputRows || aloneIsDue;
   }
 
   /** Returns more of the batch's result, which may be empty. */
   Batch next() {
-    if (nextRow < input.size()) {
+    if (nextRow < inputRows) {
       return nextPairs();
     }
     if (!aloneIsDue) {

@@ -1,32 +1,53 @@
 package dev.weir.operators.join;
 
+import com.carrotsearch.hppc.procedures.LongIntProcedure;
+import dev.weir.expressions.relation.JoinKey;
+import dev.weir.expressions.relation.JoinType;
 import dev.weir.memory.Quota;
+import dev.weir.memory.Reservation;
 import dev.weir.operators.OperatorContext;
 import dev.weir.shuffle.Partition;
 import dev.weir.shuffle.PartitionReader;
+import dev.weir.shuffle.batches.StoredRows;
+import dev.weir.types.StructType;
+import dev.weir.vectors.Batch;
+import dev.weir.vectors.BatchReader;
 import dev.weir.vectors.Workspace;
+import dev.weir.vectors.hash.HashSeed;
+import dev.weir.vectors.rows.RowEncoder;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.LongConsumer;
+import java.util.stream.IntStream;
 
 /** Rows of one side as one table, which every lane probes, and several joins may. Thread-safe. */
 public final class SharedTable implements AutoCloseable {
   final JoinTable table;
-  private final Workspace own;
-  private final Quota quota;
+  private final Runnable free;
   private int holders = 1;
 
+  private SharedTable(JoinTable table, Runnable free) {
+    this.table = table;
+    this.free = free;
+  }
+
   /**
-   * Builds the table on the calling thread, and frees the pages that it is made of.
-   *
-   * @param quota what was taken for it, to give back in the end
+   * Builds a table of some partitions on the calling thread, and frees them, if the memory can be
+   * spared.
    */
-  SharedTable(JoinSide side, List<Partition> rows, Quota quota, OperatorContext context) {
-    this.quota = quota;
-    own = context.newWorkspace();
-    table = new JoinTable(side, context.seed(), own.reservation());
-    table.start(Math.toIntExact(rows.stream().mapToLong(Partition::rows).sum()));
+  static Optional<SharedTable> tryBuild(
+      JoinSide side, List<Partition> parts, OperatorContext context) {
+    long rows = parts.stream().mapToLong(Partition::rows).sum();
+    long bytes = parts.stream().mapToLong(Partition::bytes).sum();
+    Quota quota = context.quota().child(Long.MAX_VALUE);
+    if (rows > context.tableRows() || !quota.tryTake(JoinTable.peakBytes(rows, bytes))) {
+      return Optional.empty();
+    }
+    Workspace own = context.newWorkspace();
+    JoinTable table = new JoinTable(side, context.seed(), own.reservation());
+    table.start((int) rows);
     try (PartitionReader reader = new PartitionReader(own)) {
-      for (Partition partition : rows) {
+      for (Partition partition : parts) {
         for (reader.drain(partition); reader.next(); ) {
           own.cancellation().check();
           table.add(reader.rows(), reader.count());
@@ -34,22 +55,79 @@ public final class SharedTable implements AutoCloseable {
       }
     }
     table.seal();
+    return Optional.of(
+        new SharedTable(
+            table,
+            () -> {
+              own.reservation().close();
+              quota.close();
+            }));
   }
 
-  /** Builds a table of some partitions, if the memory for it can be spared. */
-  static Optional<SharedTable> tryBuild(
-      JoinSide side, List<Partition> parts, OperatorContext context) {
-    long rows = parts.stream().mapToLong(Partition::rows).sum();
-    long bytes = parts.stream().mapToLong(Partition::bytes).sum();
-    Quota quota = context.quota().child(Long.MAX_VALUE);
-    return rows <= context.tableRows() && quota.tryTake(JoinTable.peakBytes(rows, bytes))
-        ? Optional.of(new SharedTable(side, parts, quota, context))
-        : Optional.empty();
+  /**
+   * Builds a table that outlives any query, for joins that only probe it. Rows with a null key are
+   * left out.
+   *
+   * @param own the table's memory, which {@code free} must close
+   * @param admit is told the table's size before it is built, and throws to refuse it
+   */
+  public static SharedTable keep(
+      StoredRows rows,
+      StructType schema,
+      List<Integer> keys,
+      HashSeed seed,
+      Workspace own,
+      LongConsumer admit,
+      Runnable free) {
+    List<JoinKey> same = keys.stream().map(key -> new JoinKey(key, key, false)).toList();
+    JoinSide side =
+        new JoinSide(new JoinSpec(JoinType.INNER, schema, schema, same, null, List.of()), false);
+    try (Reservation passing = own.reservation().budget().reservation(own.reservation().name())) {
+      Workspace lane =
+          new Workspace(passing, own.batchRows(), own.maxValueBytes(), own.cancellation());
+      long[] bytes = {rows.size() * side.layout.width()};
+      if (side.layout.hasViews()) {
+        scan(
+            rows, side, lane, (first, count) -> bytes[0] += side.layout.outsideBytes(first, count));
+      }
+      admit.accept(JoinTable.peakBytes(rows.size(), bytes[0]));
+      JoinTable table = new JoinTable(side, seed, own.reservation());
+      table.start(Math.toIntExact(rows.size()));
+      scan(rows, side, lane, table::add);
+      table.seal();
+      return new SharedTable(table, free);
+    }
+  }
+
+  private static void scan(
+      StoredRows rows, JoinSide side, Workspace lane, LongIntProcedure action) {
+    NullKeys nullKeys = new NullKeys(side, lane);
+    RowEncoder encoder = new RowEncoder(side.layout, side.encoded, lane);
+    try (BatchReader reader =
+        rows.scan(IntStream.range(0, side.schema.size()).toArray()).open(lane)) {
+      while (reader.next()) {
+        lane.cancellation().check();
+        Batch keyed = nullKeys.without(reader.batch());
+        action.apply(encoder.encode(keyed), keyed.size());
+      }
+    }
+  }
+
+  /** Returns the number of rows, or -1 if two of them have one key. */
+  public int uniqueRows() {
+    return table.hasRepeats() ? -1 : table.size();
   }
 
   /** Returns whether some of its rows are in the result alone, once every probe is done. */
   boolean hasOutput() {
     return table.side.alone != Alone.NONE;
+  }
+
+  /**
+   * Returns the same table for a user that ends before its holder does, and so need not close it.
+   */
+  public SharedTable borrowed() {
+    return new SharedTable(table, () -> {});
   }
 
   /** Keeps the table until it is closed once more. */
@@ -61,8 +139,7 @@ public final class SharedTable implements AutoCloseable {
   @Override
   public synchronized void close() {
     if (--holders == 0) {
-      own.reservation().close();
-      quota.close();
+      free.run();
     }
   }
 }

@@ -3,6 +3,7 @@ package dev.weir.planner.analysis;
 import dev.weir.core.NearMatch;
 import dev.weir.errors.ErrorCode;
 import dev.weir.expressions.eval.Constants;
+import dev.weir.expressions.function.JavaFunction;
 import dev.weir.expressions.table.Table;
 import dev.weir.planner.logical.ColumnIds;
 import dev.weir.planner.syntax.Position;
@@ -71,6 +72,10 @@ public final class Analyzer {
 
   ColumnIds ids() {
     return ids;
+  }
+
+  @Nullable JavaFunction function(String name) {
+    return catalog.function(name);
   }
 
   Constants constants() {

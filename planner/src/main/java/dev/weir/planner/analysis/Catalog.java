@@ -1,5 +1,6 @@
 package dev.weir.planner.analysis;
 
+import dev.weir.expressions.function.JavaFunction;
 import dev.weir.expressions.table.Table;
 import java.util.Collection;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,11 @@ public interface Catalog {
 
   /** Returns the names of the views and the tables. */
   Collection<String> viewNames();
+
+  /** Returns the function that a caller registered under this name in lower case, or null. */
+  default @Nullable JavaFunction function(String name) {
+    return null;
+  }
 
   /** Opens a path that appears in SQL text, or returns null if there is no such format. */
   @Nullable Table file(String format, String path);

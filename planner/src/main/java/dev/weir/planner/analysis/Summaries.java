@@ -5,9 +5,11 @@ import dev.weir.errors.WeirException;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Literal;
 import dev.weir.expressions.SqlText;
+import dev.weir.expressions.aggregate.Aggregator;
 import dev.weir.expressions.function.Aggregates;
 import dev.weir.expressions.function.Casts;
 import dev.weir.expressions.function.Functions;
+import dev.weir.expressions.function.JavaFunction;
 import dev.weir.expressions.function.Modifiers;
 import dev.weir.expressions.function.Windows;
 import dev.weir.planner.logical.Plans;
@@ -29,8 +31,22 @@ record Summaries(TermResolver resolver) {
       Set.of("first", "first_value", "any_value", "last", "last_value", "nth_value", "lag", "lead");
   private static final Set<String> ORDERED = Set.of("percentile_cont", "percentile_disc");
 
-  static boolean isOne(String function) {
+  private boolean isAggregate(String function) {
     return Aggregates.names().contains(function)
+        || resolver.analyzer().function(function) instanceof JavaFunction.Aggregate;
+  }
+
+  private Expression resolve(Term.Summary call, List<Expression> arguments, Aggregator rows) {
+    String name = call.call().function();
+    return call.position()
+        .locate(() ->
+            resolver.analyzer().function(name) instanceof JavaFunction.Aggregate own
+                ? own.call(arguments, call.call().distinct(), rows)
+                : Aggregates.resolve(name, arguments, modifiers(call), rows));
+  }
+
+  boolean isOne(String function) {
+    return isAggregate(function)
         || Windows.names().contains(function)
         || ABOUT_SETS.contains(function);
   }
@@ -148,8 +164,7 @@ record Summaries(TermResolver resolver) {
           name.equals("grouping") ? DataTypes.ByteType : DataTypes.LongType,
           call.position());
     }
-    return call.position()
-        .locate(() -> Aggregates.resolve(name, arguments, modifiers(call), grouping.rows(filter)));
+    return resolve(call, arguments, grouping.rows(filter));
   }
 
   /** An aggregate of nothing but an enclosing query's columns belongs to that query. */
@@ -172,9 +187,8 @@ record Summaries(TermResolver resolver) {
     }
     Frames rows = Frames.of(spec, resolver, filter(call, resolver), call.position());
     List<Expression> arguments = arguments(call, resolver);
-    if (Aggregates.names().contains(name)) {
-      return call.position()
-          .locate(() -> Aggregates.resolve(name, arguments, modifiers(call), rows));
+    if (isAggregate(name)) {
+      return resolve(call, arguments, rows);
     }
     if (spec.order().isEmpty() || call.filter() != null) {
       throw refusal(

@@ -8,6 +8,7 @@ import dev.weir.expressions.Literal;
 import dev.weir.expressions.SqlText;
 import dev.weir.expressions.function.Casts;
 import dev.weir.expressions.function.Functions;
+import dev.weir.expressions.function.JavaFunction;
 import dev.weir.planner.logical.LogicalPlan;
 import dev.weir.planner.logical.Plans;
 import dev.weir.planner.syntax.CallLabels;
@@ -57,6 +58,7 @@ final class TermResolver {
     return switch (term) {
       case Term.Name _, Term.FrameColumn _, Term.Ordinal _ -> reference(term);
       case Term.Constant constant -> constant.literal();
+      case Term.Slot slot -> slot.parameter();
       case Term.Alias alias -> resolve(alias.operand());
       case Term.TypedText typed -> {
         Literal time =
@@ -71,7 +73,7 @@ final class TermResolver {
         yield term.position().locate(() -> Casts.cast(operand, cast.type(), cast.lenient()));
       }
       case Term.Apply apply ->
-          Summaries.isOne(apply.function())
+          new Summaries(this).isOne(apply.function())
               ? new Summaries(this).resolve(Term.Summary.of(apply))
               : scalar(apply);
       case Term.Summary summary -> new Summaries(this).resolve(summary);
@@ -185,7 +187,13 @@ final class TermResolver {
     }
     List<Expression> arguments = new CharPadding(this).pad(apply, arguments(apply));
     CallLabels.note(apply, arguments).ifPresent(note -> analyzer.notes().put(apply, note));
-    Expression call = apply.position().locate(() -> Functions.call(apply.function(), arguments));
+    Expression call =
+        apply
+            .position()
+            .locate(() ->
+                analyzer.function(apply.function()) instanceof JavaFunction.Scalar own
+                    ? own.call(arguments)
+                    : Functions.call(apply.function(), arguments));
     if (apply.distinct()) {
       throw apply
           .position()

@@ -11,4 +11,7 @@ public interface Cache {
    * @param fill whether to compute them now, if that is still wanted and has not been done
    */
   List<Table> tables(boolean fill);
+
+  /** Returns a number that changes whenever {@link #tables} may. */
+  long stamp();
 }

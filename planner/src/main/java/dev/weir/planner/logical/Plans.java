@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /** Walks logical plans. */
@@ -47,6 +48,18 @@ public final class Plans {
     for (LogicalPlan input : plan.inputs()) {
       forEach(input, visitor);
     }
+  }
+
+  public static boolean anyStep(LogicalPlan plan, Predicate<LogicalPlan> test) {
+    if (test.test(plan)) {
+      return true;
+    }
+    for (LogicalPlan input : plan.inputs()) {
+      if (anyStep(input, test)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Returns every cache that a plan may read. */

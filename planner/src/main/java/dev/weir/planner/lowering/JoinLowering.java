@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Lowers one join, whose keys must be columns of its inputs. */
 final class JoinLowering {
@@ -23,20 +24,25 @@ final class JoinLowering {
   private final LogicalPlan.Join join;
   private final long rows;
   private final JoinType type;
+  private final @Nullable IndexedSide indexed;
   private final Equalities equalities;
   private final List<Expression> residual;
 
-  JoinLowering(LogicalPlan.Join join, Set<Integer> rightIds, long rows) {
+  JoinLowering(
+      LogicalPlan.Join join, Set<Integer> rightIds, long rows, @Nullable IndexedSide indexed) {
+    this.indexed = indexed;
     this.join = join;
     this.rows = rows;
     type = join.type();
-    equalities = Equalities.of(join.condition(), rightIds);
+    equalities = indexed != null ? indexed.equalities() : Equalities.of(join.condition(), rightIds);
     residual = equalities.residual();
   }
 
   Lowered lower(
       Lowered leftInput, Lowered rightInput, Set<Integer> wanted, Nodes nodes, long threshold) {
     Set<Integer> carried = Plans.addIds(residual, new HashSet<>(wanted));
+    // A ready table has all of its columns.
+    Plans.addIds(indexed == null ? List.of() : indexed.scan().columns(), carried);
     Nodes.Prepared leftSide = nodes.prepare(leftInput, carried, equalities.values(true));
     Nodes.Prepared rightSide = nodes.prepare(rightInput, carried, equalities.values(false));
     Lowered left = leftSide.input();
@@ -76,8 +82,9 @@ final class JoinLowering {
                     ? left.bind(column)
                     : right.bind(column).withIndex(leftWidth + right.position(column)));
 
+    JoinStrategy.Chooser chooser = new JoinStrategy.Chooser(type, left, right, keys, nodes);
     JoinStrategy chosen =
-        new JoinStrategy.Chooser(type, left, right, keys, nodes).choose(threshold);
+        indexed == null ? chooser.choose(threshold) : chooser.indexed(indexed.isLeft());
     List<Integer> sources =
         output.stream().map(at -> at < leftWidth || Plans.givesRight(type) ? at : -1).toList();
     PlanNode node =

@@ -123,6 +123,16 @@ record JoinStrategy(
           + Sizes.format(threshold);
     }
 
+    JoinStrategy indexed(boolean isLeft) {
+      reason = "as a broadcast because its hash table is ready";
+      if (!side(!isLeft).hints().isEmpty()) {
+        notes.add(
+            "Hint %s was not followed: the other side's hash table is ready."
+                .formatted(side(!isLeft).hints().getFirst().hint()));
+      }
+      return broadcast(Strategy.INDEXED, isLeft);
+    }
+
     private Lowered side(boolean isLeft) {
       return isLeft ? left : right;
     }

@@ -6,7 +6,6 @@ import dev.weir.core.Settings;
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
-import dev.weir.expressions.SqlText;
 import dev.weir.expressions.aggregate.AggregateCall;
 import dev.weir.expressions.aggregate.Aggregation;
 import dev.weir.expressions.function.Aggregates;
@@ -146,7 +145,10 @@ public final class Lowering {
             rows);
     Lowered lowered = new Lowered(bare, ids);
     List<Expression> hints =
-        conditions.stream().filter(Expressions::isHarmless).map(lowered::bind).toList();
+        conditions.stream()
+            .filter(test -> Expressions.isHarmless(test) && !Expressions.hasParameter(test))
+            .map(lowered::bind)
+            .toList();
     Operation hinted = new Operation.Scan(tables.size(), table.name(), read, hints);
     tables.add(table);
     Layout layout = table.layout();
@@ -259,12 +261,7 @@ public final class Lowering {
     for (Aggregation call : calls) {
       int first = next;
       next += arguments.get(bound.size()).size();
-      bound.add(
-          new AggregateCall(
-              call.function(),
-              List.copyOf(prepared.positions().subList(first, next)),
-              call.type(),
-              SqlText.shorten(call.sql())));
+      bound.add(call.bind(prepared.positions().subList(first, next)));
     }
     List<ColumnRef> columns =
         joined(keys.stream().map(input::column).toList(), pick(aggregate.results(), used));
@@ -326,10 +323,16 @@ public final class Lowering {
         input.node().order());
   }
 
-  private Lowered join(LogicalPlan.Join join, Set<Integer> wanted) {
+  private Lowered join(LogicalPlan.Join written, Set<Integer> wanted) {
+    IndexedSide indexed = IndexedSide.of(written);
+    LogicalPlan.Join join = indexed == null ? written : indexed.join();
     Set<Integer> rightIds = Plans.columnIds(join.right());
-    JoinLowering lowering = new JoinLowering(join, rightIds, estimates.rows(join));
-    Set<Integer> fromLeft = plus(wanted, List.of(join.condition()));
+    JoinLowering lowering = new JoinLowering(join, rightIds, estimates.rows(written), indexed);
+    Set<Integer> fromLeft =
+        plus(
+            wanted,
+            joined(
+                List.of(join.condition()), indexed == null ? List.of() : indexed.scan().columns()));
     rightIds.retainAll(fromLeft);
     fromLeft.removeAll(rightIds);
     Lowered left = lower(join.left(), fromLeft);

@@ -91,7 +91,8 @@ record DistinctAggregates(ColumnIds ids) {
   }
 
   private static Aggregation plain(Aggregation call, List<ColumnRef> arguments) {
-    return new Aggregation(call.function(), List.copyOf(arguments), false, call.type());
+    return new Aggregation(
+        call.function(), List.copyOf(arguments), false, call.type(), call.code());
   }
 
   /**

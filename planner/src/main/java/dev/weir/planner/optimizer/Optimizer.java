@@ -17,6 +17,7 @@ import java.util.List;
 public final class Optimizer {
   private final ColumnIds ids;
   private final ConstantFolding folding;
+  private final Settings settings;
   private final boolean enabled;
   private final IdentityHashMap<Object, Integer> uses = new IdentityHashMap<>();
   private final IdentityHashMap<Object, LogicalPlan.Shared> shared = new IdentityHashMap<>();
@@ -24,6 +25,7 @@ public final class Optimizer {
   private Optimizer(ColumnIds ids, Constants constants, Settings settings) {
     this.ids = ids;
     folding = new ConstantFolding(constants);
+    this.settings = settings;
     enabled = settings.get(Settings.OPTIMIZER);
   }
 
@@ -45,6 +47,7 @@ public final class Optimizer {
       result = SortRules.dropUnseenSorts(result, true);
       result = UnseenExchanges.drop(result, true);
       result = new EagerAggregation(ids, new Estimates()).apply(result);
+      result = KeptBuilds.apply(result, settings);
     }
     return Plans.bottomUp(result, new DistinctAggregates(ids)::rewrite);
   }

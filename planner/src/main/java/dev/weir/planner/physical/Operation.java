@@ -18,6 +18,16 @@ import org.jspecify.annotations.Nullable;
  * and unions keep their input's order.
  */
 public sealed interface Operation extends Serializable {
+  /** Returns what it computes on its rows. */
+  default List<Expression> expressions() {
+    return switch (this) {
+      case Filter filter -> List.of(filter.condition());
+      case Expand expand -> expand.projections().stream().flatMap(List::stream).toList();
+      case Join join when join.residual() != null -> List.of(join.residual());
+      default -> List.of();
+    };
+  }
+
   /**
    * Reads columns of the table in a slot of the {@link Query}. Literal rows are a table too.
    *
@@ -71,6 +81,8 @@ public sealed interface Operation extends Serializable {
       /** It looks no larger than {@code broadcast.threshold}. */
       BROADCAST,
       SHUFFLE,
+      /** It is a scan of all of a table whose hash table is ready. */
+      INDEXED,
       /** The user asked for a shuffled hash join. */
       SHUFFLE_HINTED,
       /** Both inputs are hashed alike, and are joined partition by partition if those are even. */
@@ -79,7 +91,7 @@ public sealed interface Operation extends Serializable {
       MERGE;
 
       public boolean isBroadcast() {
-        return this == BROADCAST_HINTED || this == BROADCAST;
+        return this == BROADCAST_HINTED || this == BROADCAST || this == INDEXED;
       }
     }
   }

@@ -3,7 +3,11 @@ package dev.weir.planner.sql;
 import dev.weir.core.NearMatch;
 import dev.weir.errors.ErrorCode;
 import dev.weir.expressions.Literal;
+import dev.weir.expressions.Parameter;
+import dev.weir.expressions.ParameterValues;
 import dev.weir.planner.syntax.Position;
+import dev.weir.planner.syntax.Term;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -11,34 +15,55 @@ import java.util.Map;
 public final class Parameters {
   public static final Parameters NONE = new Parameters(List.of(), Map.of());
 
-  private final List<Literal> positional;
-  private final Map<String, Literal> named;
+  /** By name or, for a {@code ?}, by position from 1. */
+  private final Map<String, Literal> values = new HashMap<>();
+
+  private final boolean slots;
 
   /** Takes the values of each {@code ?} in the order of the text, and of each {@code :name}. */
   public Parameters(List<Literal> positional, Map<String, Literal> named) {
-    this.positional = positional;
-    this.named = named;
+    slots = false;
+    values.putAll(named);
+    for (int at = 0; at < positional.size(); at++) {
+      values.put(Integer.toString(at + 1), positional.get(at));
+    }
+  }
+
+  /** Takes values to stand as constants or, with {@code slots}, only to give their slots' types. */
+  public Parameters(ParameterValues given, boolean slots) {
+    this.slots = slots;
+    for (int at = 0; at < given.size(); at++) {
+      values.put(given.name(at), given.value(at));
+    }
   }
 
   int positionalCount() {
-    return positional.size();
+    return (int)
+        values.keySet().stream().filter(name -> Parameter.label(name).startsWith("?")).count();
   }
 
-  Literal at(int index, Position position) {
-    if (index >= positional.size()) {
+  Term at(int index, Position position) {
+    Literal value = values.get(Integer.toString(index + 1));
+    if (value == null) {
       throw position.error(
           ErrorCode.INVALID_ARGUMENT, "No value was given for parameter " + (index + 1) + ".");
     }
-    return positional.get(index);
+    return term(Integer.toString(index + 1), value, position);
   }
 
-  Literal named(String name, Position position) {
-    Literal value = named.get(name);
+  Term named(String name, Position position) {
+    Literal value = values.get(name);
     if (value == null) {
       throw position.error(
           ErrorCode.INVALID_ARGUMENT,
-          "No value was given for `:" + name + "`." + NearMatch.suggest(name, named.keySet()));
+          "No value was given for `:" + name + "`." + NearMatch.suggest(name, values.keySet()));
     }
-    return value;
+    return term(name, value, position);
+  }
+
+  private Term term(String name, Literal value, Position position) {
+    return slots && value.value() != null
+        ? new Term.Slot(new Parameter(name, value.type(), false), position)
+        : new Term.Constant(value, position);
   }
 }

@@ -43,6 +43,11 @@ public final class Sql {
                 .toList());
   }
 
+  /** Refuses text that does not parse, whatever its parameters are to be. */
+  public static void check(String text) {
+    var _ = parse(text, Parameters.NONE, SqlParser::script, (script, _) -> script);
+  }
+
   /** Returns the number of {@code ?} parameters in some text. */
   public static int parameterCount(String text) {
     GuardedLexer lexer = new GuardedLexer(text);

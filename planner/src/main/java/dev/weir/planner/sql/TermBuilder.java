@@ -205,13 +205,10 @@ final class TermBuilder {
       case SqlParser.SignedContext signed -> signed(signed);
       case SqlParser.CallContext call -> call(call);
       case SqlParser.ParameterContext marker ->
-          new Constant(
-              marker.identifier() == null
-                  ? parameters.at(
-                      Collections.binarySearch(markers, marker.getStart().getTokenIndex()),
-                      position)
-                  : parameters.named(Tokens.name(marker.identifier()), position),
-              position);
+          marker.identifier() == null
+              ? parameters.at(
+                  Collections.binarySearch(markers, marker.getStart().getTokenIndex()), position)
+              : parameters.named(Tokens.name(marker.identifier()), position);
 
       case SqlParser.IntervalContext _,
           SqlParser.TrimContext _,

@@ -57,6 +57,7 @@ public final class Labels {
       case Term.Star star -> note(star, "*");
       case Term.Subquery subquery -> subquery(subquery);
       case Term.Summary summary -> summary(summary);
+      case Term.Slot slot -> slot.parameter().sql();
       case Term.Ordinal ordinal -> Integer.toString(ordinal.number());
       case Term.Constant constant -> constant.literal().label();
       case Term.TypedText typed ->

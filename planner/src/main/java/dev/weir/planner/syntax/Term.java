@@ -1,6 +1,7 @@
 package dev.weir.planner.syntax;
 
 import dev.weir.expressions.Literal;
+import dev.weir.expressions.Parameter;
 import dev.weir.types.DataType;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -33,6 +34,8 @@ public sealed interface Term {
   }
 
   record Constant(Literal literal, Position position) implements Term {}
+
+  record Slot(Parameter parameter, Position position) implements Term {}
 
   /** A date or timestamp constant, still as its text. */
   record TypedText(String text, DataType type, Position position) implements Term {}

@@ -8,6 +8,7 @@ import dev.weir.vectors.Batch;
 import dev.weir.vectors.LazyBatch;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.Workspace;
+import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -101,6 +102,7 @@ public final class HeapBatch {
     private final StructType schema;
     private final int[] columns;
     private final Workspace workspace;
+    private final LongConsumer sizeCheck;
     private @Nullable HeapBatch source;
     private int first;
     private int end;
@@ -111,6 +113,7 @@ public final class HeapBatch {
       this.schema = schema;
       this.columns = columns.clone();
       this.workspace = workspace;
+      sizeCheck = workspace::checkValueSize;
     }
 
     public Reader(StructType schema, Workspace workspace) {
@@ -160,7 +163,7 @@ public final class HeapBatch {
 
     @Override
     protected void load(int column, Vector into) {
-      requireNonNull(source).columns[columns[column]].store(first, size(), into, workspace);
+      requireNonNull(source).columns[columns[column]].store(first, size(), into, sizeCheck);
     }
   }
 }

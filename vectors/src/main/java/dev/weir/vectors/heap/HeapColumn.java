@@ -9,13 +9,13 @@ import dev.weir.vectors.Storage;
 import dev.weir.vectors.Values;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.Views;
-import dev.weir.vectors.Workspace;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -257,11 +257,11 @@ public final class HeapColumn {
     }
   }
 
-  /** Copies some rows into a vector. */
-  void store(int first, int count, Vector into, Workspace workspace) {
+  /** Copies some rows into a vector, showing each string's length to a check. */
+  public void store(int first, int count, Vector into, LongConsumer sizeCheck) {
     long to = into.start(count);
     if (variable) {
-      storeStrings(first, count, to, into.heap(), workspace);
+      storeStrings(first, count, to, into.heap(), sizeCheck);
     } else {
       Raw.copyFromArray(values, first * width, to, count * width);
     }
@@ -272,7 +272,8 @@ public final class HeapColumn {
     }
   }
 
-  private void storeStrings(int first, int count, long view, ByteHeap heap, Workspace workspace) {
+  private void storeStrings(
+      int first, int count, long view, ByteHeap heap, LongConsumer sizeCheck) {
     int base = start(first);
     int bytes = halfWord(first + count - 1) - base;
     Objects.checkFromIndexSize(base, bytes, data.length);
@@ -282,7 +283,7 @@ public final class HeapColumn {
       int length = halfWord(first + row) - base - start;
       // Another thread may be changing the rows, and must not make a view point outside the copy.
       Objects.checkFromIndexSize(start, length, bytes);
-      workspace.checkValueSize(length);
+      sizeCheck.accept(length);
       Views.point(view, copy + start, length);
       start += length;
     }

@@ -95,6 +95,10 @@ public final class RowLayout {
     return nullOffsets[column];
   }
 
+  public boolean hasViews() {
+    return viewOffsets.length > 0;
+  }
+
   public RowShape shape() {
     int otherViews = viewOffsets.length - key.views();
     return new RowShape(width, key.views(), otherViews == 0 ? 0 : key.bytes(), otherViews);

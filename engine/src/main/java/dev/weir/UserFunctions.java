@@ -1,0 +1,168 @@
+package dev.weir;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
+import dev.weir.expressions.JavaValues;
+import dev.weir.expressions.function.Functions;
+import dev.weir.expressions.function.JavaFunction;
+import dev.weir.session.Session;
+import dev.weir.types.DataType;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Registers Java functions, for SQL and DataFrames in every session of the engine. Registering a
+ * name again replaces it for queries that are made afterwards.
+ *
+ * <p>A function is called from several threads at once, perhaps more than once for a row, and not
+ * at all for a value that nothing needs: its result must depend on its arguments alone. What it
+ * throws fails the query with {@code FUNCTION_FAILED}, and is kept as the cause.
+ */
+public final class UserFunctions {
+  private static final int MOST_STATE_WORDS = 256;
+
+  private final Session session;
+
+  UserFunctions(Session session) {
+    this.session = session;
+  }
+
+  /** A registered function. */
+  public static final class Registered {
+    private final String name;
+
+    private Registered(String name) {
+      this.name = name;
+    }
+
+    /** Calls the function that has this name when the column is used. */
+    public Column apply(Column... arguments) {
+      return functions.call_function(name, arguments);
+    }
+  }
+
+  /**
+   * Registers a scalar function, whose types are those of an interface's one method. Primitives are
+   * not boxed, and a null for one gives null with no call; objects may be null.
+   *
+   * {@snippet :
+   * weir.udf().register("cube", LongUnaryOperator.class, x -> x * x * x);
+   * }
+   */
+  public <F> Registered register(String name, Class<F> type, F function) {
+    Method method = onlyMethod(type);
+    List<DataType> inputs =
+        Stream.of(method.getParameterTypes()).map(each -> typeOf(each, type)).toList();
+    return add(
+        name,
+        JavaFunction.scalar(
+            key(name), handle(method, function), inputs, typeOf(method.getReturnType(), type)));
+  }
+
+  /**
+   * Registers a scalar function of one object, of the class that its column's type has, or null.
+   */
+  public <A extends @Nullable Object> Registered register(
+      String name, Function<A, ? extends @Nullable Object> function, DataType result) {
+    return add(
+        name,
+        JavaFunction.scalar(key(name), handle(onlyMethod(Function.class), function), null, result));
+  }
+
+  /** Registers a scalar function of two objects. */
+  public <A extends @Nullable Object, B extends @Nullable Object> Registered register(
+      String name, BiFunction<A, B, ? extends @Nullable Object> function, DataType result) {
+    return add(
+        name,
+        JavaFunction.scalar(
+            key(name), handle(onlyMethod(BiFunction.class), function), null, result));
+  }
+
+  /**
+   * Registers an aggregate function, which works over windows too.
+   *
+   * @param stateWords how many 64-bit words each group keeps, up to 256
+   */
+  public Registered register(
+      String name,
+      List<DataType> inputs,
+      DataType result,
+      int stateWords,
+      AggregateFunction function) {
+    if (inputs.isEmpty() || stateWords < 1 || stateWords > MOST_STATE_WORDS) {
+      throw new WeirException(
+          ErrorCode.INVALID_ARGUMENT,
+          "An aggregate takes one input or more, and keeps from 1 to 256 words.");
+    }
+    return add(
+        name,
+        new JavaFunction.Aggregate(
+            new AggregateAdapter(key(name), stateWords, requireNonNull(function)),
+            List.copyOf(inputs),
+            result));
+  }
+
+  private static String key(String name) {
+    return name.toLowerCase(Locale.ROOT);
+  }
+
+  private Registered add(String name, JavaFunction function) {
+    if (!name.matches("[A-Za-z]\\w*") || Functions.isBuiltIn(key(name))) {
+      throw new WeirException(
+          ErrorCode.INVALID_ARGUMENT,
+          "A function cannot be called `"
+              + name
+              + "`: take a word that is not a built-in function's name.");
+    }
+    session.catalog().register(key(name), function);
+    return new Registered(name);
+  }
+
+  private static Method onlyMethod(Class<?> type) {
+    List<Method> methods =
+        Stream.of(type.getMethods())
+            .filter(method -> Modifier.isAbstract(method.getModifiers()))
+            .toList();
+    if (!type.isInterface() || methods.size() != 1) {
+      throw new WeirException(
+          ErrorCode.INVALID_ARGUMENT,
+          type.getName() + " is not an interface with one abstract method.");
+    }
+    return methods.getFirst();
+  }
+
+  private static DataType typeOf(Class<?> value, Class<?> owner) {
+    if (value == Object.class || value == char.class || value == void.class) {
+      throw new WeirException(
+          ErrorCode.TYPE_MISMATCH,
+          "No column type follows from %s in %s. Declare an interface with plain types, or give the result's type."
+              .formatted(value, owner.getName()));
+    }
+    return JavaValues.typeOfClass(MethodType.methodType(value).wrap().returnType());
+  }
+
+  private static MethodHandle handle(Method method, Object function) {
+    try {
+      var _ = method.trySetAccessible();
+      return MethodHandles.publicLookup().unreflect(method).bindTo(requireNonNull(function));
+    } catch (IllegalAccessException e) {
+      throw new WeirException(
+          ErrorCode.INVALID_ARGUMENT,
+          "Cannot use "
+              + method.getDeclaringClass().getName()
+              + ": make it public and exported, or open its package to dev.weir.",
+          e);
+    }
+  }
+}

@@ -1,0 +1,116 @@
+package dev.weir.session;
+
+import dev.weir.core.Settings;
+import dev.weir.expressions.Call;
+import dev.weir.expressions.Expression;
+import dev.weir.expressions.Expressions;
+import dev.weir.expressions.ParameterValues;
+import dev.weir.expressions.table.Table;
+import dev.weir.planner.analysis.Relation;
+import dev.weir.planner.logical.Cache;
+import dev.weir.planner.logical.Plans;
+import dev.weir.planner.physical.Query;
+import dev.weir.runtime.HeldTable;
+import dev.weir.runtime.ReadyQuery;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A query planned for parameters of some types, and what would make that plan out of date. */
+final class PreparedPlan {
+  /** A plan is made again once a table has this many times the rows, or this part of them. */
+  private static final int DRIFT = 8;
+
+  private static final int FEW_ROWS = 1000;
+
+  private final ParameterValues example;
+  private final Settings settings;
+  private final long names;
+  private Cache[] caches = {};
+  private long[] stamps = {};
+  private Table[] tables = {};
+  private long[] sizes = {};
+
+  /** The plan, or null if each call needs its own. */
+  @Nullable ReadyQuery ready;
+
+  /** Notes the session as it is before the query is analysed. */
+  PreparedPlan(Session session, ParameterValues values) {
+    example = new ParameterValues().setAll(values);
+    settings = session.settings();
+    names = session.catalog().version();
+  }
+
+  /** Plans a relation, unless a second run of that plan could differ from a run of a new one. */
+  void keep(Session session, Relation relation) {
+    if (Plans.anyStep(
+        relation.plan(),
+        step -> Plans.expressions(step).stream().anyMatch(PreparedPlan::isFixedByPlanning))) {
+      return;
+    }
+    caches = Plans.caches(relation.plan()).stream().distinct().toArray(Cache[]::new);
+    Query query;
+    int tries = 0;
+    do {
+      // The first try may fill caches, which changes their stamps.
+      stamps = Stream.of(caches).mapToLong(Cache::stamp).toArray();
+      query = session.plan(relation, settings);
+    } while (!cachesAreCurrent() && ++tries < 2);
+    tables = query.tables().stream().filter(HeldTable.class::isInstance).toArray(Table[]::new);
+    sizes = Stream.of(tables).mapToLong(Table::estimatedRows).toArray();
+    ready =
+        new ReadyQuery(
+            session.engine(),
+            query,
+            settings,
+            build -> session.cache("a prepared query's table", build, settings));
+  }
+
+  /** The clock is read, and an unseeded random function is given its seed, before a plan runs. */
+  private static boolean isFixedByPlanning(Expression value) {
+    return Expressions.contains(
+        value,
+        part ->
+            part instanceof Call call
+                && (call.is("current_timestamp")
+                    || (call.effect() == Call.Effect.VOLATILE
+                        && !call.is("monotonically_increasing_id"))));
+  }
+
+  boolean takes(ParameterValues values) {
+    for (int at = 0; at < values.size() && values.size() == example.size(); at++) {
+      if (!values.name(at).equals(example.name(at))
+          || !values.value(at).type().equals(example.value(at).type())) {
+        return false;
+      }
+    }
+    return values.size() == example.size();
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Settings are immutable, and replaced when one changes.
+  boolean isCurrent(Session session) {
+    for (int at = 0; at < tables.length; at++) {
+      long rows = tables[at].estimatedRows();
+      if (Math.max(rows, sizes[at]) > DRIFT * Math.max(FEW_ROWS, Math.min(rows, sizes[at]))) {
+        return false;
+      }
+    }
+    return settings == session.settings()
+        && names == session.catalog().version()
+        && cachesAreCurrent();
+  }
+
+  private boolean cachesAreCurrent() {
+    for (int at = 0; at < caches.length; at++) {
+      if (caches[at].stamp() != stamps[at]) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  void close() {
+    if (ready != null) {
+      ready.close();
+    }
+  }
+}

@@ -1,0 +1,68 @@
+package dev.weir.expressions;
+
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The values of a query's parameters. One thread may change them between runs of the same
+ * evaluators, which notice by the version.
+ */
+public final class ParameterValues implements Serializable {
+  private final List<String> names = new ArrayList<>();
+  private final List<Literal> values = new ArrayList<>();
+  private long version;
+
+  public void set(String name, Literal value) {
+    int at = names.indexOf(name);
+    if (at < 0) {
+      names.add(name);
+      values.add(value);
+      version++;
+    } else if (!values.set(at, value).equals(value)) {
+      version++;
+    }
+  }
+
+  /** Takes on all of some other values. */
+  public ParameterValues setAll(ParameterValues others) {
+    for (int at = 0; at < others.size(); at++) {
+      set(others.name(at), others.value(at));
+    }
+    return this;
+  }
+
+  public int size() {
+    return names.size();
+  }
+
+  public String name(int position) {
+    return names.get(position);
+  }
+
+  public Literal value(int position) {
+    return values.get(position);
+  }
+
+  public long version() {
+    return version;
+  }
+
+  /** Returns a parameter's value, of just its type. */
+  public Literal get(Parameter parameter) {
+    int at = names.indexOf(parameter.name());
+    if (at < 0) {
+      throw new WeirException(
+          ErrorCode.INVALID_ARGUMENT,
+          "No value was given for " + parameter.sql() + ". Set one on a call of a prepared query.");
+    }
+    Literal given = values.get(at);
+    Object value = given.value();
+    return given.type().equals(parameter.type())
+        ? given
+        : new Literal(
+            value == null ? null : JavaValues.convert(value, parameter.type()), parameter.type());
+  }
+}
