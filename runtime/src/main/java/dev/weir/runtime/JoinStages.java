@@ -4,6 +4,7 @@ import dev.weir.core.Counter;
 import dev.weir.core.Settings;
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
+import dev.weir.expressions.eval.Condition;
 import dev.weir.expressions.relation.JoinKey;
 import dev.weir.expressions.relation.JoinType;
 import dev.weir.expressions.relation.SortKey;
@@ -226,6 +227,12 @@ final class JoinStages {
             ? site.node().inputs().getFirst()
             : site.node();
     if (source.operation() instanceof Operation.Scan && !unfiltered.contains(source.id())) {
+      if (site.node().operation() instanceof Operation.Filter own
+          && Condition.isCostly(own.condition())) {
+        filters
+            .computeIfAbsent(source.id(), _ -> new ArrayList<>())
+            .addFirst(flows.step(join, false, filter.ahead(site.column())));
+      }
       StructField key = source.schema().field(site.column());
       conditions
           .computeIfAbsent(source.id(), _ -> new ArrayList<>())

@@ -25,6 +25,16 @@ public final class Flags {
     return count;
   }
 
+  /** Returns up to 64 flags as bits, the first lowest. The bits past them mean nothing. */
+  static long mask(long flags, int rows) {
+    long mask = 0;
+    for (int row = 0; row < rows; row += 8) {
+      mask |=
+          ((Raw.getLong(flags + row) & 0x0101010101010101L) * 0x0102040810204080L) >>> 56 << row;
+    }
+    return mask;
+  }
+
   /** Sets each flag of {@code into} that is set in {@code flags}. */
   public static void or(long flags, long into, int rows) {
     for (int row = 0; row < rows; row += 8) {

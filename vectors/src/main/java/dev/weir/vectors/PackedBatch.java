@@ -9,4 +9,16 @@ public interface PackedBatch extends Batch {
    * @return false, with nothing changed, if the column is not stored so that this is possible
    */
   boolean keepBetween(int column, long least, long greatest, Selection rows, boolean all);
+
+  /**
+   * Returns the bytes in which a column's distances from its base are stored, or 0 if they are not.
+   */
+  int packedWidth(int column);
+
+  /**
+   * Returns the address of those distances, which are unsigned. No row of such a column is null.
+   */
+  long packedValues(int column);
+
+  long packedBase(int column);
 }

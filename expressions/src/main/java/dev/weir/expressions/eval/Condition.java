@@ -4,7 +4,6 @@ import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
 import dev.weir.expressions.ParameterValues;
 import dev.weir.expressions.kernel.Operands;
-import dev.weir.memory.Raw;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.PackedBatch;
 import dev.weir.vectors.SelectedBatch;
@@ -33,7 +32,16 @@ public final class Condition {
   }
 
   /**
-   * Returns the rows in ascending order, valid until the next call. Each operand of an AND sees
+   * Returns whether to let another test go first, as this one's first is slower than a test of a
+   * range.
+   */
+  public static boolean isCostly(Expression condition) {
+    List<Expression> all = Expressions.conjuncts(condition);
+    return !all.isEmpty() && IntegerBounds.of(all, 0) == null && !Expressions.isVolatile(condition);
+  }
+
+  /**
+   * * Returns the rows in ascending order, valid until the next call. Each operand of an AND sees
    * only the rows that passed those before it.
    */
   public Selection select(Batch input) {
@@ -68,18 +76,8 @@ public final class Condition {
     if (at == 0) {
       selection.where(conjuncts.evaluate(0, input).values(), input.size(), true);
     } else {
-      keep(conjuncts.evaluate(at, narrowed.filter(input, selection)).values());
+      selection.retain(conjuncts.evaluate(at, narrowed.filter(input, selection)).values());
     }
     return 1;
-  }
-
-  private void keep(long flags) {
-    long rows = selection.address();
-    int kept = 0;
-    for (int at = 0, count = selection.size(); at < count; at++) {
-      Raw.putInt(rows + 4L * kept, Raw.getInt(rows + 4L * at));
-      kept += Raw.getByte(flags + at);
-    }
-    selection.finish(kept);
   }
 }

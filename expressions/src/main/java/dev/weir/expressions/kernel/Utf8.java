@@ -89,8 +89,14 @@ public final class Utf8 {
     long lastBytes = (Raw.getByte(wanted + length - 1) & 0xFF) * ONES;
     long end = to - length + 1;
     // Tests 8 places at once for the part's first and last bytes, and compares only where both fit.
-    for (long at = from; at < end; at += 8) {
-      long differing = (word(at, end) ^ firstBytes) | (word(at + length - 1, to) ^ lastBytes);
+    boolean whole = end - from >= 8;
+    for (long next = from; next < end; next += 8) {
+      // The last step goes back over places already tried, so that it too reads whole words.
+      long at = whole ? Math.min(next, end - 8) : next;
+      long differing =
+          whole
+              ? (Raw.getLong(at) ^ firstBytes) | (Raw.getLong(at + length - 1) ^ lastBytes)
+              : (word(at, end) ^ firstBytes) | (word(at + length - 1, to) ^ lastBytes);
       for (long hits = (differing - ONES) & ~differing & TOP_BITS; hits != 0; hits &= hits - 1) {
         long place = at + Long.numberOfTrailingZeros(hits) / 8;
         if (place < end && same(place, wanted, length)) {

@@ -19,6 +19,7 @@ import dev.weir.shuffle.PartitionedRows;
 import dev.weir.types.DataType;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.KernelTemplate;
+import dev.weir.vectors.PackedBatch;
 import dev.weir.vectors.SelectedBatch;
 import dev.weir.vectors.Selection;
 import dev.weir.vectors.Storage;
@@ -31,6 +32,7 @@ import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The values of one of a build side's keys, as a set of bits, to drop rows that cannot match as
@@ -51,14 +53,20 @@ public final class KeyFilter {
   private static final int TRIAL_ROWS = 16_384;
   private static final int LONGEST_REST = 64;
 
-  record Shape(Storage storage, boolean bitmap) {}
+  /** The most of its rows that a step may pass and go on looking. */
+  private static final double USEFUL_SHARE = 0.75;
+
+  private static final double DECISIVE_SHARE = 0.2;
+
+  /** Packed values are unsigned distances from a base, which only a bitmap can test. */
+  record Shape(Storage storage, boolean bitmap, boolean packed) {}
 
   /** The loops for one kind of key and of filter. */
   interface Loops {
     void add(KeyFilter filter, long values, int stride, int count);
 
     /** Writes the 32-bit numbers of the values that may be in the set, and returns how many. */
-    int select(KeyFilter filter, long values, int count, long into);
+    int select(KeyFilter filter, long values, long base, int count, long into);
   }
 
   private static final KernelTemplate<Shape, Loops> TEMPLATE =
@@ -76,6 +84,10 @@ public final class KeyFilter {
   final int shift;
 
   private final Loops loops;
+
+  /** By their width, the loops for packed values, each made when it is first needed. */
+  private final @Nullable Loops @Nullable [] packedLoops;
+
   private final Counters counters;
   private final DataType type;
 
@@ -140,7 +152,8 @@ public final class KeyFilter {
     counters = context.counters();
     words = own.buffer().ensure(bytes);
     Raw.zero(words, bytes);
-    loops = TEMPLATE.get(new Shape(storage, bitmap));
+    loops = TEMPLATE.get(new Shape(storage, bitmap, false));
+    packedLoops = bitmap ? new Loops[Integer.BYTES + 1] : null;
     rows.scan(own, (first, count) -> loops.add(this, first + offset, width, count));
   }
 
@@ -173,11 +186,40 @@ public final class KeyFilter {
 
   /** Returns the step that filters on a column of the key's type. */
   public StreamingOperator on(int column) {
-    return workspace -> new Filtering(column, workspace);
+    return workspace -> new Filtering(column, USEFUL_SHARE, workspace);
+  }
+
+  /**
+   * Returns a step to go before another filter, which looks only while it drops nearly every row.
+   */
+  public StreamingOperator ahead(int column) {
+    return workspace -> new Filtering(column, DECISIVE_SHARE, workspace);
+  }
+
+  private int select(Batch input, int column, long into) {
+    if (packedLoops != null
+        && input instanceof PackedBatch packed
+        && packed.packedWidth(column) > 0) {
+      int width = packed.packedWidth(column);
+      Loops narrow = packedLoops[width];
+      if (narrow == null) {
+        narrow =
+            TEMPLATE.get(
+                new Shape(
+                    width == 1 ? Storage.INT8 : width == 2 ? Storage.INT16 : Storage.INT32,
+                    true,
+                    true));
+        packedLoops[width] = narrow;
+      }
+      return narrow.select(
+          this, packed.packedValues(column), packed.packedBase(column), input.size(), into);
+    }
+    return loops.select(this, input.column(column).values(), 0, input.size(), into);
   }
 
   private final class Filtering implements Step {
     private final int column;
+    private final double mostPassed;
     private final Selection selection;
     private final SelectedBatch kept;
     private Batch output = Batch.EMPTY;
@@ -186,7 +228,8 @@ public final class KeyFilter {
     private long resting;
     private int rest = 1;
 
-    Filtering(int column, Workspace workspace) {
+    Filtering(int column, double mostPassed, Workspace workspace) {
+      this.mostPassed = mostPassed;
       this.column = column;
       selection = new Selection(workspace);
       kept = new SelectedBatch(workspace);
@@ -200,15 +243,13 @@ public final class KeyFilter {
         resting -= count;
         return Outcome.NEEDS_INPUT;
       }
-      selection.finish(
-          loops.select(
-              KeyFilter.this, input.column(column).values(), count, selection.start(count)));
+      selection.finish(select(input, column, selection.start(count)));
       output = kept.filter(input, selection);
       tried += count;
       passed += selection.size();
       if (tried >= TRIAL_ROWS) {
         counters.add(Counter.FILTERED_ROWS, tried - passed);
-        rest = passed > tried / 4 * 3 ? Math.min(LONGEST_REST, 4 * rest) : 1;
+        rest = (double) passed > (double) tried * mostPassed ? Math.min(LONGEST_REST, 4 * rest) : 1;
         resting = (rest - 1) * tried;
         tried = 0;
         passed = 0;

@@ -6,6 +6,7 @@ import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
 import dev.weir.expressions.Literal;
 import dev.weir.planner.logical.Plans;
+import dev.weir.types.DataType;
 import java.util.List;
 import java.util.Set;
 import java.util.function.IntFunction;
@@ -39,6 +40,19 @@ public record Estimate(double rows, IntFunction<@Nullable Spread> columns) {
           1, Spread.Basis.BOUNDED, value.nullable() ? 1 : 0, Double.NaN, Double.NaN, -1, rows);
     }
     if (value instanceof Call call && !Expressions.isVolatile(call)) {
+      if ((call.is("%") || call.is("pmod"))
+          && call.type().kind().isIntegral()
+          && call.argument(1) instanceof Literal(Number divisor, DataType _)) {
+        Spread whole = spread(call.argument(0));
+        return new Spread(
+            Math.clamp(Math.abs(divisor.doubleValue()), 1, Math.max(whole.values(), 1)),
+            Spread.Basis.BOUNDED,
+            whole.nullShare(),
+            Double.NaN,
+            Double.NaN,
+            whole.source(),
+            whole.sourceRows());
+      }
       Set<Integer> read = Plans.ids(List.of(call));
       Spread only = read.size() == 1 ? columns.apply(read.iterator().next()) : null;
       if (only != null) {

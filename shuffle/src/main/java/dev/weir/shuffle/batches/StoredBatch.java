@@ -14,10 +14,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Some columns of a stored batch, shown in place or unpacked when first asked for. */
 final class StoredBatch extends LazyBatch implements PackedBatch {
+
   private final StructType schema;
   private final int[] columns;
   private final Workspace workspace;
   private final @Nullable Vector[] dictionaries;
+
   private long batch;
   private int first;
 
@@ -84,9 +86,27 @@ final class StoredBatch extends LazyBatch implements PackedBatch {
   }
 
   @Override
-  public boolean keepBetween(int column, long least, long greatest, Selection rows, boolean all) {
+  public int packedWidth(int column) {
     int width = width(column);
-    if (isCoded(column) || nulls(column) != 0 || width == Storage.of(type(column)).width()) {
+    return isCoded(column) || nulls(column) != 0 || width == Storage.of(type(column)).width()
+        ? 0
+        : width;
+  }
+
+  @Override
+  public long packedValues(int column) {
+    return values(column);
+  }
+
+  @Override
+  public long packedBase(int column) {
+    return base(column);
+  }
+
+  @Override
+  public boolean keepBetween(int column, long least, long greatest, Selection rows, boolean all) {
+    int width = packedWidth(column);
+    if (width == 0) {
       return false;
     }
     long base = base(column);
