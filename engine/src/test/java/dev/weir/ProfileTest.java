@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class ProfileTest extends EngineFixture {
   private static final String JOIN =
-      "select k, count(*) from (select id % 100 k from range(200000) where id % 2 = 0) l join range(50) r on k = r.id group by k";
+      "select k, max(k + r.id) from (select id % 100 k from range(200000) where id % 2 = 0) l join range(50) r on k = r.id group by k";
 
   private Profile profile(String sql) {
     try (RowIterator rows = weir.sql(sql).toLocalIterator()) {

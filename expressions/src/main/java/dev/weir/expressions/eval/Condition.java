@@ -36,12 +36,12 @@ public final class Condition {
    * range.
    */
   public static boolean isCostly(Expression condition) {
-    List<Expression> all = Expressions.conjuncts(condition);
-    return !all.isEmpty() && IntegerBounds.of(all, 0) == null && !Expressions.isVolatile(condition);
+    return Expressions.conjuncts(condition).stream().limit(1).noneMatch(IntegerBounds::mayBeOne)
+        && !Expressions.isVolatile(condition);
   }
 
   /**
-   * * Returns the rows in ascending order, valid until the next call. Each operand of an AND sees
+   * Returns the rows in ascending order, valid until the next call. Each operand of an AND sees
    * only the rows that passed those before it.
    */
   public Selection select(Batch input) {

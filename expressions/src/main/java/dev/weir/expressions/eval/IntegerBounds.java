@@ -81,6 +81,16 @@ record IntegerBounds(int column, long least, long greatest, int conjuncts) {
         && Storage.of(from).width() <= Storage.of(to).width();
   }
 
+  /** Returns whether a conjunct compares a column of integers with a constant or a parameter. */
+  static boolean mayBeOne(Expression conjunct) {
+    return conjunct instanceof Call call
+        && call.function().matches("[<>]?=?")
+        && call.argument(0) instanceof ColumnRef column
+        && (call.argument(1) instanceof Literal || call.argument(1) instanceof Parameter)
+        && Storage.of(column.type()).width() <= Long.BYTES
+        && !column.type().kind().isFloating();
+  }
+
   private static OptionalLong stored(Literal literal) {
     return switch (literal.value()) {
       case BigDecimal number when Storage.of(literal.type()) == Storage.INT64 ->
