@@ -40,10 +40,11 @@ public final class Main {
       case "service" -> jmh(ServiceBenchmark.class, rest);
       case "callers" -> Callers.run();
       case "limits" -> Limits.runAll(rest);
+      case "profiling" -> ProfilingCost.run();
       case "cancel" -> CancelLatency.run();
       default -> {
         System.err.println(
-            "Suites: operators, tpch, planning, analytics, functions, files, collections, shuffle, spill, skew, tasks, exchange, service, callers, limits, cancel.");
+            "Suites: operators, tpch, planning, analytics, functions, files, collections, shuffle, spill, skew, tasks, exchange, service, callers, limits, profiling, cancel.");
         System.exit(2);
       }
     }

@@ -174,6 +174,11 @@ final class DirectRun implements AutoCloseable {
 
   private Resident open(PlanNode node, List<Table> slots) {
     Resident operator = operator(node, slots);
+    // A join is counted even with profiling off, to stop one that multiplies its rows.
+    if (!context.settings().get(Settings.PROFILE)
+        && !(node.operation() instanceof Operation.Join)) {
+      return operator;
+    }
     int number = nodes.size();
     nodes.add(node);
     return new Resident() {

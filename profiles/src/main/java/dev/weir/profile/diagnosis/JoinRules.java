@@ -22,6 +22,10 @@ record JoinRules(Profile profile, Plan plan) {
     }
     long left = plan.inputs(join).getFirst().measured().rows();
     long right = plan.inputs(join).getLast().measured().rows();
+    if (left == 0 || right == 0) {
+      // A table that was built before this run has no count.
+      return Optional.empty();
+    }
     // With unique keys on either side, a join cannot give more than this.
     long most = join.planned().joinType().endsWith("OUTER") ? left + right : Math.max(left, right);
     long rows = join.measured().rows();

@@ -46,11 +46,13 @@ final class QuerySection {
             anchor,
             findings.stream().map(Finding::operator).collect(Collectors.toSet()))
         .draw();
-    heading(
-        "Tasks and memory",
-        "Each block is a task, or a run of short ones, in the colour of its stage. Between stages the caller works alone, as on a broadcast table.");
-    new Timeline(page, profile, plan).draw();
-    stages();
+    if (!profile.stages().isEmpty()) {
+      heading(
+          "Tasks and memory",
+          "Each block is a task, or a run of short ones, in the colour of its stage. Between stages the caller works alone, as on a broadcast table.");
+      new Timeline(page, profile, plan).draw();
+      stages();
+    }
     if (profile.operators().stream()
         .anyMatch(operator -> !operator.measured().partitions().isEmpty())) {
       heading(
@@ -139,11 +141,13 @@ final class QuerySection {
           .leaf("h3", "Nothing stands out")
           .leaf(
               "p",
-              "The largest share of the time, "
-                  + Units.percent(slowest.measured().nanos(), profile.taskNanos())
-                  + ", went to "
-                  + slowest.label()
-                  + ".")
+              profile.stages().isEmpty()
+                  ? "It ran directly on its caller's thread, where only rows are counted."
+                  : "The largest share of the time, "
+                      + Units.percent(slowest.measured().nanos(), profile.taskNanos())
+                      + ", went to "
+                      + slowest.label()
+                      + ".")
           .close();
     }
     for (Finding finding : findings) {
