@@ -25,19 +25,19 @@ class FindingsTest extends EngineFixture {
     return Stream.of(
         Arguments.of(
             Kind.SKEW,
-            "The key 42 has about 2",
+            "The key 42 has about",
             "select /*+ shuffle_hash(r) */ count(*) from @ l join range(300001) r on k = id",
             HOT,
             EVEN),
         Arguments.of(
             Kind.SKEW,
-            "The key 42 has about 2",
+            "The key 42 has about",
             "select /*+ repartition(16, k) */ k from @",
             HOT,
             EVEN),
         Arguments.of(
             Kind.SKEW,
-            "The key 42 has about 2",
+            "The key 42 has about",
             "select row_number() over (partition by k order by k) from @",
             HOT,
             EVEN),

@@ -74,8 +74,8 @@ final class DemoCommand implements Runnable {
     DataFrame customers =
         weir.range(CUSTOMERS).select(id.as("customer"), random(3, 4).as("region_id"));
     DataFrame regions =
-        weir.sql("VALUES (0L, 'north'), (1L, 'east'), (2L, 'south'), (3L, 'west')")
-            .toDF("region_id", "region");
+        weir.sql(
+            "VALUES (0L AS region_id, 'north' AS region), (1L, 'east'), (2L, 'south'), (3L, 'west')");
     return orders
         .join(customers, "customer")
         .join(broadcast(regions), "region_id")

@@ -29,6 +29,7 @@ final class KeySampler {
   private final List<Integer> columns;
   private final Map<List<@Nullable Object>, Long> samples = new HashMap<>();
   private long rows;
+  private long taken;
   private long skip = ROWS_PER_SAMPLE;
 
   KeySampler(List<Integer> columns) {
@@ -50,6 +51,7 @@ final class KeySampler {
         skip < batch.size();
         skip += ThreadLocalRandom.current().nextInt(1, 2 * ROWS_PER_SAMPLE)) {
       sample(batch, (int) skip);
+      taken++;
     }
     skip -= batch.size();
     rows += batch.size();
@@ -78,11 +80,11 @@ final class KeySampler {
     Map<List<@Nullable Object>, Long> all = new HashMap<>();
     lanes.forEach(lane -> lane.samples.forEach((key, count) -> all.merge(key, count, Long::sum)));
     long rows = lanes.stream().mapToLong(lane -> lane.rows).sum();
+    long taken = lanes.stream().mapToLong(lane -> lane.taken).sum();
     for (Map.Entry<List<@Nullable Object>, Long> key : all.entrySet()) {
       if (key.getValue() >= LEAST_SAMPLES) {
         counters.addIfHot(
-            new Counters.HotKey(0, key.getKey(), Math.min(rows, key.getValue() * ROWS_PER_SAMPLE)),
-            rows);
+            new Counters.HotKey(0, key.getKey(), key.getValue() * (rows / taken)), rows);
       }
     }
   }

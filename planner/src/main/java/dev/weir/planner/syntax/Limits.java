@@ -10,8 +10,11 @@ public final class Limits {
   public static final int NESTING = 500;
   public static final int COLUMNS = 10_000;
 
-  /** Operations stacked on one another. A nested query is often two: a SELECT and a LIMIT. */
-  public static final int STEPS = 2 * NESTING;
+  /**
+   * Operations stacked on one another. A nested query may be four: WHERE, SELECT, ORDER BY and
+   * LIMIT.
+   */
+  public static final int STEPS = 4 * NESTING;
 
   /**
    * The parts of an expression, or the operations and columns of a plan. Reusing a part twice at
@@ -37,7 +40,7 @@ public final class Limits {
     if (steps > STEPS) {
       throw new WeirException(
           ErrorCode.LIMIT_EXCEEDED,
-          "The query stacks more than 1,000 operations, each on the result of the one before.");
+          "The query stacks more than 2,000 operations, each on the result of the one before.");
     }
   }
 
