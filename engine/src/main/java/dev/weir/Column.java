@@ -2,6 +2,7 @@ package dev.weir;
 
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
+import dev.weir.expressions.function.NestedAccess;
 import dev.weir.planner.sql.Sql;
 import dev.weir.planner.syntax.Labels;
 import dev.weir.planner.syntax.Limits;
@@ -264,6 +265,21 @@ public final class Column {
         Math.max(depth, added.depth),
         parts + added.parts,
         null);
+  }
+
+  /** Returns a struct's field, or that of each struct in an array. */
+  public Column getField(String name) {
+    return apply(NestedAccess.FIELD, name);
+  }
+
+  /** Returns an array's element, counted from 0, or a map's value. */
+  public Column getItem(Object key) {
+    return apply(NestedAccess.ITEM, key);
+  }
+
+  /** Names the columns of {@link functions#explode} or {@link functions#posexplode}. */
+  public Column as(String[] names) {
+    return wrap(Term.Apply.named(term(), List.of(names), Position.NONE));
   }
 
   /** Converts to a type. A value that does not convert is an error. */

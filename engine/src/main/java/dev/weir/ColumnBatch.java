@@ -141,7 +141,7 @@ public final class ColumnBatch extends RowWriter {
    * column.
    */
   public @Nullable Object get(int row, int column) {
-    return column(row, column).get(row);
+    return NestedValues.forCaller(column(row, column).get(row));
   }
 
   /** Returns a copy of a row. */

@@ -2,12 +2,15 @@ package dev.weir;
 
 import dev.weir.core.Inert;
 import dev.weir.expressions.text.TextFormatter;
-import dev.weir.types.StructField;
+import dev.weir.types.ArrayType;
+import dev.weir.types.DataType;
+import dev.weir.types.MapType;
 import dev.weir.types.StructType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Locale;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -54,7 +57,12 @@ public final class Display {
     for (Row row : rows) {
       lines.add(
           IntStream.range(0, schema.size())
-              .mapToObj(column -> cell(row.get(column), truncate))
+              .mapToObj(column ->
+                  cell(
+                      schema.field(column).dataType().kind().isNested()
+                          ? row.getText(column)
+                          : row.get(column),
+                      truncate))
               .toList());
     }
     int[] widths = new int[schema.size()];
@@ -107,18 +115,44 @@ public final class Display {
 
   static String tree(StructType schema) {
     StringBuilder text = new StringBuilder("root\n");
-    for (StructField field : schema.fields()) {
-      String type =
-          switch (field.dataType().kind()) {
-            case TINYINT -> "byte";
-            case SMALLINT -> "short";
-            case INT -> "integer";
-            case BIGINT -> "long";
-            default -> field.dataType().simpleString();
-          };
-      text.append(
-          " |-- " + inert(field.name()) + ": " + type + " (nullable = " + field.nullable() + ")\n");
-    }
+    schema
+        .fields()
+        .forEach(field ->
+            branch(
+                " |",
+                field.name(),
+                field.dataType(),
+                " (nullable = " + field.nullable() + ")",
+                text));
     return text.toString();
+  }
+
+  private static void branch(
+      String indent, String name, DataType type, String nulls, StringBuilder text) {
+    String word =
+        switch (type.kind()) {
+          case TINYINT -> "byte";
+          case SMALLINT -> "short";
+          case INT -> "integer";
+          case BIGINT -> "long";
+          case ARRAY, MAP, STRUCT -> type.kind().name().toLowerCase(Locale.ROOT);
+          default -> type.simpleString();
+        };
+    text.append(indent + "-- " + inert(name) + ": " + word + nulls + "\n");
+    String deeper = indent + "    |";
+    switch (type) {
+      case ArrayType array ->
+          branch(deeper, "element", array.elementType(), " (containsNull = true)", text);
+      case MapType map -> {
+        branch(deeper, "key", map.keyType(), "", text);
+        branch(deeper, "value", map.valueType(), " (valueContainsNull = true)", text);
+      }
+      case StructType struct ->
+          struct
+              .fields()
+              .forEach(field ->
+                  branch(deeper, field.name(), field.dataType(), " (nullable = true)", text));
+      default -> {}
+    }
   }
 }

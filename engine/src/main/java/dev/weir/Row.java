@@ -1,5 +1,7 @@
 package dev.weir;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.text.TextFormatter;
@@ -9,8 +11,11 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,7 +60,9 @@ public final class Row {
           "There is no column %d: the row has %d, counted from 0."
               .formatted(column, values.length));
     }
-    return values[column] instanceof byte[] bytes ? bytes.clone() : values[column];
+    return values[column] instanceof byte[] bytes
+        ? bytes.clone()
+        : NestedValues.forCaller(values[column]);
   }
 
   /** Returns a value, as whatever class the caller expects. */
@@ -137,8 +144,24 @@ public final class Row {
 
   /** Returns a value of any type as the text that a cast to string gives. */
   public @Nullable String getText(int column) {
-    Object value = get(column);
-    return value == null ? null : TextFormatter.format(value);
+    return isNullAt(column) ? null : TextFormatter.format(requireNonNull(values[column]));
+  }
+
+  /** Returns an array. */
+  @SuppressWarnings("unchecked") // Spark's signature.
+  public <T extends @Nullable Object> @Nullable List<T> getList(int column) {
+    return (List<T>) typed(column, List.class);
+  }
+
+  /** Returns a map. */
+  @SuppressWarnings("unchecked")
+  public <K, V extends @Nullable Object> @Nullable Map<K, V> getJavaMap(int column) {
+    return (Map<K, V>) typed(column, Map.class);
+  }
+
+  /** Returns a struct. */
+  public @Nullable Row getStruct(int column) {
+    return typed(column, Row.class);
   }
 
   private <T> @Nullable T typed(int column, Class<T> type) {
@@ -170,19 +193,31 @@ public final class Row {
   }
 
   @Nullable Object[] toArray() {
-    return values.clone();
+    return Stream.of(values).map(NestedValues::fromCaller).toArray();
+  }
+
+  private @Nullable Object[] asGiven() {
+    return Stream.of(values).map(NestedValues::forCaller).toArray();
   }
 
   /** Returns whether another row has equal values, whatever its columns are called. */
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Row row && Arrays.deepEquals(values, row.values);
+    return other instanceof Row row
+        && (Arrays.deepEquals(values, row.values) || Arrays.deepEquals(asGiven(), row.asGiven()));
   }
 
   /** Returns a hash of the values. */
   @Override
   public int hashCode() {
-    return Arrays.deepHashCode(values);
+    // A list's own hash would go by the identity of any bytes in it.
+    return Arrays.deepHashCode(
+        Stream.of(asGiven())
+            .map(value ->
+                value instanceof List<?> list
+                    ? list.size()
+                    : value instanceof Map<?, ?> map ? map.size() : value)
+            .toArray());
   }
 
   /** Returns the values as {@code [1,Alice,null]}. */

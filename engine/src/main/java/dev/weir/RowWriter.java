@@ -151,7 +151,9 @@ public abstract sealed class RowWriter permits ColumnBatch, BufferedRows {
     StructField field = schema.field(next);
     Object converted;
     try {
-      converted = JavaValues.convert(value, field);
+      converted =
+          JavaValues.convert(
+              field.dataType().kind().isNested() ? NestedValues.fromCaller(value) : value, field);
     } catch (WeirException e) {
       throw refusal(e.code(), "Column `%s`: %s".formatted(field.name(), e.detail()));
     }

@@ -10,7 +10,7 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Makes columns. The names are Spark's, and are meant for a static import. */
-public final class functions extends DateFunctions {
+public final class functions extends NestedFunctions {
   private functions() {}
 
   /**

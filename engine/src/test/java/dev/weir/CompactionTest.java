@@ -64,7 +64,13 @@ class CompactionTest extends OutputFixture {
   void whatWouldLoseDataIsRefusedWithNothingChanged() throws IOException, SQLException {
     Files.createDirectory(folder.resolve("out"));
     for (String value :
-        List.of("[1]", "now()::TIMESTAMP_NS", "uuid()", "TIME '10:00'", "1::UINTEGER")) {
+        List.of(
+            "[uuid()]",
+            "[0.5::DOUBLE]",
+            "now()::TIMESTAMP_NS",
+            "uuid()",
+            "TIME '10:00'",
+            "1::UINTEGER")) {
       for (String name : List.of("out/1.parquet", "out/2.parquet")) {
         duck("COPY (SELECT 1 AS n, %s AS v) TO '%s'".formatted(value, path(name)));
       }

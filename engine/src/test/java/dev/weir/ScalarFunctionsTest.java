@@ -136,6 +136,8 @@ class ScalarFunctionsTest extends EngineFixture {
             "x",
             int.class,
             1,
+            boolean.class,
+            true,
             long.class,
             1L,
             double.class,
@@ -143,7 +145,9 @@ class ScalarFunctionsTest extends EngineFixture {
             Object.class,
             1);
     for (Method method : functions.class.getMethods()) {
-      if (scalars.contains(method.getName())) {
+      // These take only arguments of their own kinds.
+      if (scalars.contains(method.getName())
+          && !method.getName().matches("named_struct|map_\\w+")) {
         method.setAccessible(true);
         Column column =
             (Column)

@@ -163,19 +163,16 @@ class StatementTest extends EngineFixture {
         "show functions",
         "use d",
         "create table t (a int) partitioned by (a)",
-        "create table t (a array<int>)",
         "create global temp view v as select 1",
         "insert into t partition (a = 1) values (1)",
         "from range(1) select id",
         "with recursive r(n) as (select 1) table r",
-        "select * from range(1) lateral view explode(array(1)) e",
         "select * from range(1) pivot (sum(id) for id in (1))",
-        "select * from explode(array(1))",
         "select transform(a, x -> x) from t",
-        "select collect_list(id) from range(1)",
+        "select collect_list(id) over () from range(1)",
         "select 'a' collate utf8_lcase",
         "table t |> select a",
-        "select struct(1 as a)",
+        "select flatten(array(array(1)))",
         "select count(distinct id) over () from range(1)"
       })
   void whatSparkHasAndWeirLacksIsUnsupported(String sql) {

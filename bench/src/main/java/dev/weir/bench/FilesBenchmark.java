@@ -61,6 +61,8 @@ public class FilesBenchmark {
     "scan-strings",
     "scan-all",
     "scan-filtered",
+    "scan-list-numbers",
+    "scan-list-strings",
     "write-parquet",
     "write-sorted",
     "write-folders",
@@ -113,6 +115,8 @@ public class FilesBenchmark {
               totals(requireNonNull(SCANS.get(job))) + from(format, lineitem);
           case "scan-filtered" ->
               totals(ALL) + from(format, lineitem) + " WHERE l_suppkey % 100 = 7";
+          case "scan-list-numbers" -> exploded("l_partkey", "sum(e)");
+          case "scan-list-strings" -> exploded("l_comment", "sum(bit_length(e))");
           case "load-csv", "load-json" ->
               "CREATE OR REPLACE TABLE loaded AS SELECT * FROM "
                   + from(format, copied("lineitem." + format, "lineitem", format));
@@ -121,6 +125,15 @@ public class FilesBenchmark {
           default -> write(format);
         };
     return () -> peer.answer(sql);
+  }
+
+  /** Reads a list of each order's values of a column. */
+  private String exploded(String column, String total) throws IOException {
+    String lists =
+        "(SELECT l_orderkey AS k, list(%s) AS l FROM lineitem GROUP BY k)".formatted(column);
+    Path file = copied("lists-" + column + ".parquet", lists, "parquet");
+    return "SELECT sum(k), %s FROM (SELECT k, %s(l) AS e FROM %s) t"
+        .formatted(total, isWeir() ? "explode" : "unnest", from("parquet", file));
   }
 
   private static String totals(List<String> columns) {

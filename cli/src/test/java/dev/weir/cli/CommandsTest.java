@@ -102,13 +102,8 @@ class CommandsTest {
       statement.execute(
           "COPY (SELECT 7 AS n, [1] AS list) TO '" + folder.resolve("000") + "' (FORMAT parquet)");
     }
-    assertThat(printed("sql", "--format=csv", "--table=t=" + folder, "SELECT n FROM t"))
-        .isEqualTo("n\n7\n");
-    for (String nested :
-        List.of("*", "count(list)", "list IS NULL", "list + 1", "CAST(list AS STRING)")) {
-      assertThat(run("sql", "--table=t=" + folder, "SELECT " + nested + " FROM t").errors())
-          .contains("[UNSUPPORTED]", "`list`");
-    }
+    assertThat(printed("sql", "--format=csv", "--table=t=" + folder, "SELECT * FROM t"))
+        .isEqualTo("n,list\n7,[1]\n");
   }
 
   @ParameterizedTest

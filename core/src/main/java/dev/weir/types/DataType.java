@@ -1,14 +1,26 @@
 package dev.weir.types;
 
 import java.io.Serializable;
+import java.util.List;
 
 /** The type of a column. {@link DataTypes} has the instances. */
-public sealed interface DataType extends Serializable permits SimpleType, DecimalType {
+public sealed interface DataType extends Serializable
+    permits SimpleType, DecimalType, ArrayType, MapType, StructType {
   /** Returns the family of this type, to switch on. */
   Kind kind();
 
   /** Returns the name that SQL uses, such as {@code bigint} or {@code decimal(10,2)}. */
   String simpleString();
+
+  /** Returns the types of an array's elements, a map's keys and values, or a struct's fields. */
+  default List<DataType> memberTypes() {
+    return List.of();
+  }
+
+  /** Returns whether this type, or one within it, is of a family. */
+  default boolean holds(Kind family) {
+    return kind() == family || memberTypes().stream().anyMatch(member -> member.holds(family));
+  }
 
   /** A family of types, named as in SQL. */
   enum Kind {
@@ -39,7 +51,18 @@ public sealed interface DataType extends Serializable permits SimpleType, Decima
     /** An instant, in microseconds since 1970-01-01 UTC. */
     TIMESTAMP,
     /** A date and time with no zone, in microseconds since 1970-01-01. */
-    TIMESTAMP_NTZ;
+    TIMESTAMP_NTZ,
+    /** A list of values. */
+    ARRAY,
+    /** Pairs of a key and a value. */
+    MAP,
+    /** Named fields. */
+    STRUCT;
+
+    /** Returns whether this is array, map or struct. */
+    public boolean isNested() {
+      return this == ARRAY || this == MAP || this == STRUCT;
+    }
 
     /** Returns whether this is one of the four integer families. */
     public boolean isIntegral() {

@@ -51,6 +51,16 @@ public final class DataTypes {
     return new DecimalType(precision, scale);
   }
 
+  /** Returns {@code array<element>}, whose values are {@link List}s. */
+  public static ArrayType createArrayType(DataType element) {
+    return new ArrayType(element);
+  }
+
+  /** Returns {@code map<key,value>}, whose values are {@link java.util.Map}s. */
+  public static MapType createMapType(DataType key, DataType value) {
+    return new MapType(key, value);
+  }
+
   /** Returns a column of a schema. */
   public static StructField createStructField(String name, DataType type, boolean nullable) {
     return new StructField(name, type, nullable);

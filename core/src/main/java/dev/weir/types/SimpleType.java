@@ -7,13 +7,17 @@ import java.util.Locale;
 /**
  * A type with no parameters.
  *
- * @param kind any family but decimal
+ * @param kind any family but decimal and the nested ones
  */
 public record SimpleType(Kind kind) implements DataType {
   /** Refuses the decimal family, which needs a precision and a scale. */
   public SimpleType {
     if (kind == Kind.DECIMAL) {
       throw new WeirException(ErrorCode.INVALID_ARGUMENT, "A decimal needs a precision and scale.");
+    }
+    if (kind.isNested()) {
+      throw new WeirException(
+          ErrorCode.INVALID_ARGUMENT, "An array, map or struct needs the types of its members.");
     }
   }
 

@@ -3,17 +3,16 @@ package dev.weir.types;
 import dev.weir.core.NearMatch;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
-import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 
 /**
- * An immutable schema.
+ * An immutable schema, or the type of a struct.
  *
  * @param fields the columns, in order; names may repeat
  */
-public record StructType(List<StructField> fields) implements Serializable {
+public record StructType(List<StructField> fields) implements DataType {
   /** Copies the list. */
   public StructType {
     fields = List.copyOf(fields);
@@ -67,7 +66,18 @@ public record StructType(List<StructField> fields) implements Serializable {
         "There is no column `" + name + "`." + NearMatch.suggest(name, names));
   }
 
+  @Override
+  public Kind kind() {
+    return Kind.STRUCT;
+  }
+
+  @Override
+  public List<DataType> memberTypes() {
+    return fields.stream().map(StructField::dataType).toList();
+  }
+
   /** Returns the schema as {@code struct<name:type,...>}. */
+  @Override
   public String simpleString() {
     return fields.stream()
         .map(field -> field.name() + ":" + field.dataType().simpleString())

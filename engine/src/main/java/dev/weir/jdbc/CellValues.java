@@ -3,6 +3,7 @@ package dev.weir.jdbc;
 import dev.weir.errors.ErrorCode;
 import dev.weir.expressions.SqlText;
 import dev.weir.expressions.text.TextFormatter;
+import dev.weir.vectors.NestedValue;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.nio.charset.StandardCharsets;
@@ -24,7 +25,10 @@ final class CellValues {
   /** The zone is that of a date or a timestamp_ntz, where the class needs one. */
   static <T> T convert(Object value, Class<T> type, Supplier<ZoneId> zone) throws SQLException {
     try {
-      Object converted = type.isInstance(value) ? value : other(value, type, zone);
+      Object converted =
+          value instanceof NestedValue nested && type != String.class
+              ? NestedCells.of(nested, zone)
+              : type.isInstance(value) ? value : other(value, type, zone);
       if (type.isInstance(converted)) {
         return type.cast(converted);
       }

@@ -7,6 +7,7 @@ import java.math.BigDecimal;
 import java.sql.Date;
 import java.sql.Timestamp;
 import java.sql.Types;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -28,6 +29,9 @@ final class JdbcTypes {
       case STRING -> Types.VARCHAR;
       case BINARY -> Types.VARBINARY;
       case DATE -> Types.DATE;
+      case ARRAY -> Types.ARRAY;
+      case STRUCT -> Types.STRUCT;
+      case MAP -> Types.JAVA_OBJECT;
       case TIMESTAMP, TIMESTAMP_NTZ -> Types.TIMESTAMP;
     };
   }
@@ -35,7 +39,7 @@ final class JdbcTypes {
   /** Returns a type of each family, and of the decimals the widest. */
   static Stream<DataType> all() {
     return Stream.of(DataType.Kind.values())
-        .filter(kind -> kind != DataType.Kind.VOID)
+        .filter(kind -> kind != DataType.Kind.VOID && !kind.isNested())
         .map(kind ->
             kind == DataType.Kind.DECIMAL
                 ? new DecimalType(DecimalType.MAX_PRECISION, 18)
@@ -47,7 +51,7 @@ final class JdbcTypes {
   }
 
   static String name(DataType type) {
-    return type.kind().name();
+    return type.kind().isNested() ? type.simpleString() : type.kind().name();
   }
 
   /** Returns the class of what {@code getObject} gives. */
@@ -65,6 +69,9 @@ final class JdbcTypes {
       case STRING -> String.class;
       case BINARY -> byte[].class;
       case DATE -> Date.class;
+      case ARRAY -> java.sql.Array.class;
+      case STRUCT -> java.sql.Struct.class;
+      case MAP -> Map.class;
       case TIMESTAMP, TIMESTAMP_NTZ -> Timestamp.class;
     };
   }
@@ -81,7 +88,7 @@ final class JdbcTypes {
       case BIGINT -> 19;
       case TIMESTAMP, TIMESTAMP_NTZ -> 26;
       case DECIMAL -> ((DecimalType) type).precision();
-      case STRING, BINARY -> 256 << 20;
+      case STRING, BINARY, ARRAY, MAP, STRUCT -> 256 << 20;
     };
   }
 

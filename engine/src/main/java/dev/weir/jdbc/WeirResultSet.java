@@ -110,6 +110,16 @@ abstract class WeirResultSet extends Cursor {
   }
 
   @Override
+  public java.sql.@Nullable Array getArray(int column) throws SQLException {
+    return getObject(column, java.sql.Array.class);
+  }
+
+  @Override
+  public java.sql.@Nullable Array getArray(String label) throws SQLException {
+    return getArray(findColumn(label));
+  }
+
+  @Override
   public @Nullable InputStream getBinaryStream(int column) throws SQLException {
     byte[] bytes = getBytes(column);
     return bytes == null ? null : new ByteArrayInputStream(bytes);

@@ -53,10 +53,10 @@ public record Arrangement(
     List<Integer> found = find(session, rows, names);
     for (int column : found) {
       StructField field = rows.schema().field(column);
-      if (field.dataType().equals(DataTypes.BinaryType)) {
+      if (field.dataType().equals(DataTypes.BinaryType) || field.dataType().kind().isNested()) {
         throw new WeirException(
             ErrorCode.TYPE_MISMATCH,
-            "`" + field.name() + "` is binary, which cannot name a folder.");
+            "`" + field.name() + "` is " + field.dataType() + ", which cannot name a folder.");
       }
     }
     return new Arrangement(found, buckets, bucketKeys, order).checked(rows);

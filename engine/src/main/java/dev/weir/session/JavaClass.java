@@ -6,9 +6,12 @@ import dev.weir.core.NearMatch;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.JavaValues;
+import dev.weir.types.ArrayType;
 import dev.weir.types.DataType;
+import dev.weir.types.MapType;
 import dev.weir.types.StructField;
 import dev.weir.types.StructType;
+import dev.weir.vectors.NestedValue;
 import dev.weir.vectors.Storage;
 import dev.weir.vectors.heap.HeapBatch;
 import java.lang.invoke.MethodType;
@@ -16,15 +19,22 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.ParameterizedType;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -48,8 +58,8 @@ public final class JavaClass<T> {
       return getter.getReturnType();
     }
 
-    Class<?> boxed() {
-      return MethodType.methodType(type()).wrap().returnType();
+    java.lang.reflect.Type generic() {
+      return getter.getGenericReturnType();
     }
   }
 
@@ -120,14 +130,75 @@ public final class JavaClass<T> {
 
   /** Returns a column for each property. */
   public StructType schema() {
-    return new StructType(
+    return schema(new HashSet<>());
+  }
+
+  private StructType schema(Set<Class<?>> enclosing) {
+    if (!enclosing.add(type)) {
+      throw new WeirException(
+          ErrorCode.TYPE_MISMATCH, type.getName() + " holds itself, which no column type can.");
+    }
+    List<StructField> fields =
         properties.stream()
             .map(property ->
                 new StructField(
                     property.name(),
-                    JavaValues.typeOfClass(property.boxed()),
-                    !property.type().isPrimitive()))
-            .toList());
+                    typeOf(property.generic(), enclosing),
+                    enclosing.size() > 1 || !property.type().isPrimitive()))
+            .toList();
+    enclosing.remove(type);
+    return new StructType(fields);
+  }
+
+  private static DataType typeOf(java.lang.reflect.Type generic, Set<Class<?>> enclosing) {
+    Class<?> given = boxed(generic);
+    if (given.isRecord()) {
+      return of(given).schema(enclosing);
+    } else if (Map.class.isAssignableFrom(given)) {
+      return new MapType(
+          typeOf(argument(generic, 0), enclosing), typeOf(argument(generic, 1), enclosing));
+    }
+    return Collection.class.isAssignableFrom(given) || (given.isArray() && given != byte[].class)
+        ? new ArrayType(typeOf(argument(generic, 0), enclosing))
+        : JavaValues.typeOfClass(given);
+  }
+
+  private static Class<?> boxed(java.lang.reflect.Type generic) {
+    return switch (generic) {
+      case Class<?> plain -> MethodType.methodType(plain).wrap().returnType();
+      case ParameterizedType applied -> boxed(applied.getRawType());
+      default -> Object.class;
+    };
+  }
+
+  /** Returns the type of a collection's, a map's or an array's members. */
+  private static java.lang.reflect.Type argument(java.lang.reflect.Type generic, int position) {
+    return generic instanceof ParameterizedType applied
+            && position < applied.getActualTypeArguments().length
+        ? applied.getActualTypeArguments()[position]
+        : Objects.requireNonNullElse(boxed(generic).getComponentType(), Object.class);
+  }
+
+  /** Returns a value with each record in it as the array of its values, after a step of its own. */
+  public static @Nullable Object plain(@Nullable Object value, UnaryOperator<Object> first) {
+    return switch (value == null ? null : first.apply(value)) {
+      case null -> null;
+      case Record record -> plain(valuesOf(record), first);
+      case Object[] array -> Stream.of(array).map(member -> plain(member, first)).toArray();
+      case Collection<?> members -> members.stream().map(member -> plain(member, first)).toArray();
+      case Map<?, ?> map -> {
+        Map<@Nullable Object, @Nullable Object> copy = new LinkedHashMap<>();
+        map.forEach((key, member) -> copy.put(plain(key, first), plain(member, first)));
+        yield copy;
+      }
+      case Object other -> other;
+    };
+  }
+
+  private static @Nullable Object[] valuesOf(Record record) {
+    JavaClass<?> shape = of(record.getClass());
+    return shape.read(
+        record, shape.properties.stream().map(Property::getter).toArray(Method[]::new));
   }
 
   /** Finds a name among others: as it is, or else whatever the case and underscores. */
@@ -161,18 +232,23 @@ public final class JavaClass<T> {
         Stream.of(schema.fieldNames())
             .map(name -> properties.get(find(name, names, "property")).getter())
             .toArray(Method[]::new);
+    boolean nests = schema.fields().stream().anyMatch(field -> field.dataType().kind().isNested());
     return object -> {
-      requireNonNull(object, "A row is null.");
-      @Nullable Object[] values = new Object[getters.length];
-      try {
-        for (int at = 0; at < values.length; at++) {
-          values[at] = getters[at].invoke(object);
-        }
-      } catch (ReflectiveOperationException e) {
-        throw failure(e);
-      }
-      return values;
+      @Nullable Object[] values = read(requireNonNull(object, "A row is null."), getters);
+      return nests ? Stream.of(values).map(value -> plain(value, part -> part)).toArray() : values;
     };
+  }
+
+  private @Nullable Object[] read(Object object, Method[] getters) {
+    @Nullable Object[] values = new Object[getters.length];
+    try {
+      for (int at = 0; at < values.length; at++) {
+        values[at] = getters[at].invoke(object);
+      }
+    } catch (ReflectiveOperationException e) {
+      throw failure(e);
+    }
+    return values;
   }
 
   private WeirException failure(ReflectiveOperationException e) {
@@ -183,6 +259,11 @@ public final class JavaClass<T> {
 
   /** Returns what makes a record of a row of a batch that has some columns. */
   public BiFunction<HeapBatch, Integer, T> makerFrom(StructType schema) {
+    Function<IntFunction<@Nullable Object>, T> maker = maker(schema);
+    return (batch, row) -> maker.apply(column -> batch.column(column).get(row));
+  }
+
+  private Function<IntFunction<@Nullable Object>, T> maker(StructType schema) {
     if (!type.isRecord()) {
       throw new WeirException(
           ErrorCode.INVALID_ARGUMENT, type.getName() + " is not a record class.");
@@ -193,7 +274,9 @@ public final class JavaClass<T> {
             .toArray();
     List<UnaryOperator<Object>> conversions =
         IntStream.range(0, columns.length)
-            .mapToObj(at -> conversion(schema.field(columns[at]), properties.get(at)))
+            .mapToObj(at ->
+                conversion(
+                    schema.field(columns[at]), properties.get(at), properties.get(at).generic()))
             .toList();
     Constructor<T> constructor;
     try {
@@ -204,10 +287,10 @@ public final class JavaClass<T> {
     } catch (NoSuchMethodException e) {
       throw failure(e);
     }
-    return (batch, row) -> {
+    return row -> {
       @Nullable Object[] values = new Object[columns.length];
       for (int at = 0; at < values.length; at++) {
-        Object value = batch.column(columns[at]).get(row);
+        Object value = row.apply(columns[at]);
         if (value == null && properties.get(at).type().isPrimitive()) {
           throw mismatch("A null", schema.field(columns[at]), properties.get(at));
         }
@@ -222,8 +305,12 @@ public final class JavaClass<T> {
   }
 
   /** Allows only conversions that lose nothing. */
-  private UnaryOperator<Object> conversion(StructField field, Property property) {
-    Class<?> wanted = property.boxed();
+  private UnaryOperator<Object> conversion(
+      StructField field, Property property, java.lang.reflect.Type generic) {
+    if (field.dataType().kind().isNested()) {
+      return nested(field, property, generic);
+    }
+    Class<?> wanted = boxed(generic);
     DataType.Kind kind = field.dataType().kind();
     int width = Storage.of(field.dataType()).width();
     if (wanted.isEnum() && kind == DataType.Kind.STRING) {
@@ -248,6 +335,40 @@ public final class JavaClass<T> {
       return value -> value;
     }
     throw mismatch("A value of type " + field.dataType(), field, property);
+  }
+
+  /** A struct becomes a record, an array a list, and a map a map. */
+  private UnaryOperator<Object> nested(
+      StructField field, Property property, java.lang.reflect.Type generic) {
+    Class<?> wanted = boxed(generic);
+    DataType given = field.dataType();
+    if (given instanceof StructType struct && wanted.isRecord()) {
+      Function<IntFunction<@Nullable Object>, ?> maker = of(wanted).maker(struct);
+      return value -> maker.apply(((NestedValue) value).members()::get);
+    } else if (given instanceof StructType
+        || !wanted.isAssignableFrom(given instanceof MapType ? Map.class : List.class)) {
+      throw mismatch("A value of type " + given, field, property);
+    }
+    List<UnaryOperator<Object>> inner =
+        IntStream.range(0, given.memberTypes().size())
+            .mapToObj(at ->
+                conversion(
+                    new StructField(field.name(), given.memberTypes().get(at), true),
+                    property,
+                    argument(generic, at)))
+            .toList();
+    return value -> {
+      List<@Nullable Object> members = ((NestedValue) value).members();
+      Map<@Nullable Object, @Nullable Object> map = new LinkedHashMap<>();
+      for (int at = 0; at < members.size(); at++) {
+        Object member = members.get(at);
+        members.set(at, member == null ? null : inner.get(at % inner.size()).apply(member));
+        if (given instanceof MapType && at % 2 == 1) {
+          map.put(members.get(at - 1), members.get(at));
+        }
+      }
+      return given instanceof MapType ? map : members;
+    };
   }
 
   private WeirException mismatch(String what, StructField field, Property property) {

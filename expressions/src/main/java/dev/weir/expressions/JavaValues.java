@@ -3,11 +3,14 @@ package dev.weir.expressions;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.decimal.Decimals;
+import dev.weir.types.ArrayType;
 import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
 import dev.weir.types.DecimalType;
 import dev.weir.types.StructField;
+import dev.weir.vectors.NestedValue;
 import dev.weir.vectors.Values;
+import java.lang.invoke.MethodType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.sql.Date;
@@ -16,7 +19,12 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Checks a caller's Java objects, and turns them into the one class that each type uses. */
@@ -72,6 +80,11 @@ public final class JavaValues {
   }
 
   static DataType typeOf(Object value) {
+    if (value instanceof NestedValue nested) {
+      return nested.type();
+    } else if (value.getClass().isArray() && !(value instanceof byte[])) {
+      return typeOfArray(value.getClass());
+    }
     if (!(value instanceof BigDecimal number)) {
       return typeOfClass(value.getClass());
     }
@@ -85,6 +98,47 @@ public final class JavaValues {
     return new DecimalType((int) digits, scale);
   }
 
+  private static DataType typeOfArray(Class<?> array) {
+    Class<?> element = MethodType.methodType(array.getComponentType()).wrap().returnType();
+    return new ArrayType(
+        element.isArray() && element != byte[].class ? typeOfArray(element) : typeOfClass(element));
+  }
+
+  /** Takes a map for a map, and for an array or a struct a collection or a Java array. */
+  private static NestedValue nest(Object value, DataType type) {
+    List<@Nullable Object> given = new ArrayList<>();
+    boolean isMap = type.kind() == DataType.Kind.MAP;
+    switch (value) {
+      case NestedValue nested when nested.type().kind() == type.kind() ->
+          given.addAll(nested.members());
+      case Map<?, ?> map when isMap ->
+          map.forEach((key, member) -> given.addAll(Arrays.asList(key, member)));
+      case Collection<?> members when !isMap -> given.addAll(members);
+      case Object array when array.getClass().isArray() && !isMap ->
+          IntStream.range(0, java.lang.reflect.Array.getLength(array))
+              .forEach(at -> given.add(java.lang.reflect.Array.get(array, at)));
+      default -> throw mismatch(value, type);
+    }
+    List<DataType> types = type.memberTypes();
+    if (type.kind() == DataType.Kind.STRUCT && given.size() != types.size()) {
+      throw mismatch(value, type);
+    }
+    for (int at = 0; at < given.size(); at++) {
+      Object member = given.get(at);
+      if (member == null && isMap && at % 2 == 0) {
+        throw new WeirException(ErrorCode.TYPE_MISMATCH, "A map's key cannot be null.");
+      }
+      given.set(at, member == null ? null : convert(member, types.get(at % types.size())));
+    }
+    return NestedValue.of(type, given);
+  }
+
+  private static WeirException mismatch(Object value, DataType type) {
+    return new WeirException(
+        ErrorCode.TYPE_MISMATCH,
+        "A " + value.getClass().getTypeName() + " is not a value of type " + type + ".");
+  }
+
   /** Returns a value as a column holds it, and refuses a null unless that is nullable. */
   public static @Nullable Object convert(@Nullable Object value, StructField field) {
     if (value == null && !field.nullable()) {
@@ -95,13 +149,14 @@ public final class JavaValues {
 
   /** Returns a value as the type holds it, sharing nothing that the caller could change. */
   public static Object convert(Object value, DataType type) {
+    if (type.kind().isNested()) {
+      return nest(value, type);
+    }
     try {
       Object converted = widen(standard(value), type);
       if (TYPES.getOrDefault(converted.getClass(), DataTypes.NullType).kind() != type.kind()
           || type.kind() == DataType.Kind.VOID) {
-        throw new WeirException(
-            ErrorCode.TYPE_MISMATCH,
-            "A " + value.getClass().getTypeName() + " is not a value of type " + type + ".");
+        throw mismatch(value, type);
       }
       return converted;
     } catch (ArithmeticException e) {

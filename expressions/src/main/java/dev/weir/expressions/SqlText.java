@@ -38,6 +38,10 @@ public final class SqlText {
       case "not" -> "(NOT " + first + ")";
       case "negative" -> "(- " + first + ")";
       case "positive" -> "(+ " + first + ")";
+      case "field of" -> first + "." + arguments.get(1).replaceFirst("(?s)^'(.*)'$", "$1");
+      case "item of" -> first + "[" + arguments.get(1) + "]";
+      case "struct of" -> "struct" + list(arguments);
+      case "array concat" -> "concat" + list(arguments);
       case "~" -> "~" + first;
       case "interval" -> "INTERVAL " + String.join(" ", arguments);
       case "extract" -> "extract(" + String.join(" FROM ", arguments) + ")";

@@ -8,6 +8,7 @@ import dev.weir.expressions.table.ColumnStatistics;
 import dev.weir.expressions.table.Layout;
 import dev.weir.expressions.table.Table;
 import dev.weir.memory.Raw;
+import dev.weir.types.DataType;
 import dev.weir.types.StructType;
 import dev.weir.vectors.PartSource;
 import dev.weir.vectors.Values;
@@ -67,6 +68,14 @@ public final class BucketedTable implements Table {
   @Override
   public long readerBytes(List<Integer> columns) {
     return files.readerBytes(columns);
+  }
+
+  @Override
+  public Table narrowed(int column, DataType type) {
+    // Part of a key does not hash as the whole did.
+    return layout.hashColumns().contains(column)
+        ? this
+        : new BucketedTable(files.narrowed(column, type), layout, context);
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.weir.formats;
 
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.table.Table;
+import dev.weir.types.DataType;
 import dev.weir.vectors.BatchSource;
 import java.util.List;
 import java.util.function.Predicate;
@@ -22,5 +23,10 @@ public interface FileTable extends Table {
   @Override
   default BatchSource scan(List<Integer> columns, List<Expression> filters) {
     return scan(columns, filters, _ -> true);
+  }
+
+  @Override
+  default FileTable narrowed(int column, DataType type) {
+    return this;
   }
 }

@@ -44,11 +44,11 @@ public final class PartitionedTable implements FileTable {
   }
 
   private PartitionedTable(
-      FileTable files, Partitions partitions, List<InputFile> inputs, OpenContext context) {
+      FileTable files, Partitions partitions, Set<List<String>> folders, OpenContext context) {
     this.files = files;
     this.partitions = partitions;
     this.context = context;
-    folders = inputs.stream().map(InputFile::folders).collect(Collectors.toSet());
+    this.folders = folders;
     stored =
         IntStream.range(0, files.schema().size())
             .filter(column -> !partitions.has(files.schema().field(column).name()))
@@ -73,7 +73,17 @@ public final class PartitionedTable implements FileTable {
     FileTable files = format.open(inputs, inFiles);
     return partitions.schema.size() == 0
         ? files
-        : new PartitionedTable(files, partitions, inputs, context);
+        : new PartitionedTable(
+            files,
+            partitions,
+            inputs.stream().map(InputFile::folders).collect(Collectors.toSet()),
+            context);
+  }
+
+  @Override
+  public FileTable narrowed(int column, DataType type) {
+    return new PartitionedTable(
+        files.narrowed(stored.get(column), type), partitions, folders, context);
   }
 
   @Override

@@ -2,16 +2,20 @@ package dev.weir.formats;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.types.ArrayType;
 import dev.weir.types.DataType;
+import dev.weir.types.MapType;
 import dev.weir.types.StructField;
 import dev.weir.types.StructType;
 import dev.weir.vectors.Values;
 import java.nio.file.Path;
+import java.sql.Array;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.sql.Struct;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
@@ -51,7 +55,7 @@ public final class Duck implements AutoCloseable {
         List<Object> row = new ArrayList<>();
         for (StructField field : schema.fields()) {
           Object value = result.getObject(row.size() + 1);
-          row.add(value == null ? null : convert(value, field.dataType()));
+          row.add(convert(value, field.dataType()));
         }
         rows.add(row);
       }
@@ -60,23 +64,67 @@ public final class Duck implements AutoCloseable {
   }
 
   private static String select(StructField field) {
-    String column = '"' + field.name() + '"';
-    return switch (field.dataType().kind()) {
+    return select('"' + field.name() + '"', field.dataType());
+  }
+
+  private static String select(String column, DataType type) {
+    String each = "e" + column.length();
+    return switch (type.kind()) {
+      case ARRAY ->
+          "list_transform(%s, lambda %s: %s)"
+              .formatted(column, each, select(each, ((ArrayType) type).elementType()));
+      case MAP ->
+          "list_transform(map_entries(%s), lambda %s: row(%s, %s))"
+              .formatted(
+                  column,
+                  each,
+                  select(each + ".key", ((MapType) type).keyType()),
+                  select(each + ".value", ((MapType) type).valueType()));
+      case STRUCT ->
+          ((StructType) type)
+              .fields().stream()
+                  .map(
+                      field -> select("(" + column + ")['" + field.name() + "']", field.dataType()))
+                  .collect(Collectors.joining(", ", "if(" + column + " IS NULL, NULL, row(", "))"));
+      case VOID -> "NULL";
       case BINARY -> "lower(hex(" + column + "))";
       case DATE -> column + "::DATE - DATE '1970-01-01'";
       case TIMESTAMP, TIMESTAMP_NTZ -> "epoch_us(" + column + "::TIMESTAMP)";
       case STRING -> column + "::VARCHAR";
-      default -> column + "::" + field.dataType();
+      default -> column + "::" + type;
     };
   }
 
-  private static Object convert(Object value, DataType type) {
+  private static Object convert(Object value, DataType type) throws SQLException {
+    if (value == null) {
+      return null;
+    }
+    List<Object> members = new ArrayList<>();
+    if (type instanceof StructType struct) {
+      for (Object field : ((Struct) value).getAttributes()) {
+        members.add(convert(field, struct.field(members.size()).dataType()));
+      }
+    } else if (type instanceof ArrayType array) {
+      for (Object element : (Object[]) ((Array) value).getArray()) {
+        members.add(convert(element, array.elementType()));
+      }
+    } else if (type instanceof MapType map) {
+      for (Object pair : (Object[]) ((Array) value).getArray()) {
+        members.add(convert(((Struct) pair).getAttributes()[0], map.keyType()));
+        members.add(convert(((Struct) pair).getAttributes()[1], map.valueType()));
+      }
+    }
     return switch (type.kind()) {
+      case ARRAY, MAP, STRUCT -> members.stream().map(Duck::withoutNegativeZero).toList();
       case DATE -> LocalDate.ofEpochDay((Long) value);
       case TIMESTAMP -> Values.instant((Long) value);
       case TIMESTAMP_NTZ -> LocalDateTime.ofInstant(Values.instant((Long) value), ZoneOffset.UTC);
       default -> value;
     };
+  }
+
+  private static Object withoutNegativeZero(Object member) {
+    return Double.valueOf(-0.0).equals(member) ? Double.valueOf(0) : member;
   }
 
   /** Compares a row at a time, so that a failure shows the row and not the table. */

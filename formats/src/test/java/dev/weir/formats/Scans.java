@@ -14,6 +14,7 @@ import dev.weir.memory.Reservation;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.BatchReader;
 import dev.weir.vectors.BatchSource;
+import dev.weir.vectors.NestedValue;
 import dev.weir.vectors.Storage;
 import dev.weir.vectors.Values;
 import dev.weir.vectors.Vector;
@@ -142,7 +143,13 @@ public final class Scans implements AutoCloseable {
         throw new AssertionError("The value under a null is not zero.");
       }
     }
-    Object value = Values.get(vector, row);
+    return plain(Values.get(vector, row));
+  }
+
+  private static Object plain(Object value) {
+    if (value instanceof NestedValue nested) {
+      return nested.members().stream().map(Scans::plain).toList();
+    }
     return value instanceof byte[] bytes ? HexFormat.of().formatHex(bytes) : value;
   }
 

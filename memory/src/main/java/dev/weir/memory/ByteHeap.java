@@ -40,6 +40,11 @@ public final class ByteHeap implements AutoCloseable {
     bytes += page.size();
   }
 
+  /** Returns the size of the largest value that its budget allows. */
+  public long largestValue() {
+    return Math.min(256 * Sizes.MIB, reservation.budget().cap() / 8);
+  }
+
   /** Returns the size of the pages that hold what was handed out. */
   public long bytes() {
     return bytes;

@@ -11,6 +11,7 @@ import dev.weir.planner.logical.LogicalPlan;
 import dev.weir.planner.logical.LogicalText;
 import dev.weir.planner.logical.Plans;
 import dev.weir.planner.lowering.Lowering;
+import dev.weir.planner.optimizer.FieldPruning;
 import dev.weir.planner.optimizer.Optimizer;
 import dev.weir.planner.optimizer.Slots;
 import dev.weir.planner.physical.Query;
@@ -78,7 +79,9 @@ public final class Planner {
   private LogicalPlan optimize(
       Relation relation, ColumnIds ids, List<String> notes, Settings settings, boolean fillCaches) {
     LogicalPlan plan = Plans.bottomUp(relation.plan(), step -> withoutNote(step, notes));
-    return Optimizer.optimize(plan, ids, constants.forQuery(), settings, fillCaches);
+    return FieldPruning.apply(
+        Optimizer.optimize(plan, ids, constants.forQuery(), settings, fillCaches),
+        relation.columns());
   }
 
   private static LogicalPlan withoutNote(LogicalPlan step, List<String> notes) {

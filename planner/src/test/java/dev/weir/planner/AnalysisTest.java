@@ -56,8 +56,8 @@ class AnalysisTest extends PlanningFixture {
           select date '2021-02-30' | [INVALID_CAST] line 1, column 8: '2021-02-30' is not a valid date
           select k from big where | [SYNTAX_ERROR] line 1, column 24: The text ends too soon.
           select 'abc | [SYNTAX_ERROR] line 1, column 8: This quote is never closed.
-          select k[0] from big | [UNSUPPORTED] line 1, column 9: Nested values
-          select array(1) | [UNSUPPORTED] line 1, column 8: The function `array`
+          select k[0] from big | [TYPE_MISMATCH] line 1, column 8: `k[0]` needs an array
+          select flatten(k) from big | [UNSUPPORTED] line 1, column 8: The function `flatten`
           """)
   void mistakesAreNamedAndPlaced(String sql, String message) {
     assertThatThrownBy(() -> plan(sql)).hasMessageStartingWith(message);

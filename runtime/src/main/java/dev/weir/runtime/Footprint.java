@@ -111,6 +111,7 @@ record Footprint(int lanes, int batchRows, long bytes) {
             withinPartitions(inputs.getFirst()) + own;
         case Operation.Filter _ -> own + upTo(inputs.getFirst());
         case Operation.Project project -> computed(project.expressions()) + upTo(inputs.getFirst());
+        case Operation.Generate _ -> own + upTo(inputs.getFirst());
         case Operation.Expand expand ->
             expand.projections().stream().mapToLong(this::computed).sum() + upTo(inputs.getFirst());
         case Operation.Union _ -> inputs.stream().mapToLong(this::upTo).max().orElse(0);

@@ -1,5 +1,6 @@
 package dev.weir.runtime;
 
+import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.relation.SortKey;
 import dev.weir.expressions.table.Table;
@@ -162,6 +163,18 @@ public final class PlanDescription {
       case Operation.Filter filter -> new Headline("Filter", names.sql(filter.condition(), inputs));
       case Operation.Project project ->
           new Headline("Project", names.sql(project.expressions(), inputs).toString());
+      case Operation.Generate generate ->
+          new Headline(
+              "Generate",
+              (generate.outer() ? "explode_outer" : "explode")
+                  + names.sql(
+                      List.of(
+                          new ColumnRef(
+                              generate.column(),
+                              "",
+                              inputs.getFirst().schema().field(generate.column()).dataType(),
+                              true)),
+                      inputs));
       case Operation.Expand expand ->
           new Headline(
               "Expand",

@@ -15,6 +15,7 @@ import dev.weir.operators.StreamingOperator;
 import dev.weir.operators.Tasks;
 import dev.weir.operators.aggregate.PartitionAggregation;
 import dev.weir.operators.exchange.PartitionMapper;
+import dev.weir.operators.simple.Generator;
 import dev.weir.operators.simple.Limit;
 import dev.weir.operators.simple.RangeSource;
 import dev.weir.operators.simple.Streaming;
@@ -109,6 +110,14 @@ final class StagePlanner {
       case Operation.Filter filter -> through(node, Streaming.filter(filter.condition(), context));
       case Operation.Project project ->
           through(node, Streaming.project(List.of(project.expressions()), context));
+      case Operation.Generate generate ->
+          through(
+              node,
+              Generator.of(
+                  generate.column(),
+                  node.inputs().getFirst().schema().field(generate.column()).dataType(),
+                  generate.passed(),
+                  generate.outer()));
       case Operation.Expand expand ->
           through(node, Streaming.project(expand.projections(), context));
       case Operation.Union _ -> flows.concat(node, node.inputs().stream().map(this::open).toList());

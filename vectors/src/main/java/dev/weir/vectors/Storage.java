@@ -16,7 +16,7 @@ public enum Storage {
   FLOAT64(8),
   /** The unscaled value of a longer decimal, in two's complement: the low word, then the high. */
   INT128(16),
-  /** String and binary: see {@link Views}. */
+  /** String and binary, see {@link Views}; and the nested types, see {@link Member}. */
   VIEW(Views.BYTES);
 
   public static final int INT64_DIGITS = 18;
@@ -36,7 +36,7 @@ public enum Storage {
       case FLOAT -> FLOAT32;
       case DOUBLE -> FLOAT64;
       case DECIMAL -> ((DecimalType) type).precision() <= INT64_DIGITS ? INT64 : INT128;
-      case STRING, BINARY -> VIEW;
+      case STRING, BINARY, ARRAY, MAP, STRUCT -> VIEW;
     };
   }
 

@@ -65,16 +65,24 @@ public final class Values {
   public static Object read(DataType type, long address) {
     Storage storage = Storage.of(type);
     if (storage == Storage.VIEW) {
-      return type.kind() == DataType.Kind.STRING ? Views.toText(address) : Views.toBytes(address);
+      return ofBytes(type, Views.toBytes(address));
     }
     long high = storage == Storage.INT128 ? Raw.getLong(address + 8) : 0;
     return ofBits(type, Raw.get(address, Math.min(8, storage.width())), high);
   }
 
+  /** Returns the value that a view's bytes stand for. It takes the array for its own. */
+  public static Object ofBytes(DataType type, byte[] bytes) {
+    return type.kind() == DataType.Kind.STRING
+        ? new String(bytes, StandardCharsets.UTF_8)
+        : type.kind().isNested() ? new NestedValue(type, bytes) : bytes;
+  }
+
   /** Returns the value of fixed width that has some bits. Only a long decimal has high ones. */
   public static Object ofBits(DataType type, long low, long high) {
     return switch (type.kind()) {
-      case VOID, STRING, BINARY -> throw new IllegalArgumentException(type + " has no bits.");
+      case VOID, STRING, BINARY, ARRAY, MAP, STRUCT ->
+          throw new IllegalArgumentException(type + " has no bits.");
       case BOOLEAN -> low != 0;
       case TINYINT -> (byte) low;
       case SMALLINT -> (short) low;
@@ -106,15 +114,18 @@ public final class Values {
     }
   }
 
-  /** Returns the bytes of a string or binary value. */
+  /** Returns the bytes of a value that a view holds, which must not be changed. */
   public static byte[] bytes(Object value) {
-    return value instanceof String text ? text.getBytes(StandardCharsets.UTF_8) : (byte[]) value;
+    return value instanceof String text
+        ? text.getBytes(StandardCharsets.UTF_8)
+        : value instanceof NestedValue nested ? nested.bytes : (byte[]) value;
   }
 
   /** Returns the low 64 bits of a value of fixed width. */
   public static long lowBits(DataType type, Object value) {
     return switch (type.kind()) {
-      case VOID, STRING, BINARY -> throw new IllegalArgumentException(type + " has no bits.");
+      case VOID, STRING, BINARY, ARRAY, MAP, STRUCT ->
+          throw new IllegalArgumentException(type + " has no bits.");
       case BOOLEAN -> (Boolean) value ? 1 : 0;
       case TINYINT -> (Byte) value;
       case SMALLINT -> (Short) value;

@@ -41,6 +41,7 @@ public final class Vector {
   private final Buffer nullBuffer;
   private final Buffer codeBuffer;
   private final ByteHeap heap;
+  private final @Nullable NestedCursor cursor;
 
   private Encoding encoding = Encoding.FLAT;
   private int size;
@@ -59,6 +60,7 @@ public final class Vector {
     nullBuffer = workspace.buffer();
     codeBuffer = workspace.buffer();
     heap = new ByteHeap(workspace.reservation());
+    cursor = type.kind().isNested() ? new NestedCursor(workspace) : null;
   }
 
   /** Returns an id that no other dictionary's contents have had. */
@@ -101,6 +103,11 @@ public final class Vector {
 
   public boolean isNull(int row) {
     return nulls() != 0 && Raw.getByte(nulls + row) != 0;
+  }
+
+  /** Returns a cursor at the start of a row of a nested type, good until the next call. */
+  public NestedCursor open(int row) {
+    return requireNonNull(cursor).open(values() + (long) row * width);
   }
 
   /** Returns the address of a constant's value. */

@@ -40,6 +40,10 @@ public record Workspace(
 
   /** Refuses a string or binary value that is past the stated limit. */
   public void checkValueSize(long bytes) {
+    checkValueSize(bytes, maxValueBytes);
+  }
+
+  public static void checkValueSize(long bytes, long maxValueBytes) {
     if (bytes > maxValueBytes) {
       throw new WeirException(
           ErrorCode.LIMIT_EXCEEDED,

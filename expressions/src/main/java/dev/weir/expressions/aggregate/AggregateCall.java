@@ -68,6 +68,8 @@ public record AggregateCall(
     /** Of a bigint that is a well-mixed hash, giving a bigint that is never null. */
     APPROX_COUNT_DISTINCT,
     /** Of any arguments, ignoring a row in which any is null. */
-    JAVA
+    JAVA,
+    /** Of arrays: all their elements, in no certain order. */
+    COLLECT
   }
 }

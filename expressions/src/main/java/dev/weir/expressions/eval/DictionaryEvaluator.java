@@ -49,7 +49,10 @@ final class DictionaryEvaluator implements Evaluator {
   @Override
   public Vector evaluate(Batch input) {
     Vector source = input.column(column);
-    Vector computed = source.encoding() == Vector.Encoding.DICTIONARY ? entriesFor(source) : null;
+    // The empty bytes under a null may be an entry that no row uses, and are no nested value.
+    boolean coded =
+        source.encoding() == Vector.Encoding.DICTIONARY && !source.type().kind().isNested();
+    Vector computed = coded ? entriesFor(source) : null;
     if (computed == null) {
       return onRows.evaluate(input);
     }

@@ -11,6 +11,7 @@ import dev.weir.expressions.aggregate.Aggregator;
 import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
 import dev.weir.types.DecimalType;
+import dev.weir.vectors.NestedValue;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -76,6 +77,12 @@ public final class Aggregates {
         _ -> DataTypes.LongType);
     define("first first_value any_value", 1, 2, end(false));
     define("last last_value", 1, 2, end(true));
+    define(
+        "collect_list array_agg",
+        1,
+        1,
+        (all, modifiers, rows) -> collect(all, modifiers.distinct(), rows));
+    define("collect_set", 1, 1, (all, _, rows) -> collect(all.comparable(), true, rows));
     define("median", 1, 1, Percentiles::interpolated);
     define("percentile percentile_cont", 2, 3, Percentiles::interpolated);
     define(
@@ -233,6 +240,15 @@ public final class Aggregates {
       }
       return statistic.apply(new Regression(doubles(arguments), rows));
     };
+  }
+
+  private static Expression collect(Arguments arguments, boolean distinct, Aggregator rows) {
+    Expression value = arguments.repeated(0, 2);
+    Expression one = when(Functions.call("isnotnull", value), Functions.call("array", value));
+    return Functions.call(
+        "coalesce",
+        rows.aggregate(new Aggregation(Function.COLLECT, List.of(one), distinct, one.type())),
+        new Literal(NestedValue.of(one.type(), List.of()), one.type()));
   }
 
   private static Resolver end(boolean last) {

@@ -43,7 +43,7 @@ record Arguments(String function, List<Expression> all) {
    * Casts an argument as Spark does implicitly: within its family, from a string or to a string.
    */
   Expression as(int position, DataType type) {
-    DataType given = type(position);
+    DataType given = flat(position).type();
     boolean family =
         given.equals(type)
             || (given.kind().isNumeric() && type.kind().isNumeric())
@@ -68,7 +68,24 @@ record Arguments(String function, List<Expression> all) {
   }
 
   Expression string(int position) {
-    return Casts.cast(get(position), DataTypes.StringType);
+    return Casts.cast(flat(position), DataTypes.StringType);
+  }
+
+  /** Only an explicit cast makes text of a nested value. */
+  private Expression flat(int position) {
+    if (type(position).kind().isNested()) {
+      throw mismatch(
+          "cannot take %s, which is %s".formatted(SqlText.quote(get(position)), type(position)));
+    }
+    return get(position);
+  }
+
+  /** Refuses maps, which have neither an order nor an equality. */
+  Arguments comparable() {
+    if (all.stream().anyMatch(argument -> argument.type().holds(DataType.Kind.MAP))) {
+      throw mismatch("cannot compare maps");
+    }
+    return this;
   }
 
   /** Returns a binary argument as it is, and any other as a string. */

@@ -11,6 +11,9 @@ import dev.weir.expressions.Expression;
 import dev.weir.expressions.JavaValues;
 import dev.weir.expressions.Literal;
 import dev.weir.expressions.SqlText;
+import dev.weir.expressions.kernel.Evaluator;
+import dev.weir.expressions.kernel.Lane;
+import dev.weir.expressions.kernel.ScalarEvaluator;
 import dev.weir.types.DataType;
 import dev.weir.types.DataType.Kind;
 import dev.weir.types.DecimalType;
@@ -18,6 +21,8 @@ import dev.weir.types.SimpleType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.BiPredicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Which casts Spark allows in ANSI mode, and which of them can fail. */
@@ -28,12 +33,11 @@ public final class Casts {
     List<ScalarFunction> functions = new ArrayList<>();
     for (String name : List.of("cast", "try_cast")) {
       functions.add(
-          ScalarFunction.scalar(
-              name, 0, ScalarFunction.ANY, Casts::needsType, Conversions::operation));
+          new ScalarFunction(name, 0, ScalarFunction.ANY, Casts::needsType, Casts::compile));
     }
     for (Kind kind : Kind.values()) {
-      DataType type = kind == Kind.DECIMAL ? new DecimalType(10, 0) : new SimpleType(kind);
-      if (kind != Kind.VOID && kind != Kind.TIMESTAMP_NTZ) {
+      if (kind != Kind.VOID && kind != Kind.TIMESTAMP_NTZ && !kind.isNested()) {
+        DataType type = kind == Kind.DECIMAL ? new DecimalType(10, 0) : new SimpleType(kind);
         functions.add(
             ScalarFunction.rewrite(
                 kind.name().toLowerCase(Locale.ROOT), 1, 1, all -> cast(all.get(0), type)));
@@ -42,6 +46,12 @@ public final class Casts {
     functions.add(
         ScalarFunction.rewrite("typeof", 1, 1, all -> Literal.of(all.type(0).simpleString())));
     return functions;
+  }
+
+  private static Evaluator compile(Call call, Lane lane) {
+    return call.argument(0).type().kind().isNested()
+        ? NestedCast.compile(call, lane)
+        : new ScalarEvaluator(call, Conversions.operation(call), lane);
   }
 
   private static Expression needsType(Arguments arguments) {
@@ -99,6 +109,10 @@ public final class Casts {
     if (to.kind() == Kind.VOID) {
       return false;
     }
+    if (from.kind() != Kind.VOID
+        && (to.kind().isNested() || (from.kind().isNested() && to.kind() != Kind.STRING))) {
+      return Coercion.pairUp(from, to) && eachPair(from, to, Casts::isAllowed);
+    }
     if (from.kind() == Kind.VOID || from.kind() == Kind.STRING || to.kind() == Kind.STRING) {
       return true;
     }
@@ -109,7 +123,19 @@ public final class Casts {
     return Coercion.isTime(from) && Coercion.isTime(to);
   }
 
+  private static boolean eachPair(
+      DataType from, DataType to, BiPredicate<DataType, DataType> test) {
+    List<DataType> sources = from.memberTypes();
+    List<DataType> targets = to.memberTypes();
+    return IntStream.range(0, sources.size())
+        .allMatch(at ->
+            sources.get(at).equals(targets.get(at)) || test.test(sources.get(at), targets.get(at)));
+  }
+
   private static boolean neverFails(DataType from, DataType to) {
+    if (from.kind().isNested() && to.kind().isNested()) {
+      return eachPair(from, to, Casts::neverFails);
+    }
     if (from.kind() == Kind.VOID || to.kind() == Kind.STRING || to.kind() == Kind.BINARY) {
       return true;
     }

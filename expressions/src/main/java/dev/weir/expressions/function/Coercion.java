@@ -2,12 +2,19 @@ package dev.weir.expressions.function;
 
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Literal;
+import dev.weir.types.ArrayType;
 import dev.weir.types.DataType;
 import dev.weir.types.DataType.Kind;
 import dev.weir.types.DataTypes;
 import dev.weir.types.DecimalType;
+import dev.weir.types.MapType;
+import dev.weir.types.StructField;
+import dev.weir.types.StructType;
 import dev.weir.vectors.Storage;
 import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Spark's ANSI rules for the type in which two others meet. */
@@ -25,6 +32,9 @@ public final class Coercion {
     if (left.kind() == Kind.VOID) {
       return right;
     }
+    if (left.kind().isNested() || right.kind().isNested()) {
+      return commonNested(left, right);
+    }
     if (left.kind() == Kind.STRING || right.kind() == Kind.STRING) {
       DataType other = left.kind() == Kind.STRING ? right : left;
       if (other.kind().isIntegral()) {
@@ -40,6 +50,35 @@ public final class Coercion {
       return zoned ? DataTypes.TimestampType : DataTypes.TimestampNTZType;
     }
     return null;
+  }
+
+  /** Returns whether two types are nested alike, so that their members pair up. */
+  static boolean pairUp(DataType left, DataType right) {
+    return left.kind() == right.kind() && left.memberTypes().size() == right.memberTypes().size();
+  }
+
+  /** Structs meet field by field in their order, under the names of the first. */
+  private static @Nullable DataType commonNested(DataType left, DataType right) {
+    if (!pairUp(left, right)) {
+      return null;
+    }
+    List<DataType> members = new ArrayList<>();
+    for (DataType member : left.memberTypes()) {
+      DataType both = common(member, right.memberTypes().get(members.size()));
+      if (both == null) {
+        return null;
+      }
+      members.add(both);
+    }
+    return switch (left) {
+      case StructType struct ->
+          new StructType(
+              IntStream.range(0, struct.size())
+                  .mapToObj(at -> new StructField(struct.field(at).name(), members.get(at), true))
+                  .toList());
+      case MapType _ -> new MapType(members.getFirst(), members.getLast());
+      default -> new ArrayType(members.getFirst());
+    };
   }
 
   private static DataType commonNumber(DataType left, DataType right) {

@@ -8,6 +8,7 @@ import dev.weir.expressions.Expression;
 import dev.weir.expressions.kernel.Evaluator;
 import dev.weir.expressions.kernel.JavaEvaluator;
 import dev.weir.expressions.kernel.Lane;
+import dev.weir.types.ArrayType;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -22,6 +23,26 @@ public final class Functions {
   private static final Map<String, ScalarFunction> SCALARS = new HashMap<>();
 
   private static final Map<String, List<String>> FAMILIES = new LinkedHashMap<>();
+  private static final Set<String> COMPARING =
+      Set.of(
+          "=",
+          "!=",
+          "<",
+          "<=",
+          ">",
+          ">=",
+          "<=>",
+          "in",
+          "least",
+          "greatest",
+          "hash",
+          "xxhash64",
+          "array_contains",
+          "array_position",
+          "array_distinct",
+          "sort_array",
+          "array_min",
+          "array_max");
   private static final Set<String> ON_INTERVALS = Set.of("+", "-", "*", "/", "negative");
 
   static {
@@ -40,6 +61,9 @@ public final class Functions {
             Strings.functions(), Searches.functions(), Texts.functions(), Formatting.functions()));
     define("patterns", List.of(Patterns.functions(), RegularExpressions.functions()));
     define("encodings and hashes", List.of(Encodings.functions(), Hashes.functions()));
+    define(
+        "arrays, maps and structs",
+        List.of(NestedMaking.functions(), NestedAccess.functions(), ArrayFunctions.functions()));
     define("parts of dates", List.of(DateFields.functions()));
     define("date arithmetic", List.of(DateArithmetic.functions(), Intervals.functions()));
     define("making and formatting dates", List.of(DateConversions.functions()));
@@ -89,7 +113,12 @@ public final class Functions {
       }
       return Intervals.arithmetic(new Arguments(name, arguments));
     }
-    return function.resolver().resolve(new Arguments(name, arguments));
+    Arguments given = new Arguments(name, arguments);
+    if (name.equals("concat")
+        && arguments.stream().anyMatch(part -> part.type() instanceof ArrayType)) {
+      return ArrayFunctions.concat(given);
+    }
+    return function.resolver().resolve(COMPARING.contains(name) ? given.comparable() : given);
   }
 
   /** Returns whether a name is that of a function of any kind. */

@@ -33,6 +33,12 @@ public sealed interface JavaFunction {
     public Expression call(List<Expression> arguments) {
       MethodType type = code.handle().type();
       Functions.checkCount(name, arguments.size(), type.parameterCount(), type.parameterCount());
+      if (result.kind().isNested()
+          || arguments.stream().anyMatch(each -> each.type().kind().isNested())) {
+        throw new WeirException(
+            ErrorCode.UNSUPPORTED,
+            "The Java function `" + name + "` cannot take or give an array, map or struct.");
+      }
       return new Call(
           name,
           inputs == null ? arguments : cast(name, arguments, inputs),

@@ -9,7 +9,7 @@ final class LackingFunctions {
   private static final Pattern NESTED =
       Pattern.compile(
           "(try_)?(array|map|collect|explode|posexplode|inline|variant|schema_of|json|xpath)(_\\w+)?|arrays_\\w+|(from|to)_(json|csv|xml|avro)"
-              + "|(named_)?struct|(try_)?(element_at|parse_json)|get(_json_object)?|size|cardinality|split|sequence|slice|flatten|shuffle|sort_array"
+              + "|(try_)?parse_json|get_json_object|slice|flatten|shuffle"
               + "|transform\\w*|filter|forall|aggregate|reduce|zip_with|stack|sentences|str_to_map|regexp_extract_all|histogram_numeric|window\\w*");
   private static final Pattern OTHERS =
       Pattern.compile(
@@ -38,14 +38,16 @@ final class LackingFunctions {
 
   /** Refuses a name that is one of them. */
   static void refuse(String name) {
-    boolean nested = NESTED.matcher(name).matches();
-    if (nested || OTHERS.matcher(name).matches()) {
+    if (name.matches("(pos)?explode(_outer)?")) {
       throw new WeirException(
-          ErrorCode.UNSUPPORTED,
-          "The function `"
+          ErrorCode.INVALID_QUERY,
+          "`"
               + name
-              + "` is not supported"
-              + (nested ? ": Weir has no arrays, maps or structs." : "."));
+              + "` gives rows, so it must be a whole select item, or follow FROM or LATERAL VIEW.");
+    }
+    if (NESTED.matcher(name).matches() || OTHERS.matcher(name).matches()) {
+      throw new WeirException(
+          ErrorCode.UNSUPPORTED, "The function `" + name + "` is not supported.");
     }
   }
 }

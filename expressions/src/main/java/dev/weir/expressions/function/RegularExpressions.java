@@ -14,8 +14,12 @@ import dev.weir.expressions.kernel.Chars;
 import dev.weir.expressions.kernel.Prepared;
 import dev.weir.expressions.kernel.Scalar;
 import dev.weir.expressions.kernel.Site;
+import dev.weir.expressions.kernel.Utf8;
 import dev.weir.memory.Raw;
+import dev.weir.types.ArrayType;
 import dev.weir.types.DataType;
+import dev.weir.vectors.NestedWriter;
+import dev.weir.vectors.Views;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -43,6 +47,9 @@ final class RegularExpressions {
             RegularExpressions::replace),
         define(Signature.of(INT, "regexp_count", STRING, STRING), RegularExpressions::count),
         define(Signature.of(INT, "regexp_instr", STRING, STRING), RegularExpressions::position),
+        define(
+            Signature.of(new ArrayType(STRING), "split", STRING, STRING, INT).orElse(-1),
+            RegularExpressions::split),
         Signature.of(STRING, "regexp_substr", STRING, STRING)
             .means(all ->
                 Functions.call(
@@ -133,6 +140,33 @@ final class RegularExpressions {
     }
     matcher.appendTail(result);
     return site.finishText(out);
+  }
+
+  /** As in Spark, an empty pattern gives each character, and a limit above 0 bounds the parts. */
+  private static boolean split(Site site, long out, long value, long pattern, long limit) {
+    Chars text = site.chars(value);
+    Matcher matcher = matcher(site, pattern).reset(text);
+    NestedWriter parts = site.startNested();
+    long at = Views.data(value);
+    long end = at + Views.length(value);
+    int index = 0;
+    for (int left = Raw.getInt(limit); left != 1 && find(matcher); ) {
+      boolean splitsPair =
+          matcher.end() < text.length() && Character.isLowSurrogate(text.charAt(matcher.end()));
+      if (matcher.end() > 0
+          && !splitsPair
+          && (Views.length(pattern) > 0 || matcher.end() < text.length())) {
+        long partEnd = Utf8.skip(at, end, Character.codePointCount(text, index, matcher.start()));
+        parts.addBytes(at, (int) (partEnd - at));
+        at =
+            Utf8.skip(partEnd, end, Character.codePointCount(text, matcher.start(), matcher.end()));
+        index = matcher.end();
+        left -= left > 0 ? 1 : 0;
+      }
+    }
+    parts.addBytes(at, (int) (end - at));
+    parts.end();
+    return site.finishNested(out);
   }
 
   private static boolean count(Site site, long out, long value, long pattern, long third) {

@@ -1,6 +1,7 @@
 package dev.weir.expressions.function;
 
 import dev.weir.memory.Raw;
+import dev.weir.vectors.Member;
 import dev.weir.vectors.Storage;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.Views;
@@ -24,19 +25,17 @@ final class XxHash64 {
       updateLongs(column.values(), column.size(), hashes);
       return;
     }
-    if (storage == Storage.VIEW && column.nulls() == 0) {
+    if (storage == Storage.VIEW && column.nulls() == 0 && !column.type().kind().isNested()) {
       updateViews(column.values(), column.size(), hashes);
       return;
     }
+    Member nested = column.type().kind().isNested() ? Member.of(column.type()) : null;
     for (int row = 0; row < column.size(); row++) {
-      if (!column.isNull(row)) {
-        long value = column.values() + (long) row * storage.width();
-        long seed = Raw.getLong(hashes + 8L * row);
-        Raw.putLong(
-            hashes + 8L * row,
-            storage == Storage.VIEW
-                ? hash(Views.data(value), Views.length(value), seed)
-                : hash(scratch, encode(storage, value, scratch), seed));
+      long hash = hashes + 8L * row;
+      if (!column.isNull(row) && nested != null) {
+        column.open(row).forEachLeaf(nested, (leaf, value) -> update(leaf, value, hash, scratch));
+      } else if (!column.isNull(row)) {
+        update(storage, column.values() + (long) row * storage.width(), hash, scratch);
       }
     }
   }
@@ -48,6 +47,15 @@ final class XxHash64 {
           hashes + 8L * row,
           hash(Views.data(view), Views.length(view), Raw.getLong(hashes + 8L * row)));
     }
+  }
+
+  private static void update(Storage storage, long value, long hash, long scratch) {
+    long seed = Raw.getLong(hash);
+    Raw.putLong(
+        hash,
+        storage == Storage.VIEW
+            ? hash(Views.data(value), Views.length(value), seed)
+            : hash(scratch, encode(storage, value, scratch), seed));
   }
 
   private static void updateLongs(long values, int count, long hashes) {

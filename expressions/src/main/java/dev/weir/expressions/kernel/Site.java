@@ -7,6 +7,9 @@ import dev.weir.expressions.text.TextParser;
 import dev.weir.memory.ByteHeap;
 import dev.weir.memory.Raw;
 import dev.weir.types.DataType;
+import dev.weir.vectors.Member;
+import dev.weir.vectors.NestedCursor;
+import dev.weir.vectors.NestedWriter;
 import dev.weir.vectors.Values;
 import dev.weir.vectors.Views;
 import dev.weir.vectors.Workspace;
@@ -26,6 +29,9 @@ public final class Site {
   private @Nullable TextFormatter formatter;
   private @Nullable Chars chars;
   private final StringBuilder text = new StringBuilder(0);
+  private @Nullable NestedCursor cursor;
+  private @Nullable NestedWriter writer;
+  private long scratch;
   private long spent;
   private @Nullable ErrorCode failure = ErrorCode.ARITHMETIC_OVERFLOW;
 
@@ -47,7 +53,8 @@ public final class Site {
     return false;
   }
 
-  @Nullable ErrorCode takeFailure() {
+  /** Returns why the last operation had no result, or null if it gave a null. */
+  public @Nullable ErrorCode takeFailure() {
     ErrorCode taken = failure;
     failure = ErrorCode.ARITHMETIC_OVERFLOW;
     return taken;
@@ -106,6 +113,41 @@ public final class Site {
       Utf8.encode(text, startBytes(out, Utf8.encode(text, 0)));
     }
     return finishBytes(out);
+  }
+
+  /** Returns a cursor at the start of a nested value, good until the next call. */
+  public NestedCursor open(long view) {
+    if (cursor == null) {
+      cursor = new NestedCursor(workspace);
+    }
+    return cursor.open(view);
+  }
+
+  /** Writes a cursor's next member as the result, or has the row give null. */
+  public boolean finishMember(NestedCursor members, Member member, long out) {
+    return members.read(member, out, heap) || giveNull();
+  }
+
+  /** Starts a nested result. */
+  public NestedWriter startNested() {
+    if (writer == null) {
+      writer = new NestedWriter(workspace);
+    }
+    return writer.truncate(0);
+  }
+
+  /** Makes the nested value that was started the result, and returns true. */
+  public boolean finishNested(long out) {
+    Objects.requireNonNull(writer).finish(out, heap);
+    return true;
+  }
+
+  /** Returns room for one value of any type. */
+  public long scratch() {
+    if (scratch == 0) {
+      scratch = workspace.buffer().ensure(Views.BYTES);
+    }
+    return scratch;
   }
 
   public WideInteger left() {

@@ -1,6 +1,7 @@
 package dev.weir.expressions.table;
 
 import dev.weir.expressions.Expression;
+import dev.weir.types.DataType;
 import dev.weir.types.StructType;
 import dev.weir.vectors.BatchSource;
 import dev.weir.vectors.PartSource;
@@ -46,6 +47,14 @@ public interface Table {
   /** Returns the columns by which a hash table of all its rows is kept ready, if one is. */
   default List<Integer> indexColumns() {
     return List.of();
+  }
+
+  /**
+   * Returns a table in which the structs of a column have only some of their fields, if that would
+   * spare it reading the others; and else itself.
+   */
+  default Table narrowed(int column, DataType type) {
+    return this;
   }
 
   default Layout layout() {

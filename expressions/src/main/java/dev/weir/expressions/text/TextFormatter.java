@@ -5,6 +5,7 @@ import dev.weir.expressions.decimal.WideInteger;
 import dev.weir.memory.Raw;
 import dev.weir.types.DataType;
 import dev.weir.types.DecimalType;
+import dev.weir.vectors.NestedValue;
 import dev.weir.vectors.Storage;
 import dev.weir.vectors.Values;
 import java.math.BigDecimal;
@@ -30,8 +31,22 @@ public final class TextFormatter {
       case LocalDate date -> new TextFormatter().date(date.toEpochDay()).toString();
       case Instant time -> new TextFormatter().timestamp(Values.micros(time)).toString();
       case LocalDateTime time -> format(time.toInstant(ZoneOffset.UTC));
+      case NestedValue nested -> format(nested);
       default -> value.toString();
     };
+  }
+
+  private static String format(NestedValue nested) {
+    DataType.Kind kind = nested.type().kind();
+    StringBuilder text = new StringBuilder(kind == DataType.Kind.ARRAY ? "[" : "{");
+    int position = 0;
+    for (Object member : nested.members()) {
+      text.append(
+          position == 0 ? "" : kind == DataType.Kind.MAP && position % 2 == 1 ? " -> " : ", ");
+      text.append(member == null ? "null" : format(member));
+      position++;
+    }
+    return text.append(kind == DataType.Kind.ARRAY ? ']' : '}').toString();
   }
 
   /**
@@ -48,7 +63,8 @@ public final class TextFormatter {
       case DECIMAL -> decimal((DecimalType) type, value);
       case DATE -> date(Raw.getInt(value));
       case TIMESTAMP, TIMESTAMP_NTZ -> timestamp(Raw.getLong(value));
-      case VOID, STRING, BINARY -> throw new IllegalArgumentException("Not formatted: " + type);
+      case VOID, STRING, BINARY, ARRAY, MAP, STRUCT ->
+          throw new IllegalArgumentException("Not formatted: " + type);
     };
   }
 

@@ -28,7 +28,8 @@ public final class TextParser {
       case DATE -> parseDate(data, length, out);
       case TIMESTAMP -> parseTimestamp(data, length, true, out);
       case TIMESTAMP_NTZ -> parseTimestamp(data, length, false, out);
-      case VOID, STRING, BINARY -> throw new IllegalArgumentException("Not parsed: " + type);
+      case VOID, STRING, BINARY, ARRAY, MAP, STRUCT ->
+          throw new IllegalArgumentException("Not parsed: " + type);
     };
   }
 

@@ -98,6 +98,11 @@ public final class CsvTable implements FileTable {
     if (schema != null && schema.size() == 0) {
       throw new WeirException(ErrorCode.INVALID_ARGUMENT, "A CSV schema needs a column.");
     }
+    if (schema != null && schema.memberTypes().stream().anyMatch(type -> type.kind().isNested())) {
+      throw new WeirException(
+          ErrorCode.UNSUPPORTED,
+          "CSV has no arrays, maps or structs. Read such a column as a string.");
+    }
     CsvFiles found =
         CsvFiles.open(files, parsed, schema == null ? 0 : schema.size(), context.settings());
     if (found.files().isEmpty() && schema == null) {

@@ -1,13 +1,20 @@
 package dev.weir.formats.json;
 
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
 import dev.weir.expressions.table.ColumnStatistics;
+import dev.weir.types.ArrayType;
 import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
 import dev.weir.types.DecimalType;
+import dev.weir.types.StructField;
+import dev.weir.types.StructType;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The narrowest type that loses nothing from the values seen under one name. */
 final class JsonGuess {
@@ -19,6 +26,14 @@ final class JsonGuess {
 
   private static final long LARGEST_EXACT = 1L << 53;
 
+  /** Past these, a value is kept as its text: such an object is a map, with data for its names. */
+  private static final int MOST_FIELDS = 1000;
+
+  private static final int DEEPEST = 32;
+
+  private final Map<String, JsonGuess> fields = new LinkedHashMap<>();
+  private @Nullable JsonGuess elements;
+  private boolean objects;
   private boolean booleans;
   private boolean numbers;
   private boolean texts;
@@ -33,6 +48,7 @@ final class JsonGuess {
   void see(JsonParser value) throws IOException {
     switch (value.currentToken()) {
       case VALUE_NULL -> {}
+      case START_ARRAY, START_OBJECT -> seeMembers(value);
       case VALUE_TRUE, VALUE_FALSE -> booleans = true;
       case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> {
         numbers = true;
@@ -44,6 +60,25 @@ final class JsonGuess {
         characters += value.getTextLength();
         notFinite |= NOT_FINITE.contains(value.getText());
         texts |= !NOT_FINITE.contains(value.getText());
+      }
+    }
+  }
+
+  private void seeMembers(JsonParser value) throws IOException {
+    texts |= value.getParsingContext().getNestingDepth() > DEEPEST;
+    if (texts) {
+      value.skipChildren();
+    } else if (value.isExpectedStartArrayToken()) {
+      elements = elements == null ? new JsonGuess() : elements;
+      while (value.nextToken() != JsonToken.END_ARRAY) {
+        elements.see(value);
+      }
+    } else {
+      objects = true;
+      for (String name = value.nextFieldName(); name != null; name = value.nextFieldName()) {
+        value.nextToken();
+        texts |= fields.size() > MOST_FIELDS;
+        (texts ? this : fields.computeIfAbsent(name, _ -> new JsonGuess())).see(value);
       }
     }
   }
@@ -65,6 +100,13 @@ final class JsonGuess {
     }
   }
 
+  static StructType struct(Map<String, JsonGuess> fields) {
+    return new StructType(
+        fields.entrySet().stream()
+            .map(field -> new StructField(field.getKey(), field.getValue().type(), true))
+            .toList());
+  }
+
   ColumnStatistics statistics() {
     return values == 0
         ? ColumnStatistics.UNKNOWN
@@ -72,7 +114,17 @@ final class JsonGuess {
   }
 
   DataType type() {
-    if (texts || booleans == numbers) {
+    if (objects || elements != null) {
+      boolean mixed =
+          texts
+              || booleans
+              || numbers
+              || notFinite
+              || (objects && (elements != null || fields.isEmpty()));
+      return mixed
+          ? DataTypes.StringType
+          : elements != null ? new ArrayType(elements.type()) : struct(fields);
+    } else if (texts || booleans == numbers) {
       return DataTypes.StringType;
     } else if (booleans) {
       return notFinite ? DataTypes.StringType : DataTypes.BooleanType;

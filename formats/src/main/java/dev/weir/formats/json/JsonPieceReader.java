@@ -6,15 +6,12 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
-import dev.weir.expressions.text.TextParser;
 import dev.weir.formats.PieceReader;
-import dev.weir.formats.csv.Cell;
-import dev.weir.memory.Buffer;
-import dev.weir.types.DataType;
-import dev.weir.types.DecimalType;
 import dev.weir.types.StructType;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.MappedBatch;
+import dev.weir.vectors.Member;
+import dev.weir.vectors.Storage;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.VectorBatch;
 import dev.weir.vectors.Views;
@@ -28,12 +25,11 @@ import org.jspecify.annotations.Nullable;
 
 /** One lane's reader of pieces. Values of columns that the scan lacks are not converted. */
 final class JsonPieceReader implements PieceReader<JsonPiece>, JsonRecords.Fields {
-  private static final String WIDEN =
-      " The columns were inferred from the first lines: set the option `sampleSize` to 'all', or give a schema.";
+
   private static final int UNUSED = -1;
 
   private final Workspace workspace;
-  private final boolean inferred;
+
   private final VectorBatch vectors;
   private final MappedBatch batch;
 
@@ -41,16 +37,15 @@ final class JsonPieceReader implements PieceReader<JsonPiece>, JsonRecords.Field
   private final Map<String, Integer> places = new HashMap<>();
 
   private final boolean[] filled;
-  private final Cell cell = new Cell();
-  private final TextParser parser = new TextParser();
-  private final Buffer text;
+  private final Member[] layouts;
+  private final JsonValues values;
   private @Nullable JsonRecords records;
   private int row;
   private long stringBytes;
 
   JsonPieceReader(StructType schema, List<Integer> columns, boolean inferred, Workspace workspace) {
     this.workspace = workspace;
-    this.inferred = inferred;
+
     List<Integer> distinct = columns.stream().distinct().toList();
     vectors =
         new VectorBatch(new StructType(distinct.stream().map(schema::field).toList()), workspace);
@@ -60,7 +55,11 @@ final class JsonPieceReader implements PieceReader<JsonPiece>, JsonRecords.Field
       places.put(schema.field(distinct.get(place)).name(), place);
     }
     filled = new boolean[distinct.size()];
-    text = workspace.buffer();
+    layouts =
+        distinct.stream()
+            .map(column -> Member.of(schema.field(column).dataType()))
+            .toArray(Member[]::new);
+    values = new JsonValues(inferred, this::malformed, workspace);
   }
 
   @Override
@@ -105,64 +104,19 @@ final class JsonPieceReader implements PieceReader<JsonPiece>, JsonRecords.Field
     JsonToken token = value.currentToken();
     if (token == JsonToken.VALUE_NULL) {
       return;
-    } else if (place == null && inferred) {
-      throw malformed("`" + name + "` is not one of the table's columns." + WIDEN);
-    } else if (place == null || place == UNUSED) {
+    } else if (place == null) {
+      values.unknown(name);
+      return;
+    } else if (place == UNUSED) {
       return;
     } else if (filled[place]) {
       throw malformed("`" + name + "` has two values.");
     }
     filled[place] = true;
-    if (token.isStructStart()) {
-      char[] nested = JsonRecords.nestedText(value);
-      cell.show(nested, 0, nested.length);
-    } else {
-      cell.show(value.getTextCharacters(), value.getTextOffset(), value.getTextLength());
-    }
     Vector vector = vectors.column(place);
-    if (!store(value, token, vector, vector.values() + (long) row * vector.width())) {
-      throw malformed(
-          "`%s` has %s, which does not fit the type %s.%s"
-              .formatted(name, cell.shown(), vector.type(), inferred ? WIDEN : ""));
-    }
-  }
-
-  private boolean store(JsonParser value, JsonToken token, Vector vector, long to)
-      throws IOException {
-    DataType type = vector.type();
-    int length = cell.encodedLength();
-    workspace.checkValueSize(length);
-    switch (type.kind()) {
-      case STRING -> cell.writeView(length, to, vector.heap());
-      case BINARY -> {
-        byte[] bytes = value.getBinaryValue();
-        Views.copy(to, bytes, 0, bytes.length, vector.heap());
-      }
-      case VOID -> {
-        return false;
-      }
-      default -> {
-        cell.encode(text.ensure(length));
-        return (!inferred || isExact(value, token, type))
-            && parser.parse(type, text.address(), length, to);
-      }
-    }
-    stringBytes += Views.outsideBytes(to);
-    return true;
-  }
-
-  /** A cast would round a late value, or take "1" for a number; an inferred type must not. */
-  private static boolean isExact(JsonParser value, JsonToken token, DataType type)
-      throws IOException {
-    return switch (type.kind()) {
-      case BOOLEAN -> token.isBoolean();
-      case DECIMAL ->
-          token.isNumeric()
-              && !value.isNaN()
-              && value.getDecimalValue().scale() <= ((DecimalType) type).scale();
-      case DOUBLE -> token.isNumeric() || JsonGuess.NOT_FINITE.contains(value.getText());
-      default -> token.isNumeric();
-    };
+    long to = vector.values() + (long) row * vector.width();
+    values.store(name, value, layouts[place], to, vector.heap());
+    stringBytes += Storage.of(vector.type()) == Storage.VIEW ? Views.outsideBytes(to) : 0;
   }
 
   private WeirException malformed(String problem) {

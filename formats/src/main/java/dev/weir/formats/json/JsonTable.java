@@ -39,12 +39,9 @@ public final class JsonTable implements FileTable {
     long sampleSize = new Options("JSON", given, List.of("sampleSize")).sampleSize();
     rows = survey(inferred ? sampleSize : GLANCE_BYTES);
     schema =
-        new StructType(
-            columns != null
-                ? columns.fields().stream().map(StructField::asNullable).toList()
-                : guesses.entrySet().stream()
-                    .map(column -> new StructField(column.getKey(), column.getValue().type(), true))
-                    .toList());
+        columns != null
+            ? new StructType(columns.fields().stream().map(StructField::asNullable).toList())
+            : JsonGuess.struct(guesses);
     if (schema.size() == 0) {
       throw new WeirException(
           ErrorCode.MALFORMED_FILE,

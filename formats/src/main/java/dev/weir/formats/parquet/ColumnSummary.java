@@ -1,5 +1,7 @@
 package dev.weir.formats.parquet;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.table.ColumnStatistics;
@@ -43,7 +45,23 @@ final class ColumnSummary {
 
   private @Nullable Statistics first;
 
-  void add(OpenFile file, Footer.Column column, RowGroup group) {
+  void add(OpenFile file, Node node, RowGroup group) {
+    if (node.leaf() != null) {
+      add(file, node.leaf(), group);
+      return;
+    }
+    rows += group.getNum_rows();
+    measuredRows += (double) group.getNum_rows();
+    for (Node leaf : node.leaves().toList()) {
+      ColumnMetaData chunk = requireNonNull(leaf.leaf()).chunk(group);
+      measuredBytes +=
+          Math.max(
+              (double) chunk.getTotal_uncompressed_size(),
+              (1.0 + Storage.of(leaf.type()).width()) * (double) chunk.getNum_values());
+    }
+  }
+
+  private void add(OpenFile file, Footer.Column column, RowGroup group) {
     ColumnMetaData chunk = column.chunk(group);
     ColumnFormat format = column.format();
     chunks++;

@@ -5,16 +5,17 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.function.Coercion;
+import dev.weir.formats.parquet.pages.LeafCursor;
 import dev.weir.formats.parquet.pages.PageContext;
+import dev.weir.types.ArrayType;
 import dev.weir.types.DataType;
-import dev.weir.types.DataTypes;
 import dev.weir.types.DecimalType;
+import dev.weir.types.MapType;
 import dev.weir.types.StructField;
 import dev.weir.types.StructType;
 import dev.weir.vectors.Storage;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +27,7 @@ final class MergedSchema {
   private static final int MOST_COLUMNS = 10_000;
 
   private final Map<String, Merged> columns = new LinkedHashMap<>();
-  private final Map<String, Path> nested = new HashMap<>();
+
   private int files;
 
   private static final class Merged {
@@ -43,15 +44,7 @@ final class MergedSchema {
 
   void add(Path file, Footer footer) {
     files++;
-    for (String name : footer.names()) {
-      Footer.Column column = footer.columns().get(name);
-      if (column == null) {
-        nested.putIfAbsent(name, file);
-        columns.put(name, new Merged(file, DataTypes.NullType));
-      } else if (!nested.containsKey(name)) {
-        add(file, name, column, footer.rowGroups());
-      }
-    }
+    footer.columns().forEach((name, column) -> add(file, name, column, footer.rowGroups()));
     if (columns.size() > MOST_COLUMNS) {
       throw new WeirException(
           ErrorCode.LIMIT_EXCEEDED,
@@ -59,8 +52,8 @@ final class MergedSchema {
     }
   }
 
-  private void add(Path file, String name, Footer.Column column, List<RowGroup> groups) {
-    DataType type = column.format().type();
+  private void add(Path file, String name, Node column, List<RowGroup> groups) {
+    DataType type = column.type();
     Merged merged = columns.computeIfAbsent(name, _ -> new Merged(file, type));
     DataType wider = wider(merged.type, type);
     if (wider == null) {
@@ -70,20 +63,55 @@ final class MergedSchema {
               .formatted(name, merged.type, merged.firstFile, type, file));
     }
     merged.type = wider;
-    merged.requiredIn += column.format().optional() ? 0 : 1;
+    merged.requiredIn += column.defined() > 0 ? 0 : 1;
     for (RowGroup group : groups) {
-      merged.readerBytes =
-          Math.max(merged.readerBytes, PageContext.leastBytes(column.chunk(group)));
+      long bytes =
+          column.leaf() != null
+              ? PageContext.leastBytes(column.leaf().chunk(group))
+              : column
+                  .leaves()
+                  .mapToLong(leaf ->
+                      LeafCursor.OWN_BYTES
+                          + PageContext.leastBytes(requireNonNull(leaf.leaf()).chunk(group)))
+                  .sum();
+      merged.readerBytes = Math.max(merged.readerBytes, bytes);
     }
   }
 
   /** Returns a type that holds every value of both exactly, or null. */
   private static @Nullable DataType wider(DataType left, DataType right) {
+    if (left.kind().isNested() && left.kind() == right.kind()) {
+      return left instanceof StructType struct
+          ? union(struct, (StructType) right)
+          : widerMembers(left.memberTypes(), right.memberTypes());
+    }
     if (!left.kind().isNumeric() || !right.kind().isNumeric()) {
       return left.equals(right) ? left : null;
     }
     DataType common = requireNonNull(Coercion.common(left, right));
     return holds(common, left) && holds(common, right) ? common : null;
+  }
+
+  private static @Nullable DataType widerMembers(List<DataType> left, List<DataType> right) {
+    DataType first = wider(left.getFirst(), right.getFirst());
+    DataType last = left.size() == 1 ? first : wider(left.getLast(), right.getLast());
+    return first == null || last == null
+        ? null
+        : left.size() == 1 ? new ArrayType(first) : new MapType(first, last);
+  }
+
+  private static @Nullable DataType union(StructType left, StructType right) {
+    Map<String, StructField> fields = new LinkedHashMap<>();
+    left.fields().forEach(field -> fields.put(field.name(), field));
+    for (StructField field : right.fields()) {
+      StructField known = fields.get(field.name());
+      DataType type = known == null ? field.dataType() : wider(known.dataType(), field.dataType());
+      if (type == null) {
+        return null;
+      }
+      fields.put(field.name(), new StructField(field.name(), type, true));
+    }
+    return new StructType(List.copyOf(fields.values()));
   }
 
   private static boolean holds(DataType common, DataType type) {
@@ -93,12 +121,6 @@ final class MergedSchema {
     return common.kind().isIntegral() || type.kind().isFloating() || Storage.of(type).width() <= 4;
   }
 
-  /** Returns the columns that are lists, maps or structs, each with a file in which it is. */
-  Map<String, Path> nested() {
-    return nested;
-  }
-
-  /** A nested column is void here, so that a query which needs it can be refused. */
   StructType schema() {
     List<StructField> fields = new ArrayList<>();
     columns.forEach((name, merged) ->

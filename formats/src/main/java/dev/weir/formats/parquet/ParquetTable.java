@@ -1,5 +1,7 @@
 package dev.weir.formats.parquet;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.core.Settings;
 import dev.weir.core.Sizes;
 import dev.weir.errors.ErrorCode;
@@ -12,6 +14,9 @@ import dev.weir.formats.InputFile;
 import dev.weir.formats.OpenContext;
 import dev.weir.formats.OpenFile;
 import dev.weir.formats.Options;
+import dev.weir.formats.parquet.pages.PageContext;
+import dev.weir.types.DataType;
+import dev.weir.types.StructField;
 import dev.weir.types.StructType;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -22,7 +27,7 @@ import java.util.Map;
 import java.util.function.Predicate;
 import org.apache.parquet.format.RowGroup;
 
-/** The flat columns of Parquet files, scanned in parallel by row group. */
+/** Parquet files, scanned in parallel by row group. */
 public final class ParquetTable implements FileTable {
   /**
    * Footers take about ten times their size on the heap. Those past this are read for each scan.
@@ -40,16 +45,35 @@ public final class ParquetTable implements FileTable {
   private static final long LEAST_PIECE_ROWS = 256 * 1024;
 
   private final String name;
-  private final List<ParquetFile> files = new ArrayList<>();
+  private final List<ParquetFile> files;
   private final StructType schema;
   private final long[] readerBytes;
-  private final Map<String, Path> nested;
-  private final Map<String, ColumnSummary> summaries = new HashMap<>();
-  private final Map<String, Path> inexact = new LinkedHashMap<>();
+
+  private final Map<String, ColumnSummary> summaries;
+  private final Map<String, Path> inexact;
   private final long rows;
   private final int threads;
 
+  private ParquetTable(ParquetTable whole, int column, DataType type) {
+    name = whole.name;
+    files = whole.files;
+    summaries = whole.summaries;
+    inexact = whole.inexact;
+    rows = whole.rows;
+    threads = whole.threads;
+    List<StructField> fields = new ArrayList<>(whole.schema.fields());
+    StructField old = fields.get(column);
+    fields.set(column, new StructField(old.name(), type, old.nullable()));
+    schema = new StructType(fields);
+    readerBytes = whole.readerBytes.clone();
+    readerBytes[column] =
+        readerBytes[column] * PageContext.leaves(type) / PageContext.leaves(old.dataType());
+  }
+
   private ParquetTable(String name, List<InputFile> inputs, Settings settings) {
+    files = new ArrayList<>();
+    summaries = new HashMap<>();
+    inexact = new LinkedHashMap<>();
     this.name = name;
     threads = settings.find(Settings.THREADS).orElse(1);
     MergedSchema merged = new MergedSchema();
@@ -59,20 +83,22 @@ public final class ParquetTable implements FileTable {
       try (OpenFile file = new OpenFile(input)) {
         Footer footer = Footer.read(file);
         merged.add(input.path(), footer);
-        for (String column : footer.names()) {
-          Footer.Column flat = footer.columns().get(column);
-          if (flat == null || !flat.rewritable()) {
-            inexact.putIfAbsent(column, input.path());
-          }
-        }
-        for (RowGroup group : footer.rowGroups()) {
-          footer
-              .columns()
-              .forEach((column, stored) ->
-                  summaries
-                      .computeIfAbsent(column, _ -> new ColumnSummary())
-                      .add(file, stored, group));
-        }
+        footer
+            .columns()
+            .forEach((column, node) -> {
+              // Inside a nested value, a zero would lose its sign.
+              boolean signed =
+                  node.leaf() == null
+                      && (node.type().holds(DataType.Kind.FLOAT)
+                          || node.type().holds(DataType.Kind.DOUBLE));
+              if (signed
+                  || !node.leaves().allMatch(leaf -> requireNonNull(leaf.leaf()).rewritable())) {
+                inexact.putIfAbsent(column, input.path());
+              }
+              for (RowGroup group : footer.rowGroups()) {
+                summaries.computeIfAbsent(column, _ -> new ColumnSummary()).add(file, node, group);
+              }
+            });
         footerBytes += footer.size();
         total += footer.rowGroups().stream().mapToLong(RowGroup::getNum_rows).sum();
         Footer kept = footerBytes <= KEPT_FOOTER_BYTES ? footer : null;
@@ -84,7 +110,7 @@ public final class ParquetTable implements FileTable {
     schema = merged.schema();
     readerBytes = merged.readerBytes();
     rows = total;
-    nested = merged.nested();
+
     if (schema.size() == 0) {
       throw new WeirException(
           ErrorCode.MALFORMED_FILE, inputs.getFirst().path() + " has no columns.");
@@ -127,6 +153,11 @@ public final class ParquetTable implements FileTable {
   }
 
   @Override
+  public FileTable narrowed(int column, DataType type) {
+    return new ParquetTable(this, column, type);
+  }
+
+  @Override
   public long estimatedRows() {
     return rows;
   }
@@ -148,14 +179,7 @@ public final class ParquetTable implements FileTable {
   public FileScan<?> scan(
       List<Integer> columns, List<Expression> filters, Predicate<InputFile> wanted) {
     StructType scanned = new StructType(columns.stream().map(schema::field).toList());
-    for (String column : scanned.fieldNames()) {
-      if (nested.containsKey(column)) {
-        throw new WeirException(
-            ErrorCode.UNSUPPORTED,
-            "Column `%s` of %s is a list, map or struct, which Weir cannot read. Select the other columns."
-                .formatted(column, nested.get(column)));
-      }
-    }
+
     List<ParquetFile> read = files.stream().filter(file -> wanted.test(file.input())).toList();
     long total =
         read.stream().flatMap(file -> file.groupRows().stream()).mapToLong(Long::longValue).sum();

@@ -11,7 +11,7 @@ import dev.weir.expressions.eval.Projection;
 import dev.weir.expressions.function.Casts;
 import dev.weir.formats.OpenFile;
 import dev.weir.formats.PieceReader;
-import dev.weir.formats.parquet.pages.ColumnFormat;
+import dev.weir.formats.parquet.pages.ChunkReader;
 import dev.weir.formats.parquet.pages.ColumnReader;
 import dev.weir.formats.parquet.pages.Damage;
 import dev.weir.formats.parquet.pages.DataPage;
@@ -41,7 +41,7 @@ final class RowGroupReader implements PieceReader<ParquetFile.Piece> {
   private final EvaluationContext evaluation;
   private final PageContext pages;
   private final Bounds bounds;
-  private final Map<StoredColumn, ColumnReader> readers = new HashMap<>();
+  private final Map<StoredColumn, ChunkReader> readers = new HashMap<>();
   private final Map<List<Expression>, Projection> projections = new HashMap<>();
 
   /** The scan's columns that the file has. */
@@ -63,13 +63,13 @@ final class RowGroupReader implements PieceReader<ParquetFile.Piece> {
 
   private static final class Active {
     final int place;
-    final Footer.Column column;
-    final ColumnReader reader;
+    final Node node;
+    final ChunkReader reader;
     @Nullable PageIndex index;
 
-    Active(int place, Footer.Column column, ColumnReader reader) {
+    Active(int place, Node node, ChunkReader reader) {
       this.place = place;
-      this.column = column;
+      this.node = node;
       this.reader = reader;
     }
   }
@@ -92,7 +92,7 @@ final class RowGroupReader implements PieceReader<ParquetFile.Piece> {
     rowGroup = piece.rowGroup();
     RowGroup group = footer.rowGroups().get(rowGroup);
     for (int place = filtered.nextSetBit(0); place >= 0; place = filtered.nextSetBit(place + 1)) {
-      Footer.Column column = footer.columns().get(schema.field(place).name());
+      Footer.Column column = footer.flat(schema.field(place).name());
       bounds.know(
           place,
           column == null
@@ -111,27 +111,38 @@ final class RowGroupReader implements PieceReader<ParquetFile.Piece> {
     active.clear();
     List<Expression> outputs = new ArrayList<>();
     for (StructField field : schema.fields()) {
-      Footer.Column column = metadata.columns().get(field.name());
-      if (column == null) {
+      Node stored = metadata.columns().get(field.name());
+      if (stored == null) {
         outputs.add(new Literal(null, field.dataType()));
         continue;
       }
-      ColumnFormat format = column.format();
-      ColumnReader reader =
-          readers.computeIfAbsent(
-              new StoredColumn(outputs.size(), format.type()),
-              _ -> new ColumnReader(format, pages));
-      reader.start(source, column.chunk(group), format);
-      active.add(new Active(outputs.size(), column, reader));
+      Node node = stored.shaped(field.dataType());
+      active.add(new Active(outputs.size(), node, start(outputs.size(), node, source, group)));
       outputs.add(
           Casts.cast(
-              new ColumnRef(active.size() - 1, field.name(), format.type(), true),
-              field.dataType()));
+              new ColumnRef(active.size() - 1, field.name(), node.type(), true), field.dataType()));
     }
     projection =
         outputs.stream().allMatch(ColumnRef.class::isInstance)
             ? null
             : projections.computeIfAbsent(outputs, _ -> new Projection(outputs, evaluation));
+  }
+
+  private ChunkReader start(int place, Node node, OpenFile source, RowGroup group) {
+    Footer.Column flat = node.leaf();
+    ChunkReader reader =
+        readers.computeIfAbsent(
+            new StoredColumn(place, node.type()),
+            _ ->
+                flat == null
+                    ? new NestedReader(node.type(), pages, evaluation.workspace())
+                    : new ColumnReader(flat.format(), pages));
+    if (flat == null) {
+      ((NestedReader) reader).start(source, node, group);
+    } else {
+      ((ColumnReader) reader).start(source, flat.chunk(group), flat.format());
+    }
+    return reader;
   }
 
   @Override
@@ -171,13 +182,13 @@ final class RowGroupReader implements PieceReader<ParquetFile.Piece> {
     RowGroup group = requireNonNull(footer).rowGroups().get(rowGroup);
     for (Active column : active) {
       try {
-        DataPage page = filtered.get(column.place) ? column.reader.pageOf(row) : null;
-        if (page != null && page.rows() < group.getNum_rows()) {
+        Footer.Column flat = filtered.get(column.place) ? column.node.leaf() : null;
+        DataPage page = flat == null ? null : ((ColumnReader) column.reader).pageOf(row);
+        if (flat != null && page != null && page.rows() < group.getNum_rows()) {
           if (column.index == null) {
-            column.index = new PageIndex(requireNonNull(file), column.column.entry(group));
+            column.index = new PageIndex(requireNonNull(file), flat.entry(group));
           }
-          bounds.know(
-              column.place, new Bounds.Known(column.column, column.index.of(page), page.rows()));
+          bounds.know(column.place, new Bounds.Known(flat, column.index.of(page), page.rows()));
           clearedTo = Math.min(clearedTo, page.endRow());
           learned = true;
         }
@@ -205,7 +216,7 @@ final class RowGroupReader implements PieceReader<ParquetFile.Piece> {
   public void close() {
     try (OpenFile _ = file) {
       file = null;
-      readers.values().forEach(ColumnReader::close);
+      readers.values().forEach(ChunkReader::close);
     }
   }
 
@@ -224,7 +235,7 @@ final class RowGroupReader implements PieceReader<ParquetFile.Piece> {
 
     @Override
     public DataType type(int column) {
-      return active.get(column).column.format().type();
+      return active.get(column).node.type();
     }
 
     @Override

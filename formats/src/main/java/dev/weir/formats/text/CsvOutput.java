@@ -7,7 +7,10 @@ import dev.weir.formats.output.Bytes;
 import dev.weir.memory.Raw;
 import dev.weir.types.DataType;
 import dev.weir.types.StructType;
+import dev.weir.vectors.Member;
+import dev.weir.vectors.NestedCursor;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -19,6 +22,10 @@ public final class CsvOutput extends TextOutput {
 
   /** What starts a formula in a spreadsheet. */
   private static final String FORMULA = "=+-@\t\r";
+
+  /** A cell holds a nested value as JSON. */
+  private static final JsonOutput JSON =
+      new JsonOutput(new StructType(), new Options("JSON", Map.of(), List.of()));
 
   private final boolean header;
   private final boolean spreadsheet;
@@ -87,6 +94,13 @@ public final class CsvOutput extends TextOutput {
   @Override
   void addNull(Bytes out) {
     out.add(nullValue);
+  }
+
+  @Override
+  void addNested(Member layout, NestedCursor value, Lines lines) {
+    lines.inner.clear();
+    JSON.addMembers(layout, value, lines, lines.inner);
+    addString(lines.inner.address(), Math.toIntExact(lines.inner.size()), lines.bytes);
   }
 
   @Override

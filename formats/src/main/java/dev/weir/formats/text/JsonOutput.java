@@ -5,8 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.weir.formats.Options;
 import dev.weir.formats.output.Bytes;
 import dev.weir.memory.Raw;
+import dev.weir.types.ArrayType;
 import dev.weir.types.DataType;
+import dev.weir.types.MapType;
 import dev.weir.types.StructType;
+import dev.weir.vectors.Member;
+import dev.weir.vectors.NestedCursor;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -63,6 +67,57 @@ public final class JsonOutput extends TextOutput {
   @Override
   void addNull(Bytes out) {
     out.add("null");
+  }
+
+  @Override
+  void addNested(Member layout, NestedCursor value, Lines lines) {
+    addMembers(layout, value, lines, lines.bytes);
+  }
+
+  /** A map is an object, whose names are the JSON text of keys that are not written as strings. */
+  void addMembers(Member layout, NestedCursor in, Lines lines, Bytes out) {
+    boolean isArray = layout.type instanceof ArrayType;
+    out.add(isArray ? '[' : '{');
+    for (int at = 0;
+        layout.type instanceof StructType struct ? at < struct.size() : in.hasNext();
+        at++) {
+      out.add(at > 0 ? "," : "");
+      if (!isArray) {
+        long start = out.size();
+        if (layout.type instanceof StructType struct) {
+          out.add(struct.field(at).name().getBytes(UTF_8));
+        } else {
+          addMember(layout.member(0), in, lines, out);
+        }
+        if (layout.type instanceof StructType || Raw.getByte(out.address() + start) != '"') {
+          quote(start, out);
+        }
+        out.add(':');
+      }
+      addMember(layout.member(layout.type instanceof MapType ? 1 : at), in, lines, out);
+    }
+    out.add(isArray ? ']' : '}');
+  }
+
+  private void addMember(Member member, NestedCursor in, Lines lines, Bytes out) {
+    if (!member.type.kind().isNested()) {
+      lines.addFlat(this, member.type, in.next(member), out);
+    } else if (in.enter()) {
+      addMembers(member, in, lines, out);
+    } else {
+      addNull(out);
+    }
+  }
+
+  /** Makes a string of the bytes from an offset on. */
+  private void quote(long offset, Bytes out) {
+    int length = (int) (out.size() - offset);
+    // With room for the longest escapes, the bytes stay where they are.
+    long end = out.reserve(6L * length + 2);
+    addString(end - length, length, out);
+    long quoted = out.size() - offset - length;
+    Raw.copy(end, end - length, quoted);
+    out.endAt(end - length + quoted);
   }
 
   @Override

@@ -9,6 +9,8 @@ import dev.weir.formats.output.OutputFormat;
 import dev.weir.types.DataType;
 import dev.weir.types.StructType;
 import dev.weir.vectors.Batch;
+import dev.weir.vectors.Member;
+import dev.weir.vectors.NestedCursor;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.Views;
 import dev.weir.vectors.Workspace;
@@ -24,11 +26,13 @@ public abstract class TextOutput implements OutputFormat<TextOutput.Lines> {
       "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
   final StructType schema;
+  private final Member[] layouts;
   private final String extension;
   private final boolean gzip;
 
   TextOutput(StructType schema, String extension, Options options) {
     this.schema = schema;
+    layouts = schema.memberTypes().stream().map(Member::of).toArray(Member[]::new);
     gzip = options.oneOf("compression", "none", "uncompressed", "gzip").orElse("").equals("gzip");
     this.extension = extension + (gzip ? ".gz" : "");
   }
@@ -40,6 +44,9 @@ public abstract class TextOutput implements OutputFormat<TextOutput.Lines> {
   abstract void delimit(int column, Bytes out);
 
   abstract void addNull(Bytes out);
+
+  /** Adds the array, map or struct that a cursor is at the start of. */
+  abstract void addNested(Member layout, NestedCursor value, Lines lines);
 
   abstract void addString(long data, int length, Bytes out);
 
@@ -82,7 +89,11 @@ public abstract class TextOutput implements OutputFormat<TextOutput.Lines> {
 
   /** One lane's lines. */
   public final class Lines implements Chunk {
-    private final Bytes bytes;
+    final Bytes bytes;
+
+    /** Room for text that has still to be quoted. */
+    final Bytes inner;
+
     private final ByteArrayOutputStream zipped = new ByteArrayOutputStream();
     private final byte[] transfer = Bytes.newTransfer();
     private final TextFormatter formatter = new TextFormatter();
@@ -91,6 +102,7 @@ public abstract class TextOutput implements OutputFormat<TextOutput.Lines> {
 
     private Lines(Workspace workspace) {
       bytes = new Bytes(workspace);
+      inner = new Bytes(workspace);
     }
 
     @Override
@@ -99,23 +111,33 @@ public abstract class TextOutput implements OutputFormat<TextOutput.Lines> {
       for (int row = from; row < to; row++) {
         for (int column = 0; column < columns.length; column++) {
           delimit(column, bytes);
-          add(columns[column], row);
+          Vector vector = columns[column];
+          if (vector.isNull(row)) {
+            addNull(bytes);
+          } else if (layouts[column].type.kind().isNested()) {
+            addNested(layouts[column], vector.open(row), this);
+          } else {
+            addFlat(
+                TextOutput.this,
+                vector.type(),
+                vector.values() + (long) row * vector.width(),
+                bytes);
+          }
         }
         delimit(columns.length, bytes);
       }
     }
 
-    private void add(Vector column, int row) {
-      DataType.Kind kind = column.type().kind();
-      long value = column.values() + (long) row * column.width();
-      if (column.isNull(row) || kind == DataType.Kind.VOID) {
-        addNull(bytes);
+    void addFlat(TextOutput format, DataType type, long value, Bytes out) {
+      DataType.Kind kind = type.kind();
+      if (value == 0 || kind == DataType.Kind.VOID) {
+        format.addNull(out);
       } else if (kind == DataType.Kind.STRING) {
-        addString(Views.data(value), Views.length(value), bytes);
+        format.addString(Views.data(value), Views.length(value), out);
       } else if (kind == DataType.Kind.BINARY) {
-        addOther(kind, base64(Views.data(value), Views.length(value)), bytes);
+        format.addOther(kind, base64(Views.data(value), Views.length(value)), out);
       } else {
-        addOther(kind, formatter.format(column.type(), value), bytes);
+        format.addOther(kind, formatter.format(type, value), out);
       }
     }
 

@@ -67,6 +67,22 @@ class JsonTableTest {
   }
 
   @Test
+  void arraysAndObjectsAreArraysAndStructs() throws IOException {
+    String lines =
+        "{'a':[1,null],'s':{'x':1}}\n{'a':[],'s':{'y':[{'z':'t'}],'x':0.5}}\n{'s':null}\n";
+    assertThat(read(lines))
+        .isEqualTo(
+            "struct<a:array<bigint>,s:struct<x:double,y:array<struct<z:string>>>> [[[1, null], [1.0, null]], [[], [0.5, [[t]]]], [null, null]]");
+    Path file = write(lines.repeat(3));
+    Mutations.assertRowsOrCodedErrors(
+        Files.readAllBytes(file), file, 400, damaged -> scans.rows(open(damaged, null, "90")));
+    for (String late : List.of("{'s':{'w':1}}", "{'a':[0.5]}", "{'a':1}", "{'s':{'x':1,'x':2}}")) {
+      JsonTable table = open(write(lines + late), null, "" + (lines.length() - 2));
+      assertFails(MALFORMED_FILE, () -> scans.rows(table), "t.json, line 4");
+    }
+  }
+
+  @Test
   void aSchemaPicksByName() throws IOException {
     StructType schema =
         new StructType().add("d", DataTypes.DateType).add("b", DataTypes.BinaryType);

@@ -75,6 +75,18 @@ public abstract class ParquetFixture {
         .formatted(String.join(", ", columns), rows);
   }
 
+  /** Every flat type in structs, lists and maps, which are null or empty at every level. */
+  public static String everyNestedType(int rows) {
+    return """
+    SELECT if(c6 % 5 = 0, NULL, t) AS s, [t, NULL, t][1 : c12 % 4] AS ts,
+      if(c12 % 7 = 0, NULL, [range(c12 % 30), NULL, [], [c9]][1 : c14 % 5]) AS ll,
+      if(c12 % 3 = 0, NULL, MAP {c40: [c43, c41], 'none': NULL}) AS m, {'a': {'b': c7}} AS deep
+    FROM (\
+    """
+        + everyType(rows)
+        + ") t";
+  }
+
   Path write(String name, String query, String options) throws SQLException {
     return duck.copy(
         query, folder.resolve(name), "FORMAT parquet" + (options.isEmpty() ? "" : ", " + options));

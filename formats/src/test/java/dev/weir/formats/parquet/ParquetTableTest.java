@@ -26,16 +26,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ParquetTableTest extends ParquetFixture {
-  private static final Set<String> ONLY_NESTED =
-      Set.of(
-          "list_columns",
-          "map_no_value",
-          "nested_structs.rust",
-          "null_list",
-          "nulls.snappy",
-          "old_list_structure",
-          "repeated_primitive_no_list");
-
   @ParameterizedTest
   @ValueSource(
       strings = {
@@ -49,6 +39,15 @@ class ParquetTableTest extends ParquetFixture {
       })
   void everyTypeReadsAsDuckWroteIt(String options) throws SQLException {
     Path file = write("all.parquet", everyType(4500), options);
+    assertReadsAsDuck(file);
+    use("memory", "64m", "testing.batch.rows", "37");
+    assertReadsAsDuck(file);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "PARQUET_VERSION v2, DICTIONARY_SIZE_LIMIT 0, ROW_GROUP_SIZE 2048"})
+  void everyTypeReadsInsideOthers(String options) throws SQLException {
+    Path file = write("all.parquet", everyNestedType(2500), options);
     assertReadsAsDuck(file);
     use("memory", "64m", "testing.batch.rows", "37");
     assertReadsAsDuck(file);
@@ -82,9 +81,7 @@ class ParquetTableTest extends ParquetFixture {
   @EnabledIfSystemProperty(named = "weir.data", matches = ".+")
   void filesOfManyWritersReadAsDuckReadsThem(String name) throws SQLException {
     Path file = Scans.data("parquet").resolve(name);
-    if (ONLY_NESTED.contains(name.replace(".parquet", ""))) {
-      assertFails(ErrorCode.UNSUPPORTED, () -> scans.rows(open(file)), name, "list, map or struct");
-    } else if (name.startsWith("byte_stream_split_extended")) {
+    if (name.startsWith("byte_stream_split_extended")) {
       // DuckDB cannot read it. Each column is stored twice, plain and then split.
       assertThat(scans.rows(open(file)))
           .hasSize(200)
@@ -93,6 +90,10 @@ class ParquetTableTest extends ParquetFixture {
               assertThat(row.get(column + 1)).isEqualTo(row.get(column));
             }
           });
+    } else if (name.startsWith("map_no_value")) {
+      // DuckDB cannot read it. Its second map has keys alone.
+      assertThat(scans.rows(open(file)).getFirst())
+          .hasToString("[[1, null, 2, null, 3, null], [1, 2, 3], [1, 2, 3]]");
     } else if (name.startsWith("int96_from_spark")) {
       // The last value overflowed as Spark wrote it, and DuckDB does not undo that.
       List<List<Object>> rows = scans.rows(open(file));
@@ -149,12 +150,13 @@ class ParquetTableTest extends ParquetFixture {
                 "nested.parquet",
                 "SELECT 1 AS a, [2, 3] AS l, {'x': 4, 'y': [5]} AS s, 'b' AS b",
                 ""));
-    assertThat(table.schema()).hasToString("struct<a:int,l:void,s:void,b:string>");
+    assertThat(table.schema())
+        .hasToString("struct<a:int,l:array<int>,s:struct<x:int,y:array<int>>,b:string>");
     assertThat(table.estimatedRows()).isEqualTo(1);
-    assertFails(ErrorCode.UNSUPPORTED, () -> scans.rows(table), "`l`", "nested.parquet");
-    assertFails(ErrorCode.UNSUPPORTED, () -> table.scan(List.of(2), List.of()), "`s`");
+    assertThat(scans.rows(table.scan(List.of(2, 1), List.of())))
+        .hasToString("[[[4, [5]], [2, 3]]]");
     write("flat.parquet", "SELECT 5 AS l", "");
-    assertFails(ErrorCode.UNSUPPORTED, () -> open(folder).scan(List.of(0), List.of()), "`l`");
+    assertFails(ErrorCode.TYPE_MISMATCH, () -> open(folder), "`l`");
     assertThat(scans.rows(table.scan(List.of(3, 0, 3), List.of())))
         .containsExactly(List.of("b", 1, "b"));
     assertThat(scans.rows(table.scan(List.of(), List.of()))).containsExactly(List.of());

@@ -153,6 +153,11 @@ class UnusualFilesTest extends ParquetFixture {
         "datapage_v2.snappy",
         "delta_encoding_optional_column",
         "hadoop_lz4_compressed",
+        "list_columns",
+        "nested_maps.snappy",
+        "nullable.impala",
+        "old_list_structure",
+        "repeated_no_annotation",
         "rle_boolean_encoding"
       })
   void soDoesAMutatedFileOfAnotherWriter(String name) throws IOException {
@@ -176,6 +181,10 @@ class UnusualFilesTest extends ParquetFixture {
         file -> {
           ParquetTable table = open(file);
           StructField first = table.schema().field(0);
+          if (first.dataType().kind().isNested()) {
+            scans.rows(table);
+            return;
+          }
           Expression column = new ColumnRef(0, first.name(), first.dataType(), true);
           scans.rows(
               table.scan(Scans.allColumns(table), List.of(Functions.call("<=", column, column))));

@@ -81,7 +81,7 @@ public final class GroupLayout {
         yield layout ->
             new SumFinisher(call, type, layout.offset(sum), counted ? layout.offset(count) : -1);
       }
-      case MIN, MAX, MIN_BY, MAX_BY, BIT_AND, BIT_OR, BIT_XOR -> {
+      case MIN, MAX, MIN_BY, MAX_BY, BIT_AND, BIT_OR, BIT_XOR, COLLECT -> {
         int value = state(call.function(), arguments, schema);
         yield layout -> Finisher.kept(layout.offset(value), layout.offset(value + 1));
       }

@@ -61,6 +61,7 @@ record State(AggregateCall.Function fold, List<Integer> arguments, @Nullable Jav
       case VAR_POP -> new MomentsAccumulator(argument, -1, offset);
       case CORR -> new MomentsAccumulator(argument, arguments.getLast(), offset);
       case APPROX_COUNT_DISTINCT -> new SketchAccumulator(argument, offset);
+      case COLLECT -> new CollectAccumulator(argument, offset, group.offset(first + 1));
       case MIN, MAX -> new ExtremeAccumulator(kept(argument, first, group), null);
       case MIN_BY, MAX_BY -> {
         int second = first + kept(group.schema().field(first).dataType()).size();

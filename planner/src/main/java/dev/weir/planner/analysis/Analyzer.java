@@ -4,6 +4,7 @@ import dev.weir.core.NearMatch;
 import dev.weir.errors.ErrorCode;
 import dev.weir.expressions.eval.Constants;
 import dev.weir.expressions.function.JavaFunction;
+import dev.weir.expressions.relation.JoinType;
 import dev.weir.expressions.table.Table;
 import dev.weir.planner.logical.ColumnIds;
 import dev.weir.planner.syntax.Position;
@@ -101,6 +102,7 @@ public final class Analyzer {
       case QueryTree.OneRow _ -> sources.oneRow();
       case QueryTree.Rows rows -> sources.values(rows);
       case QueryTree.TableFunction call -> sources.function(call);
+      case QueryTree.LateralView view -> Generation.view(analyze(view.input()), view, this);
       case QueryTree.With with -> with(with);
       case QueryTree.Select select ->
           new SelectAnalyzer(select, analyze(select.input()), this).analyze();
@@ -149,6 +151,11 @@ public final class Analyzer {
     }
     Relation joined = analyze(chain.getFirst().left());
     for (QueryTree.Join join : chain) {
+      QueryTree.LateralView view = asView(join);
+      if (view != null) {
+        joined = Generation.view(joined, view, this);
+        continue;
+      }
       Analyzer side =
           join.right() instanceof QueryTree.Lateral
               ? within(resolver(joined.fields(), false, Joins.CLAUSE))
@@ -156,6 +163,27 @@ public final class Analyzer {
       joined = new Joins(this).join(joined, side.analyze(join.right()), join);
     }
     return joined;
+  }
+
+  /** A generator that is joined with no condition needs no join. */
+  private static QueryTree.@Nullable LateralView asView(QueryTree.Join join) {
+    QueryTree right =
+        join.right() instanceof QueryTree.Lateral lateral ? lateral.input() : join.right();
+    QueryTree.Aliased alias =
+        right instanceof QueryTree.Aliased given
+            ? given
+            : new QueryTree.Aliased(right, null, null, join.position());
+    return join.type() == JoinType.INNER
+            && join.criteria().equals(new QueryTree.Criteria.Using(List.of()))
+            && alias.input() instanceof QueryTree.TableFunction call
+            && Generation.isOne(call.name())
+        ? new QueryTree.LateralView(
+            join.left(),
+            new Term.Apply(call.name(), call.arguments(), call.position()),
+            false,
+            alias.name(),
+            alias.columns())
+        : null;
   }
 
   private Relation union(QueryTree.Union union) {

@@ -185,6 +185,14 @@ public final class Relation implements QueryTree.Resolved {
   /** Pins a name or a star to this relation's own columns, even where it is joined to itself. */
   public Term column(Term reference) {
     Scope scope = new Scope(fields, false);
+    if (reference instanceof Term.Name name
+        && scope.matches(name).isEmpty()
+        && Structs.path(name, scope::column) != null) {
+      Term whole =
+          column(new Term.Name(name.parts().subList(0, name.parts().size() - 1), name.position()));
+      return new Term.Alias(
+          Term.Apply.field(whole, name.last(), name.position()), name.last(), name.position());
+    }
     return reference instanceof Term.Star star
         ? new Term.Star(
             star.qualifier(),

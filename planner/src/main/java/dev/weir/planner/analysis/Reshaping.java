@@ -172,7 +172,15 @@ record Reshaping(Analyzer analyzer) {
   Relation withColumn(Relation input, String name, Term term) {
     Extension computed = new Extension(ids());
     TermResolver resolver = withWindows(resolver(input, false, "in withColumn"));
-    Expression value = resolver.resolve(term);
+    Generation rows =
+        Generation.of(
+            new Term.Alias(
+                term instanceof Term.Alias alias ? alias.operand() : term, name, term.position()),
+            resolver);
+    if (rows != null) {
+      resolver.clause().deferred().add(rows, rows.all());
+    }
+    Expression value = rows == null ? resolver.resolve(term) : rows.shown().getFirst();
     Field added =
         Field.of(name, computed.column(value, name), new Origin(resolver.declaration(term)));
     List<Field> fields =

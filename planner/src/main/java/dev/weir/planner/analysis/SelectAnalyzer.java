@@ -83,7 +83,8 @@ final class SelectAnalyzer {
     for (SelectItems.Item item : items.all()) {
       values.add(aggregated ? grouping.item(item.value(), scope, item.position()) : item.value());
     }
-    plan = deferred.attach(plan, values, grouped);
+    // As in Spark, windows see the generated rows.
+    plan = deferred.attach(deferred.attach(plan, items.generated(), grouped), values, grouped);
 
     Extension computed = new Extension(analyzer.ids());
     Map<Expression, ColumnRef> selected = new HashMap<>();

@@ -11,6 +11,7 @@ import dev.weir.planner.syntax.Origin;
 import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.Term;
+import dev.weir.types.StructType;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -38,6 +39,7 @@ final class SelectItems {
   private final List<Item> items = new ArrayList<>();
   private final Map<String, List<Integer>> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final IdentityHashMap<Term, Integer> byTerm = new IdentityHashMap<>();
+  private final List<ColumnRef> generated = new ArrayList<>();
   private int indexed;
 
   SelectItems(Scope scope, Deferred deferred, IdentityHashMap<Term, String> notes) {
@@ -48,6 +50,11 @@ final class SelectItems {
 
   List<Item> all() {
     return items;
+  }
+
+  /** Returns the columns of the items that give several rows for one. */
+  List<ColumnRef> generated() {
+    return generated;
   }
 
   List<String> names() {
@@ -61,7 +68,21 @@ final class SelectItems {
                 ? String.join(", ", resolver.expand(star).stream().map(Field::name).toList())
                 : notes.get(term));
     for (Term term : select.items()) {
-      if (term instanceof Term.Star star) {
+      Generation rows = Generation.of(term, resolver);
+      Expression struct = term instanceof Term.Star star ? resolver.structOf(star) : null;
+      if (rows != null) {
+        deferred.add(rows, rows.all());
+        generated.addAll(rows.shown());
+        rows.shown()
+            .forEach(column ->
+                items.add(
+                    new Item(column.name(), column, null, new Origin(null), term.position())));
+      } else if (struct != null) {
+        for (String name : ((StructType) struct.type()).fieldNames()) {
+          items.add(
+              new Item(name, Structs.field(struct, name), null, new Origin(null), term.position()));
+        }
+      } else if (term instanceof Term.Star star) {
         if (select.input() instanceof QueryTree.OneRow && resolver.analyzer().outer() == null) {
           throw star.position().error(ErrorCode.INVALID_QUERY, "A `*` needs a FROM clause.");
         }

@@ -15,6 +15,7 @@ import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
 import dev.weir.types.StructField;
 import dev.weir.types.StructType;
+import dev.weir.vectors.Member;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -27,6 +28,9 @@ record Sources(Analyzer analyzer) {
   }
 
   Relation stored(Table table) {
+    table.schema().fields().stream()
+        .filter(field -> field.dataType().kind().isNested())
+        .forEach(field -> Member.of(field.dataType()));
     List<ColumnRef> columns =
         table.schema().fields().stream()
             .map(field -> ids().column(field.name(), field.dataType(), field.nullable()))
@@ -75,11 +79,18 @@ record Sources(Analyzer analyzer) {
 
   /** Takes {@code range(end)} or {@code range(start, end[, step[, partitions]])}. */
   Relation function(QueryTree.TableFunction call) {
-    if (call.name()
-        .matches(
-            "(pos)?explode\\w*|inline\\w*|stack|json_tuple|collations|sql_keywords|variant_\\w+")) {
+    if (Generation.isOne(call.name())) {
+      Term.Apply generator = new Term.Apply(call.name(), call.arguments(), call.position());
+      return Generation.view(
+          oneRow(),
+          new QueryTree.LateralView(new QueryTree.OneRow(), generator, false, null, null),
+          analyzer);
+    }
+    if (call.name().matches("inline\\w*|stack|json_tuple|collations|sql_keywords|variant_\\w+")) {
       throw call.position()
-          .error(ErrorCode.UNSUPPORTED, "Table functions other than range() are not supported.");
+          .error(
+              ErrorCode.UNSUPPORTED,
+              "Table functions other than range, explode and posexplode are not supported.");
     }
     if (!call.name().equals("range")) {
       throw call.position()

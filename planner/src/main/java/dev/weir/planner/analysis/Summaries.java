@@ -185,6 +185,10 @@ record Summaries(TermResolver resolver) {
       throw call.position()
           .error(ErrorCode.UNSUPPORTED, "DISTINCT and grouping() are not supported over a window.");
     }
+    if (name.startsWith("collect_") || name.equals("array_agg")) {
+      throw call.position()
+          .error(ErrorCode.UNSUPPORTED, "`" + name + "` is not supported over a window.");
+    }
     Frames rows = Frames.of(spec, resolver, filter(call, resolver), call.position());
     List<Expression> arguments = arguments(call, resolver);
     if (isAggregate(name)) {

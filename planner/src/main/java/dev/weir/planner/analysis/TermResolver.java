@@ -18,6 +18,7 @@ import dev.weir.planner.syntax.Statement;
 import dev.weir.planner.syntax.Term;
 import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
+import dev.weir.types.StructType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -94,6 +95,7 @@ final class TermResolver {
             .notes()
             .put(term, "outer(" + (field == null ? column.name() : field.qualifiedName()) + ")");
       }
+      found = found == null ? Structs.path(term, level.clause.references()) : found;
       if (found != null) {
         return found;
       }
@@ -185,6 +187,9 @@ final class TermResolver {
     if (RowComparisons.isOne(apply)) {
       return resolve(RowComparisons.expand(apply));
     }
+    if (apply.isRow() || apply.function().equals(Term.Apply.STRUCT)) {
+      return new Structs(this).make(apply);
+    }
     List<Expression> arguments = new CharPadding(this).pad(apply, arguments(apply));
     CallLabels.note(apply, arguments).ifPresent(note -> analyzer.notes().put(apply, note));
     Expression call =
@@ -202,6 +207,21 @@ final class TermResolver {
               "DISTINCT needs an aggregate, and `" + apply.function() + "` is not one.");
     }
     return call;
+  }
+
+  /**
+   * Returns the struct whose fields a star stands for, or null if it stands for a table's columns.
+   */
+  @Nullable Expression structOf(Term.Star star) {
+    Term.Name name = new Term.Name(star.qualifier(), star.position());
+    if (star.pinned() != null || clause.scope().hasTable(star.qualifier())) {
+      return null;
+    }
+    Expression column = clause.scope().column(name);
+    Expression value = column == null ? Structs.path(name, clause.scope()::column) : column;
+    return value != null && value.type() instanceof StructType && star.except().isEmpty()
+        ? value
+        : null;
   }
 
   /** Returns the fields of a star, whose table may be that of an enclosing query. */

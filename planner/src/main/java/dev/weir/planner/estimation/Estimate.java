@@ -73,4 +73,8 @@ public record Estimate(double rows, IntFunction<@Nullable Spread> columns) {
     }
     return Spread.unknown(-1, rows);
   }
+
+  Estimate times(double factor) {
+    return withRows(rows * factor);
+  }
 }

@@ -2,8 +2,11 @@ package dev.weir.planner.estimation;
 
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
+import dev.weir.expressions.Literal;
 import dev.weir.planner.logical.LogicalPlan;
 import dev.weir.planner.logical.Plans;
+import dev.weir.types.DataType;
+import dev.weir.vectors.NestedValue;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -15,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 public final class Estimates {
   /** Of the rows, the share that start a group when nothing is known of a key. */
   private static final double GROUP_SHARE = 0.25;
+
+  private static final int USUAL_MEMBERS = 4;
 
   private final IdentityHashMap<LogicalPlan, Estimate> known = new IdentityHashMap<>();
 
@@ -51,6 +56,12 @@ public final class Estimates {
             byPosition(
                 extend.columns(), at -> input.spread(extend.values().get(at)), input.columns()));
       }
+      case LogicalPlan.Generate generate ->
+          of(generate.input())
+              .times(
+                  generate.value() instanceof Literal(NestedValue constant, DataType _)
+                      ? Math.max(1, constant.members().size())
+                      : USUAL_MEMBERS);
       case LogicalPlan.Expand expand ->
           of(expand.input()).withRows(of(expand.input()).rows() * expand.variants().size());
       case LogicalPlan.Aggregate aggregate -> aggregate(aggregate);

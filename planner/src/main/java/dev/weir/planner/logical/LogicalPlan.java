@@ -128,6 +128,23 @@ public sealed interface LogicalPlan {
     }
   }
 
+  /**
+   * Gives each row once for each member of an array or map, and adds its position and then the
+   * element, or the key and the value. An outer one keeps a row that has none, with nulls.
+   */
+  record Generate(LogicalPlan input, Expression value, List<ColumnRef> columns, boolean outer)
+      implements Unary {
+    @Override
+    public LogicalPlan withInput(LogicalPlan other) {
+      return new Generate(other, value, columns, outer);
+    }
+
+    @Override
+    public LogicalPlan map(Rewrite rewrite) {
+      return new Generate(input, rewrite.apply(value), rewrite.columns(columns), outer);
+    }
+  }
+
   /** Gives only the keys, which are distinct columns of the input, and a result for each call. */
   record Aggregate(
       LogicalPlan input, List<ColumnRef> keys, List<ColumnRef> results, List<Aggregation> calls)

@@ -61,6 +61,8 @@ public final class LogicalText {
       case LogicalPlan.Extend extend ->
           "Extend "
               + named(extend.values().stream().map(LogicalText::sql).toList(), extend.columns());
+      case LogicalPlan.Generate generate ->
+          "Generate " + list(List.of(generate.value())) + ", " + list(generate.columns());
       case LogicalPlan.Expand expand ->
           "Expand "
               + expand.variants().stream().map(LogicalText::list).toList()

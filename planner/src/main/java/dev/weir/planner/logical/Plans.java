@@ -96,6 +96,7 @@ public final class Plans {
       case LogicalPlan.Aggregate aggregate -> aggregate.results();
       case LogicalPlan.Extend extend -> extend.columns();
       case LogicalPlan.Expand expand -> expand.columns();
+      case LogicalPlan.Generate generate -> generate.columns();
       case LogicalPlan.Window window -> window.columns();
       case LogicalPlan.MapPartitions map -> map.columns();
       case LogicalPlan.Join join -> join.mark() == null ? List.of() : List.of(join.mark());

@@ -77,6 +77,7 @@ public final class Lowering {
       case LogicalPlan.Filter filter -> filter(filter, wanted);
       case LogicalPlan.Extend extend -> extend(extend, wanted);
       case LogicalPlan.Expand expand -> expand(expand, wanted);
+      case LogicalPlan.Generate generate -> generate(generate, wanted);
       case LogicalPlan.Aggregate aggregate -> aggregate(aggregate, wanted);
       case LogicalPlan.Sort sort -> sort(sort, wanted);
       case LogicalPlan.Limit limit -> limit(limit, wanted);
@@ -237,6 +238,23 @@ public final class Lowering {
             List.of(input.node()),
             columns.stream().map(Nodes::field).toList(),
             estimates.rows(expand));
+    return new Lowered(node, Nodes.idsOf(columns), input.hints());
+  }
+
+  private Lowered generate(LogicalPlan.Generate generate, Set<Integer> wanted) {
+    Nodes.Prepared prepared = keyed(generate.input(), wanted, List.of(generate.value()));
+    Lowered input = prepared.input();
+    List<ColumnRef> passed = input.columns(wanted);
+    List<ColumnRef> columns = joined(passed, generate.columns());
+    PlanNode node =
+        nodes.node(
+            new Operation.Generate(
+                prepared.positions().getFirst(),
+                passed.stream().map(input::position).toList(),
+                generate.outer()),
+            List.of(input.node()),
+            columns.stream().map(Nodes::field).toList(),
+            estimates.rows(generate));
     return new Lowered(node, Nodes.idsOf(columns), input.hints());
   }
 

@@ -1,5 +1,7 @@
 package dev.weir.planner.lowering;
 
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
 import dev.weir.expressions.Call;
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
@@ -12,6 +14,7 @@ import dev.weir.planner.logical.Plans;
 import dev.weir.planner.physical.Operation;
 import dev.weir.planner.physical.Partitioning;
 import dev.weir.planner.physical.PlanNode;
+import dev.weir.types.DataType;
 import dev.weir.types.StructField;
 import dev.weir.types.StructType;
 import dev.weir.vectors.Views;
@@ -25,6 +28,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Makes the nodes of one physical plan. */
 final class Nodes {
@@ -50,6 +54,24 @@ final class Nodes {
     return length == null ? UNKNOWN_STRING_BYTES : length > Views.INLINE ? length : 0;
   }
 
+  /**
+   * Returns the columns that an operation compares, but for a join's, whose condition was checked.
+   */
+  private static List<Integer> keys(Operation operation) {
+    return switch (operation) {
+      case Operation.Aggregate aggregate -> aggregate.keys();
+      case Operation.Exchange exchange -> exchange.columns();
+      case Operation.Sort sort -> sort.keys().stream().map(SortKey::column).toList();
+      case Operation.SortWithinPartitions sort ->
+          sort.keys().stream().map(SortKey::column).toList();
+      case Operation.Window window ->
+          Stream.concat(
+                  window.partitionKeys().stream(), window.order().stream().map(SortKey::column))
+              .toList();
+      default -> List.of();
+    };
+  }
+
   /** Makes a node with no known partitioning or order. */
   PlanNode node(Operation operation, List<PlanNode> inputs, List<StructField> fields, long rows) {
     return node(operation, inputs, fields, rows, Partitioning.UNKNOWN, List.of());
@@ -62,6 +84,16 @@ final class Nodes {
       long rows,
       Partitioning partitioning,
       List<SortKey> order) {
+    for (int key : keys(operation)) {
+      StructField field = inputs.getFirst().schema().field(key);
+      if (field.dataType().holds(DataType.Kind.MAP)) {
+        throw new WeirException(
+            ErrorCode.UNSUPPORTED,
+            "Rows cannot be grouped, sorted or told apart by `"
+                + field.name()
+                + "`, since maps cannot be compared.");
+      }
+    }
     return new PlanNode(
         count++,
         operation,

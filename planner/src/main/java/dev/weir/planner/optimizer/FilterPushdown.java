@@ -46,6 +46,16 @@ final class FilterPushdown {
         boolean open = !extend.isVolatile();
         yield through(extend, conditions, condition -> open && !Plans.readsAny(condition, added));
       }
+      case LogicalPlan.Generate generate -> {
+        // Below, a condition would also see the rows that have no members.
+        Set<Integer> added = Plans.ids(generate.columns());
+        boolean open = !Expressions.isVolatile(generate.value());
+        yield through(
+            generate,
+            conditions,
+            condition ->
+                open && Expressions.isHarmless(condition) && !Plans.readsAny(condition, added));
+      }
       case LogicalPlan.Aggregate aggregate -> {
         Set<Integer> keys = Plans.ids(aggregate.keys());
         yield through(

@@ -49,6 +49,14 @@ public sealed interface Operation extends Serializable {
   record Expand(List<List<Expression>> projections) implements Operation {}
 
   /**
+   * Gives a row for each member of a column's array or map: the passed columns, its position, and
+   * the element or the key and the value.
+   *
+   * @param outer whether a row that has no members is given once, with nulls
+   */
+  record Generate(int column, List<Integer> passed, boolean outer) implements Operation {}
+
+  /**
    * Gives the keys, then the calls' results. With no keys it gives exactly one row.
    *
    * @param withinPartitions whether the input is expected to have each group in one partition

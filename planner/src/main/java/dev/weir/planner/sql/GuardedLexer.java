@@ -20,6 +20,8 @@ final class GuardedLexer extends SqlLexer {
   private final List<Integer> markers = new ArrayList<>();
   private int count;
   private int depth;
+  private int openTypes;
+  private int previous;
 
   GuardedLexer(String text) {
     super(CharStreams.fromString(checked(text)));
@@ -52,12 +54,34 @@ final class GuardedLexer extends SqlLexer {
               "The SQL has more than the %d words and symbols that this JVM's heap has room to parse. Put long lists in a table, or raise -Xmx."
                   .formatted(MOST_TOKENS));
     }
+    token = withinType(token);
     if (token.getType() == MARKER) {
       markers.add(count - 1);
     } else if (token.getType() == OPEN) {
       Limits.checkNesting(++depth, Tokens.position(token));
     } else if (token.getType() == CLOSE) {
       depth--;
+    }
+    return token;
+  }
+
+  /** Within a type, {@code >>} is two brackets. */
+  private Token withinType(Token token) {
+    boolean startsType = previous == ARRAY || previous == MAP || previous == STRUCT;
+    previous = token.getType();
+    if (startsType && token.getText().equals("<")) {
+      Limits.checkNesting(++openTypes, Tokens.position(token));
+    } else if (openTypes > 0 && token.getText().equals(";")) {
+      openTypes = 0;
+    } else if (openTypes > 0 && token.getText().matches(">+")) {
+      openTypes--;
+      _input.seek(token.getStartIndex() + 1);
+      setCharPositionInLine(token.getCharPositionInLine() + 1);
+      org.antlr.v4.runtime.CommonToken bracket = new org.antlr.v4.runtime.CommonToken(token);
+      bracket.setType(getTokenType("'>'"));
+      bracket.setText(">");
+      bracket.setStopIndex(token.getStartIndex());
+      return bracket;
     }
     return token;
   }

@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
 
@@ -181,6 +182,22 @@ final class QueryBuilder {
       input = joins(input == null ? first : cross(input, first, relation), relation, hints);
     }
     input = input == null ? new QueryTree.OneRow() : input;
+    for (SqlParser.LateralViewContext view : select.lateralView()) {
+      List<String> columns =
+          Stream.concat(view.identifier().stream().skip(1), view.bareAlias().stream().skip(1))
+              .map(Tokens::name)
+              .toList();
+      input =
+          new QueryTree.LateralView(
+              input,
+              new Term.Apply(
+                  Tokens.lowerCaseName(view.function),
+                  terms.terms(view.expression()),
+                  position(view.function)),
+              view.OUTER() != null,
+              view.qualifier == null ? null : Tokens.name(view.qualifier),
+              columns.isEmpty() ? null : columns);
+    }
     QueryTree result =
         new QueryTree.Select(
             select.where == null ? input : new QueryTree.Where(input, terms.term(select.where)),

@@ -26,28 +26,18 @@ final class Refusals {
 
   private static final Set<String> CLAUSES =
       words(
-          "ARRAY BUCKET CLUSTERED COLLATE COMMENT DEFAULT DIRECTORY GENERATED IDENTIFIER INTERVAL LOCATION OPTIONS OVERLAY PARTITIONED PIVOT QUALIFY RECURSIVE STORED TBLPROPERTIES TRANSFORM UNPIVOT VERSION");
+          "BUCKET CLUSTERED COLLATE COMMENT DEFAULT DIRECTORY GENERATED IDENTIFIER INTERVAL LOCATION OPTIONS OVERLAY PARTITIONED PIVOT QUALIFY RECURSIVE STORED TBLPROPERTIES TRANSFORM UNPIVOT VERSION");
 
   private static final Map<String, String> PAIRS =
       Map.of(
-          "LATERAL VIEW",
-          "LATERAL VIEW clauses",
           "- >",
           "Lambda functions",
           "| >",
           "Pipe operators",
           "= >",
           "Named arguments",
-          "ARRAY <",
-          "Nested types",
-          "MAP <",
-          "Nested types",
-          "STRUCT <",
-          "Nested types",
           "PARTITION (",
-          "Partitioned tables",
-          ") .",
-          "Nested values");
+          "Partitioned tables");
 
   private Refusals() {}
 
@@ -76,16 +66,6 @@ final class Refusals {
     return Tokens.position(found).error(ErrorCode.SYNTAX_ERROR, problem);
   }
 
-  /** Returns whether a token is among the arguments of a function. */
-  private static boolean isWithin(String function, TokenStream tokens, int index) {
-    int depth = 0;
-    int at = index;
-    for (; at > 0 && depth >= 0; at--) {
-      depth += word(tokens, at).equals(")") ? 1 : word(tokens, at).equals("(") ? -1 : 0;
-    }
-    return word(tokens, at).equals(function);
-  }
-
   /** Few of these words are reserved, so the parser may have taken one for a name and gone on. */
   private static @Nullable String missingFeature(TokenStream tokens, int found) {
     int start = found;
@@ -96,10 +76,7 @@ final class Refusals {
     if (STATEMENTS.contains(first)) {
       return "Such " + first + " statements";
     }
-    if (word(tokens, found).equals("[")
-        || (word(tokens, found).equals("AS") && isWithin("STRUCT", tokens, found))) {
-      return "Nested values";
-    }
+
     boolean definition = first.equals("CREATE") || first.equals("DROP") || first.startsWith("DESC");
     int last =
         tokens.get(found).getType() == SqlLexer.EOF

@@ -3,6 +3,7 @@ package dev.weir.planner.sql;
 import static dev.weir.planner.sql.Tokens.position;
 
 import dev.weir.expressions.Literal;
+import dev.weir.expressions.function.NestedAccess;
 import dev.weir.planner.logical.Plans;
 import dev.weir.planner.sql.grammar.SqlParser;
 import dev.weir.planner.syntax.Labels;
@@ -42,6 +43,9 @@ final class TermBuilder {
 
   Term item(SqlParser.SelectItemContext item) {
     Term term = term(item.expression());
+    if (item.columnNames() != null) {
+      return Apply.named(term, Tokens.names(item.columnNames().identifier()), position(item));
+    }
     ParserRuleContext alias = item.anyWord() != null ? item.anyWord() : item.itemAlias();
     return alias == null ? term : new Term.Alias(term, Tokens.name(alias), position(alias));
   }
@@ -202,6 +206,12 @@ final class TermBuilder {
               binary.operator,
               term(binary.value(0)),
               term(binary.value(1)));
+      case SqlParser.SubscriptContext item ->
+          apply(NestedAccess.ITEM, item.getStart(), term(item.value()), term(item.expression()));
+      case SqlParser.FieldContext field ->
+          Apply.field(term(field.value()), Tokens.name(field.identifier()), position);
+      case SqlParser.StructContext struct ->
+          new Apply(Apply.STRUCT, struct.selectItem().stream().map(this::item).toList(), position);
       case SqlParser.SignedContext signed -> signed(signed);
       case SqlParser.CallContext call -> call(call);
       case SqlParser.ParameterContext marker ->

@@ -6,11 +6,14 @@ import dev.weir.planner.sql.grammar.SqlParser.ColumnDefinitionContext;
 import dev.weir.planner.sql.grammar.SqlParser.DataTypeContext;
 import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.Statement;
+import dev.weir.types.ArrayType;
 import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
 import dev.weir.types.DecimalType;
+import dev.weir.types.MapType;
 import dev.weir.types.StructField;
 import dev.weir.types.StructType;
+import dev.weir.vectors.Member;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -50,7 +53,24 @@ final class TypeNames {
     return TYPES.get(lowerCaseName);
   }
 
+  private static DataType nested(DataTypeContext context) {
+    List<DataType> members = context.dataType().stream().map(TypeNames::type).toList();
+    DataType type =
+        context.STRUCT() != null
+            ? new StructType(
+                schema(context.columnDefinition()).fields().stream()
+                    .map(StructField::asNullable)
+                    .toList())
+            : context.MAP() != null
+                ? new MapType(members.getFirst(), members.getLast())
+                : new ArrayType(members.getFirst());
+    return Tokens.position(context).locate(() -> Member.of(type).type);
+  }
+
   static DataType type(DataTypeContext context) {
+    if (context.identifier() == null) {
+      return nested(context);
+    }
     String name = Tokens.lowerCaseName(context.identifier());
     Position position = Tokens.position(context);
     DataType type = TYPES.get(name);
@@ -88,7 +108,7 @@ final class TypeNames {
     DataTypeContext written = column.dataType();
     StructField field =
         new StructField(Tokens.name(column.identifier()), type(written), column.NOT() == null);
-    String name = Tokens.lowerCaseName(written.identifier());
+    String name = written.identifier() == null ? "" : Tokens.lowerCaseName(written.identifier());
     int length =
         field.dataType().equals(DataTypes.StringType) && written.NUMBER(0) != null
             ? size(written.NUMBER(0))

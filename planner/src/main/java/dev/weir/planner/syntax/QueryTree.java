@@ -79,6 +79,15 @@ public sealed interface QueryTree {
   /** The right side of a join, which may read the columns of the left. */
   record Lateral(QueryTree input) implements QueryTree {}
 
+  /** Adds the columns of a generator, under a qualifier and perhaps new names. */
+  record LateralView(
+      QueryTree input,
+      Term.Apply call,
+      boolean outer,
+      @Nullable String name,
+      @Nullable List<String> columns)
+      implements QueryTree {}
+
   record Distinct(QueryTree input) implements QueryTree {}
 
   /** Keeps one whole row for each value of some keys: the first in an order, if there is one. */

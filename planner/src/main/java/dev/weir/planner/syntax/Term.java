@@ -2,11 +2,13 @@ package dev.weir.planner.syntax;
 
 import dev.weir.expressions.Literal;
 import dev.weir.expressions.Parameter;
+import dev.weir.expressions.function.NestedAccess;
 import dev.weir.types.DataType;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An expression whose names and types are not yet known. Operators are calls. */
@@ -49,6 +51,24 @@ public sealed interface Term {
       this(function, arguments, false, position);
     }
 
+    /**
+     * A call of {@code struct}, which unlike a list in brackets is never compared field by field.
+     */
+    public static final String STRUCT = "struct of";
+
+    /** A generator, and then a constant for each of the names that its columns get. */
+    public static final String NAMES = "named columns";
+
+    public static Apply field(Term struct, String name, Position position) {
+      return new Apply(
+          NestedAccess.FIELD, List.of(struct, new Constant(Literal.of(name), position)), position);
+    }
+
+    public static Apply named(Term generator, List<String> names, Position position) {
+      Stream<Term> constants = names.stream().map(name -> new Constant(Literal.of(name), position));
+      return new Apply(NAMES, Stream.concat(Stream.of(generator), constants).toList(), position);
+    }
+
     /** Returns whether this is {@code count(*)}. */
     public boolean countsRows() {
       return function.equals("count")
@@ -58,7 +78,7 @@ public sealed interface Term {
           && star.qualifier().isEmpty();
     }
 
-    /** Returns whether this is a list in brackets, which only a comparison or a count can take. */
+    /** Returns whether this is a list in brackets. */
     public boolean isRow() {
       return function.equals("struct");
     }

@@ -2,6 +2,7 @@ package dev.weir.vectors.hash;
 
 import dev.weir.memory.Raw;
 import dev.weir.vectors.Batch;
+import dev.weir.vectors.Member;
 import dev.weir.vectors.Storage;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.Views;
@@ -33,6 +34,10 @@ public final class SparkHash {
 
   /** Mixes one more column into each row's hash. A null leaves the hash as it is. */
   public static void update(Vector column, long hashes) {
+    if (column.type().kind().isNested()) {
+      updateNested(column, hashes);
+      return;
+    }
     Storage storage = Storage.of(column.type());
     long values = column.values();
     long nulls = column.nulls();
@@ -40,6 +45,20 @@ public final class SparkHash {
       if (nulls == 0 || Raw.getByte(nulls + row) == 0) {
         long hash = hashes + 4L * row;
         Raw.putInt(hash, hash(storage, values + (long) row * storage.width(), Raw.getInt(hash)));
+      }
+    }
+  }
+
+  private static void updateNested(Vector column, long hashes) {
+    Member layout = Member.of(column.type());
+    for (int row = 0; row < column.size(); row++) {
+      long hash = hashes + 4L * row;
+      if (!column.isNull(row)) {
+        column
+            .open(row)
+            .forEachLeaf(
+                layout,
+                (storage, value) -> Raw.putInt(hash, hash(storage, value, Raw.getInt(hash))));
       }
     }
   }

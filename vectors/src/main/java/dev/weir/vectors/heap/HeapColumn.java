@@ -126,7 +126,7 @@ public final class HeapColumn {
     if (variable) {
       return type.kind() == DataType.Kind.STRING
           ? text(row)
-          : Arrays.copyOfRange(data, start(row), halfWord(row));
+          : Values.ofBytes(type, Arrays.copyOfRange(data, start(row), halfWord(row)));
     }
     return Values.ofBits(type, bits(row), width == 16 ? word(2 * row + 1) : 0);
   }

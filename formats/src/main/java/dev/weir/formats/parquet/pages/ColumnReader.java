@@ -16,11 +16,9 @@ import org.jspecify.annotations.Nullable;
  * batch decoded, only once some of its values are wanted.
  *
  * <p>A batch never spans two pages, so that its values have one encoding and can be used where they
- * lie. For each batch, every column is first asked to {@link #offer} rows, and then to {@link
- * #show} as many as all of them offered. Rows are counted from the start of the row group, and only
- * ascend.
+ * lie.
  */
-public final class ColumnReader implements AutoCloseable {
+public final class ColumnReader implements ChunkReader {
   private final PageContext context;
   private final Vector vector;
   private final DictionaryPage dictionary;
@@ -66,7 +64,7 @@ public final class ColumnReader implements AutoCloseable {
     return page;
   }
 
-  /** Returns how many of the rows wanted, one at least, a batch that starts at a row can have. */
+  @Override
   public int offer(long row, int wanted) {
     int offered = context.mostRows(format, (int) Math.min(wanted, pageOf(row).endRow() - row));
     if (format.physical() != Type.BYTE_ARRAY) {
@@ -93,7 +91,7 @@ public final class ColumnReader implements AutoCloseable {
     values.skipTo(row);
   }
 
-  /** Makes the batch some of the rows that were offered. */
+  @Override
   public void show(long row, int count) {
     firstRow = row;
     rows = count;
@@ -111,7 +109,7 @@ public final class ColumnReader implements AutoCloseable {
     }
   }
 
-  /** Returns the batch's values, which are good until the next offer. */
+  @Override
   public Vector column() {
     if (progress == Progress.SHOWN && page.hasCodes() && !dictionary.keepsCodes()) {
       reach(firstRow);
@@ -135,7 +133,8 @@ public final class ColumnReader implements AutoCloseable {
     return vector;
   }
 
-  /** Fills a vector with some of the batch's values, and looks up no others if it can. */
+  /** Looks up no other values if it can. */
+  @Override
   public void gather(Selection wanted, Vector into) {
     // Looking all up as they are unpacked is the quicker way to get most of them.
     if (wanted.size() > rows / 2 && !dictionary.keepsCodes()) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.core.Sizes;
 import dev.weir.formats.OpenFile;
 import dev.weir.memory.Buffer;
+import dev.weir.types.DataType;
 import dev.weir.types.StructType;
 import dev.weir.vectors.Selection;
 import dev.weir.vectors.Storage;
@@ -27,7 +28,7 @@ public final class PageContext {
   final Buffer dense;
   final Selection present;
   final long largestWholePage;
-  final int stringBytesEach;
+  public final int stringBytesEach;
 
   /**
    * Divides the lane's memory among its columns.
@@ -39,12 +40,19 @@ public final class PageContext {
     codecs = new Codecs(workspace);
     dense = workspace.buffer();
     present = new Selection(workspace);
-    largestWholePage = Math.max(WINDOW_BYTES - PageInput.SLACK, spareBytes / (columns.size() + 1));
+    largestWholePage = Math.max(WINDOW_BYTES - PageInput.SLACK, spareBytes / (leaves(columns) + 1));
     long strings =
         columns.fields().stream()
             .filter(field -> Storage.of(field.dataType()) == Storage.VIEW)
             .count();
     stringBytesEach = (int) (Workspace.BATCH_STRING_BYTES / Math.max(1, strings));
+  }
+
+  /** Returns how many stored columns a type takes. */
+  public static int leaves(DataType type) {
+    return type.kind().isNested()
+        ? type.memberTypes().stream().mapToInt(PageContext::leaves).sum()
+        : 1;
   }
 
   /** Returns how many of the rows wanted a batch can have, going by the width of a column. */

@@ -120,20 +120,37 @@ final class PageReader {
     }
   }
 
-  /** Readies the bytes of the current page, and returns the encoding of its levels. */
-  Encoding open(boolean optional, PageInput levels, PageInput values) {
+  /**
+   * Readies the bytes of the current page, and returns the encoding of its definition levels.
+   *
+   * @param repetitions null unless the column is within a list
+   */
+  Encoding open(
+      boolean optional, @Nullable PageInput repetitions, PageInput levels, PageInput values) {
     StoredPage page = requireNonNull(current);
     return page.header.getType() == PageType.DATA_PAGE
-        ? openFirstVersion(page, optional, levels, values)
-        : openSecondVersion(page, levels, values);
+        ? openFirstVersion(page, optional, repetitions, levels, values)
+        : openSecondVersion(page, repetitions, levels, values);
   }
 
   /** The levels are compressed with the values, and follow their length. */
   private Encoding openFirstVersion(
-      StoredPage page, boolean optional, PageInput levels, PageInput values) {
+      StoredPage page,
+      boolean optional,
+      @Nullable PageInput repetitions,
+      PageInput levels,
+      PageInput values) {
     DataPageHeader header = requireNonNull(page.header.getData_page_header());
     Encoding encoding = requireNonNull(header.getDefinition_level_encoding());
     values.open(chunkCodec, page, 0, page.header.getUncompressed_page_size());
+    if (repetitions != null) {
+      if (header.getRepetition_level_encoding() != Encoding.RLE) {
+        throw Damage.unsupported(
+            "lists in the " + header.getRepetition_level_encoding() + " encoding");
+      }
+      long length = values.takeUnsignedInt();
+      Raw.copy(values.take(length), repetitions.fill(length), length);
+    }
     if (optional) {
       Damage.require(
           encoding == Encoding.RLE || encoding == Encoding.BIT_PACKED,
@@ -148,7 +165,8 @@ final class PageReader {
   }
 
   /** The levels come first, and are never compressed. */
-  private Encoding openSecondVersion(StoredPage page, PageInput levels, PageInput values) {
+  private Encoding openSecondVersion(
+      StoredPage page, @Nullable PageInput lists, PageInput levels, PageInput values) {
     DataPageHeaderV2 header = requireNonNull(page.header.getData_page_header_v2());
     int size = page.header.getUncompressed_page_size();
     int repetitions = header.getRepetition_levels_byte_length();
@@ -160,7 +178,10 @@ final class PageReader {
         "a page's levels are longer than the page");
     int length = repetitions + definitions;
     page.read(0, levels.fill(length), length);
-    levels.take(repetitions);
+    long start = levels.take(repetitions);
+    if (lists != null) {
+      Raw.copy(start, lists.fill(repetitions), repetitions);
+    }
     values.open(
         header.isIs_compressed() ? chunkCodec : CompressionCodec.UNCOMPRESSED,
         page,

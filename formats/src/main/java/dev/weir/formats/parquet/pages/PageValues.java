@@ -58,7 +58,7 @@ final class PageValues {
     started = false;
     nullFlags.clear();
     codes.clear();
-    Encoding levelEncoding = pages.open(format.optional(), levels, input);
+    Encoding levelEncoding = pages.open(format.optional(), null, levels, input);
     hasNulls = format.optional();
     if (hasNulls && levelEncoding == Encoding.BIT_PACKED) {
       BitPacking.mirror(levels.peek(0), levels.remaining());

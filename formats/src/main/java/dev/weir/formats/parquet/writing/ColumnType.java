@@ -1,5 +1,7 @@
 package dev.weir.formats.parquet.writing;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.formats.output.Bytes;
 import dev.weir.memory.Raw;
 import dev.weir.types.DataType;
@@ -7,6 +9,8 @@ import dev.weir.types.DecimalType;
 import dev.weir.types.StructField;
 import dev.weir.vectors.Storage;
 import dev.weir.vectors.Views;
+import java.util.List;
+import java.util.stream.Stream;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.DateType;
 import org.apache.parquet.format.FieldRepetitionType;
@@ -20,17 +24,34 @@ import org.apache.parquet.format.TimestampType;
 import org.apache.parquet.format.Type;
 
 /** How a column is stored. Each has both of Parquet's annotations, for new and old readers. */
-record ColumnType(SchemaElement element, Type physical, Storage storage, boolean optional) {
+record ColumnType(SchemaElement element, Type physical, Storage storage, Place place) {
+  /** Where an element lies in the schema: its names from the root, and its greatest levels. */
+  record Place(List<String> path, int repetition, int definition) {
+    static final Place ROOT = new Place(List.of(), 0, 0);
+
+    Place child(SchemaElement element) {
+      FieldRepetitionType kind = element.getRepetition_type();
+      return new Place(
+          Stream.concat(path.stream(), Stream.of(requireNonNull(element.getName()))).toList(),
+          repetition + (kind == FieldRepetitionType.REPEATED ? 1 : 0),
+          definition + (kind == FieldRepetitionType.REQUIRED ? 0 : 1));
+    }
+  }
+
+  boolean optional() {
+    return place.definition > 0;
+  }
+
   private static final int INT32_DIGITS = 9;
 
-  static ColumnType of(StructField field) {
+  static ColumnType of(StructField field, Place parent) {
     SchemaElement element = new SchemaElement(field.name());
     Type physical = annotate(element, field.dataType());
     element
         .setType(physical)
         .setRepetition_type(
             field.nullable() ? FieldRepetitionType.OPTIONAL : FieldRepetitionType.REQUIRED);
-    return new ColumnType(element, physical, Storage.of(field.dataType()), field.nullable());
+    return new ColumnType(element, physical, Storage.of(field.dataType()), parent.child(element));
   }
 
   private static Type annotate(SchemaElement element, DataType type) {
@@ -63,6 +84,7 @@ record ColumnType(SchemaElement element, Type physical, Storage storage, boolean
       case FLOAT -> Type.FLOAT;
       case DOUBLE -> Type.DOUBLE;
       case STRING, BINARY -> Type.BYTE_ARRAY;
+      case ARRAY, MAP, STRUCT -> throw new IllegalArgumentException(type + " is not a leaf.");
       case DECIMAL -> decimal(element, (DecimalType) type);
     };
   }

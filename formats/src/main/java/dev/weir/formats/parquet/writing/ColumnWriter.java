@@ -35,13 +35,19 @@ final class ColumnWriter {
 
   /**
    * The page being filled: values or codes and, once a row is null, a byte for each row that is 1
-   * if it has a value.
+   * if it has a value. Within a nested column, each entry has a byte for each of its two levels.
    */
   private final Bytes levels;
 
+  private final Bytes repetitions;
   private final Bytes values;
   private int pageRows;
   private int pageNulls;
+
+  /** The rows of the table so far, and before the page. In a list a row has many entries. */
+  private long records;
+
+  private long recordsBefore;
   private long stringBytes;
   private ChunkIndex index = new ChunkIndex();
 
@@ -65,6 +71,7 @@ final class ColumnWriter {
     pageBounds = new ColumnBounds(type, workspace);
     present = pageWriter.present;
     levels = new Bytes(workspace);
+    repetitions = new Bytes(workspace);
     values = new Bytes(workspace);
     pages = new Bytes(workspace);
     dictionaryPage = new Bytes(workspace);
@@ -87,10 +94,24 @@ final class ColumnWriter {
       }
       addValues(start, count);
     }
-    pageNulls += to - from - count;
-    pageRows += to - from;
-    rows += to - from;
-    nulls += to - from - count;
+    added(to - from, to - from, count);
+  }
+
+  /** Adds the entries that some whole rows have in a leaf of a nested column. */
+  void addEntries(Bytes repetitionLevels, Bytes definitionLevels, Bytes present, int wholeRows) {
+    repetitions.add(repetitionLevels.address(), repetitionLevels.size());
+    levels.add(definitionLevels.address(), definitionLevels.size());
+    int count = (int) (present.size() / type.storage().width());
+    addValues(present.address(), count);
+    added(wholeRows, (int) definitionLevels.size(), count);
+  }
+
+  private void added(int wholeRows, int entries, int count) {
+    records += wholeRows;
+    pageNulls += entries - count;
+    pageRows += entries;
+    rows += entries;
+    nulls += entries - count;
     if (coding && !dictionary.pays(rows - nulls)) {
       endDictionary();
     } else if (values.size() >= PAGE_BYTES || pageRows >= PAGE_ROWS) {
@@ -157,21 +178,29 @@ final class ColumnWriter {
     return kept;
   }
 
+  private void addLevels(Bytes each, int greatest, Bytes body) {
+    if (greatest == 0) {
+      return;
+    }
+    int bits = Integer.SIZE - Integer.numberOfLeadingZeros(greatest);
+    long start = body.size();
+    body.extend(Integer.BYTES);
+    if (each.size() == 0) {
+      RunEncoder.addRun(greatest, pageRows, bits, body);
+    } else {
+      RunEncoder.hybrid(each.address(), 1, pageRows, bits, body);
+    }
+    Raw.putInt(body.address() + start, (int) (body.size() - start) - Integer.BYTES);
+    encodings.add(Encoding.RLE);
+  }
+
   private void endPage() {
     if (pageRows == 0) {
       return;
     }
     Bytes body = pageWriter.body;
-    if (type.optional()) {
-      body.extend(Integer.BYTES);
-      if (pageNulls == 0) {
-        RunEncoder.addRun(1, pageRows, 1, body);
-      } else {
-        RunEncoder.hybrid(levels.address(), 1, pageRows, 1, body);
-      }
-      Raw.putInt(body.address(), (int) body.size() - Integer.BYTES);
-      encodings.add(Encoding.RLE);
-    }
+    addLevels(repetitions, type.place().repetition(), body);
+    addLevels(levels, type.place().definition(), body);
     Encoding encoding = coding && dictionary.size() > 0 ? Encoding.RLE_DICTIONARY : Encoding.PLAIN;
     if (encoding == Encoding.RLE_DICTIONARY) {
       int bits = Integer.SIZE - Integer.numberOfLeadingZeros((dictionary.size() - 1) | 1);
@@ -187,12 +216,14 @@ final class ColumnWriter {
     long offset = pages.size();
     uncompressed += pageWriter.addDataPage(pageRows, encoding, pages);
     index.add(
-        new PageLocation(offset, (int) (pages.size() - offset), rows - pageRows),
+        new PageLocation(offset, (int) (pages.size() - offset), recordsBefore),
         pageRows,
         pageBounds.statistics().setNull_count(pageNulls));
     bounds.add(pageBounds);
     pageBounds.clear();
     pageNulls = 0;
+    recordsBefore = records;
+    repetitions.clear();
     levels.clear();
     values.clear();
     pageRows = 0;
@@ -234,7 +265,7 @@ final class ColumnWriter {
         new ColumnMetaData(
             type.physical(),
             List.copyOf(encodings),
-            List.of(type.element().getName()),
+            type.place().path(),
             pageWriter.codec,
             rows,
             uncompressed,
@@ -257,7 +288,8 @@ final class ColumnWriter {
 
   /** Frees the memory too, or each column would keep the most that it ever needed. */
   void clear() {
-    List.of(levels, values, pages, dictionaryPage).forEach(Bytes::release);
+    records = recordsBefore = 0;
+    List.of(levels, repetitions, values, pages, dictionaryPage).forEach(Bytes::release);
     bounds.clear();
     encodings.clear();
     index = new ChunkIndex();

@@ -7,6 +7,7 @@ import dev.weir.formats.output.OutputFormat;
 import dev.weir.memory.Page;
 import dev.weir.types.StructType;
 import dev.weir.vectors.Batch;
+import dev.weir.vectors.Vector;
 import dev.weir.vectors.Workspace;
 import java.io.BufferedOutputStream;
 import java.io.DataOutputStream;
@@ -15,6 +16,7 @@ import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import org.apache.parquet.format.ColumnChunk;
@@ -32,12 +34,18 @@ public final class ParquetOutput implements OutputFormat<ParquetOutput.Group> {
 
   private static final String MAGIC = "PAR1";
 
+  private final List<Branch> branches;
+
+  /** The stored columns: each flat one, and the leaves of the others. */
   private final List<ColumnType> columns;
+
   private final String compression;
   private final CompressionCodec codec;
 
   public ParquetOutput(StructType schema, Options options) {
-    columns = schema.fields().stream().map(ColumnType::of).toList();
+    branches =
+        schema.fields().stream().map(field -> Branch.of(field, ColumnType.Place.ROOT)).toList();
+    columns = branches.stream().flatMap(Branch::leaves).toList();
     compression =
         options
             .oneOf("compression", "snappy", "zstd", "gzip", "lz4_raw", "none", "uncompressed")
@@ -78,21 +86,31 @@ public final class ParquetOutput implements OutputFormat<ParquetOutput.Group> {
     return new File(out);
   }
 
+  private interface Column {
+    void add(Vector values, int from, int to);
+  }
+
   /** One lane's row group. */
   public final class Group implements Chunk {
     private final List<ColumnWriter> writers;
+    private final List<Column> takers = new ArrayList<>();
     private final byte[] transfer = Bytes.newTransfer();
     private long rows;
 
     private Group(Workspace workspace) {
       PageWriter pages = new PageWriter(codec, workspace);
       writers = columns.stream().map(column -> new ColumnWriter(column, pages, workspace)).toList();
+      Iterator<ColumnWriter> rest = writers.iterator();
+      for (Branch branch : branches) {
+        takers.add(
+            branch.leaf() == null ? new Shredder(branch, rest, workspace)::add : rest.next()::add);
+      }
     }
 
     @Override
     public void add(Batch batch, int from, int to) {
-      for (int column = 0; column < writers.size(); column++) {
-        writers.get(column).add(batch.column(column), from, to);
+      for (int column = 0; column < takers.size(); column++) {
+        takers.get(column).add(batch.column(column), from, to);
       }
       rows += to - from;
     }
@@ -149,8 +167,8 @@ public final class ParquetOutput implements OutputFormat<ParquetOutput.Group> {
     @Override
     public void finish() throws IOException {
       List<SchemaElement> schema = new ArrayList<>();
-      schema.add(new SchemaElement("schema").setNum_children(columns.size()));
-      columns.forEach(column -> schema.add(column.element()));
+      schema.add(new SchemaElement("schema").setNum_children(branches.size()));
+      branches.stream().flatMap(Branch::elements).forEach(schema::add);
       long rows = groups.stream().mapToLong(RowGroup::getNum_rows).sum();
       // Readers trust statistics only from a writer whose name and version they can parse.
       String version =

@@ -68,11 +68,16 @@ queryTerm
 
 select
     : SELECT (HINT_START hint (','? hint)* HINT_END)* (DISTINCT | ALL)? selectItem (',' selectItem)*
-      (FROM relation (',' relation)*)?
+      (FROM relation (',' relation)* lateralView*)?
       (WHERE where=expression)?
       groupBy?
       (HAVING having=expression)?
       (WINDOW namedWindow (',' namedWindow)*)?
+    ;
+
+lateralView
+    : LATERAL VIEW OUTER? function=identifier '(' (expression (',' expression)*)? ')' qualifier=bareAlias?
+      (AS identifier (',' identifier)* | bareAlias (',' bareAlias)*)?
     ;
 
 groupBy : GROUP BY groupItem (',' groupItem)* (WITH (ROLLUP | CUBE) | groupingSets)? ;
@@ -100,7 +105,7 @@ frameBound : CURRENT ROW | (UNBOUNDED | value) (PRECEDING | FOLLOWING) ;
 
 hint : identifier ('(' value (',' value)* ')')? ;
 
-selectItem : expression (AS anyWord | itemAlias)? ;
+selectItem : expression (AS anyWord | AS columnNames | itemAlias)? ;
 
 itemAlias
     : bareAlias
@@ -121,7 +126,7 @@ joinType : (INNER | CROSS | (LEFT | RIGHT | FULL) OUTER? | LEFT? (SEMI | ANTI))?
 
 source
     : values tableAlias?                                            # valuesSource
-    | identifier '(' (expression (',' expression)*)? ')' tableAlias? # functionSource
+    | LATERAL? identifier '(' (expression (',' expression)*)? ')' tableAlias? # functionSource
     | identifier ('.' identifier)* sample? tableAlias?              # tableSource
     | LATERAL? '(' query ')' sample? tableAlias?                    # querySource
     | '(' relation ')' sample? tableAlias?                          # nestedSource
@@ -152,7 +157,9 @@ predicate
     ;
 
 value
-    : value '::' dataType                                                           # castSuffix
+    : value '[' expression ']'                                                      # subscript
+    | value '.' identifier                                                          # field
+    | value '::' dataType                                                           # castSuffix
     | operator=('-' | '+' | '~') value                                                    # signed
     | value operator=('*' | '/' | '%' | DIV) value                                  # binary
     | value operator=('+' | '-' | '||') value                                       # binary
@@ -168,6 +175,7 @@ value
     | kind=(NULL | TRUE | FALSE)                                                    # keywordConstant
     | INTERVAL (intervalPart+ (TO UNIT)? | STRING)                                  # interval
     | TRIM '(' side=(BOTH | LEADING | TRAILING)? value? FROM value ')'              # trim
+    | STRUCT '(' (selectItem (',' selectItem)*)? ')'                                # struct
     | POSITION '(' value IN value ')'                                               # position
     | OVERLAY '(' value PLACING value FROM value (FOR value)? ')'                   # overlay
     | (CURRENT_DATE | CURRENT_TIMESTAMP) ('(' ')')?                                 # clock
@@ -189,7 +197,12 @@ qualifiedName : identifier ('.' identifier)* ;
 
 intervalPart : ('+' | '-')? (NUMBER | STRING) UNIT ;
 
-dataType : identifier ('(' NUMBER (',' NUMBER)? ')')? ;
+dataType
+    : ARRAY '<' dataType '>'
+    | MAP '<' dataType ',' dataType '>'
+    | STRUCT ('<' (columnDefinition (',' columnDefinition)*)? '>' | '<>')
+    | identifier ('(' NUMBER (',' NUMBER)? ')')?
+    ;
 
 identifier : bareAlias | clauseWord ;
 
@@ -203,6 +216,7 @@ bareAlias
     : IDENTIFIER | QUOTED_IDENTIFIER
     | BOTH | CURRENT_DATE | CURRENT_TIMESTAMP | INTERVAL | LEADING | OVERLAY | PLACING | POSITION | TO
     | TRAILING | TRIM | UNIT
+    | ARRAY | MAP | STRUCT
     | BUCKETS | CLUSTERED | DIRECTORY | LOCAL | OPTIONS | PARTITIONED | SORTED
     | ANALYZE | CACHE | CREATE | DROP | ESCAPE | EXPLAIN | EXTENDED | FIRST | FORMATTED | IF | LAST
     | NULLS | REPLACE | SET | TEMP | TEMPORARY | UNCACHE | UNKNOWN | VIEW
@@ -223,6 +237,7 @@ ANALYZE : 'ANALYZE' ;
 AND : 'AND' ;
 ANTI : 'ANTI' ;
 ANY : 'ANY' ;
+ARRAY : 'ARRAY' ;
 AS : 'AS' ;
 ASC : 'ASC' ;
 BETWEEN : 'BETWEEN' ;
@@ -281,6 +296,7 @@ LEFT : 'LEFT' ;
 LIKE : 'LIKE' ;
 LIMIT : 'LIMIT' ;
 LOCAL : 'LOCAL' ;
+MAP : 'MAP' ;
 MINUS : 'MINUS' ;
 NAME : 'NAME' ;
 NATURAL : 'NATURAL' ;
@@ -320,6 +336,7 @@ SHOW : 'SHOW' ;
 SOME : 'SOME' ;
 SORT : 'SORT' ;
 SORTED : 'SORTED' ;
+STRUCT : 'STRUCT' ;
 TABLE : 'TABLE' ;
 TABLES : 'TABLES' ;
 TABLESAMPLE : 'TABLESAMPLE' ;

@@ -1,0 +1,336 @@
+package dev.weir.expressions.function;
+
+import static dev.weir.expressions.function.NestedAccess.define;
+
+import dev.weir.errors.ErrorCode;
+import dev.weir.expressions.Call;
+import dev.weir.expressions.Expression;
+import dev.weir.expressions.Literal;
+import dev.weir.expressions.kernel.Evaluator;
+import dev.weir.expressions.kernel.Lane;
+import dev.weir.expressions.kernel.RowEvaluator;
+import dev.weir.expressions.kernel.Scalar;
+import dev.weir.expressions.kernel.ScalarEvaluator;
+import dev.weir.expressions.kernel.Site;
+import dev.weir.memory.Buffer;
+import dev.weir.memory.Raw;
+import dev.weir.types.ArrayType;
+import dev.weir.types.DataType;
+import dev.weir.types.DataTypes;
+import dev.weir.vectors.Member;
+import dev.weir.vectors.NestedCursor;
+import dev.weir.vectors.NestedWriter;
+import dev.weir.vectors.Storage;
+import dev.weir.vectors.Views;
+import dev.weir.vectors.Workspace;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+
+/** The functions that search, order, join and count out arrays. */
+final class ArrayFunctions {
+  private static final Member STRINGS = Member.of(DataTypes.StringType);
+
+  private ArrayFunctions() {}
+
+  static List<ScalarFunction> functions() {
+    return List.of(
+        define(
+            "array_contains",
+            2,
+            all -> search(all, DataTypes.BooleanType).with(Call.Nulls.ANY_TIME),
+            new Search(false)),
+        define("array_position", 2, all -> search(all, DataTypes.LongType), new Search(true)),
+        new ScalarFunction(
+            "sort_array",
+            1,
+            2,
+            ArrayFunctions::sorted,
+            (call, lane) -> ordering(call, lane, Ordered::sort)),
+        new ScalarFunction(
+            "array_distinct",
+            1,
+            1,
+            all -> all.call(array(all).type(), array(all)),
+            (call, lane) -> ordering(call, lane, Ordered::distinct)),
+        define("array_min", 1, ArrayFunctions::element, new Extreme(false)),
+        define("array_max", 1, ArrayFunctions::element, new Extreme(true)),
+        new ScalarFunction(
+            "array concat",
+            1,
+            ScalarFunction.ANY,
+            ArrayFunctions::concat,
+            ArrayFunctions::compileConcat),
+        new ScalarFunction(
+            "array_join",
+            2,
+            3,
+            ArrayFunctions::joined,
+            (call, lane) -> new ScalarEvaluator(call, ArrayFunctions::join, lane)),
+        new ScalarFunction(
+            "sequence",
+            2,
+            3,
+            ArrayFunctions::sequence,
+            (call, lane) ->
+                new ScalarEvaluator(call, ArrayFunctions::countOut, lane, Member.of(call.type()))));
+  }
+
+  /** Returns the first argument, which must be an array or a bare null. */
+  static Expression array(Arguments arguments) {
+    if (arguments.type(0).kind() != DataType.Kind.ARRAY
+        && arguments.type(0).kind() != DataType.Kind.VOID) {
+      throw arguments.mismatch("needs an array, not " + arguments.type(0));
+    }
+    return arguments.type(0) instanceof ArrayType
+        ? arguments.get(0)
+        : Casts.cast(arguments.get(0), new ArrayType(DataTypes.NullType));
+  }
+
+  private static DataType elementType(Arguments arguments) {
+    return ((ArrayType) array(arguments).type()).elementType();
+  }
+
+  static void copy(NestedCursor in, Member member, NestedWriter out) {
+    long start = in.position();
+    in.skip(member);
+    out.addEncoded(start, in.position() - start);
+  }
+
+  private static Call search(Arguments arguments, DataType result) {
+    DataType common = Coercion.common(elementType(arguments), arguments.type(1));
+    if (common == null) {
+      throw arguments.mismatch(
+          "cannot look for " + arguments.type(1) + " among " + elementType(arguments));
+    }
+    return arguments.call(
+        result,
+        Casts.cast(array(arguments), new ArrayType(common)),
+        Casts.cast(arguments.get(1), common));
+  }
+
+  private record Search(boolean givesPosition) implements Scalar {
+    @Override
+    public boolean apply(Site site, long out, long array, long wanted, long third) {
+      Member element = site.attachment(Member.class).member(0);
+      Storage storage = Storage.of(element.type);
+      NestedCursor in = site.open(array);
+      boolean sawNull = false;
+      for (long position = 1; in.hasNext(); position++) {
+        long value = in.next(element);
+        sawNull |= value == 0;
+        if (value != 0 && Comparisons.equal(storage, value, wanted) != 0) {
+          return givesPosition
+              ? Numbers.putExact(out, Long.BYTES, position)
+              : Numbers.putFlag(out, true);
+        }
+      }
+      return givesPosition
+          ? Numbers.putExact(out, Long.BYTES, 0)
+          : sawNull ? site.giveNull() : Numbers.putFlag(out, false);
+    }
+  }
+
+  private static Expression element(Arguments arguments) {
+    return arguments.call(elementType(arguments), array(arguments)).with(Call.Nulls.ANY_TIME);
+  }
+
+  private record Extreme(boolean greatest) implements Scalar {
+    @Override
+    public boolean apply(Site site, long out, long array, long second, long third) {
+      Member element = site.attachment(Member.class).member(0);
+      Storage storage = Storage.of(element.type);
+      long next = site.scratch();
+      boolean found = false;
+      for (NestedCursor in = site.open(array); in.hasNext(); ) {
+        if (!site.finishMember(in, element, next)) {
+          site.takeFailure();
+        } else if (!found
+            || Comparisons.less(storage, greatest ? out : next, greatest ? next : out) != 0) {
+          Raw.copy(next, out, storage.width());
+          found = true;
+        }
+      }
+      return found || site.giveNull();
+    }
+  }
+
+  private static Expression sorted(Arguments arguments) {
+    return arguments.call(
+        array(arguments).type(),
+        array(arguments),
+        arguments.size() == 2 ? arguments.condition(1) : Literal.TRUE);
+  }
+
+  private static Evaluator ordering(Call call, Lane lane, Scalar operation) {
+    return new ScalarEvaluator(
+        call, operation, lane, new Ordered(Member.of(call.type()).member(0), lane.workspace()));
+  }
+
+  /** Views of an array's members, whose bytes order as they do, with the nulls first. */
+  private static final class Ordered {
+    private final Member element;
+    private final Buffer views;
+    private final Buffer places;
+    private int count;
+
+    Ordered(Member element, Workspace workspace) {
+      this.element = element;
+      views = workspace.buffer();
+      places = workspace.buffer();
+    }
+
+    private long view(int position) {
+      return views.address() + (long) position * Views.BYTES;
+    }
+
+    /** Returns the address of the members' positions, in a stable order. */
+    private long order(Site site, long array) {
+      count = 0;
+      for (NestedCursor in = site.open(array); in.hasNext(); count++) {
+        views.grow((count + 1L) * Views.BYTES, (long) count * Views.BYTES);
+        long start = in.position();
+        in.skip(element);
+        Views.point(view(count), start, (int) (in.position() - start));
+      }
+      long from = places.ensure(8L * count);
+      long to = from + 4L * count;
+      for (int at = 0; at < count; at++) {
+        Raw.putInt(from + 4L * at, at);
+      }
+      for (int run = 1; run < count; run *= 2) {
+        for (int first = 0; first < count; first += 2 * run) {
+          merge(from, to, first, Math.min(first + run, count), Math.min(first + 2 * run, count));
+        }
+        site.spend(count);
+        long merged = to;
+        to = from;
+        from = merged;
+      }
+      return from;
+    }
+
+    private void merge(long from, long to, int first, int middle, int end) {
+      for (int at = first, left = first, right = middle; at < end; at++) {
+        boolean takesLeft =
+            right == end
+                || (left < middle
+                    && Views.compare(
+                            view(Raw.getInt(from + 4L * left)), view(Raw.getInt(from + 4L * right)))
+                        <= 0);
+        Raw.putInt(to + 4L * at, Raw.getInt(from + 4L * (takesLeft ? left++ : right++)));
+      }
+    }
+
+    private boolean finish(Site site, long out, IntUnaryOperator position) {
+      NestedWriter result = site.startNested();
+      for (int at = 0; at < count; at++) {
+        long view = view(position.applyAsInt(at));
+        result.addEncoded(Views.data(view), Views.length(view));
+      }
+      result.end();
+      return site.finishNested(out);
+    }
+
+    static boolean sort(Site site, long out, long array, long ascending, long third) {
+      Ordered members = site.attachment(Ordered.class);
+      long order = members.order(site, array);
+      boolean up = Raw.getByte(ascending) != 0;
+      return members.finish(
+          site, out, at -> Raw.getInt(order + 4L * (up ? at : members.count - 1 - at)));
+    }
+
+    static boolean distinct(Site site, long out, long array, long second, long third) {
+      Ordered members = site.attachment(Ordered.class);
+      long order = members.order(site, array);
+      for (int at = members.count - 1; at > 0; at--) {
+        long view = members.view(Raw.getInt(order + 4L * at));
+        if (Views.equal(view, members.view(Raw.getInt(order + 4L * (at - 1))))) {
+          Raw.putInt(view, 0);
+        }
+      }
+      return members.finish(site, out, at -> at);
+    }
+  }
+
+  static Expression concat(Arguments arguments) {
+    List<Expression> arrays = arguments.unify(arguments.all());
+    return Call.of("array concat", arrays, arrays.getFirst().type());
+  }
+
+  private static Evaluator compileConcat(Call call, Lane lane) {
+    return new RowEvaluator(
+        call,
+        (site, out, arrays) -> {
+          NestedWriter all = site.startNested();
+          for (long array : arrays) {
+            if (array == 0) {
+              return false;
+            }
+            all.addEncoded(Views.data(array), Views.length(array) - 1L);
+          }
+          all.end();
+          return site.finishNested(out);
+        },
+        lane);
+  }
+
+  private static Expression joined(Arguments arguments) {
+    List<Expression> given =
+        new ArrayList<>(List.of(Casts.cast(array(arguments), new ArrayType(DataTypes.StringType))));
+    IntStream.range(1, arguments.size()).mapToObj(arguments::string).forEach(given::add);
+    return Call.of("array_join", given, DataTypes.StringType);
+  }
+
+  /** Nulls are left out unless there is text to stand for them. */
+  private static boolean join(Site site, long out, long array, long separator, long none) {
+    NestedWriter text = site.startNested();
+    boolean first = true;
+    for (NestedCursor in = site.open(array); in.hasNext(); ) {
+      long value = in.next(STRINGS);
+      value = value == 0 ? none : value;
+      if (value != 0) {
+        text.addEncoded(Views.data(separator), first ? 0 : Views.length(separator));
+        text.addEncoded(Views.data(value), Views.length(value));
+        first = false;
+      }
+    }
+    return site.finishNested(out);
+  }
+
+  /** Dates go a day at a time. Without a step it is 1 or -1, whichever leads to the end. */
+  private static Expression sequence(Arguments arguments) {
+    List<Expression> given = arguments.unify(arguments.all());
+    DataType type = given.getFirst().type();
+    if (type.kind() == DataType.Kind.VOID) {
+      return new Literal(null, new ArrayType(DataTypes.IntegerType));
+    }
+    if (!type.kind().isIntegral() && type.kind() != DataType.Kind.DATE) {
+      throw arguments.mismatch("needs integers, or two dates");
+    }
+    return Call.of("sequence", given, new ArrayType(type)).mayFailIf(true);
+  }
+
+  private static boolean countOut(Site site, long out, long first, long last, long by) {
+    Member element = site.attachment(Member.class).member(0);
+    int width = Coercion.width(element.type);
+    long next = Raw.get(first, width);
+    long end = Raw.get(last, width);
+    long step = by != 0 ? Raw.get(by, width) : next <= end ? 1 : -1;
+    if (next != end && Long.signum(step) != Long.compare(end, next)) {
+      return site.fail(ErrorCode.INVALID_ARGUMENT);
+    }
+    NestedWriter elements = site.startNested();
+    for (boolean more = true; more; next += step) {
+      Raw.put(site.scratch(), width, next);
+      elements.add(element, site.scratch());
+      site.spend(1);
+      more =
+          next != end
+              && Long.compareUnsigned(step > 0 ? end - next : next - end, Math.abs(step)) >= 0;
+    }
+    elements.end();
+    return site.finishNested(out);
+  }
+}

@@ -1,0 +1,261 @@
+package dev.weir.expressions.function;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
+import dev.weir.expressions.Call;
+import dev.weir.expressions.Expression;
+import dev.weir.expressions.Literal;
+import dev.weir.expressions.kernel.Evaluator;
+import dev.weir.expressions.kernel.Lane;
+import dev.weir.expressions.kernel.Scalar;
+import dev.weir.expressions.kernel.ScalarEvaluator;
+import dev.weir.expressions.kernel.Site;
+import dev.weir.memory.Raw;
+import dev.weir.types.ArrayType;
+import dev.weir.types.DataType;
+import dev.weir.types.DataTypes;
+import dev.weir.types.MapType;
+import dev.weir.types.StructField;
+import dev.weir.types.StructType;
+import dev.weir.vectors.Member;
+import dev.weir.vectors.NestedCursor;
+import dev.weir.vectors.NestedWriter;
+import dev.weir.vectors.Storage;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The functions that take members out of an array, map or struct. */
+public final class NestedAccess {
+  /** Takes a struct, or an array of them, and a field's name. */
+  public static final String FIELD = "field of";
+
+  /** Takes a value and what stands in square brackets after it. */
+  public static final String ITEM = "item of";
+
+  private NestedAccess() {}
+
+  static List<ScalarFunction> functions() {
+    return List.of(
+        new ScalarFunction(FIELD, 2, 2, NestedAccess::field, NestedAccess::compileField),
+        define(
+            ITEM,
+            2,
+            all -> all.type(0) instanceof StructType ? field(all) : item(all, true),
+            new Item(0, true)),
+        define("get", 2, all -> item(all, false), new Item(0, false)),
+        define("element_at", 2, all -> item(all, true), new Item(1, true)),
+        define("try_element_at", 2, all -> item(all, true), new Item(1, false)),
+        define(
+            "size", 1, all -> all.call(DataTypes.IntegerType, collection(all)), NestedAccess::size),
+        ScalarFunction.alias("cardinality", "size"),
+        ScalarFunction.alias("array_size", "size"),
+        define(
+            "map_keys",
+            1,
+            all -> all.call(new ArrayType(map(all).keyType()), all.get(0)),
+            new Half(0)),
+        define(
+            "map_values",
+            1,
+            all -> all.call(new ArrayType(map(all).valueType()), all.get(0)),
+            new Half(1)),
+        ScalarFunction.rewrite(
+            "map_contains_key",
+            2,
+            2,
+            all ->
+                Functions.call(
+                    "array_contains", Functions.call("map_keys", all.get(0)), all.get(1))));
+  }
+
+  /** Defines a function whose operation finds its first argument's layout as its attachment. */
+  static ScalarFunction define(
+      String name, int arguments, ScalarFunction.Resolver resolver, Scalar operation) {
+    return new ScalarFunction(
+        name,
+        arguments,
+        arguments,
+        resolver,
+        (call, lane) ->
+            new ScalarEvaluator(call, operation, lane, Member.of(call.argument(0).type())));
+  }
+
+  private static MapType map(Arguments arguments) {
+    if (arguments.type(0) instanceof MapType map) {
+      return map;
+    }
+    throw arguments.mismatch("needs a map, not " + arguments.type(0));
+  }
+
+  private static Expression collection(Arguments arguments) {
+    return arguments.type(0) instanceof MapType
+        ? arguments.get(0)
+        : ArrayFunctions.array(arguments);
+  }
+
+  private static Expression field(Arguments arguments) {
+    DataType type = arguments.type(0);
+    if (type instanceof MapType) {
+      return Functions.call(ITEM, arguments.all());
+    }
+    if (!((type instanceof ArrayType array ? array.elementType() : type)
+        instanceof StructType struct)) {
+      throw arguments.mismatch("needs a struct, not " + type);
+    }
+    String name = arguments.constantText(1);
+    StructField field = struct.field(struct.fieldIndex(name));
+    if (Stream.of(struct.fieldNames()).filter(field.name()::equals).count() > 1) {
+      throw new WeirException(
+          ErrorCode.AMBIGUOUS_COLUMN, "Several fields are named `" + name + "`.");
+    }
+    DataType result =
+        type instanceof ArrayType ? new ArrayType(field.dataType()) : field.dataType();
+    return Call.of(FIELD, List.of(arguments.get(0), Literal.of(field.name())), result)
+        .with(Call.Nulls.ANY_TIME);
+  }
+
+  /** A field of the struct, or of each struct in the array, that a layout describes. */
+  private record Field(Member struct, int position, boolean inArray) {
+    boolean read(Site site, long out, long value) {
+      NestedCursor in = site.open(value);
+      if (!inArray) {
+        skip(in, 0, position);
+        return site.finishMember(in, struct.member(position), out);
+      }
+      NestedWriter fields = site.startNested();
+      int count = ((StructType) struct.type).size();
+      while (in.hasNext()) {
+        if (in.enter()) {
+          skip(in, 0, position);
+          ArrayFunctions.copy(in, struct.member(position), fields);
+          skip(in, position + 1, count);
+        } else {
+          fields.addNull();
+        }
+      }
+      fields.end();
+      return site.finishNested(out);
+    }
+
+    private void skip(NestedCursor in, int from, int to) {
+      for (int at = from; at < to; at++) {
+        in.skip(struct.member(at));
+      }
+    }
+  }
+
+  private static Evaluator compileField(Call call, Lane lane) {
+    Member whole = Member.of(call.argument(0).type());
+    Member struct = whole.type instanceof ArrayType ? whole.member(0) : whole;
+    String name = (String) requireNonNull(((Literal) call.argument(1)).value());
+    Field field =
+        new Field(
+            struct, ((StructType) struct.type).fieldIndex(name), whole.type instanceof ArrayType);
+    return new ScalarEvaluator(
+        call,
+        (site, out, value, _, _) -> site.attachment(Field.class).read(site, out, value),
+        lane,
+        field);
+  }
+
+  private static Expression item(Arguments arguments, boolean mayFail) {
+    if (arguments.type(0) instanceof MapType map && !arguments.function().equals("get")) {
+      DataType key = Coercion.common(map.keyType(), arguments.type(1));
+      if (key == null) {
+        throw arguments.mismatch("needs a key of the type " + map.keyType());
+      }
+      return arguments
+          .call(
+              map.valueType(),
+              Casts.cast(arguments.get(0), new MapType(key, map.valueType())),
+              Casts.cast(arguments.get(1), key))
+          .with(Call.Nulls.ANY_TIME);
+    }
+    Expression array = ArrayFunctions.array(arguments);
+    if (arguments.type(1).kind().isNumeric() && !arguments.type(1).kind().isIntegral()) {
+      throw arguments.mismatch("needs an integer for an index");
+    }
+    return arguments
+        .call(((ArrayType) array.type()).elementType(), array, arguments.integer(1))
+        .with(Call.Nulls.ANY_TIME)
+        .mayFailIf(mayFail);
+  }
+
+  static int count(NestedCursor in, Member layout) {
+    int count = 0;
+    for (; in.hasNext(); count++) {
+      in.skip(layout.member(0));
+      if (layout.type instanceof MapType) {
+        in.skip(layout.member(1));
+      }
+    }
+    return count;
+  }
+
+  private static boolean size(Site site, long out, long value, long second, long third) {
+    return Numbers.putExact(
+        out, Integer.BYTES, count(site.open(value), site.attachment(Member.class)));
+  }
+
+  /** Counting from 1, a negative index counts from the end. A map gives null for a key it lacks. */
+  private record Item(int firstIndex, boolean strict) implements Scalar {
+    @Override
+    public boolean apply(Site site, long out, long value, long wanted, long third) {
+      Member layout = site.attachment(Member.class);
+      if (layout.type instanceof MapType map) {
+        Storage keys = Storage.of(map.keyType());
+        for (NestedCursor in = site.open(value); in.hasNext(); in.skip(layout.member(1))) {
+          long key = in.next(layout.member(0));
+          if (key != 0 && Comparisons.equal(keys, key, wanted) != 0) {
+            return site.finishMember(in, layout.member(1), out);
+          }
+        }
+        return site.giveNull();
+      }
+      int index = Raw.getInt(wanted);
+      if (firstIndex == 1 && index == 0) {
+        throw new WeirException(
+            ErrorCode.INVALID_ARGUMENT, "element_at counts from 1, and was given the index 0.");
+      }
+      long left =
+          firstIndex == 1 && index < 0
+              ? (long) count(site.open(value), layout) + index
+              : (long) index - firstIndex;
+      for (NestedCursor in = site.open(value);
+          left >= 0 && in.hasNext();
+          in.skip(layout.member(0))) {
+        if (left-- == 0) {
+          return site.finishMember(in, layout.member(0), out);
+        }
+      }
+      if (strict) {
+        throw new WeirException(
+            ErrorCode.INVALID_ARGUMENT,
+            "The index %d is outside an array of %d. Use get or try_element_at to get null instead."
+                .formatted(index, count(site.open(value), layout)));
+      }
+      return site.giveNull();
+    }
+  }
+
+  /** A map's keys, or its values. */
+  private record Half(int kept) implements Scalar {
+    @Override
+    public boolean apply(Site site, long out, long value, long second, long third) {
+      Member layout = site.attachment(Member.class);
+      NestedWriter half = site.startNested();
+      NestedCursor in = site.open(value);
+      for (int at = 0; in.hasNext(); at++) {
+        if (at % 2 == kept) {
+          ArrayFunctions.copy(in, layout.member(at), half);
+        } else {
+          in.skip(layout.member(at));
+        }
+      }
+      half.end();
+      return site.finishNested(out);
+    }
+  }
+}

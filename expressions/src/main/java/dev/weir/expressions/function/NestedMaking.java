@@ -1,0 +1,131 @@
+package dev.weir.expressions.function;
+
+import static dev.weir.expressions.function.ScalarFunction.ANY;
+
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
+import dev.weir.expressions.Call;
+import dev.weir.expressions.Expression;
+import dev.weir.expressions.Literal;
+import dev.weir.expressions.SqlText;
+import dev.weir.expressions.kernel.Evaluator;
+import dev.weir.expressions.kernel.Lane;
+import dev.weir.expressions.kernel.RowEvaluator;
+import dev.weir.expressions.kernel.Site;
+import dev.weir.types.ArrayType;
+import dev.weir.types.DataType;
+import dev.weir.types.DataTypes;
+import dev.weir.types.MapType;
+import dev.weir.types.StructField;
+import dev.weir.types.StructType;
+import dev.weir.vectors.Member;
+import dev.weir.vectors.NestedWriter;
+import dev.weir.vectors.Storage;
+import dev.weir.vectors.Values;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+
+/** The functions that make an array, map or struct of their arguments. */
+final class NestedMaking {
+  private NestedMaking() {}
+
+  static List<ScalarFunction> functions() {
+    return List.of(
+        new ScalarFunction("array", 0, ANY, NestedMaking::array, NestedMaking::compile),
+        new ScalarFunction("map", 0, ANY, NestedMaking::map, NestedMaking::compile),
+        new ScalarFunction(
+            "struct",
+            0,
+            ANY,
+            all -> struct(all.all(), at -> "col" + (at + 1)),
+            NestedMaking::compile),
+        ScalarFunction.rewrite("named_struct", 0, ANY, NestedMaking::namedStruct));
+  }
+
+  private static Call made(String name, List<Expression> members, DataType type) {
+    return Call.of(name, members, Member.of(type).type).with(Call.Nulls.NEVER);
+  }
+
+  private static DataType typeOf(List<Expression> unified) {
+    return unified.isEmpty() ? DataTypes.NullType : unified.getFirst().type();
+  }
+
+  private static Expression array(Arguments arguments) {
+    List<Expression> elements = arguments.unify(arguments.all());
+    return made("array", elements, new ArrayType(typeOf(elements)));
+  }
+
+  private static List<Expression> everyOther(Arguments arguments, int first) {
+    if (arguments.size() % 2 != 0) {
+      throw arguments.mismatch("needs its arguments in pairs");
+    }
+    return IntStream.range(0, arguments.size() / 2)
+        .mapToObj(pair -> arguments.get(2 * pair + first))
+        .toList();
+  }
+
+  private static Expression map(Arguments arguments) {
+    List<Expression> keys =
+        new Arguments("map", arguments.unify(everyOther(arguments, 0))).comparable().all();
+    List<Expression> values = arguments.unify(everyOther(arguments, 1));
+    List<Expression> pairs =
+        IntStream.range(0, arguments.size())
+            .mapToObj(at -> (at % 2 == 0 ? keys : values).get(at / 2))
+            .toList();
+    return made("map", pairs, new MapType(typeOf(keys), typeOf(values))).mayFailIf(true);
+  }
+
+  private static Expression namedStruct(Arguments arguments) {
+    return struct(everyOther(arguments, 1), at -> arguments.constantText(2 * at));
+  }
+
+  private static Expression struct(List<Expression> fields, IntFunction<String> names) {
+    return made(
+        "struct",
+        fields,
+        new StructType(
+            IntStream.range(0, fields.size())
+                .mapToObj(at -> new StructField(names.apply(at), fields.get(at).type(), true))
+                .toList()));
+  }
+
+  private static Evaluator compile(Call call, Lane lane) {
+    Member layout = Member.of(call.type());
+    return new RowEvaluator(
+        call,
+        (site, out, values) -> {
+          if (layout.type instanceof MapType map) {
+            checkKeys(site, map.keyType(), values);
+          }
+          NestedWriter members = site.startNested();
+          for (int at = 0; at < values.length; at++) {
+            members.add(layout.member(at), values[at]);
+          }
+          if (!(layout.type instanceof StructType)) {
+            members.end();
+          }
+          return site.finishNested(out);
+        },
+        lane);
+  }
+
+  private static void checkKeys(Site site, DataType type, long[] pairs) {
+    Storage storage = Storage.of(type);
+    for (int at = 0; at < pairs.length; at += 2) {
+      if (pairs[at] == 0) {
+        throw new WeirException(ErrorCode.INVALID_ARGUMENT, "A map's key cannot be null.");
+      }
+      site.spend(at);
+      for (int earlier = 0; earlier < at; earlier += 2) {
+        if (Comparisons.equal(storage, pairs[earlier], pairs[at]) != 0) {
+          throw new WeirException(
+              ErrorCode.INVALID_ARGUMENT,
+              "A map was given the key "
+                  + SqlText.shorten(new Literal(Values.read(type, pairs[at]), type).sql())
+                  + " twice.");
+        }
+      }
+    }
+  }
+}

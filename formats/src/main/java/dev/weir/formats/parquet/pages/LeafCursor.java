@@ -1,0 +1,193 @@
+package dev.weir.formats.parquet.pages;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.formats.OpenFile;
+import dev.weir.memory.Raw;
+import dev.weir.vectors.Vector;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.Encoding;
+import org.jspecify.annotations.Nullable;
+
+/** Walks the entries of a chunk within a nested column: two levels each, and perhaps a value. */
+public final class LeafCursor implements AutoCloseable {
+  private static final int BLOCK = 512;
+
+  /** About what it needs beside its pages. */
+  public static final int OWN_BYTES = 48 * BLOCK;
+
+  private final PageContext context;
+  private final PageInput repetitionInput;
+  private final PageInput definitionInput;
+  private final PageInput input;
+  private final RunDecoder repetitionRuns;
+  private final RunDecoder definitionRuns;
+  private final RunDecoder codeRuns;
+  private final DecoderBuffers buffers;
+  private final DictionaryPage dictionary;
+  private final Vector vector;
+  private final long repetitions;
+  private final long definitions;
+  private ColumnFormat format;
+  private @Nullable PageReader pages;
+  private DataPage page = DataPage.NONE;
+  private @Nullable ValueDecoder decoder;
+  private boolean started;
+  private int mostRepetition;
+  private int mostDefinition;
+  private long chunkLeft;
+  private int pageLeft;
+
+  // The block of levels, and those of its values that are still to be decoded or taken.
+  private int next;
+  private int size;
+  private int undecoded;
+  private long value;
+  private long valuesEnd;
+
+  public LeafCursor(ColumnFormat format, PageContext context) {
+    this.format = format;
+    this.context = context;
+    repetitionInput = new PageInput(context);
+    definitionInput = new PageInput(context);
+    input = new PageInput(context);
+    repetitionRuns = new RunDecoder(repetitionInput);
+    definitionRuns = new RunDecoder(definitionInput);
+    codeRuns = new RunDecoder(input);
+    buffers = new DecoderBuffers(context.workspace);
+    dictionary = new DictionaryPage(format.type(), context);
+    vector = new Vector(format.type(), context.workspace);
+    repetitions = context.workspace.buffer().ensure(8L * BLOCK);
+    definitions = repetitions + 4L * BLOCK;
+  }
+
+  /** Starts on a chunk, whose format may differ from the last one's in anything but its type. */
+  public void start(
+      OpenFile file,
+      ColumnMetaData chunk,
+      ColumnFormat chunkFormat,
+      int greatestRepetition,
+      int greatestDefinition) {
+    format = chunkFormat;
+    mostRepetition = greatestRepetition;
+    mostDefinition = greatestDefinition;
+    pages = new PageReader(file, chunk);
+    page = DataPage.NONE;
+    chunkLeft = chunk.getNum_values();
+    pageLeft = next = size = 0;
+    dictionary.clear();
+    Raw.zero(repetitions, 8L * BLOCK);
+  }
+
+  /** Returns the next entry's repetition level, or 0 if there is none. */
+  public int repetition() {
+    if (next == size) {
+      if (chunkLeft == 0) {
+        return 0;
+      }
+      decodeLevels();
+    }
+    return Raw.getInt(repetitions + 4L * next);
+  }
+
+  public int definition() {
+    if (next == size) {
+      decodeLevels();
+    }
+    return Raw.getInt(definitions + 4L * next);
+  }
+
+  /** Moves past an entry, and returns the address of its value, good until the next call, or 0. */
+  public long take() {
+    boolean present = definition() == mostDefinition;
+    next++;
+    if (!present) {
+      return 0;
+    }
+    if (value == valuesEnd) {
+      decodeValues();
+    }
+    value += vector.width();
+    return value - vector.width();
+  }
+
+  private void decodeLevels() {
+    Damage.require(chunkLeft > 0, "a column has too few values for its rows");
+    if (pageLeft == 0) {
+      openPage(requireNonNull(pages));
+    }
+    size = Math.min(pageLeft, BLOCK);
+    pageLeft -= size;
+    chunkLeft -= size;
+    next = 0;
+    if (mostRepetition > 0) {
+      repetitionRuns.decodeInts(repetitions, size);
+    }
+    if (mostDefinition > 0) {
+      definitionRuns.decodeInts(definitions, size);
+    }
+    int present = 0;
+    int signs = 0;
+    for (long at = definitions; at < definitions + 4L * size; at += 4) {
+      int below = mostDefinition - Raw.getInt(at);
+      present += (below - 1) >>> 31;
+      signs |= below;
+    }
+    Damage.require(signs >= 0, "a level is out of range");
+    undecoded = present;
+    value = valuesEnd;
+  }
+
+  private void openPage(PageReader reader) {
+    page = reader.next(page.endRow());
+    pageLeft = page.rows();
+    if (page.hasCodes()) {
+      reader.loadDictionary(dictionary, format);
+    }
+    if (reader.open(
+                mostDefinition > 0,
+                mostRepetition > 0 ? repetitionInput : null,
+                definitionInput,
+                input)
+            != Encoding.RLE
+        && mostDefinition > 0) {
+      throw Damage.unsupported("nested values whose levels are in the BIT_PACKED encoding");
+    }
+    repetitionRuns.start(Integer.SIZE - Integer.numberOfLeadingZeros(mostRepetition));
+    definitionRuns.start(Integer.SIZE - Integer.numberOfLeadingZeros(mostDefinition));
+    started = false;
+  }
+
+  private void decodeValues() {
+    if (!started) {
+      started = true;
+      decoder =
+          page.hasCodes()
+              ? null
+              : ValueDecoder.open(page.encoding(), format, input, page.rows(), buffers);
+      if (decoder == null) {
+        codeRuns.start(Raw.getByte(input.take(1)));
+      }
+    }
+    int count =
+        decoder == null
+            ? undecoded
+            : decoder.fit(context.mostRows(format, undecoded), context.stringBytesEach);
+    if (decoder == null) {
+      value = vector.start(count);
+      dictionary.lookUp(codeRuns, count, value);
+    } else if (format.converter() == null) {
+      value = decoder.decode(count);
+    } else {
+      value = vector.start(count);
+      format.convert(decoder.decode(count), count, value, vector.heap());
+    }
+    undecoded -= count;
+    valuesEnd = value + (long) count * vector.width();
+  }
+
+  @Override
+  public void close() {
+    input.close();
+  }
+}

@@ -1,0 +1,161 @@
+package dev.weir.operators.simple;
+
+import dev.weir.memory.Raw;
+import dev.weir.operators.Step;
+import dev.weir.operators.StreamingOperator;
+import dev.weir.types.DataType;
+import dev.weir.types.DataTypes;
+import dev.weir.vectors.Batch;
+import dev.weir.vectors.LazyBatch;
+import dev.weir.vectors.Member;
+import dev.weir.vectors.NestedCursor;
+import dev.weir.vectors.Selection;
+import dev.weir.vectors.Vector;
+import dev.weir.vectors.Views;
+import dev.weir.vectors.Workspace;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Gives a row for each element of an array or pair of a map: the input's other columns, then its
+ * position, and then the element, or the key and the value.
+ */
+public final class Generator extends LazyBatch implements Step {
+  private final Workspace workspace;
+  private final int column;
+  private final List<Integer> passed;
+  private final boolean outer;
+  private final Member[] members;
+  private final Vector[] made;
+  private final Selection sources;
+  private final NestedCursor cursor;
+  private final Output output = new Output();
+  private Batch input = Batch.EMPTY;
+  private int row;
+
+  /** The position of the next element within the row, whose value is open unless this is 0. */
+  private int position;
+
+  private Generator(
+      int column, DataType type, List<Integer> passed, boolean outer, Workspace workspace) {
+    super(workspace);
+    this.workspace = workspace;
+    this.column = column;
+    this.passed = passed;
+    this.outer = outer;
+    members = type.memberTypes().stream().map(Member::of).toArray(Member[]::new);
+    made =
+        Stream.concat(Stream.of(DataTypes.IntegerType), type.memberTypes().stream())
+            .map(each -> new Vector(each, workspace))
+            .toArray(Vector[]::new);
+    sources = new Selection(workspace);
+    cursor = new NestedCursor(workspace);
+  }
+
+  /** An outer one gives a row of nulls for a value that is null or empty. */
+  public static StreamingOperator of(
+      int column, DataType type, List<Integer> passed, boolean outer) {
+    return workspace -> new Generator(column, type, passed, outer, workspace);
+  }
+
+  @Override
+  public Step.Outcome apply(Batch batch, long piece) {
+    input = batch;
+    Vector values = batch.column(column);
+    int room = workspace.batchRows();
+    long rows = sources.start(room);
+    for (Vector vector : made) {
+      vector.start(room);
+    }
+    int count = 0;
+    for (long bytes = 0;
+        row < batch.size() && count < room && bytes < Workspace.BATCH_STRING_BYTES; ) {
+      boolean present = position > 0 || !values.isNull(row);
+      if (position == 0 && present) {
+        cursor.open(values.values() + (long) row * Views.BYTES);
+      }
+      long start = cursor.position();
+      for (present = present && cursor.hasNext();
+          present
+              && count < room
+              && bytes + cursor.position() - start < Workspace.BATCH_STRING_BYTES;
+          present = cursor.hasNext()) {
+        Raw.putInt(rows + 4L * count, row);
+        read(count++);
+      }
+      bytes += cursor.position() - start;
+      if (!present) {
+        if (position == 0 && outer) {
+          Raw.putInt(rows + 4L * count, row);
+          for (Vector vector : made) {
+            vector.setNull(count);
+          }
+          count++;
+        }
+        position = 0;
+        row++;
+      }
+    }
+    for (Vector vector : made) {
+      vector.truncate(count);
+    }
+    sources.finish(count);
+    reset(count);
+    row = row == batch.size() ? 0 : row;
+    return row == 0 && position == 0 ? Step.Outcome.NEEDS_INPUT : Step.Outcome.HAS_MORE;
+  }
+
+  private void read(int into) {
+    Raw.putInt(made[0].values() + 4L * into, position++);
+    for (int at = 0; at < members.length; at++) {
+      Vector vector = made[at + 1];
+      if (!cursor.read(
+          members[at], vector.values() + (long) into * vector.width(), vector.heap())) {
+        vector.setNull(into);
+      }
+    }
+  }
+
+  @Override
+  public int columnCount() {
+    return passed.size();
+  }
+
+  @Override
+  public DataType type(int at) {
+    return input.type(passed.get(at));
+  }
+
+  @Override
+  protected void load(int at, Vector into) {
+    input.gather(passed.get(at), sources, into);
+  }
+
+  @Override
+  public Batch output() {
+    return output;
+  }
+
+  /** The passed columns, which are repeated only when asked for, and then those that were made. */
+  private final class Output implements Batch {
+    @Override
+    public int size() {
+      return sources.size();
+    }
+
+    @Override
+    public int columnCount() {
+      return passed.size() + made.length;
+    }
+
+    @Override
+    public DataType type(int at) {
+      return at < passed.size() ? Generator.this.type(at) : made[at - passed.size()].type();
+    }
+
+    @Override
+    public Vector column(int at) {
+      return at < passed.size() ? Generator.this.column(at) : made[at - passed.size()];
+    }
+  }
+}

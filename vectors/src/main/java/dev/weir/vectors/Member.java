@@ -1,0 +1,95 @@
+package dev.weir.vectors;
+
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
+import dev.weir.types.DataType;
+import java.util.List;
+
+/**
+ * How values of a type lie within an array, map or struct. Such a value is one run of bytes, held
+ * as a binary value is, and those bytes are equal and ordered just as the values are. So joins,
+ * sorts, shuffles and caches need know nothing of nesting.
+ *
+ * <pre>
+ * member  1 for a null, or 2 and then its payload
+ * number  big-endian with the sign bit flipped; a negative float has every bit flipped
+ * bytes   with 0 and 1 written as 1 1 and 1 2, and then 0
+ * array   a member for each element, and then 0
+ * map     a member for each key and value in turn, and then 0
+ * struct  a member for each field
+ * </pre>
+ *
+ * A vector holds the payload. For equal values to have equal bytes, -0.0 is kept as 0.0 and every
+ * NaN as one.
+ */
+public final class Member {
+  static final byte END = 0;
+  static final byte NULL = 1;
+  static final byte PRESENT = 2;
+  static final byte ESCAPE = 1;
+
+  private static final int DEEPEST = 50;
+  private static final int MOST_PARTS = 10_000;
+
+  public final DataType type;
+
+  /** The bytes of the payload, or 0 if they vary. */
+  final int width;
+
+  final boolean floating;
+  final boolean nested;
+
+  /** Whether its members repeat until an end. */
+  final boolean repeats;
+
+  final Member[] members;
+  private final int parts;
+
+  private Member(DataType type, int depth) {
+    this.type = type;
+    Storage storage = Storage.of(type);
+    width = storage == Storage.VIEW ? 0 : storage.width();
+    floating = type.kind().isFloating();
+    nested = type.kind().isNested();
+    repeats = nested && type.kind() != DataType.Kind.STRUCT;
+    List<DataType> types = type.memberTypes();
+    members = new Member[types.size()];
+    int count = 1;
+    for (int at = 0; at < members.length && count <= MOST_PARTS && depth < DEEPEST; at++) {
+      members[at] = new Member(types.get(at), depth + 1);
+      count += members[at].parts;
+    }
+    parts = count;
+    if (count > MOST_PARTS || (nested && depth == DEEPEST)) {
+      throw new WeirException(
+          ErrorCode.LIMIT_EXCEEDED, "A type may nest 50 deep, and have 10,000 parts.");
+    }
+  }
+
+  /** Refuses a type that is past the stated limits. */
+  public static Member of(DataType type) {
+    return new Member(type, 0);
+  }
+
+  /** Returns its member at a position, counting on through an array's or a map's. */
+  public Member member(int position) {
+    return members[position % members.length];
+  }
+
+  /** Returns the word whose top bytes are the payload of a value of up to 8 bytes. */
+  long ordered(long bits) {
+    if (!floating) {
+      return bits << (Long.SIZE - 8 * width) ^ Long.MIN_VALUE;
+    }
+    long same =
+        width == Long.BYTES
+            ? Double.doubleToLongBits(Double.longBitsToDouble(bits) + 0d)
+            : (long) Float.floatToIntBits(Float.intBitsToFloat((int) bits) + 0f) << Integer.SIZE;
+    return same ^ (same >> 63 | Long.MIN_VALUE);
+  }
+
+  /** Undoes {@link #ordered}, whatever lies below the payload. */
+  long bits(long ordered) {
+    return (ordered ^ (floating && ordered >= 0 ? -1 : Long.MIN_VALUE)) >> (Long.SIZE - 8 * width);
+  }
+}

@@ -1,0 +1,129 @@
+package dev.weir.vectors;
+
+import dev.weir.memory.Buffer;
+import dev.weir.memory.ByteHeap;
+import dev.weir.memory.Raw;
+
+/** Builds one array, map or struct at a time, as {@link Member} lays it out. For one thread. */
+public final class NestedWriter {
+  private final Workspace workspace;
+  private final Buffer buffer;
+  private long size;
+
+  public NestedWriter(Workspace workspace) {
+    this.workspace = workspace;
+    buffer = workspace.buffer();
+  }
+
+  public long size() {
+    return size;
+  }
+
+  /** Returns where the bytes start, until more are added. */
+  public long address() {
+    return buffer.address();
+  }
+
+  /** Forgets the bytes after the first few. */
+  public NestedWriter truncate(long bytes) {
+    size = bytes;
+    return this;
+  }
+
+  private long room(long bytes) {
+    if (size + bytes > buffer.capacity()) {
+      workspace.checkValueSize(size);
+      buffer.grow(size + bytes, size);
+    }
+    return buffer.address() + size;
+  }
+
+  private void put(byte next) {
+    Raw.putByte(room(1), next);
+    size++;
+  }
+
+  public void addNull() {
+    put(Member.NULL);
+  }
+
+  /** Starts a member that is itself nested. */
+  public void begin() {
+    put(Member.PRESENT);
+  }
+
+  /** Ends an array or a map. */
+  public void end() {
+    put(Member.END);
+  }
+
+  /**
+   * Adds the value at an address, which is laid out as in a vector, or a null for the address 0.
+   */
+  public void add(Member member, long value) {
+    if (value == 0) {
+      addNull();
+    } else if (member.width > 0) {
+      long to = room(1 + 2 * Long.BYTES);
+      Raw.putByte(to, Member.PRESENT);
+      if (member.width <= Long.BYTES) {
+        Raw.putLong(to + 1, Long.reverseBytes(member.ordered(Raw.get(value, member.width))));
+      } else {
+        Raw.putLong(to + 1, Long.reverseBytes(Raw.getLong(value + 8) ^ Long.MIN_VALUE));
+        Raw.putLong(to + 9, Long.reverseBytes(Raw.getLong(value)));
+      }
+      size += 1L + member.width;
+    } else if (member.nested) {
+      begin();
+      addEncoded(Views.data(value), Views.length(value));
+    } else {
+      addBytes(Views.data(value), Views.length(value));
+    }
+  }
+
+  /** Adds a string or binary value. */
+  public void addBytes(long data, int length) {
+    begin();
+    long end = data + length;
+    for (long at = data, special; at < end; at = special + 1) {
+      special = NestedCursor.nextSpecial(at, end);
+      addEncoded(at, special - at);
+      if (special < end) {
+        put(Member.ESCAPE);
+        put((byte) (Raw.getByte(special) + 1));
+      }
+    }
+    end();
+  }
+
+  /** Adds members as another value has them. */
+  public void addEncoded(long from, long length) {
+    long to = room(length);
+    if (length > Views.INLINE) {
+      Views.copyLong(from, to, (int) length);
+    } else {
+      for (int at = 0; at < length; at++) {
+        Raw.putByte(to + at, Raw.getByte(from + at));
+      }
+    }
+    size += length;
+  }
+
+  /** Adds again some of what has been written. */
+  public void repeat(long offset, long length) {
+    room(length);
+    addEncoded(address() + offset, length);
+  }
+
+  /** Removes some of what has been written. */
+  public void remove(long offset, long length) {
+    Raw.copy(address() + offset + length, address() + offset, size - offset - length);
+    size -= length;
+  }
+
+  /** Makes a view of what has been written, with a copy of it in a heap. */
+  public void finish(long view, ByteHeap heap) {
+    workspace.checkValueSize(size);
+    Views.copy(view, address(), (int) size, heap);
+  }
+}
