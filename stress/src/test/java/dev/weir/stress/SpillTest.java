@@ -30,6 +30,7 @@ class SpillTest {
         "repeat(concat(k, '-'), 40)",
         "CAST(concat(k, 'binary and not inline') AS BINARY)",
         "CAST(k AS TIMESTAMP)",
+        "named_struct('a', array(k % 7, NULL), 'b', split(CAST(k AS STRING), '0'))",
         "CAST(CAST(k * 86400 AS TIMESTAMP) AS DATE)",
         "CAST(k % 250 AS SMALLINT), CAST(k div 250 - 100 AS TINYINT), k % 2 = 0"
       })

@@ -1,6 +1,5 @@
 package dev.weir.operators.aggregate;
 
-import dev.weir.expressions.kernel.Utf8;
 import dev.weir.memory.ByteHeap;
 import dev.weir.memory.Raw;
 import dev.weir.vectors.Batch;
@@ -45,7 +44,7 @@ record CollectAccumulator(int argument, int offset, int seenOffset) implements A
       Raw.putInt(seen + 9, (int) room);
     }
     long bytes = Raw.getLong(seen + 1);
-    Utf8.copy(Views.data(array), Views.length(array), bytes + kept);
+    Raw.copy(Views.data(array), bytes + kept, Views.length(array));
     Views.point(all, bytes, (int) length);
     Raw.putByte(seen, (byte) 1);
   }
