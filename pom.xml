@@ -325,6 +325,13 @@
 
   <profiles>
     <profile>
+      <!-- The Spring Boot example, which brings many libraries of its own. -->
+      <id>service</id>
+      <modules>
+        <module>examples/service</module>
+      </modules>
+    </profile>
+    <profile>
       <!-- Formatting, static analysis and warnings as errors. -Dquick leaves them out. -->
       <id>checks</id>
       <activation>

@@ -1,5 +1,6 @@
 package dev.weir;
 
+import dev.weir.shuffle.files.SpillDirectory;
 import java.time.Duration;
 
 /**
@@ -28,4 +29,12 @@ public record Metrics(
     Duration totalTime,
     Duration medianTime,
     Duration p99Time,
-    long unclosedCursors) {}
+    long unclosedCursors) {
+  /**
+   * Returns whether spill files are compressed by LZ4's native library. It is unpacked into the
+   * temp folder, and where that cannot be done a slower one in Java takes over.
+   */
+  public static boolean nativeCompression() {
+    return SpillDirectory.compressesNatively();
+  }
+}

@@ -39,12 +39,13 @@ public final class Main {
       case "exchange" -> jmh(ExchangeBenchmark.class, rest);
       case "service" -> jmh(ServiceBenchmark.class, rest);
       case "callers" -> Callers.run();
+      case "startup" -> Startup.run();
       case "limits" -> Limits.runAll(rest);
       case "profiling" -> ProfilingCost.run();
       case "cancel" -> CancelLatency.run();
       default -> {
         System.err.println(
-            "Suites: operators, tpch, planning, analytics, functions, files, collections, shuffle, spill, skew, tasks, exchange, service, callers, limits, profiling, cancel.");
+            "Suites: operators, tpch, planning, analytics, functions, files, collections, shuffle, spill, skew, tasks, exchange, service, callers, startup, limits, profiling, cancel.");
         System.exit(2);
       }
     }
@@ -59,7 +60,6 @@ public final class Main {
         new OptionsBuilder()
             .include(benchmark.getName())
             .forks(0)
-            .mode(Mode.SingleShotTime)
             .timeUnit(TimeUnit.MILLISECONDS)
             .warmupIterations(2)
             .measurementIterations(3)
@@ -71,13 +71,14 @@ public final class Main {
           .mode(Mode.SampleTime)
           .warmupTime(TimeValue.milliseconds(400))
           .measurementTime(TimeValue.milliseconds(60));
-    }
-    if (benchmark == ServiceBenchmark.class) {
+    } else if (benchmark == ServiceBenchmark.class) {
       options
           .mode(Mode.AverageTime)
           .timeUnit(TimeUnit.MICROSECONDS)
           .warmupTime(TimeValue.seconds(2))
           .measurementTime(TimeValue.seconds(1));
+    } else {
+      options.mode(Mode.SingleShotTime);
     }
     for (String parameter : parameters) {
       String[] parts = parameter.split("=", 2);

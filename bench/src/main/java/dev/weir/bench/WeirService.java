@@ -12,6 +12,7 @@ import dev.weir.Weir;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
 
@@ -39,6 +40,11 @@ final class WeirService implements Service {
     revenue = prepared.newCall();
     enrich = weir.prepare(ENRICH).newCall().input("events", events);
     connection = weir.dataSource().getConnection();
+    try (Statement loading = connection.createStatement()) {
+      for (String name : List.of("sales", "shops")) {
+        loading.execute("CACHE TABLE " + name + " AS " + tables.get(name));
+      }
+    }
     statement = connection.prepareStatement(REVENUE);
   }
 

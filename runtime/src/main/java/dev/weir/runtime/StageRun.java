@@ -2,9 +2,11 @@ package dev.weir.runtime;
 
 import dev.weir.core.Counters;
 import dev.weir.core.Progress;
+import dev.weir.core.Settings;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.planner.logical.Plans;
+import dev.weir.planner.physical.Operation;
 import dev.weir.planner.physical.PlanNode;
 import dev.weir.shuffle.batches.BatchStore;
 import dev.weir.vectors.BatchSink;
@@ -20,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** One run of a stage: what its lanes share, and the wait for them. */
 final class StageRun {
   private static final long PAUSED_POLL_MILLIS = 20;
+  private static final int SMALL_BATCHES = 32;
   private static final BatchSink NO_ROWS = new PartitionCounter();
 
   final QueryRun query;
@@ -41,6 +44,7 @@ final class StageRun {
   private final AtomicLong lastPiece = new AtomicLong(-1);
   private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
   private final int laneCount;
+  private final boolean small;
   private final CountDownLatch unfinished;
 
   private StageRun(
@@ -71,6 +75,12 @@ final class StageRun {
     laneCount =
         Math.clamp(Math.min(source.maxReaders(), sink.maxWriters()), 1, query.footprint.lanes());
     unfinished = new CountDownLatch(laneCount);
+    PlanNode first = stage.source().node();
+    small =
+        source.maxReaders() <= 1
+            || (first.operation() instanceof Operation.Scan
+                && first.estimatedRows()
+                    <= SMALL_BATCHES * (long) query.settings.get(Settings.BATCH_ROWS));
   }
 
   /** Runs a stage, and returns the first piece number that it left unused. */
@@ -102,8 +112,12 @@ final class StageRun {
   private long run() {
     List<Lane> lanes = Stream.generate(() -> new Lane(this)).limit(laneCount).toList();
     // Small work is over within one turn, sooner than a worker could wake.
-    if (source.maxReaders() > 1 || lanes.getFirst().takeTurn()) {
+    if (!small || lanes.getFirst().takeTurn()) {
       lanes.forEach(query.scheduler::submit);
+    } else if (unfinished.getCount() < laneCount) {
+      lanes.stream().skip(1).forEach(_ -> unfinished.countDown());
+    } else {
+      lanes.stream().skip(1).forEach(query.scheduler::submit);
     }
     Uninterruptibly.await(
         this::awaitLanes, query.cancellation::interrupt, () -> unfinished.getCount() == 0);

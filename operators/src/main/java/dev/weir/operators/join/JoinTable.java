@@ -3,6 +3,7 @@ package dev.weir.operators.join;
 import dev.weir.memory.Buffer;
 import dev.weir.memory.Raw;
 import dev.weir.memory.Reservation;
+import dev.weir.vectors.Vector;
 import dev.weir.vectors.hash.HashSeed;
 import dev.weir.vectors.table.KeyTable;
 
@@ -26,6 +27,7 @@ final class JoinTable implements AutoCloseable {
   private final Buffer starts;
   private final Buffer flags;
   private int repeats;
+  private long edition;
 
   JoinTable(JoinSide side, HashSeed seed, Reservation reservation) {
     this.side = side;
@@ -58,7 +60,13 @@ final class JoinTable implements AutoCloseable {
     repeats += keys.append(rows, count, heads.address() + 4L * (size() + 1));
   }
 
+  /** Returns a number that no other table has had, nor this one with other rows. */
+  long edition() {
+    return edition;
+  }
+
   void seal() {
+    edition = Vector.newDictionaryId();
     if (side.alone != Alone.NONE) {
       Raw.zero(flags.ensure(size() + 1L), size() + 1L);
     }

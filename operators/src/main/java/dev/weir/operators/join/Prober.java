@@ -31,6 +31,7 @@ final class Prober {
   private final @Nullable Condition residual;
   private final SelectedBatch probeBatch;
   private final RowBatch tableBatch;
+  private final MatchedRows matchedRows;
   private final RowBatch streamedBatch;
   private final Selection probeRows;
   private final Selection tableRows;
@@ -54,6 +55,9 @@ final class Prober {
   private int nextMember;
   private boolean aloneIsDue;
 
+  /** Whether every row of the last batch had a match, as with a foreign key. */
+  private boolean allMatched;
+
   Prober(
       JoinSpec spec, JoinSide side, JoinTable table, OperatorContext context, Workspace workspace) {
     this.side = side;
@@ -68,6 +72,7 @@ final class Prober {
     residual = condition == null ? null : new Condition(condition, context.evaluation(workspace));
     probeBatch = new SelectedBatch(workspace);
     tableBatch = table.side.rowBatch(workspace);
+    matchedRows = new MatchedRows(table.side, workspace);
     streamedBatch = side.rowBatch(workspace);
     probeRows = new Selection(workspace);
     tableRows = new Selection(workspace);
@@ -182,6 +187,10 @@ final class Prober {
   }
 
   private Batch nextPairs() {
+    if (allMatched && residual == null && !table.hasRepeats() && !anyMissed()) {
+      nextRow = inputRows;
+      return output.pairs(side, input, matchedRows.show(table, tableRows.copyOf(heads, inputRows)));
+    }
     if (table.hasRepeats()) {
       listRepeats();
     } else {
@@ -202,10 +211,19 @@ final class Prober {
     return givesPairs ? show(keptProbeRows, keptTableRows) : Batch.EMPTY;
   }
 
+  /** Looks at two heads at a time: only a head of 0 turns negative when 1 is taken from it. */
+  private boolean anyMissed() {
+    long seen = Raw.getInt(heads + 4L * (inputRows - 1)) - 1L;
+    for (long at = heads, end = heads + 4L * (inputRows - 1); at < end; at += 8) {
+      seen |= Raw.getLong(at) - 0x1_0000_0001L;
+    }
+    return (seen & 0x8000_0000_8000_0000L) != 0;
+  }
+
   private Batch show(Selection probed, Selection found) {
     Batch rows =
         table.hasRepeats() ? probeBatch.select(input, probed) : probeBatch.filter(input, probed);
-    return output.pairs(side, rows, tableBatch.show(table.keys.rows().row(0), found));
+    return output.pairs(side, rows, matchedRows.show(table, found));
   }
 
   private void listMatches() {
@@ -221,6 +239,7 @@ final class Prober {
     }
     probeRows.finish((int) pairs);
     tableRows.finish((int) pairs);
+    allMatched = pairs == count;
     nextRow = count;
   }
 

@@ -184,6 +184,11 @@ public final class SpillDirectory implements AutoCloseable {
     buffers.close();
   }
 
+  /** Loads LZ4, and returns whether its native library runs. */
+  public static boolean compressesNatively() {
+    return Lz4.FACTORY.toString().endsWith("JNI");
+  }
+
   /** Loaded with the first file. */
   private static final class Lz4 {
     static final LZ4Factory FACTORY = load();

@@ -1,0 +1,88 @@
+package dev.weir.operators.join;
+
+import dev.weir.memory.Raw;
+import dev.weir.types.DataType;
+import dev.weir.vectors.Batch;
+import dev.weir.vectors.LazyBatch;
+import dev.weir.vectors.Selection;
+import dev.weir.vectors.Storage;
+import dev.weir.vectors.Vector;
+import dev.weir.vectors.Workspace;
+import dev.weir.vectors.rows.RowBatch;
+import java.util.Arrays;
+
+/**
+ * The rows of a join's table that were matched. A small table's strings come as dictionary codes,
+ * so that what follows hashes them, or computes with them, once for each row of the table.
+ */
+final class MatchedRows extends LazyBatch {
+  private final RowBatch matched;
+  private final RowBatch entries;
+  private final long[] dictionaryIds;
+  private final int mostEntries;
+  private long edition;
+  private boolean small;
+  private Selection rows;
+
+  MatchedRows(JoinSide side, Workspace workspace) {
+    super(workspace);
+    matched = side.rowBatch(workspace);
+    entries = side.rowBatch(workspace);
+    dictionaryIds = new long[matched.columnCount()];
+    mostEntries = workspace.batchRows();
+    rows = new Selection(workspace);
+  }
+
+  Batch show(JoinTable table, Selection found) {
+    long first = table.keys.rows().row(0);
+    if (edition != table.edition()) {
+      edition = table.edition();
+      small = table.size() < mostEntries;
+      entries.show(first, table.size() + 1);
+      Arrays.fill(dictionaryIds, 0);
+    }
+    matched.show(first, found);
+    rows = found;
+    reset(found.size());
+    return small ? this : matched;
+  }
+
+  @Override
+  public int columnCount() {
+    return matched.columnCount();
+  }
+
+  @Override
+  public DataType type(int column) {
+    return matched.type(column);
+  }
+
+  private boolean isCoded(int column) {
+    return Storage.of(type(column)) == Storage.VIEW;
+  }
+
+  @Override
+  protected void load(int column, Vector into) {
+    if (!isCoded(column)) {
+      Vector flat = matched.column(column);
+      into.wrap(size(), flat.values(), flat.nulls());
+      return;
+    }
+    if (dictionaryIds[column] == 0) {
+      dictionaryIds[column] = Vector.newDictionaryId();
+    }
+    Raw.copy(
+        rows.address(),
+        into.startDictionary(size(), entries.column(column), dictionaryIds[column]),
+        4L * size());
+  }
+
+  @Override
+  public void gather(int column, Selection wanted, Vector into) {
+    if (isCoded(column)) {
+      into.gather(column(column), wanted);
+    } else {
+      matched.gather(column, wanted, into);
+    }
+  }
+}
