@@ -5,7 +5,6 @@ import dev.weir.types.DataType;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.LazyBatch;
 import dev.weir.vectors.Selection;
-import dev.weir.vectors.Storage;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.rows.RowBatch;
@@ -58,7 +57,7 @@ final class MatchedRows extends LazyBatch {
   }
 
   private boolean isCoded(int column) {
-    return Storage.of(type(column)) == Storage.VIEW;
+    return type(column).kind() == DataType.Kind.STRING;
   }
 
   @Override
