@@ -11,6 +11,10 @@ import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.Statement;
+import java.sql.Struct;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -209,6 +213,19 @@ class NestedTypesTest extends OutputFixture {
     DataFrame read = weir.read().parquet(path("out"));
     assertThat(rows(read.selectExpr("sum(s.n)"))).containsExactly("[50000]");
     assertFails(ErrorCode.MALFORMED_FILE, () -> rows(read.selectExpr("max(s)")), "`s`");
+  }
+
+  @Test
+  void jdbcGivesArraysMapsAndStructs() throws Exception {
+    try (Connection connection = weir.dataSource().getConnection();
+        Statement statement = connection.createStatement();
+        ResultSet result =
+            statement.executeQuery("SELECT array(1, NULL), map('k', 2), struct(3, 'x')")) {
+      assertThat(result.next()).isTrue();
+      assertThat((Object[]) result.getArray(1).getArray()).containsExactly(1, null);
+      assertThat(result.getObject(2)).isEqualTo(Map.of("k", 2));
+      assertThat(((Struct) result.getObject(3)).getAttributes()).containsExactly(3, "x");
+    }
   }
 
   record Line(String item, int count) {}

@@ -79,15 +79,35 @@ public final class NestedCursor {
     }
   }
 
+  /** Sets the top bit of a word's first byte that is 0 or 1, and perhaps of later ones. */
+  static long specials(long word) {
+    return (word - 2 * ONES) & ~word & ONES << 7;
+  }
+
+  private static int flags(long address) {
+    return (int) ((specials(Raw.getLong(address)) * 0x0002040810204081L) >>> 56);
+  }
+
   /** Returns the address of the first byte that is 0 or 1, or the end. */
   static long nextSpecial(long from, long end) {
     long at = from;
+    // Four words at a time and no branch between them: strings' lengths cannot be predicted.
+    for (; at + 4 * Long.BYTES <= end; at += 4 * Long.BYTES) {
+      int found = flags(at) | flags(at + 8) << 8 | flags(at + 16) << 16 | flags(at + 24) << 24;
+      if (found != 0) {
+        return at + Integer.numberOfTrailingZeros(found);
+      }
+    }
     for (; at + Long.BYTES <= end; at += Long.BYTES) {
-      long word = Raw.getLong(at);
-      long found = (word - 2 * ONES) & ~word & ONES << 7;
+      long found = specials(Raw.getLong(at));
       if (found != 0) {
         return at + Long.numberOfTrailingZeros(found) / Byte.SIZE;
       }
+    }
+    if (at > from && at < end) {
+      // The last word overlaps bytes that are known to be ordinary.
+      long last = end - Long.BYTES;
+      return last + Long.numberOfTrailingZeros(specials(Raw.getLong(last))) / Byte.SIZE;
     }
     while (at < end && (Raw.getByte(at) & 0xFF) > Member.ESCAPE) {
       at++;
@@ -115,6 +135,28 @@ public final class NestedCursor {
       readView(member, out, heap);
     }
     return true;
+  }
+
+  /**
+   * Reads up to some number of an array's next elements, if they are a word wide at most, as far as
+   * the first null. Returns how many it read.
+   */
+  public int readRun(Member element, long out, int most) {
+    int width = element.width;
+    if (width == 0 || width > Long.BYTES) {
+      return 0;
+    }
+    int count = 0;
+    long from = at;
+    for (;
+        count < most && from + 1 + width < end && Raw.getByte(from) == Member.PRESENT;
+        from += 1 + width) {
+      long word =
+          from + 1 + Long.BYTES <= end ? Raw.getLong(from + 1) : Views.load(from + 1, width);
+      Raw.put(out + (long) count++ * width, width, element.bits(Long.reverseBytes(word)));
+    }
+    at = from;
+    return count;
   }
 
   private void readView(Member member, long out, @Nullable ByteHeap heap) {

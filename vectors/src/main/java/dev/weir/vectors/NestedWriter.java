@@ -81,10 +81,31 @@ public final class NestedWriter {
     }
   }
 
+  /** Adds values that are not null, and lie a stride apart. */
+  public void addAll(Member member, long values, int count, int stride) {
+    int width = member.width;
+    if (width == 0 || width > Long.BYTES) {
+      for (int at = 0; at < count; at++) {
+        add(member, values + (long) at * stride);
+      }
+      return;
+    }
+    long to = room(count * (1L + width) + Long.BYTES);
+    for (int at = 0; at < count; at++, to += 1 + width) {
+      Raw.putByte(to, Member.PRESENT);
+      Raw.putLong(
+          to + 1, Long.reverseBytes(member.ordered(Raw.get(values + (long) at * stride, width))));
+    }
+    size += count * (1L + width);
+  }
+
   /** Adds a string or binary value. */
   public void addBytes(long data, int length) {
-    begin();
     long end = data + length;
+    if (length >= Long.BYTES && addUnescaped(data, length)) {
+      return;
+    }
+    begin();
     for (long at = data, special; at < end; at = special + 1) {
       special = NestedCursor.nextSpecial(at, end);
       addEncoded(at, special - at);
@@ -94,6 +115,26 @@ public final class NestedWriter {
       }
     }
     end();
+  }
+
+  /** Adds a word or more of bytes, unless any needs escaping. */
+  private boolean addUnescaped(long data, int length) {
+    long to = room(length + 2L);
+    long specials = 0;
+    int last = length - Long.BYTES;
+    // Short values all take the same steps, some of them on the last word again.
+    for (int at = 0; at < length; at += 4 * Long.BYTES) {
+      for (int step = 0; step < 4 * Long.BYTES; step += Long.BYTES) {
+        int offset = Math.min(at + step, last);
+        long word = Raw.getLong(data + offset);
+        specials |= NestedCursor.specials(word);
+        Raw.putLong(to + 1 + offset, word);
+      }
+    }
+    Raw.putByte(to, Member.PRESENT);
+    Raw.putByte(to + 1 + length, Member.END);
+    size += specials == 0 ? length + 2L : 0;
+    return specials == 0;
   }
 
   /** Adds members as another value has them. */

@@ -139,7 +139,12 @@ final class NestedReader implements ChunkReader {
   private void addMembers(Part part) {
     LeafCursor first = part.leaves[0];
     boolean more = !part.repeats || first.definition() > part.node.defined() || skip(part);
+    Part only = part.repeats && part.members.length == 1 ? part.members[0] : null;
+    Member flat = only != null && only.members.length == 0 ? only.layout : null;
     for (; more; more = part.repeats && first.repetition() == part.node.repetition()) {
+      if (flat != null && first.takeRun(flat, writer)) {
+        continue;
+      }
       for (Part member : part.members) {
         add(member);
       }

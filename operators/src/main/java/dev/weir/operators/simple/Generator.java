@@ -67,6 +67,8 @@ public final class Generator extends LazyBatch implements Step {
     for (Vector vector : made) {
       vector.start(room);
     }
+    long positions = made[0].values();
+    long firsts = made[1].values();
     int count = 0;
     for (long bytes = 0;
         row < batch.size() && count < room && bytes < Workspace.BATCH_STRING_BYTES; ) {
@@ -80,8 +82,17 @@ public final class Generator extends LazyBatch implements Step {
               && count < room
               && bytes + cursor.position() - start < Workspace.BATCH_STRING_BYTES;
           present = cursor.hasNext()) {
-        Raw.putInt(rows + 4L * count, row);
-        read(count++);
+        int run =
+            members.length == 1
+                ? cursor.readRun(members[0], firsts + (long) count * made[1].width(), room - count)
+                : 0;
+        if (run == 0) {
+          read(count);
+        }
+        for (int end = count + Math.max(run, 1); count < end; count++) {
+          Raw.putInt(rows + 4L * count, row);
+          Raw.putInt(positions + 4L * count, position++);
+        }
       }
       bytes += cursor.position() - start;
       if (!present) {
@@ -106,7 +117,6 @@ public final class Generator extends LazyBatch implements Step {
   }
 
   private void read(int into) {
-    Raw.putInt(made[0].values() + 4L * into, position++);
     for (int at = 0; at < members.length; at++) {
       Vector vector = made[at + 1];
       if (!cursor.read(

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.formats.OpenFile;
 import dev.weir.memory.Raw;
+import dev.weir.vectors.Member;
+import dev.weir.vectors.NestedWriter;
 import dev.weir.vectors.Vector;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.Encoding;
@@ -109,6 +111,30 @@ public final class LeafCursor implements AutoCloseable {
     }
     value += vector.width();
     return value - vector.width();
+  }
+
+  /**
+   * Moves past the next entry and those after it in the same innermost list, as far as they have
+   * values that are decoded, and adds them. Returns false, having done nothing, if there are none.
+   */
+  public boolean takeRun(Member element, NestedWriter into) {
+    if (definition() != mostDefinition || value == valuesEnd) {
+      return false;
+    }
+    int width = vector.width();
+    int end = next + 1;
+    long past = value + width;
+    while (end < size
+        && past < valuesEnd
+        && Raw.getInt(repetitions + 4L * end) == mostRepetition
+        && Raw.getInt(definitions + 4L * end) == mostDefinition) {
+      end++;
+      past += width;
+    }
+    into.addAll(element, value, end - next, width);
+    next = end;
+    value = past;
+    return true;
   }
 
   private void decodeLevels() {
