@@ -53,9 +53,12 @@ final class Scheduler implements AutoCloseable {
   }
 
   /** Runs the next lane until it ends or another is waiting. Returns false if none came. */
+  @SuppressWarnings("ThreadPriorityCheck") // Only latency depends on the yield.
   private boolean takeTurns(long patience) throws InterruptedException {
     Lane lane = ready.take(patience);
     while (lane != null && lane.takeTurn()) {
+      // With a worker on every core, a caller that has just woken would wait out a time slice.
+      Thread.yield();
       if (!ready.isEmpty()) {
         ready.add(lane);
         break;

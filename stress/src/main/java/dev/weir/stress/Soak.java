@@ -74,7 +74,11 @@ public final class Soak {
       running = false;
       for (Thread caller : callers) {
         if (!caller.join(PATIENCE)) {
-          throw new AssertionError("A caller hangs at " + Arrays.toString(caller.getStackTrace()));
+          throw new AssertionError(
+              "With "
+                  + weir.metrics()
+                  + ", a caller hangs at "
+                  + Arrays.toString(caller.getStackTrace()));
         }
       }
       if (!failures.isEmpty()) {
