@@ -159,10 +159,10 @@ class DataFrameTest extends EngineFixture {
   @Test
   void theDeepestPlanRunsAndADeeperOneIsRefused() {
     DataFrame deep = weir.range(1);
-    for (int step = 0; step < 990; step++) {
+    for (int step = 0; step < 1990; step++) {
       deep = deep.withColumn("id", col("id").plus(1));
     }
-    assertThat(rows(deep)).containsExactly("[990]");
+    assertThat(rows(deep)).containsExactly("[1990]");
     DataFrame start = deep;
     assertThatThrownBy(
             () -> Stream.iterate(start, frame -> frame.limit(5).distinct()).limit(20).toList())
