@@ -121,7 +121,7 @@ class LoadTest {
                   .POST(HttpRequest.BodyPublishers.ofString(json.writeValueAsString(events))));
       List<Enriched> found =
           Stream.of(json.readValue(body, Enriched[].class))
-              .sorted(Comparator.comparing(Enriched::id))
+              .sorted(Comparator.comparingLong(Enriched::id))
               .toList();
       long edition =
           found.stream().map(Enriched::edition).filter(Objects::nonNull).findFirst().orElse(0L);
