@@ -5,6 +5,10 @@ import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
 
 /**
  * Lets queries start while the least memory that they need fits together, in the order they came. A
@@ -18,6 +22,11 @@ final class Admission {
 
   private final long capacity;
   private final Deque<Ticket> waiting = new ArrayDeque<>();
+
+  /** Not a monitor: virtual threads waiting on one can hold every carrier from those admitted. */
+  private final ReentrantLock lock = new ReentrantLock();
+
+  private final Condition changed = lock.newCondition();
   private long admittedBytes;
   private int running;
 
@@ -35,15 +44,31 @@ final class Admission {
 
     @Override
     public void close() {
-      synchronized (Admission.this) {
+      lock.lock();
+      try {
         admittedBytes -= bytes;
         running--;
-        Admission.this.notifyAll();
+        changed.signalAll();
+      } finally {
+        lock.unlock();
       }
     }
   }
 
-  synchronized Ticket enter(long bytes, int queueLimit, Cancellation cancellation) {
+  Ticket enter(long bytes, int queueLimit, Cancellation cancellation) {
+    return locked(() -> admit(bytes, queueLimit, cancellation));
+  }
+
+  private <T> T locked(Supplier<T> action) {
+    lock.lock();
+    try {
+      return action.get();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private Ticket admit(long bytes, int queueLimit, Cancellation cancellation) {
     Ticket ticket = new Ticket(bytes);
     if (!waiting.isEmpty() || !fits(bytes)) {
       if (waiting.size() >= queueLimit) {
@@ -59,32 +84,32 @@ final class Admission {
     return ticket;
   }
 
-  synchronized int running() {
-    return running;
+  int running() {
+    return locked(() -> running);
   }
 
-  synchronized int queued() {
-    return waiting.size();
+  int queued() {
+    return locked(waiting::size);
   }
 
   private boolean fits(long bytes) {
     return running == 0 || (running < MOST_RUNNING && admittedBytes + bytes <= capacity);
   }
 
-  private synchronized void awaitTurn(Ticket ticket, Cancellation cancellation) {
+  private void awaitTurn(Ticket ticket, Cancellation cancellation) {
     waiting.add(ticket);
     try {
       while (waiting.peek() != ticket || !fits(ticket.bytes)) {
         cancellation.check();
         try {
-          wait(POLL_MILLIS);
+          var _ = changed.await(POLL_MILLIS, TimeUnit.MILLISECONDS);
         } catch (InterruptedException e) {
           Thread.currentThread().interrupt();
         }
       }
     } finally {
       waiting.remove(ticket);
-      notifyAll();
+      changed.signalAll();
     }
   }
 }
