@@ -90,7 +90,7 @@ abstract sealed class FrameActions permits FramePartitioning {
     return entry;
   }
 
-  /** Lets this session's SQL and {@link Weir#table} use the DataFrame under a name. */
+  /** Lets the session's SQL and {@link Weir#table} use the DataFrame under a name. */
   public void createOrReplaceTempView(String name) {
     session
         .catalog()

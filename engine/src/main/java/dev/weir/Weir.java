@@ -148,13 +148,13 @@ public final class Weir implements AutoCloseable {
 
   /**
    * Returns JDBC connections to this engine. Each is a new session, under this one's limits, which
-   * sees the engine's tables but not this session's views.
+   * sees the engine's tables but not the session's views.
    */
   public DataSource dataSource() {
     return SessionSource.of(session);
   }
 
-  /** Returns this session's settings. */
+  /** Returns the session's settings. */
   public RuntimeConfig conf() {
     return new RuntimeConfig(session);
   }
@@ -377,14 +377,12 @@ public final class Weir implements AutoCloseable {
     return new FileWrites(session).compact(FilePaths.parse(path), options);
   }
 
-  /** Returns the report of the query that this session finished last, on any thread. */
+  /** Returns the report of the query that the session finished last, on any thread. */
   public Optional<QueryReport> lastQuery() {
     return session.lastQuery().map(QueryReport::new);
   }
 
-  /**
-   * Returns how far each of this session's running queries has come, for another thread to show.
-   */
+  /** Returns how far each of the session's running queries has come, for another thread to show. */
   public List<QueryProgress> progress() {
     return session.progress().stream()
         .map(stage ->
@@ -395,13 +393,13 @@ public final class Weir implements AutoCloseable {
         .toList();
   }
 
-  /** Stops this session's running and waiting queries, which fail with {@code CANCELLED}. */
+  /** Stops the session's running and waiting queries, which fail with {@code CANCELLED}. */
   public void cancelAll() {
     session.cancelAll();
   }
 
   /**
-   * Stops this session's queries and frees its caches. Closing the first session closes the engine
+   * Stops the session's queries and frees its caches. Closing the first session closes the engine
    * and every other session too. Closing again does nothing.
    */
   @Override
