@@ -84,6 +84,10 @@ public final class Settings {
   public static final Setting<Integer> TABLE_ROWS =
       define(TESTING + "table.rows", QUERY, "268435456", between(1, 1 << 28));
 
+  /** A cluster's task has at least this many rows, and less work than that stays on the driver. */
+  public static final Setting<Integer> TASK_ROWS =
+      define(TESTING + "task.rows", QUERY, "262144", between(1, 1 << 28));
+
   /** Whether plans are improved, or run as they were written. */
   public static final Setting<Boolean> OPTIMIZER =
       define(TESTING + "optimizer", QUERY, "true", SettingParsers::flag);
@@ -196,6 +200,13 @@ public final class Settings {
   /** Returns a setting as it was written, if it has a value. */
   public Optional<String> text(String key) {
     return Optional.ofNullable(texts.get(named(key).key()));
+  }
+
+  /** Returns, as they were written, the settings that belong to a query and not to its engine. */
+  public Map<String, String> queryTexts() {
+    Map<String, String> own = new HashMap<>(texts);
+    own.keySet().removeIf(key -> named(key).scope() == ENGINE);
+    return own;
   }
 
   /** Returns the size of the largest string or binary value that an engine accepts. */

@@ -53,6 +53,15 @@ public final class Parts {
         source::close);
   }
 
+  /** Returns only the parts from one up to another. */
+  public static PartSource between(PartSource source, int from, int to) {
+    return PartSource.of(
+        source.partitions(),
+        source.parts().subList(from, to),
+        workspace -> new Runs(source.open(workspace), run -> run, part -> from + part),
+        source::close);
+  }
+
   /** Returns the same parts, with each run of about some rows as a partition. */
   public static PartSource evened(PartSource source, long partitionRows) {
     long[] rows = Tasks.rows(source);

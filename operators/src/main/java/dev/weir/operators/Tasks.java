@@ -23,7 +23,24 @@ public final class Tasks {
   /** Less work than this is done before another lane could be woken for it. */
   private static final int LEAST_ROWS = 16_384;
 
-  private final OperatorContext context;
+  /**
+   * What suits those who run the tasks.
+   *
+   * @param wanted how many tasks keep all of them busy
+   * @param mostRows how large a task may be made for the sake of that
+   */
+  public record Pace(int lanes, long wanted, long leastRows, long mostRows, boolean cutsHotParts) {
+    static Pace of(OperatorContext context) {
+      return new Pace(
+          context.lanes(),
+          (long) TASKS_PER_LANE * context.lanes(),
+          Math.min(LEAST_ROWS, 2L * context.tableRows()),
+          Long.MAX_VALUE,
+          context.sharesHotWork());
+    }
+  }
+
+  private final boolean cutsHotParts;
   private final long middleRows;
   private final long taskRows;
 
@@ -31,14 +48,23 @@ public final class Tasks {
    * Sizes tasks for parts of these many rows: no smaller than the middle one, to cut only a few.
    */
   public Tasks(long[] rows, OperatorContext context) {
-    this.context = context;
+    this(rows, Pace.of(context));
+  }
+
+  public Tasks(long[] rows, Pace pace) {
+    cutsHotParts = pace.cutsHotParts();
     long[] sorted = rows.clone();
     Arrays.sort(sorted);
     long total = Arrays.stream(rows).sum();
     middleRows = rows.length == 0 ? 0 : sorted[(rows.length - 1) / 2];
-    long middle = rows.length < 4 * context.lanes() ? 0 : middleRows;
-    long least = Math.min(LEAST_ROWS, 2L * context.tableRows());
-    taskRows = Math.max(Math.max(least, middle), total / ((long) TASKS_PER_LANE * context.lanes()));
+    long middle = rows.length < 4 * pace.lanes() ? 0 : middleRows;
+    taskRows =
+        Math.max(
+            Math.max(pace.leastRows(), middle), Math.min(pace.mostRows(), total / pace.wanted()));
+  }
+
+  public long taskRows() {
+    return taskRows;
   }
 
   public long middleRows() {
@@ -47,19 +73,22 @@ public final class Tasks {
 
   /** Returns into how many tasks some rows should be cut: 1 unless they are hot. */
   public long cuts(long rows) {
-    return context.sharesHotWork() && rows > taskRows + taskRows / 2
-        ? Math.ceilDiv(rows, taskRows)
-        : 1;
+    return cutsHotParts && rows > taskRows + taskRows / 2 ? Math.ceilDiv(rows, taskRows) : 1;
   }
 
   /** Returns a source whose pieces are runs of parts, and whose partitions are those pieces. */
   public static BatchSource of(PartSource parts, OperatorContext context) {
-    return new Source(parts, false, context);
+    return new Source(parts, false, true, context);
+  }
+
+  /** Returns a source in which each part is a piece. */
+  public static BatchSource each(PartSource parts, OperatorContext context) {
+    return new Source(parts, false, false, context);
   }
 
   /** Like {@link #of}, with the parts' own partitions. Each part starts with an empty batch. */
   public static BatchSource numbered(PartSource parts, OperatorContext context) {
-    return new Source(parts, true, context);
+    return new Source(parts, true, true, context);
   }
 
   /** Returns where each run of parts that come to about some rows starts, and the last one ends. */
@@ -88,11 +117,11 @@ public final class Tasks {
     private final int readers;
     private final AtomicInteger next = new AtomicInteger();
 
-    Source(PartSource source, boolean numbered, OperatorContext context) {
+    Source(PartSource source, boolean numbered, boolean mayMerge, OperatorContext context) {
       this.source = source;
       this.numbered = numbered;
       long[] rows = rows(source);
-      boolean merges = rows.length > 1 && context.settings().get(Settings.ADAPTIVE);
+      boolean merges = mayMerge && rows.length > 1 && context.settings().get(Settings.ADAPTIVE);
       starts = runs(rows, merges ? new Tasks(rows, context).taskRows : -1);
       readers = context.lanesFor(Arrays.stream(rows).sum(), starts.length - 1);
       if (rows.length > 1) {

@@ -63,7 +63,7 @@ public final class Engine implements AutoCloseable {
     all = withDefault(all, Settings.BROADCAST_LIMIT, memory.pool.limit() / 4);
     settings = withDefault(all, Settings.THREADS, Runtime.getRuntime().availableProcessors());
     telemetry = new Telemetry(settings);
-    keptTables = new KeptTables(memory, seed);
+    keptTables = new KeptTables(memory);
     ownBudget = memory.pool.budget("The engine");
     spillDirectory = new SpillDirectory(settings, ownBudget.reservation("Compression"), faults);
     scheduler = new Scheduler(settings.get(Settings.THREADS), this::tidy);
@@ -139,7 +139,7 @@ public final class Engine implements AutoCloseable {
                 run.budget.sibling("The result"),
                 PageStores.Mode.WHEN_NEEDED,
                 rows -> {
-                  new StagePlanner(run).runInto(rows.store());
+                  new StagePlanner(run, Portion.WHOLE).runInto(rows.store());
                   return new Result(rows, run.complete(), results);
                 }));
   }
@@ -160,7 +160,7 @@ public final class Engine implements AutoCloseable {
                   StatisticsSink sink =
                       new StatisticsSink(
                           query.root().schema(), rows.store(), run.newWorkspace("Statistics"));
-                  Layout layout = new StagePlanner(run).runInto(sink);
+                  Layout layout = new StagePlanner(run, Portion.WHOLE).runInto(sink);
                   return new CachedTable(
                       name, rows, layout, sink.statistics(rows.store().rows()), run.complete());
                 }));
@@ -190,7 +190,12 @@ public final class Engine implements AutoCloseable {
     visitors.enter(visit);
     try {
       visit.start(Cancellation.FOREVER);
-      return keptTables.build(name, rows, schema, keys, needed, session, visit);
+      return keptTables.build(
+          name,
+          (own, admit, free) -> SharedTable.keep(rows, schema, keys, seed, own, admit, free),
+          needed,
+          session,
+          visit);
     } finally {
       visitors.leave(visit);
     }
@@ -277,7 +282,7 @@ public final class Engine implements AutoCloseable {
         cancellation,
         writerBytes,
         run -> {
-          new StagePlanner(run).runInto(sinks.get());
+          new StagePlanner(run, Portion.WHOLE).runInto(sinks.get());
           return run.complete();
         });
   }
@@ -302,7 +307,7 @@ public final class Engine implements AutoCloseable {
         0,
         run -> {
           PartitionCounter counter = new PartitionCounter();
-          Layout layout = new StagePlanner(run).runInto(counter);
+          Layout layout = new StagePlanner(run, Portion.WHOLE).runInto(counter);
           finished.accept(run.complete());
           return counter.sizes(layout.partitions());
         });

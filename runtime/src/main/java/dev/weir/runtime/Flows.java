@@ -28,7 +28,10 @@ final class Flows {
   private final QueryRun run;
   private final Roles roles;
 
-  Flows(QueryRun run) {
+  final Portion portion;
+
+  Flows(QueryRun run, Portion portion) {
+    this.portion = portion;
     this.run = run;
     roles = new Roles(run);
   }
@@ -115,19 +118,26 @@ final class Flows {
         requireNonNull(leg.parts()), roles.pipe(leg.source(), leg.steps()), partitions);
   }
 
-  /** Returns an operator's result for each partition that users see. */
-  Flow perPartition(PlanNode node, Flow input, Supplier<PartitionOperator> operators) {
+  /**
+   * Returns an operator's result for each partition that users see.
+   *
+   * @param fillsEmpty whether it can make rows of a partition that has none, and so must not be
+   *     given those of other tasks
+   */
+  Flow perPartition(
+      PlanNode node, Flow input, boolean fillsEmpty, Supplier<PartitionOperator> operators) {
     Flow flow =
         input.partitions == 0 || input.hasWholePartitions()
             ? input
             : store(node, input, node.inputs().getFirst().schema()).get();
     Flow result = new Flow();
     if (flow.partitions > 0) {
+      PartSource whole = whole(flow.legs.getFirst(), flow.partitions);
       result =
           of(
               node,
               true,
-              PerPartition.apply(operators.get(), whole(flow.legs.getFirst(), flow.partitions)),
+              PerPartition.apply(operators.get(), fillsEmpty ? portion.own(whole) : whole),
               true);
     } else {
       for (Flow.Leg leg : flow.legs) {
@@ -151,12 +161,15 @@ final class Flows {
    * Returns whether lanes that each took whole partitions of these many rows would all stay busy.
    */
   boolean areEven(long[] rows) {
+    return areEven(rows, run.footprint.lanes(), run.settings);
+  }
+
+  static boolean areEven(long[] rows, int lanes, Settings settings) {
     long total = Arrays.stream(rows).sum();
     long largest = Arrays.stream(rows).max().orElse(0);
-    int lanes = run.footprint.lanes();
-    return !run.settings.get(Settings.ADAPTIVE_SKEW)
+    return !settings.get(Settings.ADAPTIVE_SKEW)
         || lanes == 1
-        || largest < Math.min(LEAST_UNEVEN_ROWS, 2L * run.settings.get(Settings.TABLE_ROWS))
+        || largest < Math.min(LEAST_UNEVEN_ROWS, 2L * settings.get(Settings.TABLE_ROWS))
         || largest <= total / (2L * lanes)
         || (largest <= 2 * total / rows.length && lanes < 2 * rows.length);
   }
@@ -166,7 +179,7 @@ final class Flows {
     int sinkId = taker == null ? Stage.RESULT : taker.id();
     roles.setSink(sinkId, sink);
     sink.expectPartitions(flow.partitions);
-    long firstPiece = 0;
+    long firstPiece = portion.firstPiece();
     for (Flow.Leg leg : flow.legs) {
       if (!sink.isSatisfied()) {
         Stage stage = new Stage(leg.source(), List.copyOf(leg.steps()), sinkId);

@@ -1,26 +1,18 @@
 package dev.weir.runtime;
 
 import dev.weir.core.Counter;
-import dev.weir.core.Settings;
-import dev.weir.expressions.ColumnRef;
-import dev.weir.expressions.Expression;
-import dev.weir.expressions.eval.Condition;
-import dev.weir.expressions.relation.JoinKey;
 import dev.weir.expressions.relation.JoinType;
 import dev.weir.expressions.relation.SortKey;
 import dev.weir.operators.PartitionOperator;
 import dev.weir.operators.Tasks;
 import dev.weir.operators.join.Broadcast;
-import dev.weir.operators.join.BuiltSide;
 import dev.weir.operators.join.CopartitionedJoin;
 import dev.weir.operators.join.HashJoin;
-import dev.weir.operators.join.KeyFilter;
 import dev.weir.operators.join.MergeJoin;
 import dev.weir.operators.join.SharedTable;
 import dev.weir.planner.physical.Operation;
 import dev.weir.planner.physical.Operation.Join.Strategy;
 import dev.weir.planner.physical.PlanNode;
-import dev.weir.types.StructField;
 import dev.weir.vectors.PartSource;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -41,22 +33,11 @@ import org.jspecify.annotations.Nullable;
  * Runs the stages that feed a query's joins, and chooses how each goes on from what they measured.
  */
 final class JoinStages {
-  /** A filter is built only where it may see this many times the rows that it is made of. */
-  private static final int FILTER_PAYBACK = 3;
-
   private final QueryRun run;
   private final Flows flows;
   private final Function<PlanNode, Flow> opener;
 
-  /** The nodes whose rows several readers need, so that no filter of one reader's may drop any. */
-  private final Set<Integer> unfiltered;
-
-  /** The filters that wait for the node with an id to be opened. */
-  private final Map<Integer, List<Stage.Role>> filters = new HashMap<>();
-
-  /** What those filters say of the rows that are wanted of the scan with an id. */
-  private final Map<Integer, List<Expression>> conditions = new HashMap<>();
-
+  final PlacedFilters filters;
   private final Map<Integer, List<PlanNode>> twins;
 
   /** The tables that a twin has built, by the id of the join that is still to take each. */
@@ -69,19 +50,18 @@ final class JoinStages {
     this.flows = flows;
     this.opener = opener;
     twins = TwinBroadcasts.of(run.query);
-    unfiltered = new HashSet<>(shared);
-    twins
-        .values()
-        .forEach(same ->
-            same.forEach(
-                join -> unfiltered.add(build(join, (Operation.Join) join.operation()).id())));
+    filters = new PlacedFilters(run.settings, shared, twins);
+    flows
+        .portion
+        .filters()
+        .forEach((node, sent) -> sent.reversed().forEach(each -> filters.addFirst(node, each)));
   }
 
-  private static PlanNode build(PlanNode node, Operation.Join plan) {
+  static PlanNode build(PlanNode node, Operation.Join plan) {
     return node.inputs().get(plan.buildLeft() ? 0 : 1);
   }
 
-  private static PlanNode probe(PlanNode node, Operation.Join plan) {
+  static PlanNode probe(PlanNode node, Operation.Join plan) {
     return node.inputs().get(plan.buildLeft() ? 1 : 0);
   }
 
@@ -95,16 +75,13 @@ final class JoinStages {
     return ((Operation.Scan) side.operation()).table();
   }
 
-  List<Stage.Role> filtersOf(PlanNode node) {
-    return filters.getOrDefault(node.id(), List.of());
-  }
-
-  List<Expression> conditionsOf(PlanNode scan) {
-    return conditions.getOrDefault(scan.id(), List.of());
-  }
-
   Flow join(PlanNode node, Operation.Join plan) {
     started.add(node.id());
+    SharedTable sent = flows.portion.tables().get(node.id());
+    if (sent != null) {
+      // Its filters were placed before it was sent.
+      return probing(node, plan, broadcast(node, plan, sent.borrowed()));
+    }
     SharedTable table = lent.remove(node.id());
     if (table != null) {
       run.changed(node, "its table is another join's");
@@ -123,10 +100,16 @@ final class JoinStages {
   }
 
   private Flow reuse(PlanNode node, Operation.Join plan, SharedTable table) {
-    Broadcast broadcast =
-        new Broadcast(Operators.spec(node, plan), plan.buildLeft(), table, run.context(node));
+    Broadcast broadcast = broadcast(node, plan, table);
+    filters.push(node, plan, broadcast);
+    return probing(node, plan, broadcast);
+  }
 
-    pushFilters(node, plan, broadcast);
+  private Broadcast broadcast(PlanNode node, Operation.Join plan, SharedTable table) {
+    return new Broadcast(Operators.spec(node, plan), plan.buildLeft(), table, run.context(node));
+  }
+
+  private Flow probing(PlanNode node, Operation.Join plan, Broadcast broadcast) {
     Flow flow = opener.apply(probe(node, plan)).through(flows.step(node, true, broadcast));
     flow.cleanUp.add(broadcast::close);
     return flow;
@@ -152,7 +135,7 @@ final class JoinStages {
       return finish(node, join, new ArrayList<>());
     }
     if (opened == null) {
-      pushFilters(node, plan, join);
+      filters.push(node, plan, join);
     }
     PlanNode probe = probe(node, plan);
     // A table cannot spill, so it is built after the probe side's stages, unless one of them needs
@@ -199,46 +182,6 @@ final class JoinStages {
       if (!started.contains(twin.id())) {
         lent.computeIfAbsent(twin.id(), _ -> table.retain());
       }
-    }
-  }
-
-  private void pushFilters(PlanNode node, Operation.Join plan, BuiltSide built) {
-    for (int number = 0;
-        number < plan.keys().size() && run.settings.get(Settings.ADAPTIVE);
-        number++) {
-      JoinKey key = plan.keys().get(number);
-      List<FilterSites.Site> sites =
-          new FilterSites(unfiltered)
-              .below(probe(node, plan), plan.buildLeft() ? key.right() : key.left());
-      double rows = sites.stream().mapToDouble(site -> (double) site.node().estimatedRows()).sum();
-      if (rows >= (double) FILTER_PAYBACK * built.buildRows()) {
-        built.filter(number).ifPresent(filter -> sites.forEach(site -> place(node, filter, site)));
-      }
-    }
-  }
-
-  private void place(PlanNode join, KeyFilter filter, FilterSites.Site site) {
-    // The innermost join's filter goes first, as the planner put its most selective join there.
-    filters
-        .computeIfAbsent(site.node().id(), _ -> new ArrayList<>())
-        .addFirst(flows.step(join, false, filter.on(site.column())));
-    PlanNode source =
-        site.node().operation() instanceof Operation.Filter
-            ? site.node().inputs().getFirst()
-            : site.node();
-    if (source.operation() instanceof Operation.Scan && !unfiltered.contains(source.id())) {
-      if (site.node().operation() instanceof Operation.Filter own
-          && Condition.isCostly(own.condition())) {
-        filters
-            .computeIfAbsent(source.id(), _ -> new ArrayList<>())
-            .addFirst(flows.step(join, false, filter.ahead(site.column())));
-      }
-      StructField key = source.schema().field(site.column());
-      conditions
-          .computeIfAbsent(source.id(), _ -> new ArrayList<>())
-          .addAll(
-              filter.conditions(
-                  new ColumnRef(site.column(), key.name(), key.dataType(), key.nullable())));
     }
   }
 

@@ -8,12 +8,8 @@ import dev.weir.errors.WeirException;
 import dev.weir.memory.Budget;
 import dev.weir.memory.Quota;
 import dev.weir.operators.join.SharedTable;
-import dev.weir.shuffle.batches.StoredRows;
-import dev.weir.types.StructType;
 import dev.weir.vectors.Workspace;
-import dev.weir.vectors.hash.HashSeed;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongConsumer;
@@ -26,16 +22,20 @@ final class KeptTables {
   private static final long POLL_NANOS = 10_000_000;
 
   private final MemoryShare memory;
-  private final HashSeed seed;
+
   private final AtomicLong bytes = new AtomicLong();
 
-  KeptTables(MemoryShare memory, HashSeed seed) {
+  KeptTables(MemoryShare memory) {
     this.memory = memory;
-    this.seed = seed;
   }
 
   long bytes() {
     return bytes.get();
+  }
+
+  /** Builds a table as {@link SharedTable#keep} does. */
+  interface Builder {
+    SharedTable build(Workspace own, LongConsumer admit, Runnable free);
   }
 
   /**
@@ -45,13 +45,7 @@ final class KeptTables {
    *     it
    */
   SharedTable build(
-      String name,
-      StoredRows rows,
-      StructType schema,
-      List<Integer> keys,
-      boolean needed,
-      Settings settings,
-      Cancellation cancellation) {
+      String name, Builder builder, boolean needed, Settings settings, Cancellation cancellation) {
     Budget budget = memory.pool.budget(name);
     Quota quota = memory.quota.child(Long.MAX_VALUE);
     AtomicLong own = new AtomicLong();
@@ -83,7 +77,7 @@ final class KeptTables {
           allowed,
           Settings.BROADCAST_TIMEOUT,
           allowed,
-          () -> SharedTable.keep(rows, schema, keys, seed, workspace, admit, free));
+          () -> builder.build(workspace, admit, free));
     } catch (RuntimeException | Error e) {
       free.run();
       throw e;

@@ -72,14 +72,16 @@ final class Operators {
   }
 
   static HashJoin join(PlanNode node, Operation.Join plan, OperatorContext context) {
-    HashJoin.Wish wish =
-        switch (plan.strategy()) {
-          case BROADCAST_HINTED, INDEXED -> HashJoin.Wish.HINTED;
-          case BROADCAST -> HashJoin.Wish.EXPECTED;
-          case SHUFFLE, COPARTITIONED, MERGE -> HashJoin.Wish.NOT_EXPECTED;
-          case SHUFFLE_HINTED -> HashJoin.Wish.REFUSED;
-        };
     long buildRows = node.inputs().get(plan.buildLeft() ? 0 : 1).estimatedRows();
-    return new HashJoin(spec(node, plan), plan.buildLeft(), wish, buildRows, context);
+    return new HashJoin(spec(node, plan), plan.buildLeft(), wish(plan), buildRows, context);
+  }
+
+  static HashJoin.Wish wish(Operation.Join plan) {
+    return switch (plan.strategy()) {
+      case BROADCAST_HINTED, INDEXED -> HashJoin.Wish.HINTED;
+      case BROADCAST -> HashJoin.Wish.EXPECTED;
+      case SHUFFLE, COPARTITIONED, MERGE -> HashJoin.Wish.NOT_EXPECTED;
+      case SHUFFLE_HINTED -> HashJoin.Wish.REFUSED;
+    };
   }
 }

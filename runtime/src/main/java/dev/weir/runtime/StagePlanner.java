@@ -33,7 +33,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /**
  * Cuts a plan into stages while running it, on the query's thread. Going up from the scans, steps
@@ -47,9 +46,9 @@ final class StagePlanner {
   private final Set<Integer> shared;
   private final Map<Integer, Supplier<Flow>> stored = new HashMap<>();
 
-  StagePlanner(QueryRun run) {
+  StagePlanner(QueryRun run, Portion portion) {
     this.run = run;
-    flows = new Flows(run);
+    flows = new Flows(run, portion);
     shared = sharedNodes(run.query.root());
     joins = new JoinStages(run, flows, shared, this::open);
   }
@@ -74,10 +73,15 @@ final class StagePlanner {
     PlanNode root = run.query.root();
     Flow flow = open(root);
     flows.drain(flow, null, result);
-    Partitioning planned = flow.partitions == 0 ? Partitioning.UNKNOWN : root.partitioning();
-    boolean hashed = flow.asPlanned && planned.kind() == Partitioning.Kind.HASH;
+    return layout(root, flow.partitions, flow.asPlanned);
+  }
+
+  /** Returns how a plan's rows lie, given how many numbered partitions they came in. */
+  static Layout layout(PlanNode root, int partitions, boolean asPlanned) {
+    Partitioning planned = partitions == 0 ? Partitioning.UNKNOWN : root.partitioning();
+    boolean hashed = asPlanned && planned.kind() == Partitioning.Kind.HASH;
     return new Layout(
-        flow.partitions,
+        partitions,
         hashed ? planned.keys().stream().map(Collections::min).toList() : List.of(),
         root.order(),
         planned.order());
@@ -91,7 +95,9 @@ final class StagePlanner {
       return stored.get(node.id()).get();
     }
     Flow flow = start(node);
-    joins.filtersOf(node).forEach(flow::through);
+    for (PlacedFilters.Placed filter : joins.filters.at(node)) {
+      flow.through(flows.step(filter.join(), false, filter.step()));
+    }
     return flow;
   }
 
@@ -134,11 +140,12 @@ final class StagePlanner {
       case Operation.Coalesce coalesce -> flows.coalesce(node, input(node), coalesce.partitions());
       case Operation.SortWithinPartitions sort ->
           flows.perPartition(
-              node, input(node), () -> new PartitionSort(schema, sort.keys(), context));
+              node, input(node), false, () -> new PartitionSort(schema, sort.keys(), context));
       case Operation.MapPartitions map ->
           flows.perPartition(
               node,
               input(node),
+              true,
               () -> new PartitionMapper(map.function(), node.inputs().getFirst().schema(), schema));
       case Operation.RequireUnique check -> {
         PlanNode repeated = node.inputs().getLast();
@@ -150,8 +157,7 @@ final class StagePlanner {
 
   private Flow scan(PlanNode node, Operation.Scan scan) {
     Table table = run.query.tables().get(scan.table());
-    List<Expression> filters =
-        Stream.concat(scan.filters().stream(), joins.conditionsOf(node).stream()).toList();
+    List<Expression> filters = joins.filters.hints(node, scan);
     return table.layout().partitions() > 0
         ? flows.of(node, true, table.scanPartitions(scan.columns(), filters), true)
         : flows.of(node, true, () -> table.scan(scan.columns(), filters));

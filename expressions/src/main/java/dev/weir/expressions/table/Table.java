@@ -44,6 +44,20 @@ public interface Table {
    */
   BatchSource scan(List<Integer> columns, List<Expression> filters);
 
+  /** Returns whether other processes can read its rows, through {@link #split}. */
+  default boolean canSplit() {
+    return false;
+  }
+
+  /**
+   * Cuts a scan into pieces.
+   *
+   * @param wanted about how many are enough, for a table that has to read data to cut it
+   */
+  default Splits split(List<Integer> columns, List<Expression> filters, int wanted) {
+    throw new IllegalStateException(name() + " cannot be split.");
+  }
+
   /** Returns the columns by which a hash table of all its rows is kept ready, if one is. */
   default List<Integer> indexColumns() {
     return List.of();

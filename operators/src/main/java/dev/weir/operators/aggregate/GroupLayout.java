@@ -9,10 +9,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.expressions.aggregate.AggregateCall;
 import dev.weir.expressions.aggregate.JavaAggregate;
+import dev.weir.memory.Raw;
 import dev.weir.types.DataType;
 import dev.weir.types.StructField;
 import dev.weir.types.StructType;
 import dev.weir.vectors.Batch;
+import dev.weir.vectors.Storage;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.rows.RowLayout;
 import java.util.ArrayList;
@@ -146,6 +148,20 @@ public final class GroupLayout {
   /** Returns the layout of a group's row, which is all zeros after the key when it has no input. */
   public RowLayout groupRow() {
     return group;
+  }
+
+  /**
+   * Clears, in groups that take no more input, where each kept string has room to grow. That is an
+   * address, which means nothing to another process and differs from one attempt to the next.
+   */
+  void forgetRoom(long rows, int count) {
+    for (int column = keyCount; column < group.schema().size(); column++) {
+      for (int row = 0; row < count && group.storage(column) == Storage.VIEW; row++) {
+        long start = rows + (long) row * group.width();
+        Raw.putLong(start + group.offset(column + 2), 0);
+        Raw.putInt(start + group.offset(column + 3), 0);
+      }
+    }
   }
 
   /** Folds a batch of {@link #inputColumns} into the groups that some 32-bit numbers name. */

@@ -14,11 +14,13 @@ import dev.weir.shuffle.HotKeys;
 import dev.weir.shuffle.Partition;
 import dev.weir.shuffle.RowDealer;
 import dev.weir.types.StructType;
+import dev.weir.vectors.BatchSink;
 import dev.weir.vectors.BatchSource;
 import dev.weir.vectors.BatchWriter;
 import dev.weir.vectors.PartSource;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.rows.RowBatch;
+import dev.weir.vectors.rows.RowEncoder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -76,6 +78,13 @@ public final class HashAggregation implements HoldingOperator {
     GroupTable table =
         new GroupTable(layout, Math.min(FIRST_TABLE_BYTES, tableBytes), context, workspace);
     return new AggregatingWriter(layout, table, tableBytes, partitions, few, hotKeys, workspace);
+  }
+
+  /** Returns a sink, in place of this one, for some rows that {@link PartialAggregation} gave. */
+  public BatchSink merging(long rows) {
+    GroupPartitions target = layout.group.keyCount() == 0 || rows <= FEW_GROUPS ? few : partitions;
+    return workspace ->
+        target.groupDealer(workspace).writerOf(new RowEncoder(layout.group, workspace));
   }
 
   @Override

@@ -22,7 +22,6 @@ import dev.weir.vectors.BatchWriter;
 import dev.weir.vectors.PartSource;
 import dev.weir.vectors.ValueMover;
 import dev.weir.vectors.Workspace;
-import dev.weir.vectors.hash.SparkHash;
 import dev.weir.vectors.rows.RowEncoder;
 import dev.weir.vectors.rows.RowLayout;
 import java.util.ArrayList;
@@ -86,23 +85,22 @@ public final class Exchange implements PartitioningOperator {
 
   @Override
   public BatchWriter open(Workspace workspace) {
+    return open(Chooser.hashing(keys, partitions), workspace);
+  }
+
+  /** Opens a writer that deals by another rule, among the partitions that were asked for. */
+  public BatchWriter open(Chooser chooser, Workspace workspace) {
     RowLayout layout = first.rows().layout();
     RowEncoder encoder = new RowEncoder(layout, columns, workspace);
     Dealer dealer = new Dealer(first, 0, first.rows().count(), workspace);
     Buffer numbers = workspace.buffer();
     return new BatchWriter() {
-      private long currentPiece = -1;
-      private int turn;
 
       @Override
       public void write(Batch batch, long piece) {
         int count = batch.size();
         long chosen = numbers.ensure(4L * count);
-        if (keys.isEmpty()) {
-          takeTurns(piece, count, chosen);
-        } else {
-          SparkHash.partition(batch, keys, partitions, chosen);
-        }
+        chooser.choose(batch, piece, chosen);
         long rows = encoder.encode(batch);
         if (first.shift() == 0) {
           dealer.writer.deal(rows, count, chosen);
@@ -110,18 +108,6 @@ public final class Exchange implements PartitioningOperator {
           ValueMover.of(4)
               .copy(chosen, 4, rows + layout.offset(columns.length), layout.width(), count);
           dealer.add(rows, count);
-        }
-      }
-
-      // Each piece starts at a partition of its own, so that the lanes' timing changes nothing.
-      private void takeTurns(long piece, int count, long chosen) {
-        if (piece != currentPiece) {
-          currentPiece = piece;
-          turn = Math.floorMod((piece * 0x9E3779B97F4A7C15L) >>> 32, partitions);
-        }
-        for (int row = 0; row < count; row++) {
-          Raw.putInt(chosen + 4L * row, turn);
-          turn = turn + 1 == partitions ? 0 : turn + 1;
         }
       }
 

@@ -3,10 +3,6 @@ package dev.weir.operators.join;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Counter;
-import dev.weir.core.Settings;
-import dev.weir.core.Sizes;
-import dev.weir.errors.ErrorCode;
-import dev.weir.errors.WeirException;
 import dev.weir.operators.Allowance;
 import dev.weir.operators.Fanout;
 import dev.weir.operators.OperatorContext;
@@ -48,7 +44,7 @@ public final class HashJoin implements BuiltSide, AutoCloseable {
   }
 
   private final JoinSpec spec;
-  private final Wish wish;
+  private final BroadcastRule rule;
   private final OperatorContext context;
   private final JoinSide build;
   private final JoinSide probe;
@@ -65,19 +61,19 @@ public final class HashJoin implements BuiltSide, AutoCloseable {
   public HashJoin(
       JoinSpec spec, boolean buildLeft, Wish wish, long estimatedRows, OperatorContext context) {
     this.spec = spec;
-    this.wish = wish;
+    rule = new BroadcastRule(wish, spec.keys().isEmpty(), context.settings(), context.name());
     this.context = context;
     build = new JoinSide(spec, buildLeft);
     probe = new JoinSide(spec, !buildLeft);
     filters = new KeyFilters(spec, probe, context);
     shared = new SharedProbes(spec, context);
-    boolean deals = wish == Wish.NOT_EXPECTED || wish == Wish.REFUSED;
+    boolean deals = rule.expectsShuffle();
     allowance = new Allowance(context, deals ? Allowance.FOR_DEALING : 0);
     long rows = Math.min(estimatedRows, 1L << 40);
     Fanout fanout =
         Fanout.of(deals ? wanted(rows, rows * build.layout.width()) : 1, allowance.laneBytes());
-    boolean watched = isPlannedBroadcast() && failsOnOverflow();
-    built = new SideSink(spec, build, fanout, watched ? this::checkLimit : null, context);
+    boolean watched = rule.isPlanned() && rule.failsOnOverflow();
+    built = new SideSink(spec, build, fanout, watched ? rule::checkLimit : null, context);
   }
 
   private long wanted(long rows, long bytes) {
@@ -91,24 +87,7 @@ public final class HashJoin implements BuiltSide, AutoCloseable {
 
   /** Returns whether only the limit, and not the measured size, can stop the broadcast. */
   public boolean isPlannedBroadcast() {
-    return wish == Wish.HINTED
-        || (wish == Wish.EXPECTED && !context.settings().get(Settings.ADAPTIVE));
-  }
-
-  private boolean failsOnOverflow() {
-    return context.settings().get(Settings.BROADCAST_OVERFLOW).equals("fail");
-  }
-
-  private void checkLimit(long rows, long bytes) {
-    long limit = context.settings().get(Settings.BROADCAST_LIMIT);
-    long size = JoinTable.builtBytes(rows, bytes);
-    if (size > limit) {
-      throw new WeirException(
-          ErrorCode.BROADCAST_LIMIT,
-          ("The broadcast side of %s reached %s in %,d rows, past `broadcast.limit` of %s. Raise the"
-                  + " limit, or set `broadcast.overflow` to shuffle.")
-              .formatted(context.name(), Sizes.format(size), rows, Sizes.format(limit)));
-    }
+    return rule.isPlanned();
   }
 
   public BatchSink buildSink() {
@@ -127,9 +106,7 @@ public final class HashJoin implements BuiltSide, AutoCloseable {
 
   /** Returns false if nothing that the probe side could hold would be in the result. */
   public boolean needsProbe() {
-    return buildRows() > 0
-        || probe.alone.keepsUnmatched()
-        || !context.settings().get(Settings.ADAPTIVE);
+    return spec.needsProbe(build.isLeft, buildRows(), context.settings());
   }
 
   @Override
@@ -143,37 +120,17 @@ public final class HashJoin implements BuiltSide, AutoCloseable {
    * must be held and shared out.
    */
   public Optional<Broadcast> tryBroadcast(long probeRows) {
-    long size = builtBytes(built);
-    String measured = "the build side is " + Sizes.format(size);
-    if (wish == Wish.REFUSED) {
-      return Optional.empty();
-    } else if (!isPlannedBroadcast() && !isSmall(built)) {
-      reason = wish == Wish.EXPECTED ? measured + ", past broadcast.threshold" : "";
-    } else if (size > context.settings().get(Settings.BROADCAST_LIMIT)) {
-      if (wish != Wish.NOT_EXPECTED && failsOnOverflow()) {
-        checkLimit(buildRows(), built.partitions().totalBytes());
-      }
-      reason = measured + ", past broadcast.limit";
-    } else if (!share(build, built)) {
-      reason = measured + ", more than memory can spare";
-    } else {
-      reason = wish == Wish.NOT_EXPECTED ? measured + ", within broadcast.threshold" : "";
-      if (!multiplies(probeRows)) {
-        broadcast = new Broadcast(spec, build.isLeft, requireNonNull(table).retain(), context);
-      }
+    BroadcastRule.Verdict verdict =
+        rule.forBuild(buildRows(), built.partitions().totalBytes(), () -> share(build, built));
+    reason = verdict.reason();
+    if (verdict.broadcasts() && !multiplies(probeRows)) {
+      broadcast = new Broadcast(spec, build.isLeft, requireNonNull(table).retain(), context);
     }
     return Optional.ofNullable(broadcast);
   }
 
   private static long builtBytes(SideSink side) {
     return JoinTable.builtBytes(side.partitions().totalRows(), side.partitions().totalBytes());
-  }
-
-  private boolean isSmall(SideSink side) {
-    long threshold = context.settings().get(Settings.BROADCAST_THRESHOLD);
-    // With no keys there is one partition, so only a broadcast can keep every lane busy.
-    return context.settings().get(Settings.ADAPTIVE)
-        && (builtBytes(side) <= threshold || (spec.keys().isEmpty() && threshold >= 0));
   }
 
   private boolean share(JoinSide side, SideSink rows) {
@@ -226,18 +183,12 @@ public final class HashJoin implements BuiltSide, AutoCloseable {
   public void finishProbe() {
     SideSink others = requireNonNull(probed);
     others.reportHotKeys();
-    boolean swaps =
-        table == null
-            && wish != Wish.REFUSED
-            && wish != Wish.HINTED
-            && isSmall(others)
-            && !isSmall(built)
-            && builtBytes(others) <= context.settings().get(Settings.BROADCAST_LIMIT)
-            && share(probe, others);
-    if (swaps) {
-      reason =
-          "the build side is %s, past broadcast.threshold, and the other only %s"
-              .formatted(Sizes.format(builtBytes(built)), Sizes.format(builtBytes(others)));
+    boolean swaps = false;
+    if (table == null) {
+      BroadcastRule.Verdict verdict =
+          rule.forProbe(builtBytes(built), builtBytes(others), () -> share(probe, others));
+      swaps = verdict.broadcasts();
+      reason = swaps ? verdict.reason() : reason;
     }
     if (table != null) {
       stream(requireNonNull(table), (swaps ? built : others).partitions());

@@ -1,5 +1,6 @@
 package dev.weir.operators.join;
 
+import dev.weir.core.Settings;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.relation.JoinKey;
 import dev.weir.expressions.relation.JoinType;
@@ -38,6 +39,11 @@ public record JoinSpec(
   /** Returns whether a side's rows are only looked up, so that a table of them never changes. */
   public boolean onlyProbes(boolean isLeft) {
     return alone(isLeft) == Alone.NONE;
+  }
+
+  /** Returns false if, given the build side's rows, no row of the other could be in the result. */
+  public boolean needsProbe(boolean buildLeft, long buildRows, Settings settings) {
+    return buildRows > 0 || alone(!buildLeft).keepsUnmatched() || !settings.get(Settings.ADAPTIVE);
   }
 
   /** Returns which rows of a side are in the result without a partner. */

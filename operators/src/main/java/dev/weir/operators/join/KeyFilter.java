@@ -28,6 +28,7 @@ import dev.weir.vectors.Views;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.hash.HashSeed;
 import dev.weir.vectors.rows.RowLayout;
+import java.io.Serializable;
 import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
 import java.util.List;
@@ -96,6 +97,15 @@ public final class KeyFilter {
 
   private final boolean listed;
 
+  private final Shape shape;
+  private final long wordBytes;
+
+  /** A filter as data, for another process to make again. */
+  @SuppressWarnings("ArrayRecordComponent") // Nobody changes the array, or compares these.
+  public record Bits(
+      DataType type, boolean bitmap, long least, long span, int shift, HashSeed seed, byte[] words)
+      implements Serializable {}
+
   /** Rows that can be read more than once. */
   interface Rows {
     /** Shows the address and the length of each run of rows. */
@@ -152,9 +162,34 @@ public final class KeyFilter {
     counters = context.counters();
     words = own.buffer().ensure(bytes);
     Raw.zero(words, bytes);
-    loops = TEMPLATE.get(new Shape(storage, bitmap, false));
+    wordBytes = bytes;
+    shape = new Shape(storage, bitmap, false);
+    loops = TEMPLATE.get(shape);
     packedLoops = bitmap ? new Loops[Integer.BYTES + 1] : null;
     rows.scan(own, (first, count) -> loops.add(this, first + offset, width, count));
+  }
+
+  /** Makes a filter again, for its steps alone: it gives no conditions. */
+  public KeyFilter(Bits bits, Counters counters, Workspace own) {
+    this.counters = counters;
+    type = bits.type();
+    least = bits.least();
+    span = bits.span();
+    shift = bits.shift();
+    seed = bits.seed();
+    listed = false;
+    wordBytes = bits.words().length;
+    words = own.buffer().ensure(wordBytes);
+    Raw.copyFromArray(bits.words(), 0, words, bits.words().length);
+    shape = new Shape(Storage.of(type), bits.bitmap(), false);
+    loops = TEMPLATE.get(shape);
+    packedLoops = bits.bitmap() ? new Loops[Integer.BYTES + 1] : null;
+  }
+
+  public Bits bits() {
+    byte[] copy = new byte[Math.toIntExact(wordBytes)];
+    Raw.copyToArray(words, copy, 0, copy.length);
+    return new Bits(type, shape.bitmap(), least, span, shift, seed, copy);
   }
 
   private void know(long value) {

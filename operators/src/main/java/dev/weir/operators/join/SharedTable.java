@@ -12,12 +12,14 @@ import dev.weir.shuffle.batches.StoredRows;
 import dev.weir.types.StructType;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.BatchReader;
+import dev.weir.vectors.BatchSource;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.hash.HashSeed;
 import dev.weir.vectors.rows.RowEncoder;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.LongConsumer;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** Rows of one side as one table, which every lane probes, and several joins may. Thread-safe. */
@@ -80,19 +82,33 @@ public final class SharedTable implements AutoCloseable {
       LongConsumer admit,
       Runnable free) {
     List<JoinKey> same = keys.stream().map(key -> new JoinKey(key, key, false)).toList();
-    JoinSide side =
-        new JoinSide(new JoinSpec(JoinType.INNER, schema, schema, same, null, List.of()), false);
+    JoinSpec spec = new JoinSpec(JoinType.INNER, schema, schema, same, null, List.of());
+    int[] columns = IntStream.range(0, schema.size()).toArray();
+    return keep(() -> rows.scan(columns), rows.size(), spec, false, seed, own, admit, free);
+  }
+
+  /** Builds such a table of one side of a join, from some rows that it may scan twice. */
+  public static SharedTable keep(
+      Supplier<BatchSource> rows,
+      long size,
+      JoinSpec spec,
+      boolean isLeft,
+      HashSeed seed,
+      Workspace own,
+      LongConsumer admit,
+      Runnable free) {
+    JoinSide side = new JoinSide(spec, isLeft);
     try (Reservation passing = own.reservation().budget().reservation(own.reservation().name())) {
       Workspace lane =
           new Workspace(passing, own.batchRows(), own.maxValueBytes(), own.cancellation());
-      long[] bytes = {rows.size() * side.layout.width()};
+      long[] bytes = {size * side.layout.width()};
       if (side.layout.hasViews()) {
         scan(
             rows, side, lane, (first, count) -> bytes[0] += side.layout.outsideBytes(first, count));
       }
-      admit.accept(JoinTable.peakBytes(rows.size(), bytes[0]));
+      admit.accept(JoinTable.peakBytes(size, bytes[0]));
       JoinTable table = new JoinTable(side, seed, own.reservation());
-      table.start(Math.toIntExact(rows.size()));
+      table.start(Math.toIntExact(size));
       scan(rows, side, lane, table::add);
       table.seal();
       return new SharedTable(table, free);
@@ -100,11 +116,10 @@ public final class SharedTable implements AutoCloseable {
   }
 
   private static void scan(
-      StoredRows rows, JoinSide side, Workspace lane, LongIntProcedure action) {
+      Supplier<BatchSource> rows, JoinSide side, Workspace lane, LongIntProcedure action) {
     NullKeys nullKeys = new NullKeys(side, lane);
     RowEncoder encoder = new RowEncoder(side.layout, side.encoded, lane);
-    try (BatchReader reader =
-        rows.scan(IntStream.range(0, side.schema.size()).toArray()).open(lane)) {
+    try (BatchReader reader = rows.get().open(lane)) {
       while (reader.next()) {
         lane.cancellation().check();
         Batch keyed = nullKeys.without(reader.batch());

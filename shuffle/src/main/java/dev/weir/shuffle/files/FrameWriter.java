@@ -11,13 +11,25 @@ final class FrameWriter {
   private static final long SHORTEST_PAUSE = 256 * Sizes.KIB;
   private static final long LONGEST_PAUSE = 16 * Sizes.MIB;
 
-  private final MappedStorage storage;
+  /** Where the blocks go. */
+  interface Storage {
+    long end();
+
+    void append(long address, long length) throws IOException;
+
+    void rewind(long position);
+
+    /** Returns whether even a small saving is worth the time that compressing takes. */
+    boolean isSpaceDear();
+  }
+
+  private final Storage storage;
   private final ScratchBuffers buffers;
   private final LZ4Compressor compressor;
   private long pause;
   private long bytesUntilNextTry;
 
-  FrameWriter(MappedStorage storage, ScratchBuffers buffers, LZ4Compressor compressor) {
+  FrameWriter(Storage storage, ScratchBuffers buffers, LZ4Compressor compressor) {
     this.storage = storage;
     this.buffers = buffers;
     this.compressor = compressor;

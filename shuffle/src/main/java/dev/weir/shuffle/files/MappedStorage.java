@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * A file's bytes: appended through one mapped chunk at a time, and read by position. Any thread may
  * read; the caller keeps every other call to one thread at a time.
  */
-final class MappedStorage implements AutoCloseable {
+final class MappedStorage implements FrameWriter.Storage, AutoCloseable {
   private static final Memory MAPPED = OS.memory();
 
   private final ReferenceOwner owner = ReferenceOwner.temporary("weir");
@@ -59,16 +59,19 @@ final class MappedStorage implements AutoCloseable {
   }
 
   /** Returns the position of the next byte to be written. */
-  long end() {
+  @Override
+  public long end() {
     return end;
   }
 
-  boolean isSpaceDear() {
+  @Override
+  public boolean isSpaceDear() {
     return quota.isDear();
   }
 
   /** Forgets what was written from a position on. */
-  void rewind(long position) {
+  @Override
+  public void rewind(long position) {
     end = position;
   }
 
@@ -77,7 +80,8 @@ final class MappedStorage implements AutoCloseable {
    *
    * @throws EOFException if something else has cut the file short
    */
-  void append(long address, long length) throws IOException {
+  @Override
+  public void append(long address, long length) throws IOException {
     try {
       for (long done = 0; done < length; ) {
         long piece = Math.min(length - done, windowBytes - end % windowBytes);

@@ -121,6 +121,11 @@ public final class SpillDirectory implements AutoCloseable {
         .read(position, address, length);
   }
 
+  /** Returns what turns frames into arrays and back, for one thread. */
+  public FrameArrays arrays() {
+    return new FrameArrays(buffers, Lz4.FACTORY);
+  }
+
   private EngineFolder folder() {
     if (folder != null && folder.isIntact()) {
       return folder;

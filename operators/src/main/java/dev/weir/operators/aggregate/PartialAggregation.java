@@ -1,0 +1,68 @@
+package dev.weir.operators.aggregate;
+
+import dev.weir.operators.Allowance;
+import dev.weir.operators.OperatorContext;
+import dev.weir.shuffle.RowDealer;
+import dev.weir.vectors.Batch;
+import dev.weir.vectors.BatchSink;
+import dev.weir.vectors.BatchWriter;
+import dev.weir.vectors.MappedBatch;
+import dev.weir.vectors.Workspace;
+import dev.weir.vectors.rows.RowBatch;
+
+/**
+ * The first pass of an aggregation whose second is on other machines. It gives a sink the rows of
+ * its groups, with their states, whenever its table is full; {@link HashAggregation#merging} takes
+ * them.
+ */
+public final class PartialAggregation implements BatchSink {
+  private final GroupLayout layout;
+  private final BatchSink next;
+  private final OperatorContext context;
+
+  public PartialAggregation(GroupLayout layout, BatchSink next, OperatorContext context) {
+    this.layout = layout;
+    this.next = next;
+    this.context = context;
+  }
+
+  @Override
+  public BatchWriter open(Workspace workspace) {
+    Allowance allowance = new Allowance(context, Allowance.FOR_TABLE);
+    GroupTable table = new GroupTable(layout, allowance.laneBytes() / 4, context, workspace);
+    MappedBatch input = new MappedBatch(layout.inputColumns());
+    RowBatch groups = new RowBatch(layout.group, workspace);
+    BatchWriter writer = next.open(workspace);
+    RowDealer sender =
+        new RowDealer() {
+          @Override
+          public void add(long rows, int count) {
+            layout.forgetRoom(rows, count);
+            writer.write(groups.show(rows, count), 0);
+          }
+
+          @Override
+          public void finish() {
+            writer.finish();
+          }
+        };
+    return new BatchWriter() {
+      @Override
+      public void write(Batch batch, long piece) {
+        input.show(batch);
+        table.update(input, table.locate(input));
+        if (table.isFull()) {
+          table.dealTo(sender, workspace);
+          table.clear(table.size());
+        }
+      }
+
+      @Override
+      public void finish() {
+        table.dealTo(sender, workspace);
+        sender.finish();
+        allowance.close();
+      }
+    };
+  }
+}

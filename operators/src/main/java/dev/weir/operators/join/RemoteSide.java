@@ -1,0 +1,83 @@
+package dev.weir.operators.join;
+
+import dev.weir.expressions.relation.JoinKey;
+import dev.weir.expressions.relation.JoinType;
+import dev.weir.operators.Allowance;
+import dev.weir.operators.Fanout;
+import dev.weir.operators.OperatorContext;
+import dev.weir.types.StructType;
+import dev.weir.vectors.BatchSink;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A build side that lies on other machines, whose keys are fetched only to make a filter. */
+public final class RemoteSide implements BuiltSide {
+  private final JoinSpec keysOnly;
+  private final JoinSide side;
+  private final List<Integer> columns;
+  private final long rows;
+  private final BiConsumer<List<Integer>, BatchSink> fetch;
+  private final KeyFilters filters;
+  private final OperatorContext context;
+  private @Nullable SideSink fetched;
+
+  /** Takes what runs some of the side's columns into a sink. */
+  public RemoteSide(
+      JoinSpec spec,
+      boolean isLeft,
+      long rows,
+      BiConsumer<List<Integer>, BatchSink> fetch,
+      OperatorContext context) {
+    this.rows = rows;
+    this.fetch = fetch;
+    this.context = context;
+    List<JoinKey> keys = spec.keys();
+    columns = keys.stream().map(key -> isLeft ? key.left() : key.right()).toList();
+    StructType own = isLeft ? spec.left() : spec.right();
+    StructType schema = new StructType(columns.stream().map(own::field).toList());
+    keysOnly =
+        new JoinSpec(
+            JoinType.INNER,
+            schema,
+            schema,
+            IntStream.range(0, keys.size())
+                .mapToObj(at -> new JoinKey(at, at, keys.get(at).nullsMatch()))
+                .toList(),
+            null,
+            List.of());
+    side = new JoinSide(keysOnly, isLeft);
+    filters = new KeyFilters(spec, new JoinSide(spec, !isLeft), context);
+  }
+
+  @Override
+  public long buildRows() {
+    return rows;
+  }
+
+  @Override
+  public Optional<KeyFilter> filter(int key) {
+    return filters.of(
+        key,
+        side.layout,
+        rows,
+        (workspace, action) -> KeyFilter.Rows.of(keys().partitions()).scan(workspace, action));
+  }
+
+  private SideSink keys() {
+    if (fetched == null) {
+      fetched = new SideSink(keysOnly, side, Fanout.of(1, Allowance.LEAST_BYTES), null, context);
+      fetch.accept(columns, fetched);
+    }
+    return fetched;
+  }
+
+  /** Frees the keys. The filters last as long as the query. */
+  public void dropKeys() {
+    if (fetched != null) {
+      fetched.close();
+    }
+  }
+}
