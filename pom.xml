@@ -30,6 +30,7 @@
     <module>runtime</module>
     <module>engine</module>
     <module>cli</module>
+    <module>integrations/delta</module>
     <module>bench</module>
     <module>stress</module>
   </modules>
@@ -38,6 +39,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>25</maven.compiler.release>
     <antlr.version>4.13.2</antlr.version>
+    <jackson.version>2.22.3</jackson.version>
     <jcstress.version>0.16</jcstress.version>
     <jmh.version>1.37</jmh.version>
     <slf4j.version>2.0.20</slf4j.version>
@@ -163,7 +165,7 @@
       <dependency>
         <groupId>com.fasterxml.jackson.core</groupId>
         <artifactId>jackson-core</artifactId>
-        <version>2.22.3</version>
+        <version>${jackson.version}</version>
       </dependency>
       <dependency>
         <groupId>org.brotli</groupId>
@@ -240,6 +242,10 @@
         <plugin>
           <artifactId>maven-clean-plugin</artifactId>
           <version>3.5.0</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-dependency-plugin</artifactId>
+          <version>3.9.0</version>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>

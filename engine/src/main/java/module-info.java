@@ -13,6 +13,8 @@ module dev.weir {
 
   exports dev.weir;
 
+  uses dev.weir.formats.spi.FormatProvider;
+
   provides java.sql.Driver with
       dev.weir.jdbc.WeirDriver;
 }

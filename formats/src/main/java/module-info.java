@@ -20,5 +20,6 @@ module dev.weir.formats {
   exports dev.weir.formats.output;
   exports dev.weir.formats.parquet;
   exports dev.weir.formats.parquet.writing;
+  exports dev.weir.formats.spi;
   exports dev.weir.formats.text;
 }

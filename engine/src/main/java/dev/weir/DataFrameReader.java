@@ -8,6 +8,7 @@ import dev.weir.planner.sql.Sql;
 import dev.weir.session.FileAccess;
 import dev.weir.session.FileFormat;
 import dev.weir.session.FilePaths;
+import dev.weir.session.Format;
 import dev.weir.session.Session;
 import dev.weir.types.StructType;
 import java.io.InputStream;
@@ -28,7 +29,7 @@ public final class DataFrameReader {
   private final Session session;
   private final Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private @Nullable StructType schema;
-  private @Nullable FileFormat format;
+  private @Nullable Format format;
 
   DataFrameReader(Session session) {
     this.session = session;
@@ -67,9 +68,12 @@ public final class DataFrameReader {
     return schema(Sql.schema(columns));
   }
 
-  /** Chooses {@code parquet}, {@code csv} or {@code json} for {@link #load}. */
+  /**
+   * Chooses {@code parquet}, {@code csv} or {@code json} for {@link #load}; or {@code delta} or
+   * {@code arrow}, if its artifact is on the class path.
+   */
   public DataFrameReader format(String name) {
-    format = FileFormat.named(name);
+    format = Format.named(name);
     return this;
   }
 
@@ -91,7 +95,7 @@ public final class DataFrameReader {
   /** Reads the chosen format, or else that of the first file, going by its name and first bytes. */
   public DataFrame load(String... paths) {
     List<Path> parsed = parse(paths);
-    FileFormat chosen = format != null ? format : FileFormat.detect(parsed);
+    Format chosen = format != null ? format : Format.ofInput(parsed);
     return new DataFrame(
         session, session.analyze(new FileAccess(session).read(chosen, parsed, options, schema)));
   }
@@ -118,7 +122,7 @@ public final class DataFrameReader {
             in,
             bytes -> {
               DataFrame rows =
-                  read(format != null ? format : FileFormat.detect(bytes), bytes).cache();
+                  read(format != null ? format.own() : FileFormat.detect(bytes), bytes).cache();
               rows.count();
               return rows;
             });

@@ -5,9 +5,9 @@ import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.formats.output.Destination;
 import dev.weir.session.Arrangement;
-import dev.weir.session.FileFormat;
 import dev.weir.session.FilePaths;
 import dev.weir.session.FileWrites;
+import dev.weir.session.Format;
 import dev.weir.session.Session;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -37,7 +37,7 @@ public final class DataFrameWriter {
   private final DataFrame frame;
   private final Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private Destination.Mode mode = Destination.Mode.ERROR;
-  private @Nullable FileFormat format;
+  private @Nullable Format format;
   private Arrangement arrangement = Arrangement.NONE;
 
   DataFrameWriter(Session session, DataFrame frame) {
@@ -66,9 +66,12 @@ public final class DataFrameWriter {
     return mode(choice.name());
   }
 
-  /** Chooses {@code parquet}, {@code csv} or {@code json} for {@link #save}. */
+  /**
+   * Chooses {@code parquet}, {@code csv} or {@code json} for {@link #save}; or {@code delta} or
+   * {@code arrow}, if its artifact is on the class path.
+   */
   public DataFrameWriter format(String name) {
-    format = FileFormat.named(name);
+    format = Format.named(name);
     return this;
   }
 
@@ -142,8 +145,7 @@ public final class DataFrameWriter {
   /** Writes in the chosen format, or else the one that the path's name gives, or else Parquet. */
   public void save(String path) {
     Path target = FilePaths.parse(path);
-    FileFormat chosen =
-        format != null ? format : FileFormat.ofName(target).orElse(FileFormat.PARQUET);
+    Format chosen = format != null ? format : Format.ofOutput(target);
     new FileWrites(session).write(frame.relation(), arrangement, chosen, options, target, mode);
   }
 
@@ -155,6 +157,6 @@ public final class DataFrameWriter {
     if (format == null) {
       throw new WeirException(ErrorCode.INVALID_ARGUMENT, "Choose a format for the stream.");
     }
-    new FileWrites(session).write(frame.relation(), arrangement, format, options, out);
+    new FileWrites(session).write(frame.relation(), arrangement, format.own(), options, out);
   }
 }

@@ -411,7 +411,7 @@ public final class Weir implements AutoCloseable {
     return session.engine();
   }
 
-  private DataFrame frame(QueryTree query) {
+  DataFrame frame(QueryTree query) {
     return new DataFrame(session, session.analyze(query));
   }
 }

@@ -46,6 +46,8 @@ public enum ErrorCode {
   IO_FAILED(Category.ENVIRONMENT),
   /** An output path exists, and the mode or what it holds forbids writing there. */
   OUTPUT_EXISTS(Category.ENVIRONMENT),
+  /** Another writer changed a Delta table first. Nothing was written. */
+  WRITE_CONFLICT(Category.ENVIRONMENT),
   /** A path lies outside {@code files.roots}, or the session is read-only. */
   ACCESS_DENIED(Category.ENVIRONMENT),
   /** The JVM was started without a flag that Weir needs. */

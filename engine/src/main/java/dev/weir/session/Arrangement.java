@@ -129,10 +129,7 @@ public record Arrangement(
     if (equals(NONE)) {
       return rows;
     }
-    List<String> names =
-        IntStream.range(0, rows.schema().size()).mapToObj(place -> "c" + place).toList();
-    QueryTree tree =
-        new QueryTree.Aliased(new QueryTree.Analyzed(rows), null, names, Position.NONE);
+    QueryTree tree = numbered(rows);
     List<Term> slot = new ArrayList<>(columns(partitions));
     Term count = new Term.Constant(Literal.of(buckets), Position.NONE);
     if (buckets > 0) {
@@ -155,8 +152,19 @@ public record Arrangement(
     return new Term.Name(List.of(name), Position.NONE);
   }
 
+  /** Returns rows whose columns {@link #column(int)} names by their places. */
+  static QueryTree numbered(Relation rows) {
+    List<String> names =
+        IntStream.range(0, rows.schema().size()).mapToObj(place -> "c" + place).toList();
+    return new QueryTree.Aliased(new QueryTree.Analyzed(rows), null, names, Position.NONE);
+  }
+
+  static Term column(int place) {
+    return column("c" + place);
+  }
+
   private static List<Term> columns(List<Integer> places) {
-    return places.stream().map(place -> column("c" + place)).toList();
+    return places.stream().map(Arrangement::column).toList();
   }
 
   private static List<Ordering> ascending(List<Term> keys) {

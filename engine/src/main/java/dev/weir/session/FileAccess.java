@@ -5,6 +5,7 @@ import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.table.Table;
 import dev.weir.formats.InputFile;
+import dev.weir.formats.output.Staging;
 import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.Statement;
@@ -18,7 +19,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -28,11 +29,21 @@ public record FileAccess(Session session) {
 
   /** Opens files, and gives their columns the types of a schema if there is one. */
   public QueryTree read(
-      FileFormat format,
+      Format format, List<Path> paths, Map<String, String> options, @Nullable StructType schema) {
+    return typed(open(format, paths, options, schema, _ -> {}), schema);
+  }
+
+  private Table open(
+      Format format,
       List<Path> paths,
       Map<String, String> options,
-      @Nullable StructType schema) {
-    return typed(format.open(paths, options, schema, session.openContext()), schema);
+      @Nullable StructType schema,
+      Consumer<Path> guard) {
+    return switch (format) {
+      case FileFormat own -> own.open(paths, options, schema, session.openContext());
+      case Format.Added added ->
+          added.provider().open(paths, options, session.openContext(), guard);
+    };
   }
 
   /** Opens a caller's bytes as one file. */
@@ -86,20 +97,29 @@ public record FileAccess(Session session) {
 
   /** Opens the files that a statement names. */
   QueryTree read(Statement.Files files, @Nullable StructType schema) {
-    return read(
-        FileFormat.named(files.format()), List.of(readable(files.path())), files.options(), schema);
+    return typed(open(Format.named(files.format()), files.path(), files.options(), schema), schema);
   }
 
-  /** Returns a path from SQL text, unless it leads outside {@code files.roots}. */
-  Path readable(String text) {
+  /** Opens a path from SQL text, unless it leads outside {@code files.roots}. */
+  Table open(Format format, String text, Map<String, String> options, @Nullable StructType schema) {
     Path path = FilePaths.parse(text);
-    Optional<List<Path>> roots = session.settings().find(Settings.FILES_ROOTS);
-    if (roots.isEmpty() && session.settings().get(Settings.READ_ONLY)) {
+    if (session.settings().find(Settings.FILES_ROOTS).isEmpty()
+        && session.settings().get(Settings.READ_ONLY)) {
       throw new WeirException(
           ErrorCode.ACCESS_DENIED,
           "SQL in a read-only session can name only files under `files.roots`, which is not set.");
     }
-    roots.ifPresent(allowed -> FilePaths.requireUnder(allowed, path));
-    return path;
+    Consumer<Path> guard = guard();
+    guard.accept(path);
+    if (format instanceof FileFormat && session.settings().find(Settings.FILES_ROOTS).isPresent()) {
+      Staging.recover(path);
+      InputFile.list(List.of(path)).forEach(file -> guard.accept(file.path()));
+    }
+    return open(format, List.of(path), options, schema, guard);
+  }
+
+  /** Returns what refuses a path that is outside {@code files.roots}. */
+  Consumer<Path> guard() {
+    return session.settings().find(Settings.FILES_ROOTS).map(FilePaths::guard).orElse(_ -> {});
   }
 }

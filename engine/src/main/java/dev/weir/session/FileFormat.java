@@ -1,6 +1,5 @@
 package dev.weir.session;
 
-import dev.weir.core.NearMatch;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.table.Table;
@@ -33,8 +32,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The formats that Weir reads and writes. */
-public enum FileFormat {
+/** The formats that Weir reads and writes by itself. */
+public enum FileFormat implements Format {
   PARQUET("parquet|parq|pq"),
   CSV("csv|tsv"),
   JSON("json|jsonl|ndjson");
@@ -45,21 +44,6 @@ public enum FileFormat {
     names = Pattern.compile("(?i)\\.(" + extensions + ")(\\.gz)?$");
   }
 
-  public static Optional<FileFormat> find(String name) {
-    return Stream.of(values()).filter(format -> format.name().equalsIgnoreCase(name)).findFirst();
-  }
-
-  public static FileFormat named(String name) {
-    return find(name)
-        .orElseThrow(() ->
-            new WeirException(
-                ErrorCode.INVALID_ARGUMENT,
-                "There is no format `"
-                    + name
-                    + "`."
-                    + NearMatch.suggest(name, List.of("parquet", "csv", "json"))));
-  }
-
   /** Returns the format that a file's name gives, if it gives one. */
   public static Optional<FileFormat> ofName(Path file) {
     return Stream.of(values())
@@ -67,12 +51,7 @@ public enum FileFormat {
         .findFirst();
   }
 
-  /** Tells the format of the first file by its name, or else by its first bytes. */
-  public static FileFormat detect(List<Path> paths) {
-    paths.forEach(Staging::recover);
-    return detect(InputFile.list(paths).getFirst());
-  }
-
+  /** Tells the format of a file by its name, or else by its first bytes. */
   public static FileFormat detect(InputFile input) {
     return ofName(input.path())
         .orElseGet(() -> {

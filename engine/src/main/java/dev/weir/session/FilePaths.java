@@ -2,14 +2,13 @@ package dev.weir.session;
 
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
-import dev.weir.formats.InputFile;
-import dev.weir.formats.output.Staging;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 
 /** Reads the paths that callers give, and keeps those in SQL text within {@code files.roots}. */
 public final class FilePaths {
@@ -27,17 +26,15 @@ public final class FilePaths {
     }
   }
 
-  /** Refuses a path that leads outside the roots, or a folder with a link that does. */
-  static void requireUnder(List<Path> roots, Path path) {
+  /** Returns what refuses a path that is outside the roots, or a link that leads there. */
+  static Consumer<Path> guard(List<Path> roots) {
     List<Path> realRoots = roots.stream().map(FilePaths::real).toList();
-    check(realRoots, path);
-    Staging.recover(path);
-    InputFile.list(List.of(path)).forEach(file -> check(realRoots, file.path()));
+    return path -> check(realRoots, path);
   }
 
   /** Refuses a path that is itself outside the roots. */
   static void requireWithin(List<Path> roots, Path path) {
-    check(roots.stream().map(FilePaths::real).toList(), path);
+    guard(roots).accept(path);
   }
 
   /** An output is staged beside its path, so its parent must be within the roots too. */

@@ -12,9 +12,9 @@ import dev.weir.formats.output.Destination;
 import dev.weir.formats.output.OutputFormat;
 import dev.weir.formats.output.RowProducer;
 import dev.weir.formats.output.StreamOutput;
-import dev.weir.formats.output.WriteJob;
 import dev.weir.formats.output.WriteOptions;
 import dev.weir.formats.parquet.ParquetTable;
+import dev.weir.formats.spi.WriteRequest;
 import dev.weir.memory.Reservation;
 import dev.weir.planner.analysis.Relation;
 import dev.weir.planner.syntax.QueryTree;
@@ -27,6 +27,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 
 /** A session's writing of files. The engine stays open until they are committed or removed. */
@@ -50,28 +51,54 @@ public record FileWrites(Session session) {
     write(
         rows,
         arrangement,
-        FileFormat.named(files.format()),
-        files.options(),
-        path,
-        Destination.Mode.OVERWRITE);
+        Format.named(files.format()),
+        request(path, Destination.Mode.OVERWRITE, files.options()));
   }
 
+  /**
+   * Adds to, or replaces the rows of, the table that a statement names by its path, and counts the
+   * new rows.
+   */
+  long insert(Format.Added format, String path, Relation rows, boolean overwrite) {
+    Destination.Mode mode = overwrite ? Destination.Mode.OVERWRITE : Destination.Mode.APPEND;
+    return write(rows, Arrangement.NONE, format, request(FilePaths.parse(path), mode, Map.of()));
+  }
+
+  private WriteRequest request(Path path, Destination.Mode mode, Map<String, String> options) {
+    return new WriteRequest(
+        path, mode, options, session.openContext(), new FileAccess(session).guard());
+  }
+
+  /** Writes to a path that the host program gave, which {@code files.roots} does not bind. */
   public void write(
       Relation rows,
       Arrangement arrangement,
-      FileFormat format,
+      Format format,
       Map<String, String> given,
       Path path,
       Destination.Mode mode) {
-    Options options = format.outputOptions(given, WriteOptions.NAMES);
-    Destination destination =
-        arrangement.destination(path, mode, rows.schema(), WriteOptions.of(options));
-    OutputFormat<?> output = format.output(arrangement.fileSchema(rows.schema()), options);
-    WriteJob job = new WriteJob(output, destination, session.settings(), session.engine().faults());
-    RowProducer producer = producer(arrangement.apply(session, rows));
-    changeFiles(memory -> {
-      job.run(producer, memory);
-      return job;
+    write(
+        rows,
+        arrangement,
+        format,
+        new WriteRequest(path, mode, given, session.openContext(), _ -> {}));
+  }
+
+  private long write(Relation rows, Arrangement arrangement, Format format, WriteRequest request) {
+    return changeFiles(memory -> {
+      ArrangedRows pending = new ArrangedRows(session, rows, arrangement, memory, new AtomicLong());
+      switch (format) {
+        case Format.Added added -> added.provider().write(request, pending);
+        case FileFormat own -> {
+          Options options = own.outputOptions(request.options(), WriteOptions.NAMES);
+          pending.writeFiles(
+              request.path(),
+              request.mode(),
+              WriteOptions.of(options),
+              schema -> own.output(schema, options));
+        }
+      }
+      return pending.written().get();
     });
   }
 
@@ -137,7 +164,7 @@ public record FileWrites(Session session) {
 
   private void merge(Compaction.Group group, Options options, Map<String, String> dialect)
       throws IOException {
-    switch (FileFormat.named(group.format())) {
+    switch (Format.named(group.format()).own()) {
       case PARQUET -> {
         ParquetTable table =
             ParquetTable.open("small files", group.files(), Map.of(), session.openContext());

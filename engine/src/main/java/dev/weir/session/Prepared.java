@@ -176,9 +176,9 @@ public final class Prepared {
     }
 
     @Override
-    public @Nullable Table file(String format, String path) {
+    public @Nullable Table file(Statement.Files files) {
       namedFiles = true;
-      return names.file(format, path);
+      return names.file(files);
     }
   }
 

@@ -11,7 +11,7 @@ import dev.weir.planner.analysis.Relation;
 import dev.weir.planner.syntax.Limits;
 import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.QueryTree;
-import java.nio.file.Path;
+import dev.weir.planner.syntax.Statement;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -184,8 +184,8 @@ public final class SessionCatalog implements Catalog {
           }
 
           @Override
-          public @Nullable Table file(String format, String path) {
-            return SessionCatalog.this.file(format, path);
+          public @Nullable Table file(Statement.Files files) {
+            return SessionCatalog.this.file(files);
           }
         };
     Relation relation = session.analyze(query, recording);
@@ -232,12 +232,9 @@ public final class SessionCatalog implements Catalog {
   }
 
   @Override
-  public @Nullable Table file(String format, String path) {
-    FileFormat found = FileFormat.find(format).orElse(null);
-    if (found == null) {
-      return null;
-    }
-    List<Path> paths = List.of(new FileAccess(session).readable(path));
-    return found.open(paths, Map.of(), null, session.openContext());
+  public @Nullable Table file(Statement.Files files) {
+    return Format.find(files.format())
+        .map(format -> new FileAccess(session).open(format, files.path(), files.options(), null))
+        .orElse(null);
   }
 }

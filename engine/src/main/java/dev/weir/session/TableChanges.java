@@ -1,5 +1,7 @@
 package dev.weir.session;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.core.Settings;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
@@ -106,6 +108,9 @@ record TableChanges(Session session) {
   long insert(Statement.Insert insert) {
     Position position = insert.position();
     StoredTable table = tables(position).get(SessionCatalog.key(insert.table()));
+    if (insert.format() != null) {
+      return insertByPath(insert, insert.format());
+    }
     if (session.catalog().isView(insert.table())) {
       throw position.error(
           ErrorCode.INVALID_QUERY, "`" + insert.table() + "` is a view, which cannot be changed.");
@@ -118,7 +123,10 @@ record TableChanges(Session session) {
       table.add(session, List.of(), true);
       return 0;
     }
-    CachedTable rows = session.cache(table.name(), session.analyze(aligned(insert, query, table)));
+    CachedTable rows =
+        session.cache(
+            table.name(),
+            session.analyze(aligned(insert, query, table.relation(), table.columns())));
     try {
       table.columns().forEach(column -> check(rows, column, position));
     } catch (RuntimeException e) {
@@ -130,20 +138,38 @@ record TableChanges(Session session) {
     return count;
   }
 
+  private long insertByPath(Statement.Insert insert, String name) {
+    if (!(Format.find(name).orElse(null) instanceof Format.Added format)) {
+      throw insert
+          .position()
+          .error(
+              ErrorCode.UNSUPPORTED,
+              "Schemas other than `default` are not supported. Plain files are written by INSERT OVERWRITE DIRECTORY.");
+    }
+    Relation table =
+        session.analyze(
+            new QueryTree.Stored(
+                new FileAccess(session).open(format, insert.table(), Map.of(), null)));
+    QueryTree rows = aligned(insert, requireNonNull(insert.query()), table, table.declarations());
+    return new FileWrites(session)
+        .insert(format, insert.table(), session.analyze(rows), insert.overwrite());
+  }
+
   /** Returns a query with the table's columns and types, null where none is given. */
-  private QueryTree aligned(Statement.Insert insert, QueryTree query, StoredTable table) {
+  private QueryTree aligned(
+      Statement.Insert insert, QueryTree query, Relation table, List<Statement.Column> columns) {
     Position position = insert.position();
-    StructType schema = table.relation().schema();
+    StructType schema = table.schema();
     List<String> names =
         insert.byName()
             ? List.of(session.analyze(query).schema().fieldNames())
             : Objects.requireNonNullElse(insert.columns(), List.of(schema.fieldNames()));
     requireDistinct(names, position);
-    names.forEach(name -> table.relation().column(new Term.Name(List.of(name), position)));
+    names.forEach(name -> table.column(new Term.Name(List.of(name), position)));
     Set<String> given = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     given.addAll(names);
     List<Term> items = new ArrayList<>();
-    for (Statement.Column column : table.columns()) {
+    for (Statement.Column column : columns) {
       String name = column.field().name();
       Term value = given.contains(name) ? new Term.Name(List.of(name), position) : constant(null);
       items.add(

@@ -14,9 +14,11 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +41,7 @@ public record InputFile(
   }
 
   private static final int DEEPEST_FOLDER = 64;
+  private static final String DELTA_LOG = "_delta_log";
 
   /**
    * Returns the files named or matched by a glob, and those under the folders named in the order of
@@ -61,6 +64,9 @@ public record InputFile(
       if (Glob.isPattern(path)) {
         collectMatches(path, files);
       } else {
+        if (Files.isDirectory(path)) {
+          requireOutsideDelta(path);
+        }
         collect(path, 0, List.of(), files);
       }
     }
@@ -71,7 +77,12 @@ public record InputFile(
     Path base = Glob.base(pattern);
     List<InputFile> matched = new ArrayList<>();
     try {
+      Set<Path> parents = new HashSet<>();
       for (Path match : Glob.expand(pattern)) {
+        Path parent = match.toAbsolutePath().getParent();
+        if (parent != null && parents.add(parent) && !match.endsWith(DELTA_LOG)) {
+          requireOutsideDelta(parent);
+        }
         List<String> folders = List.of();
         Path reached = base;
         for (Path name : base.relativize(match)) {
@@ -121,11 +132,25 @@ public record InputFile(
     if (depth > DEEPEST_FOLDER) {
       throw new IOException("its folders nest more than " + DEEPEST_FOLDER + " deep");
     }
-    // Reading it as a plain folder would bring back deleted rows.
-    if (Files.isDirectory(folder.resolve("_delta_log"))) {
-      throw new WeirException(ErrorCode.UNSUPPORTED, folder + " is a Delta table.");
-    }
+    requireNoDelta(folder);
     return names(folder).stream().filter(name -> !isHidden(name)).map(folder::resolve).toList();
+  }
+
+  /** Refuses a Delta table, and any of its {@code key=value} folders. */
+  private static void requireOutsideDelta(Path folder) {
+    for (Path at = folder.toAbsolutePath().normalize(); at != null; ) {
+      requireNoDelta(at);
+      at = PartitionNames.isPartition(String.valueOf(at.getFileName())) ? at.getParent() : null;
+    }
+  }
+
+  private static void requireNoDelta(Path folder) {
+    if (Files.isDirectory(folder.resolve(DELTA_LOG))) {
+      throw new WeirException(
+          ErrorCode.UNSUPPORTED,
+          folder
+              + " is a Delta table, whose files may hold deleted rows. Read it in the format `delta`, which the artifact weir-delta adds.");
+    }
   }
 
   private static List<String> names(Path folder) throws IOException {

@@ -1,5 +1,7 @@
 package dev.weir.formats;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.Expression;
@@ -15,12 +17,14 @@ import dev.weir.vectors.Vector;
 import dev.weir.vectors.VectorBatch;
 import dev.weir.vectors.Workspace;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,8 +37,8 @@ public final class PartitionedTable implements FileTable {
   private final Set<List<String>> folders;
   private final OpenContext context;
 
-  /** The place in the files' schema of each column that comes from them. */
-  private final List<Integer> stored;
+  /** For each column, its place in the files' schema, or the complement of that among the keys. */
+  private final List<Integer> sources;
 
   private final StructType schema;
 
@@ -44,21 +48,43 @@ public final class PartitionedTable implements FileTable {
   }
 
   private PartitionedTable(
-      FileTable files, Partitions partitions, Set<List<String>> folders, OpenContext context) {
+      FileTable files, Partitions partitions, List<Integer> sources, OpenContext context) {
     this.files = files;
     this.partitions = partitions;
     this.context = context;
-    this.folders = folders;
-    stored =
-        IntStream.range(0, files.schema().size())
-            .filter(column -> !partitions.has(files.schema().field(column).name()))
-            .boxed()
-            .toList();
+    this.sources = sources;
+    folders = files.inputs().stream().map(InputFile::folders).collect(Collectors.toSet());
     schema =
         new StructType(
-            Stream.concat(
-                    stored.stream().map(files.schema()::field), partitions.schema.fields().stream())
+            sources.stream()
+                .map(source ->
+                    source < 0 ? partitions.schema.field(~source) : files.schema().field(source))
                 .toList());
+  }
+
+  /**
+   * Adds keys of known types to files, whose {@link InputFile#folders} need be no real ones.
+   *
+   * @param parsers for each key, what makes a value of a folder's text
+   * @param order the names of the files' columns and of the keys, as the table is to have them
+   */
+  public static FileTable of(
+      FileTable files,
+      StructType keys,
+      List<Function<String, Object>> parsers,
+      List<String> order,
+      OpenContext context) {
+    Map<String, Integer> sources = new HashMap<>();
+    IntStream.range(0, files.schema().size())
+        .forEach(at -> sources.put(files.schema().field(at).name(), at));
+    IntStream.range(0, keys.size()).forEach(at -> sources.put(keys.field(at).name(), ~at));
+    return keys.size() == 0
+        ? files
+        : new PartitionedTable(
+            files,
+            new Partitions(files.inputs(), keys, parsers),
+            order.stream().map(name -> requireNonNull(sources.get(name))).toList(),
+            context);
   }
 
   /** Opens files. A given schema may name the folders' keys. */
@@ -76,14 +102,19 @@ public final class PartitionedTable implements FileTable {
         : new PartitionedTable(
             files,
             partitions,
-            inputs.stream().map(InputFile::folders).collect(Collectors.toSet()),
+            IntStream.concat(
+                    IntStream.range(0, files.schema().size())
+                        .filter(column -> !partitions.has(files.schema().field(column).name())),
+                    IntStream.range(0, partitions.schema.size()).map(key -> ~key))
+                .boxed()
+                .toList(),
             context);
   }
 
   @Override
   public FileTable narrowed(int column, DataType type) {
     return new PartitionedTable(
-        files.narrowed(stored.get(column), type), partitions, folders, context);
+        files.narrowed(sources.get(column), type), partitions, sources, context);
   }
 
   @Override
@@ -108,9 +139,8 @@ public final class PartitionedTable implements FileTable {
 
   @Override
   public ColumnStatistics statistics(int column) {
-    return column < stored.size()
-        ? files.statistics(stored.get(column))
-        : partitions.statistics(column - stored.size());
+    int source = sources.get(column);
+    return source < 0 ? partitions.statistics(~source) : files.statistics(source);
   }
 
   @Override
@@ -119,7 +149,7 @@ public final class PartitionedTable implements FileTable {
   }
 
   private List<Integer> inFiles(List<Integer> columns) {
-    return columns.stream().filter(column -> column < stored.size()).map(stored::get).toList();
+    return columns.stream().map(sources::get).filter(source -> source >= 0).toList();
   }
 
   @Override
@@ -192,12 +222,12 @@ public final class PartitionedTable implements FileTable {
       places = new int[columns.size()];
       int read = 0;
       for (int column = 0; column < places.length; column++) {
-        places[column] = isKey(column) ? columns.get(column) - stored.size() : read++;
+        places[column] = isKey(column) ? ~sources.get(columns.get(column)) : read++;
       }
     }
 
     boolean isKey(int column) {
-      return columns.get(column) >= stored.size();
+      return sources.get(columns.get(column)) < 0;
     }
   }
 

@@ -42,6 +42,16 @@ final class Partitions {
 
   private final List<Integer> distinct = new ArrayList<>();
 
+  /** Takes keys of known types, and for each what makes a value of a folder's text. */
+  Partitions(List<InputFile> files, StructType keys, List<Function<String, Object>> parsers) {
+    schema = keys;
+    this.parsers.addAll(parsers);
+    for (int key = 0; key < keys.size(); key++) {
+      int level = key;
+      distinct.add((int) files.stream().map(file -> file.folders().get(level)).distinct().count());
+    }
+  }
+
   Partitions(List<InputFile> files) {
     List<String> keys = keys(files.getFirst());
     for (InputFile file : files) {

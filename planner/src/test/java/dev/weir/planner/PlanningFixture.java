@@ -66,7 +66,7 @@ abstract class PlanningFixture implements Catalog {
   }
 
   @Override
-  public Table file(String format, String path) {
+  public Table file(Statement.Files files) {
     return null;
   }
 

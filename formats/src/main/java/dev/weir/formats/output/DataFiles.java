@@ -9,7 +9,8 @@ import java.util.regex.Pattern;
 
 /** Tells, by their names, the files that a write may replace from those that are someone's own. */
 final class DataFiles {
-  private static final Pattern DATA = Pattern.compile("(?is).*\\.(parquet|csv|json)l?(\\.gz)?");
+  private static final Pattern DATA =
+      Pattern.compile("(?is).*\\.(parquet|csv|json|arrow)l?(\\.gz)?");
   private static final Pattern MARKER =
       Pattern.compile("_SUCCESS|_(common_)?metadata|\\..*\\.crc|\\.DS_Store|" + Buckets.FILE_NAME);
 
@@ -25,7 +26,7 @@ final class DataFiles {
     return MARKER.matcher(String.valueOf(path.getFileName())).matches();
   }
 
-  /** Returns {@code parquet}, {@code csv} or {@code json}, for the name of a data file. */
+  /** Returns the format, such as {@code parquet}, for the name of a data file. */
   static String format(String name) {
     return DATA.matcher(name).replaceFirst("$1").toLowerCase(Locale.ROOT);
   }

@@ -43,7 +43,7 @@ public record Destination(
     return !partitions.isEmpty() || buckets != null;
   }
 
-  static WeirException failure(Path path, Exception cause) {
+  public static WeirException failure(Path path, Exception cause) {
     String why =
         switch (cause) {
           case AccessDeniedException denied -> "permission denied for " + denied.getFile();

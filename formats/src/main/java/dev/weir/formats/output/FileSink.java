@@ -98,6 +98,7 @@ final class FileSink<C extends OutputFormat.Chunk> implements BatchSink {
         chunk.seal();
         staging.step();
         into.append(chunk, rows);
+        slots.rows.add(rows);
         chunk.clear();
         rows = 0;
       }

@@ -31,13 +31,13 @@ final class Filling<C extends OutputFormat.Chunk> {
   }
 
   /**
-   * Returns once the disk has the files.
+   * Returns the number of rows, once the disk has the files.
    *
    * @param path the folder or single file to make
    * @param keepsOrder told whether the rows are sorted, says whether the files must keep their
    *     order
    */
-  void run(RowProducer producer, Path path, SlotRuns runs, UnaryOperator<Boolean> keepsOrder)
+  long run(RowProducer producer, Path path, SlotRuns runs, UnaryOperator<Boolean> keepsOrder)
       throws IOException {
     try {
       // A buffer grows by half, and both copies exist for a moment.
@@ -45,6 +45,7 @@ final class Filling<C extends OutputFormat.Chunk> {
           sorted -> restart(path, runs, keepsOrder.apply(sorted)),
           3 * chunkBytes + format.overheadBytes());
       requireNonNull(slots).finish(runs.partitions().isEmpty() ? runs.otherwise() : null);
+      return slots.rows.sum();
     } finally {
       closeFiles();
     }

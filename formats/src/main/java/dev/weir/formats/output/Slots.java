@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.SequencedMap;
 import java.util.Set;
+import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class Slots<C extends OutputFormat.Chunk> implements AutoCloseable {
   private static final int MOST_WAITING = 64;
+
+  /** The rows that have been put in files. */
+  final LongAdder rows = new LongAdder();
 
   private final OutputFormat<C> format;
   private final WriteOptions options;

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Work on a folder with everything in it. Links are never followed. */
-final class Trees {
+public final class Trees {
   private Trees() {}
 
   static boolean exists(Path path) {
@@ -25,7 +25,7 @@ final class Trees {
   }
 
   /** Returns a path and all below it, each folder before its contents; or none if it is missing. */
-  static List<Path> list(Path root) throws IOException {
+  public static List<Path> list(Path root) throws IOException {
     if (!exists(root)) {
       return List.of();
     }
@@ -36,14 +36,14 @@ final class Trees {
     }
   }
 
-  static void delete(Path root) throws IOException {
+  public static void delete(Path root) throws IOException {
     for (Path path : list(root).reversed()) {
       Files.delete(path);
     }
   }
 
   /** Returns once the disk has a folder's names. Windows has no call for it. */
-  static void sync(Path folder) throws IOException {
+  public static void sync(Path folder) throws IOException {
     if (isPosix(folder)) {
       try (FileChannel channel = FileChannel.open(folder)) {
         channel.force(true);

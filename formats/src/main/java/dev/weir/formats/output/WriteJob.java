@@ -9,8 +9,8 @@ import java.util.List;
 /** One write, from the check of its destination to its commit. */
 public record WriteJob(
     OutputFormat<?> format, Destination destination, Settings settings, Faults faults) {
-  /** Writes and commits, or on any failure leaves the destination as it was. */
-  public void run(RowProducer producer, Reservation memory) {
+  /** Writes, commits and counts the rows, or on any failure leaves the destination as it was. */
+  public long run(RowProducer producer, Reservation memory) {
     try (Staging staging = Staging.begin(destination.path(), faults)) {
       Publication publication = new Publication(destination, format.extension(), staging);
       if (publication.isWanted()) {
@@ -18,10 +18,13 @@ public record WriteJob(
         SlotRuns runs =
             new SlotRuns(
                 destination.partitions(), bucketed, bucketed ? new Slot(List.of(), 0) : Slot.ONLY);
-        new Filling<>(format, destination.options(), staging, settings)
-            .run(producer, staging.fresh(), runs, this::keepsOrder);
+        long rows =
+            new Filling<>(format, destination.options(), staging, settings)
+                .run(producer, staging.fresh(), runs, this::keepsOrder);
         publication.commit(Exchange.forThisSystem(memory));
+        return rows;
       }
+      return 0;
     } catch (IOException e) {
       throw Destination.failure(destination.path(), e);
     }

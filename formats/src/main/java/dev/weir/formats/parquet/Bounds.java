@@ -25,21 +25,25 @@ final class Bounds extends LazyBatch {
   private static final int LONGEST_BOUND = 1024;
 
   /** What is known of some rows of a column. */
-  record Known(Footer.Column column, @Nullable Statistics statistics, long rows) {}
+  sealed interface Facts {}
+
+  record Known(Footer.Column column, @Nullable Statistics statistics, long rows) implements Facts {}
+
+  record Logged(ValueRange range) implements Facts {}
 
   private final StructType schema;
   private final Projection condition;
-  private final @Nullable Known[] known;
+  private final @Nullable Facts[] known;
 
   Bounds(StructType schema, Expression mayPass, EvaluationContext context) {
     super(context.workspace());
     this.schema = schema;
     condition = new Projection(List.of(mayPass), context);
-    known = new Known[schema.size()];
+    known = new Facts[schema.size()];
   }
 
   /** Says what is known of a column of the scan: nothing, if the file lacks it. */
-  void know(int column, @Nullable Known facts) {
+  void know(int column, @Nullable Facts facts) {
     known[column] = facts;
   }
 
@@ -64,9 +68,14 @@ final class Bounds extends LazyBatch {
   @Override
   protected void load(int index, Vector into) {
     into.start(1);
-    Known facts = known[index / BoundsCondition.FACTS];
-    Statistics statistics = facts == null ? null : facts.statistics;
     int fact = index % BoundsCondition.FACTS;
+    Facts source = known[index / BoundsCondition.FACTS];
+    if (source instanceof Logged logged) {
+      Values.set(into, 0, logged.range.fact(fact));
+      return;
+    }
+    Known facts = (Known) source;
+    Statistics statistics = facts == null ? null : facts.statistics;
     if (facts == null || statistics == null) {
       into.setNull(0);
     } else if (fact > BoundsCondition.GREATEST) {
@@ -79,8 +88,7 @@ final class Bounds extends LazyBatch {
     }
   }
 
-  private static boolean loadBound(
-      ColumnFormat format, Statistics statistics, int fact, Vector into) {
+  static boolean loadBound(ColumnFormat format, Statistics statistics, int fact, Vector into) {
     DataType type = format.type();
     // Binary is also what the types are read as whose order is another, or none.
     if (!type.equals(into.type())

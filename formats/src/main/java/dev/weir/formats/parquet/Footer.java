@@ -54,6 +54,11 @@ record Footer(Map<String, Node> columns, List<RowGroup> rowGroups, int size) {
   }
 
   static Footer read(OpenFile file) {
+    return read(file, false);
+  }
+
+  /** Names each column and field that has an id after that, if told to. */
+  static Footer read(OpenFile file, boolean byId) {
     try {
       int size = size(file);
       FileMetaData metadata = new FileMetaData();
@@ -62,7 +67,7 @@ record Footer(Map<String, Node> columns, List<RowGroup> rowGroups, int size) {
       if (metadata.isSetEncryption_algorithm()) {
         throw new WeirException(ErrorCode.UNSUPPORTED, "It is encrypted.");
       }
-      Map<String, Node> columns = new SchemaTree(metadata).columns();
+      Map<String, Node> columns = new SchemaTree(metadata, byId).columns();
       List<Node> leaves = columns.values().stream().flatMap(Node::leaves).toList();
       List<RowGroup> groups =
           requireNonNull(metadata.getRow_groups()).stream()

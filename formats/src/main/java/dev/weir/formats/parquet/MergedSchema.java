@@ -64,6 +64,12 @@ final class MergedSchema {
     }
     merged.type = wider;
     merged.requiredIn += column.defined() > 0 ? 0 : 1;
+    merged.readerBytes = Math.max(merged.readerBytes, readerBytes(column, groups));
+  }
+
+  /** Returns about how much memory the pages of a file's column need. */
+  static long readerBytes(Node column, List<RowGroup> groups) {
+    long most = 0;
     for (RowGroup group : groups) {
       long bytes =
           column.leaf() != null
@@ -74,8 +80,9 @@ final class MergedSchema {
                       LeafCursor.OWN_BYTES
                           + PageContext.leastBytes(requireNonNull(leaf.leaf()).chunk(group)))
                   .sum();
-      merged.readerBytes = Math.max(merged.readerBytes, bytes);
+      most = Math.max(most, bytes);
     }
+    return most;
   }
 
   /** Returns a type that holds every value of both exactly, or null. */

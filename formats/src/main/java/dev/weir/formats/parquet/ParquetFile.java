@@ -15,9 +15,24 @@ import org.jspecify.annotations.Nullable;
  * @param groupRows the rows of each row group
  * @param kept its footer, unless the table has too many to keep them all
  */
-record ParquetFile(InputFile input, List<Long> groupRows, @Nullable Footer kept) {
-  /** Some consecutive rows of a row group. */
-  record Piece(ParquetFile file, int rowGroup, long firstRow, long endRow)
+record ParquetFile(
+    InputFile input,
+    List<Long> groupRows,
+    @Nullable Footer kept,
+    ListedFile.@Nullable Deletions deletions) {
+  /**
+   * A row group is cut if it has more than this part of a scan's rows, down to a size that pays.
+   */
+  private static final int FEWEST_PIECES = 32;
+
+  private static final long LEAST_PIECE_ROWS = 256 * 1024;
+
+  /**
+   * Some consecutive rows of a row group.
+   *
+   * @param groupStart how many of the file's rows come before the group
+   */
+  record Piece(ParquetFile file, int rowGroup, long groupStart, long firstRow, long endRow)
       implements FileScan.Piece {
     @Override
     public InputFile input() {
@@ -30,8 +45,13 @@ record ParquetFile(InputFile input, List<Long> groupRows, @Nullable Footer kept)
     }
   }
 
-  /** Returns its row groups, with those of more than about this many rows cut evenly. */
-  Stream<Piece> pieces(long mostRows) {
+  /** Returns its row groups, with those that are large for a scan of so many rows cut evenly. */
+  Stream<Piece> pieces(long scanRows) {
+    long mostRows = Math.max(LEAST_PIECE_ROWS, scanRows / FEWEST_PIECES);
+    long[] ends = new long[groupRows.size()];
+    for (int group = 0; group < ends.length; group++) {
+      ends[group] = (group == 0 ? 0 : ends[group - 1]) + groupRows.get(group);
+    }
     return IntStream.range(0, groupRows.size())
         .boxed()
         .flatMap(group -> {
@@ -39,7 +59,8 @@ record ParquetFile(InputFile input, List<Long> groupRows, @Nullable Footer kept)
           long step =
               Math.ceilDiv(rows, Math.max(1, Math.round((double) rows / (double) mostRows)));
           return LongStream.iterate(0, first -> first < rows, first -> first + step)
-              .mapToObj(first -> new Piece(this, group, first, Math.min(rows, first + step)));
+              .mapToObj(first ->
+                  new Piece(this, group, ends[group] - rows, first, Math.min(rows, first + step)));
         });
   }
 

@@ -32,17 +32,7 @@ public final class ParquetTable implements FileTable {
   /**
    * Footers take about ten times their size on the heap. Those past this are read for each scan.
    */
-  private static final long KEPT_FOOTER_BYTES = Sizes.MIB;
-
-  /** All of a scan's lanes together may use this part of its memory to go faster. */
-  private static final int SPARE_PART = 8;
-
-  /**
-   * A row group is cut if it has more than this part of a scan's rows, down to a size that pays.
-   */
-  private static final int FEWEST_PIECES = 32;
-
-  private static final long LEAST_PIECE_ROWS = 256 * 1024;
+  static final long KEPT_FOOTER_BYTES = Sizes.MIB;
 
   private final String name;
   private final List<ParquetFile> files;
@@ -61,13 +51,19 @@ public final class ParquetTable implements FileTable {
     inexact = whole.inexact;
     rows = whole.rows;
     threads = whole.threads;
-    List<StructField> fields = new ArrayList<>(whole.schema.fields());
-    StructField old = fields.get(column);
-    fields.set(column, new StructField(old.name(), type, old.nullable()));
-    schema = new StructType(fields);
+    schema = retyped(whole.schema, column, type);
     readerBytes = whole.readerBytes.clone();
     readerBytes[column] =
-        readerBytes[column] * PageContext.leaves(type) / PageContext.leaves(old.dataType());
+        readerBytes[column]
+            * PageContext.leaves(type)
+            / PageContext.leaves(whole.schema.field(column).dataType());
+  }
+
+  static StructType retyped(StructType schema, int column, DataType type) {
+    List<StructField> fields = new ArrayList<>(schema.fields());
+    StructField old = fields.get(column);
+    fields.set(column, new StructField(old.name(), type, old.nullable()));
+    return new StructType(fields);
   }
 
   private ParquetTable(String name, List<InputFile> inputs, Settings settings) {
@@ -104,7 +100,10 @@ public final class ParquetTable implements FileTable {
         Footer kept = footerBytes <= KEPT_FOOTER_BYTES ? footer : null;
         files.add(
             new ParquetFile(
-                input, footer.rowGroups().stream().map(RowGroup::getNum_rows).toList(), kept));
+                input,
+                footer.rowGroups().stream().map(RowGroup::getNum_rows).toList(),
+                kept,
+                null));
       }
     }
     schema = merged.schema();
@@ -170,9 +169,7 @@ public final class ParquetTable implements FileTable {
 
   @Override
   public long readerBytes(List<Integer> columns) {
-    // The largest counts twice, for the compressed bytes.
-    var sizes = columns.stream().mapToLong(column -> readerBytes[column]).summaryStatistics();
-    return sizes.getSum() + Math.max(0, sizes.getMax());
+    return RowGroupReader.leastBytes(columns.stream().mapToLong(column -> readerBytes[column]));
   }
 
   @Override
@@ -183,15 +180,11 @@ public final class ParquetTable implements FileTable {
     List<ParquetFile> read = files.stream().filter(file -> wanted.test(file.input())).toList();
     long total =
         read.stream().flatMap(file -> file.groupRows().stream()).mapToLong(Long::longValue).sum();
-    long pieceRows = Math.max(LEAST_PIECE_ROWS, total / FEWEST_PIECES);
-    List<ParquetFile.Piece> pieces = read.stream().flatMap(file -> file.pieces(pieceRows)).toList();
+    List<ParquetFile.Piece> pieces = read.stream().flatMap(file -> file.pieces(total)).toList();
     Expression mayPass = BoundsCondition.of(filters);
     return new FileScan<>(
         pieces.iterator(),
         pieces.size(),
-        workspace -> {
-          long spare = workspace.reservation().budget().cap() / SPARE_PART / threads;
-          return new RowGroupReader(scanned, mayPass, workspace, spare);
-        });
+        workspace -> new RowGroupReader(scanned, mayPass, workspace, threads));
   }
 }

@@ -28,6 +28,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.LongStream;
 import org.apache.parquet.format.RowGroup;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +37,9 @@ import org.jspecify.annotations.Nullable;
  * decodes a file's own types, and casts to the table's.
  */
 final class RowGroupReader implements PieceReader<ParquetFile.Piece> {
+  /** All of a scan's lanes together may use this part of its memory to go faster. */
+  private static final int SPARE_PART = 8;
+
   private final StructType schema;
   private final BitSet filtered;
   private final EvaluationContext evaluation;
@@ -74,12 +78,24 @@ final class RowGroupReader implements PieceReader<ParquetFile.Piece> {
     }
   }
 
-  RowGroupReader(StructType schema, Expression mayPass, Workspace workspace, long spareBytes) {
+  RowGroupReader(StructType schema, Expression mayPass, Workspace workspace, int threads) {
+    long spareBytes = workspace.reservation().budget().cap() / SPARE_PART / threads;
     this.schema = schema;
     filtered = BoundsCondition.columns(mayPass);
     evaluation = new EvaluationContext(workspace);
     pages = new PageContext(workspace, schema, spareBytes);
     bounds = new Bounds(schema, mayPass, evaluation);
+  }
+
+  /** Takes what each column needs. The largest counts twice, for the compressed bytes. */
+  static long leastBytes(LongStream columns) {
+    var sizes = columns.summaryStatistics();
+    return sizes.getSum() + Math.max(0, sizes.getMax());
+  }
+
+  /** Returns the place in its row group of the row after the batch. */
+  long nextRow() {
+    return row;
   }
 
   @Override

@@ -32,7 +32,10 @@ final class SchemaTree {
   /** An array or map takes two levels of groups. */
   private static final int DEEPEST = 102;
 
+  static final String ID_MARK = "\0#";
+
   private final FileMetaData metadata;
+  private final boolean byId;
   private final Iterator<SchemaElement> elements;
   private final OldCalendar calendar;
   private final boolean fromSpark;
@@ -49,7 +52,16 @@ final class SchemaTree {
     }
   }
 
-  SchemaTree(FileMetaData metadata) {
+  static String nameOfId(int id) {
+    return ID_MARK + id;
+  }
+
+  private String name(Element field) {
+    return byId && field.own.isSetField_id() ? nameOfId(field.own.getField_id()) : field.name();
+  }
+
+  SchemaTree(FileMetaData metadata, boolean byId) {
+    this.byId = byId;
     this.metadata = metadata;
     elements = requireNonNull(metadata.getSchema()).iterator();
     calendar = OldCalendar.of(metadata);
@@ -64,7 +76,7 @@ final class SchemaTree {
     Map<String, Node> columns = new LinkedHashMap<>();
     for (Element column : parse(0).children) {
       Node node = field(column, 0, 0);
-      Damage.require(columns.put(column.name(), node) == null, "two columns have one name");
+      Damage.require(columns.put(name(column), node) == null, "two columns have one name");
       if (node.leaf() == null) {
         Member.of(node.type());
       }
@@ -137,10 +149,10 @@ final class SchemaTree {
     List<StructField> fields = new ArrayList<>();
     Set<String> names = new HashSet<>();
     for (Element child : element.children) {
-      Damage.require(names.add(child.name()), "two fields have one name");
+      Damage.require(names.add(name(child)), "two fields have one name");
       Node member = field(child, defined, repetition);
       members.add(member);
-      fields.add(new StructField(child.name(), member.type(), true));
+      fields.add(new StructField(name(child), member.type(), true));
     }
     return new Node(new StructType(fields), defined, repetition, members, null, null);
   }

@@ -9,6 +9,7 @@ import dev.weir.expressions.table.Table;
 import dev.weir.planner.logical.ColumnIds;
 import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.QueryTree;
+import dev.weir.planner.syntax.Statement;
 import dev.weir.planner.syntax.Term;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -217,14 +218,21 @@ public final class Analyzer {
     String name = String.join(".", parts);
     Relation relation =
         Scope.isBare(parts) ? find(parts.getLast(), parts.size() == 1, position) : null;
-    if (relation != null) {
+    if (relation != null && !named.options().isEmpty()) {
+      throw position.error(
+          ErrorCode.INVALID_QUERY, "Only a table such as delta.`path` has earlier versions.");
+    } else if (relation != null) {
       return reshaping.alias(relation, parts.getLast(), null, position);
     }
     if (parts.size() == 2) {
       Optional<Table> file =
           position.locate(() ->
               Optional.ofNullable(
-                  catalog.file(parts.getFirst().toLowerCase(Locale.ROOT), parts.getLast())));
+                  catalog.file(
+                      new Statement.Files(
+                          parts.getFirst().toLowerCase(Locale.ROOT),
+                          parts.getLast(),
+                          named.options()))));
       if (file.isPresent()) {
         return sources.stored(file.get());
       }

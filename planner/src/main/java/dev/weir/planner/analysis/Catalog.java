@@ -2,6 +2,7 @@ package dev.weir.planner.analysis;
 
 import dev.weir.expressions.function.JavaFunction;
 import dev.weir.expressions.table.Table;
+import dev.weir.planner.syntax.Statement;
 import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 
@@ -19,5 +20,5 @@ public interface Catalog {
   }
 
   /** Opens a path that appears in SQL text, or returns null if there is no such format. */
-  @Nullable Table file(String format, String path);
+  @Nullable Table file(Statement.Files files);
 }

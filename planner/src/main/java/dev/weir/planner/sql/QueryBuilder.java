@@ -17,6 +17,7 @@ import dev.weir.planner.syntax.Term;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.antlr.v4.runtime.ParserRuleContext;
@@ -258,7 +259,8 @@ final class QueryBuilder {
     QueryTree table =
         switch (source) {
           case SqlParser.TableSourceContext named ->
-              new QueryTree.Named(Tokens.names(named.identifier()), position(named));
+              new QueryTree.Named(
+                  Tokens.names(named.identifier()), asOf(named.asOf()), position(named));
           case SqlParser.ValuesSourceContext values -> values(values.values());
           case SqlParser.FunctionSourceContext call ->
               new QueryTree.TableFunction(
@@ -287,6 +289,23 @@ final class QueryBuilder {
     }
     result = hints.onTable(result, names);
     return source.getToken(SqlParser.LATERAL, 0) == null ? result : new QueryTree.Lateral(result);
+  }
+
+  /** Returns the reader's option that means the same. */
+  private static Map<String, String> asOf(SqlParser.@Nullable AsOfContext clause) {
+    if (clause == null) {
+      return Map.of();
+    }
+    String kind = Tokens.lowerCaseName(clause.identifier());
+    if (!kind.equals("version") && !kind.equals("timestamp")) {
+      throw Tokens.position(clause)
+          .error(ErrorCode.SYNTAX_ERROR, "Write VERSION AS OF or TIMESTAMP AS OF.");
+    }
+    return Map.of(
+        kind + "AsOf",
+        clause.STRING() == null
+            ? clause.NUMBER().getText()
+            : ConstantText.string(clause.STRING().getText()));
   }
 
   private QueryTree sampled(QueryTree input, SqlParser.SampleContext sample) {

@@ -73,7 +73,8 @@ final class StatementBuilder {
       case SqlParser.CreateTableContext table -> createTable(table, queries);
       case SqlParser.InsertContext insert ->
           new Statement.Insert(
-              name(insert.tableName()),
+              format(insert.tableName()),
+              Tokens.names(insert.tableName().identifier()).getLast(),
               Tokens.names(insert.columnNames()),
               insert.NAME() != null,
               queries.with(insert.namedQuery(), withDefaults(queries.query(insert.query()))),
@@ -81,6 +82,7 @@ final class StatementBuilder {
               Tokens.position(insert.tableName()));
       case SqlParser.TruncateContext truncate ->
           new Statement.Insert(
+              null,
               name(truncate.tableName()),
               null,
               false,
@@ -151,9 +153,17 @@ final class StatementBuilder {
         position);
   }
 
+  /** Returns what comes before a table's name, if that makes the name a path. */
+  private static @Nullable String format(SqlParser.TableNameContext table) {
+    List<String> parts = Tokens.names(table.identifier());
+    return parts.size() == 2 && !parts.getFirst().equalsIgnoreCase("default")
+        ? parts.getFirst()
+        : null;
+  }
+
   private static String name(SqlParser.TableNameContext table) {
     List<String> parts = Tokens.names(table.identifier());
-    if (parts.size() == 2 && !parts.getFirst().equalsIgnoreCase("default")) {
+    if (format(table) != null) {
       throw Tokens.unsupported(
           table.getStart(), "Schemas other than `default`, and changes to files,");
     }

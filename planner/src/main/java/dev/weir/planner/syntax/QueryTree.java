@@ -6,6 +6,7 @@ import dev.weir.expressions.table.PartitionFunction;
 import dev.weir.expressions.table.Table;
 import dev.weir.types.StructType;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A query whose names are not yet resolved. SQL and DataFrame calls both build these. */
@@ -16,8 +17,13 @@ public sealed interface QueryTree {
   /** What the analyser gives, as far as the syntax needs to know. */
   interface Resolved {}
 
-  /** A view or a WITH query by its name, or a file as {@code format.path}. */
-  record Named(List<String> parts, Position position) implements QueryTree {}
+  /** A view or a WITH query by its name, or a file as {@code format.path} with some options. */
+  record Named(List<String> parts, Map<String, String> options, Position position)
+      implements QueryTree {
+    public Named(List<String> parts, Position position) {
+      this(parts, Map.of(), position);
+    }
+  }
 
   record Stored(Table table) implements QueryTree {}
 

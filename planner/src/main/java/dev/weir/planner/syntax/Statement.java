@@ -70,6 +70,7 @@ public sealed interface Statement {
 
   /** Without a query, and overwriting, it is TRUNCATE. */
   record Insert(
+      @Nullable String format,
       String table,
       @Nullable List<String> columns,
       boolean byName,

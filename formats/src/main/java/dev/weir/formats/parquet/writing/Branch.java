@@ -10,6 +10,7 @@ import dev.weir.types.StructType;
 import dev.weir.vectors.Member;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.FieldRepetitionType;
@@ -89,6 +90,16 @@ record Branch(
         inner,
         fields.stream().map(member -> of(member, inner)).toList(),
         null);
+  }
+
+  /** Gives it and its members the ids that their paths have. */
+  void number(List<String> parent, Map<List<String>, Integer> ids) {
+    SchemaElement own = groups.getFirst();
+    Integer id = ids.get(Stream.concat(parent.stream(), Stream.of(own.getName())).toList());
+    if (id != null) {
+      own.setField_id(id);
+    }
+    members.forEach(member -> member.number(inner.path(), ids));
   }
 
   boolean repeats() {

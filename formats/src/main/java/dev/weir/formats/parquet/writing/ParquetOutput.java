@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnOrder;
@@ -43,8 +44,17 @@ public final class ParquetOutput implements OutputFormat<ParquetOutput.Group> {
   private final CompressionCodec codec;
 
   public ParquetOutput(StructType schema, Options options) {
+    this(schema, options, Map.of());
+  }
+
+  /**
+   * Takes the ids of fields by their paths, in which an array's element is {@code list, element},
+   * and a map's key and value are under {@code key_value}.
+   */
+  public ParquetOutput(StructType schema, Options options, Map<List<String>, Integer> fieldIds) {
     branches =
         schema.fields().stream().map(field -> Branch.of(field, ColumnType.Place.ROOT)).toList();
+    branches.forEach(branch -> branch.number(List.of(), fieldIds));
     columns = branches.stream().flatMap(Branch::leaves).toList();
     compression =
         options

@@ -127,10 +127,12 @@ joinType : (INNER | CROSS | (LEFT | RIGHT | FULL) OUTER? | LEFT? (SEMI | ANTI))?
 source
     : values tableAlias?                                            # valuesSource
     | LATERAL? identifier '(' (expression (',' expression)*)? ')' tableAlias? # functionSource
-    | identifier ('.' identifier)* sample? tableAlias?              # tableSource
+    | identifier ('.' identifier)* asOf? sample? tableAlias?        # tableSource
     | LATERAL? '(' query ')' sample? tableAlias?                    # querySource
     | '(' relation ')' sample? tableAlias?                          # nestedSource
     ;
+
+asOf : identifier AS OF (NUMBER | STRING) ;
 
 sample : TABLESAMPLE '(' value (PERCENT | ROWS) ')' (REPEATABLE '(' value ')')? ;
 
@@ -223,7 +225,7 @@ bareAlias
     | ANY | COMMENT | CUBE | CURRENT | DESCRIBE | FILTER | FOLLOWING | GROUPING | IGNORE
     | INSERT | INTO | NAME | OVER | OVERWRITE | PARTITION | PERCENT | PRECEDING | QUERY
     | RANGE | REPEATABLE | RESET | RESPECT | ROLLUP | ROW | ROWS | SETS | SHOW | SOME | TABLES
-    | COST | LAZY | PURGE | TRUNCATE | UNBOUNDED | VIEWS | WITHIN
+    | COST | LAZY | OF | PURGE | TRUNCATE | UNBOUNDED | VIEWS | WITHIN
     ;
 
 clauseWord
@@ -303,6 +305,7 @@ NATURAL : 'NATURAL' ;
 NOT : 'NOT' ;
 NULL : 'NULL' ;
 NULLS : 'NULLS' ;
+OF : 'OF' ;
 OFFSET : 'OFFSET' ;
 ON : 'ON' ;
 OPTIONS : 'OPTIONS' ;

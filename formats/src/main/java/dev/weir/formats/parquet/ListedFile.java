@@ -1,0 +1,25 @@
+package dev.weir.formats.parquet;
+
+import dev.weir.formats.InputFile;
+import java.util.List;
+import java.util.Optional;
+
+/** A Parquet file, and what the log of its table says of it. Thread-safe. */
+public interface ListedFile {
+  /** The rows of a file that no longer count. */
+  interface Deletions {
+    /** Returns the first deleted row from one on, or {@code end} if there is none before that. */
+    long next(long from, long end);
+  }
+
+  InputFile input();
+
+  /** Returns how many rows it has that are not deleted, or a guess. */
+  long estimatedRows();
+
+  /** Returns what is known of some of the table's columns, without opening the file. */
+  List<ValueRange> ranges(List<String> columns);
+
+  /** Reads which rows are deleted, if any are. */
+  Optional<Deletions> deletions();
+}

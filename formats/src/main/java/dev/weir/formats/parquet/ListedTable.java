@@ -1,0 +1,157 @@
+package dev.weir.formats.parquet;
+
+import dev.weir.core.Settings;
+import dev.weir.expressions.Expression;
+import dev.weir.expressions.eval.EvaluationContext;
+import dev.weir.expressions.table.ColumnStatistics;
+import dev.weir.formats.FileScan;
+import dev.weir.formats.FileTable;
+import dev.weir.formats.InputFile;
+import dev.weir.formats.OpenContext;
+import dev.weir.formats.OpenFile;
+import dev.weir.formats.parquet.pages.PageContext;
+import dev.weir.types.DataType;
+import dev.weir.types.StructType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.apache.parquet.format.RowGroup;
+
+/**
+ * Parquet files whose schema and statistics come from a log. A scan reads the footer of a file only
+ * once it gets there, and never if the log rules the file out.
+ */
+public final class ListedTable implements FileTable {
+  /** A lane is worth starting for each this many rows. */
+  private static final long LANE_ROWS = 64 * 1024;
+
+  private final String name;
+  private final StructType schema;
+  private final StoredNames names;
+  private final List<? extends ListedFile> files;
+  private final FooterSample sample;
+  private final OpenContext context;
+  private final long rows;
+
+  private ListedTable(
+      String name,
+      StructType schema,
+      StoredNames names,
+      List<? extends ListedFile> files,
+      FooterSample sample,
+      OpenContext context) {
+    this.name = name;
+    this.schema = schema;
+    this.names = names;
+    this.files = files;
+    this.sample = sample;
+    this.context = context;
+    rows = files.stream().mapToLong(ListedFile::estimatedRows).sum();
+  }
+
+  /** Takes columns that may all be null, since a file may lack any of them. */
+  public static ListedTable open(
+      String name, StoredNames names, List<? extends ListedFile> files, OpenContext context) {
+    FooterSample sample = new FooterSample(files.stream().map(ListedFile::input).toList(), names);
+    return new ListedTable(name, names.schema(), names, files, sample, context);
+  }
+
+  @Override
+  public List<InputFile> inputs() {
+    return files.stream().map(ListedFile::input).toList();
+  }
+
+  @Override
+  public String name() {
+    return name;
+  }
+
+  @Override
+  public StructType schema() {
+    return schema;
+  }
+
+  @Override
+  public FileTable narrowed(int column, DataType type) {
+    return new ListedTable(
+        name, ParquetTable.retyped(schema, column, type), names, files, sample, context);
+  }
+
+  @Override
+  public long estimatedRows() {
+    return rows;
+  }
+
+  @Override
+  public ColumnStatistics statistics(int column) {
+    return sample.statistics(schema.field(column).name(), rows);
+  }
+
+  @Override
+  public long readerBytes(List<Integer> columns) {
+    return RowGroupReader.leastBytes(
+        columns.stream()
+            .mapToLong(column ->
+                sample.readerBytes(schema.field(column).name())
+                    * PageContext.leaves(schema.field(column).dataType())
+                    / Math.max(1, PageContext.leaves(names.schema().field(column).dataType()))));
+  }
+
+  @Override
+  public FileScan<?> scan(
+      List<Integer> columns, List<Expression> filters, Predicate<InputFile> wanted) {
+    StructType scanned = new StructType(columns.stream().map(schema::field).toList());
+    Expression mayPass = BoundsCondition.of(filters);
+    List<? extends ListedFile> read =
+        passing(
+            files.stream().filter(file -> wanted.test(file.input())).toList(), scanned, mayPass);
+    long total = read.stream().mapToLong(ListedFile::estimatedRows).sum();
+    int threads = context.settings().find(Settings.THREADS).orElse(1);
+    return new FileScan<>(
+        read.stream().flatMap(file -> describe(file).pieces(total)).iterator(),
+        Math.max(read.size(), total / LANE_ROWS),
+        workspace ->
+            new LiveRows(new RowGroupReader(scanned, mayPass, workspace, threads), workspace));
+  }
+
+  private ParquetFile describe(ListedFile listed) {
+    Footer footer = sample.kept(listed.input());
+    if (footer == null) {
+      try (OpenFile file = new OpenFile(listed.input())) {
+        footer = names.read(file);
+      }
+    }
+    return new ParquetFile(
+        listed.input(),
+        footer.rowGroups().stream().map(RowGroup::getNum_rows).toList(),
+        footer,
+        listed.deletions().orElse(null));
+  }
+
+  private List<? extends ListedFile> passing(
+      List<? extends ListedFile> candidates, StructType scanned, Expression mayPass) {
+    int[] places = BoundsCondition.columns(mayPass).stream().toArray();
+    if (places.length == 0) {
+      return candidates;
+    }
+    List<String> filtered =
+        IntStream.of(places).mapToObj(place -> scanned.field(place).name()).toList();
+    return context.withWorkspace(
+        "Choosing files",
+        workspace -> {
+          Bounds bounds = new Bounds(scanned, mayPass, new EvaluationContext(workspace));
+          List<ListedFile> passing = new ArrayList<>();
+          for (ListedFile file : candidates) {
+            List<ValueRange> ranges = file.ranges(filtered);
+            for (int at = 0; at < places.length; at++) {
+              bounds.know(places[at], new Bounds.Logged(ranges.get(at)));
+            }
+            if (!bounds.rulesOut()) {
+              passing.add(file);
+            }
+          }
+          return passing;
+        });
+  }
+}

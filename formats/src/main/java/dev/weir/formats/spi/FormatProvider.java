@@ -1,0 +1,29 @@
+package dev.weir.formats.spi;
+
+import dev.weir.expressions.table.Table;
+import dev.weir.formats.OpenContext;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** A format that {@link java.util.ServiceLoader} finds beside Weir's classes. Thread-safe. */
+public interface FormatProvider {
+  /** Returns what callers and SQL name it by, in lower case. */
+  String name();
+
+  /** Returns whether a path, which may not exist, is of this format if no other is asked for. */
+  boolean recognizes(Path path);
+
+  /**
+   * Opens a table.
+   *
+   * @param guard fails on a path that the caller may not touch: it must be shown every file before
+   *     that is read, now or by a scan
+   */
+  Table open(
+      List<Path> paths, Map<String, String> options, OpenContext context, Consumer<Path> guard);
+
+  /** Writes rows, all or nothing. The engine stays open meanwhile, and is not read-only. */
+  void write(WriteRequest request, PendingRows rows);
+}

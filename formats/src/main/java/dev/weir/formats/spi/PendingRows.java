@@ -1,0 +1,41 @@
+package dev.weir.formats.spi;
+
+import dev.weir.expressions.table.Table;
+import dev.weir.formats.output.Destination;
+import dev.weir.formats.output.OutputFormat;
+import dev.weir.formats.output.WriteOptions;
+import dev.weir.types.DataType;
+import dev.weir.types.StructType;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Function;
+
+/** The rows of a query that has not run yet, and how their writer asked to arrange them. */
+public interface PendingRows {
+  /**
+   * A column to write.
+   *
+   * @param source the place of the column that is cast to it, or -1 for nulls
+   */
+  record Column(int source, String name, DataType type) {}
+
+  StructType schema();
+
+  /** Returns the names of the columns that choose a row's folder. */
+  List<String> partitions();
+
+  boolean isBucketed();
+
+  /** Returns the tables that the query reads. */
+  List<Table> sources();
+
+  /** Returns the rows with other columns and folders, sorted as before, and with no buckets. */
+  PendingRows reshaped(List<Column> columns, List<String> partitions);
+
+  /** Runs the query into files, whose format is made for the columns that are not folders. */
+  void writeFiles(
+      Path path,
+      Destination.Mode mode,
+      WriteOptions options,
+      Function<StructType, OutputFormat<?>> format);
+}

@@ -1,0 +1,111 @@
+package dev.weir.delta;
+
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
+import dev.weir.expressions.function.Coercion;
+import dev.weir.formats.spi.PendingRows;
+import dev.weir.types.DataType;
+import dev.weir.types.DecimalType;
+import dev.weir.types.StructField;
+import dev.weir.types.StructType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+
+/** Matches the columns of new rows to a table's, by name. */
+final class Alignment {
+  private static final String ADVICE =
+      " To change the table's columns, overwrite it with the option `overwriteSchema`.";
+
+  private Alignment() {}
+
+  /** Returns the rows with the columns and folders of the table's files. */
+  static PendingRows align(PendingRows rows, DeltaSchema table) {
+    if (!rows.partitions().isEmpty()
+        && !lowerCase(rows.partitions()).equals(lowerCase(table.partitions()))) {
+      throw new WeirException(
+          ErrorCode.INVALID_ARGUMENT,
+          "The Delta table is partitioned by "
+              + table.partitions()
+              + ", not "
+              + rows.partitions()
+              + "."
+              + ADVICE);
+    } else if (table.inFiles().isEmpty()) {
+      throw new WeirException(
+          ErrorCode.INVALID_QUERY, "A Delta table needs a column that is not a partition.");
+    }
+    Map<String, Integer> given = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    for (String name : rows.schema().fieldNames()) {
+      if (given.put(name, given.size()) != null) {
+        throw new WeirException(
+            ErrorCode.AMBIGUOUS_COLUMN,
+            "The rows have `" + name + "` more than once. Rename or drop the others.");
+      }
+    }
+    StructType wanted = table.columns();
+    StructType physical = table.physical();
+    List<PendingRows.Column> columns = new ArrayList<>();
+    for (StructField column : wanted.fields()) {
+      Integer source = given.remove(column.name());
+      if (source == null
+          && table.declared().get(column.name()).getMetadata().contains("CURRENT_DEFAULT")) {
+        throw new UnsupportedOperationException(
+            "Weir does not have the table feature `allowColumnDefaults`, so give values for `"
+                + column.name()
+                + "`.");
+      } else if (source != null
+          && !fits(rows.schema().field(source).dataType(), column.dataType())) {
+        throw new WeirException(
+            ErrorCode.TYPE_MISMATCH,
+            "`%s` is %s in the Delta table, but %s in the new rows. Cast it.%s"
+                .formatted(
+                    column.name(),
+                    column.dataType(),
+                    rows.schema().field(source).dataType(),
+                    ADVICE));
+      }
+      StructField stored = physical.field(columns.size());
+      columns.add(
+          new PendingRows.Column(source == null ? -1 : source, stored.name(), stored.dataType()));
+    }
+    if (!given.isEmpty()) {
+      throw new WeirException(
+          ErrorCode.UNKNOWN_COLUMN,
+          "The Delta table has no column `" + given.keySet().iterator().next() + "`." + ADVICE);
+    }
+    return rows.reshaped(
+        columns,
+        table.partitions().stream()
+            .map(key -> physical.field(wanted.fieldIndex(key)).name())
+            .toList());
+  }
+
+  private static List<String> lowerCase(List<String> names) {
+    return names.stream().map(name -> name.toLowerCase(Locale.ROOT)).toList();
+  }
+
+  /** Returns whether a type widens to another. A struct's fields must have the same names. */
+  private static boolean fits(DataType given, DataType wanted) {
+    if (given.kind().isNested() && given.kind() == wanted.kind()) {
+      return (!(given instanceof StructType struct)
+              || lowerCase(List.of(struct.fieldNames()))
+                  .equals(lowerCase(List.of(((StructType) wanted).fieldNames()))))
+          && IntStream.range(0, given.memberTypes().size())
+              .allMatch(at -> fits(given.memberTypes().get(at), wanted.memberTypes().get(at)));
+    }
+    if (given instanceof DecimalType narrow
+        && wanted instanceof DecimalType wide
+        && narrow.scale() > wide.scale()) {
+      return false;
+    }
+    return given.equals(wanted)
+        || given.kind() == DataType.Kind.VOID
+        || (given.kind().isNumeric()
+            && wanted.kind().isNumeric()
+            && wanted.equals(Coercion.common(given, wanted)));
+  }
+}

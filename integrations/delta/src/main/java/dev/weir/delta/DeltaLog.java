@@ -1,0 +1,184 @@
+package dev.weir.delta;
+
+import com.fasterxml.jackson.core.JacksonException;
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
+import dev.weir.formats.InputFile;
+import io.delta.kernel.Snapshot;
+import io.delta.kernel.TableManager;
+import io.delta.kernel.data.Row;
+import io.delta.kernel.defaults.engine.DefaultEngine;
+import io.delta.kernel.engine.Engine;
+import io.delta.kernel.exceptions.ConcurrentWriteException;
+import io.delta.kernel.exceptions.InvalidTableException;
+import io.delta.kernel.exceptions.KernelException;
+import io.delta.kernel.exceptions.TableAlreadyExistsException;
+import io.delta.kernel.exceptions.TableNotFoundException;
+import io.delta.kernel.exceptions.UnsupportedProtocolVersionException;
+import io.delta.kernel.exceptions.UnsupportedTableFeatureException;
+import io.delta.kernel.internal.InternalScanFileUtils;
+import io.delta.kernel.internal.actions.AddFile;
+import io.delta.kernel.internal.util.Utils;
+import io.delta.kernel.utils.CloseableIterator;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** One table's log, through Kernel, whose failures it turns into Weir's. */
+final class DeltaLog {
+  static final String FOLDER = "_delta_log";
+
+  final Path root;
+  final LocalFiles files;
+  final Engine engine;
+
+  /** Work that calls Kernel. */
+  interface Work<T> {
+    T run() throws IOException;
+  }
+
+  DeltaLog(Path path, Consumer<Path> guard) {
+    root = real(path.toAbsolutePath());
+    guard.accept(root);
+    files = new LocalFiles(guard);
+    engine = DefaultEngine.create(files);
+  }
+
+  /** Kernel drops each {@code ..} with the name before it, which is wrong if that is a link. */
+  private static Path real(Path path) {
+    try {
+      Path parent = path.getParent();
+      return Files.exists(path) || parent == null
+          ? path.toRealPath()
+          : real(parent).resolve(path.getFileName()).normalize();
+    } catch (IOException e) {
+      throw InputFile.failure(path, e);
+    }
+  }
+
+  String name() {
+    return files.resolvePath(LocalFiles.name(root));
+  }
+
+  Optional<Snapshot> latest() {
+    try {
+      return Files.isDirectory(root.resolve(FOLDER))
+          ? Optional.of(TableManager.loadSnapshot(name()).build(engine))
+          : Optional.empty();
+    } catch (TableNotFoundException _) {
+      return Optional.empty();
+    }
+  }
+
+  Snapshot requireLatest() {
+    return latest().orElseThrow(this::missing);
+  }
+
+  private WeirException missing() {
+    return new WeirException(ErrorCode.FILE_NOT_FOUND, "There is no Delta table in " + root + ".");
+  }
+
+  Snapshot at(long version) {
+    return earlier(
+        "version " + version,
+        () -> TableManager.loadSnapshot(name()).atVersion(version).build(engine));
+  }
+
+  Snapshot at(Instant time) {
+    Snapshot latest = requireLatest();
+    return earlier(
+        "version as of " + time,
+        () ->
+            time.isBefore(Instant.ofEpochMilli(latest.getTimestamp(engine)))
+                ? TableManager.loadSnapshot(name())
+                    .atTimestamp(time.toEpochMilli(), latest)
+                    .build(engine)
+                : latest);
+  }
+
+  private Snapshot earlier(String wanted, Supplier<Snapshot> loader) {
+    try {
+      return loader.get();
+    } catch (TableNotFoundException _) {
+      throw missing();
+    } catch (KernelException | IllegalArgumentException e) {
+      if (isUnsupported(e) || e.getCause() != null) {
+        throw e;
+      }
+      throw new WeirException(
+          e instanceof InvalidTableException
+              ? ErrorCode.MALFORMED_FILE
+              : ErrorCode.INVALID_ARGUMENT,
+          "The Delta table " + root + " has no " + wanted + ": " + e.getMessage(),
+          e);
+    }
+  }
+
+  /** Shows each file of a version. An action holds on to a whole batch of the log. */
+  void forEachFile(Snapshot snapshot, Consumer<AddFile> taker) throws IOException {
+    try (CloseableIterator<Row> rows =
+        Utils.intoRows(snapshot.getScanBuilder().build().getScanFiles(engine, true))) {
+      rows.forEachRemaining(
+          row -> taker.accept(new AddFile(row.getStruct(InternalScanFileUtils.ADD_FILE_ORDINAL))));
+    }
+  }
+
+  <T> T translating(Work<T> work) {
+    try {
+      return work.run();
+    } catch (IOException | RuntimeException e) {
+      throw translate(e);
+    }
+  }
+
+  private static boolean isUnsupported(Throwable failure) {
+    return failure instanceof UnsupportedTableFeatureException
+        || failure instanceof UnsupportedProtocolVersionException
+        || failure instanceof UnsupportedOperationException;
+  }
+
+  private WeirException translate(Exception failure) {
+    boolean conflict = false;
+    Throwable cause = failure;
+    for (Throwable next = failure; next != null; next = next.getCause()) {
+      cause = next;
+      if (cause instanceof WeirException own) {
+        return own;
+      } else if (isUnsupported(cause)) {
+        return new WeirException(
+            ErrorCode.UNSUPPORTED,
+            "The Delta table " + root + " is refused. " + cause.getMessage(),
+            failure);
+      }
+      conflict |=
+          cause instanceof ConcurrentWriteException
+              || cause instanceof TableAlreadyExistsException
+              || cause instanceof java.nio.file.FileAlreadyExistsException;
+    }
+    if (conflict) {
+      return conflict(failure);
+    }
+    boolean unreadable =
+        cause instanceof IOException
+            && !(cause instanceof JacksonException || cause instanceof java.io.EOFException);
+    return new WeirException(
+        unreadable ? ErrorCode.IO_FAILED : ErrorCode.MALFORMED_FILE,
+        (unreadable ? "Cannot use the Delta table %s: %s" : "The Delta table %s is damaged: %s")
+            .formatted(root, Objects.requireNonNullElse(cause.getMessage(), cause.toString())),
+        failure);
+  }
+
+  WeirException conflict(Exception cause) {
+    return new WeirException(
+        ErrorCode.WRITE_CONFLICT,
+        "Another writer changed the Delta table "
+            + root
+            + " first, so nothing was written. Read it and try again.",
+        cause);
+  }
+}

@@ -1,0 +1,313 @@
+package dev.weir.delta;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
+import dev.weir.formats.output.Trees;
+import io.delta.kernel.defaults.engine.fileio.FileIO;
+import io.delta.kernel.defaults.engine.fileio.InputFile;
+import io.delta.kernel.defaults.engine.fileio.OutputFile;
+import io.delta.kernel.defaults.engine.fileio.PositionOutputStream;
+import io.delta.kernel.defaults.engine.fileio.SeekableInputStream;
+import io.delta.kernel.internal.util.FileNames;
+import io.delta.kernel.internal.util.Utils;
+import io.delta.kernel.utils.CloseableIterator;
+import io.delta.kernel.utils.FileStatus;
+import java.io.BufferedOutputStream;
+import java.io.File;
+import java.io.FileNotFoundException;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/**
+ * The local file system as Kernel sees it. Hadoop's checks that a commit's name is free and then
+ * renames, so two processes can both win; here a commit is a hard link, which only one can make. No
+ * call is cut short by an interrupt, so that it is always known whether a commit was made.
+ */
+final class LocalFiles implements FileIO {
+  private final Consumer<Path> guard;
+  private volatile boolean committed;
+
+  LocalFiles(Consumer<Path> guard) {
+    this.guard = guard;
+  }
+
+  /** Returns whether a version has been added to a log. */
+  boolean hasCommitted() {
+    return committed;
+  }
+
+  /** Returns Kernel's name for an absolute path. */
+  static String name(Path path) {
+    return "file:" + path.toUri().getPath();
+  }
+
+  /** Returns the file that a log names, unless the caller may not touch it. */
+  Path resolve(Path folder, URI name) {
+    boolean local = name.getScheme() == null || name.getScheme().equals("file");
+    if (!local || name.getAuthority() != null || name.getPath() == null) {
+      throw new WeirException(
+          ErrorCode.UNSUPPORTED, "A Delta log names " + name + ", which is not a local file.");
+    }
+    return allowed(folder.resolve(new File(name.getPath()).toPath()));
+  }
+
+  Path allowed(Path path) {
+    guard.accept(path);
+    return path;
+  }
+
+  private Path path(String name) {
+    return resolve(Path.of(""), new io.delta.kernel.internal.fs.Path(name).toUri());
+  }
+
+  @Override
+  public CloseableIterator<FileStatus> listFrom(String from) throws IOException {
+    Path first = path(from);
+    String least = first.getFileName().toString();
+    List<FileStatus> found = new ArrayList<>();
+    try (Stream<Path> files = Files.list(requireNonNull(first.getParent()))) {
+      for (Path file :
+          files
+              .filter(each -> each.getFileName().toString().compareTo(least) >= 0)
+              .sorted()
+              .toList()) {
+        try {
+          found.add(status(file));
+        } catch (NoSuchFileException _) {
+          // Another writer has just tidied it away.
+        }
+      }
+    } catch (NoSuchFileException _) {
+      throw new FileNotFoundException(from);
+    }
+    return Utils.toCloseableIterator(found.iterator());
+  }
+
+  private static FileStatus status(Path file) throws IOException {
+    BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
+    return FileStatus.of(name(file), attributes.size(), attributes.lastModifiedTime().toMillis());
+  }
+
+  @Override
+  public FileStatus getFileStatus(String name) throws IOException {
+    try {
+      return status(path(name));
+    } catch (NoSuchFileException _) {
+      throw new FileNotFoundException(name);
+    }
+  }
+
+  @Override
+  public String resolvePath(String name) {
+    return new io.delta.kernel.internal.fs.Path(name).toString();
+  }
+
+  @Override
+  public boolean mkdirs(String name) throws IOException {
+    Files.createDirectories(path(name));
+    return true;
+  }
+
+  @Override
+  public boolean delete(String name) throws IOException {
+    return Files.deleteIfExists(path(name));
+  }
+
+  @Override
+  public Optional<String> getConf(String key) {
+    return Optional.empty();
+  }
+
+  @Override
+  public void copyFileAtomically(String from, String to, boolean overwrite) {
+    throw new UnsupportedOperationException(
+        "Only tables that a catalog manages copy their commits.");
+  }
+
+  @Override
+  public InputFile newInputFile(String name, long size) {
+    Path file = path(name);
+    return new InputFile() {
+      @Override
+      public long length() throws IOException {
+        return getFileStatus(name).getSize();
+      }
+
+      @Override
+      public String path() {
+        return name;
+      }
+
+      @Override
+      public SeekableInputStream newStream() throws IOException {
+        if (!Files.isRegularFile(file)) {
+          throw new FileNotFoundException("there is no file " + file);
+        }
+        return new Input(new RandomAccessFile(file.toFile(), "r"));
+      }
+    };
+  }
+
+  @Override
+  public OutputFile newOutputFile(String name) {
+    Path file = path(name);
+    return new OutputFile() {
+      @Override
+      public String path() {
+        return name;
+      }
+
+      @Override
+      public PositionOutputStream create(boolean onlyIfAbsent) throws IOException {
+        return new Output(file, !onlyIfAbsent);
+      }
+
+      @Override
+      public void writeAtomically(CloseableIterator<String> lines, boolean overwrite)
+          throws IOException {
+        Output out = new Output(file, overwrite);
+        try (lines) {
+          while (lines.hasNext()) {
+            out.write((lines.next() + "\n").getBytes(StandardCharsets.UTF_8));
+          }
+          out.close();
+        } finally {
+          out.discard();
+        }
+      }
+    };
+  }
+
+  /** Returns once the disk has a folder's names. */
+  static void sync(Path folder) throws IOException {
+    boolean interrupted = Thread.interrupted();
+    try {
+      Trees.sync(folder);
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  private static final class Input extends SeekableInputStream {
+    private final RandomAccessFile file;
+
+    Input(RandomAccessFile file) {
+      this.file = file;
+    }
+
+    @Override
+    public long getPos() throws IOException {
+      return file.getFilePointer();
+    }
+
+    @Override
+    public void seek(long position) throws IOException {
+      file.seek(position);
+    }
+
+    @Override
+    public void readFully(byte[] into, int offset, int length) throws IOException {
+      file.readFully(into, offset, length);
+    }
+
+    @Override
+    public int read() throws IOException {
+      return file.read();
+    }
+
+    @Override
+    public int read(byte[] into, int offset, int length) throws IOException {
+      return file.read(into, offset, length);
+    }
+
+    @Override
+    public void close() throws IOException {
+      file.close();
+    }
+  }
+
+  /** A file that gets its name only once it is whole and on disk. */
+  private final class Output extends PositionOutputStream {
+    private final Path target;
+    private final boolean overwrite;
+    private final Path draft;
+    private final FileOutputStream file;
+    private final BufferedOutputStream buffered;
+    private long size;
+    private boolean closed;
+
+    Output(Path target, boolean overwrite) throws IOException {
+      this.target = target;
+      this.overwrite = overwrite;
+      draft = target.resolveSibling("." + target.getFileName() + "." + UUID.randomUUID() + ".tmp");
+      file = new FileOutputStream(draft.toFile());
+      buffered = new BufferedOutputStream(file);
+    }
+
+    @Override
+    public long getPos() {
+      return size;
+    }
+
+    @Override
+    public void write(int next) throws IOException {
+      buffered.write(next);
+      size++;
+    }
+
+    @Override
+    public void write(byte[] bytes, int offset, int length) throws IOException {
+      buffered.write(bytes, offset, length);
+      size += length;
+    }
+
+    @Override
+    public void close() throws IOException {
+      if (closed) {
+        return;
+      }
+      try {
+        buffered.flush();
+        file.getFD().sync();
+        file.close();
+        if (overwrite) {
+          // Hadoop's readers would check the new bytes against the sum that it kept of the old.
+          Files.deleteIfExists(target.resolveSibling("." + target.getFileName() + ".crc"));
+          Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+        } else {
+          Files.createLink(target, draft);
+          if (FileNames.isCommitFile(name(target))) {
+            committed = true;
+          }
+        }
+        sync(requireNonNull(target.getParent()));
+      } finally {
+        discard();
+      }
+    }
+
+    void discard() throws IOException {
+      closed = true;
+      file.close();
+      Files.deleteIfExists(draft);
+    }
+  }
+}

@@ -1,0 +1,96 @@
+package dev.weir.delta;
+
+import dev.weir.formats.InputFile;
+import dev.weir.formats.parquet.ListedFile;
+import dev.weir.formats.parquet.ValueRange;
+import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
+import io.delta.kernel.internal.deletionvectors.DeletionVectorStoredBitmap;
+import io.delta.kernel.internal.deletionvectors.RoaringBitmapArray;
+import io.delta.kernel.statistics.DataFileStatistics;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A data file of one version of a table. */
+final class LoggedFile implements ListedFile {
+  /** For a file whose rows the log does not count. */
+  private static final int BYTES_A_ROW = 32;
+
+  /** Up to this many deleted rows are listed, in 8 bytes of heap each, which is the faster way. */
+  private static final long MOST_LISTED = 1 << 20;
+
+  private final DeltaLog log;
+  private final InputFile input;
+  private final FileStatistics statistics;
+  private final @Nullable String statisticsJson;
+  private final @Nullable DeletionVectorDescriptor deleted;
+  private final long rows;
+
+  LoggedFile(
+      DeltaLog log,
+      InputFile input,
+      FileStatistics statistics,
+      @Nullable String statisticsJson,
+      @Nullable DeletionVectorDescriptor deleted) {
+    this.log = log;
+    this.input = input;
+    this.statistics = statistics;
+    this.statisticsJson = statisticsJson;
+    this.deleted = deleted;
+    long stored =
+        Optional.ofNullable(statisticsJson)
+            .flatMap(json -> FileStatistics.parse(json, new io.delta.kernel.types.StructType()))
+            .map(DataFileStatistics::getNumRecords)
+            .orElse(input.size() / BYTES_A_ROW);
+    rows = Math.clamp(stored - (deleted == null ? 0 : deleted.getCardinality()), 1, 1L << 40);
+  }
+
+  @Override
+  public InputFile input() {
+    return input;
+  }
+
+  @Override
+  public long estimatedRows() {
+    return rows;
+  }
+
+  @Override
+  public List<ValueRange> ranges(List<String> columns) {
+    return statistics.ranges(statisticsJson, columns);
+  }
+
+  @Override
+  public Optional<Deletions> deletions() {
+    return Optional.ofNullable(deleted).map(vector -> log.translating(() -> load(vector)));
+  }
+
+  private Deletions load(DeletionVectorDescriptor vector) throws IOException {
+    // Kernel would take this much of the heap before it looked.
+    if (vector.isOnDisk()
+        && vector.getSizeInBytes()
+            > log.files.getFileStatus(vector.getAbsolutePath(log.name())).getSize()) {
+      throw new IllegalStateException("the deletion vector of " + input.path() + " is cut short");
+    }
+    RoaringBitmapArray bitmap =
+        new DeletionVectorStoredBitmap(vector, Optional.of(log.name()))
+            .load(log.engine.getFileSystemClient());
+    if (vector.getCardinality() > MOST_LISTED) {
+      return (from, end) -> {
+        long row = from;
+        while (row < end && !bitmap.contains(row)) {
+          row++;
+        }
+        return row;
+      };
+    }
+    long[] listed = bitmap.toArray();
+    return (from, end) -> {
+      int found = Arrays.binarySearch(listed, from);
+      int next = found < 0 ? ~found : found;
+      return next < listed.length ? Math.min(listed[next], end) : end;
+    };
+  }
+}
