@@ -30,6 +30,7 @@
     <module>runtime</module>
     <module>engine</module>
     <module>cli</module>
+    <module>integrations/arrow</module>
     <module>integrations/delta</module>
     <module>bench</module>
     <module>stress</module>

@@ -139,7 +139,8 @@ record TableChanges(Session session) {
   }
 
   private long insertByPath(Statement.Insert insert, String name) {
-    if (!(Format.find(name).orElse(null) instanceof Format.Added format)) {
+    if (!(Format.find(name).orElse(null) instanceof Format.Added format)
+        || !format.provider().takesInserts()) {
       throw insert
           .position()
           .error(

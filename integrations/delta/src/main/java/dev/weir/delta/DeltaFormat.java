@@ -53,6 +53,11 @@ public final class DeltaFormat implements FormatProvider {
   }
 
   @Override
+  public boolean takesInserts() {
+    return true;
+  }
+
+  @Override
   public void write(WriteRequest request, PendingRows rows) {
     new DeltaWrite(request, rows).run();
   }

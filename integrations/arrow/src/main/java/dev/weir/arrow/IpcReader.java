@@ -1,0 +1,118 @@
+package dev.weir.arrow;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.formats.OpenFile;
+import dev.weir.formats.PieceReader;
+import dev.weir.memory.Page;
+import dev.weir.types.StructType;
+import dev.weir.vectors.Batch;
+import dev.weir.vectors.Workspace;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.jspecify.annotations.Nullable;
+
+/** One lane's reader of record batches, which holds the columns that it scans of one at a time. */
+final class IpcReader implements PieceReader<IpcFile.Piece> {
+  private final List<Integer> columns;
+  private final Workspace workspace;
+  private final Slicer slicer;
+  private final List<Page> batchPages = new ArrayList<>();
+  private final List<Page> dictionaryPages = new ArrayList<>();
+  private final Map<Long, ArrowColumn> dictionaries = new HashMap<>();
+  private Map<Long, Long> dictionaryPositions = Map.of();
+  private @Nullable OpenFile file;
+
+  IpcReader(StructType schema, List<Integer> columns, Workspace workspace) {
+    this.columns = columns;
+    this.workspace = workspace;
+    slicer = new Slicer(new StructType(columns.stream().map(schema::field).toList()), workspace);
+  }
+
+  @Override
+  public void start(IpcFile.Piece piece) {
+    free(batchPages);
+    if (file == null
+        || !file.file().equals(piece.input())
+        || !dictionaryPositions.equals(piece.dictionaries())) {
+      close();
+      free(dictionaryPages);
+      dictionaries.clear();
+      dictionaryPositions = piece.dictionaries();
+      file = new OpenFile(piece.input());
+    }
+    IpcFile.decoding(
+        piece.input(),
+        () -> {
+          slicer.start(piece.input().path().toString(), load(piece), 0, (int) piece.rows());
+          return slicer;
+        });
+  }
+
+  private List<ArrowColumn> load(IpcFile.Piece piece) {
+    IpcBody body = body(piece.position(), batchPages);
+    Map<Integer, ArrowColumn> loaded = new HashMap<>();
+    Set<Integer> wanted = new HashSet<>(columns);
+    for (int column = 0; loaded.size() < wanted.size(); column++) {
+      Field field = piece.fields().get(column);
+      if (wanted.contains(column)) {
+        loaded.put(column, Columns.take(field, body));
+      } else {
+        body.skip(field, false);
+      }
+    }
+    return columns.stream().map(column -> requireNonNull(loaded.get(column))).toList();
+  }
+
+  private IpcBody body(long position, List<Page> pages) {
+    return new IpcBody(
+        requireNonNull(file),
+        position,
+        bytes -> {
+          workspace.cancellation().check();
+          pages.add(workspace.reservation().allocate(bytes));
+          return pages.getLast().address();
+        },
+        this::dictionary);
+  }
+
+  private ArrowColumn dictionary(Field field) {
+    long id = field.getDictionary().getId();
+    ArrowColumn values = dictionaries.get(id);
+    if (values == null) {
+      Long position = dictionaryPositions.get(id);
+      Span.require(position != null, "a dictionary is missing");
+      values =
+          Columns.take(Columns.decoded(field), body(requireNonNull(position), dictionaryPages));
+      dictionaries.put(id, values);
+    }
+    return values;
+  }
+
+  private static void free(List<Page> pages) {
+    pages.forEach(Page::close);
+    pages.clear();
+  }
+
+  @Override
+  public boolean next() {
+    return slicer.next();
+  }
+
+  @Override
+  public Batch batch() {
+    return slicer;
+  }
+
+  @Override
+  public void close() {
+    try (OpenFile _ = file) {
+      file = null;
+    }
+  }
+}
