@@ -14,7 +14,7 @@ final class Answers {
 
   private static final AtomicInteger DIFFERENCES = new AtomicInteger();
 
-  private static final Pattern FRACTION = Pattern.compile("-?\\d+\\.\\d+(E-?\\d+)?");
+  private static final Pattern FRACTION = Pattern.compile("-?\\d+\\.\\d+([Ee][-+]?\\d+)?");
 
   private Answers() {}
 
@@ -46,7 +46,10 @@ final class Answers {
     return answer;
   }
 
-  /** DuckDB divides decimals as doubles, where Spark's rules keep six places. */
+  /**
+   * DuckDB divides decimals as doubles, where Spark's rules keep six places. A sum of doubles
+   * depends on their order.
+   */
   private static boolean agree(String[] left, String[] right) {
     return left.length == right.length
         && IntStream.range(0, left.length)
@@ -54,8 +57,10 @@ final class Answers {
   }
 
   private static boolean differByRounding(String left, String right) {
-    return FRACTION.matcher(left).matches()
-        && FRACTION.matcher(right).matches()
-        && Math.abs(Double.parseDouble(left) - Double.parseDouble(right)) <= 1e-6;
+    if (!FRACTION.matcher(left).matches() || !FRACTION.matcher(right).matches()) {
+      return false;
+    }
+    double value = Double.parseDouble(left);
+    return Math.abs(value - Double.parseDouble(right)) <= Math.max(1e-6, 1e-11 * Math.abs(value));
   }
 }

@@ -49,6 +49,16 @@ final class DuckPeer implements Peer {
   }
 
   @Override
+  public void store(String sql) {
+    answer("CREATE TABLE stored AS " + sql);
+  }
+
+  @Override
+  public void discard() {
+    answer("DROP TABLE stored");
+  }
+
+  @Override
   public void close() {
     try {
       connection.close();

@@ -23,6 +23,9 @@ public final class Main {
     List<String> rest = Arrays.stream(arguments).skip(1).toList();
     switch (arguments.length == 0 ? "operators" : arguments[0]) {
       case "operators" -> jmh(OperatorBenchmark.class, rest);
+      case "wide" -> jmh(WideBenchmark.class, rest);
+      case "group-by" -> jmh(GroupByBenchmark.class, rest);
+      case "join" -> jmh(JoinBenchmark.class, rest);
       case "analytics" -> jmh(AnalyticsBenchmark.class, rest);
       case "functions" -> jmh(FunctionsBenchmark.class, rest);
       case "tpch" -> jmh(TpchBenchmark.class, rest);
@@ -45,7 +48,7 @@ public final class Main {
       case "cancel" -> CancelLatency.run();
       default -> {
         System.err.println(
-            "Suites: operators, tpch, planning, analytics, functions, files, collections, shuffle, spill, skew, tasks, exchange, service, callers, startup, limits, profiling, cancel.");
+            "Suites: operators, wide, group-by, join, tpch, planning, analytics, functions, files, collections, shuffle, spill, skew, tasks, exchange, service, callers, startup, limits, profiling, cancel.");
         System.exit(2);
       }
     }

@@ -35,6 +35,16 @@ interface Peer extends AutoCloseable {
   /** Runs a query and returns all its rows as text. */
   String answer(String sql);
 
+  /** Runs a query and keeps all its rows in memory, as the table {@code stored}. */
+  default void store(String sql) {
+    answer("CACHE TABLE stored AS " + sql);
+  }
+
+  /** Frees what was stored. */
+  default void discard() {
+    answer("DROP VIEW stored");
+  }
+
   /** Deals a table through files by a key, and reads every row back. */
   default Dealt deal(String table, int partitions, String key) {
     throw new UnsupportedOperationException();

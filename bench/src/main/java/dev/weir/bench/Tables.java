@@ -36,6 +36,13 @@ final class Tables {
             .formatted(kind.expressions, value, id, rows));
   }
 
+  /**
+   * Returns DuckDB's SQL for an even draw from 0 to below a bound, for each row number {@code i}.
+   */
+  static String draw(String name, int bound) {
+    return "(hash(xor(i::UBIGINT, hash('%s'))) %% %d)::INT".formatted(name, bound);
+  }
+
   /** Returns the file of this name, after writing a query's rows to it if it is not there yet. */
   static Path written(String name, String query) {
     Path file = FOLDER.resolve(name + ".parquet");

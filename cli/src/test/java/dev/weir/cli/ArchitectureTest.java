@@ -75,6 +75,20 @@ class ArchitectureTest {
             "dev.weir", "dev.weir.cli", "dev.weir.errors", "dev.weir.profile..", "dev.weir.types"));
   }
 
+  /**
+   * On Arm, JDK 25 can pin a virtual thread that waits on a monitor. Callers that wait so take
+   * every carrier, and the queries that they wait for never run again.
+   */
+  @Test
+  void noCallerWaitsOnAMonitor() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.weir.cli")
+        .should()
+        .callMethodWhere(describe("waits on a monitor", call -> call.getName().equals("wait")))
+        .check(WEIR);
+  }
+
   @Test
   void packagesFormNoCycle() {
     slices().matching("dev.(**)").should().beFreeOfCycles().check(WEIR);

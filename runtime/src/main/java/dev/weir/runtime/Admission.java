@@ -23,7 +23,7 @@ final class Admission {
   private final long capacity;
   private final Deque<Ticket> waiting = new ArrayDeque<>();
 
-  /** Not a monitor: virtual threads waiting on one can hold every carrier from those admitted. */
+  /** Waiting on a monitor can pin virtual threads, and leave no carrier for those admitted. */
   private final ReentrantLock lock = new ReentrantLock();
 
   private final Condition changed = lock.newCondition();

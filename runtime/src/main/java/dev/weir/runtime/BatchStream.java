@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.Semaphore;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +32,9 @@ public final class BatchStream implements BatchSink {
 
   /** The writers that may yet give rows, or whose rows are still to be taken. */
   private final List<Writer> writers = new ArrayList<>();
+
+  /** Has a permit after each change. Waiting on the monitor could pin a virtual thread. */
+  private final Semaphore changes = new Semaphore(0);
 
   private boolean given;
   private boolean ended;
@@ -69,32 +73,40 @@ public final class BatchStream implements BatchSink {
       writers.forEach(Writer::resume);
       writers.clear();
     }
-    notifyAll();
+    changes.release();
   }
 
   /** Waits for the next rows, and returns null at the end. */
-  public synchronized @Nullable HeapBatch take() throws InterruptedException {
+  public @Nullable HeapBatch take() throws InterruptedException {
     while (true) {
-      if (failure != null) {
-        throw failure;
+      synchronized (this) {
+        changes.drainPermits();
+        HeapBatch rows = poll();
+        if (rows != null || ended) {
+          return rows;
+        }
       }
-      writers.removeIf(writer -> writer.finished && writer.entries.isEmpty());
-      // A lane's pieces ascend, so none can give anything before the piece that it is at.
-      Writer first =
-          writers.stream()
-              .min(
-                  Comparator.comparingLong(Writer::position)
-                      .thenComparing(writer -> writer.entries.isEmpty()))
-              .orElse(null);
-      if (first != null && !first.entries.isEmpty()) {
-        given = true;
-        return first.remove();
-      }
-      if (ended) {
-        return null;
-      }
-      wait();
+      changes.acquire();
     }
+  }
+
+  private @Nullable HeapBatch poll() {
+    if (failure != null) {
+      throw failure;
+    }
+    writers.removeIf(writer -> writer.finished && writer.entries.isEmpty());
+    // A lane's pieces ascend, so none can give anything before the piece that it is at.
+    Writer first =
+        writers.stream()
+            .min(
+                Comparator.comparingLong(Writer::position)
+                    .thenComparing(writer -> writer.entries.isEmpty()))
+            .orElse(null);
+    if (first == null || first.entries.isEmpty()) {
+      return null;
+    }
+    given = true;
+    return first.remove();
   }
 
   private final class Writer implements BatchWriter {
@@ -132,7 +144,7 @@ public final class BatchStream implements BatchSink {
         entries.add(new Entry(number, rows, rows.bytes() + 1024));
         bytes += entries.getLast().bytes();
         piece = number;
-        BatchStream.this.notifyAll();
+        changes.release();
       }
     }
 
@@ -144,7 +156,7 @@ public final class BatchStream implements BatchSink {
         }
         if (number > piece) {
           piece = number;
-          BatchStream.this.notifyAll();
+          changes.release();
         }
         return true;
       }
@@ -171,7 +183,7 @@ public final class BatchStream implements BatchSink {
     public void finish() {
       synchronized (BatchStream.this) {
         finished = true;
-        BatchStream.this.notifyAll();
+        changes.release();
       }
     }
   }

@@ -6,8 +6,8 @@ import dev.weir.expressions.Call;
 import dev.weir.expressions.kernel.Evaluator;
 import dev.weir.expressions.kernel.Lane;
 import dev.weir.memory.Raw;
-import dev.weir.types.DataType;
 import dev.weir.vectors.Batch;
+import dev.weir.vectors.OneColumn;
 import dev.weir.vectors.Storage;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.Views;
@@ -91,7 +91,7 @@ final class DictionaryEvaluator implements Evaluator {
     }
     Vector values;
     try {
-      values = onEntries.evaluate(new Entries(dictionary, column + 1));
+      values = onEntries.evaluate(new OneColumn(dictionary, column + 1));
     } catch (WeirException e) {
       if (e.code().category() == ErrorCode.Category.DATA
           || e.code().category() == ErrorCode.Category.QUERY) {
@@ -115,23 +115,5 @@ final class DictionaryEvaluator implements Evaluator {
       Views.own(values + (long) row * Views.BYTES, into.heap());
     }
     return into;
-  }
-
-  /** A dictionary's entries, standing in for the one column that the expression reads. */
-  private record Entries(Vector vector, int columnCount) implements Batch {
-    @Override
-    public int size() {
-      return vector.size();
-    }
-
-    @Override
-    public DataType type(int column) {
-      return vector.type();
-    }
-
-    @Override
-    public Vector column(int column) {
-      return vector;
-    }
   }
 }

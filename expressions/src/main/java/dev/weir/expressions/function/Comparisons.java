@@ -176,7 +176,7 @@ final class Comparisons {
       Vector left = first.evaluate(input);
       Vector right = second.evaluate(input);
       long out = result.start(input.size());
-      for (int row = 0; row < input.size(); row++) {
+      for (int row = 0, size = input.size(); row < size; row++) {
         // The values under two nulls are both zero, and so equal.
         long offset = (long) row * storage.width();
         long same = equal(storage, left.values() + offset, right.values() + offset);

@@ -93,7 +93,7 @@ final class Conditionals {
         return result;
       }
       long out = result.start(input.size());
-      for (int row = 0; row < input.size(); row += 8) {
+      for (int row = 0, size = input.size(); row < size; row += 8) {
         Raw.putLong(out + row, Raw.getLong(nulls + row) ^ flip);
       }
       return result;

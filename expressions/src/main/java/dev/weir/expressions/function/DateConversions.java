@@ -24,6 +24,7 @@ import dev.weir.memory.Raw;
 import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
 import dev.weir.types.DecimalType;
+import dev.weir.vectors.Views;
 import java.util.List;
 
 /** Dates and timestamps from and to text and numbers, and the clock. */
@@ -164,9 +165,11 @@ final class DateConversions {
   }
 
   private static boolean parse(Site site, long out, long text, long pattern, long zoned) {
-    long micros =
-        site.prepared(pattern, PatternParser.class)
-            .parse(site.chars(text), Raw.getByte(zoned) != 0);
+    PatternParser parser = site.prepared(pattern, PatternParser.class);
+    long micros = parser.parsePlain(Views.data(text), Views.length(text));
+    if (micros == PatternParser.NONE) {
+      micros = parser.parse(site.chars(text), Raw.getByte(zoned) != 0);
+    }
     return micros == PatternParser.NONE
         ? site.fail(ErrorCode.INVALID_CAST)
         : Numbers.putExact(out, 8, micros);

@@ -4,6 +4,9 @@ import dev.weir.errors.ErrorCode;
 import dev.weir.expressions.Call;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Literal;
+import dev.weir.expressions.kernel.Evaluator;
+import dev.weir.expressions.kernel.Lane;
+import dev.weir.expressions.kernel.ScalarEvaluator;
 import dev.weir.expressions.kernel.Site;
 import dev.weir.expressions.kernel.Utf8;
 import dev.weir.memory.Raw;
@@ -11,6 +14,7 @@ import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
 import dev.weir.vectors.Views;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 
@@ -21,15 +25,7 @@ final class Patterns {
 
   static List<ScalarFunction> functions() {
     return List.of(
-        ScalarFunction.scalar(
-            "like",
-            2,
-            3,
-            Patterns::like,
-            call ->
-                call.effect() == Call.Effect.NONE
-                    ? Patterns::matchRow
-                    : Patterns::checkAndMatchRow),
+        new ScalarFunction("like", 2, 3, Patterns::like, Patterns::compile),
         ScalarFunction.rewrite("ilike", 2, 3, Patterns::likeInAnyCase),
         ScalarFunction.scalar("startswith", 2, 2, Patterns::search, _ -> Patterns::startsWith),
         ScalarFunction.scalar("endswith", 2, 2, Patterns::search, _ -> Patterns::endsWith),
@@ -73,6 +69,38 @@ final class Patterns {
     String search =
         openStart ? (openEnd ? "contains" : "endswith") : (openEnd ? "startswith" : "=");
     return Functions.call(search, value, Literal.of(middle));
+  }
+
+  private static Evaluator compile(Call call, Lane lane) {
+    if (call.effect() != Call.Effect.NONE) {
+      return new ScalarEvaluator(call, Patterns::checkAndMatchRow, lane);
+    }
+    if (call.argument(1) instanceof Literal(String text, DataType _)
+        && text.contains("%")
+        && !text.contains("_")) {
+      int[] lengths =
+          Arrays.stream(text.split("%", -1)).mapToInt(part -> (int) Utf8.encode(part, 0)).toArray();
+      return new ScalarEvaluator(call, Patterns::matchParts, lane, lengths);
+    }
+    return new ScalarEvaluator(call, Patterns::matchRow, lane);
+  }
+
+  /** Matches a pattern of plain parts with a % between each two, whose lengths the site has. */
+  private static boolean matchParts(Site site, long out, long value, long pattern, long mark) {
+    int[] lengths = site.attachment(int[].class);
+    int last = lengths.length - 1;
+    long part = Views.data(pattern);
+    long start = Views.data(value);
+    long at = start + lengths[0];
+    long end = start + Views.length(value) - lengths[last];
+    boolean matches = at <= end && Utf8.same(start, part, lengths[0]);
+    part += lengths[0] + 1;
+    for (int number = 1; matches && number < last; part += lengths[number++] + 1) {
+      long found = Utf8.find(at, end, part, lengths[number]);
+      matches = found != 0;
+      at = found + lengths[number];
+    }
+    return Numbers.putFlag(out, matches && Utf8.same(end, part, lengths[last]));
   }
 
   private static boolean startsWith(Site site, long out, long value, long part, long third) {

@@ -94,7 +94,7 @@ final class RandomNumbers {
         random = new XorShift(seed + partition);
       }
       long out = result.start(input.size());
-      for (int row = 0; row < input.size(); row++) {
+      for (int row = 0, size = input.size(); row < size; row++) {
         Raw.putDouble(out + 8L * row, draw.applyAsDouble(random));
       }
       return result;

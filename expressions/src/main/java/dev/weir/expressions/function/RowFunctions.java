@@ -56,7 +56,7 @@ final class RowFunctions {
           next = piece << ROW_BITS;
         }
         long out = result.start(input.size());
-        for (int row = 0; row < input.size(); row++) {
+        for (int row = 0, size = input.size(); row < size; row++) {
           Raw.putLong(out + (long) row * Long.BYTES, next++);
         }
         return result;

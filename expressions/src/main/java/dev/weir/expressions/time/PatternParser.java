@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads times in one pattern, for one thread. What the pattern lacks is as in 1970-01-01 00:00. */
 public final class PatternParser {
@@ -20,6 +21,8 @@ public final class PatternParser {
   private static final int[] PLACES = IntStream.range(0, 128).map(LETTERS::indexOf).toArray();
 
   private final TimePattern.Part[] parts;
+
+  private final @Nullable FixedPattern fixed;
 
   /** For each part, how many digits the fields that follow it at once need. */
   private final int[] reserved;
@@ -35,6 +38,7 @@ public final class PatternParser {
           ErrorCode.INVALID_ARGUMENT,
           "E and Q can only be written, so '" + SqlText.shorten(pattern) + "' cannot be read.");
     }
+    fixed = FixedPattern.of(parts);
     reserved = new int[parts.length];
     for (int part = parts.length - 1; part > 0; part--) {
       int count = parts[part].count();
@@ -44,6 +48,11 @@ public final class PatternParser {
               && (parts[part].letter() != 'M' || count <= 2);
       reserved[part - 1] = digits ? reserved[part] + count : 0;
     }
+  }
+
+  /** Like {@link #parse} for native bytes, and quicker, but gives {@link #NONE} on any doubt. */
+  public long parsePlain(long data, int length) {
+    return fixed == null ? NONE : fixed.parse(data, length);
   }
 
   /** Returns microseconds since 1970, or {@link #NONE}. */

@@ -11,7 +11,7 @@ record CollectAccumulator(int argument, int offset, int seenOffset) implements A
   @Override
   public void update(Batch input, long groups, States states) {
     long arrays = input.column(argument).values();
-    for (int row = 0; row < input.size(); row++) {
+    for (int row = 0, size = input.size(); row < size; row++) {
       append(arrays + (long) row * Views.BYTES, states.row(groups, row), states.heap);
     }
   }

@@ -25,6 +25,11 @@ final class ExtremeKernel implements ExtremeAccumulator.Loop {
     int offset = candidates.kept().offset();
     int seenOffset = candidates.kept().seenOffset();
     long value = candidates.values();
+    if (WIDTH <= 8 && carried == null && !comeInRuns(groups, count)) {
+      foldNumbers(
+          candidates, count, groups, states.first + offset, states.width, seenOffset - offset);
+      return;
+    }
     for (int at = 0; at < count; at++, value += candidates.stride()) {
       long row = states.row(groups, at);
       if (!candidates.isNull(at)
@@ -36,6 +41,45 @@ final class ExtremeKernel implements ExtremeAccumulator.Loop {
         }
       }
     }
+  }
+
+  /** In a run each row would wait for the store of the row before, unless a branch skips it. */
+  private static boolean comeInRuns(long groups, int count) {
+    return count < 2
+        || Raw.getInt(groups + 4L * (count / 2)) == Raw.getInt(groups + 4L * (count / 2 - 1));
+  }
+
+  /** Has no branch on the values, of which a young group's are often its best so far. */
+  private static void foldNumbers(
+      ExtremeAccumulator.Candidates candidates,
+      int count,
+      long groups,
+      long bests,
+      long width,
+      int seenDistance) {
+    long value = candidates.values();
+    long stride = candidates.stride();
+    long flags = candidates.flags();
+    long flagStride = candidates.flagStride();
+    int absent = candidates.absent();
+    for (int at = 0; at < count; at++, value += stride) {
+      long best = bests + Raw.getInt(groups + 4L * at) * width;
+      long present = flags == 0 ? 1 : Raw.getByte(flags + at * flagStride) ^ absent;
+      long seen = Raw.getByte(best + seenDistance);
+      long better = SHAPE.greatest() ? less(key(best), key(value)) : less(key(value), key(best));
+      long taken = -(present & (better | ~seen));
+      Raw.put(best, WIDTH, (Raw.get(value, WIDTH) & taken) | (Raw.get(best, WIDTH) & ~taken));
+      Raw.putByte(best + seenDistance, (byte) (seen | present));
+    }
+  }
+
+  /** Returns 1 or 0: the sign of the difference, mended where that overflows. */
+  private static long less(long left, long right) {
+    long difference = left - right;
+    return (WIDTH < 8 && INPUT != Storage.FLOAT32
+            ? difference
+            : difference ^ ((left ^ right) & (difference ^ left)))
+        >>> 63;
   }
 
   @Override

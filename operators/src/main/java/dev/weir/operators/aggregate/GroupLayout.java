@@ -59,7 +59,7 @@ public final class GroupLayout {
     for (Map.Entry<State, Integer> state : firstColumns.entrySet()) {
       all.add(state.getKey().accumulator(state.getValue(), input, group));
     }
-    accumulators = all.toArray(Accumulator[]::new);
+    accumulators = (keyCount == 0 ? all : FusedSums.fuse(all)).toArray(Accumulator[]::new);
     for (Function<RowLayout, Finisher> finisher : pending) {
       finishers.add(finisher.apply(group));
     }

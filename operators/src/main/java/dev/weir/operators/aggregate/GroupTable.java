@@ -2,7 +2,6 @@ package dev.weir.operators.aggregate;
 
 import dev.weir.memory.Buffer;
 import dev.weir.memory.Raw;
-import dev.weir.operators.CodedKeys;
 import dev.weir.operators.OperatorContext;
 import dev.weir.shuffle.RowDealer;
 import dev.weir.types.DataType;
@@ -12,6 +11,7 @@ import dev.weir.vectors.Vector;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.rows.RowBatch;
 import dev.weir.vectors.rows.RowEncoder;
+import dev.weir.vectors.table.CodedKeys;
 import dev.weir.vectors.table.KeyTable;
 import java.util.stream.IntStream;
 

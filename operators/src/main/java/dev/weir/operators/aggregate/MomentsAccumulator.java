@@ -31,13 +31,15 @@ record MomentsAccumulator(int x, int y, int offset) implements Accumulator {
     long xValues = xs.values();
     long yValues = ys.values();
     boolean anyNull = xs.nulls() != 0 || ys.nulls() != 0;
-    for (int row = 0; row < input.size(); row++) {
+    long first = states.first + offset;
+    long width = states.width;
+    for (int row = 0, count = input.size(); row < count; row++) {
       if (!anyNull || !(xs.isNull(row) || ys.isNull(row))) {
         add(
             1,
             Raw.getDouble(xValues + 8L * row),
             Raw.getDouble(yValues + 8L * row),
-            states.row(groups, row) + offset);
+            first + Raw.getInt(groups + 4L * row) * width);
       }
     }
   }

@@ -10,7 +10,7 @@ record SketchAccumulator(int argument, int offset) implements Accumulator {
   public void update(Batch input, long groups, States states) {
     long hashes = input.column(argument).values();
     long nulls = input.column(argument).nulls();
-    for (int row = 0; row < input.size(); row++) {
+    for (int row = 0, size = input.size(); row < size; row++) {
       if (nulls == 0 || Raw.getByte(nulls + row) == 0) {
         DistinctSketch.add(states.row(groups, row) + offset, Raw.getLong(hashes + 8L * row));
       }

@@ -7,6 +7,10 @@ import dev.weir.vectors.rows.RowBlock;
 /** Where the rows of states are that accumulators write to. One thread points it at them. */
 public final class States {
   final long width;
+
+  /** Room for the addresses of the columns that one loop reads. */
+  final long[] columns = new long[FusedSums.MOST_SUMS];
+
   long first;
   ByteHeap heap;
 

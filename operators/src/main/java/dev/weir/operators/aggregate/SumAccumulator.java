@@ -11,12 +11,15 @@ import java.lang.invoke.MethodHandles;
  * <p>An integer sum wraps around, and one more word counts the wraps. So only the true total can
  * overflow, in whatever order the rows came and however they were partitioned.
  */
-record SumAccumulator(int argument, int offset, Loops loops) implements Accumulator {
+record SumAccumulator(int argument, int offset, Storage input, Loops loops) implements Accumulator {
   record Shape(Storage input) {}
 
   /** The loops for one kind of input. {@code states} is the state's address in row 0. */
   interface Loops {
     void add(long values, int count, long groups, long states, long width);
+
+    /** Adds one row's value, for a kernel that holds these loops in a constant. */
+    void addOne(long values, int row, long state);
 
     void addAll(long values, int count, long state);
 
@@ -27,7 +30,11 @@ record SumAccumulator(int argument, int offset, Loops loops) implements Accumula
       new KernelTemplate<>(MethodHandles.lookup(), SumKernel.class, Loops.class);
 
   SumAccumulator(int argument, int offset, Storage input) {
-    this(argument, offset, TEMPLATE.get(new Shape(input)));
+    this(argument, offset, input, loops(input));
+  }
+
+  static Loops loops(Storage input) {
+    return TEMPLATE.get(new Shape(input));
   }
 
   /** Returns the 8-byte words of the state: a double, or an integer and then its wraps. */
@@ -36,14 +43,14 @@ record SumAccumulator(int argument, int offset, Loops loops) implements Accumula
   }
 
   @Override
-  public void update(Batch input, long groups, States states) {
+  public void update(Batch batch, long groups, States states) {
     loops.add(
-        input.column(argument).values(), input.size(), groups, states.first + offset, states.width);
+        batch.column(argument).values(), batch.size(), groups, states.first + offset, states.width);
   }
 
   @Override
-  public void updateOne(Batch input, long groups, States states) {
-    loops.addAll(input.column(argument).values(), input.size(), states.row(groups, 0) + offset);
+  public void updateOne(Batch batch, long groups, States states) {
+    loops.addAll(batch.column(argument).values(), batch.size(), states.row(groups, 0) + offset);
   }
 
   @Override

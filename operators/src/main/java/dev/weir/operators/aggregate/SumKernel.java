@@ -17,8 +17,13 @@ final class SumKernel implements SumAccumulator.Loops {
   @Override
   public void add(long values, int count, long groups, long states, long width) {
     for (int row = 0; row < count; row++) {
-      addValue(values + (long) row * WIDTH, WIDTH, states + Raw.getInt(groups + 4L * row) * width);
+      addOne(values, row, states + Raw.getInt(groups + 4L * row) * width);
     }
+  }
+
+  @Override
+  public void addOne(long values, int row, long state) {
+    addValue(values + (long) row * WIDTH, WIDTH, state);
   }
 
   @Override

@@ -1,11 +1,14 @@
 package dev.weir.operators.join;
 
+import dev.weir.core.Cancellation;
 import dev.weir.memory.Buffer;
 import dev.weir.memory.Raw;
 import dev.weir.memory.Reservation;
 import dev.weir.vectors.Vector;
+import dev.weir.vectors.Workspace;
 import dev.weir.vectors.hash.HashSeed;
 import dev.weir.vectors.table.KeyTable;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One side's rows by key. One thread loads it; after {@link #seal} any number probe it, and may set
@@ -15,8 +18,16 @@ final class JoinTable implements AutoCloseable {
   /** What a row costs beside its own bytes and the index, at most: three integers and a flag. */
   private static final int BOOKKEEPING_BYTES = 13;
 
+  /** How many rows are indexed between two checks for cancellation. */
+  private static final int LINKED_AT_ONCE = 16_384;
+
   final JoinSide side;
   final KeyTable keys;
+  private final Cancellation cancellation;
+  private final DenseIndex dense;
+
+  /** Null while the rows are found by hash. */
+  private DenseIndex.@Nullable Loops denseLoops;
 
   /** For each row, the first row with its key. */
   private final Buffer heads;
@@ -29,8 +40,11 @@ final class JoinTable implements AutoCloseable {
   private int repeats;
   private long edition;
 
-  JoinTable(JoinSide side, HashSeed seed, Reservation reservation) {
+  JoinTable(JoinSide side, HashSeed seed, Workspace workspace) {
     this.side = side;
+    Reservation reservation = workspace.reservation();
+    cancellation = workspace.cancellation();
+    dense = new DenseIndex(reservation);
     keys = new KeyTable(side.layout, seed, reservation);
     heads = new Buffer(reservation);
     members = new Buffer(reservation);
@@ -50,14 +64,12 @@ final class JoinTable implements AutoCloseable {
 
   /** Empties the table, to take up to this many rows. */
   void start(int rows) {
-    keys.clear(rows);
+    keys.rows().clearToZeros(1);
     keys.rows().reserve(rows);
-    heads.ensure(4L * (rows + 1));
-    repeats = 0;
   }
 
   void add(long rows, int count) {
-    repeats += keys.append(rows, count, heads.address() + 4L * (size() + 1));
+    keys.rows().append(rows, count);
   }
 
   /** Returns a number that no other table has had, nor this one with other rows. */
@@ -65,14 +77,50 @@ final class JoinTable implements AutoCloseable {
     return edition;
   }
 
-  void seal() {
+  /** Indexes the rows, in up to some bytes more than {@link #peakBytes} allows. */
+  void seal(long spareBytes) {
     edition = Vector.newDictionaryId();
+    index(KeyTable.indexBytes(size()) + spareBytes);
     if (side.alone != Alone.NONE) {
       Raw.zero(flags.ensure(size() + 1L), size() + 1L);
     }
     if (hasRepeats()) {
       groupRepeats();
     }
+  }
+
+  private void index(long mostBytes) {
+    DenseIndex.Loops loops = dense.start(keys.rows(), mostBytes, keys::dropIndex);
+    denseLoops = loops;
+    if (loops == null) {
+      dense.close();
+      keys.resetIndex(size());
+    }
+    long firsts = heads.ensure(4L * (size() + 1));
+    repeats = 0;
+    for (int first = 1; first <= size(); first += LINKED_AT_ONCE) {
+      cancellation.check();
+      int count = Math.min(LINKED_AT_ONCE, size() + 1 - first);
+      long into = firsts + 4L * first;
+      repeats +=
+          loops == null
+              ? keys.link(first, count, into)
+              : loops.link(dense, keys.rows().row(first), side.layout.width(), first, count, into);
+    }
+  }
+
+  /** Writes the first row with each key, or 0, as 32-bit integers. */
+  void find(long wanted, int stride, int count, long into) {
+    if (denseLoops == null) {
+      keys.find(wanted, stride, count, into);
+    } else {
+      denseLoops.find(dense, wanted, stride, count, into);
+    }
+  }
+
+  /** Returns whether finding a key costs no more than remembering where it was. */
+  boolean isDense() {
+    return denseLoops != null;
   }
 
   /** A counting sort of the rows by head, which leaves each head's start and end side by side. */
@@ -127,6 +175,7 @@ final class JoinTable implements AutoCloseable {
   @Override
   public void close() {
     keys.close();
+    dense.close();
     heads.close();
     members.close();
     starts.close();

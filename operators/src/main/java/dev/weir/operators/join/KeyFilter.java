@@ -9,7 +9,6 @@ import dev.weir.expressions.Expressions;
 import dev.weir.expressions.Literal;
 import dev.weir.expressions.function.Functions;
 import dev.weir.memory.Raw;
-import dev.weir.operators.CodeLoops;
 import dev.weir.operators.OperatorContext;
 import dev.weir.operators.Step;
 import dev.weir.operators.StreamingOperator;
@@ -28,6 +27,7 @@ import dev.weir.vectors.Views;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.hash.HashSeed;
 import dev.weir.vectors.rows.RowLayout;
+import dev.weir.vectors.table.CodeLoops;
 import java.io.Serializable;
 import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
@@ -134,7 +134,7 @@ public final class KeyFilter {
     long[] bounds = {Long.MAX_VALUE, Long.MIN_VALUE};
     boolean integer = storage.width() <= 8;
     if (integer) {
-      CodeLoops bounding = CodeLoops.TEMPLATE.get(new CodeLoops.Shape(storage.width()));
+      CodeLoops bounding = CodeLoops.of(storage.width());
       rows.scan(own, (first, count) -> bounding.bound(first + offset, width, 0, count, bounds));
     }
     type = layout.schema().field(column).dataType();

@@ -56,7 +56,7 @@ abstract class PartitionJoiner extends TaskReader {
       JoinSide streamed,
       OperatorContext context,
       Workspace workspace) {
-    JoinTable table = new JoinTable(side, context.seed(), workspace.reservation());
+    JoinTable table = new JoinTable(side, context.seed(), workspace);
     Prober prober = new Prober(spec, streamed, table, context, workspace);
     return new Role(table, prober, streamed);
   }
@@ -205,7 +205,7 @@ abstract class PartitionJoiner extends TaskReader {
   private boolean load(JoinTable table, int capacity, boolean whole) {
     boolean room = whole || table.size() == 0 || table.keys.rows().heap().bytes() < laneBytes / 4;
     if (!loaderHasRows || !room || table.size() == capacity) {
-      table.seal();
+      table.seal(0);
       return false;
     }
     int count = Math.min(loader.count() - loadedOfBatch, capacity - table.size());

@@ -4,7 +4,6 @@ import dev.weir.expressions.Expression;
 import dev.weir.expressions.eval.Condition;
 import dev.weir.memory.Buffer;
 import dev.weir.memory.Raw;
-import dev.weir.operators.CodedKeys;
 import dev.weir.operators.OperatorContext;
 import dev.weir.shuffle.PartitionReader;
 import dev.weir.vectors.Batch;
@@ -13,6 +12,7 @@ import dev.weir.vectors.Selection;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.rows.RowBatch;
 import dev.weir.vectors.rows.RowEncoder;
+import dev.weir.vectors.table.CodedKeys;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -108,13 +108,17 @@ final class Prober {
   /** Starts on a batch of the side's input. */
   void start(Batch batch) {
     heads = headBuffer.ensure(4L * batch.size());
-    coded.find(batch, heads);
+    if (table.isDense()) {
+      find(batch, heads);
+    } else {
+      coded.find(batch, heads);
+    }
     begin(batch);
   }
 
   private void find(Batch batch, long into) {
     int count = batch.size();
-    table.keys.find(encoder.encodeKeys(batch), encoder.keyStride(), count, into);
+    table.find(encoder.encodeKeys(batch), encoder.keyStride(), count, into);
     long nullKeys = side.nullKeys(batch, flagBuffer);
     for (int row = 0; nullKeys != 0 && row < count; row++) {
       long head = into + 4L * row;
@@ -164,7 +168,7 @@ final class Prober {
         return false;
       }
       heads = headBuffer.ensure(4L * rows.count());
-      table.keys.find(rows.rows(), side.layout.width(), rows.count(), heads);
+      table.find(rows.rows(), side.layout.width(), rows.count(), heads);
       begin(streamedBatch.show(rows.rows(), rows.count()));
     }
     return true;

@@ -47,7 +47,7 @@ public final class ResidentJoin implements Resident {
     this.probe = probe;
     this.ready = ready;
     JoinSide side = new JoinSide(spec, buildLeft);
-    own = new JoinTable(side, context.seed(), workspace.reservation());
+    own = new JoinTable(side, context.seed(), workspace);
     keyed = new RowBlock(side.layout, workspace.reservation());
     // The table's rows have no room for a null key, so these are kept as they came.
     unkeyed = new RowBlock(new RowLayout(side.schema, 0), workspace.reservation());
@@ -86,7 +86,7 @@ public final class ResidentJoin implements Resident {
     requireNonNull(build).drain(collect);
     own.start(keyed.size());
     own.add(keyed.row(0), keyed.size());
-    own.seal();
+    own.seal(0);
     tableRowsLeft = own.side.alone == Alone.NONE ? 0 : own.size();
     unkeyedLeft = unkeyed.size();
     return own;

@@ -1,6 +1,7 @@
 package dev.weir.operators.join;
 
 import com.carrotsearch.hppc.procedures.LongIntProcedure;
+import dev.weir.core.Sizes;
 import dev.weir.expressions.relation.JoinKey;
 import dev.weir.expressions.relation.JoinType;
 import dev.weir.memory.Quota;
@@ -24,6 +25,9 @@ import java.util.stream.IntStream;
 
 /** Rows of one side as one table, which every lane probes, and several joins may. Thread-safe. */
 public final class SharedTable implements AutoCloseable {
+  /** What a table may take beyond its hash index, to find integer keys without one. */
+  private static final long SPARE_INDEX_BYTES = 4 * Sizes.MIB;
+
   final JoinTable table;
   private final Runnable free;
   private int holders = 1;
@@ -46,7 +50,7 @@ public final class SharedTable implements AutoCloseable {
       return Optional.empty();
     }
     Workspace own = context.newWorkspace();
-    JoinTable table = new JoinTable(side, context.seed(), own.reservation());
+    JoinTable table = new JoinTable(side, context.seed(), own);
     table.start((int) rows);
     try (PartitionReader reader = new PartitionReader(own)) {
       for (Partition partition : parts) {
@@ -56,7 +60,8 @@ public final class SharedTable implements AutoCloseable {
         }
       }
     }
-    table.seal();
+    long spare = Math.min(SPARE_INDEX_BYTES, own.reservation().budget().cap() / 256);
+    table.seal(quota.tryTake(spare) ? spare : 0);
     return Optional.of(
         new SharedTable(
             table,
@@ -107,10 +112,10 @@ public final class SharedTable implements AutoCloseable {
             rows, side, lane, (first, count) -> bytes[0] += side.layout.outsideBytes(first, count));
       }
       admit.accept(JoinTable.peakBytes(size, bytes[0]));
-      JoinTable table = new JoinTable(side, seed, own.reservation());
+      JoinTable table = new JoinTable(side, seed, own);
       table.start(Math.toIntExact(size));
       scan(rows, side, lane, table::add);
-      table.seal();
+      table.seal(0);
       return new SharedTable(table, free);
     }
   }

@@ -99,7 +99,7 @@ public final class SortWords {
   }
 
   /** Returns the cursor that follows one, for rows whose word there is the one given. */
-  long next(long cursor, long word) {
+  public long next(long cursor, long word) {
     int number = (int) (cursor >> 32);
     Key key = keys[number];
     boolean first = (int) cursor == 0;

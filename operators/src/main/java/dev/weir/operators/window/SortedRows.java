@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** Whole partitions in their order, as one block or as pages, to be read by row number. */
 final class SortedRows {
   final RowLayout layout;
-  private final Workspace workspace;
+  final Workspace workspace;
   private final List<Cursor> cursors = new ArrayList<>();
   private long size;
   private long block;

@@ -1,6 +1,9 @@
 package dev.weir.operators.window;
 
+import dev.weir.memory.Buffer;
+import dev.weir.memory.Raw;
 import dev.weir.operators.sort.SortWords;
+import dev.weir.vectors.Selection;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,10 +18,14 @@ final class Ties {
   private final SortWords words;
   private final SortedRows.Cursor other;
   private final SortedRows.Cursor counted;
+  private final Selection all;
+  private final Buffer firstWords;
   private long start;
   private long end;
 
   Ties(SortWords words, SortedRows rows, int batchRows) {
+    all = new Selection(rows.workspace);
+    firstWords = rows.workspace.buffer();
     this.words = words;
     other = rows.newCursor();
     counted = rows.newCursor();
@@ -31,13 +38,20 @@ final class Ties {
    * given.
    */
   void advance(Places places, @Nullable Ties outer) {
+    boolean hasWords = words.first() != SortWords.END;
+    long read = 0;
     for (int at = 0; at < places.count; ) {
       long row = places.first + at;
       boolean isFirst = at == 0 && places.isFirst;
       if (row == end || isFirst) {
         long address = places.current.row(row);
         start = isFirst ? edge(row, address, outer == null ? -1 : outer.starts[at] - 1) + 1 : row;
-        end = edge(row, address, outer == null ? places.rows.size() : outer.ends[at]);
+        long limit = outer == null ? places.rows.size() : outer.ends[at];
+        read = read == 0 && hasWords ? readFirstWords(places) : read;
+        int near =
+            hasWords ? nearEnd(read, at, (int) Math.min(places.count, limit - places.first)) : -1;
+        boolean settled = near >= 0 && (near < places.count || places.first + near == limit);
+        end = settled ? places.first + near : edge(row, address, limit);
       }
       int stop = (int) Math.min(places.count, end - places.first);
       for (; at < stop; at++) {
@@ -45,6 +59,25 @@ final class Ties {
         ends[at] = end;
       }
     }
+  }
+
+  private long readFirstWords(Places places) {
+    if (all.size() < places.count) {
+      all.range(0, starts.length);
+    }
+    long into = firstWords.ensure(8L * places.count);
+    words.read(words.first(), places.current.row(places.first), all.address(), places.count, into);
+    return into;
+  }
+
+  /** Returns where a run ends, up to a limit, or -1 if the batch's first words cannot tell. */
+  private int nearEnd(long read, int first, int limit) {
+    long word = Raw.getLong(read + 8L * first);
+    int next = first + 1;
+    while (next < limit && Raw.getLong(read + 8L * next) == word) {
+      next++;
+    }
+    return next == first + 1 || words.next(words.first(), word) == SortWords.END ? next : -1;
   }
 
   /** Returns how many runs begin from one row up to another, which are in one partition. */

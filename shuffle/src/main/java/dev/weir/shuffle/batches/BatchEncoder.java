@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.memory.Buffer;
 import dev.weir.memory.Raw;
-import dev.weir.types.DataType;
 import dev.weir.types.StructType;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.Flags;
@@ -76,25 +75,31 @@ final class BatchEncoder {
     for (int at = 0; at < columns.length; at++) {
       Column column = columns[at];
       Vector vector = batch.column(at);
-      long values = vector.values() + (long) first * vector.width();
-      column.hasNulls = vector.nulls() != 0 && Flags.any(vector.nulls() + first, count);
-      column.sawNull |= column.hasNulls;
       column.width = vector.width();
       column.outside = 0;
-      switch (column.storage) {
-        case INT16, INT32, INT64 -> narrow(column, values, count);
-        case VIEW -> column.outside = Views.outsideBytes(values, Views.BYTES, count);
-        default -> {}
-      }
-      column.coded = false;
-      if (column.storage == Storage.VIEW
-          || (column.storage == Storage.INT64 && column.width == 8)) {
-        code(column, vector.type(), values, column.hasNulls ? vector.nulls() + first : 0, count);
+      column.hasNulls = false;
+      column.coded = column.storage == Storage.VIEW && code(column, vector, first, count);
+      if (!column.coded) {
+        measurePlain(column, vector, first, count);
       }
       bytes += BatchPage.padded((long) count * column.width) + BatchPage.padded(column.outside);
       bytes += column.hasNulls ? BatchPage.padded(count) : 0;
     }
     return bytes;
+  }
+
+  private void measurePlain(Column column, Vector vector, int first, int count) {
+    long values = vector.values() + (long) first * vector.width();
+    switch (column.storage) {
+      case INT16, INT32, INT64 -> narrow(column, values, count);
+      case VIEW -> column.outside = Views.outsideBytes(values, Views.BYTES, count);
+      default -> {}
+    }
+    column.coded =
+        column.storage == Storage.INT64 && column.width == 8 && code(column, vector, first, count);
+    column.hasNulls =
+        !column.coded && vector.nulls() != 0 && Flags.any(vector.nulls() + first, count);
+    column.sawNull |= column.hasNulls;
   }
 
   private void narrow(Column column, long values, int count) {
@@ -105,18 +110,19 @@ final class BatchEncoder {
     column.width = bits <= 8 ? 1 : bits <= 16 ? 2 : bits <= 32 ? 4 : 8;
   }
 
-  private void code(Column column, DataType type, long values, long nulls, int count) {
+  private boolean code(Column column, Vector vector, int first, int count) {
     if (column.dictionary == null && dictionariesLeft > 0) {
       dictionariesLeft--;
-      column.dictionary = new DictionaryEncoder(type, dictionaryBytes, workspace);
+      column.dictionary = new DictionaryEncoder(vector.type(), dictionaryBytes, workspace);
     }
     DictionaryEncoder dictionary = column.dictionary;
-    if (dictionary != null && dictionary.encode(values, nulls, count)) {
-      column.coded = true;
-      column.width = dictionary.codeWidth();
-      column.outside = dictionary.extraBytes();
-      column.hasNulls = false;
+    if (dictionary == null || !dictionary.encode(vector, first, count)) {
+      return false;
     }
+    column.width = dictionary.codeWidth();
+    column.outside = dictionary.extraBytes();
+    column.sawNull |= dictionary.hasNull();
+    return true;
   }
 
   /** Writes the rows that were measured last. */
@@ -125,7 +131,7 @@ final class BatchEncoder {
     for (int at = 0; at < columns.length; at++) {
       Column column = columns[at];
       Vector vector = batch.column(at);
-      long values = vector.values() + (long) first * vector.width();
+      long values = column.coded ? 0 : vector.values() + (long) first * vector.width();
       long stored = next;
       long nulls = skip(stored, (long) count * column.width);
       long outside = column.hasNulls ? skip(nulls, count) : nulls;

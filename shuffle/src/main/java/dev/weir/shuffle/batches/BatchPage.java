@@ -11,7 +11,7 @@ import dev.weir.vectors.Views;
  *
  * <pre>
  * page:    the address that the views assume (8) | batch count (8) | batches | 8 spare bytes
- * batch:   rows (4) | bytes (4) | a descriptor for each column | each column's parts
+ * batch:   rows (4) | distance to the next (4) | a descriptor for each column | each column's parts
  * column:  base (8) | offset of values (4) | offset of nulls, or 0 (4) | stored width (4) | coded (4)
  * parts:   values | null flags | long strings, or a dictionary
  * dictionary: id (8) | entries (4) | whether the first is null (4) | values | null flags | strings
@@ -19,7 +19,7 @@ import dev.weir.vectors.Views;
  *
  * An integer stored in less than its width is its distance from the base. In a coded column the
  * values are codes, and the base is the offset of the dictionary, which may be among an earlier
- * batch's parts.
+ * batch's parts. In a cached page the parts follow the last batch: see {@link ColumnMajor}.
  */
 final class BatchPage {
   static final int HEADER = 16;
@@ -57,25 +57,40 @@ final class BatchPage {
   static void relocate(StructType schema, long page) {
     long distance = page - Raw.getLong(page);
     Raw.putLong(page, page);
+    for (int column = 0; column < schema.size(); column++) {
+      if (Storage.of(schema.field(column).dataType()) == Storage.VIEW) {
+        relocate(page, column, distance);
+      }
+    }
+  }
+
+  private static void relocate(long page, int column, long distance) {
     long batch = page + HEADER;
+    long mended = 0;
     for (long left = Raw.getLong(page + BATCH_COUNT); left > 0; left--) {
-      for (int column = 0; column < schema.size(); column++) {
-        if (Storage.of(schema.field(column).dataType()) == Storage.VIEW) {
-          relocate(batch, batch + descriptor(column), distance);
-        }
+      long dictionary = dictionary(batch, column);
+      if (dictionary == 0 || dictionary != mended) {
+        relocateViews(batch, column, distance);
+        mended = dictionary == 0 ? mended : dictionary;
       }
       batch += Raw.getInt(batch + BYTES);
     }
   }
 
-  private static void relocate(long batch, long descriptor, long distance) {
-    long views = batch + Raw.getInt(descriptor + VALUES);
-    int count = Raw.getInt(batch + ROWS);
-    if (Raw.getInt(descriptor + CODED) != 0) {
-      long dictionary = batch + Raw.getLong(descriptor + BASE);
-      views = dictionary + DICTIONARY_HEADER;
-      count = dictionary < batch ? 0 : Raw.getInt(dictionary + ENTRIES);
-    }
+  /** Returns the address of a column's dictionary, or 0 if it is not coded. */
+  private static long dictionary(long batch, int column) {
+    long descriptor = batch + descriptor(column);
+    return Raw.getInt(descriptor + CODED) == 0 ? 0 : batch + Raw.getLong(descriptor + BASE);
+  }
+
+  /** Mends the views of a column of strings, or of its dictionary, after their bytes were moved. */
+  static void relocateViews(long batch, int column, long distance) {
+    long dictionary = dictionary(batch, column);
+    long views =
+        dictionary == 0
+            ? batch + Raw.getInt(batch + descriptor(column) + VALUES)
+            : dictionary + DICTIONARY_HEADER;
+    int count = Raw.getInt(dictionary == 0 ? batch + ROWS : dictionary + ENTRIES);
     for (int row = 0; row < count; row++) {
       Views.relocate(views + (long) row * Views.BYTES, distance);
     }

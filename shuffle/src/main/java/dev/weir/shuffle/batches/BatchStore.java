@@ -72,7 +72,7 @@ public final class BatchStore implements BatchSink, AutoCloseable {
       store = owner.create(name, 1, counters, page -> BatchPage.relocate(schema, page));
       stores.add(store);
     }
-    // Coding values pays only when they are read many times.
+
     return new StoreWriter(
         this, store, schema, pageBytes, owner.mode() == PageStores.Mode.CACHE, workspace);
   }

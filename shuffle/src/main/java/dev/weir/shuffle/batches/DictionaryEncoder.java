@@ -4,10 +4,12 @@ import dev.weir.memory.Buffer;
 import dev.weir.memory.Raw;
 import dev.weir.types.DataType;
 import dev.weir.types.StructType;
+import dev.weir.vectors.OneColumn;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.hash.HashSeed;
 import dev.weir.vectors.rows.RowLayout;
+import dev.weir.vectors.table.CodedKeys;
 import dev.weir.vectors.table.KeyTable;
 import java.util.concurrent.ThreadLocalRandom;
 
@@ -21,6 +23,7 @@ final class DictionaryEncoder {
   private final RowLayout layout;
   private final KeyTable table;
   private final Buffer codes;
+  private final CodedKeys known;
   private final long mostBytes;
   private long stringBytes;
   private long id;
@@ -33,6 +36,9 @@ final class DictionaryEncoder {
 
   private boolean abandoned;
 
+  /** Whether the rows in hand have too many bytes to be coded. */
+  private boolean tooLong;
+
   DictionaryEncoder(DataType type, long mostBytes, Workspace workspace) {
     layout = new RowLayout(new StructType().add("entry", type, false), 1);
     this.mostBytes = mostBytes;
@@ -41,26 +47,29 @@ final class DictionaryEncoder {
             layout, HashSeed.of(ThreadLocalRandom.current().nextLong()), workspace.reservation());
     table.clear(0);
     codes = workspace.buffer();
+    known =
+        new CodedKeys(
+            new int[] {0},
+            (batch, into) -> find(batch.column(0), 0, batch.size(), into),
+            workspace);
   }
 
-  /** Codes some values, and returns whether storing them so is worth it. */
-  boolean encode(long values, long nulls, int count) {
+  /** Codes some rows of a column, and returns whether storing them so is worth it. */
+  boolean encode(Vector column, int first, int count) {
     if (abandoned) {
       return false;
     }
-    long outside = layout.outsideBytes(values, count);
-    if (outside > Workspace.BATCH_STRING_BYTES) {
-      return false;
-    }
     int before = entries();
-    int rows = table.rows().size();
-    table.findOrAdd(values, layout.width(), count, codes.ensure(4L * count));
-    stringBytes += layout.outsideBytes(table.rows().row(rows), table.rows().size() - rows);
-    for (int row = 0; nulls != 0 && row < count; row++) {
-      if (Raw.getByte(nulls + row) != 0) {
-        Raw.putInt(codes.address() + 4L * row, 0);
-        firstEntry = 0;
-      }
+    long into = codes.ensure(4L * count);
+    tooLong = false;
+    // A dictionary's codes are mapped to these, without reading the strings.
+    if (column.encoding() == Vector.Encoding.DICTIONARY && count == column.size()) {
+      known.find(new OneColumn(column), into);
+    } else {
+      find(column, first, count, into);
+    }
+    if (tooLong) {
+      known.forget();
     }
     if (entries() != before) {
       id = Vector.newDictionaryId();
@@ -72,7 +81,31 @@ final class DictionaryEncoder {
       codes.close();
       return false;
     }
-    return stored != 0 || entryBytes() < 4 * (outside + (long) count * layout.width());
+    return !tooLong && (stored != 0 || entryBytes() < 4 * plainBytes(column, first, count));
+  }
+
+  private long plainBytes(Vector column, int first, int count) {
+    long values = column.values() + (long) first * layout.width();
+    return layout.outsideBytes(values, count) + (long) count * layout.width();
+  }
+
+  private void find(Vector column, int first, int count, long into) {
+    long values = column.values() + (long) first * layout.width();
+    if (layout.outsideBytes(values, count) > Workspace.BATCH_STRING_BYTES) {
+      tooLong = true;
+      Raw.zero(into, 4L * count);
+      return;
+    }
+    int rows = table.rows().size();
+    table.findOrAdd(values, layout.width(), count, into);
+    stringBytes += layout.outsideBytes(table.rows().row(rows), table.rows().size() - rows);
+    long nulls = column.nulls();
+    for (int row = 0; nulls != 0 && row < count; row++) {
+      if (Raw.getByte(nulls + first + row) != 0) {
+        Raw.putInt(into + 4L * row, 0);
+        firstEntry = 0;
+      }
+    }
   }
 
   private int entries() {
@@ -84,6 +117,10 @@ final class DictionaryEncoder {
         + (long) entries() * layout.width()
         + BatchPage.padded(entries())
         + BatchPage.padded(stringBytes);
+  }
+
+  boolean hasNull() {
+    return firstEntry == 0;
   }
 
   int codeWidth() {

@@ -28,7 +28,16 @@ final class PackKernel implements Packer {
   public void bounds(long values, int count, long into) {
     long least = Long.MAX_VALUE;
     long greatest = Long.MIN_VALUE;
-    for (int row = 0; row < count; row++) {
+    int row = 0;
+    // Ordering each pair first takes three comparisons for two values, and halves the chains.
+    for (; row < count - 1; row += 2) {
+      long first = Raw.get(values + (long) row * WIDTH, WIDTH);
+      long second = Raw.get(values + (long) row * WIDTH + WIDTH, WIDTH);
+      long lesser = Math.min(first, second);
+      least = Math.min(least, lesser);
+      greatest = Math.max(greatest, first ^ second ^ lesser);
+    }
+    if (row < count) {
       long value = Raw.get(values + (long) row * WIDTH, WIDTH);
       least = Math.min(least, value);
       greatest = Math.max(greatest, value);

@@ -17,9 +17,17 @@ final class StoreWriter implements BatchWriter {
   /** A page is a later scan's piece, so even very narrow rows must make many of them. */
   private static final int MOST_PAGE_ROWS = 65_536;
 
+  /** A scan of a table this narrow reads most of each page anyway. */
+  private static final int FEW_COLUMNS = 3;
+
   private final BatchStore target;
   private final PageStore store;
+  private final StructType schema;
   private final int pageBytes;
+
+  /** Whether the pages will be read so often that coding and regrouping them pays. */
+  private final boolean cached;
+
   private final int batchRows;
   private final BatchEncoder encoder;
   private final BatchCollector small;
@@ -37,14 +45,16 @@ final class StoreWriter implements BatchWriter {
       PageStore store,
       StructType schema,
       int pageBytes,
-      boolean codes,
+      boolean cached,
       Workspace workspace) {
     this.target = target;
     this.store = store;
+    this.schema = schema;
     this.pageBytes = pageBytes;
+    this.cached = cached;
     keepsPartitions = target.partitions() > 0;
     batchRows = workspace.batchRows();
-    encoder = new BatchEncoder(schema, codes ? pageBytes : 0, workspace);
+    encoder = new BatchEncoder(schema, cached ? pageBytes : 0, workspace);
     small = new BatchCollector(schema, workspace);
   }
 
@@ -110,13 +120,22 @@ final class StoreWriter implements BatchWriter {
       Raw.putLong(page.address(), page.address());
       Raw.putLong(page.address() + BatchPage.BATCH_COUNT, pageBatches);
       int length = Math.toIntExact(used + BatchPage.SLACK);
-      int index = store.add(0, store.shrink(page, length), length, pageRows);
+      boolean regroups = cached && pageBatches > 1 && schema.size() > FEW_COLUMNS;
+      Page sealed = regroups ? regroup(page, length) : store.shrink(page, length);
+      int index = store.add(0, sealed, length, pageRows);
       written.add(new BatchStore.StoredPage(partition, piece, store, index, pageRows));
       page = null;
       encoder.turnPage();
       pageRows = 0;
       pageBatches = 0;
     }
+  }
+
+  private Page regroup(Page filled, int length) {
+    Page copy = store.allocate(length);
+    ColumnMajor.copy(schema, filled.address(), copy.address());
+    filled.close();
+    return copy;
   }
 
   @Override

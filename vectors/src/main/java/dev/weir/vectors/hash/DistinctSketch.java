@@ -25,6 +25,15 @@ public final class DistinctSketch {
     }
   }
 
+  /** Returns a number that changes whenever the sketch does, as registers only ever rise. */
+  public static long registerSum(long sketch) {
+    long sum = 0;
+    for (int at = 0; at < BYTES; at += 8) {
+      sum += Raw.getLong(sketch + at);
+    }
+    return sum;
+  }
+
   public static void merge(long from, long into) {
     for (int at = 0; at < BYTES; at++) {
       Raw.putByte(into + at, (byte) Math.max(Raw.getByte(into + at), Raw.getByte(from + at)));

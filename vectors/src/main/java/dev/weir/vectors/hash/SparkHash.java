@@ -27,7 +27,7 @@ public final class SparkHash {
     for (int key = 0; key < keys.size(); key++) {
       update(batch.column(keys.get(key)), into);
     }
-    for (int row = 0; row < batch.size(); row++) {
+    for (int row = 0, size = batch.size(); row < size; row++) {
       Raw.putInt(into + 4L * row, Math.floorMod(Raw.getInt(into + 4L * row), partitions));
     }
   }

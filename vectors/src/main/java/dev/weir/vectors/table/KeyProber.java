@@ -14,11 +14,15 @@ interface KeyProber {
   KernelTemplate<Shape, KeyProber> TEMPLATE =
       new KernelTemplate<>(MethodHandles.lookup(), ProbeKernel.class, KeyProber.class);
 
-  /** Writes the row with each key, or 0. */
-  void find(KeyTable table, long keys, int stride, int count, long into);
+  /**
+   * Writes the row with each key, or 0.
+   *
+   * @param glances whether to try every key's first slot before any second one
+   */
+  void find(KeyTable table, long keys, int stride, int count, boolean glances, long into);
 
   /** Writes the row with each key, after adding one of zeros if none has it. Returns how many. */
-  int findOrAdd(KeyTable table, long keys, int stride, int count, long into);
+  int findOrAdd(KeyTable table, long keys, int stride, int count, boolean glances, long into);
 
   /**
    * Enters rows of the table, and writes the first row with each one's key. Returns the repeats.

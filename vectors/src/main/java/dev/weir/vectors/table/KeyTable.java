@@ -13,11 +13,17 @@ import dev.weir.vectors.rows.RowLayout;
  * it is filled, any number may {@link #find} in it.
  */
 public final class KeyTable implements AutoCloseable {
+  /** Up to this size an index is kept so sparse that a key is nearly always in its first slot. */
+  private static final int SPARSE_SLOTS = 1 << 15;
+
   final HashSeed seed;
   private final RowBlock rows;
   private final Buffer slots;
   private final KeyProber prober;
   private int slotCount;
+
+  /** Whether most keys of the last batch were there already. */
+  private boolean mostlyKnown;
 
   public KeyTable(RowLayout layout, HashSeed seed, Reservation reservation) {
     this.seed = seed;
@@ -31,7 +37,8 @@ public final class KeyTable implements AutoCloseable {
    */
   public static long indexBytes(long keys) {
     long slots =
-        Math.max(Math.max(Math.min(16 * keys, 1 << 15), Math.min(4 * keys, 1 << 17)), 2 * keys);
+        Math.max(
+            Math.max(Math.min(16 * keys, SPARSE_SLOTS), Math.min(4 * keys, 1 << 17)), 2 * keys);
     return 4 * Long.highestOneBit(2 * Math.max(64, slots) - 1);
   }
 
@@ -63,7 +70,8 @@ public final class KeyTable implements AutoCloseable {
     resetIndex(expectedKeys);
   }
 
-  private void resetIndex(long keys) {
+  /** Empties the index alone, to take about this many keys. */
+  public void resetIndex(long keys) {
     long bytes = indexBytes(keys);
     slotCount = Math.toIntExact(bytes / 4);
     Raw.zero(slots.ensure(bytes), bytes);
@@ -71,7 +79,11 @@ public final class KeyTable implements AutoCloseable {
 
   /** Writes the number of the row with each key, or 0, as 32-bit integers. */
   public void find(long keys, int stride, int count, long into) {
-    prober.find(this, keys, stride, count, into);
+    prober.find(this, keys, stride, count, isCrowded(), into);
+  }
+
+  private boolean isCrowded() {
+    return slotCount > SPARSE_SLOTS;
   }
 
   /** Like {@link #find}, but a key that is missing gets a new row, with zeros after the key. */
@@ -83,26 +95,31 @@ public final class KeyTable implements AutoCloseable {
       }
     }
     rows.reserve(count);
-    rows.adopt(prober.findOrAdd(this, keys, stride, count, into));
+    int added = prober.findOrAdd(this, keys, stride, count, mostlyKnown && isCrowded(), into);
+    mostlyKnown = added < count / 4;
+    rows.adopt(added);
   }
 
   /**
-   * Copies whole rows in, repeated keys too, and returns how many were repeats. The index must have
-   * been cleared for all the rows to come.
+   * Enters rows that were appended to {@link #rows}, repeated keys too, and returns how many were
+   * repeats. The index must have been reset for all the rows to come.
    *
    * @param heads where to write, for each row, the number of the first row with its key
    */
-  public int append(long from, int count, long heads) {
-    int first = rows.size();
-    rows.append(from, count);
+  public int link(int first, int count, long heads) {
     return prober.link(this, first, count, heads);
+  }
+
+  /** Frees the index, until it is next reset. */
+  public void dropIndex() {
+    slots.close();
+    slotCount = 0;
   }
 
   /** Frees the memory. The table can be used again after {@link #clear}. */
   @Override
   public void close() {
     rows.close();
-    slots.close();
-    slotCount = 0;
+    dropIndex();
   }
 }

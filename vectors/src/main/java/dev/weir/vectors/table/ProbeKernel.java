@@ -7,8 +7,10 @@ import dev.weir.vectors.hash.KeyHasher;
 import java.lang.invoke.MethodHandles;
 
 /**
- * The loops of {@link KeyProber}. Each hashes and probes in one pass: the tables fit the cache, so
- * fewer instructions gain more than separate passes whose loads overlap.
+ * The loops of {@link KeyProber}. A key's home is the slot that its hash names. In a sparse table
+ * each loop hashes and probes in one pass. In a crowded one a branch on the home would often be
+ * guessed wrong, and stop loads from overlapping; so a glance with no branch comes first, and only
+ * the keys that it leaves open walk the slots.
  */
 final class ProbeKernel implements KeyProber {
   private static final Shape SHAPE = KernelTemplate.shape(MethodHandles.lookup(), Shape.class);
@@ -20,38 +22,78 @@ final class ProbeKernel implements KeyProber {
   private static final int TAIL_WIDTH = SHAPE.key().tailWidth();
   private static final long TAIL_MASK = SHAPE.key().tailMask();
 
+  /** A slot's bit that says that it is the home of a key which lies further on. */
+  private static final int OVERFLOWED = Integer.MIN_VALUE;
+
   @Override
-  public void find(KeyTable table, long keys, int stride, int count, long into) {
+  public void find(KeyTable table, long keys, int stride, int count, boolean glances, long into) {
+    boolean glancing = glances && isInline(keys);
+    for (int first = 0; first < count; first += Long.SIZE) {
+      int rows = Math.min(Long.SIZE, count - first);
+      long from = keys + (long) first * stride;
+      long to = into + 4L * first;
+      find(
+          table,
+          from,
+          stride,
+          glancing ? glance(table, from, stride, rows, false, to) : -1L >>> -rows,
+          to);
+    }
+  }
+
+  /** Takes the keys whose bits are set. */
+  private static void find(KeyTable table, long keys, int stride, long bits, long into) {
     long slots = table.slots();
     long rows = table.rows().row(0);
     long mask = table.slotCount() - 1L;
     long start = table.seed.start();
     long multiplier = table.seed.multiplier();
-    for (int at = 0; at < count; at++, keys += stride) {
-      long slot = walk(slots, mask, HASHER.hash(keys, start, multiplier), rows, keys);
-      Raw.putInt(into + 4L * at, Raw.getInt(slot));
+    for (long open = bits; open != 0; open &= open - 1) {
+      long at = Long.numberOfTrailingZeros(open);
+      long key = keys + at * stride;
+      long home = home(key, mask, start, multiplier);
+      Raw.putInt(into + 4 * at, row(slots, walk(slots, mask, home, rows, key)));
     }
   }
 
   @Override
-  public int findOrAdd(KeyTable table, long keys, int stride, int count, long into) {
+  public int findOrAdd(
+      KeyTable table, long keys, int stride, int count, boolean glances, long into) {
+    int size = table.rows().size();
+    boolean glancing = glances && isInline(keys);
+    for (int first = 0; first < count; first += Long.SIZE) {
+      int rows = Math.min(Long.SIZE, count - first);
+      long from = keys + (long) first * stride;
+      long to = into + 4L * first;
+      long open = glancing ? glance(table, from, stride, rows, true, to) : -1L >>> -rows;
+      size = findOrAdd(table, from, stride, open, size, to);
+    }
+    return size - table.rows().size();
+  }
+
+  /** Takes the keys whose bits are set, and returns the table's new size. */
+  private static int findOrAdd(
+      KeyTable table, long keys, int stride, long bits, int sizeBefore, long into) {
     long slots = table.slots();
     long rows = table.rows().row(0);
     long mask = table.slotCount() - 1L;
     long start = table.seed.start();
     long multiplier = table.seed.multiplier();
-    int size = table.rows().size();
-    for (int at = 0; at < count; at++, keys += stride) {
-      long slot = walk(slots, mask, HASHER.hash(keys, start, multiplier), rows, keys);
-      int row = Raw.getInt(slot);
+    int size = sizeBefore;
+    for (long open = bits; open != 0; open &= open - 1) {
+      long at = Long.numberOfTrailingZeros(open);
+      long key = keys + at * stride;
+      long home = home(key, mask, start, multiplier);
+      long slot = walk(slots, mask, home, rows, key);
+      int row = row(slots, slot);
       if (row == 0) {
         row = size++;
-        Raw.putInt(slot, row);
-        add(keys, rows + row * STRIDE);
+        claim(slots, home, slot, row);
+        add(key, rows + row * STRIDE);
       }
-      Raw.putInt(into + 4L * at, row);
+      Raw.putInt(into + 4 * at, row);
     }
-    return size - table.rows().size();
+    return size;
   }
 
   @Override
@@ -64,11 +106,12 @@ final class ProbeKernel implements KeyProber {
     int repeats = 0;
     for (int at = 0; at < count; at++) {
       long key = rows + (first + at) * STRIDE;
-      long slot = walk(slots, mask, HASHER.hash(key, start, multiplier), rows, key);
-      int head = Raw.getInt(slot);
+      long home = home(key, mask, start, multiplier);
+      long slot = walk(slots, mask, home, rows, key);
+      int head = row(slots, slot);
       if (head == 0) {
         head = first + at;
-        Raw.putInt(slot, head);
+        claim(slots, home, slot, head);
       } else {
         repeats++;
       }
@@ -77,22 +120,81 @@ final class ProbeKernel implements KeyProber {
     return repeats;
   }
 
-  /**
-   * Returns the address of the slot that holds the key's row, or of the empty one where it belongs.
-   */
-  private static long walk(long slots, long mask, long hash, long rows, long key) {
-    long slot = hash >>> Long.numberOfLeadingZeros(mask);
-    // The first slot is tried outside the loop, which most keys then never enter.
-    if (!ends(slots + 4 * slot, rows, key)) {
-      do {
-        slot = (slot + 1) & mask;
-      } while (!ends(slots + 4 * slot, rows, key));
+  /** A glance compares bytes alone, so it is wasted on keys that have long strings. */
+  private static boolean isInline(long key) {
+    for (int at = 0; at < VIEW_BYTES; at += Views.BYTES) {
+      if (Views.length(key + at) > Views.INLINE) {
+        return false;
+      }
     }
-    return slots + 4 * slot;
+    return true;
   }
 
-  private static boolean ends(long slot, long rows, long key) {
-    int row = Raw.getInt(slot);
+  /**
+   * Writes, for each of up to 64 keys, the row in its home if that has the key, and else 0. Returns
+   * a bit for each key that may lie further on or, when adding, was not found.
+   */
+  private static long glance(
+      KeyTable table, long keys, int stride, int count, boolean adding, long into) {
+    long slots = table.slots();
+    long rows = table.rows().row(0);
+    long mask = table.slotCount() - 1L;
+    long start = table.seed.start();
+    long multiplier = table.seed.multiplier();
+    long key = keys;
+    for (int at = 0; at < count; at++, key += stride) {
+      Raw.putInt(into + 4L * at, Raw.getInt(slots + 4 * home(key, mask, start, multiplier)));
+    }
+    long always = adding ? 1 : 0;
+    long open = 0;
+    for (int at = count - 1; at >= 0; at--) {
+      key -= stride;
+      int entry = Raw.getInt(into + 4L * at);
+      long row = entry & ~OVERFLOWED;
+      long difference = difference(key, rows + row * STRIDE, 0);
+      long found = row & ~((difference | -difference) >> 63);
+      Raw.putInt(into + 4L * at, (int) found);
+      open = open << 1 | ((found - 1) >>> 63 & (always | entry >>> 31 | anyLong(key)));
+    }
+    return open;
+  }
+
+  /** Returns 1 if a key has a string that is not inline, and else 0. */
+  private static int anyLong(long key) {
+    int signs = 0;
+    for (int at = 0; at < VIEW_BYTES; at += Views.BYTES) {
+      signs |= Views.INLINE - Views.length(key + at);
+    }
+    return signs >>> 31;
+  }
+
+  private static long home(long key, long mask, long start, long multiplier) {
+    return HASHER.hash(key, start, multiplier) >>> Long.numberOfLeadingZeros(mask);
+  }
+
+  private static int row(long slots, long slot) {
+    return Raw.getInt(slots + 4 * slot) & ~OVERFLOWED;
+  }
+
+  private static void claim(long slots, long home, long slot, int row) {
+    Raw.putInt(slots + 4 * home, Raw.getInt(slots + 4 * home) | OVERFLOWED);
+    // If the slot is the home itself, this clears that bit again.
+    Raw.putInt(slots + 4 * slot, row);
+  }
+
+  /** Returns the slot that holds the key's row, or the empty one where it belongs. */
+  private static long walk(long slots, long mask, long home, long rows, long key) {
+    long slot = home;
+    // The first slot is tried outside the loop, which most keys then never enter.
+    if (!ends(row(slots, slot), rows, key)) {
+      do {
+        slot = (slot + 1) & mask;
+      } while (!ends(row(slots, slot), rows, key));
+    }
+    return slot;
+  }
+
+  private static boolean ends(int row, long rows, long key) {
     return row == 0 || equal(key, rows + row * STRIDE);
   }
 
@@ -102,11 +204,15 @@ final class ProbeKernel implements KeyProber {
         return false;
       }
     }
+    return difference(left, right, VIEW_BYTES) == 0;
+  }
+
+  private static long difference(long left, long right, int from) {
     long difference = TAIL_WIDTH == 0 ? 0 : tail(left) ^ tail(right);
-    for (int at = VIEW_BYTES; at < WHOLE_BYTES; at += 8) {
+    for (int at = from; at < WHOLE_BYTES; at += 8) {
       difference |= Raw.getLong(left + at) ^ Raw.getLong(right + at);
     }
-    return difference == 0;
+    return difference;
   }
 
   private static long tail(long key) {

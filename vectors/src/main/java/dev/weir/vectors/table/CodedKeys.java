@@ -1,4 +1,4 @@
-package dev.weir.operators;
+package dev.weir.vectors.table;
 
 import dev.weir.memory.Buffer;
 import dev.weir.memory.Raw;
@@ -21,7 +21,7 @@ public final class CodedKeys {
   private static final int FAILURE_COST = 1 << 18;
 
   private static final int UNKNOWN = -1;
-  private static final CodeLoops CODES = CodeLoops.TEMPLATE.get(new CodeLoops.Shape(4));
+  private static final CodeLoops CODES = CodeLoops.of(4);
 
   /** Finds rows the ordinary way. */
   @FunctionalInterface
@@ -149,7 +149,7 @@ public final class CodedKeys {
     if (key.width() > 8 || key.type().kind().isFloating()) {
       return Integer.MAX_VALUE;
     }
-    digit.loops = CodeLoops.TEMPLATE.get(new CodeLoops.Shape(key.width()));
+    digit.loops = CodeLoops.of(key.width());
     digit.loops.bound(key.values(), key.width(), key.nulls(), key.size(), digit.bounds);
     long span = digit.bounds[0] > digit.bounds[1] ? 0 : digit.bounds[1] - digit.bounds[0];
     digit.least = digit.bounds[0] - span / 16;
@@ -161,7 +161,7 @@ public final class CodedKeys {
   private void learn(Batch batch, long numbers, long into) {
     long listed = unknown.start(batch.size());
     long count = 0;
-    for (int row = 0; row < batch.size(); row++) {
+    for (int row = 0, size = batch.size(); row < size; row++) {
       Raw.putInt(listed + 4 * count, row);
       count += Raw.getInt(into + 4L * row) >>> 31;
     }

@@ -1,4 +1,4 @@
-package dev.weir.operators;
+package dev.weir.vectors.table;
 
 import dev.weir.vectors.KernelTemplate;
 import java.lang.invoke.MethodHandles;
@@ -10,6 +10,10 @@ public interface CodeLoops {
 
   KernelTemplate<Shape, CodeLoops> TEMPLATE =
       new KernelTemplate<>(MethodHandles.lookup(), CodeKernel.class, CodeLoops.class);
+
+  static CodeLoops of(int width) {
+    return TEMPLATE.get(new Shape(width));
+  }
 
   /** Widens a least and a greatest value to cover evenly spaced values, skipping flagged ones. */
   void bound(long values, int stride, long nulls, int count, long[] bounds);

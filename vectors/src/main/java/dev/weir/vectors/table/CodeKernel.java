@@ -1,4 +1,4 @@
-package dev.weir.operators;
+package dev.weir.vectors.table;
 
 import dev.weir.memory.Raw;
 import dev.weir.vectors.KernelTemplate;
