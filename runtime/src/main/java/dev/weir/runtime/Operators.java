@@ -28,7 +28,7 @@ final class Operators {
     return switch (node.operation()) {
       case Operation.Aggregate aggregate ->
           new HashAggregation(
-              schema, aggregate.keys(), aggregate.calls(), input.estimatedRows(), context);
+              schema, aggregate.keys(), aggregate.calls(), mostGroups(node), context);
       case Operation.Sort sort ->
           new Sort(schema, sort.keys(), sort.limit(), input.estimatedRows(), context);
       case Operation.Window window ->
@@ -46,6 +46,14 @@ final class Operators {
 
       default -> throw new IllegalArgumentException(node.operation() + " does not hold its input.");
     };
+  }
+
+  /** Errs on the high side, as too few partitions cost more than too many. */
+  private static long mostGroups(PlanNode aggregate) {
+    return (long)
+        Math.min(
+            (double) aggregate.inputs().getFirst().estimatedRows(),
+            8.0 * aggregate.estimatedRows());
   }
 
   static PartitioningOperator exchange(

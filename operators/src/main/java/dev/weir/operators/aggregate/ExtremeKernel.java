@@ -5,6 +5,7 @@ import dev.weir.memory.Raw;
 import dev.weir.vectors.KernelTemplate;
 import dev.weir.vectors.Storage;
 import dev.weir.vectors.Views;
+import dev.weir.vectors.table.KeyTable;
 import java.lang.invoke.MethodHandles;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +26,8 @@ final class ExtremeKernel implements ExtremeAccumulator.Loop {
     int offset = candidates.kept().offset();
     int seenOffset = candidates.kept().seenOffset();
     long value = candidates.values();
-    if (WIDTH <= 8 && carried == null && !comeInRuns(groups, count)) {
+    // In a run each row would wait for the store of the row before, unless a branch skips it.
+    if (WIDTH <= 8 && carried == null && !KeyTable.comeInRuns(groups, count)) {
       foldNumbers(
           candidates, count, groups, states.first + offset, states.width, seenOffset - offset);
       return;
@@ -41,12 +43,6 @@ final class ExtremeKernel implements ExtremeAccumulator.Loop {
         }
       }
     }
-  }
-
-  /** In a run each row would wait for the store of the row before, unless a branch skips it. */
-  private static boolean comeInRuns(long groups, int count) {
-    return count < 2
-        || Raw.getInt(groups + 4L * (count / 2)) == Raw.getInt(groups + 4L * (count / 2 - 1));
   }
 
   /** Has no branch on the values, of which a young group's are often its best so far. */

@@ -38,7 +38,7 @@ record FusedSums(List<SumAccumulator> sums, @Nullable CountAccumulator rows, Loo
     CountAccumulator rows = null;
     for (Accumulator accumulator : all) {
       switch (accumulator) {
-        case SumAccumulator sum when sum.input() != Storage.INT128 -> sums.add(sum);
+        case SumAccumulator sum -> sums.add(sum);
         case CountAccumulator count when count.argument() < 0 -> rows = count;
         default -> fused.add(accumulator);
       }

@@ -6,6 +6,7 @@ import dev.weir.operators.Allowance;
 import dev.weir.operators.HoldingOperator;
 import dev.weir.operators.OperatorContext;
 import dev.weir.operators.Tasks;
+import dev.weir.shuffle.Partition;
 import dev.weir.shuffle.RowDealer;
 import dev.weir.types.StructType;
 import dev.weir.vectors.BatchSource;
@@ -23,7 +24,9 @@ public final class Sort implements HoldingOperator {
   private final SortWords words;
   private final long limit;
   private final RangeCollector collector;
+  private final OrderedInput ordered;
   private List<Range> ranges = List.of();
+  private boolean cameInOrder;
 
   /** Makes a sort of which only the first {@code limit} rows will be read. */
   public Sort(
@@ -38,10 +41,14 @@ public final class Sort implements HoldingOperator {
     collector =
         new RangeCollector(
             words, limit == Long.MAX_VALUE ? Math.max(1, estimatedRows) : 0, context);
+    ordered = new OrderedInput(words, collector, context);
   }
 
   @Override
   public BatchWriter open(Workspace workspace) {
+    if (limit == Long.MAX_VALUE) {
+      return ordered.open(workspace);
+    }
     long room = Math.min(collector.laneBytes(), Allowance.FOR_TABLE);
     RowDealer all = collector.dealer(workspace);
     boolean few = limit <= room / 8 / (words.layout.width() + RowSorter.BYTES_PER_ROW);
@@ -51,7 +58,12 @@ public final class Sort implements HoldingOperator {
 
   @Override
   public void finishInput() {
+    List<Partition> parts = limit == Long.MAX_VALUE ? ordered.finishInput() : null;
     ranges = collector.finishInput();
+    if (parts != null) {
+      cameInOrder = true;
+      ranges = parts.stream().map(part -> new Range(part, true)).toList();
+    }
   }
 
   @Override
@@ -62,7 +74,7 @@ public final class Sort implements HoldingOperator {
     List<Range> parts = new ArrayList<>();
     for (Range range : ranges) {
       long cuts = range.isUniform() ? tasks.cuts(range.rows().rows()) : 1;
-      context.counters().add(Counter.HOT_PARTITIONS, cuts > 1 ? 1 : 0);
+      context.counters().add(Counter.HOT_PARTITIONS, cuts > 1 && !cameInOrder ? 1 : 0);
       range.rows().slices(cuts).forEach(slice -> parts.add(new Range(slice, range.isUniform())));
     }
     return Tasks.of(
@@ -78,6 +90,7 @@ public final class Sort implements HoldingOperator {
             () -> {
               allowance.close();
               collector.close();
+              ordered.close();
             }),
         context);
   }

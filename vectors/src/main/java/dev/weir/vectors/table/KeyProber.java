@@ -11,6 +11,15 @@ import java.lang.invoke.MethodHandles;
 interface KeyProber {
   record Shape(KeyShape key, int rowWidth) {}
 
+  /** What is tried on many keys at once, before those that are left walk the slots one by one. */
+  enum Shortcut {
+    NONE,
+    /** Looks in each key's first slot. */
+    GLANCE,
+    /** Gives a key the row of the key before it, if they are the same. */
+    RUNS
+  }
+
   KernelTemplate<Shape, KeyProber> TEMPLATE =
       new KernelTemplate<>(MethodHandles.lookup(), ProbeKernel.class, KeyProber.class);
 
@@ -22,7 +31,7 @@ interface KeyProber {
   void find(KeyTable table, long keys, int stride, int count, boolean glances, long into);
 
   /** Writes the row with each key, after adding one of zeros if none has it. Returns how many. */
-  int findOrAdd(KeyTable table, long keys, int stride, int count, boolean glances, long into);
+  int findOrAdd(KeyTable table, long keys, int stride, int count, Shortcut shortcut, long into);
 
   /**
    * Enters rows of the table, and writes the first row with each one's key. Returns the repeats.

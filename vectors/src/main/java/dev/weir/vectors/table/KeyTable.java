@@ -16,14 +16,16 @@ public final class KeyTable implements AutoCloseable {
   /** Up to this size an index is kept so sparse that a key is nearly always in its first slot. */
   private static final int SPARSE_SLOTS = 1 << 15;
 
+  private static final int RUN_SAMPLE = 32;
+
   final HashSeed seed;
   private final RowBlock rows;
   private final Buffer slots;
   private final KeyProber prober;
   private int slotCount;
 
-  /** Whether most keys of the last batch were there already. */
-  private boolean mostlyKnown;
+  /** What would have suited the keys that were added last. */
+  private KeyProber.Shortcut shortcut = KeyProber.Shortcut.NONE;
 
   public KeyTable(RowLayout layout, HashSeed seed, Reservation reservation) {
     this.seed = seed;
@@ -95,9 +97,23 @@ public final class KeyTable implements AutoCloseable {
       }
     }
     rows.reserve(count);
-    int added = prober.findOrAdd(this, keys, stride, count, mostlyKnown && isCrowded(), into);
-    mostlyKnown = added < count / 4;
+    int added = prober.findOrAdd(this, keys, stride, count, shortcut, into);
     rows.adopt(added);
+    if (comeInRuns(into, count)) {
+      shortcut = KeyProber.Shortcut.RUNS;
+    } else {
+      shortcut =
+          isCrowded() && added < count / 4 ? KeyProber.Shortcut.GLANCE : KeyProber.Shortcut.NONE;
+    }
+  }
+
+  /** Returns whether most of a sample of 32-bit row numbers repeat the one before. */
+  public static boolean comeInRuns(long numbers, int count) {
+    int changes = 0;
+    for (int at = Math.min(count - 1, RUN_SAMPLE); at > 0; at--) {
+      changes += -(Raw.getInt(numbers + 4L * at) ^ Raw.getInt(numbers + 4L * at - 4)) >>> 31;
+    }
+    return count > RUN_SAMPLE && changes <= RUN_SAMPLE / 2;
   }
 
   /**

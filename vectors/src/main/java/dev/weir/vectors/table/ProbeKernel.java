@@ -58,17 +58,39 @@ final class ProbeKernel implements KeyProber {
 
   @Override
   public int findOrAdd(
-      KeyTable table, long keys, int stride, int count, boolean glances, long into) {
+      KeyTable table, long keys, int stride, int count, Shortcut shortcut, long into) {
     int size = table.rows().size();
-    boolean glancing = glances && isInline(keys);
+    boolean glancing = shortcut == Shortcut.GLANCE && isInline(keys);
     for (int first = 0; first < count; first += Long.SIZE) {
       int rows = Math.min(Long.SIZE, count - first);
       long from = keys + (long) first * stride;
       long to = into + 4L * first;
       long open = glancing ? glance(table, from, stride, rows, true, to) : -1L >>> -rows;
+      open = shortcut == Shortcut.RUNS ? runStarts(from, stride, rows) : open;
       size = findOrAdd(table, from, stride, open, size, to);
+      if (shortcut == Shortcut.RUNS) {
+        fillRuns(open, rows, to);
+      }
     }
     return size - table.rows().size();
+  }
+
+  /** Returns a bit for each of up to 64 keys whose bytes are not those of the key before. */
+  private static long runStarts(long keys, int stride, int count) {
+    long starts = 0;
+    for (long key = keys + (count - 1L) * stride; key > keys; key -= stride) {
+      long difference = difference(key, key - stride, 0);
+      starts = starts << 1 | (difference | -difference) >>> 63;
+    }
+    return starts << 1 | 1;
+  }
+
+  private static void fillRuns(long starts, int count, long into) {
+    int row = 0;
+    for (int at = 0; at < count; at++) {
+      row ^= (row ^ Raw.getInt(into + 4L * at)) & -(int) (starts >>> at & 1);
+      Raw.putInt(into + 4L * at, row);
+    }
   }
 
   /** Takes the keys whose bits are set, and returns the table's new size. */
