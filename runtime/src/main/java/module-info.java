@@ -13,4 +13,5 @@ module dev.weir.runtime {
   requires org.slf4j;
 
   exports dev.weir.runtime;
+  exports dev.weir.runtime.cluster;
 }

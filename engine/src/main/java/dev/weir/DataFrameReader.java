@@ -7,7 +7,6 @@ import dev.weir.formats.InputFile;
 import dev.weir.planner.sql.Sql;
 import dev.weir.session.FileAccess;
 import dev.weir.session.FileFormat;
-import dev.weir.session.FilePaths;
 import dev.weir.session.Format;
 import dev.weir.session.Session;
 import dev.weir.types.StructType;
@@ -141,10 +140,10 @@ public final class DataFrameReader {
         session, session.analyze(new FileAccess(session).read(chosen, bytes, options, schema)));
   }
 
-  private static List<Path> parse(String... paths) {
+  private List<Path> parse(String... paths) {
     if (paths.length == 0) {
       throw new WeirException(ErrorCode.INVALID_ARGUMENT, "Give at least one path to read.");
     }
-    return Stream.of(paths).map(FilePaths::parse).toList();
+    return Stream.of(paths).map(session::path).toList();
   }
 }

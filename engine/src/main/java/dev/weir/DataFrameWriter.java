@@ -5,7 +5,6 @@ import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.formats.output.Destination;
 import dev.weir.session.Arrangement;
-import dev.weir.session.FilePaths;
 import dev.weir.session.FileWrites;
 import dev.weir.session.Format;
 import dev.weir.session.Session;
@@ -144,7 +143,7 @@ public final class DataFrameWriter {
 
   /** Writes in the chosen format, or else the one that the path's name gives, or else Parquet. */
   public void save(String path) {
-    Path target = FilePaths.parse(path);
+    Path target = session.path(path);
     Format chosen = format != null ? format : Format.ofOutput(target);
     new FileWrites(session).write(frame.relation(), arrangement, chosen, options, target, mode);
   }

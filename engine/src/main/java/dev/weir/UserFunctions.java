@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
+import dev.weir.expressions.Call;
 import dev.weir.expressions.JavaValues;
 import dev.weir.expressions.function.Functions;
 import dev.weir.expressions.function.JavaFunction;
@@ -67,7 +68,7 @@ public final class UserFunctions {
     return add(
         name,
         JavaFunction.scalar(
-            key(name), handle(method, function), inputs, typeOf(method.getReturnType(), type)));
+            key(name), new Code(type, function), inputs, typeOf(method.getReturnType(), type)));
   }
 
   /**
@@ -76,17 +77,14 @@ public final class UserFunctions {
   public <A extends @Nullable Object> Registered register(
       String name, Function<A, ? extends @Nullable Object> function, DataType result) {
     return add(
-        name,
-        JavaFunction.scalar(key(name), handle(onlyMethod(Function.class), function), null, result));
+        name, JavaFunction.scalar(key(name), new Code(Function.class, function), null, result));
   }
 
   /** Registers a scalar function of two objects. */
   public <A extends @Nullable Object, B extends @Nullable Object> Registered register(
       String name, BiFunction<A, B, ? extends @Nullable Object> function, DataType result) {
     return add(
-        name,
-        JavaFunction.scalar(
-            key(name), handle(onlyMethod(BiFunction.class), function), null, result));
+        name, JavaFunction.scalar(key(name), new Code(BiFunction.class, function), null, result));
   }
 
   /**
@@ -152,7 +150,30 @@ public final class UserFunctions {
     return JavaValues.typeOfClass(MethodType.methodType(value).wrap().returnType());
   }
 
-  private static MethodHandle handle(Method method, Object function) {
+  /** A function with its interface, which can be sent to a cluster if the function can. */
+  private static final class Code implements Call.Code {
+    private final Class<?> type;
+    private final Object function;
+    private transient @Nullable MethodHandle handle;
+
+    Code(Class<?> type, Object function) {
+      this.type = type;
+      this.function = function;
+      handle = bind(onlyMethod(type), function);
+    }
+
+    @Override
+    public MethodHandle handle() {
+      MethodHandle known = handle;
+      if (known == null) {
+        known = bind(onlyMethod(type), function);
+        handle = known;
+      }
+      return known;
+    }
+  }
+
+  private static MethodHandle bind(Method method, Object function) {
     try {
       var _ = method.trySetAccessible();
       return MethodHandles.publicLookup().unreflect(method).bindTo(requireNonNull(function));

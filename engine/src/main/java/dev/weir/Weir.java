@@ -17,7 +17,7 @@ import dev.weir.planner.syntax.Term;
 import dev.weir.profile.Profile;
 import dev.weir.runtime.Engine;
 import dev.weir.runtime.QueryCounts;
-import dev.weir.session.FilePaths;
+import dev.weir.runtime.cluster.Cluster;
 import dev.weir.session.FileWrites;
 import dev.weir.session.JavaTables;
 import dev.weir.session.Session;
@@ -117,7 +117,11 @@ public final class Weir implements AutoCloseable {
 
     /** Opens the engine, with its first session. */
     public Weir open() {
-      Engine engine = Engine.open(settings, faults);
+      return open(null);
+    }
+
+    Weir open(@Nullable Cluster cluster) {
+      Engine engine = Engine.open(settings, faults, cluster);
       listeners.forEach(engine::addListener);
       return new Weir(new Session(engine));
     }
@@ -374,7 +378,7 @@ public final class Weir implements AutoCloseable {
 
   /** Merges small files, with options such as {@code targetFileSize}. */
   public long compact(String path, Map<String, String> options) {
-    return new FileWrites(session).compact(FilePaths.parse(path), options);
+    return new FileWrites(session).compact(session.path(path), options);
   }
 
   /** Returns the report of the query that the session finished last, on any thread. */

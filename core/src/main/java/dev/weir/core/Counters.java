@@ -1,5 +1,6 @@
 package dev.weir.core;
 
+import java.io.Serializable;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.stream.Stream;
@@ -19,7 +20,8 @@ public final class Counters {
    * @param input the operator's input, from 0
    * @param rows an estimate from a sample
    */
-  public record HotKey(int input, List<@Nullable Object> values, long rows) {}
+  public record HotKey(int input, List<@Nullable Object> values, long rows)
+      implements Serializable {}
 
   /** How many rows each partition of an input got. Nobody changes the array. */
   @SuppressWarnings("ArrayRecordComponent")

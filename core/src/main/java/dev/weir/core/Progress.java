@@ -19,7 +19,7 @@ public final class Progress {
     }
 
     /** Counts a batch of a piece, numbered from 0. */
-    public void add(long ofPiece, int batchRows) {
+    public void add(long ofPiece, long batchRows) {
       rows.add(batchRows);
       if (ofPiece > piece) {
         piece = ofPiece;

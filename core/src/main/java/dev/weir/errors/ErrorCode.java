@@ -56,6 +56,8 @@ public enum ErrorCode {
   SPILL_FAILED(Category.ENVIRONMENT),
   /** A spill or shuffle file was truncated, damaged or lost. */
   SHUFFLE_CORRUPT(Category.ENVIRONMENT),
+  /** A cluster gave up on a stage, as when its executors were lost again and again. */
+  CLUSTER_FAILED(Category.ENVIRONMENT),
   /** The least memory that the work needs is more than the limit allows. */
   OUT_OF_MEMORY(Category.RESOURCE),
   /** Spill files would pass {@code spill.limit}. */

@@ -41,8 +41,11 @@ public record FileAccess(Session session) {
       Consumer<Path> guard) {
     return switch (format) {
       case FileFormat own -> own.open(paths, options, schema, session.openContext());
-      case Format.Added added ->
-          added.provider().open(paths, options, session.openContext(), guard);
+      case Format.Added added -> {
+        paths.forEach(
+            path -> FilePaths.requireLocal(path, "The format `" + added.provider().name() + "`"));
+        yield added.provider().open(paths, options, session.openContext(), guard);
+      }
     };
   }
 
@@ -102,7 +105,7 @@ public record FileAccess(Session session) {
 
   /** Opens a path from SQL text, unless it leads outside {@code files.roots}. */
   Table open(Format format, String text, Map<String, String> options, @Nullable StructType schema) {
-    Path path = FilePaths.parse(text);
+    Path path = session.path(text);
     if (session.settings().find(Settings.FILES_ROOTS).isEmpty()
         && session.settings().get(Settings.READ_ONLY)) {
       throw new WeirException(

@@ -3,6 +3,7 @@ package dev.weir.session;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import java.io.IOException;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -23,6 +24,15 @@ public final class FilePaths {
     } catch (InvalidPathException e) {
       throw new WeirException(
           ErrorCode.INVALID_ARGUMENT, "This is not a path: " + e.getMessage() + ".", e);
+    }
+  }
+
+  /** Refuses a path on one of a cluster's file systems, for work that needs the machine's own. */
+  static void requireLocal(Path path, String work) {
+    if (!path.getFileSystem().equals(FileSystems.getDefault())) {
+      throw new WeirException(
+          ErrorCode.UNSUPPORTED,
+          work + " needs a local or mounted path, which " + path + " is not.");
     }
   }
 

@@ -35,7 +35,7 @@ public record FileWrites(Session session) {
   /** Replaces the folder that a statement names. */
   void overwrite(Statement.InsertDirectory insert) {
     Statement.Files files = insert.files();
-    Path path = FilePaths.parse(files.path());
+    Path path = session.path(files.path());
     session
         .settings()
         .find(Settings.FILES_ROOTS)
@@ -61,7 +61,7 @@ public record FileWrites(Session session) {
    */
   long insert(Format.Added format, String path, Relation rows, boolean overwrite) {
     Destination.Mode mode = overwrite ? Destination.Mode.OVERWRITE : Destination.Mode.APPEND;
-    return write(rows, Arrangement.NONE, format, request(FilePaths.parse(path), mode, Map.of()));
+    return write(rows, Arrangement.NONE, format, request(session.path(path), mode, Map.of()));
   }
 
   private WriteRequest request(Path path, Destination.Mode mode, Map<String, String> options) {
@@ -88,14 +88,23 @@ public record FileWrites(Session session) {
     return changeFiles(memory -> {
       ArrangedRows pending = new ArrangedRows(session, rows, arrangement, memory, new AtomicLong());
       switch (format) {
-        case Format.Added added -> added.provider().write(request, pending);
+        case Format.Added added -> {
+          FilePaths.requireLocal(request.path(), "The format `" + added.provider().name() + "`");
+          added.provider().write(request, pending);
+        }
         case FileFormat own -> {
           Options options = own.outputOptions(request.options(), WriteOptions.NAMES);
+          WriteOptions sizes = WriteOptions.of(options);
+          if (!sizes.singleFile() && session.spreads(rows)) {
+            return new ClusterWrite(
+                    own,
+                    Map.copyOf(request.options()),
+                    arrangement.fileSchema(rows.schema()),
+                    arrangement.destination(request.path(), request.mode(), rows.schema(), sizes))
+                .run(session, arrangement.apply(session, rows), memory);
+          }
           pending.writeFiles(
-              request.path(),
-              request.mode(),
-              WriteOptions.of(options),
-              schema -> own.output(schema, options));
+              request.path(), request.mode(), sizes, schema -> own.output(schema, options));
         }
       }
       return pending.written().get();
@@ -143,6 +152,7 @@ public record FileWrites(Session session) {
 
   /** Merges small files, and returns how many of them it replaced. */
   public long compact(Path path, Map<String, String> given) {
+    FilePaths.requireLocal(path, "Compaction");
     Options options =
         new Options(
             "compaction",

@@ -26,18 +26,21 @@ import dev.weir.profile.Profile;
 import dev.weir.profile.diagnosis.Diagnosis;
 import dev.weir.profile.text.PlanText;
 import dev.weir.runtime.CachedTable;
+import dev.weir.runtime.ClusterQueries;
 import dev.weir.runtime.Engine;
 import dev.weir.runtime.PlanDescription;
 import dev.weir.runtime.QueryProfile;
 import dev.weir.runtime.Result;
 import dev.weir.types.StructType;
 import dev.weir.vectors.BatchSink;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -239,6 +242,30 @@ public final class Session {
     return step instanceof LogicalPlan.Sort
         || (!query.root().order().isEmpty()
             && query.tables().stream().anyMatch(table -> !table.layout().order().isEmpty()));
+  }
+
+  /** Returns whether a query would run on the engine's cluster, and not on its driver alone. */
+  boolean spreads(Relation relation) {
+    Settings current = settings();
+    return engine.cluster().isPresent() && ClusterQueries.spreads(plan(relation, current), current);
+  }
+
+  /** Runs a query whose rows stay on the engine's cluster. */
+  public <T> T onCluster(Relation relation, BiFunction<ClusterQueries, Query, T> action) {
+    if (engine.cluster().isEmpty()) {
+      throw new WeirException(ErrorCode.INVALID_ARGUMENT, "This Weir was not opened on a cluster.");
+    }
+    return execute(
+        relation,
+        (query, current, cancellation) ->
+            action.apply(new ClusterQueries(engine, current, cancellation, this::finished), query));
+  }
+
+  /** Returns the path that a caller's text names. On a cluster it may be a URI. */
+  public Path path(String text) {
+    return engine.cluster().isPresent() && !text.isBlank()
+        ? engine.cluster().get().path(text)
+        : FilePaths.parse(text);
   }
 
   CachedTable cache(String name, Query planned, Settings fixed) {

@@ -5,6 +5,8 @@ import dev.weir.errors.WeirException;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The values of a query's parameters. One thread may change them between runs of the same
@@ -14,6 +16,18 @@ public final class ParameterValues implements Serializable {
   private final List<String> names = new ArrayList<>();
   private final List<Literal> values = new ArrayList<>();
   private long version;
+  private @Nullable Long runSeed;
+
+  /** Returns a copy for work that may be done twice, and must then draw the same random values. */
+  public ParameterValues repeatable(long seed) {
+    ParameterValues copy = new ParameterValues().setAll(this);
+    copy.runSeed = seed;
+    return copy;
+  }
+
+  public OptionalLong runSeed() {
+    return runSeed == null ? OptionalLong.empty() : OptionalLong.of(runSeed);
+  }
 
   public void set(String name, Literal value) {
     int at = names.indexOf(name);

@@ -6,6 +6,7 @@ import dev.weir.expressions.Expression;
 import dev.weir.expressions.Literal;
 import dev.weir.expressions.table.ColumnStatistics;
 import dev.weir.expressions.table.Layout;
+import dev.weir.expressions.table.Splits;
 import dev.weir.expressions.table.Table;
 import dev.weir.memory.Raw;
 import dev.weir.types.DataType;
@@ -100,6 +101,16 @@ public final class BucketedTable implements Table {
   public PartSource scanPartitions(List<Integer> columns, List<Expression> filters) {
     return scan(columns, filters)
         .partitioned(layout.partitions(), file -> Buckets.numberOf(file.path()));
+  }
+
+  @Override
+  public boolean canSplit() {
+    return files.canSplit();
+  }
+
+  @Override
+  public Splits split(List<Integer> columns, List<Expression> filters, int wanted) {
+    return scan(columns, filters).split(files, wanted, file -> Buckets.numberOf(file.path()));
   }
 
   /** Returns the constant that a filter says a column of the scan equals, if one does. */

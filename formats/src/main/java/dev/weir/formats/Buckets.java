@@ -3,6 +3,7 @@ package dev.weir.formats;
 import dev.weir.core.Sizes;
 import java.io.File;
 import java.io.IOException;
+import java.io.Serializable;
 import java.io.StringReader;
 import java.io.StringWriter;
 import java.nio.charset.StandardCharsets;
@@ -33,7 +34,7 @@ import java.util.stream.Stream;
  *
  * @param types the keys' types, as SQL names them
  */
-public record Buckets(int count, List<String> keys, List<String> types) {
+public record Buckets(int count, List<String> keys, List<String> types) implements Serializable {
   public static final String FILE_NAME = "_weir_buckets";
   public static final int MOST = 100_000;
 

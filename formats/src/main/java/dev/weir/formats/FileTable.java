@@ -1,6 +1,7 @@
 package dev.weir.formats;
 
 import dev.weir.expressions.Expression;
+import dev.weir.expressions.table.Splits;
 import dev.weir.expressions.table.Table;
 import dev.weir.types.DataType;
 import dev.weir.vectors.BatchSource;
@@ -23,6 +24,16 @@ public interface FileTable extends Table {
   @Override
   default BatchSource scan(List<Integer> columns, List<Expression> filters) {
     return scan(columns, filters, _ -> true);
+  }
+
+  @Override
+  default boolean canSplit() {
+    return inputs().stream().allMatch(file -> file.contents() == null);
+  }
+
+  @Override
+  default Splits split(List<Integer> columns, List<Expression> filters, int wanted) {
+    return scan(columns, filters, _ -> true).split(this, wanted, _ -> 0);
   }
 
   @Override

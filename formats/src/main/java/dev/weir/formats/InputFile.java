@@ -4,6 +4,7 @@ import dev.weir.core.NearMatch;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import java.io.IOException;
+import java.io.Serializable;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedByInterruptException;
@@ -29,7 +30,8 @@ import org.jspecify.annotations.Nullable;
  * @param contents its bytes if they are a caller's, in which case the path is only a name for them
  */
 public record InputFile(
-    Path path, long size, FileTime modified, List<String> folders, @Nullable Contents contents) {
+    Path path, long size, FileTime modified, List<String> folders, @Nullable Contents contents)
+    implements Serializable {
   /** Bytes that are in no file of the system's. Thread-safe. */
   public interface Contents {
     /** Reads one byte or more, as a channel does, or returns -1 at the end. */

@@ -16,12 +16,12 @@ import dev.weir.vectors.Selection;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.VectorBatch;
 import dev.weir.vectors.Workspace;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -31,11 +31,12 @@ import org.jspecify.annotations.Nullable;
  * Files with a last column for each level of {@code key=value} folders, which stands in for any
  * column of that name in the files. A scan opens no file whose folders fail its filters.
  */
-public final class PartitionedTable implements FileTable {
-  private final FileTable files;
+public final class PartitionedTable implements FileTable, Serializable {
+  // What is transient only chooses files, which a reader in another process has been given.
+  private final transient FileTable files;
   private final Partitions partitions;
-  private final Set<List<String>> folders;
-  private final OpenContext context;
+  private final transient Set<List<String>> folders;
+  private final transient OpenContext context;
 
   /** For each column, its place in the files' schema, or the complement of that among the keys. */
   private final List<Integer> sources;
@@ -71,7 +72,7 @@ public final class PartitionedTable implements FileTable {
   public static FileTable of(
       FileTable files,
       StructType keys,
-      List<Function<String, Object>> parsers,
+      List<KeyParser> parsers,
       List<String> order,
       OpenContext context) {
     Map<String, Integer> sources = new HashMap<>();
@@ -211,7 +212,7 @@ public final class PartitionedTable implements FileTable {
   }
 
   /** The columns of a scan. */
-  private final class Scanned {
+  private final class Scanned implements Serializable {
     final List<Integer> columns;
 
     /** For each, its place in the files' scan or among the keys. */

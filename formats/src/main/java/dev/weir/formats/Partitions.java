@@ -10,6 +10,7 @@ import dev.weir.types.StructField;
 import dev.weir.types.StructType;
 import dev.weir.vectors.Values;
 import dev.weir.vectors.Vector;
+import java.io.Serializable;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -21,13 +22,12 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The columns that the {@code key=value} folders above some files give them. */
-final class Partitions {
+final class Partitions implements Serializable {
   /** A key gets the first type in which every value is written just as its folder has it. */
-  private static final List<Map.Entry<DataType, Function<String, Object>>> TYPES =
+  private static final List<Map.Entry<DataType, KeyParser>> TYPES =
       List.of(
           Map.entry(DataTypes.IntegerType, Integer::valueOf),
           Map.entry(DataTypes.LongType, Long::valueOf),
@@ -38,12 +38,12 @@ final class Partitions {
           Map.entry(DataTypes.StringType, text -> text));
 
   final StructType schema;
-  private final List<Function<String, Object>> parsers = new ArrayList<>();
+  private final List<KeyParser> parsers = new ArrayList<>();
 
   private final List<Integer> distinct = new ArrayList<>();
 
   /** Takes keys of known types, and for each what makes a value of a folder's text. */
-  Partitions(List<InputFile> files, StructType keys, List<Function<String, Object>> parsers) {
+  Partitions(List<InputFile> files, StructType keys, List<KeyParser> parsers) {
     schema = keys;
     this.parsers.addAll(parsers);
     for (int key = 0; key < keys.size(); key++) {
@@ -91,7 +91,7 @@ final class Partitions {
     return file.folders().stream().map(PartitionNames::key).toList();
   }
 
-  private static boolean keeps(Function<String, Object> parser, String text) {
+  private static boolean keeps(KeyParser parser, String text) {
     try {
       Object value = parser.apply(text);
       if (value instanceof LocalDate date) {

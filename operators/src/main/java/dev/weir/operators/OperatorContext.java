@@ -50,6 +50,22 @@ public record OperatorContext(
     return workspaces.get();
   }
 
+  /** Returns the same context for work that the operator's counts should leave out. */
+  public OperatorContext uncounted() {
+    return new OperatorContext(
+        name,
+        settings,
+        lanes,
+        budget,
+        quota,
+        stores,
+        new Counters(),
+        seed,
+        parameters,
+        workspaces,
+        parallel);
+  }
+
   public EvaluationContext evaluation(Workspace workspace) {
     return new EvaluationContext(workspace, parameters);
   }

@@ -15,6 +15,7 @@ import dev.weir.memory.Quota;
 import dev.weir.operators.join.SharedTable;
 import dev.weir.planner.physical.Query;
 import dev.weir.profile.Profile;
+import dev.weir.runtime.cluster.Cluster;
 import dev.weir.shuffle.PageStores;
 import dev.weir.shuffle.batches.StoredRows;
 import dev.weir.shuffle.files.JvmFlags;
@@ -23,12 +24,14 @@ import dev.weir.types.StructType;
 import dev.weir.vectors.BatchSink;
 import dev.weir.vectors.hash.HashSeed;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Memory, workers and spill files, and the queries that share them. Thread-safe.
@@ -56,11 +59,15 @@ public final class Engine implements AutoCloseable {
 
   private final Object closing = new Object();
 
-  private Engine(Settings given, MemoryShare memory, Faults faults) {
+  private final @Nullable Cluster cluster;
+
+  private Engine(Settings given, MemoryShare memory, Faults faults, @Nullable Cluster cluster) {
+    this.cluster = cluster;
     this.memory = memory;
     this.faults = faults;
     Settings all = withDefault(given, Settings.MEMORY, memory.pool.limit());
-    all = withDefault(all, Settings.BROADCAST_LIMIT, memory.pool.limit() / 4);
+    long tableMemory = cluster == null ? memory.pool.limit() : cluster.executorMemory();
+    all = withDefault(all, Settings.BROADCAST_LIMIT, tableMemory / 4);
     settings = withDefault(all, Settings.THREADS, Runtime.getRuntime().availableProcessors());
     telemetry = new Telemetry(settings);
     keptTables = new KeptTables(memory);
@@ -86,10 +93,15 @@ public final class Engine implements AutoCloseable {
 
   /** Opens an engine whose steps a test can fail. */
   public static Engine open(Settings settings, Faults faults) {
+    return open(settings, faults, null);
+  }
+
+  /** Opens an engine that, given a cluster, is its driver. */
+  public static Engine open(Settings settings, Faults faults, @Nullable Cluster cluster) {
     JvmFlags.check();
     MemoryShare memory = MemoryShare.open(settings, faults);
     try {
-      return new Engine(settings, memory, faults);
+      return new Engine(settings, memory, faults, cluster);
     } catch (RuntimeException | Error e) {
       memory.close();
       throw e;
@@ -139,7 +151,7 @@ public final class Engine implements AutoCloseable {
                 run.budget.sibling("The result"),
                 PageStores.Mode.WHEN_NEEDED,
                 rows -> {
-                  new StagePlanner(run, Portion.WHOLE).runInto(rows.store());
+                  runStages(run, rows.store());
                   return new Result(rows, run.complete(), results);
                 }));
   }
@@ -160,7 +172,7 @@ public final class Engine implements AutoCloseable {
                   StatisticsSink sink =
                       new StatisticsSink(
                           query.root().schema(), rows.store(), run.newWorkspace("Statistics"));
-                  Layout layout = new StagePlanner(run, Portion.WHOLE).runInto(sink);
+                  Layout layout = runStages(run, sink);
                   return new CachedTable(
                       name, rows, layout, sink.statistics(rows.store().rows()), run.complete());
                 }));
@@ -241,6 +253,31 @@ public final class Engine implements AutoCloseable {
     return memory.admission.queued();
   }
 
+  KeptTables keptTables() {
+    return keptTables;
+  }
+
+  Scheduler scheduler() {
+    return scheduler;
+  }
+
+  Budget newBudget(String name, long cap) {
+    return memory.pool.budget(name, cap);
+  }
+
+  public Optional<Cluster> cluster() {
+    return Optional.ofNullable(cluster);
+  }
+
+  private Layout runStages(QueryRun run, BatchSink sink) {
+    if (cluster == null || !ClusterScans.spreads(run.query, run.settings)) {
+      return new StagePlanner(run, Portion.WHOLE).runInto(sink);
+    }
+    try (ClusterStages stages = new ClusterStages(this, run, cluster)) {
+      return stages.runInto(sink);
+    }
+  }
+
   SpillDirectory files() {
     return spillDirectory;
   }
@@ -282,7 +319,7 @@ public final class Engine implements AutoCloseable {
         cancellation,
         writerBytes,
         run -> {
-          new StagePlanner(run, Portion.WHOLE).runInto(sinks.get());
+          runStages(run, sinks.get());
           return run.complete();
         });
   }
@@ -307,13 +344,13 @@ public final class Engine implements AutoCloseable {
         0,
         run -> {
           PartitionCounter counter = new PartitionCounter();
-          Layout layout = new StagePlanner(run, Portion.WHOLE).runInto(counter);
+          Layout layout = runStages(run, counter);
           finished.accept(run.complete());
           return counter.sizes(layout.partitions());
         });
   }
 
-  private <T> T execute(
+  <T> T execute(
       Query planned,
       Settings session,
       Cancellation cancellation,

@@ -31,6 +31,11 @@ final class Flow {
     return this;
   }
 
+  Flow numbered(int count) {
+    partitions = count;
+    return this;
+  }
+
   Flow through(Stage.Role step) {
     legs.forEach(leg -> leg.steps().add(step));
     return this;

@@ -80,9 +80,9 @@ final class ProfileDescription {
         run.planningNanos,
         run.queuedNanos,
         run.elapsed().toNanos(),
-        settings.get(Settings.THREADS),
+        run.slots > 0 ? run.slots : settings.get(Settings.THREADS),
         Math.min(
-            settings.get(Settings.MEMORY),
+            run.slots > 0 ? run.executorMemory : settings.get(Settings.MEMORY),
             settings.find(Settings.QUERY_MEMORY).orElse(Long.MAX_VALUE)),
         run.peakBytes(),
         traffic(run::total),
@@ -139,7 +139,9 @@ final class ProfileDescription {
     return new Operator.Measured(
         given,
         counts.get(Counter.NANOS),
-        run.memory == null ? 0 : run.memory.budget.peakBytes(QueryRun.name(node)),
+        Math.max(
+            run.memory == null ? 0 : run.memory.budget.peakBytes(QueryRun.name(node)),
+            run.taskPeaks.getOrDefault(node.id(), 0L)),
         traffic(counts::get),
         run.changes.getOrDefault(node.id(), ""),
         counts.get(Counter.BROADCAST_BYTES),

@@ -49,6 +49,17 @@ public final class QueryProfile {
   @Nullable MemoryTrace memory;
   @Nullable String failureCode;
   String failureDetail = "";
+
+  /** On a cluster: how many tasks ran at once, and the memory of each executor. Else 0. */
+  int slots;
+
+  long executorMemory;
+
+  /** The most memory that one of a cluster's tasks held, and by a node's id the most for that. */
+  long taskPeak;
+
+  final Map<Integer, Long> taskPeaks = new HashMap<>();
+
   private boolean reply;
   private long elapsedNanos;
   private long peakBytes;
@@ -82,12 +93,17 @@ public final class QueryProfile {
     return memory;
   }
 
+  void spreadOver(int clusterSlots, long memoryOfEach) {
+    slots = clusterSlots;
+    executorMemory = memoryOfEach;
+  }
+
   void end() {
     if (memory == null) {
       queuedNanos = System.nanoTime() - submitted;
     } else {
       elapsedNanos = System.nanoTime() - admitted;
-      peakBytes = memory.budget.peakBytes();
+      peakBytes = Math.max(memory.budget.peakBytes(), taskPeak);
     }
   }
 

@@ -34,9 +34,9 @@ final class QueryRun implements AutoCloseable {
   /** Whether lanes record their tasks and times. */
   final boolean timed;
 
-  private final Quota quota;
+  final Quota quota;
+  final HashSeed seed;
   private final PageStores stores;
-  private final HashSeed seed;
 
   QueryRun(
       Query query,

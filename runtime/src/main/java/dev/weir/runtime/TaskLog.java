@@ -2,6 +2,7 @@ package dev.weir.runtime;
 
 import dev.weir.core.Counter;
 import dev.weir.core.Counters;
+import dev.weir.runtime.cluster.TaskReport;
 import java.util.Arrays;
 
 /**
@@ -32,6 +33,22 @@ final class TaskLog {
   private long pieces;
   private long since;
   private boolean started;
+
+  /** Returns the log of one task that ran on a cluster. */
+  static TaskLog of(TaskReport.Measures task, long start, long end, long rowsOut, Counters counts) {
+    TaskLog log = new TaskLog();
+    log.pieces = 1;
+    log.cells[THREAD] = task.worker();
+    log.cells[START] = start;
+    log.cells[END] = end;
+    log.cells[BUSY] = Math.min(task.nanos(), end - start);
+    log.cells[ROWS_IN] = task.rowsIn();
+    log.cells[ROWS_OUT] = rowsOut;
+    log.cells[SHUFFLED] = counts.get(Counter.SHUFFLE_BYTES);
+    log.cells[SPILLED] = counts.get(Counter.SPILL_BYTES);
+    log.cells[WRITTEN] = counts.get(Counter.DISK_BYTES);
+    return log;
+  }
 
   /** Starts a turn on the calling thread. */
   void resume(long now) {

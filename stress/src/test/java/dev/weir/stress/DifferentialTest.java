@@ -9,6 +9,7 @@ import dev.weir.Row;
 import dev.weir.Weir;
 import dev.weir.errors.WeirException;
 import java.math.BigDecimal;
+import java.nio.file.Path;
 import java.sql.Blob;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -26,6 +27,7 @@ import java.util.Objects;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -63,6 +65,37 @@ class DifferentialTest {
         set(weir, random, "adaptive.skew", "true", "true", "false");
         compare(RandomQuery.next(random, false), weir, duck, 2);
       }
+    }
+  }
+
+  static IntStream clusterSeeds() {
+    return IntStream.range(0, Integer.getInteger("weir.seeds", 16) / 4);
+  }
+
+  @ParameterizedTest
+  @MethodSource("clusterSeeds")
+  void onACluster(int seed, @TempDir Path folder) throws SQLException {
+    Random random = new Random(seed * 104_729L);
+    try (InProcessCluster cluster = new InProcessCluster(1 + seed % 3);
+        Weir weir = cluster.open(16);
+        Connection duck = duck()) {
+      load(weir, duck, random, "");
+      // One table may stay on the driver.
+      for (String name : seed % 4 == 3 ? List.of("a") : List.of("a", "b")) {
+        String path = folder.resolve(name).toString();
+        weir.table(name).write().option("maxRecordsPerFile", 30).parquet(path);
+        weir.read().parquet(path).createOrReplaceTempView(name);
+      }
+      for (int round = 0; round < QUERIES; round++) {
+        set(weir, random, "testing.task.rows", "4", "16", "100");
+        set(weir, random, "testing.batch.rows", "3", "64", "1024");
+        set(weir, random, "testing.table.rows", "7", "1000000", "1000000");
+        set(weir, random, "broadcast.threshold", "-1", "2k", "10m");
+        set(weir, random, "adaptive", "true", "true", "false");
+        set(weir, random, "adaptive.skew", "true", "true", "false");
+        compare(RandomQuery.next(random, false), weir, duck, 0);
+      }
+      assertThat(cluster.launched).hasSizeGreaterThan(QUERIES);
     }
   }
 

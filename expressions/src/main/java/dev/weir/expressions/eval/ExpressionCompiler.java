@@ -18,6 +18,7 @@ import dev.weir.vectors.Views;
 import dev.weir.vectors.Workspace;
 import java.time.Instant;
 import java.util.BitSet;
+import java.util.OptionalLong;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
@@ -31,6 +32,11 @@ record ExpressionCompiler(EvaluationContext context, Workspace workspace, boolea
   @Override
   public long partition() {
     return context.partition();
+  }
+
+  @Override
+  public OptionalLong runSeed() {
+    return context.parameters.runSeed();
   }
 
   @Override

@@ -9,7 +9,6 @@ import dev.weir.expressions.aggregate.Aggregation;
 import dev.weir.expressions.aggregate.Aggregator;
 import dev.weir.expressions.aggregate.JavaAggregate;
 import dev.weir.types.DataType;
-import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodType;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 public sealed interface JavaFunction {
   /** Makes a scalar function whose handle takes and gives Java values of some types. */
   static JavaFunction scalar(
-      String name, MethodHandle handle, @Nullable List<DataType> inputs, DataType result) {
-    return new Scalar(name, () -> handle, inputs, result);
+      String name, Call.Code code, @Nullable List<DataType> inputs, DataType result) {
+    return new Scalar(name, code, inputs, result);
   }
 
   /**

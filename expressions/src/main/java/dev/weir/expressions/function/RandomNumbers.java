@@ -14,9 +14,12 @@ import dev.weir.vectors.Batch;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.hash.SparkHash;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Random;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.ToDoubleFunction;
+import java.util.random.RandomGenerator;
+import java.util.random.RandomGeneratorFactory;
 import org.jspecify.annotations.Nullable;
 
 /** Spark's random numbers: for a seed and a partition, the same sequence as Spark gives. */
@@ -33,12 +36,40 @@ final class RandomNumbers {
             0,
             0,
             all -> all.call(Signature.STRING, Literal.of(seed(all))).with(Call.Effect.VOLATILE),
-            (call, lane) -> new RowEvaluator(call, RandomNumbers::uuid, lane)));
+            (call, lane) -> new RowEvaluator(call, new Uuids(call, lane), lane)));
   }
 
-  /** Writes one of version 4. Its call has a seed only so that no two calls are taken for one. */
-  private static boolean uuid(Site site, long out, long[] unused) {
-    ThreadLocalRandom random = ThreadLocalRandom.current();
+  /** Unlike random numbers, these differ from one run of a plan to the next. */
+  private static final class Uuids implements RowEvaluator.Operation {
+    private final Lane lane;
+    private final OptionalLong runSeed;
+    private final long callSeed;
+    private @Nullable RandomGenerator random;
+    private long piece;
+
+    Uuids(Call call, Lane lane) {
+      this.lane = lane;
+      runSeed = lane.runSeed();
+      callSeed = (Long) requireNonNull(((Literal) call.argument(0)).value());
+    }
+
+    @Override
+    public boolean apply(Site site, long out, long[] unused) {
+      if (runSeed.isEmpty()) {
+        return uuid(ThreadLocalRandom.current(), site, out);
+      }
+      if (random == null || piece != lane.partition()) {
+        piece = lane.partition();
+        random =
+            RandomGeneratorFactory.of("L64X128MixRandom")
+                .create((runSeed.getAsLong() ^ callSeed) + piece);
+      }
+      return uuid(random, site, out);
+    }
+  }
+
+  /** Writes one of version 4. */
+  private static boolean uuid(RandomGenerator random, Site site, long out) {
     long high = (random.nextLong() & ~0xF000L) | 0x4000;
     long low = random.nextLong() >>> 2 | Long.MIN_VALUE;
     long to = site.startBytes(out, 36);

@@ -3,6 +3,7 @@ package dev.weir.expressions.kernel;
 import dev.weir.expressions.Expression;
 import dev.weir.vectors.Workspace;
 import java.time.Instant;
+import java.util.OptionalLong;
 
 /** What a function needs in order to make its {@link Evaluator}. */
 public interface Lane {
@@ -13,6 +14,9 @@ public interface Lane {
 
   /** Returns the partition that users see the current batch in. */
   long visiblePartition();
+
+  /** Returns what values that differ in each run must follow from, if its work may be redone. */
+  OptionalLong runSeed();
 
   /** Returns the time of the query. */
   Instant now();

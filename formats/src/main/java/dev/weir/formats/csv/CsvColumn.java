@@ -2,6 +2,7 @@ package dev.weir.formats.csv;
 
 import dev.weir.types.DataType;
 import dev.weir.types.StructField;
+import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +19,8 @@ record CsvColumn(
     char decimalMark,
     boolean grouped,
     DateText.Order dateOrder,
-    @Nullable String doubt) {
+    @Nullable String doubt)
+    implements Serializable {
   static CsvColumn declared(String name, DataType type, CsvOptions options) {
     return new CsvColumn(
         name, type, false, options.decimalMark.orElse('.'), true, DateText.Order.UNKNOWN, null);

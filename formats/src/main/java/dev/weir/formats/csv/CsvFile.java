@@ -1,6 +1,7 @@
 package dev.weir.formats.csv;
 
 import dev.weir.formats.InputFile;
+import java.io.Serializable;
 import java.util.List;
 
 /**
@@ -9,7 +10,8 @@ import java.util.List;
  * @param columns for each field of a record, its column in the table, or -1 if it must be empty
  * @param end where its rows end
  */
-record CsvFile(InputFile input, Encoded encoded, Layout layout, List<Integer> columns, long end) {
+record CsvFile(InputFile input, Encoded encoded, Layout layout, List<Integer> columns, long end)
+    implements Serializable {
   CsvFile withColumns(Layout shared, List<Integer> others) {
     return new CsvFile(input, encoded, shared, others, end);
   }

@@ -1,6 +1,7 @@
 package dev.weir.formats.csv;
 
 import dev.weir.formats.Options;
+import java.io.Serializable;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.time.format.DateTimeFormatter;
@@ -14,7 +15,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** What the user said of the files. An empty Optional leaves the matter to what the files show. */
-final class CsvOptions {
+final class CsvOptions implements Serializable {
   /** Stands for a character that is not in use. It is not valid in text. */
   static final char NONE = '\uFFFF';
 
@@ -59,7 +60,21 @@ final class CsvOptions {
   final Optional<Boolean> trimStart;
   final boolean trimEnd;
 
+  private final Map<String, String> given;
+
+  /** What another process is sent, since date formats have no serial form. */
+  private record Sent(Map<String, String> given) implements Serializable {
+    private Object readResolve() {
+      return new CsvOptions(given);
+    }
+  }
+
+  private Object writeReplace() {
+    return new Sent(given);
+  }
+
   CsvOptions(Map<String, String> given) {
+    this.given = Map.copyOf(given);
     Options options = new Options("CSV", given, NAMES);
     header = options.flag("header").orElse(true);
     inferSchema = options.flag("inferSchema").orElse(true);

@@ -10,6 +10,11 @@ record CsvPiece(CsvFile file, long start, long end) implements FileScan.Piece {
     return file.input();
   }
 
+  @Override
+  public long bytes() {
+    return end - start;
+  }
+
   /** Returns how many of its records are titles and header. */
   int recordsBefore() {
     return start == file.encoded().start() ? file.layout().recordsBefore() : 0;

@@ -14,6 +14,7 @@ import dev.weir.types.DataTypes;
 import dev.weir.types.StructType;
 import dev.weir.vectors.BatchSource;
 import dev.weir.vectors.Storage;
+import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -21,7 +22,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** CSV files, whose layout and types are found when the table is opened. */
-public final class CsvTable implements FileTable {
+public final class CsvTable implements FileTable, Serializable {
   private static final long PIECE_BYTES = Sizes.MIB;
 
   /** Enough to estimate the number of rows, when there are no types to infer. */
@@ -33,7 +34,10 @@ public final class CsvTable implements FileTable {
   final boolean emptyQuotesAreNull;
 
   private final String name;
-  private final List<CsvFile> files;
+
+  /** A reader in another process needs only the rest, and its own pieces. */
+  private final transient List<CsvFile> files;
+
   private final StructType schema;
   private final long rows;
   private final double[] lengths;
@@ -217,6 +221,9 @@ public final class CsvTable implements FileTable {
             .sum();
     return new FileScan<>(
         new CsvSplitter(read, pieceBytes),
+        wanted ->
+            new CsvSplitter(
+                read, Math.max(pieceBytes, read.stream().mapToLong(CsvFile::end).sum() / wanted)),
         pieces,
         workspace -> new CsvPieceReader(this, scanned, quickly, workspace));
   }

@@ -1,12 +1,15 @@
 package dev.weir.formats.csv;
 
+import java.io.Serializable;
+
 /**
  * How to cut a file's text into records and fields.
  *
  * @param padded whether spaces follow each separator, and so may come before a quote
  * @param longestField the most characters that a field may have
  */
-record Dialect(CsvOptions options, String separator, boolean padded, int longestField) {
+record Dialect(CsvOptions options, String separator, boolean padded, int longestField)
+    implements Serializable {
   Dialect withSeparator(String other) {
     return new Dialect(options, other, padded, longestField);
   }

@@ -3,6 +3,7 @@ package dev.weir.formats.csv;
 import dev.weir.formats.OpenFile;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
@@ -15,7 +16,8 @@ import java.util.zip.GZIPInputStream;
  * @param start where the text starts, after any byte-order mark
  * @param fromExcel whether it has both a byte-order mark and carriage returns
  */
-record Encoded(Charset charset, int start, boolean gzip, boolean fromExcel) {
+record Encoded(Charset charset, int start, boolean gzip, boolean fromExcel)
+    implements Serializable {
   private static final int HEAD_BYTES = 4096;
   private static final Pattern SHOWS_ASCII =
       Pattern.compile("UTF-8|US-ASCII|ISO-8859-\\d+|windows-125\\d");

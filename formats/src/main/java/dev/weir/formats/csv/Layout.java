@@ -1,5 +1,6 @@
 package dev.weir.formats.csv;
 
+import java.io.Serializable;
 import java.util.List;
 
 /**
@@ -8,4 +9,4 @@ import java.util.List;
  * @param recordsBefore the titles and header above the data, not counting empty lines
  * @param names the header's fields, stripped, or as many empty ones as the first record has fields
  */
-record Layout(Dialect dialect, int recordsBefore, List<String> names) {}
+record Layout(Dialect dialect, int recordsBefore, List<String> names) implements Serializable {}

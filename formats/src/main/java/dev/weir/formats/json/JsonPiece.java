@@ -22,6 +22,11 @@ record JsonPiece(InputFile input, long start, long end) implements FileScan.Piec
         .toList();
   }
 
+  @Override
+  public long bytes() {
+    return end - start;
+  }
+
   static boolean isGzip(InputFile input) {
     if (input.contents() == null) {
       return input.path().toString().toLowerCase(Locale.ROOT).endsWith(".gz");

@@ -126,9 +126,11 @@ public final class JsonTable implements FileTable {
             .filter(wanted)
             .flatMap(file -> JsonPiece.of(file, pieceBytes).stream())
             .toList();
-    return new FileScan<>(
-        pieces.iterator(),
-        pieces.size(),
-        workspace -> new JsonPieceReader(schema, columns, inferred, workspace));
+    return new FileScan<>(pieces.iterator(), pieces.size(), readers(schema, columns, inferred));
+  }
+
+  private static FileScan.Readers<JsonPiece> readers(
+      StructType schema, List<Integer> columns, boolean inferred) {
+    return workspace -> new JsonPieceReader(schema, columns, inferred, workspace);
   }
 }

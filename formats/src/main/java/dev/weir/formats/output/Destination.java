@@ -3,6 +3,7 @@ package dev.weir.formats.output;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.formats.Buckets;
+import java.io.Serializable;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Path;
@@ -21,7 +22,8 @@ public record Destination(
     List<String> partitions,
     @Nullable Buckets buckets,
     boolean sortsWithin,
-    WriteOptions options) {
+    WriteOptions options)
+    implements Serializable {
   /** What to do if the path exists. */
   public enum Mode {
     ERROR,

@@ -11,10 +11,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Decides whether a write may touch what is at its destination, and what of that stays. */
 record Publication(Destination destination, String extension, Staging staging) {
@@ -104,24 +105,57 @@ record Publication(Destination destination, String extension, Staging staging) {
         boolean alike =
             Buckets.read(target, InputFile.listIfAny(List.of(target)))
                 .equals(Optional.ofNullable(buckets));
+        if (!staging.isLocal()) {
+          moveIn(written, alike ? buckets : null);
+          return;
+        }
         buckets = linkWhatStays(written) && !alike ? null : buckets;
       }
     }
     staging.publish(exchange, buckets);
   }
 
+  /**
+   * With no links, files go in one at a time, and those that they replace go only afterwards: a
+   * failure on the way can leave both, and never neither.
+   */
+  private void moveIn(List<Path> written, @Nullable Buckets buckets) throws IOException {
+    Path target = staging.target();
+    Set<Path> replaced = replacedFolders(written);
+    List<Path> old =
+        contents(target).stream()
+            .filter(path -> replaced.contains(path.getParent()) && !Trees.isFolder(path))
+            .toList();
+    for (Path path : written) {
+      Path place = target.resolve(staging.fresh().relativize(path));
+      if (Trees.isFolder(path)) {
+        Files.createDirectories(place);
+      } else {
+        staging.move(path, place);
+      }
+    }
+    for (Path path : old) {
+      Files.deleteIfExists(path);
+    }
+    Files.deleteIfExists(target.resolve(Buckets.FILE_NAME));
+    Staging.record(target, buckets);
+  }
+
+  private Set<Path> replacedFolders(List<Path> written) {
+    return destination.mode() != Destination.Mode.OVERWRITE
+        ? Set.of()
+        : written.stream()
+            .filter(DataFiles::isData)
+            .map(file ->
+                staging
+                    .target()
+                    .resolve(staging.fresh().relativize(requireNonNull(file.getParent()))))
+            .collect(Collectors.toSet());
+  }
+
   /** Returns whether any data file stays. */
   private boolean linkWhatStays(List<Path> written) throws IOException {
-    Set<Path> replaced = new HashSet<>();
-    if (destination.mode() == Destination.Mode.OVERWRITE) {
-      written.stream()
-          .filter(DataFiles::isData)
-          .forEach(file ->
-              replaced.add(
-                  staging
-                      .target()
-                      .resolve(staging.fresh().relativize(requireNonNull(file.getParent())))));
-    }
+    Set<Path> replaced = replacedFolders(written);
     return staging.keep(old -> !replaced.contains(old.getParent())).stream()
         .anyMatch(kept -> !DataFiles.isMarker(kept));
   }

@@ -19,6 +19,11 @@ record Slot(List<String> folders, int bucket) {
     return "-" + UUID.randomUUID() + (bucket < 0 ? "" : Buckets.mark(bucket)) + extension;
   }
 
+  /** Returns a file's name with another number. */
+  static String renumbered(String name, int number) {
+    return fileName(number, name.substring(name.indexOf('-', "part-".length())));
+  }
+
   static String fileName(int number, String suffix) {
     return String.format(Locale.ROOT, "part-%05d%s", number, suffix);
   }

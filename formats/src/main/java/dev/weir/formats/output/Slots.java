@@ -70,17 +70,21 @@ final class Slots<C extends OutputFormat.Chunk> implements AutoCloseable {
       folder = folder.resolve(name);
     }
     if (!names.isEmpty() && folders.add(names)) {
-      if (folders.size() > options.maxFolders()) {
-        throw new WeirException(
-            ErrorCode.LIMIT_EXCEEDED,
-            "partitionBy would make more than %d folders. Partition by columns of fewer values, or raise the option `maxFolders`."
-                .formatted(options.maxFolders()));
-      }
+      requireFewFolders(folders.size(), options);
       Files.createDirectories(requireNonNull(folder.getParent()));
       // This fails where two values differ only in case and the file system ignores that.
       Files.createDirectory(folder);
     }
     return folder;
+  }
+
+  static void requireFewFolders(int folders, WriteOptions options) {
+    if (folders > options.maxFolders()) {
+      throw new WeirException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "partitionBy would make more than %d folders. Partition by columns of fewer values, or raise the option `maxFolders`."
+              .formatted(options.maxFolders()));
+    }
   }
 
   /** Says that a writer has left a slot, and whether it knows that no other has rows for it. */

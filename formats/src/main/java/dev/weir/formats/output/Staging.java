@@ -8,6 +8,8 @@ import dev.weir.formats.Buckets;
 import dev.weir.formats.InputFile;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -68,6 +70,16 @@ public final class Staging implements AutoCloseable {
     }
   }
 
+  /** Returns a stand-in for one that another process holds, for a task that fills a part of it. */
+  static Staging ofTask(Path target) {
+    return new Staging(target, Faults.NONE);
+  }
+
+  /** Returns whether it is on this machine's own file system, which has locks and links. */
+  boolean isLocal() {
+    return target.getFileSystem().equals(FileSystems.getDefault());
+  }
+
   /**
    * Brings back a missing path or folder above it, if its writer died halfway through replacing it.
    */
@@ -103,11 +115,25 @@ public final class Staging implements AutoCloseable {
 
   private void lock() throws IOException {
     Path file = Files.createDirectories(folder).resolve("lock");
+    if (!isLocal()) {
+      claim(file);
+      return;
+    }
     lock = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
     // The last writer removes the file as it leaves, and a lock on a removed file guards nothing.
     Object identity = identity(file);
     if (lock.tryLock() == null || !Objects.equals(identity, identity(file))) {
       throw busy();
+    }
+  }
+
+  /** With no lock to ask, the file itself is the claim, and outlasts a writer that is killed. */
+  private static void claim(Path file) throws IOException {
+    try {
+      Files.createFile(file);
+    } catch (FileAlreadyExistsException e) {
+      throw new IOException(
+          "another write to it is under way, or was killed. If it was, remove " + file, e);
     }
   }
 
@@ -166,12 +192,7 @@ public final class Staging implements AutoCloseable {
 
   /** Puts {@link #fresh} in the place of the target, with a record of its buckets if it has any. */
   void publish(Exchange exchange, @Nullable Buckets buckets) throws IOException {
-    if (buckets != null) {
-      try (OutputFile file = new OutputFile(fresh().resolve(Buckets.FILE_NAME))) {
-        file.write(buckets.record(fresh(), InputFile.listIfAny(List.of(fresh()))));
-        file.finish();
-      }
-    }
+    record(fresh(), buckets);
     if (Trees.exists(target)) {
       Trees.copyPermissions(target, fresh());
     }
@@ -183,13 +204,23 @@ public final class Staging implements AutoCloseable {
     step();
     if (!Trees.exists(target) || !Trees.isFolder(fresh())) {
       move(fresh(), target);
-    } else if (exchange.swap(fresh(), target)) {
+    } else if (isLocal() && exchange.swap(fresh(), target)) {
       Trees.sync(requireNonNull(target.getParent()));
     } else {
       move(target, folder.resolve("old"));
       move(fresh(), target);
     }
     step();
+  }
+
+  /** Records a folder's buckets in it, if it has any. */
+  static void record(Path folder, @Nullable Buckets buckets) throws IOException {
+    if (buckets != null) {
+      try (OutputFile file = new OutputFile(folder.resolve(Buckets.FILE_NAME))) {
+        file.write(buckets.record(folder, InputFile.listIfAny(List.of(folder))));
+        file.finish();
+      }
+    }
   }
 
   /** Finishes a move that was half made, and removes what is left over. */
@@ -215,8 +246,11 @@ public final class Staging implements AutoCloseable {
   @Override
   public void close() throws IOException {
     try {
-      clear();
-      Files.delete(folder.resolve("lock"));
+      try {
+        clear();
+      } finally {
+        Files.delete(folder.resolve("lock"));
+      }
       Files.delete(folder);
     } catch (java.nio.file.DirectoryNotEmptyException _) {
       // The next writer has moved in already.

@@ -2,6 +2,7 @@ package dev.weir.formats.output;
 
 import dev.weir.core.Sizes;
 import dev.weir.formats.Options;
+import java.io.Serializable;
 import java.util.List;
 
 /**
@@ -15,7 +16,8 @@ public record WriteOptions(
     long maxRecordsPerFile,
     long maxFolders,
     boolean singleFile,
-    boolean replacesAll) {
+    boolean replacesAll)
+    implements Serializable {
   public static final List<String> NAMES =
       List.of(
           "targetFileSize",

@@ -1,13 +1,14 @@
 package dev.weir.formats.parquet;
 
 import dev.weir.formats.InputFile;
+import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
 
 /** A Parquet file, and what the log of its table says of it. Thread-safe. */
 public interface ListedFile {
   /** The rows of a file that no longer count. */
-  interface Deletions {
+  interface Deletions extends Serializable {
     /** Returns the first deleted row from one on, or {@code end} if there is none before that. */
     long next(long from, long end);
   }

@@ -3,6 +3,7 @@ package dev.weir.formats.parquet;
 import dev.weir.formats.FileScan;
 import dev.weir.formats.InputFile;
 import dev.weir.formats.OpenFile;
+import java.io.Serializable;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -19,7 +20,8 @@ record ParquetFile(
     InputFile input,
     List<Long> groupRows,
     @Nullable Footer kept,
-    ListedFile.@Nullable Deletions deletions) {
+    ListedFile.@Nullable Deletions deletions)
+    implements Serializable {
   /**
    * A row group is cut if it has more than this part of a scan's rows, down to a size that pays.
    */
@@ -62,6 +64,11 @@ record ParquetFile(
               .mapToObj(first ->
                   new Piece(this, group, ends[group] - rows, first, Math.min(rows, first + step)));
         });
+  }
+
+  /** Another process reads the footer for itself. */
+  private Object writeReplace() {
+    return new ParquetFile(input, groupRows, null, deletions);
   }
 
   Footer footer(OpenFile file) {

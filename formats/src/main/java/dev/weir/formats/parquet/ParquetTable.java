@@ -182,9 +182,10 @@ public final class ParquetTable implements FileTable {
         read.stream().flatMap(file -> file.groupRows().stream()).mapToLong(Long::longValue).sum();
     List<ParquetFile.Piece> pieces = read.stream().flatMap(file -> file.pieces(total)).toList();
     Expression mayPass = BoundsCondition.of(filters);
+    int lanes = threads;
     return new FileScan<>(
         pieces.iterator(),
         pieces.size(),
-        workspace -> new RowGroupReader(scanned, mayPass, workspace, threads));
+        workspace -> new RowGroupReader(scanned, mayPass, workspace, lanes));
   }
 }

@@ -2,6 +2,7 @@ package dev.weir.delta;
 
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
+import dev.weir.formats.KeyParser;
 import dev.weir.formats.PartitionNames;
 import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
@@ -14,7 +15,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.time.LocalDate;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The text in which a log keeps the values of partition columns. */
@@ -22,7 +22,7 @@ final class PartitionValues {
   private PartitionValues() {}
 
   /** Returns what makes a value of the text of a column, which is neither null nor empty. */
-  static Function<String, Object> parser(StructField column, Path table) {
+  static KeyParser parser(StructField column, Path table) {
     return text -> {
       try {
         return parse(column.dataType(), text);

@@ -127,8 +127,10 @@ public final class SharedTable implements AutoCloseable {
     try (BatchReader reader = rows.get().open(lane)) {
       while (reader.next()) {
         lane.cancellation().check();
-        Batch keyed = nullKeys.without(reader.batch());
-        action.apply(encoder.encode(keyed), keyed.size());
+        if (reader.batch().size() > 0) {
+          Batch keyed = nullKeys.without(reader.batch());
+          action.apply(encoder.encode(keyed), keyed.size());
+        }
       }
     }
   }

@@ -13,7 +13,7 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** Evenly spaced bigints, in one column or, when only their number matters, in none. */
 public final class RangeSource implements BatchSource {
-  private static final long PIECE_ROWS = 32_768;
+  public static final long PIECE_ROWS = 32_768;
 
   private final StructType schema;
   private final long start;
@@ -36,6 +36,10 @@ public final class RangeSource implements BatchSource {
     }
     rows = last + 1;
     pieces = Math.ceilDiv(rows, PIECE_ROWS);
+  }
+
+  public long rows() {
+    return rows;
   }
 
   @Override

@@ -1,0 +1,336 @@
+package dev.weir.runtime;
+
+import dev.weir.core.Counter;
+import dev.weir.core.Settings;
+import dev.weir.operators.Tasks;
+import dev.weir.operators.join.BroadcastRule;
+import dev.weir.operators.join.JoinSpec;
+import dev.weir.operators.join.RemoteSide;
+import dev.weir.planner.physical.Operation;
+import dev.weir.planner.physical.Operation.Join.Strategy;
+import dev.weir.planner.physical.PlanNode;
+import dev.weir.runtime.cluster.Fragment;
+import dev.weir.runtime.cluster.Input;
+import dev.weir.runtime.cluster.Output;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs the stages that feed a query's joins on a cluster. The rules that choose how each goes on
+ * are those of one machine: {@link BroadcastRule}, {@link PlacedFilters} and {@link Tasks}.
+ */
+final class ClusterJoins {
+  private final Launcher launcher;
+  private final QueryRun run;
+  private final Gatherer gatherer;
+  private final ClusterExchanges exchanges;
+  private final Set<Integer> shared;
+  private final Map<Integer, List<PlanNode>> twins;
+  private final Function<PlanNode, Spread> opener;
+
+  /** What a twin has broadcast, by the id of each join that can take it. */
+  private final Map<Integer, Sent> lent = new HashMap<>();
+
+  private record Sent(Shuffled rows, Fragment.SentTable table) {}
+
+  ClusterJoins(
+      Launcher launcher,
+      Gatherer gatherer,
+      ClusterExchanges exchanges,
+      Set<Integer> shared,
+      Map<Integer, List<PlanNode>> twins,
+      Function<PlanNode, Spread> opener) {
+    this.launcher = launcher;
+    this.gatherer = gatherer;
+    this.exchanges = exchanges;
+    this.shared = shared;
+    this.twins = twins;
+    this.opener = opener;
+    run = launcher.run;
+  }
+
+  Spread join(PlanNode node, Operation.Join plan) {
+    Run join = new Run(node, plan);
+    Sent twin = lent.get(node.id());
+    if (twin != null) {
+      run.changed(node, "its table is another join's");
+      join.pushFilters(twin.rows());
+      return join.probing(opener.apply(join.probe), plan.buildLeft(), twin.table());
+    }
+    return switch (plan.strategy()) {
+      case MERGE -> join.merge();
+      case COPARTITIONED -> join.copartitioned();
+      default -> join.hash(opener.apply(join.build), null);
+    };
+  }
+
+  /** One join. */
+  private final class Run {
+    final PlanNode node;
+    final Operation.Join plan;
+    final PlanNode build;
+    final PlanNode probe;
+    final JoinSpec spec;
+    final BroadcastRule rule;
+    final List<String> reasons = new ArrayList<>();
+
+    Run(PlanNode node, Operation.Join plan) {
+      this.node = node;
+      this.plan = plan;
+      build = JoinStages.build(node, plan);
+      probe = JoinStages.probe(node, plan);
+      spec = Operators.spec(node, plan);
+      rule =
+          new BroadcastRule(
+              Operators.wish(plan), plan.keys().isEmpty(), run.settings, QueryRun.name(node));
+    }
+
+    /** Sorting both sides across machines would cost more than hashing them and sorting once. */
+    Spread merge() {
+      reasons.add("a cluster joins by hash");
+      Spread joined = hash(opener.apply(unsorted(build)), null);
+      if (node.order().isEmpty()) {
+        return joined;
+      }
+      Operation sort = new Operation.Sort(node.order(), Long.MAX_VALUE);
+      return exchanges
+          .ordered(joined, node, node.order())
+          .holding(launcher.fragments.helper(Fragments.doing(node, sort), node));
+    }
+
+    private PlanNode unsorted(PlanNode side) {
+      return plan.strategy() == Strategy.MERGE
+              && side.operation() instanceof Operation.Sort sort
+              && sort.limit() == Long.MAX_VALUE
+              && !shared.contains(side.id())
+          ? side.inputs().getFirst()
+          : side;
+    }
+
+    Spread copartitioned() {
+      Spread built = opener.apply(build);
+      Spread probed = opener.apply(probe);
+      if (!built.asPlanned()
+          || !probed.asPlanned()
+          || built.partitions() == 0
+          || built.partitions() != probed.partitions()) {
+        reasons.add("its inputs came partitioned otherwise");
+        return hash(built, probed);
+      }
+      Spread.Leg left = (plan.buildLeft() ? built : probed).legs().getFirst();
+      Spread.Leg right = (plan.buildLeft() ? probed : built).legs().getFirst();
+      long[] rows = sum(left.units().rows(), right.units().rows());
+      if (!Flows.areEven(rows, launcher.pace(false).lanes(), run.settings)) {
+        reasons.add("its inputs' partitions are uneven");
+        return hash(built, probed);
+      }
+      Spread.Inputs inputs =
+          (from, to) ->
+              both(left.units().inputs().of(from, to), right.units().inputs().of(from, to));
+      Spread.Leg joined =
+          new Spread.Leg(
+              Fragments.over(node, left.plan(), right.plan()),
+              new Spread.Units(rows, Spread.Merging.BY_SIZE, 0, inputs),
+              both(left.tables(), right.tables()));
+      return new Spread(List.of(joined), rows.length, true);
+    }
+
+    /** Joins by hash, given the probe side if it is open already. */
+    Spread hash(Spread building, @Nullable Spread opened) {
+      boolean left = plan.buildLeft();
+      int partitions =
+          plan.keys().isEmpty()
+              ? 1
+              : launcher.partitionsFor(Math.max(build.estimatedRows(), probe.estimatedRows()));
+      // A table on many machines cannot tell which of its rows none of them has matched.
+      boolean sendable = spec.onlyProbes(left);
+      boolean deals = rule.expectsShuffle() || !sendable;
+      BroadcastClock clock = new BroadcastClock(run, rule.isPlanned() && sendable);
+      Shuffled built =
+          clock.time(() ->
+              deals
+                  ? deal(building, left, partitions)
+                  : launcher.shuffle(building, Output.Kept.WHOLE, node));
+      if (!spec.needsProbe(left, built.totalRows(), run.settings)) {
+        run.changed(node, "the build side has no key, so the other was not read");
+        return Spread.empty(node);
+      }
+      BroadcastRule.Verdict verdict =
+          sendable
+              ? rule.forBuild(built.totalRows(), built.rowBytes, () -> hasRoom(built))
+              : new BroadcastRule.Verdict(
+                  false,
+                  rule.expectsShuffle()
+                      ? ""
+                      : "a cluster cannot broadcast a side whose rows are kept or dropped by whether they match");
+      reasons.add(verdict.reason());
+      if (verdict.broadcasts()) {
+        Sent sent = clock.time(() -> send(built, build));
+        run.counters(node).add(Counter.BROADCAST_NANOS, clock.spentNanos());
+        twins.getOrDefault(node.id(), List.of()).forEach(twin -> lent.put(twin.id(), sent));
+        if (opened == null) {
+          pushFilters(sent.rows());
+        }
+        Spread probed = opened == null ? opener.apply(unsorted(probe)) : opened;
+        return probing(probed, left, sent.table())
+            .planned(probed.asPlanned() && plan.strategy().isBroadcast());
+      }
+      if (opened == null) {
+        pushFilters(built);
+      }
+      Shuffled probed =
+          deal(opened == null ? opener.apply(unsorted(probe)) : opened, !left, partitions);
+      BroadcastRule.Verdict swap =
+          rule.forProbe(size(built), size(probed), () -> spec.onlyProbes(!left) && hasRoom(probed));
+      if (swap.broadcasts()) {
+        reasons.set(reasons.size() - 1, swap.reason());
+        return probing(exchanges.again(built, build, node), !left, send(probed, probe).table())
+            .planned(false);
+      }
+      Shuffled dealt =
+          built.rows.length == partitions
+              ? built
+              : deal(exchanges.again(built, build, node), left, partitions);
+      return shuffled(left ? dealt : probed, left ? probed : dealt);
+    }
+
+    private Shuffled deal(Spread side, boolean isLeft, int partitions) {
+      List<Integer> keys =
+          plan.keys().stream().map(key -> isLeft ? key.left() : key.right()).toList();
+      Output output = partitions == 1 ? Output.Kept.WHOLE : new Output.Hashed(keys, partitions);
+      return exchanges.dealt(side, output, node, isLeft ? 0 : 1);
+    }
+
+    private boolean hasRoom(Shuffled side) {
+      return side.totalRows() <= run.settings.get(Settings.TABLE_ROWS)
+          && launcher.tables.tryAdd(BroadcastRule.peakBytes(side.totalRows(), side.rowBytes));
+    }
+
+    /** Broadcasts the side for which room was taken last. */
+    private Sent send(Shuffled side, PlanNode input) {
+      Shuffled rows = gatherer.toHand(side, launcher.fragments.helper(input, node));
+      run.counters(node).add(Counter.BROADCAST_BYTES, size(side));
+      return new Sent(
+          rows,
+          new Fragment.SentTable(
+              launcher.tables.newest(),
+              launcher.parcel(rows.all().enclosed()),
+              BroadcastRule.peakBytes(side.totalRows(), side.rowBytes)));
+    }
+
+    void pushFilters(Shuffled built) {
+      PlanNode reader = launcher.fragments.helper(build, node);
+      RemoteSide side =
+          new RemoteSide(
+              spec,
+              plan.buildLeft(),
+              built.totalRows(),
+              (keys, sink) -> gatherer.drain(built, reader, keys, 0, node, sink),
+              run.context(node).uncounted());
+      launcher.filters.push(node, plan, side);
+      side.dropKeys();
+    }
+
+    Spread probing(Spread streamed, boolean tableIsLeft, Fragment.SentTable table) {
+      decided(Strategy.BROADCAST, tableIsLeft);
+      PlanNode side = node.inputs().get(tableIsLeft ? 0 : 1);
+      PlanNode absent = Fragments.noRows(launcher.fragments.helper(side, node));
+      PlanNode join = as(Strategy.INDEXED, tableIsLeft);
+      return streamed.map(leg ->
+          new Spread.Leg(
+              tableIsLeft
+                  ? Fragments.over(join, absent, leg.plan())
+                  : Fragments.over(join, leg.plan(), absent),
+              leg.units(),
+              both(leg.tables(), Map.of(node.id(), table))));
+    }
+
+    /**
+     * Makes a task of each run of small partitions. A hot one is cut on one side, and each slice
+     * meets all of the other, which only a side whose rows are never in the result alone allows.
+     */
+    private Spread shuffled(Shuffled left, Shuffled right) {
+      long[] rows = sum(left.rows, right.rows);
+      Tasks tasks = new Tasks(rows, launcher.pace(run.settings.get(Settings.ADAPTIVE_SKEW)));
+      int[] starts = Tasks.runs(rows, run.settings.get(Settings.ADAPTIVE) ? tasks.taskRows() : -1);
+      List<List<Input.Read>> pairs = new ArrayList<>();
+      for (int at = 1; at < starts.length; at++) {
+        int first = starts[at - 1];
+        boolean cutsLeft = left.rows[first] >= right.rows[first];
+        long cuts =
+            starts[at] == first + 1 && spec.onlyProbes(!cutsLeft)
+                ? tasks.cuts((cutsLeft ? left : right).rows[first])
+                : 1;
+        Input.Read wholeLeft = left.read(first, starts[at]);
+        Input.Read wholeRight = right.read(first, starts[at]);
+        if (cuts == 1) {
+          pairs.add(List.of(wholeLeft, wholeRight));
+        } else {
+          run.counters(node).add(Counter.HOT_PARTITIONS, 1);
+          for (Input.Read slice : (cutsLeft ? left : right).slices(first, cuts)) {
+            pairs.add(cutsLeft ? List.of(slice, wholeRight) : List.of(wholeLeft, slice));
+          }
+        }
+      }
+      run.counters(node).add(Counter.TASKS, pairs.size());
+      boolean buildLeft = size(left) < size(right);
+      decided(Strategy.SHUFFLE, buildLeft);
+      PlanNode first = leaf(node.inputs().getFirst(), left);
+      PlanNode second = leaf(node.inputs().getLast(), right);
+      Spread.Units units =
+          Spread.Units.fixed(
+              pairs.stream()
+                  .mapToLong(pair -> pair.getFirst().rows() + pair.getLast().rows())
+                  .toArray(),
+              at ->
+                  Map.of(
+                      first.id(),
+                          new Input.Frames(left.schema, List.of(pairs.get(at).getFirst()), 0),
+                      second.id(),
+                          new Input.Frames(right.schema, List.of(pairs.get(at).getLast()), 0)));
+      boolean hinted = plan.strategy() == Strategy.SHUFFLE_HINTED;
+      PlanNode join = as(hinted ? Strategy.SHUFFLE_HINTED : Strategy.SHUFFLE, buildLeft);
+      boolean keepsKeysTogether = pairs.size() == starts.length - 1;
+      return Spread.of(Fragments.over(join, first, second), units, 0)
+          .planned(keepsKeysTogether && (hinted || plan.strategy() == Strategy.SHUFFLE));
+    }
+
+    private PlanNode leaf(PlanNode side, Shuffled rows) {
+      return Fragments.leaf(launcher.fragments.helper(side, node), rows.totalRows());
+    }
+
+    private PlanNode as(Strategy strategy, boolean buildLeft) {
+      return Fragments.doing(
+          node,
+          new Operation.Join(
+              plan.type(), plan.keys(), plan.residual(), plan.output(), buildLeft, strategy));
+    }
+
+    private void decided(Strategy strategy, boolean buildLeft) {
+      run.decided(node, new QueryProfile.JoinChoice(strategy, buildLeft));
+      run.changed(
+          node, reasons.stream().filter(text -> !text.isEmpty()).collect(Collectors.joining("; ")));
+    }
+  }
+
+  private static long size(Shuffled side) {
+    return BroadcastRule.size(side.totalRows(), side.rowBytes);
+  }
+
+  private static long[] sum(long[] first, long[] second) {
+    return IntStream.range(0, first.length).mapToLong(at -> first[at] + second[at]).toArray();
+  }
+
+  private static <V> Map<Integer, V> both(Map<Integer, V> first, Map<Integer, V> second) {
+    Map<Integer, V> all = new HashMap<>(first);
+    all.putAll(second);
+    return all;
+  }
+}

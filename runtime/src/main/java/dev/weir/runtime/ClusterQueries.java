@@ -1,0 +1,52 @@
+package dev.weir.runtime;
+
+import dev.weir.core.Cancellation;
+import dev.weir.core.Settings;
+import dev.weir.planner.physical.Query;
+import dev.weir.runtime.cluster.Jobs;
+import dev.weir.runtime.cluster.TaskSink;
+import dev.weir.runtime.cluster.Work;
+import java.io.Serializable;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** Runs queries whose rows stay on an engine's cluster. */
+public record ClusterQueries(
+    Engine engine, Settings session, Cancellation cancellation, Consumer<QueryProfile> finished) {
+  /** Runs a query's last tasks into a sink, and returns one receipt for each, in order. */
+  public List<Serializable> runInto(Query query, TaskSink sink) {
+    return run(query, stages -> stages.runInto(sink));
+  }
+
+  /**
+   * Runs all of a query but its last stage.
+   *
+   * @param keeper is given that stage, and must stop the jobs from freeing what it reads
+   */
+  public <T> T leave(Query query, BiFunction<Jobs, Work, T> keeper) {
+    return run(query, stages -> stages.leave(keeper));
+  }
+
+  private <T> T run(Query query, Function<ClusterStages, T> body) {
+    return engine.execute(
+        query,
+        session,
+        cancellation,
+        0,
+        run -> {
+          try (ClusterStages stages =
+              new ClusterStages(engine, run, engine.cluster().orElseThrow())) {
+            T result = body.apply(stages);
+            finished.accept(run.complete());
+            return result;
+          }
+        });
+  }
+
+  /** Returns whether a query reads anything but what the driver holds. */
+  public static boolean spreads(Query query, Settings session) {
+    return ClusterScans.spreads(query, session);
+  }
+}

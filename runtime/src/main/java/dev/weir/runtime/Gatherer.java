@@ -1,0 +1,123 @@
+package dev.weir.runtime;
+
+import dev.weir.core.Sizes;
+import dev.weir.operators.OperatorContext;
+import dev.weir.operators.Tasks;
+import dev.weir.planner.physical.PlanNode;
+import dev.weir.runtime.cluster.Output;
+import dev.weir.shuffle.exchange.FrameInbox;
+import dev.weir.types.StructType;
+import dev.weir.vectors.BatchSink;
+import dev.weir.vectors.PartSource;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Brings rows from a cluster to its driver, a bounded amount at a time. */
+record Gatherer(Launcher launcher, Engine engine) {
+  /** What one task sends, and what one job does: both well within what Spark allows by default. */
+  private static final long TASK_BYTES = 16 * Sizes.MIB;
+
+  private static final int TASKS_AT_ONCE = 8;
+
+  /** Runs rows, in their order and their partitions, into a sink on the driver. */
+  void drain(Spread rows, @Nullable PlanNode taker, BatchSink sink) {
+    int partitions = rows.partitions();
+    Shuffled stored = launcher.shuffle(rows, kept(partitions), taker);
+    drain(stored, rows.top(), all(stored.schema), partitions, taker, sink);
+  }
+
+  static Output kept(int partitions) {
+    return partitions == 0 ? Output.Kept.WHOLE : new Output.Kept(partitions, partitions);
+  }
+
+  private static List<Integer> all(StructType schema) {
+    return IntStream.range(0, schema.size()).boxed().toList();
+  }
+
+  /** Runs some columns of a node's rows into a sink. */
+  void drain(
+      Shuffled stored,
+      PlanNode node,
+      List<Integer> columns,
+      int partitions,
+      @Nullable PlanNode taker,
+      BatchSink sink) {
+    QueryRun run = launcher.run;
+    // A profile knows only the plan's own nodes.
+    PlanNode named =
+        Fragments.node(
+            launcher.fragments.owner(node.id()), node.operation(), List.of(), node.schema(), 0);
+    OperatorContext context = run.context(named).uncounted();
+    StructType schema =
+        stored.isAtHand() ? stored.schema : Fragments.leaf(node, columns, 0).schema();
+    FrameInbox inbox = TaskInputs.inbox(schema, context, engine);
+    fetch(
+        stored,
+        node,
+        columns,
+        partitions,
+        frames -> {
+          for (byte[] frame : frames) {
+            inbox.add(
+                List.of(frame).iterator(), 0, 1, IntUnaryOperator.identity(), run.cancellation);
+          }
+        });
+    PartSource parts =
+        inbox.read(TaskInputs.array(stored.isAtHand() ? columns : all(schema)), partitions, true);
+    Flows flows = new Flows(run, Portion.WHOLE);
+    flows.drain(
+        flows
+            .of(
+                named,
+                false,
+                () -> partitions > 0 ? Tasks.numbered(parts, context) : Tasks.each(parts, context))
+            .numbered(partitions),
+        // The sink is not the node's operator, whose keys would be sampled.
+        taker == null ? null : Fragments.noRows(taker),
+        sink);
+  }
+
+  /** Returns the same rows with all their frames on the driver. */
+  Shuffled toHand(Shuffled stored, PlanNode node) {
+    if (stored.isAtHand()) {
+      return stored;
+    }
+    Spread rows = slices(stored, node, all(stored.schema), 0);
+    return launcher.collect(rows, launcher.tasks(rows), Output.Kept.WHOLE, node);
+  }
+
+  /** Frames that are at hand are given with all their columns. */
+  private void fetch(
+      Shuffled stored,
+      PlanNode node,
+      List<Integer> columns,
+      int partitions,
+      Consumer<List<byte[]>> frames) {
+    if (stored.isAtHand()) {
+      frames.accept(stored.all().enclosed());
+      return;
+    }
+    Spread rows = slices(stored, node, columns, partitions);
+    List<Launcher.Task> tasks = launcher.tasks(rows);
+    for (int first = 0; first < tasks.size(); first += TASKS_AT_ONCE) {
+      List<Launcher.Task> some =
+          tasks.subList(first, Math.min(tasks.size(), first + TASKS_AT_ONCE));
+      frames.accept(launcher.collect(rows, some, kept(partitions), node).all().enclosed());
+    }
+  }
+
+  private Spread slices(Shuffled stored, PlanNode node, List<Integer> columns, int partitions) {
+    long total = stored.totalRows();
+    long most = Math.max(1, TASK_BYTES / Math.max(1, stored.rowBytes / Math.max(1, total)));
+    Tasks.Pace usual = launcher.pace(true);
+    // With more lanes than partitions, tasks are no larger for being like the middle one.
+    Tasks.Pace pace =
+        new Tasks.Pace(
+            stored.rows.length, usual.lanes(), Math.min(most, usual.leastRows()), most, true);
+    PlanNode leaf = Fragments.leaf(launcher.fragments.helper(node, node), columns, total);
+    return stored.spread(leaf, stored.cut(pace), partitions).unnumbered();
+  }
+}

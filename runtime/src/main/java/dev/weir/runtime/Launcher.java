@@ -1,0 +1,300 @@
+package dev.weir.runtime;
+
+import dev.weir.core.Settings;
+import dev.weir.core.Sizes;
+import dev.weir.expressions.ParameterValues;
+import dev.weir.operators.Tasks;
+import dev.weir.operators.join.KeyFilter;
+import dev.weir.planner.physical.PlanNode;
+import dev.weir.runtime.cluster.Cluster;
+import dev.weir.runtime.cluster.Fragment;
+import dev.weir.runtime.cluster.Jobs;
+import dev.weir.runtime.cluster.Output;
+import dev.weir.runtime.cluster.Parcel;
+import dev.weir.runtime.cluster.StagePlan;
+import dev.weir.runtime.cluster.TaskPlan;
+import dev.weir.runtime.cluster.TaskReport;
+import dev.weir.runtime.cluster.Wire;
+import dev.weir.runtime.cluster.Work;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs the stages of one query on a cluster, for the query's thread. A stage that is one small task
+ * with its input at hand runs on the driver, sooner than a job could start.
+ */
+final class Launcher implements AutoCloseable {
+  /** A cluster's task costs thousands of times more to start than a lane's, so it has fewer. */
+  private static final int TASKS_PER_SLOT = 2;
+
+  private static final int PARTITIONS_PER_SLOT = 4;
+  private static final int MOST_PARTITIONS = 8192;
+
+  /** A partition, and a task, have up to this many times the fewest rows of a task. */
+  private static final int PARTITION_SIZE = 16;
+
+  private static final int TASK_SIZE = 64;
+
+  /** For each row that a task must have, the bytes of a stage's frames that go in its reports. */
+  private static final int ENCLOSED_SIZE = 4;
+
+  private static final long DRIVER_BYTES = 16 * Sizes.MIB;
+  private static final long SMALL_PARCEL_BYTES = 128 * Sizes.KIB;
+
+  /**
+   * The pieces that a task may number when it cannot say how many it has. Odd, to spread evenly.
+   */
+  private static final long MOST_PIECES = (1 << 20) + 1;
+
+  /** More would overflow {@code monotonically_increasing_id}. */
+  private static final long ALL_PIECES = 1 << 30;
+
+  /** A task's units of a leg. */
+  record Task(int leg, int from, int to, long rows, long firstPiece) {}
+
+  @SuppressWarnings("ArrayRecordComponent") // Nobody changes the array, or compares these.
+  private record Arrival(Shuffled target, ClusterMeter meter, byte[] report, long at) {}
+
+  final QueryRun run;
+  final Cluster cluster;
+  final Jobs jobs;
+  final Fragments fragments = new Fragments();
+  final PlacedFilters filters;
+  final SentTables tables;
+  final long fewRows;
+  private final Engine engine;
+  private final int slots;
+  private final ParameterValues parameters;
+  private final Map<KeyFilter, Parcel> sentFilters = new HashMap<>();
+  private final Queue<Arrival> arrivals = new ConcurrentLinkedQueue<>();
+
+  Launcher(Engine engine, QueryRun run, Cluster cluster, PlacedFilters filters) {
+    this.engine = engine;
+    this.run = run;
+    this.cluster = cluster;
+    this.filters = filters;
+    slots = Math.max(1, cluster.slots());
+    parameters = run.query.parameters().repeatable(ThreadLocalRandom.current().nextLong());
+    fewRows = run.settings.get(Settings.TASK_ROWS);
+    tables = new SentTables(cluster.executorMemory());
+    run.profile.spreadOver(slots, cluster.executorMemory());
+    jobs =
+        cluster.begin(
+            run.settings.find(Settings.QUERY_NAME).orElse("Weir query " + run.profile.id),
+            this::check);
+  }
+
+  Tasks.Pace pace(boolean cutsHotParts) {
+    return new Tasks.Pace(
+        slots, (long) TASKS_PER_SLOT * slots, fewRows, TASK_SIZE * fewRows, cutsHotParts);
+  }
+
+  /** Returns how finely to deal rows, before they are measured. Tasks merge partitions again. */
+  int partitionsFor(long estimatedRows) {
+    long wanted =
+        Math.max((long) PARTITIONS_PER_SLOT * slots, estimatedRows / (PARTITION_SIZE * fewRows));
+    return run.settings
+        .find(Settings.SHUFFLE_PARTITIONS)
+        .orElse((int) Math.min(wanted, MOST_PARTITIONS));
+  }
+
+  Parcel parcel(List<byte[]> parts) {
+    return parts.stream().mapToLong(part -> part.length).sum() <= SMALL_PARCEL_BYTES
+        ? new Parcel.Enclosed(parts)
+        : jobs.broadcast(parts);
+  }
+
+  List<Task> tasks(Spread rows) {
+    List<int[]> starts = rows.legs().stream().map(leg -> starts(leg.units())).toList();
+    long count = starts.stream().mapToLong(each -> each.length - 1).sum();
+    long stride = Math.min(MOST_PIECES, (ALL_PIECES / count - 1) | 1);
+    List<Task> tasks = new ArrayList<>();
+    long piece = 0;
+    for (int leg = 0; leg < starts.size(); leg++) {
+      Spread.Units units = rows.legs().get(leg).units();
+      for (int at = 1; at < starts.get(leg).length; at++) {
+        int from = starts.get(leg)[at - 1];
+        int to = starts.get(leg)[at];
+        tasks.add(new Task(leg, from, to, Arrays.stream(units.rows(), from, to).sum(), piece));
+        piece += units.pieces() == 0 ? stride : units.pieces() * (to - from);
+      }
+    }
+    return tasks;
+  }
+
+  private int[] starts(Spread.Units units) {
+    long[] rows = units.rows();
+    // Pieces of a scan are merged even when nothing else adapts.
+    boolean merges = units.pieces() > 0 || run.settings.get(Settings.ADAPTIVE);
+    return switch (units.merging()) {
+      case ALL -> new int[] {0, rows.length};
+      case BY_SIZE -> Tasks.runs(rows, merges ? new Tasks(rows, pace(false)).taskRows() : -1);
+      case NEVER -> Tasks.runs(rows, -1);
+    };
+  }
+
+  /** Runs a stage for a node or, with none, for the result. */
+  Shuffled shuffle(Spread rows, Output output, @Nullable PlanNode taker) {
+    return shuffle(rows, tasks(rows), output, taker);
+  }
+
+  /** Runs some of a stage's tasks. */
+  Shuffled shuffle(Spread rows, List<Task> tasks, Output output, @Nullable PlanNode taker) {
+    long enclosed = output instanceof Output.Taken ? -1 : ENCLOSED_SIZE * fewRows / tasks.size();
+    return launch(rows, tasks, output, taker, enclosed);
+  }
+
+  /** Runs tasks whose frames all come back in their reports. */
+  Shuffled collect(Spread rows, List<Task> tasks, Output output, @Nullable PlanNode taker) {
+    return launch(rows, tasks, output, taker, Long.MAX_VALUE);
+  }
+
+  /** Runs a stage on the driver, or returns nothing if its frames pass some size. */
+  Optional<Shuffled> runHere(Spread rows, Output output, @Nullable PlanNode taker, long mostBytes) {
+    StagePlan stage = stage(rows, output, taker, mostBytes);
+    ClusterMeter meter = new ClusterMeter(run, fragments, stage, taker, 1);
+    TaskReport report;
+    try (RunningTask task =
+        RunningTask.onDriver(engine, run, stage, plan(rows, tasks(rows), 0), cluster)) {
+      report = task.finish();
+    }
+    if (report.frames() == null) {
+      return Optional.empty();
+    }
+    Shuffled result = newShuffled(rows, output, 1);
+    result.add(report);
+    meter.add(report, System.nanoTime());
+    meter.finish();
+    return Optional.of(result);
+  }
+
+  private Shuffled launch(
+      Spread rows, List<Task> tasks, Output output, @Nullable PlanNode taker, long enclosedBytes) {
+    check();
+    Optional<Shuffled> small =
+        isSmall(rows) ? runHere(rows, output, taker, DRIVER_BYTES) : Optional.empty();
+    if (small.isPresent()) {
+      return small.get();
+    }
+    StagePlan stage = stage(rows, output, taker, enclosedBytes);
+    Shuffled result = newShuffled(rows, output, tasks.size());
+    ClusterMeter meter = new ClusterMeter(run, fragments, stage, taker, tasks.size());
+    Consumer<byte[]> reports =
+        report -> arrivals.add(new Arrival(result, meter, report, System.nanoTime()));
+    Work work = work(stage, rows, tasks);
+    if (enclosedBytes == Long.MAX_VALUE || output instanceof Output.Taken) {
+      jobs.run(work, reports);
+    } else {
+      result.number = jobs.shuffle(work, output.partitions(), reports);
+    }
+    check();
+    meter.finish();
+    return result;
+  }
+
+  private static Shuffled newShuffled(Spread rows, Output output, int writers) {
+    return new Shuffled(
+        TaskOutputs.schema(output, rows.top().schema()), output.partitions(), writers);
+  }
+
+  private boolean isSmall(Spread rows) {
+    Spread.Leg leg = rows.legs().getFirst();
+    long tableBytes = leg.tables().values().stream().mapToLong(Fragment.SentTable::bytes).sum();
+    if (Math.max(leg.units().totalRows(), leg.plan().estimatedRows()) > fewRows
+        || tableBytes > run.budget.cap() / 16) {
+      return false;
+    }
+    List<Task> tasks = tasks(rows);
+    return tasks.size() == 1 && plan(rows, tasks, 0).feeds().isEmpty();
+  }
+
+  /** Returns a stage for the cluster to run when it pleases, whose rows stay in their tasks. */
+  Work unlaunched(Spread rows) {
+    return work(stage(rows, Output.Kept.WHOLE, null, -1), rows, tasks(rows));
+  }
+
+  private Work work(StagePlan stage, Spread rows, List<Task> tasks) {
+    String name = QueryRun.name(rows.top());
+    List<Work.Task> sent = new ArrayList<>();
+    for (int number = 0; number < tasks.size(); number++) {
+      TaskPlan plan = plan(rows, tasks, number);
+      sent.add(new Work.Task(Wire.write(plan, name), plan.feeds()));
+    }
+    String title =
+        rows.top().operation().getClass().getSimpleName() + " #" + fragments.owner(rows.top().id());
+    return new Work(title, Wire.write(stage, name), sent);
+  }
+
+  private static TaskPlan plan(Spread rows, List<Task> tasks, int number) {
+    Task task = tasks.get(number);
+    Spread.Units units = rows.legs().get(task.leg()).units();
+    return new TaskPlan(
+        number,
+        task.leg(),
+        units.inputs().of(task.from(), task.to()),
+        (task.rows() + 1.0) / (units.totalRows() + 1.0),
+        task.firstPiece(),
+        task.from(),
+        task.to());
+  }
+
+  private StagePlan stage(
+      Spread rows, Output output, @Nullable PlanNode taker, long enclosedBytes) {
+    PlanNode owner = taker == null ? run.query.root() : taker;
+    return new StagePlan(
+        rows.legs().stream().map(this::fragment).toList(),
+        output,
+        fragments.helper(Fragments.noRows(owner), owner),
+        enclosedBytes,
+        run.settings.queryTexts(),
+        parameters,
+        run.seed,
+        SentTables.inUse());
+  }
+
+  private Fragment fragment(Spread.Leg leg) {
+    Map<Integer, List<Fragment.SentFilter>> sent = new HashMap<>();
+    for (PlanNode node : Fragments.nodes(leg.plan())) {
+      if (!filters.at(node).isEmpty()) {
+        sent.put(node.id(), filters.at(node).stream().map(this::send).toList());
+      }
+    }
+    return new Fragment(leg.plan(), leg.tables(), sent);
+  }
+
+  private Fragment.SentFilter send(PlacedFilters.Placed placed) {
+    Parcel bits =
+        sentFilters.computeIfAbsent(
+            placed.filter(),
+            filter -> parcel(List.of(Wire.write(filter.bits(), "A join's filter"))));
+    return new Fragment.SentFilter(
+        Fragments.over(placed.join()), bits, placed.column(), placed.ahead());
+  }
+
+  /** Throws if the query must stop, and takes in the reports that have come. */
+  private void check() {
+    run.cancellation.check();
+    for (Arrival next; (next = arrivals.poll()) != null; ) {
+      TaskReport report = Wire.read(next.report(), TaskReport.class, cluster::path);
+      if (next.target().add(report)) {
+        next.meter().add(report, next.at());
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    try (tables) {
+      jobs.close();
+    }
+  }
+}

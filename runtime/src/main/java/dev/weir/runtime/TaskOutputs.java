@@ -1,0 +1,97 @@
+package dev.weir.runtime;
+
+import dev.weir.operators.OperatorContext;
+import dev.weir.operators.Step;
+import dev.weir.operators.aggregate.GroupLayout;
+import dev.weir.operators.aggregate.PartialAggregation;
+import dev.weir.operators.exchange.Chooser;
+import dev.weir.operators.exchange.Exchange;
+import dev.weir.operators.exchange.RangeChooser;
+import dev.weir.operators.exchange.Renumbering;
+import dev.weir.runtime.cluster.Output;
+import dev.weir.runtime.cluster.StagePlan;
+import dev.weir.shuffle.batches.BatchStore;
+import dev.weir.types.StructType;
+import dev.weir.vectors.Batch;
+import dev.weir.vectors.BatchSink;
+import dev.weir.vectors.BatchWriter;
+import dev.weir.vectors.PartSource;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+
+/** Holds one task's rows in the partitions that its stage's {@link Output} gives them. */
+record TaskOutputs(StagePlan stage, QueryRun run, TaskInputs inputs) {
+  /** Returns the columns of the frames that an output makes of rows with some columns. */
+  static StructType schema(Output output, StructType rows) {
+    return output instanceof Output.Grouped grouped
+        ? layout(grouped, rows).groupRow().schema()
+        : rows;
+  }
+
+  private static GroupLayout layout(Output.Grouped grouped, StructType rows) {
+    return new GroupLayout(rows, grouped.aggregate().keys(), grouped.aggregate().calls());
+  }
+
+  /** Takes what runs the fragment into a sink. */
+  PartSource fill(Consumer<BatchSink> fragment) {
+    StructType schema = run.query.root().schema();
+    OperatorContext context = run.context(stage.taker());
+    int partitions = stage.output().partitions();
+    return switch (stage.output()) {
+      case Output.Kept kept -> keep(kept, schema, context, fragment);
+      case Output.Hashed hashed -> {
+        Exchange exchange = new Exchange(schema, hashed.keys(), partitions, false, context);
+        fragment.accept(exchange);
+        yield exchange.finish();
+      }
+      case Output.Ranged ranged -> {
+        Exchange exchange = new Exchange(schema, List.of(), partitions, false, context);
+        StructType keys = RangeChooser.keysOf(schema, ranged.order());
+        Chooser chooser =
+            new RangeChooser(
+                schema,
+                ranged.order(),
+                inputs.scan(TaskInputs.enclosed(keys, ranged.bounds()), context),
+                context.newWorkspace());
+        fragment.accept(workspace -> exchange.open(chooser, workspace));
+        yield exchange.finish();
+      }
+      case Output.Grouped grouped -> {
+        GroupLayout layout = layout(grouped, schema);
+        List<Integer> keys = IntStream.range(0, layout.groupRow().keyCount()).boxed().toList();
+        Exchange exchange =
+            new Exchange(layout.groupRow().schema(), keys, partitions, false, context);
+        fragment.accept(new PartialAggregation(layout, exchange, context));
+        yield exchange.finish();
+      }
+      case Output.Taken _ -> throw new IllegalStateException("Rows that are taken make no frames.");
+    };
+  }
+
+  private static PartSource keep(
+      Output.Kept kept, StructType schema, OperatorContext context, Consumer<BatchSink> fragment) {
+    BatchStore store = context.batchStore(schema).keepPartitions(kept.partitions());
+    fragment.accept(workspace -> {
+      BatchWriter writer = store.open(workspace);
+      Step merging = Renumbering.coalesce(kept.present(), kept.partitions()).open(workspace);
+      return new BatchWriter() {
+        @Override
+        public void enter(long partition) {
+          writer.enter(merging.enter(partition, 0));
+        }
+
+        @Override
+        public void write(Batch batch, long piece) {
+          writer.write(batch, piece);
+        }
+
+        @Override
+        public void finish() {
+          writer.finish();
+        }
+      };
+    });
+    return store.scanPartitions(IntStream.range(0, schema.size()).toArray(), store::close);
+  }
+}

@@ -1,0 +1,28 @@
+package dev.weir.runtime.cluster;
+
+import dev.weir.planner.physical.PlanNode;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A part of a plan that a task runs as a whole query, on {@link Input}s of its own.
+ *
+ * @param tables by the id of a join, its broadcast side
+ * @param filters by the id of a node, the filters of joins that its rows pass, in order
+ */
+public record Fragment(
+    PlanNode plan, Map<Integer, SentTable> tables, Map<Integer, List<SentFilter>> filters)
+    implements Serializable {
+  /**
+   * The frames of a broadcast side.
+   *
+   * @param id what executors keep its table under; a later one has a larger
+   * @param bytes the most that building the table takes
+   */
+  public record SentTable(long id, Parcel frames, long bytes) implements Serializable {}
+
+  /** A join's filter, whose parcel has its {@code KeyFilter.Bits}. */
+  public record SentFilter(PlanNode join, Parcel bits, int column, boolean ahead)
+      implements Serializable {}
+}

@@ -1,0 +1,36 @@
+package dev.weir.runtime.cluster;
+
+import dev.weir.expressions.relation.SortKey;
+import dev.weir.planner.physical.Operation;
+import java.io.Serializable;
+import java.util.List;
+
+/** What becomes of a task's rows. */
+public sealed interface Output extends Serializable {
+
+  /** Returns among how many partitions the frames are dealt. */
+  default int partitions() {
+    return 1;
+  }
+
+  /**
+   * Rows stay in their order, and neighbouring partitions merge.
+   *
+   * @param present how many partitions they come in, or 0 if that is not known
+   */
+  record Kept(long present, int partitions) implements Output {
+    /** All in one partition. */
+    public static final Kept WHOLE = new Kept(0, 1);
+  }
+
+  /** Rows are dealt by Spark's hash of some keys or, with none, in turns. */
+  record Hashed(List<Integer> keys, int partitions) implements Output {}
+
+  /** Rows are dealt between bounds, which are frames of the keys alone. */
+  record Ranged(List<SortKey> order, Parcel bounds, int partitions) implements Output {}
+
+  /** Rows are partly aggregated, and the groups dealt by their keys. */
+  record Grouped(Operation.Aggregate aggregate, int partitions) implements Output {}
+
+  record Taken(TaskSink sink) implements Output {}
+}
