@@ -77,6 +77,77 @@ class NestedTypesTest extends OutputFixture {
   }
 
   @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          SELECT a FROM z ORDER BY a, i                                    | [-0.0, 1.0];[0.0, 1.0];[-0.0, 2.0]
+          SELECT s FROM z WHERE i = 1                                      | {-0.0, [-0.0, 1.0]}
+          SELECT count(*) FROM z GROUP BY s ORDER BY s                     | 2;1
+          SELECT count(DISTINCT a) + size(collect_set(s)) FROM z           | 4
+          SELECT y.a FROM z x JOIN z y ON x.a = y.a AND x.i = 2 ORDER BY y.i | [-0.0, 1.0];[0.0, 1.0]
+          SELECT count(*) FROM z WHERE a IN (array(0D, 1D), array(5D))     | 2
+          SELECT count(*) FROM z WHERE a IN (SELECT a FROM z WHERE i = 2)  | 2
+          SELECT count(*) FROM (SELECT a FROM z EXCEPT SELECT array(0D, 1D)) | 1
+          SELECT count(*) OVER (PARTITION BY a) FROM z ORDER BY i          | 2;2;1
+          SELECT rank() OVER (ORDER BY s) FROM z ORDER BY i                | 1;1;3
+          SELECT max(a)[1] + max_by(i, a) FROM z                           | 5.0
+          SELECT greatest(a, array(0D, 1.5D))[1] FROM z WHERE i = 3        | 2.0
+          SELECT sort_array(collect_list(a)) FROM z WHERE i > 1            | [[0.0, 1.0], [-0.0, 2.0]]
+          SELECT array_max(collect_list(a)) FROM z                         | [-0.0, 2.0]
+          SELECT size(array_distinct(collect_list(a))) FROM z              | 2
+          SELECT array_contains(array(a), array(0D, 2D)) FROM z WHERE i = 3 | true
+          SELECT map(a, -0D)[array(0D, 2D)] FROM z WHERE i = 3             | -0.0
+          SELECT count(DISTINCT hash(a)) FROM z                            | 2
+          """)
+  void aNestedZeroKeepsItsSignAndEqualsTheOther(String query, String expected) {
+    weir.sql(
+            """
+            SELECT i, a, named_struct('f', CAST(a[0] AS FLOAT), 'a', a) AS s
+            FROM VALUES (1, array(-0D, 1D)), (2, array(0D, 1D)), (3, array(-0D, 2D)) t(i, a)
+            """)
+        .write()
+        .parquet(path("zeros"));
+    weir.read().parquet(path("zeros")).createOrReplaceTempView("z");
+    assertThat(weir.sql(query).collectAsList().stream().map(row -> row.getText(0)))
+        .containsExactly(expected.split(";", -1));
+  }
+
+  /** Lists of plain values are read from Parquet by a path of their own. */
+  @ParameterizedTest
+  @CsvSource({
+    "1024, id * 3 + e",
+    "1024, 'IF((id + e) % 700 = 0, NULL, CAST(e AS DECIMAL(30, 2)))'",
+    "3, 'IF((id + e) % 3 = 0, NULL, e % 2 = 0)'",
+    "1024, 'repeat(chr(id % 3), CAST(IF(id = 50 AND e < 9, 60000, (id + e) % 40) AS INT))'",
+    "64, 'IF(e = 2, NULL, concat(id, \" a string that is not inline \", e))'"
+  })
+  void listsFromParquetExplodeAsOthersDo(int batchRows, String element) {
+    weir.sql(
+            """
+            SELECT id, CASE WHEN id > 1000 AND id %% 11 = 0 THEN NULL WHEN id > 1000 AND id %% 13 = 0 THEN array()
+                       ELSE collect_list(named_struct('v', %s)).v END AS l
+            FROM range(2000) LATERAL VIEW explode(sequence(0, IF(id %% 500 = 50, 3000, id %% 10))) AS e GROUP BY id
+            """
+                .formatted(element))
+        .cache()
+        .createOrReplaceTempView("made");
+    weir.table("made").write().parquet(path("lists"));
+    weir.read().parquet(path("lists")).createOrReplaceTempView("stored");
+    weir.conf().set("testing.batch.rows", Integer.toString(batchRows));
+    for (String query :
+        List.of(
+            "SELECT * FROM %s ORDER BY id",
+            "SELECT id, posexplode(l) FROM %s ORDER BY 1, 2",
+            "SELECT id, size(l), posexplode_outer(l) FROM %s WHERE id %% 3 = 1 ORDER BY 1, 3",
+            "SELECT t.id, r.id, posexplode_outer(l) FROM %s t JOIN range(3) r ON t.id %% 2 <= r.id ORDER BY 1, 2, 3")) {
+      assertThat(weir.sql(query.formatted("stored")).collectAsList())
+          .isEqualTo(weir.sql(query.formatted("made")).collectAsList());
+    }
+  }
+
+  @ParameterizedTest
   @ValueSource(
       strings = {
         "SELECT array(1)[1]",

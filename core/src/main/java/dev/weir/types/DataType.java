@@ -22,6 +22,11 @@ public sealed interface DataType extends Serializable
     return kind() == family || memberTypes().stream().anyMatch(member -> member.holds(family));
   }
 
+  /** Returns whether this is float or double, or has one within it, whose two zeros are equal. */
+  default boolean holdsFloats() {
+    return holds(Kind.FLOAT) || holds(Kind.DOUBLE);
+  }
+
   /** A family of types, named as in SQL. */
   enum Kind {
     /** The type of a bare {@code NULL}. */

@@ -115,16 +115,12 @@ public final class Duck implements AutoCloseable {
       }
     }
     return switch (type.kind()) {
-      case ARRAY, MAP, STRUCT -> members.stream().map(Duck::withoutNegativeZero).toList();
+      case ARRAY, MAP, STRUCT -> members;
       case DATE -> LocalDate.ofEpochDay((Long) value);
       case TIMESTAMP -> Values.instant((Long) value);
       case TIMESTAMP_NTZ -> LocalDateTime.ofInstant(Values.instant((Long) value), ZoneOffset.UTC);
       default -> value;
     };
-  }
-
-  private static Object withoutNegativeZero(Object member) {
-    return Double.valueOf(-0.0).equals(member) ? Double.valueOf(0) : member;
   }
 
   /** Compares a row at a time, so that a failure shows the row and not the table. */

@@ -23,10 +23,12 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -106,10 +108,7 @@ class DifferentialTest {
     try (Weir weir = open("16m", 2 + seed % 2);
         Connection duck = duck()) {
       load(weir, duck, random, "_rows");
-      String columns =
-          RandomTable.FIELDS.stream()
-              .map(RandomTable.Field::name)
-              .collect(Collectors.joining(", "));
+      String columns = String.join(", ", RandomTable.columns(false));
       for (String name : List.of("a", "b")) {
         String copies =
             "%s AS SELECT CAST(t.id * 700 + r.id AS INT) AS id, %s FROM %1$s_rows t CROSS JOIN range(700) "
@@ -132,6 +131,8 @@ class DifferentialTest {
   private static Connection duck() throws SQLException {
     Connection duck = DriverManager.getConnection("jdbc:duckdb:");
     execute(duck, "SET autoinstall_known_extensions = false");
+    execute(duck, "CREATE MACRO sort_array(l) AS list_sort(l)");
+    execute(duck, "CREATE MACRO collect_list(x) AS coalesce(list(x) FILTER (x IS NOT NULL), [])");
     return duck;
   }
 
@@ -189,7 +190,9 @@ class DifferentialTest {
       throws SQLException {
     List<Line> expected = new ArrayList<>();
     try (Statement statement = duck.createStatement();
-        ResultSet rows = statement.executeQuery(query.sql().replaceAll(" SORT BY \\w+", ""))) {
+        ResultSet rows =
+            statement.executeQuery(
+                query.sql().replaceAll(" SORT BY \\w+", "").replace("explode(", "unnest("))) {
       int columns = rows.getMetaData().getColumnCount();
       while (rows.next()) {
         List<Object> values = new ArrayList<>();
@@ -199,7 +202,7 @@ class DifferentialTest {
                 case Blob _ -> rows.getBytes(column);
                 case Timestamp _ -> rows.getObject(column, LocalDateTime.class);
                 case OffsetDateTime time -> time.toInstant();
-                case null, default -> rows.getObject(column);
+                case null, default -> members(rows.getObject(column));
               });
         }
         expected.add(Line.of(values, query.approximate()));
@@ -215,6 +218,25 @@ class DifferentialTest {
     } catch (WeirException e) {
       throw new AssertionError(query.sql(), e);
     }
+  }
+
+  /** Returns one of JDBC's arrays or structs as a list, and a map as one of its entries. */
+  private static Object members(Object value) throws SQLException {
+    Object[] members =
+        switch (value) {
+          case java.sql.Array array -> (Object[]) array.getArray();
+          case java.sql.Struct struct -> struct.getAttributes();
+          case Map<?, ?> map ->
+              map.entrySet().stream()
+                  .flatMap(entry -> Stream.of(entry.getKey(), entry.getValue()))
+                  .toArray();
+          case null, default -> null;
+        };
+    List<Object> all = new ArrayList<>();
+    for (int at = 0; members != null && at < members.length; at++) {
+      all.add(members(members[at]));
+    }
+    return members == null ? value : all;
   }
 
   private static void compare(RandomQuery query, List<Row> rows, List<Line> expected) {
@@ -249,6 +271,13 @@ class DifferentialTest {
       case Double number -> Double.toString(number + 0.0);
       case BigDecimal number -> number.stripTrailingZeros().toPlainString();
       case byte[] bytes -> "x" + HexFormat.of().formatHex(bytes);
+      case List<?> members -> members.stream().map(DifferentialTest::text).toList().toString();
+      case Row struct -> text(IntStream.range(0, struct.size()).mapToObj(struct::get).toList());
+      case Map<?, ?> map ->
+          text(
+              map.entrySet().stream()
+                  .flatMap(entry -> Stream.of(entry.getKey(), entry.getValue()))
+                  .toList());
       default -> value.toString();
     };
   }

@@ -15,8 +15,8 @@ import java.util.stream.IntStream;
  * @param approximate how many of the last columns are averages, which the two round differently
  */
 record RandomQuery(String sql, boolean ordered, int approximate) {
-  private static final List<String> COLUMNS =
-      RandomTable.FIELDS.stream().map(RandomTable.Field::name).toList();
+  private static final List<String> COLUMNS = RandomTable.columns(true);
+  private static final List<String> CARRIED = RandomTable.columns(false);
   private static final List<String> NUMBERS =
       List.of("ti", "sm", "i", "CAST(l AS DECIMAL(20,0))", "f", "d", "de", "wd");
 
@@ -37,13 +37,20 @@ record RandomQuery(String sql, boolean ordered, int approximate) {
   }
 
   private static List<String> some(int least, int most, Random random) {
-    List<String> columns = new ArrayList<>(COLUMNS);
+    return some(COLUMNS, least, most, random);
+  }
+
+  private static List<String> some(List<String> choices, int least, int most, Random random) {
+    List<String> columns = new ArrayList<>(choices);
     Collections.shuffle(columns, random);
     return new ArrayList<>(columns.subList(0, random.nextInt(least, most + 1)));
   }
 
   private static String table(String name, Random random) {
-    return switch (random.nextInt(12)) {
+    return switch (random.nextInt(13)) {
+      case 8 ->
+          "(SELECT id, %s FROM (SELECT *, explode(ar) AS e FROM %s) t)"
+              .formatted(String.join(", ", CARRIED).replace(" d,", " e AS d,"), name);
       case 6 ->
           "(SELECT /*+ %s(%d, %s) */ * FROM %s)"
               .formatted(
@@ -115,10 +122,10 @@ record RandomQuery(String sql, boolean ordered, int approximate) {
           "x.%s %s y.%1$s".formatted(any(COLUMNS, random), any(List.of("<", ">=", "<>"), random)));
     }
     List<String> output = new ArrayList<>(List.of("x.id"));
-    some(0, 3, random).forEach(column -> output.add("x." + column));
+    some(CARRIED, 0, 3, random).forEach(column -> output.add("x." + column));
     if (!type.equals("SEMI") && !type.equals("ANTI")) {
       output.add("y.id");
-      some(0, 3, random).forEach(column -> output.add("y." + column));
+      some(CARRIED, 0, 3, random).forEach(column -> output.add("y." + column));
     }
     String groupBy = "";
     if (!keys.isEmpty() && random.nextInt(3) == 0) {
@@ -146,7 +153,8 @@ record RandomQuery(String sql, boolean ordered, int approximate) {
   }
 
   private static RandomQuery aggregate(Random random, boolean large) {
-    List<String> keys = some(0, 3, random);
+    List<String> keys = some(CARRIED, 0, 3, random);
+    keys.remove("ma");
     if (large && random.nextBoolean()) {
       keys.add("id");
     }
@@ -154,7 +162,9 @@ record RandomQuery(String sql, boolean ordered, int approximate) {
     for (int calls = random.nextInt(keys.isEmpty() ? 1 : 0, 5); calls > 0; calls--) {
       String distinct = random.nextInt(4) == 0 ? "DISTINCT " : "";
       output.add(
-          switch (random.nextInt(5)) {
+          switch (random.nextInt(large && !keys.contains("id") ? 5 : 6)) {
+            case 5 ->
+                "sort_array(collect_list(" + any(List.of("i", "s", "ar", "st"), random) + "))";
             case 0 -> "count(*)";
             case 1 -> "count(" + distinct + any(COLUMNS, random) + ")";
             case 2 -> "sum(" + distinct + any(NUMBERS, random) + ")";
@@ -182,7 +192,11 @@ record RandomQuery(String sql, boolean ordered, int approximate) {
     if (random.nextBoolean()) {
       keys.add("id");
       output.add("id");
-      output.addAll(some(0, 3, random).stream().filter(column -> !keys.contains(column)).toList());
+      // An exploded row's copies share its id, and differ in d alone.
+      output.addAll(
+          some(CARRIED, 0, 3, random).stream()
+              .filter(column -> !keys.contains(column) && !column.equals("d"))
+              .toList());
     }
     String order =
         keys.stream()

@@ -20,8 +20,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Seeded rows of every type, with nulls, repeats and each type's awkward values. */
 final class RandomTable {
@@ -99,6 +101,50 @@ final class RandomTable {
               "TIMESTAMP",
               n -> LocalDateTime.of(1969, 12, 30, 0, 0).plusHours(n * 7L)));
 
+  /**
+   * A nested column, and how each engine makes it of the others.
+   *
+   * @param ordered whether both order it alike: DuckDB puts the nulls inside a value last
+   */
+  record Nested(String name, boolean ordered, String weir, String duck) {}
+
+  static final List<Nested> NESTED =
+      List.of(
+          new Nested(
+              "ar",
+              true,
+              "CASE WHEN d IS NULL THEN NULL WHEN bo THEN array(d) WHEN f IS NULL THEN array() ELSE array(d, f) END",
+              "CASE WHEN d IS NULL THEN NULL WHEN bo THEN [d] WHEN f IS NULL THEN [] ELSE [d, f] END"),
+          new Nested(
+              "st",
+              true,
+              "IF(s IS NULL, NULL, named_struct('t', concat(chr(1), s), 'l', IF(bo, array(coalesce(i, 0)), array())))",
+              "IF(s IS NULL, NULL, {'t': concat(chr(1), s), 'l': IF(bo, [coalesce(i, 0)], [])})"),
+          new Nested(
+              "nu",
+              false,
+              "IF(ti IS NULL, NULL, array(named_struct('w', wd, 'a', array(sm, NULL)), NULL))",
+              "IF(ti IS NULL, NULL, [{'w': wd, 'a': [sm, NULL]}, NULL])"),
+          new Nested(
+              "ma",
+              false,
+              "IF(sm IS NULL, NULL, map('k', array(s), concat('l', sm), NULL))",
+              "IF(sm IS NULL, NULL, MAP {'k': [s], concat('l', sm): NULL})"));
+
+  /** The columns beside {@code id}, with or without those that cannot be ordered alike. */
+  static List<String> columns(boolean onlyOrdered) {
+    return Stream.concat(
+            FIELDS.stream().map(Field::name),
+            NESTED.stream().filter(column -> column.ordered || !onlyOrdered).map(Nested::name))
+        .toList();
+  }
+
+  private static String nested(Function<Nested, String> making) {
+    return NESTED.stream()
+        .map(column -> making.apply(column) + " AS " + column.name)
+        .collect(Collectors.joining(", "));
+  }
+
   private RandomTable() {}
 
   private static Object pick(int number, Object ordinary, Object... awkward) {
@@ -138,7 +184,10 @@ final class RandomTable {
     for (Field field : FIELDS) {
       schema = schema.add(field.name(), field.type());
     }
-    weir.createDataFrame(rows, schema).createOrReplaceTempView(name);
+    weir.createDataFrame(rows, schema).createOrReplaceTempView(name + "_flat");
+    weir.sql(
+        "CREATE OR REPLACE TEMP VIEW %s AS SELECT *, %s FROM %1$s_flat"
+            .formatted(name, nested(Nested::weir)));
   }
 
   static void load(String name, List<Row> rows, Connection duck) throws SQLException {
@@ -162,6 +211,11 @@ final class RandomTable {
         }
         insert.execute();
       }
+    }
+    try (Statement statement = duck.createStatement()) {
+      statement.execute(
+          "CREATE OR REPLACE TABLE %s AS SELECT *, %s FROM %1$s"
+              .formatted(name, nested(Nested::duck)));
     }
   }
 }

@@ -4,6 +4,7 @@ import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.types.DataType;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * How values of a type lie within an array, map or struct. Such a value is one run of bytes, held
@@ -19,8 +20,9 @@ import java.util.List;
  * struct  a member for each field
  * </pre>
  *
- * A vector holds the payload. For equal values to have equal bytes, -0.0 is kept as 0.0 and every
- * NaN as one.
+ * A vector holds the payload. Every NaN is kept as one. The exception is -0.0, which keeps its
+ * sign, so a value that {@link #hasFloats} is compared only once {@link NestedCursor#dropZeroSigns}
+ * has been over a copy.
  */
 public final class Member {
   static final byte END = 0;
@@ -32,6 +34,9 @@ public final class Member {
   private static final int MOST_PARTS = 10_000;
 
   public final DataType type;
+
+  /** Whether it is nested, with a float or a double somewhere inside. */
+  public final boolean hasFloats;
 
   /** The bytes of the payload, or 0 if they vary. */
   final int width;
@@ -60,6 +65,9 @@ public final class Member {
       count += members[at].parts;
     }
     parts = count;
+    hasFloats =
+        Stream.of(members)
+            .anyMatch(member -> member != null && (member.floating || member.hasFloats));
     if (count > MOST_PARTS || (nested && depth == DEEPEST)) {
       throw new WeirException(
           ErrorCode.LIMIT_EXCEEDED, "A type may nest 50 deep, and have 10,000 parts.");
@@ -83,8 +91,8 @@ public final class Member {
     }
     long same =
         width == Long.BYTES
-            ? Double.doubleToLongBits(Double.longBitsToDouble(bits) + 0d)
-            : (long) Float.floatToIntBits(Float.intBitsToFloat((int) bits) + 0f) << Integer.SIZE;
+            ? Double.doubleToLongBits(Double.longBitsToDouble(bits))
+            : (long) Float.floatToIntBits(Float.intBitsToFloat((int) bits)) << Integer.SIZE;
     return same ^ (same >> 63 | Long.MIN_VALUE);
   }
 

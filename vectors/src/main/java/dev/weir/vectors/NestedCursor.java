@@ -188,6 +188,25 @@ public final class NestedCursor {
     return read(member, out, null) ? out : 0;
   }
 
+  /** Overwrites each -0.0 with 0.0 in the member that has been entered, which must be a copy. */
+  public void dropZeroSigns(Member entered) {
+    for (boolean more = !entered.repeats || hasNext(); more; more = entered.repeats && hasNext()) {
+      for (Member inner : entered.members) {
+        if (!inner.floating && !inner.hasFloats) {
+          skip(inner);
+        } else if (inner.floating && enter()) {
+          // The payload of -0.0 is 7F FF FF..., and that of 0.0 its complement.
+          long payload = take(inner.width);
+          if (Raw.get(payload, inner.width) == ~0x80L) {
+            Raw.put(payload, inner.width, 0x80);
+          }
+        } else if (inner.hasFloats && enter()) {
+          dropZeroSigns(inner);
+        }
+      }
+    }
+  }
+
   /** Shows the values that are neither null nor nested of the member that has been entered. */
   public void forEachLeaf(Member entered, Leaves taker) {
     for (boolean more = !entered.repeats || hasNext(); more; more = entered.repeats && hasNext()) {

@@ -51,6 +51,7 @@ public final class Vector {
   private boolean constantNull;
   private @Nullable Vector dictionary;
   private long dictionaryId;
+  private @Nullable SplitArrays split;
 
   public Vector(DataType type, Workspace workspace) {
     this.type = type;
@@ -218,6 +219,22 @@ public final class Vector {
     return codeBuffer.ensure(4L * rows);
   }
 
+  /**
+   * Starts a flat vector of some split arrays, which are joined only if its values are asked for.
+   * Returns the address at which to write which of them each row has, as {@link #codes} gives it.
+   */
+  public long startSplit(int rows, SplitArrays arrays) {
+    begin(Encoding.FLAT, rows);
+    flat = false;
+    split = arrays;
+    return codeBuffer.ensure(4L * rows);
+  }
+
+  /** Returns what {@link #startSplit} was given, if that is how the vector was started. */
+  public @Nullable SplitArrays split() {
+    return split;
+  }
+
   /** Shows flat arrays that belong to someone else, without copying. {@code nulls} may be 0. */
   public void wrap(int rows, long values, long nulls) {
     begin(Encoding.FLAT, rows);
@@ -228,6 +245,11 @@ public final class Vector {
   /** Takes the selected rows of another vector, in its encoding. Long strings are not copied. */
   public void gather(Vector source, Selection selection) {
     int rows = selection.size();
+    if (source.split != null) {
+      ValueMover.of(4)
+          .gather(source.codes(), 4, selection.address(), rows, startSplit(rows, source.split));
+      return;
+    }
     switch (source.encoding) {
       case CONSTANT -> {
         mover.copy(source.values, 0, startConstant(rows), 0, 1);
@@ -259,12 +281,13 @@ public final class Vector {
     flat = next == Encoding.FLAT;
     size = rows;
     nulls = 0;
+    split = null;
     heap.reset();
   }
 
   private void flatten() {
-    if (encoding == Encoding.DICTIONARY) {
-      gatherFlat(dictionary(), codes());
+    if (encoding != Encoding.CONSTANT) {
+      gatherFlat(split != null ? split.joined() : dictionary(), codes());
     } else {
       values = valueBuffer.grow((long) size * width, width);
       mover.copy(values, 0, values, width, size);

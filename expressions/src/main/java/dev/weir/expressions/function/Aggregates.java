@@ -36,10 +36,10 @@ public final class Aggregates {
     define("count", 1, ScalarFunction.ANY, Function.COUNT, Arguments::all, _ -> DataTypes.LongType);
     define("sum", 1, 1, Function.SUM, Aggregates::addend, type -> total(type, 10, 0));
     define("avg mean", 1, 1, Function.AVG, Aggregates::averaged, type -> total(type, 4, 4));
-    define("min", 1, 1, Function.MIN, Arguments::all, type -> type);
-    define("max", 1, 1, Function.MAX, Arguments::all, type -> type);
-    define("min_by", 2, 2, Function.MIN_BY, Arguments::all, type -> type);
-    define("max_by", 2, 2, Function.MAX_BY, Arguments::all, type -> type);
+    define("min", 1, 1, Function.MIN, all -> NestedKeys.of(all.all()), type -> type);
+    define("max", 1, 1, Function.MAX, all -> NestedKeys.of(all.all()), type -> type);
+    define("min_by", 2, 2, Function.MIN_BY, Aggregates::ranked, type -> type);
+    define("max_by", 2, 2, Function.MAX_BY, Aggregates::ranked, type -> type);
     define("bool_and every", 1, 1, Function.MIN, all -> List.of(all.condition(0)), type -> type);
     define("bool_or any some", 1, 1, Function.MAX, all -> List.of(all.condition(0)), type -> type);
     define(
@@ -180,6 +180,10 @@ public final class Aggregates {
             Expressions.and(
                 tested.stream().map(value -> Functions.call("isnotnull", value)).toList()),
             Literal.TRUE));
+  }
+
+  private static List<Expression> ranked(Arguments arguments) {
+    return List.of(arguments.get(0), NestedKeys.of(arguments.get(1)));
   }
 
   private static List<Expression> addend(Arguments arguments) {

@@ -17,6 +17,7 @@ import dev.weir.memory.Raw;
 import dev.weir.types.ArrayType;
 import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
+import dev.weir.types.StructType;
 import dev.weir.vectors.Member;
 import dev.weir.vectors.NestedCursor;
 import dev.weir.vectors.NestedWriter;
@@ -52,7 +53,7 @@ final class ArrayFunctions {
             "array_distinct",
             1,
             1,
-            all -> all.call(array(all).type(), array(all)),
+            all -> all.call(array(all).type(), NestedKeys.of(array(all))),
             (call, lane) -> ordering(call, lane, Ordered::distinct)),
         define("array_min", 1, ArrayFunctions::element, new Extreme(false)),
         define("array_max", 1, ArrayFunctions::element, new Extreme(true)),
@@ -114,13 +115,12 @@ final class ArrayFunctions {
     @Override
     public boolean apply(Site site, long out, long array, long wanted, long third) {
       Member element = site.attachment(Member.class).member(0);
-      Storage storage = Storage.of(element.type);
       NestedCursor in = site.open(array);
       boolean sawNull = false;
       for (long position = 1; in.hasNext(); position++) {
         long value = in.next(element);
         sawNull |= value == 0;
-        if (value != 0 && Comparisons.equal(storage, value, wanted) != 0) {
+        if (value != 0 && NestedKeys.equal(element, value, wanted)) {
           return givesPosition
               ? Numbers.putExact(out, Long.BYTES, position)
               : Numbers.putFlag(out, true);
@@ -147,7 +147,7 @@ final class ArrayFunctions {
         if (!site.finishMember(in, element, next)) {
           site.takeFailure();
         } else if (!found
-            || Comparisons.less(storage, greatest ? out : next, greatest ? next : out) != 0) {
+            || NestedKeys.less(element, greatest ? out : next, greatest ? next : out)) {
           Raw.copy(next, out, storage.width());
           found = true;
         }
@@ -171,12 +171,17 @@ final class ArrayFunctions {
   /** Views of an array's members, whose bytes order as they do, with the nulls first. */
   private static final class Ordered {
     private final Member element;
+
+    /** A struct of one element has the bytes that the element has in an array. */
+    private final DataType wrapped;
+
     private final Buffer views;
     private final Buffer places;
     private int count;
 
     Ordered(Member element, Workspace workspace) {
       this.element = element;
+      wrapped = new StructType().add("element", element.type);
       views = workspace.buffer();
       places = workspace.buffer();
     }
@@ -211,12 +216,18 @@ final class ArrayFunctions {
       return from;
     }
 
+    private int compare(long left, long right) {
+      return element.hasFloats
+          ? NestedKeys.compare(wrapped, left, right)
+          : Views.compare(left, right);
+    }
+
     private void merge(long from, long to, int first, int middle, int end) {
       for (int at = first, left = first, right = middle; at < end; at++) {
         boolean takesLeft =
             right == end
                 || (left < middle
-                    && Views.compare(
+                    && compare(
                             view(Raw.getInt(from + 4L * left)), view(Raw.getInt(from + 4L * right)))
                         <= 0);
         Raw.putInt(to + 4L * at, Raw.getInt(from + 4L * (takesLeft ? left++ : right++)));

@@ -88,7 +88,8 @@ final class Comparisons {
           List.of(
               Coercion.decimalOperand(operands.get(0)), Coercion.decimalOperand(operands.get(1)));
     }
-    return Call.of(arguments.function(), arguments.unify(operands), DataTypes.BooleanType);
+    return Call.of(
+        arguments.function(), NestedKeys.of(arguments.unify(operands)), DataTypes.BooleanType);
   }
 
   private static Expression between(Arguments arguments) {

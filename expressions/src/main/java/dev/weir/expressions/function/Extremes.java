@@ -46,7 +46,7 @@ final class Extremes implements Evaluator {
   }
 
   private static Expression resolve(Arguments arguments) {
-    List<Expression> values = arguments.unify(arguments.all());
+    List<Expression> values = NestedKeys.of(arguments.unify(arguments.all()));
     return Call.of(arguments.function(), values, values.getFirst().type())
         .with(Call.Nulls.IF_ALL_ARGUMENTS);
   }

@@ -63,7 +63,11 @@ public final class Functions {
     define("encodings and hashes", List.of(Encodings.functions(), Hashes.functions()));
     define(
         "arrays, maps and structs",
-        List.of(NestedMaking.functions(), NestedAccess.functions(), ArrayFunctions.functions()));
+        List.of(
+            NestedKeys.functions(),
+            NestedMaking.functions(),
+            NestedAccess.functions(),
+            ArrayFunctions.functions()));
     define("parts of dates", List.of(DateFields.functions()));
     define("date arithmetic", List.of(DateArithmetic.functions(), Intervals.functions()));
     define("making and formatting dates", List.of(DateConversions.functions()));

@@ -33,7 +33,7 @@ final class Membership {
   }
 
   private static Expression resolve(Arguments arguments) {
-    List<Expression> all = arguments.unify(arguments.all());
+    List<Expression> all = NestedKeys.of(arguments.unify(arguments.all()));
     Expression value = all.getFirst();
     List<Expression> lookup = new ArrayList<>(List.of(value));
     List<Expression> tests = new ArrayList<>();

@@ -22,7 +22,6 @@ import dev.weir.types.StructType;
 import dev.weir.vectors.Member;
 import dev.weir.vectors.NestedCursor;
 import dev.weir.vectors.NestedWriter;
-import dev.weir.vectors.Storage;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -204,11 +203,10 @@ public final class NestedAccess {
     @Override
     public boolean apply(Site site, long out, long value, long wanted, long third) {
       Member layout = site.attachment(Member.class);
-      if (layout.type instanceof MapType map) {
-        Storage keys = Storage.of(map.keyType());
+      if (layout.type instanceof MapType) {
         for (NestedCursor in = site.open(value); in.hasNext(); in.skip(layout.member(1))) {
           long key = in.next(layout.member(0));
-          if (key != 0 && Comparisons.equal(keys, key, wanted) != 0) {
+          if (key != 0 && NestedKeys.equal(layout.member(0), key, wanted)) {
             return site.finishMember(in, layout.member(1), out);
           }
         }

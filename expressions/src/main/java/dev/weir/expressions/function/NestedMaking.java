@@ -20,7 +20,6 @@ import dev.weir.types.StructField;
 import dev.weir.types.StructType;
 import dev.weir.vectors.Member;
 import dev.weir.vectors.NestedWriter;
-import dev.weir.vectors.Storage;
 import dev.weir.vectors.Values;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -95,8 +94,8 @@ final class NestedMaking {
     return new RowEvaluator(
         call,
         (site, out, values) -> {
-          if (layout.type instanceof MapType map) {
-            checkKeys(site, map.keyType(), values);
+          if (layout.type instanceof MapType) {
+            checkKeys(site, layout.member(0), values);
           }
           NestedWriter members = site.startNested();
           for (int at = 0; at < values.length; at++) {
@@ -110,15 +109,15 @@ final class NestedMaking {
         lane);
   }
 
-  private static void checkKeys(Site site, DataType type, long[] pairs) {
-    Storage storage = Storage.of(type);
+  private static void checkKeys(Site site, Member key, long[] pairs) {
+    DataType type = key.type;
     for (int at = 0; at < pairs.length; at += 2) {
       if (pairs[at] == 0) {
         throw new WeirException(ErrorCode.INVALID_ARGUMENT, "A map's key cannot be null.");
       }
       site.spend(at);
       for (int earlier = 0; earlier < at; earlier += 2) {
-        if (Comparisons.equal(storage, pairs[earlier], pairs[at]) != 0) {
+        if (NestedKeys.equal(key, pairs[earlier], pairs[at])) {
           throw new WeirException(
               ErrorCode.INVALID_ARGUMENT,
               "A map was given the key "

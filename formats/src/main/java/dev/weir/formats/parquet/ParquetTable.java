@@ -82,13 +82,7 @@ public final class ParquetTable implements FileTable {
         footer
             .columns()
             .forEach((column, node) -> {
-              // Inside a nested value, a zero would lose its sign.
-              boolean signed =
-                  node.leaf() == null
-                      && (node.type().holds(DataType.Kind.FLOAT)
-                          || node.type().holds(DataType.Kind.DOUBLE));
-              if (signed
-                  || !node.leaves().allMatch(leaf -> requireNonNull(leaf.leaf()).rewritable())) {
+              if (!node.leaves().allMatch(leaf -> requireNonNull(leaf.leaf()).rewritable())) {
                 inexact.putIfAbsent(column, input.path());
               }
               for (RowGroup group : footer.rowGroups()) {

@@ -150,10 +150,14 @@ final class RowGroupReader implements PieceReader<ParquetFile.Piece> {
         readers.computeIfAbsent(
             new StoredColumn(place, node.type()),
             _ ->
-                flat == null
-                    ? new NestedReader(node.type(), pages, evaluation.workspace())
-                    : new ColumnReader(flat.format(), pages));
-    if (flat == null) {
+                flat != null
+                    ? new ColumnReader(flat.format(), pages)
+                    : ListReader.reads(node)
+                        ? new ListReader(node, pages, evaluation.workspace())
+                        : new NestedReader(node.type(), pages, evaluation.workspace()));
+    if (reader instanceof ListReader lists) {
+      lists.start(source, node, group);
+    } else if (flat == null) {
       ((NestedReader) reader).start(source, node, group);
     } else {
       ((ColumnReader) reader).start(source, flat.chunk(group), flat.format());

@@ -10,6 +10,7 @@ import dev.weir.vectors.LazyBatch;
 import dev.weir.vectors.Member;
 import dev.weir.vectors.NestedCursor;
 import dev.weir.vectors.Selection;
+import dev.weir.vectors.SplitArrays;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.Views;
 import dev.weir.vectors.Workspace;
@@ -21,6 +22,11 @@ import java.util.stream.Stream;
  * position, and then the element, or the key and the value.
  */
 public final class Generator extends LazyBatch implements Step {
+  /** The rows that are written at once, needed or not: a list's length cannot be predicted. */
+  private static final int STRIDE = 8;
+
+  private static final long BOTH_HALVES = 1L << Integer.SIZE | 1;
+
   private final Workspace workspace;
   private final int column;
   private final List<Integer> passed;
@@ -28,6 +34,7 @@ public final class Generator extends LazyBatch implements Step {
   private final Member[] members;
   private final Vector[] made;
   private final Selection sources;
+  private final Selection picks;
   private final NestedCursor cursor;
   private final Output output = new Output();
   private Batch input = Batch.EMPTY;
@@ -49,6 +56,7 @@ public final class Generator extends LazyBatch implements Step {
             .map(each -> new Vector(each, workspace))
             .toArray(Vector[]::new);
     sources = new Selection(workspace);
+    picks = new Selection(workspace);
     cursor = new NestedCursor(workspace);
   }
 
@@ -62,6 +70,71 @@ public final class Generator extends LazyBatch implements Step {
   public Step.Outcome apply(Batch batch, long piece) {
     input = batch;
     Vector values = batch.column(column);
+    SplitArrays split = values.split();
+    int count = split == null ? takeApart(values) : pick(split, values.codes());
+    sources.finish(count);
+    reset(count);
+    row = row == batch.size() ? 0 : row;
+    return row == 0 && position == 0 ? Step.Outcome.NEEDS_INPUT : Step.Outcome.HAS_MORE;
+  }
+
+  /** Makes rows of elements that are in a vector already, and returns how many. */
+  private int pick(SplitArrays arrays, long codes) {
+    int room =
+        Math.clamp(
+            Workspace.BATCH_STRING_BYTES / Math.max(1, arrays.longestElement()),
+            1,
+            workspace.batchRows());
+    long rows = sources.start(room + STRIDE);
+    long places = picks.start(room + STRIDE);
+    long positions = made[0].start(room + STRIDE);
+    long starts = arrays.starts();
+    int size = input.size();
+    int source = row;
+    int skipped = position;
+    int count = 0;
+    while (source < size && count < room) {
+      long start = starts + 4L * Raw.getInt(codes + 4L * source);
+      int first = Raw.getInt(start) + skipped;
+      int left = Raw.getInt(start + 4) - first;
+      int taken = Math.min(left, room - count);
+      int at = 0;
+      do {
+        count(rows + 4L * (count + at), source, 0);
+        count(places + 4L * (count + at), first + at, 1);
+        count(positions + 4L * (count + at), skipped + at, 1);
+      } while ((at += STRIDE) < taken);
+      if (outer && left == 0) {
+        Raw.putInt(places + 4L * count, 0);
+        made[0].setNull(count++);
+      }
+      count += taken;
+      skipped = taken < left ? skipped + taken : 0;
+      source += taken < left ? 0 : 1;
+    }
+    row = source;
+    position = skipped;
+    made[0].truncate(count);
+    made[1].gather(arrays.elements(), picks.finish(count));
+    for (int at = 0; made[0].nulls() != 0 && at < count; at++) {
+      if (made[0].isNull(at)) {
+        made[1].setNull(at);
+      }
+    }
+    return count;
+  }
+
+  /** Writes {@link #STRIDE} numbers of 32 bits, each a step above the last. */
+  private static void count(long to, int first, int step) {
+    long pair = first * BOTH_HALVES + ((long) step << Integer.SIZE);
+    Raw.putLong(to, pair);
+    Raw.putLong(to + 8, pair + 2 * BOTH_HALVES * step);
+    Raw.putLong(to + 16, pair + 4 * BOTH_HALVES * step);
+    Raw.putLong(to + 24, pair + 6 * BOTH_HALVES * step);
+  }
+
+  /** Makes rows of the members of nested values, and returns how many. */
+  private int takeApart(Vector values) {
     int room = workspace.batchRows();
     long rows = sources.start(room);
     for (Vector vector : made) {
@@ -71,7 +144,7 @@ public final class Generator extends LazyBatch implements Step {
     long firsts = made[1].values();
     int count = 0;
     for (long bytes = 0;
-        row < batch.size() && count < room && bytes < Workspace.BATCH_STRING_BYTES; ) {
+        row < input.size() && count < room && bytes < Workspace.BATCH_STRING_BYTES; ) {
       boolean present = position > 0 || !values.isNull(row);
       if (position == 0 && present) {
         cursor.open(values.values() + (long) row * Views.BYTES);
@@ -110,10 +183,7 @@ public final class Generator extends LazyBatch implements Step {
     for (Vector vector : made) {
       vector.truncate(count);
     }
-    sources.finish(count);
-    reset(count);
-    row = row == batch.size() ? 0 : row;
-    return row == 0 && position == 0 ? Step.Outcome.NEEDS_INPUT : Step.Outcome.HAS_MORE;
+    return count;
   }
 
   private void read(int into) {

@@ -9,6 +9,7 @@ import dev.weir.expressions.Expressions;
 import dev.weir.expressions.aggregate.AggregateCall;
 import dev.weir.expressions.aggregate.Aggregation;
 import dev.weir.expressions.function.Aggregates;
+import dev.weir.expressions.function.NestedKeys;
 import dev.weir.expressions.relation.JoinHint;
 import dev.weir.expressions.relation.SortKey;
 import dev.weir.expressions.table.Layout;
@@ -29,6 +30,7 @@ import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * Lowers one plan. Each operation asks its inputs for only the columns that it and those above
@@ -271,7 +273,9 @@ public final class Lowering {
         nodes.prepare(
             below,
             Set.of(),
-            joined(aggregate.keys(), arguments.stream().flatMap(List::stream).toList()));
+            joined(
+                NestedKeys.of(aggregate.keys()),
+                arguments.stream().flatMap(List::stream).toList()));
     Lowered input = prepared.input();
     int next = aggregate.keys().size();
     List<Integer> keys = List.copyOf(prepared.positions().subList(0, next));
@@ -282,7 +286,12 @@ public final class Lowering {
       bound.add(call.bind(prepared.positions().subList(first, next)));
     }
     List<ColumnRef> columns =
-        joined(keys.stream().map(input::column).toList(), pick(aggregate.results(), used));
+        joined(
+            IntStream.range(0, keys.size())
+                .mapToObj(
+                    at -> input.column(keys.get(at)).withIndex(aggregate.keys().get(at).index()))
+                .toList(),
+            pick(aggregate.results(), used));
     Partitioning partitioning = input.node().partitioning();
     boolean within = partitioning.groups(keys);
     PlanNode node =
@@ -298,7 +307,7 @@ public final class Lowering {
 
   private Nodes.Prepared ordered(
       LogicalPlan input, Set<Integer> wanted, List<LogicalPlan.Order> keys) {
-    return keyed(input, wanted, keys.stream().map(LogicalPlan.Order::value).toList());
+    return keyed(input, wanted, keys.stream().map(key -> NestedKeys.of(key.value())).toList());
   }
 
   private Nodes.Prepared keyed(LogicalPlan input, Set<Integer> wanted, List<Expression> keys) {

@@ -6,6 +6,7 @@ import dev.weir.expressions.Expression;
 import dev.weir.expressions.Literal;
 import dev.weir.expressions.aggregate.AggregateCall;
 import dev.weir.expressions.function.Functions;
+import dev.weir.expressions.function.NestedKeys;
 import dev.weir.expressions.relation.Distribution;
 import dev.weir.expressions.relation.SortKey;
 import dev.weir.planner.logical.ColumnIds;
@@ -82,7 +83,8 @@ record PlacementLowering(Nodes nodes, ColumnIds ids, Settings settings) {
   /** The input is computed once, and read first to find the key that it has most often. */
   Lowered requireUnique(LogicalPlan.RequireUnique check, Lowered below, Set<Integer> wanted) {
     Nodes.Prepared prepared =
-        nodes.prepare(below, wanted, Plans.joined(check.keys(), List.of(check.condition())));
+        nodes.prepare(
+            below, wanted, Plans.joined(NestedKeys.of(check.keys()), List.of(check.condition())));
     Lowered input = prepared.input();
     nodes.share(input.node());
     List<Integer> keys =

@@ -2,6 +2,7 @@ package dev.weir.planner.lowering;
 
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
+import dev.weir.expressions.function.NestedKeys;
 import dev.weir.expressions.relation.SortKey;
 import dev.weir.expressions.window.WindowCall;
 import dev.weir.expressions.window.Windowing;
@@ -28,8 +29,8 @@ final class WindowLowering {
 
   /** Returns the partition keys, the order keys, and each call's arguments. */
   List<Expression> values() {
-    List<Expression> values = new ArrayList<>(window.partition());
-    window.order().forEach(key -> values.add(key.value()));
+    List<Expression> values = new ArrayList<>(NestedKeys.of(window.partition()));
+    window.order().forEach(key -> values.add(NestedKeys.of(key.value())));
     calls.forEach(call -> values.addAll(call.arguments()));
     return values;
   }

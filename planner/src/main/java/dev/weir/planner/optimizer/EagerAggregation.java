@@ -96,7 +96,7 @@ record EagerAggregation(ColumnIds ids, Estimates estimates) {
                 .toList());
     // Grouping makes -0.0 into 0.0.
     if (keys.isEmpty()
-        || keys.stream().anyMatch(key -> key.type().kind().isFloating())
+        || keys.stream().anyMatch(key -> key.type().holdsFloats())
         || LEAST_REDUCTION * estimates.of(new Aggregate(side, keys, List.of(), List.of())).rows()
             > rows) {
       return null;

@@ -68,7 +68,7 @@ final class FilterPushdown {
         Set<Integer> keys =
             Plans.ids(
                 window.partition().stream()
-                    .filter(key -> key instanceof ColumnRef && !key.type().kind().isFloating())
+                    .filter(key -> key instanceof ColumnRef && !key.type().holdsFloats())
                     .toList());
         yield through(
             RankLimits.apply(window, conditions),

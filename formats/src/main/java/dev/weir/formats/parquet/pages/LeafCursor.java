@@ -44,6 +44,7 @@ public final class LeafCursor implements AutoCloseable {
   private int next;
   private int size;
   private int undecoded;
+  private boolean dense;
   private long value;
   private long valuesEnd;
 
@@ -137,6 +138,53 @@ public final class LeafCursor implements AutoCloseable {
     return true;
   }
 
+  /**
+   * Returns how many entries can be looked at by {@link #repetitions} and {@link #definitions}, one
+   * at least. Their values are decoded, and lie side by side from {@link #values}.
+   */
+  public int lookAhead() {
+    if (next == size) {
+      decodeLevels();
+    }
+    if (value == valuesEnd && undecoded > 0) {
+      decodeValues();
+    }
+    return undecoded == 0 ? size - next : Math.min(size - next, decodedValues());
+  }
+
+  public int decodedValues() {
+    return (int) ((valuesEnd - value) / vector.width());
+  }
+
+  /** Returns the address of the next entries' levels, of 32 bits each. */
+  public long repetitions() {
+    return repetitions + 4L * next;
+  }
+
+  public long definitions() {
+    return definitions + 4L * next;
+  }
+
+  /** Returns whether every entry that can be looked at has a value. */
+  public boolean isDense() {
+    return dense;
+  }
+
+  public long values() {
+    return value;
+  }
+
+  /** Returns whether the bytes of the next long strings last to the end of the chunk. */
+  public boolean keepsStrings() {
+    return decoder == null;
+  }
+
+  /** Moves past some of the entries that were looked at, and the values that they have. */
+  public void advance(int entries, int values) {
+    next += entries;
+    value += (long) values * vector.width();
+  }
+
   private void decodeLevels() {
     Damage.require(chunkLeft > 0, "a column has too few values for its rows");
     if (pageLeft == 0) {
@@ -161,6 +209,7 @@ public final class LeafCursor implements AutoCloseable {
     }
     Damage.require(signs >= 0, "a level is out of range");
     undecoded = present;
+    dense = present == size;
     value = valuesEnd;
   }
 

@@ -1,0 +1,73 @@
+package dev.weir.expressions.function;
+
+import dev.weir.expressions.Call;
+import dev.weir.expressions.Expression;
+import dev.weir.expressions.kernel.Site;
+import dev.weir.types.DataType;
+import dev.weir.vectors.Member;
+import dev.weir.vectors.NestedValue;
+import dev.weir.vectors.NestedWriter;
+import dev.weir.vectors.Storage;
+import dev.weir.vectors.Values;
+import dev.weir.vectors.Views;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * Nested values are compared by their bytes, in which -0.0 and 0.0 differ. So one that may hold
+ * either loses those signs on its way into a comparison, as in Spark.
+ */
+public final class NestedKeys {
+  private static final String NAME = "without zero signs";
+
+  private NestedKeys() {}
+
+  static List<ScalarFunction> functions() {
+    return List.of(NestedAccess.define(NAME, 1, all -> of(all.get(0)), NestedKeys::dropSigns));
+  }
+
+  /** Returns an equal value, whose bytes are equal and ordered just as the values are. */
+  public static Expression of(Expression value) {
+    boolean needed =
+        value.type().kind().isNested()
+            && value.type().holdsFloats()
+            && !(value instanceof Call call && call.is(NAME));
+    return needed ? Call.of(NAME, List.of(value), value.type()) : value;
+  }
+
+  public static List<Expression> of(List<? extends Expression> values) {
+    return values.stream().map(value -> of(value)).toList();
+  }
+
+  private static boolean dropSigns(Site site, long out, long value, long second, long third) {
+    NestedWriter copy = site.startNested();
+    copy.addEncoded(Views.data(value), Views.length(value));
+    site.finishNested(out);
+    site.open(out).dropZeroSigns(site.attachment(Member.class));
+    // A long view has its first bytes twice.
+    Views.point(out, Views.data(out), Views.length(out));
+    return true;
+  }
+
+  /** Compares two views of a nested type that has floats, slowly, where no copy can be planned. */
+  static int compare(DataType type, long left, long right) {
+    return Arrays.compareUnsigned(unsigned(type, left), unsigned(type, right));
+  }
+
+  private static byte[] unsigned(DataType type, long view) {
+    return Values.bytes(((NestedValue) Values.read(type, view)).withoutZeroSigns());
+  }
+
+  /** Returns whether two members of any type are equal. */
+  static boolean equal(Member member, long left, long right) {
+    return member.hasFloats
+        ? compare(member.type, left, right) == 0
+        : Comparisons.equal(Storage.of(member.type), left, right) != 0;
+  }
+
+  static boolean less(Member member, long left, long right) {
+    return member.hasFloats
+        ? compare(member.type, left, right) < 0
+        : Comparisons.less(Storage.of(member.type), left, right) != 0;
+  }
+}
