@@ -1,22 +1,11 @@
 package dev.weir.bench;
 
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.sql.Statement;
 
 /** DuckDB, through JDBC, with its database in memory. */
-final class DuckPeer implements Peer {
-  private final Connection connection;
-
+final class DuckPeer extends JdbcPeer {
   DuckPeer(long mebibytes) {
-    try {
-      connection = DriverManager.getConnection("jdbc:duckdb:");
-    } catch (SQLException e) {
-      throw new IllegalStateException(e);
-    }
+    super("jdbc:duckdb:");
     answer("SET autoinstall_known_extensions = false");
     answer("SET threads = " + THREADS);
     answer("SET temp_directory = '" + Tables.FOLDER.resolve("duckdb") + "'");
@@ -31,24 +20,6 @@ final class DuckPeer implements Peer {
   }
 
   @Override
-  public String answer(String sql) {
-    StringBuilder text = new StringBuilder();
-    try (Statement statement = connection.createStatement()) {
-      if (statement.execute(sql)) {
-        ResultSet rows = statement.getResultSet();
-        while (rows.next()) {
-          for (int column = 1; column <= rows.getMetaData().getColumnCount(); column++) {
-            text.append(rows.getString(column)).append(' ');
-          }
-        }
-      }
-    } catch (SQLException e) {
-      throw new IllegalStateException(e);
-    }
-    return text.toString();
-  }
-
-  @Override
   public void store(String sql) {
     answer("CREATE TABLE stored AS " + sql);
   }
@@ -56,14 +27,5 @@ final class DuckPeer implements Peer {
   @Override
   public void discard() {
     answer("DROP TABLE stored");
-  }
-
-  @Override
-  public void close() {
-    try {
-      connection.close();
-    } catch (SQLException e) {
-      throw new IllegalStateException(e);
-    }
   }
 }

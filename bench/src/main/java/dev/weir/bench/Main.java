@@ -26,6 +26,7 @@ public final class Main {
       case "wide" -> jmh(WideBenchmark.class, rest);
       case "group-by" -> jmh(GroupByBenchmark.class, rest);
       case "join" -> jmh(JoinBenchmark.class, rest);
+      case "shop" -> jmh(ShopBenchmark.class, rest);
       case "analytics" -> jmh(AnalyticsBenchmark.class, rest);
       case "functions" -> jmh(FunctionsBenchmark.class, rest);
       case "tpch" -> jmh(TpchBenchmark.class, rest);
@@ -48,7 +49,7 @@ public final class Main {
       case "cancel" -> CancelLatency.run();
       default -> {
         System.err.println(
-            "Suites: operators, wide, group-by, join, tpch, planning, analytics, functions, files, collections, shuffle, spill, skew, tasks, exchange, service, callers, startup, limits, profiling, cancel.");
+            "Suites: operators, wide, group-by, join, shop, tpch, planning, analytics, functions, files, collections, shuffle, spill, skew, tasks, exchange, service, callers, startup, limits, profiling, cancel.");
         System.exit(2);
       }
     }

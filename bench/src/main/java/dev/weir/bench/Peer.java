@@ -8,8 +8,9 @@ interface Peer extends AutoCloseable {
   int THREADS = Runtime.getRuntime().availableProcessors();
 
   /**
-   * Opens {@code weir}, {@code weir-skew-off}, {@code duckdb} or {@code spark}, with a limit in MiB
-   * or, given 0, its default. Spark takes no limit, and is on the class path only with its profile.
+   * Opens {@code weir}, {@code weir-skew-off}, Weir's {@code jdbc}, {@code duckdb} or {@code
+   * spark}, with a limit in MiB or, given 0, its default. Spark takes no limit, and is on the class
+   * path only with its profile.
    */
   static Peer open(String name, long mebibytes) {
     if (name.equals("spark")) {
@@ -21,6 +22,9 @@ interface Peer extends AutoCloseable {
       } catch (ReflectiveOperationException e) {
         throw new IllegalStateException(e);
       }
+    }
+    if (name.equals("jdbc")) {
+      return new JdbcPeer("jdbc:weir:?threads=" + THREADS);
     }
     Peer peer = name.startsWith("weir") ? new WeirPeer(mebibytes) : new DuckPeer(mebibytes);
     if (name.equals("weir-skew-off")) {

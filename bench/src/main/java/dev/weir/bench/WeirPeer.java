@@ -1,5 +1,6 @@
 package dev.weir.bench;
 
+import dev.weir.DataFrame;
 import dev.weir.Row;
 import dev.weir.Weir;
 import java.nio.file.Path;
@@ -7,7 +8,7 @@ import java.util.Arrays;
 
 /** Weir, through its public API. */
 final class WeirPeer implements Peer {
-  private final Weir weir;
+  final Weir weir;
 
   WeirPeer(long mebibytes) {
     Weir.Builder builder = Weir.builder().threads(THREADS);
@@ -24,8 +25,12 @@ final class WeirPeer implements Peer {
 
   @Override
   public String answer(String sql) {
+    return answer(weir.sql(sql));
+  }
+
+  static String answer(DataFrame rows) {
     StringBuilder text = new StringBuilder();
-    for (Row row : weir.sql(sql).collectAsList()) {
+    for (Row row : rows.collectAsList()) {
       for (int column = 0; column < row.size(); column++) {
         text.append(row.get(column)).append(' ');
       }
