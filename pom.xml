@@ -332,6 +332,13 @@
 
   <profiles>
     <profile>
+      <!-- Whatever needs Spark, which is some hundreds of megabytes. -->
+      <id>spark</id>
+      <modules>
+        <module>integrations/spark</module>
+      </modules>
+    </profile>
+    <profile>
       <!-- The Spring Boot example, which brings many libraries of its own. -->
       <id>service</id>
       <modules>

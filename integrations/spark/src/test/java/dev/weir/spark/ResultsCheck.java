@@ -1,0 +1,76 @@
+package dev.weir.spark;
+
+import static dev.weir.spark.Application.rows;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.Weir;
+import dev.weir.profile.Profile;
+import dev.weir.profile.Task;
+import dev.weir.testing.SkewCases;
+import dev.weir.testing.Tpch;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** The cluster gives the rows that one machine gives. */
+class ResultsCheck {
+  final Weir cluster = Application.onCluster();
+  final Weir embedded = Application.embedded();
+
+  @AfterEach
+  void close() {
+    cluster.close();
+    embedded.close();
+  }
+
+  private void assertSame(String sql) {
+    try (Events events = new Events()) {
+      assertThat(rows(cluster.sql(sql))).as(sql).isEqualTo(rows(embedded.sql(sql)));
+      assertThat(events.soFar().tasks).as("Spark's tasks for " + sql).isNotEmpty();
+      assertThat(profile().retries()).isZero();
+    }
+  }
+
+  private Profile profile() {
+    return cluster.lastQuery().orElseThrow().profile();
+  }
+
+  @Test
+  void tpch() throws IOException, SQLException {
+    Path folder = Application.tpch(Application.SCALE);
+    Application.addTpch(cluster, folder);
+    Application.addTpch(embedded, folder);
+    for (int query = 1; query <= Tpch.QUERIES; query++) {
+      assertSame(Tpch.query(query));
+    }
+  }
+
+  @Test
+  void skew() {
+    cluster.conf().set("broadcast.threshold", "-1");
+    for (String draw : SkewCases.DRAWS.keySet()) {
+      Application.addSkewed(embedded, cluster, draw);
+      SkewCases.QUERIES.forEach(this::assertSame);
+    }
+  }
+
+  @Test
+  void bothExecutorsShareAHotKeyAndOneProfile() {
+    cluster.conf().set("broadcast.threshold", "-1");
+    Application.addSkewed(embedded, cluster, "hot");
+    assertSame(SkewCases.QUERIES.getFirst());
+    Profile profile = profile();
+    assertThat(profile.operators())
+        .filteredOn(operator -> operator.name().equals("ShuffledHashJoin"))
+        .singleElement()
+        .satisfies(join -> {
+          assertThat(join.measured().hotPartitions()).isEqualTo(1);
+          assertThat(join.measured().rows()).isEqualTo(Application.SKEWED_ROWS);
+          var tasks = profile.stages().get(join.stage() - 1).tasks();
+          assertThat(tasks).allMatch(task -> task.rowsIn() < Application.SKEWED_ROWS / 2);
+          assertThat(tasks.stream().map(Task::worker).distinct()).hasSizeGreaterThan(1);
+        });
+  }
+}
