@@ -6,10 +6,10 @@ import java.io.Serializable;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.jspecify.annotations.Nullable;
 import scala.Function1;
 import scala.Product2;
 import scala.Tuple2;
@@ -22,18 +22,19 @@ interface TaskResults<T> extends Serializable {
   record Frames(Reports reports) implements TaskResults<Product2<Integer, byte[]>> {
     @Override
     public Iterator<Product2<Integer, byte[]>> of(RunningTask task) {
-      return Stream.<@Nullable Frame>generate(() -> next(task))
-          .takeWhile(Objects::nonNull)
-          .<Product2<Integer, byte[]>>map(frame -> new Tuple2<>(frame.partition(), frame.bytes()))
+      return Stream.generate(() -> next(task))
+          .takeWhile(Optional::isPresent)
+          .map(Optional::get)
           .iterator();
     }
 
-    private @Nullable Frame next(RunningTask task) {
+    private Optional<Product2<Integer, byte[]>> next(RunningTask task) {
       Frame frame = task.nextFrame();
       if (frame == null) {
         reports.add(task.report());
+        return Optional.empty();
       }
-      return frame;
+      return Optional.of(new Tuple2<>(frame.partition(), frame.bytes()));
     }
   }
 

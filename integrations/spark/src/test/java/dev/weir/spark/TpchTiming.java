@@ -43,7 +43,10 @@ public final class TpchTiming {
       }
       return round(TpchTiming::bySpark);
     }
-    try (Weir weir = WeirSpark.open(SPARK)) {
+    // `./weir report` makes a page of this, which shows where the time went.
+    String log =
+        Application.scratch("../../" + folder.getFileName() + ".jsonl").normalize().toString();
+    try (Weir weir = WeirSpark.open(SPARK, Weir.builder().config("profile.log", log))) {
       Application.addTpch(weir, folder);
       return round(sql -> weir.sql(sql).collectAsList());
     }
