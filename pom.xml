@@ -40,6 +40,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>25</maven.compiler.release>
     <antlr.version>4.13.2</antlr.version>
+    <arrow.version>19.0.0</arrow.version>
     <jackson.version>2.22.3</jackson.version>
     <jcstress.version>0.16</jcstress.version>
     <jmh.version>1.37</jmh.version>

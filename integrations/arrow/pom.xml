@@ -12,10 +12,6 @@
   <artifactId>weir-arrow</artifactId>
   <description>Arrow vectors, streams and IPC files, in and out.</description>
 
-  <properties>
-    <arrow.version>19.0.0</arrow.version>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.weir</groupId>

@@ -19,7 +19,11 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments)
-      throws RunnerException, IOException, InterruptedException, SQLException {
+      throws ClassNotFoundException,
+          RunnerException,
+          IOException,
+          InterruptedException,
+          SQLException {
     List<String> rest = Arrays.stream(arguments).skip(1).toList();
     switch (arguments.length == 0 ? "operators" : arguments[0]) {
       case "operators" -> jmh(OperatorBenchmark.class, rest);
@@ -35,6 +39,7 @@ public final class Main {
               TpchBenchmark.class,
               Stream.concat(Stream.of("explain=true", "rounds=100"), rest.stream()).toList());
       case "files" -> jmh(FilesBenchmark.class, rest);
+      case "lake" -> jmh(Class.forName("dev.weir.bench.LakeBenchmark"), rest);
       case "collections" -> jmh(CollectionsBenchmark.class, rest);
       case "shuffle" -> jmh(ShuffleBenchmark.class, rest);
       case "spill" -> jmh(SpillBenchmark.class, rest);
@@ -49,7 +54,7 @@ public final class Main {
       case "cancel" -> CancelLatency.run();
       default -> {
         System.err.println(
-            "Suites: operators, wide, group-by, join, shop, tpch, planning, analytics, functions, files, collections, shuffle, spill, skew, tasks, exchange, service, callers, startup, limits, profiling, cancel.");
+            "Suites: operators, wide, group-by, join, shop, tpch, planning, analytics, functions, files, lake, collections, shuffle, spill, skew, tasks, exchange, service, callers, startup, limits, profiling, cancel.");
         System.exit(2);
       }
     }

@@ -15,11 +15,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where {@code --output} puts a result, whole or not at all.
  *
- * @param format {@code parquet}, {@code csv}, {@code json} or {@code table}
+ * @param format {@code parquet}, {@code arrow}, {@code csv}, {@code json} or {@code table}
  */
 record Output(String path, String format, Map<String, String> options) {
   private static final Pattern NAME =
-      Pattern.compile("(?is).*\\.(parquet|csv|tsv|json|jsonl|ndjson)(\\.gz)?[/\\\\]?");
+      Pattern.compile("(?is).*\\.(parquet|arrow|csv|tsv|json|jsonl|ndjson)(\\.gz)?[/\\\\]?");
 
   /** Returns nothing if neither the choice nor the name gives a format. A folder's is Parquet. */
   static Optional<Output> of(String path, @Nullable Format chosen, Map<String, String> given) {
@@ -28,7 +28,9 @@ record Output(String path, String format, Map<String, String> options) {
     String named =
         ending.contains("json")
             ? "json"
-            : ending.endsWith("sv") ? "csv" : isFolder(path) ? "parquet" : ending;
+            : ending.endsWith("sv")
+                ? "csv"
+                : ending.isEmpty() && isFolder(path) ? "parquet" : ending;
     String format = chosen == null ? named : chosen.name().toLowerCase(Locale.ROOT);
     Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     if (name.matches() && name.group(2) != null && !format.equals("parquet")) {
@@ -39,7 +41,7 @@ record Output(String path, String format, Map<String, String> options) {
     }
     options.putAll(given);
     boolean clashes =
-        (ending.equals("parquet") && !format.equals("parquet"))
+        (ending.matches("parquet|arrow") && !format.equals(ending))
             || (isFolder(path) && chosen == Format.TABLE);
     return format.isEmpty() || clashes
         ? Optional.empty()

@@ -7,6 +7,7 @@ import dev.weir.RowIterator;
 import dev.weir.Weir;
 import dev.weir.profile.Profile;
 import dev.weir.profile.html.Report;
+import dev.weir.testing.Jvm;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

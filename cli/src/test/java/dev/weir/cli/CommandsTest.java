@@ -3,6 +3,7 @@ package dev.weir.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.weir.testing.Jvm;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -7,6 +7,7 @@ import dev.weir.DataFrame;
 import dev.weir.Metrics;
 import dev.weir.Weir;
 import dev.weir.profile.Profile;
+import dev.weir.testing.Jvm;
 import java.io.File;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;

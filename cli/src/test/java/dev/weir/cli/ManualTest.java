@@ -6,15 +6,15 @@ import dev.weir.core.Setting;
 import dev.weir.core.Settings;
 import dev.weir.errors.ErrorCode;
 import dev.weir.expressions.function.Functions;
+import dev.weir.testing.Jvm;
+import dev.weir.testing.ManualPage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.DriverManager;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -25,8 +25,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Holds the README, the docs and the examples to the code. */
 class ManualTest {
   private static final Path ROOT = Path.of("..").toAbsolutePath();
-  private static final Pattern JAVA = Pattern.compile("(?s)```java\n(.*?)```");
-  private static final Pattern IMPORT = Pattern.compile("(?m)^import .*\n");
 
   @TempDir Path folder;
 
@@ -45,39 +43,23 @@ class ManualTest {
     try (Stream<Path> docs = Files.list(ROOT.resolve("docs"))) {
       return Stream.concat(
               Stream.of(ROOT.resolve("README.md")),
-              docs.filter(file -> file.toString().endsWith(".md")).sorted())
+              docs.filter(file -> file.toString().endsWith(".md") && !isOfAnIntegration(file))
+                  .sorted())
           .toList();
     }
   }
 
-  /** A block is a program, or statements that open an engine or use one called {@code weir}. */
+  /** Its module runs such a page, with the libraries that it needs. */
+  private static boolean isOfAnIntegration(Path page) {
+    return Files.isDirectory(
+        ROOT.resolve("integrations").resolve(page.getFileName().toString().replace(".md", "")));
+  }
+
   @ParameterizedTest
   @MethodSource("pages")
   void javaBlocksRun(Path page) throws Exception {
-    StringBuilder imports =
-        new StringBuilder(
-            "import static dev.weir.functions.*;\nimport dev.weir.*;\nimport java.sql.*;\n");
-    StringBuilder statements = new StringBuilder();
-    for (String block :
-        JAVA.matcher(Files.readString(page)).results().map(found -> found.group(1)).toList()) {
-      if (block.contains("void main(")) {
-        run(block);
-      } else if (block.contains("weir")) {
-        IMPORT.matcher(block).results().map(MatchResult::group).forEach(imports::append);
-        statements.append(
-            block.contains("Weir weir") ? "{\n" : "try (Weir weir = Weir.open()) {\n");
-        statements.append(IMPORT.matcher(block).replaceAll("")).append("}\n");
-      }
-    }
-    if (!statements.isEmpty()) {
-      writeSampleData();
-      run(imports + "void main() throws Exception {\n" + statements + "}\n");
-    }
-  }
-
-  private void run(String program) throws Exception {
-    Files.writeString(folder.resolve("Example.java"), program);
-    Jvm.output(Jvm.of("Example.java").directory(folder.toFile()));
+    writeSampleData();
+    ManualPage.run(page, folder);
   }
 
   private void writeSampleData() throws Exception {

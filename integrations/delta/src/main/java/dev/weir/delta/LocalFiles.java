@@ -32,6 +32,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -40,6 +42,8 @@ import java.util.stream.Stream;
  * call is cut short by an interrupt, so that it is always known whether a commit was made.
  */
 final class LocalFiles implements FileIO {
+  private static final Pattern VERSIONED = Pattern.compile("00(\\d{18})\\.");
+
   private final Consumer<Path> guard;
   private volatile boolean committed;
 
@@ -79,14 +83,9 @@ final class LocalFiles implements FileIO {
   @Override
   public CloseableIterator<FileStatus> listFrom(String from) throws IOException {
     Path first = path(from);
-    String least = first.getFileName().toString();
     List<FileStatus> found = new ArrayList<>();
-    try (Stream<Path> files = Files.list(requireNonNull(first.getParent()))) {
-      for (Path file :
-          files
-              .filter(each -> each.getFileName().toString().compareTo(least) >= 0)
-              .sorted()
-              .toList()) {
+    try {
+      for (Path file : withoutGaps(first)) {
         try {
           found.add(status(file));
         } catch (NoSuchFileException _) {
@@ -97,6 +96,27 @@ final class LocalFiles implements FileIO {
       throw new FileNotFoundException(from);
     }
     return Utils.toCloseableIterator(found.iterator());
+  }
+
+  /**
+   * A folder that changes while it is listed may show a commit and not the one before it. That one
+   * is sure to be in a second listing.
+   */
+  private static List<Path> withoutGaps(Path first) throws IOException {
+    long last = namesFrom(first).stream().mapToLong(LocalFiles::version).max().orElse(-1);
+    return namesFrom(first).stream().filter(file -> version(file) <= last).toList();
+  }
+
+  /** Returns the version that a name in the log starts with, or -1. */
+  private static long version(Path file) {
+    Matcher name = VERSIONED.matcher(file.getFileName().toString());
+    return name.lookingAt() ? Long.parseLong(name.group(1)) : -1;
+  }
+
+  private static List<Path> namesFrom(Path first) throws IOException {
+    try (Stream<Path> files = Files.list(requireNonNull(first.getParent()))) {
+      return files.filter(file -> file.compareTo(first) >= 0).sorted().toList();
+    }
   }
 
   private static FileStatus status(Path file) throws IOException {

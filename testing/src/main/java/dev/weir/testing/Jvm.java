@@ -1,6 +1,6 @@
-package dev.weir.cli;
+package dev.weir.testing;
 
-import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -10,10 +10,10 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Starts another JVM with the flags and class path of this one. */
-final class Jvm {
+public final class Jvm {
   private Jvm() {}
 
-  static ProcessBuilder of(String... arguments) {
+  public static ProcessBuilder of(String... arguments) {
     List<String> command =
         new ArrayList<>(
             List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
@@ -26,10 +26,10 @@ final class Jvm {
   }
 
   /** Returns all that a process prints, once it has succeeded. */
-  static String output(ProcessBuilder builder) throws IOException, InterruptedException {
+  public static String output(ProcessBuilder builder) throws IOException, InterruptedException {
     Process process = builder.redirectErrorStream(true).start();
     String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-    assertThat(process.waitFor()).as(output).isZero();
+    assertEquals(0, process.waitFor(), output);
     return output;
   }
 }
