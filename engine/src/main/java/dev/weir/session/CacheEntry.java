@@ -6,7 +6,7 @@ import dev.weir.expressions.table.Table;
 import dev.weir.planner.analysis.Relation;
 import dev.weir.planner.logical.Cache;
 import dev.weir.planner.logical.Plans;
-import dev.weir.runtime.CachedTable;
+import dev.weir.runtime.KeptTable;
 import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +27,7 @@ public final class CacheEntry implements Cache {
   private long version;
   private long changes;
   private @Nullable List<StoredTable> sources;
-  private @Nullable CachedTable table;
+  private @Nullable KeptTable table;
 
   public CacheEntry(Session session, String name, Relation source) {
     this.session = session;
@@ -52,7 +52,7 @@ public final class CacheEntry implements Cache {
 
   /** Frees the rows, once the queries that are reading them have ended. */
   public void disable() {
-    CachedTable dropped;
+    KeptTable dropped;
     synchronized (this) {
       enabled = false;
       changes++;
@@ -121,14 +121,18 @@ public final class CacheEntry implements Cache {
     try {
       if (isWanted()) {
         long before = sourceVersion();
-        keep(session.cache(name, source), before);
+        keep(
+            session.spreads(source)
+                ? session.onCluster(source, (cluster, query) -> cluster.cache(name, query))
+                : session.cache(name, source),
+            before);
       }
     } finally {
       filling.unlock();
     }
   }
 
-  private synchronized void keep(CachedTable filled, long from) {
+  private synchronized void keep(KeptTable filled, long from) {
     if (enabled) {
       version = from;
       table = filled;

@@ -7,7 +7,7 @@ import dev.weir.types.StructType;
 import java.util.List;
 
 /** A query's rows, kept as a table that never changes. */
-public final class CachedTable implements HeldTable, AutoCloseable {
+public final class CachedTable implements HeldTable, KeptTable {
   private final String name;
   private final QueryProfile profile;
   private final StructType schema;

@@ -34,7 +34,7 @@ record ClusterExchanges(Launcher launcher, Gatherer gatherer, ClusterScans scans
   private static final int MOST_SAMPLES = 1 << 20;
 
   /** Runs a stage that deals one of a node's inputs, and notes the sizes of the partitions. */
-  Shuffled dealt(Spread rows, Output output, PlanNode node, int input) {
+  Shuffled dealt(ClusterFlow rows, Output output, PlanNode node, int input) {
     Shuffled dealt = launcher.shuffle(rows, output, node);
     if (output.partitions() > 1) {
       Counters counters = launcher.run.counters(node);
@@ -45,7 +45,7 @@ record ClusterExchanges(Launcher launcher, Gatherer gatherer, ClusterScans scans
   }
 
   /** Stores rows, and returns what reads them, in the same partitions, any number of times. */
-  Supplier<Spread> store(Spread rows, PlanNode node) {
+  Supplier<ClusterFlow> store(ClusterFlow rows, PlanNode node) {
     Shuffled stored = launcher.shuffle(rows, Gatherer.kept(rows.partitions()), node);
     return () ->
         rows.partitions() > 0
@@ -54,24 +54,24 @@ record ClusterExchanges(Launcher launcher, Gatherer gatherer, ClusterScans scans
   }
 
   /** Returns the rows that a node gave, in even tasks, for another node. */
-  Spread again(Shuffled stored, PlanNode node, PlanNode reader) {
+  ClusterFlow again(Shuffled stored, PlanNode node, PlanNode reader) {
     PlanNode leaf = Fragments.leaf(launcher.fragments.helper(node, reader), stored.totalRows());
-    return stored.spread(leaf, stored.cut(launcher.pace(true)), 0).planned(false);
+    return stored.evenly(leaf, launcher.sizes).planned(false);
   }
 
-  Spread inOneTask(Spread rows, PlanNode node) {
+  ClusterFlow inOneTask(ClusterFlow rows, PlanNode node) {
     return launcher
         .shuffle(rows, Output.Kept.WHOLE, node)
         .whole(launcher.fragments.helper(rows.top(), node), false);
   }
 
   /** Returns each input's rows in turn. Their partitions stay numbered only if all are. */
-  Spread concat(PlanNode node, List<Spread> inputs) {
-    long total = inputs.stream().mapToLong(Spread::partitions).sum();
+  ClusterFlow concat(PlanNode node, List<ClusterFlow> inputs) {
+    long total = inputs.stream().mapToLong(ClusterFlow::partitions).sum();
     if (total > Settings.MAX_PARTITIONS
         || inputs.stream().anyMatch(input -> input.partitions() == 0)) {
       // A leg that is numbered within its tasks would show partitions that others have too.
-      List<Spread.Leg> legs =
+      List<ClusterFlow.Leg> legs =
           inputs.stream()
               .map(input ->
                   input.partitions() == 0
@@ -79,10 +79,10 @@ record ClusterExchanges(Launcher launcher, Gatherer gatherer, ClusterScans scans
                       : again(launcher.shuffle(input, Output.Kept.WHOLE, node), node, node))
               .flatMap(input -> input.legs().stream())
               .toList();
-      return new Spread(legs, 0, false);
+      return new ClusterFlow(legs, 0, false);
     }
     List<Input.Read> reads = new ArrayList<>();
-    for (Spread input : inputs) {
+    for (ClusterFlow input : inputs) {
       Shuffled stored = launcher.shuffle(input, Gatherer.kept(input.partitions()), node);
       for (int partition = 0; partition < input.partitions(); partition++) {
         reads.add(stored.read(partition, partition + 1).into(reads.size()));
@@ -92,30 +92,31 @@ record ClusterExchanges(Launcher launcher, Gatherer gatherer, ClusterScans scans
   }
 
   /** Returns rows in which each read is a partition. */
-  private static Spread numbered(PlanNode node, List<Input.Read> reads) {
+  private static ClusterFlow numbered(PlanNode node, List<Input.Read> reads) {
     long[] rows = reads.stream().mapToLong(Input.Read::rows).toArray();
-    Spread.Inputs inputs =
+    ClusterFlow.Inputs inputs =
         (from, to) ->
             Map.of(
                 node.id(),
                 new Input.Frames(
                     node.schema(), List.copyOf(reads.subList(from, to)), reads.size()));
-    return Spread.of(
+    return ClusterFlow.of(
         Fragments.leaf(node, Arrays.stream(rows).sum()),
-        new Spread.Units(rows, Spread.Merging.BY_SIZE, 0, inputs),
+        new ClusterFlow.Units(
+            rows, TaskSizes.rowBytes(node.schema()), ClusterFlow.Merging.BY_SIZE, 0, inputs),
         reads.size());
   }
 
   /** The tasks before it stay as many as they were, and their rows pass through a shuffle. */
-  Spread coalesce(Spread rows, PlanNode node, int wanted) {
+  ClusterFlow coalesce(ClusterFlow rows, PlanNode node, int wanted) {
     long present = rows.partitions() > 0 ? rows.partitions() : rows.pieces();
     int count = (int) (present == 0 ? wanted : Math.min(present, wanted));
     return launcher.shuffle(rows, new Output.Kept(present, count), node).whole(node, true);
   }
 
-  Spread exchange(Spread rows, PlanNode node, Operation.Exchange plan) {
+  ClusterFlow exchange(ClusterFlow rows, PlanNode node, Operation.Exchange plan) {
     int asked = plan.partitions();
-    int usual = launcher.partitionsFor(node.estimatedRows());
+    int usual = launcher.sizes.partitions(node);
     return switch (plan.distribution()) {
       case HASH ->
           dealt(rows, new Output.Hashed(plan.columns(), asked > 0 ? asked : usual), node, 0)
@@ -126,7 +127,8 @@ record ClusterExchanges(Launcher launcher, Gatherer gatherer, ClusterScans scans
                   rows.top(),
                   node,
                   plan.keys(),
-                  asked)
+                  asked,
+                  false)
               .whole(node, true);
       case REBALANCE -> {
         boolean even = asked > 0 && plan.keys().isEmpty();
@@ -142,7 +144,7 @@ record ClusterExchanges(Launcher launcher, Gatherer gatherer, ClusterScans scans
         Tasks.Pace pace =
             asked > 0
                 ? new Tasks.Pace(dealt.rows.length, asked, 1, Long.MAX_VALUE, true)
-                : launcher.pace(true);
+                : launcher.sizes.pace(dealt.bytesPerRow(), true);
         List<Input.Read> cut = dealt.cut(pace);
         yield numbered(
             node, IntStream.range(0, cut.size()).mapToObj(at -> cut.get(at).into(at)).toList());
@@ -150,22 +152,31 @@ record ClusterExchanges(Launcher launcher, Gatherer gatherer, ClusterScans scans
     };
   }
 
-  /** Returns rows in tasks that follow one another in an order, with equal keys together. */
-  Spread ordered(Spread rows, PlanNode node, List<SortKey> order) {
-    Optional<Spread> small = rows.asOneTask(launcher.fewRows);
+  /**
+   * Returns rows in tasks that follow one another in an order.
+   *
+   * @param partsTies whether the rows of a hot key may be in several tasks
+   */
+  ClusterFlow ordered(ClusterFlow rows, PlanNode node, List<SortKey> order, boolean partsTies) {
+    Optional<ClusterFlow> small = rows.asOneTask(launcher.sizes.fewRows());
     if (small.isPresent()) {
       return small.get().planned(true);
     }
     Shuffled stored = launcher.shuffle(rows, Output.Kept.WHOLE, node);
-    boolean few = order.isEmpty() || stored.totalRows() <= launcher.fewRows;
-    return (few ? stored : ranged(stored, rows.top(), node, order, 0))
+    boolean few = order.isEmpty() || stored.totalRows() <= launcher.sizes.fewRows();
+    return (few ? stored : ranged(stored, rows.top(), node, order, 0, partsTies))
         .whole(launcher.fragments.helper(rows.top(), node), false);
   }
 
   /** Deals what an input gave between bounds from a sample of it, as finely as asked if it was. */
   private Shuffled ranged(
-      Shuffled stored, PlanNode input, PlanNode node, List<SortKey> order, int asked) {
-    int count = asked > 0 ? asked : launcher.partitionsFor(stored.totalRows());
+      Shuffled stored,
+      PlanNode input,
+      PlanNode node,
+      List<SortKey> order,
+      int asked,
+      boolean partsTies) {
+    int count = asked > 0 ? asked : launcher.sizes.partitions(stored.totalRows(), stored.schema);
     HeapBatch sample =
         sample(stored, input, node, order, Math.min(MOST_SAMPLES, count * SAMPLES_PER_RANGE));
     HeapBatch bounds = new HeapBatch(sample.schema());
@@ -177,7 +188,12 @@ record ClusterExchanges(Launcher launcher, Gatherer gatherer, ClusterScans scans
         scans
             .hold(Fragments.leaf(keys, count), new LiteralTable("bounds", bounds), Long.MAX_VALUE)
             .orElseThrow();
-    Output output = new Output.Ranged(order, launcher.parcel(held.all().enclosed()), count);
+    Output output =
+        new Output.Ranged(
+            order,
+            launcher.parcel(held.all().enclosed()),
+            partsTies && launcher.run.settings.get(Settings.ADAPTIVE_SKEW),
+            count);
     return dealt(again(stored, input, node), output, node, 0);
   }
 
@@ -197,10 +213,8 @@ record ClusterExchanges(Launcher launcher, Gatherer gatherer, ClusterScans scans
     Function<Operation, PlanNode> step =
         operation ->
             fragments.helper(Fragments.node(0, operation, List.of(), leaf.schema(), wanted), node);
-    Spread sampled =
-        stored
-            .spread(leaf, stored.cut(launcher.pace(true)), 0)
-            .through(step.apply(new Operation.Filter(chosen)));
+    ClusterFlow sampled =
+        stored.evenly(leaf, launcher.sizes).through(step.apply(new Operation.Filter(chosen)));
     Operation sort = new Operation.Sort(RangeChooser.alone(order), Long.MAX_VALUE);
     HeapBatch sample = new HeapBatch(leaf.schema());
     gatherer.drain(inOneTask(sampled, node).holding(step.apply(sort)), node, new InOrder(sample));

@@ -10,7 +10,6 @@ import dev.weir.planner.physical.Operation;
 import dev.weir.planner.physical.Operation.Join.Strategy;
 import dev.weir.planner.physical.PlanNode;
 import dev.weir.runtime.cluster.Fragment;
-import dev.weir.runtime.cluster.Input;
 import dev.weir.runtime.cluster.Output;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -27,13 +26,16 @@ import org.jspecify.annotations.Nullable;
  * are those of one machine: {@link BroadcastRule}, {@link PlacedFilters} and {@link Tasks}.
  */
 final class ClusterJoins {
+  /** A loop over fewer rows than this is not worth a shuffle of the rows that it is done for. */
+  private static final int LEAST_LOOP_ROWS = 64;
+
   private final Launcher launcher;
   private final QueryRun run;
   private final Gatherer gatherer;
   private final ClusterExchanges exchanges;
   private final Set<Integer> shared;
   private final Map<Integer, List<PlanNode>> twins;
-  private final Function<PlanNode, Spread> opener;
+  private final Function<PlanNode, ClusterFlow> opener;
 
   /** What a twin has broadcast, by the id of each join that can take it. */
   private final Map<Integer, Sent> lent = new HashMap<>();
@@ -46,7 +48,7 @@ final class ClusterJoins {
       ClusterExchanges exchanges,
       Set<Integer> shared,
       Map<Integer, List<PlanNode>> twins,
-      Function<PlanNode, Spread> opener) {
+      Function<PlanNode, ClusterFlow> opener) {
     this.launcher = launcher;
     this.gatherer = gatherer;
     this.exchanges = exchanges;
@@ -56,7 +58,7 @@ final class ClusterJoins {
     run = launcher.run;
   }
 
-  Spread join(PlanNode node, Operation.Join plan) {
+  ClusterFlow join(PlanNode node, Operation.Join plan) {
     Run join = new Run(node, plan);
     Sent twin = lent.get(node.id());
     if (twin != null) {
@@ -93,15 +95,15 @@ final class ClusterJoins {
     }
 
     /** Sorting both sides across machines would cost more than hashing them and sorting once. */
-    Spread merge() {
+    ClusterFlow merge() {
       reasons.add("a cluster joins by hash");
-      Spread joined = hash(opener.apply(unsorted(build)), null);
+      ClusterFlow joined = hash(opener.apply(unsorted(build)), null);
       if (node.order().isEmpty()) {
         return joined;
       }
       Operation sort = new Operation.Sort(node.order(), Long.MAX_VALUE);
       return exchanges
-          .ordered(joined, node, node.order())
+          .ordered(joined, node, node.order(), true)
           .holding(launcher.fragments.helper(Fragments.doing(node, sort), node));
     }
 
@@ -114,9 +116,9 @@ final class ClusterJoins {
           : side;
     }
 
-    Spread copartitioned() {
-      Spread built = opener.apply(build);
-      Spread probed = opener.apply(probe);
+    ClusterFlow copartitioned() {
+      ClusterFlow built = opener.apply(build);
+      ClusterFlow probed = opener.apply(probe);
       if (!built.asPlanned()
           || !probed.asPlanned()
           || built.partitions() == 0
@@ -124,31 +126,36 @@ final class ClusterJoins {
         reasons.add("its inputs came partitioned otherwise");
         return hash(built, probed);
       }
-      Spread.Leg left = (plan.buildLeft() ? built : probed).legs().getFirst();
-      Spread.Leg right = (plan.buildLeft() ? probed : built).legs().getFirst();
+      ClusterFlow.Leg left = (plan.buildLeft() ? built : probed).legs().getFirst();
+      ClusterFlow.Leg right = (plan.buildLeft() ? probed : built).legs().getFirst();
       long[] rows = sum(left.units().rows(), right.units().rows());
-      if (!Flows.areEven(rows, launcher.pace(false).lanes(), run.settings)) {
+      if (!Flows.areEven(rows, launcher.sizes.slots(), run.settings)) {
         reasons.add("its inputs' partitions are uneven");
         return hash(built, probed);
       }
-      Spread.Inputs inputs =
+      ClusterFlow.Inputs inputs =
           (from, to) ->
               both(left.units().inputs().of(from, to), right.units().inputs().of(from, to));
-      Spread.Leg joined =
-          new Spread.Leg(
+      ClusterFlow.Leg joined =
+          new ClusterFlow.Leg(
               Fragments.over(node, left.plan(), right.plan()),
-              new Spread.Units(rows, Spread.Merging.BY_SIZE, 0, inputs),
+              new ClusterFlow.Units(
+                  rows,
+                  Math.max(left.units().rowBytes(), right.units().rowBytes()),
+                  ClusterFlow.Merging.BY_SIZE,
+                  0,
+                  inputs),
               both(left.tables(), right.tables()));
-      return new Spread(List.of(joined), rows.length, true);
+      return new ClusterFlow(List.of(joined), rows.length, true);
     }
 
     /** Joins by hash, given the probe side if it is open already. */
-    Spread hash(Spread building, @Nullable Spread opened) {
+    ClusterFlow hash(ClusterFlow building, @Nullable ClusterFlow opened) {
       boolean left = plan.buildLeft();
       int partitions =
           plan.keys().isEmpty()
               ? 1
-              : launcher.partitionsFor(Math.max(build.estimatedRows(), probe.estimatedRows()));
+              : Math.max(launcher.sizes.partitions(build), launcher.sizes.partitions(probe));
       // A table on many machines cannot tell which of its rows none of them has matched.
       boolean sendable = spec.onlyProbes(left);
       boolean deals = rule.expectsShuffle() || !sendable;
@@ -160,7 +167,7 @@ final class ClusterJoins {
                   : launcher.shuffle(building, Output.Kept.WHOLE, node));
       if (!spec.needsProbe(left, built.totalRows(), run.settings)) {
         run.changed(node, "the build side has no key, so the other was not read");
-        return Spread.empty(node);
+        return ClusterFlow.empty(node);
       }
       BroadcastRule.Verdict verdict =
           sendable
@@ -178,7 +185,8 @@ final class ClusterJoins {
         if (opened == null) {
           pushFilters(sent.rows());
         }
-        Spread probed = opened == null ? opener.apply(unsorted(probe)) : opened;
+        ClusterFlow probed =
+            forLoop(opened == null ? opener.apply(unsorted(probe)) : opened, built);
         return probing(probed, left, sent.table())
             .planned(probed.asPlanned() && plan.strategy().isBroadcast());
       }
@@ -201,7 +209,26 @@ final class ClusterJoins {
       return shuffled(left ? dealt : probed, left ? probed : dealt);
     }
 
-    private Shuffled deal(Spread side, boolean isLeft, int partitions) {
+    /**
+     * With no keys, a few rows may be much work, and are then dealt out to keep every slot busy.
+     */
+    private ClusterFlow forLoop(ClusterFlow probed, Shuffled built) {
+      double pairs = (double) probe.estimatedRows() * (double) built.totalRows();
+      TaskSizes sizes = launcher.sizes;
+      if (!plan.keys().isEmpty()
+          || built.totalRows() < LEAST_LOOP_ROWS
+          || pairs < (double) LEAST_LOOP_ROWS * (double) sizes.fewRows()
+          || launcher.tasks(probed).size() >= sizes.slots()) {
+        return probed;
+      }
+      return launcher
+          .shuffle(probed, new Output.Hashed(List.of(), sizes.wanted()), node)
+          .whole(launcher.fragments.helper(probe, node), false)
+          .map(leg -> leg.with(ClusterFlow.Merging.NEVER, 0))
+          .planned(false);
+    }
+
+    private Shuffled deal(ClusterFlow side, boolean isLeft, int partitions) {
       List<Integer> keys =
           plan.keys().stream().map(key -> isLeft ? key.left() : key.right()).toList();
       Output output = partitions == 1 ? Output.Kept.WHOLE : new Output.Hashed(keys, partitions);
@@ -210,6 +237,7 @@ final class ClusterJoins {
 
     private boolean hasRoom(Shuffled side) {
       return side.totalRows() <= run.settings.get(Settings.TABLE_ROWS)
+          && side.rowBytes <= Gatherer.heapRoom()
           && launcher.tables.tryAdd(BroadcastRule.peakBytes(side.totalRows(), side.rowBytes));
     }
 
@@ -238,13 +266,13 @@ final class ClusterJoins {
       side.dropKeys();
     }
 
-    Spread probing(Spread streamed, boolean tableIsLeft, Fragment.SentTable table) {
+    ClusterFlow probing(ClusterFlow streamed, boolean tableIsLeft, Fragment.SentTable table) {
       decided(Strategy.BROADCAST, tableIsLeft);
       PlanNode side = node.inputs().get(tableIsLeft ? 0 : 1);
       PlanNode absent = Fragments.noRows(launcher.fragments.helper(side, node));
-      PlanNode join = as(Strategy.INDEXED, tableIsLeft);
+      PlanNode join = Fragments.doing(node, as(Strategy.INDEXED, tableIsLeft));
       return streamed.map(leg ->
-          new Spread.Leg(
+          new ClusterFlow.Leg(
               tableIsLeft
                   ? Fragments.over(join, absent, leg.plan())
                   : Fragments.over(join, leg.plan(), absent),
@@ -252,65 +280,19 @@ final class ClusterJoins {
               both(leg.tables(), Map.of(node.id(), table))));
     }
 
-    /**
-     * Makes a task of each run of small partitions. A hot one is cut on one side, and each slice
-     * meets all of the other, which only a side whose rows are never in the result alone allows.
-     */
-    private Spread shuffled(Shuffled left, Shuffled right) {
-      long[] rows = sum(left.rows, right.rows);
-      Tasks tasks = new Tasks(rows, launcher.pace(run.settings.get(Settings.ADAPTIVE_SKEW)));
-      int[] starts = Tasks.runs(rows, run.settings.get(Settings.ADAPTIVE) ? tasks.taskRows() : -1);
-      List<List<Input.Read>> pairs = new ArrayList<>();
-      for (int at = 1; at < starts.length; at++) {
-        int first = starts[at - 1];
-        boolean cutsLeft = left.rows[first] >= right.rows[first];
-        long cuts =
-            starts[at] == first + 1 && spec.onlyProbes(!cutsLeft)
-                ? tasks.cuts((cutsLeft ? left : right).rows[first])
-                : 1;
-        Input.Read wholeLeft = left.read(first, starts[at]);
-        Input.Read wholeRight = right.read(first, starts[at]);
-        if (cuts == 1) {
-          pairs.add(List.of(wholeLeft, wholeRight));
-        } else {
-          run.counters(node).add(Counter.HOT_PARTITIONS, 1);
-          for (Input.Read slice : (cutsLeft ? left : right).slices(first, cuts)) {
-            pairs.add(cutsLeft ? List.of(slice, wholeRight) : List.of(wholeLeft, slice));
-          }
-        }
-      }
-      run.counters(node).add(Counter.TASKS, pairs.size());
+    private ClusterFlow shuffled(Shuffled left, Shuffled right) {
       boolean buildLeft = size(left) < size(right);
       decided(Strategy.SHUFFLE, buildLeft);
-      PlanNode first = leaf(node.inputs().getFirst(), left);
-      PlanNode second = leaf(node.inputs().getLast(), right);
-      Spread.Units units =
-          Spread.Units.fixed(
-              pairs.stream()
-                  .mapToLong(pair -> pair.getFirst().rows() + pair.getLast().rows())
-                  .toArray(),
-              at ->
-                  Map.of(
-                      first.id(),
-                          new Input.Frames(left.schema, List.of(pairs.get(at).getFirst()), 0),
-                      second.id(),
-                          new Input.Frames(right.schema, List.of(pairs.get(at).getLast()), 0)));
-      boolean hinted = plan.strategy() == Strategy.SHUFFLE_HINTED;
-      PlanNode join = as(hinted ? Strategy.SHUFFLE_HINTED : Strategy.SHUFFLE, buildLeft);
-      boolean keepsKeysTogether = pairs.size() == starts.length - 1;
-      return Spread.of(Fragments.over(join, first, second), units, 0)
-          .planned(keepsKeysTogether && (hinted || plan.strategy() == Strategy.SHUFFLE));
+      Strategy strategy =
+          plan.strategy() == Strategy.SHUFFLE_HINTED ? plan.strategy() : Strategy.SHUFFLE;
+      ClusterFlow joined =
+          new ShuffledPairs(launcher, node, as(strategy, buildLeft), left, right).join();
+      return joined.planned(joined.asPlanned() && strategy == plan.strategy());
     }
 
-    private PlanNode leaf(PlanNode side, Shuffled rows) {
-      return Fragments.leaf(launcher.fragments.helper(side, node), rows.totalRows());
-    }
-
-    private PlanNode as(Strategy strategy, boolean buildLeft) {
-      return Fragments.doing(
-          node,
-          new Operation.Join(
-              plan.type(), plan.keys(), plan.residual(), plan.output(), buildLeft, strategy));
+    private Operation.Join as(Strategy strategy, boolean buildLeft) {
+      return new Operation.Join(
+          plan.type(), plan.keys(), plan.residual(), plan.output(), buildLeft, strategy);
     }
 
     private void decided(Strategy strategy, boolean buildLeft) {

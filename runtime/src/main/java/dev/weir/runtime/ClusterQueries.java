@@ -8,9 +8,12 @@ import dev.weir.runtime.cluster.TaskSink;
 import dev.weir.runtime.cluster.Work;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Runs queries whose rows stay on an engine's cluster. */
 public record ClusterQueries(
@@ -27,6 +30,24 @@ public record ClusterQueries(
    */
   public <T> T leave(Query query, BiFunction<Jobs, Work, T> keeper) {
     return run(query, stages -> stages.leave(keeper));
+  }
+
+  /** Runs a query, and keeps its rows where they are. */
+  public ClusterTable cache(String name, Query query) {
+    AtomicReference<@Nullable ClusterTable> filled = new AtomicReference<>();
+    try {
+      return run(
+          query,
+          stages -> {
+            ClusterTable table = stages.cache(name);
+            filled.set(table);
+            return table;
+          });
+    } catch (RuntimeException e) {
+      // It may have been cancelled at the last moment.
+      Optional.ofNullable(filled.get()).ifPresent(ClusterTable::close);
+      throw e;
+    }
   }
 
   private <T> T run(Query query, Function<ClusterStages, T> body) {

@@ -46,7 +46,7 @@ record ClusterScans(Launcher launcher) {
   }
 
   private static boolean isDrivers(Table table) {
-    return !table.canSplit() && !(table instanceof ForeignTable);
+    return !(table instanceof ForeignTable || table instanceof ClusterTable || table.canSplit());
   }
 
   /** Refuses, before any job starts, code that cannot be sent and tables too large to be. */
@@ -63,8 +63,7 @@ record ClusterScans(Launcher launcher) {
                 .forEach(call -> calls.add(((WindowCall.Aggregate) call).call()));
         case Operation.MapPartitions map -> Wire.write(map, "The function of mapPartitions");
         case Operation.Scan scan when isDrivers(query.tables().get(scan.table())) -> {
-          long limit = settings.get(Settings.BROADCAST_LIMIT);
-          if (node.estimatedRows() > limit / new RowLayout(node.schema(), 0).width()) {
+          if (node.estimatedRows() > mostSent(settings) / new RowLayout(node.schema(), 0).width()) {
             throw tooLarge(scan, settings);
           }
         }
@@ -87,15 +86,19 @@ record ClusterScans(Launcher launcher) {
     }
   }
 
+  private static long mostSent(Settings settings) {
+    return Math.min(settings.get(Settings.BROADCAST_LIMIT), Gatherer.heapRoom());
+  }
+
   private static WeirException tooLarge(Operation.Scan scan, Settings settings) {
     return new WeirException(
         ErrorCode.UNSUPPORTED,
-        ("`%s` cannot be read on a cluster: only the driver has it, and it is past `broadcast.limit`"
-                + " of %s. Write it to files, and read those.")
-            .formatted(scan.name(), Sizes.format(settings.get(Settings.BROADCAST_LIMIT))));
+        ("`%s` cannot be read on a cluster: only the driver has it, and it is past %s, the lesser of"
+                + " `broadcast.limit` and a quarter of the driver's heap. Write it to files, and read those.")
+            .formatted(scan.name(), Sizes.format(mostSent(settings))));
   }
 
-  Spread scan(PlanNode node, Operation.Scan scan) {
+  ClusterFlow scan(PlanNode node, Operation.Scan scan) {
     Table table = launcher.run.query.tables().get(scan.table());
     PlanNode leaf = Fragments.leaf(node, node.estimatedRows());
     if (table instanceof ForeignTable foreign) {
@@ -103,30 +106,33 @@ record ClusterScans(Launcher launcher) {
       long[] rows = new long[feeds.size()];
       Arrays.fill(rows, node.estimatedRows() / Math.max(1, rows.length));
       return feeds.isEmpty()
-          ? Spread.empty(node)
-          : Spread.of(
+          ? ClusterFlow.empty(node)
+          : ClusterFlow.of(
               leaf,
-              Spread.Units.fixed(rows, at -> Map.of(node.id(), new Input.Foreign(feeds.get(at)))),
+              ClusterFlow.Units.fixed(
+                  rows, at -> Map.of(node.id(), new Input.Foreign(feeds.get(at)))),
               0);
     }
     int partitions = table.layout().partitions();
+    if (table instanceof ClusterTable cached) {
+      launcher.borrow(cached);
+      PlanNode stored = Fragments.node(node.id(), scan, List.of(), cached.schema(), 0);
+      PlanNode some = Fragments.leaf(stored, scan.columns(), cached.estimatedRows());
+      return partitions > 0
+          ? cached.rows.wholeThrough(some, true)
+          : cached.rows.evenly(some, launcher.sizes);
+    }
     if (!table.canSplit()) {
       Settings settings = launcher.run.settings;
       Shuffled held =
-          hold(node, table, settings.get(Settings.BROADCAST_LIMIT))
-              .orElseThrow(() -> tooLarge(scan, settings));
-      return partitions > 0
-          ? held.whole(node, true)
-          : held.spread(leaf, held.cut(launcher.pace(true)), 0);
+          hold(node, table, mostSent(settings)).orElseThrow(() -> tooLarge(scan, settings));
+      return partitions > 0 ? held.whole(node, true) : held.evenly(leaf, launcher.sizes);
     }
     Splits splits =
-        table.split(
-            scan.columns(),
-            launcher.filters.hints(node, scan),
-            (int) launcher.pace(false).wanted());
+        table.split(scan.columns(), launcher.filters.hints(node, scan), launcher.sizes.wanted());
     List<Splits.Split> all = splits.all();
     if (all.isEmpty() && partitions == 0) {
-      return Spread.empty(node);
+      return ClusterFlow.empty(node);
     }
     // A unit is a piece or, where there are partitions, all the pieces of one.
     long[] rows = new long[partitions > 0 ? partitions : all.size()];
@@ -137,7 +143,7 @@ record ClusterScans(Launcher launcher) {
       starts[unit + 1]++;
     }
     Arrays.parallelPrefix(starts, Integer::sum);
-    Spread.Inputs inputs =
+    ClusterFlow.Inputs inputs =
         (from, to) ->
             Map.of(
                 node.id(),
@@ -145,40 +151,48 @@ record ClusterScans(Launcher launcher) {
                     splits.reader(),
                     List.copyOf(all.subList(starts[from], starts[to])),
                     partitions));
-    return Spread.of(
+    return ClusterFlow.of(
         leaf,
-        new Spread.Units(rows, Spread.Merging.BY_SIZE, partitions > 0 ? 0 : 1, inputs),
+        new ClusterFlow.Units(
+            rows,
+            TaskSizes.rowBytes(node.schema()),
+            ClusterFlow.Merging.BY_SIZE,
+            partitions > 0 ? 0 : 1,
+            inputs),
         partitions);
   }
 
   /** Makes frames of a scan of one of the driver's tables, unless they pass some size. */
   Optional<Shuffled> hold(PlanNode scan, Table table, long mostBytes) {
     PlanNode reader = launcher.fragments.helper(scan, scan);
-    Spread rows =
-        Spread.of(
+    ClusterFlow rows =
+        ClusterFlow.of(
             reader,
-            Spread.Units.fixed(new long[1], _ -> Map.of(reader.id(), new Input.Local(table))),
+            ClusterFlow.Units.fixed(new long[1], _ -> Map.of(reader.id(), new Input.Local(table))),
             0);
     return launcher.runHere(rows, Gatherer.kept(table.layout().partitions()), scan, mostBytes);
   }
 
   /** Units are whole pieces of the range, so that rows have the numbers that one machine gives. */
-  Spread range(PlanNode node, Operation.Range range) {
+  ClusterFlow range(PlanNode node, Operation.Range range) {
     RangeSource source = new RangeSource(node.schema(), range.start(), range.end(), range.step());
     if (source.pieces() == 0) {
-      return Spread.empty(node);
+      return ClusterFlow.empty(node);
     }
     long pieces = Math.ceilDiv(source.pieces(), MOST_RANGE_UNITS);
     long unitRows = pieces * RangeSource.PIECE_ROWS;
     long[] rows = new long[(int) Math.ceilDiv(source.pieces(), pieces)];
     Arrays.setAll(rows, at -> Math.min(unitRows, source.rows() - at * unitRows));
-    Spread.Inputs inputs =
+    ClusterFlow.Inputs inputs =
         (from, to) -> {
           long start = range.start() + from * unitRows * range.step();
           long end = to == rows.length ? range.end() : range.start() + to * unitRows * range.step();
           return Map.of(
               node.id(), new Input.Numbers(new Operation.Range(start, end, range.step())));
         };
-    return Spread.of(node, new Spread.Units(rows, Spread.Merging.BY_SIZE, pieces, inputs), 0);
+    return ClusterFlow.of(
+        node,
+        new ClusterFlow.Units(rows, Long.BYTES, ClusterFlow.Merging.BY_SIZE, pieces, inputs),
+        0);
   }
 }

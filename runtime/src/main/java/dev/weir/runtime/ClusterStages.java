@@ -37,7 +37,7 @@ final class ClusterStages implements AutoCloseable {
   private final ClusterExchanges exchanges;
   private final ClusterJoins joins;
   private final Set<Integer> shared;
-  private final Map<Integer, Supplier<Spread>> stored = new HashMap<>();
+  private final Map<Integer, Supplier<ClusterFlow>> stored = new HashMap<>();
 
   ClusterStages(Engine engine, QueryRun run, Cluster cluster) {
     this.run = run;
@@ -53,7 +53,7 @@ final class ClusterStages implements AutoCloseable {
 
   /** Runs the whole plan into a sink on the driver, and returns how the rows were laid out. */
   Layout runInto(BatchSink result) {
-    Spread rows = open(run.query.root());
+    ClusterFlow rows = open(run.query.root());
     gatherer.drain(rows, null, result);
     return StagePlanner.layout(run.query.root(), rows.partitions(), rows.asPlanned());
   }
@@ -64,12 +64,19 @@ final class ClusterStages implements AutoCloseable {
     return Stream.of(taken.receipts).<Serializable>map(Objects::requireNonNull).toList();
   }
 
+  ClusterTable cache(String name) {
+    ClusterFlow rows = open(run.query.root());
+    Shuffled stored = launcher.shuffle(rows, Gatherer.kept(rows.partitions()), null);
+    Layout layout = StagePlanner.layout(run.query.root(), rows.partitions(), rows.asPlanned());
+    return new ClusterTable(name, stored, layout, launcher.keep(), gatherer.engine().clusterTables);
+  }
+
   /** Runs all but the last stage, and has the cluster keep what that one reads. */
   <T> T leave(BiFunction<Jobs, Work, T> keeper) {
     return keeper.apply(launcher.jobs, launcher.unlaunched(open(run.query.root())));
   }
 
-  private Spread open(PlanNode node) {
+  private ClusterFlow open(PlanNode node) {
     if (!shared.contains(node.id())) {
       return start(node);
     }
@@ -79,11 +86,11 @@ final class ClusterStages implements AutoCloseable {
     return stored.get(node.id()).get();
   }
 
-  private Spread input(PlanNode node) {
+  private ClusterFlow input(PlanNode node) {
     return open(node.inputs().getFirst());
   }
 
-  private Spread start(PlanNode node) {
+  private ClusterFlow start(PlanNode node) {
     return switch (node.operation()) {
       case Operation.Scan scan -> scans.scan(node, scan);
       case Operation.Range range -> scans.range(node, range);
@@ -95,14 +102,15 @@ final class ClusterStages implements AutoCloseable {
               node, node.inputs().stream().map(each -> open(each).through(node)).toList());
       case Operation.Join join -> joins.join(node, join);
       case Operation.Aggregate aggregate -> aggregate(node, aggregate);
-      case Operation.Limit limit when limit.limit() == 0 -> Spread.empty(node);
+      case Operation.Limit limit when limit.limit() == 0 -> ClusterFlow.empty(node);
       case Operation.Limit limit -> limit(node, limit);
       case Operation.Sort sort when sort.limit() != Long.MAX_VALUE -> top(node);
-      case Operation.Sort sort -> exchanges.ordered(input(node), node, sort.keys()).holding(node);
+      case Operation.Sort sort ->
+          exchanges.ordered(input(node), node, sort.keys(), true).holding(node);
       case Operation.Window window -> {
         List<SortKey> keys =
             window.partitionKeys().stream().map(key -> new SortKey(key, false, true)).toList();
-        yield exchanges.ordered(input(node), node, keys).holding(node);
+        yield exchanges.ordered(input(node), node, keys, false).holding(node);
       }
       case Operation.Exchange exchange -> exchanges.exchange(input(node), node, exchange);
       case Operation.Coalesce coalesce ->
@@ -117,8 +125,8 @@ final class ClusterStages implements AutoCloseable {
   }
 
   /** Tasks that hold whole groups aggregate them. Any others deal out their partial groups. */
-  private Spread aggregate(PlanNode node, Operation.Aggregate plan) {
-    Spread input = input(node);
+  private ClusterFlow aggregate(PlanNode node, Operation.Aggregate plan) {
+    ClusterFlow input = input(node);
     if (plan.withinPartitions() && input.asPlanned() && isEven(input)) {
       return input.holding(node);
     }
@@ -130,14 +138,14 @@ final class ClusterStages implements AutoCloseable {
               : "its input came partitioned otherwise");
     }
     Operation.Aggregate dealt = new Operation.Aggregate(plan.keys(), plan.calls(), false);
-    Optional<Spread> small = input.asOneTask(launcher.fewRows);
+    Optional<ClusterFlow> small = input.asOneTask(launcher.sizes.fewRows());
     if (small.isPresent()) {
       return small.get().holding(Fragments.doing(node, dealt)).planned(false);
     }
-    int partitions = plan.keys().isEmpty() ? 1 : launcher.partitionsFor(node.estimatedRows());
+    int partitions = plan.keys().isEmpty() ? 1 : launcher.sizes.partitions(node);
     Shuffled groups = exchanges.dealt(input, new Output.Grouped(dealt, partitions), node, 0);
     StructType aggregated = input.top().schema();
-    return Spread.of(
+    return ClusterFlow.of(
             Fragments.leaf(node, groups.totalRows()),
             groups.units((from, to) ->
                 Map.of(node.id(), new Input.Groups(groups.frames(from, to, 0), aggregated, dealt))),
@@ -145,16 +153,16 @@ final class ClusterStages implements AutoCloseable {
         .planned(false);
   }
 
-  private boolean isEven(Spread input) {
+  private boolean isEven(ClusterFlow input) {
     return input.partitions() == 0
         || Flows.areEven(
-            input.legs().getFirst().units().rows(), launcher.pace(false).lanes(), run.settings);
+            input.legs().getFirst().units().rows(), launcher.sizes.slots(), run.settings);
   }
 
-  private Spread top(PlanNode node) {
-    Spread input = input(node);
+  private ClusterFlow top(PlanNode node) {
+    ClusterFlow input = input(node);
     return input
-        .asOneTask(launcher.fewRows)
+        .asOneTask(launcher.sizes.fewRows())
         .orElseGet(() ->
             exchanges.inOneTask(
                 input.holding(launcher.fragments.helper(node, node)).unnumbered(), node))
@@ -162,28 +170,29 @@ final class ClusterStages implements AutoCloseable {
   }
 
   /** Tasks run in ever larger groups, until the first ones have given enough rows. */
-  private Spread limit(PlanNode node, Operation.Limit plan) {
-    Spread input = input(node);
-    Optional<Spread> small = input.asOneTask(launcher.fewRows);
+  private ClusterFlow limit(PlanNode node, Operation.Limit plan) {
+    ClusterFlow input = input(node);
+    Optional<ClusterFlow> small = input.asOneTask(launcher.sizes.fewRows());
     if (small.isPresent()) {
       return small.get().holding(node);
     }
     long enough = plan.offset() + Math.min(plan.limit(), Long.MAX_VALUE - plan.offset());
     PlanNode each =
         launcher.fragments.helper(Fragments.doing(node, new Operation.Limit(0, enough)), node);
-    Spread limited = input.holding(each).unnumbered();
+    ClusterFlow limited = input.holding(each).unnumbered();
     List<Launcher.Task> tasks = launcher.tasks(limited);
     List<Input.Read> reads = new ArrayList<>();
     long rows = 0;
     for (int done = 0; done < tasks.size() && rows < enough; ) {
-      int end = Math.min(tasks.size(), Math.max(launcher.pace(false).lanes(), 4 * done));
+      int end = Math.min(tasks.size(), Math.max(launcher.sizes.slots(), 4 * done));
       reads.add(launcher.shuffle(limited, tasks.subList(done, end), Output.Kept.WHOLE, node).all());
       rows += reads.getLast().rows();
       done = end;
     }
     PlanNode leaf = Fragments.leaf(launcher.fragments.helper(node, node), rows);
     Input all = new Input.Frames(node.schema(), reads, 0);
-    return Spread.of(leaf, Spread.Units.fixed(new long[] {rows}, _ -> Map.of(leaf.id(), all)), 0)
+    return ClusterFlow.of(
+            leaf, ClusterFlow.Units.fixed(new long[] {rows}, _ -> Map.of(leaf.id(), all)), 0)
         .holding(node);
   }
 

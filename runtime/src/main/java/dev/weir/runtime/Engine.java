@@ -57,6 +57,7 @@ public final class Engine implements AutoCloseable {
   private final Set<KeptRows> kept = ConcurrentHashMap.newKeySet();
   private final Set<Spool> spools = ConcurrentHashMap.newKeySet();
 
+  final Set<ClusterTable> clusterTables = ConcurrentHashMap.newKeySet();
   private final Object closing = new Object();
 
   private final @Nullable Cluster cluster;
@@ -425,6 +426,7 @@ public final class Engine implements AutoCloseable {
             spillDirectory) {
           kept.forEach(KeptRows::close);
           spools.forEach(Spool::close);
+          clusterTables.forEach(ClusterTable::close);
         }
       }
     }

@@ -1,14 +1,15 @@
 package dev.weir.runtime;
 
-import dev.weir.core.Sizes;
 import dev.weir.operators.OperatorContext;
 import dev.weir.operators.Tasks;
 import dev.weir.planner.physical.PlanNode;
 import dev.weir.runtime.cluster.Output;
+import dev.weir.shuffle.exchange.Frame;
 import dev.weir.shuffle.exchange.FrameInbox;
 import dev.weir.types.StructType;
 import dev.weir.vectors.BatchSink;
 import dev.weir.vectors.PartSource;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.IntUnaryOperator;
@@ -17,13 +18,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Brings rows from a cluster to its driver, a bounded amount at a time. */
 record Gatherer(Launcher launcher, Engine engine) {
-  /** What one task sends, and what one job does: both well within what Spark allows by default. */
-  private static final long TASK_BYTES = 16 * Sizes.MIB;
-
   private static final int TASKS_AT_ONCE = 8;
 
   /** Runs rows, in their order and their partitions, into a sink on the driver. */
-  void drain(Spread rows, @Nullable PlanNode taker, BatchSink sink) {
+  void drain(ClusterFlow rows, @Nullable PlanNode taker, BatchSink sink) {
     int partitions = rows.partitions();
     Shuffled stored = launcher.shuffle(rows, kept(partitions), taker);
     drain(stored, rows.top(), all(stored.schema), partitions, taker, sink);
@@ -59,12 +57,13 @@ record Gatherer(Launcher launcher, Engine engine) {
         node,
         columns,
         partitions,
-        frames -> {
-          for (byte[] frame : frames) {
+        frame ->
             inbox.add(
-                List.of(frame).iterator(), 0, 1, IntUnaryOperator.identity(), run.cancellation);
-          }
-        });
+                List.of(frame.bytes()).iterator(),
+                0,
+                1,
+                IntUnaryOperator.identity(),
+                run.cancellation));
     PartSource parts =
         inbox.read(TaskInputs.array(stored.isAtHand() ? columns : all(schema)), partitions, true);
     Flows flows = new Flows(run, Portion.WHOLE);
@@ -80,13 +79,19 @@ record Gatherer(Launcher launcher, Engine engine) {
         sink);
   }
 
+  /** Returns how many bytes of frames the driver's heap may be asked to hold at once. */
+  static long heapRoom() {
+    return Runtime.getRuntime().maxMemory() / 4;
+  }
+
   /** Returns the same rows with all their frames on the driver. */
   Shuffled toHand(Shuffled stored, PlanNode node) {
     if (stored.isAtHand()) {
       return stored;
     }
-    Spread rows = slices(stored, node, all(stored.schema), 0);
-    return launcher.collect(rows, launcher.tasks(rows), Output.Kept.WHOLE, node);
+    List<Frame> frames = new ArrayList<>();
+    fetch(stored, node, all(stored.schema), 0, frames::add);
+    return stored.atHand(frames);
   }
 
   /** Frames that are at hand are given with all their columns. */
@@ -95,29 +100,25 @@ record Gatherer(Launcher launcher, Engine engine) {
       PlanNode node,
       List<Integer> columns,
       int partitions,
-      Consumer<List<byte[]>> frames) {
+      Consumer<Frame> frames) {
     if (stored.isAtHand()) {
-      frames.accept(stored.all().enclosed());
+      stored.frames().forEach(frames);
       return;
     }
-    Spread rows = slices(stored, node, columns, partitions);
+    ClusterFlow rows = slices(stored, node, columns, partitions);
     List<Launcher.Task> tasks = launcher.tasks(rows);
     for (int first = 0; first < tasks.size(); first += TASKS_AT_ONCE) {
       List<Launcher.Task> some =
           tasks.subList(first, Math.min(tasks.size(), first + TASKS_AT_ONCE));
-      frames.accept(launcher.collect(rows, some, kept(partitions), node).all().enclosed());
+      launcher.collect(rows, some, kept(partitions), node).frames().forEach(frames);
     }
   }
 
-  private Spread slices(Shuffled stored, PlanNode node, List<Integer> columns, int partitions) {
-    long total = stored.totalRows();
-    long most = Math.max(1, TASK_BYTES / Math.max(1, stored.rowBytes / Math.max(1, total)));
-    Tasks.Pace usual = launcher.pace(true);
-    // With more lanes than partitions, tasks are no larger for being like the middle one.
-    Tasks.Pace pace =
-        new Tasks.Pace(
-            stored.rows.length, usual.lanes(), Math.min(most, usual.leastRows()), most, true);
-    PlanNode leaf = Fragments.leaf(launcher.fragments.helper(node, node), columns, total);
+  private ClusterFlow slices(
+      Shuffled stored, PlanNode node, List<Integer> columns, int partitions) {
+    Tasks.Pace pace = launcher.sizes.messages(stored.bytesPerRow());
+    PlanNode leaf =
+        Fragments.leaf(launcher.fragments.helper(node, node), columns, stored.totalRows());
     return stored.spread(leaf, stored.cut(pace), partitions).unnumbered();
   }
 }

@@ -22,8 +22,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -33,19 +31,8 @@ import org.jspecify.annotations.Nullable;
  * with its input at hand runs on the driver, sooner than a job could start.
  */
 final class Launcher implements AutoCloseable {
-  /** A cluster's task costs thousands of times more to start than a lane's, so it has fewer. */
-  private static final int TASKS_PER_SLOT = 2;
-
-  private static final int PARTITIONS_PER_SLOT = 4;
-  private static final int MOST_PARTITIONS = 8192;
-
-  /** A partition, and a task, have up to this many times the fewest rows of a task. */
-  private static final int PARTITION_SIZE = 16;
-
-  private static final int TASK_SIZE = 64;
-
   /** For each row that a task must have, the bytes of a stage's frames that go in its reports. */
-  private static final int ENCLOSED_SIZE = 4;
+  private static final int ENCLOSED_SIZE = 12;
 
   private static final long DRIVER_BYTES = 16 * Sizes.MIB;
   private static final long SMALL_PARCEL_BYTES = 128 * Sizes.KIB;
@@ -61,50 +48,49 @@ final class Launcher implements AutoCloseable {
   /** A task's units of a leg. */
   record Task(int leg, int from, int to, long rows, long firstPiece) {}
 
-  @SuppressWarnings("ArrayRecordComponent") // Nobody changes the array, or compares these.
-  private record Arrival(Shuffled target, ClusterMeter meter, byte[] report, long at) {}
-
   final QueryRun run;
   final Cluster cluster;
   final Jobs jobs;
   final Fragments fragments = new Fragments();
   final PlacedFilters filters;
   final SentTables tables;
-  final long fewRows;
+  final TaskSizes sizes;
+  private final long fewRows;
   private final Engine engine;
-  private final int slots;
+  private final List<ClusterTable> borrowed = new ArrayList<>();
   private final ParameterValues parameters;
   private final Map<KeyFilter, Parcel> sentFilters = new HashMap<>();
-  private final Queue<Arrival> arrivals = new ConcurrentLinkedQueue<>();
+  private final Arrivals arrivals;
+  private boolean kept;
 
   Launcher(Engine engine, QueryRun run, Cluster cluster, PlacedFilters filters) {
     this.engine = engine;
     this.run = run;
     this.cluster = cluster;
     this.filters = filters;
-    slots = Math.max(1, cluster.slots());
+    arrivals = new Arrivals(cluster);
+    sizes = new TaskSizes(Math.max(1, cluster.slots()), run.settings);
     parameters = run.query.parameters().repeatable(ThreadLocalRandom.current().nextLong());
-    fewRows = run.settings.get(Settings.TASK_ROWS);
+    fewRows = sizes.fewRows();
     tables = new SentTables(cluster.executorMemory());
-    run.profile.spreadOver(slots, cluster.executorMemory());
+    run.profile.spreadOver(sizes.slots(), cluster.executorMemory());
     jobs =
         cluster.begin(
             run.settings.find(Settings.QUERY_NAME).orElse("Weir query " + run.profile.id),
             this::check);
   }
 
-  Tasks.Pace pace(boolean cutsHotParts) {
-    return new Tasks.Pace(
-        slots, (long) TASKS_PER_SLOT * slots, fewRows, TASK_SIZE * fewRows, cutsHotParts);
+  /** Keeps a cached table until the query, or whatever keeps its shuffles, has ended. */
+  void borrow(ClusterTable table) {
+    table.retain();
+    borrowed.add(table);
   }
 
-  /** Returns how finely to deal rows, before they are measured. Tasks merge partitions again. */
-  int partitionsFor(long estimatedRows) {
-    long wanted =
-        Math.max((long) PARTITIONS_PER_SLOT * slots, estimatedRows / (PARTITION_SIZE * fewRows));
-    return run.settings
-        .find(Settings.SHUFFLE_PARTITIONS)
-        .orElse((int) Math.min(wanted, MOST_PARTITIONS));
+  /** Returns the query's shuffles, and the tables that it borrowed, for someone else to free. */
+  ClusterTable.Lineage keep() {
+    ClusterTable.Lineage lineage = new ClusterTable.Lineage(jobs, List.copyOf(borrowed), arrivals);
+    kept = true;
+    return lineage;
   }
 
   Parcel parcel(List<byte[]> parts) {
@@ -113,14 +99,14 @@ final class Launcher implements AutoCloseable {
         : jobs.broadcast(parts);
   }
 
-  List<Task> tasks(Spread rows) {
+  List<Task> tasks(ClusterFlow rows) {
     List<int[]> starts = rows.legs().stream().map(leg -> starts(leg.units())).toList();
     long count = starts.stream().mapToLong(each -> each.length - 1).sum();
     long stride = Math.min(MOST_PIECES, (ALL_PIECES / count - 1) | 1);
     List<Task> tasks = new ArrayList<>();
     long piece = 0;
     for (int leg = 0; leg < starts.size(); leg++) {
-      Spread.Units units = rows.legs().get(leg).units();
+      ClusterFlow.Units units = rows.legs().get(leg).units();
       for (int at = 1; at < starts.get(leg).length; at++) {
         int from = starts.get(leg)[at - 1];
         int to = starts.get(leg)[at];
@@ -131,35 +117,40 @@ final class Launcher implements AutoCloseable {
     return tasks;
   }
 
-  private int[] starts(Spread.Units units) {
+  private int[] starts(ClusterFlow.Units units) {
     long[] rows = units.rows();
     // Pieces of a scan are merged even when nothing else adapts.
     boolean merges = units.pieces() > 0 || run.settings.get(Settings.ADAPTIVE);
     return switch (units.merging()) {
       case ALL -> new int[] {0, rows.length};
-      case BY_SIZE -> Tasks.runs(rows, merges ? new Tasks(rows, pace(false)).taskRows() : -1);
+      case BY_SIZE ->
+          merges
+              ? TaskSizes.runs(
+                  rows, new Tasks(rows, sizes.pace(units.rowBytes(), false)).taskRows())
+              : Tasks.runs(rows, -1);
       case NEVER -> Tasks.runs(rows, -1);
     };
   }
 
   /** Runs a stage for a node or, with none, for the result. */
-  Shuffled shuffle(Spread rows, Output output, @Nullable PlanNode taker) {
+  Shuffled shuffle(ClusterFlow rows, Output output, @Nullable PlanNode taker) {
     return shuffle(rows, tasks(rows), output, taker);
   }
 
   /** Runs some of a stage's tasks. */
-  Shuffled shuffle(Spread rows, List<Task> tasks, Output output, @Nullable PlanNode taker) {
+  Shuffled shuffle(ClusterFlow rows, List<Task> tasks, Output output, @Nullable PlanNode taker) {
     long enclosed = output instanceof Output.Taken ? -1 : ENCLOSED_SIZE * fewRows / tasks.size();
     return launch(rows, tasks, output, taker, enclosed);
   }
 
   /** Runs tasks whose frames all come back in their reports. */
-  Shuffled collect(Spread rows, List<Task> tasks, Output output, @Nullable PlanNode taker) {
+  Shuffled collect(ClusterFlow rows, List<Task> tasks, Output output, @Nullable PlanNode taker) {
     return launch(rows, tasks, output, taker, Long.MAX_VALUE);
   }
 
   /** Runs a stage on the driver, or returns nothing if its frames pass some size. */
-  Optional<Shuffled> runHere(Spread rows, Output output, @Nullable PlanNode taker, long mostBytes) {
+  Optional<Shuffled> runHere(
+      ClusterFlow rows, Output output, @Nullable PlanNode taker, long mostBytes) {
     StagePlan stage = stage(rows, output, taker, mostBytes);
     ClusterMeter meter = new ClusterMeter(run, fragments, stage, taker, 1);
     TaskReport report;
@@ -178,7 +169,11 @@ final class Launcher implements AutoCloseable {
   }
 
   private Shuffled launch(
-      Spread rows, List<Task> tasks, Output output, @Nullable PlanNode taker, long enclosedBytes) {
+      ClusterFlow rows,
+      List<Task> tasks,
+      Output output,
+      @Nullable PlanNode taker,
+      long enclosedBytes) {
     check();
     Optional<Shuffled> small =
         isSmall(rows) ? runHere(rows, output, taker, DRIVER_BYTES) : Optional.empty();
@@ -188,8 +183,7 @@ final class Launcher implements AutoCloseable {
     StagePlan stage = stage(rows, output, taker, enclosedBytes);
     Shuffled result = newShuffled(rows, output, tasks.size());
     ClusterMeter meter = new ClusterMeter(run, fragments, stage, taker, tasks.size());
-    Consumer<byte[]> reports =
-        report -> arrivals.add(new Arrival(result, meter, report, System.nanoTime()));
+    Consumer<byte[]> reports = arrivals.of(result, meter);
     Work work = work(stage, rows, tasks);
     if (enclosedBytes == Long.MAX_VALUE || output instanceof Output.Taken) {
       jobs.run(work, reports);
@@ -201,13 +195,13 @@ final class Launcher implements AutoCloseable {
     return result;
   }
 
-  private static Shuffled newShuffled(Spread rows, Output output, int writers) {
+  private static Shuffled newShuffled(ClusterFlow rows, Output output, int writers) {
     return new Shuffled(
         TaskOutputs.schema(output, rows.top().schema()), output.partitions(), writers);
   }
 
-  private boolean isSmall(Spread rows) {
-    Spread.Leg leg = rows.legs().getFirst();
+  private boolean isSmall(ClusterFlow rows) {
+    ClusterFlow.Leg leg = rows.legs().getFirst();
     long tableBytes = leg.tables().values().stream().mapToLong(Fragment.SentTable::bytes).sum();
     if (Math.max(leg.units().totalRows(), leg.plan().estimatedRows()) > fewRows
         || tableBytes > run.budget.cap() / 16) {
@@ -218,11 +212,11 @@ final class Launcher implements AutoCloseable {
   }
 
   /** Returns a stage for the cluster to run when it pleases, whose rows stay in their tasks. */
-  Work unlaunched(Spread rows) {
+  Work unlaunched(ClusterFlow rows) {
     return work(stage(rows, Output.Kept.WHOLE, null, -1), rows, tasks(rows));
   }
 
-  private Work work(StagePlan stage, Spread rows, List<Task> tasks) {
+  private Work work(StagePlan stage, ClusterFlow rows, List<Task> tasks) {
     String name = QueryRun.name(rows.top());
     List<Work.Task> sent = new ArrayList<>();
     for (int number = 0; number < tasks.size(); number++) {
@@ -234,9 +228,9 @@ final class Launcher implements AutoCloseable {
     return new Work(title, Wire.write(stage, name), sent);
   }
 
-  private static TaskPlan plan(Spread rows, List<Task> tasks, int number) {
+  private static TaskPlan plan(ClusterFlow rows, List<Task> tasks, int number) {
     Task task = tasks.get(number);
-    Spread.Units units = rows.legs().get(task.leg()).units();
+    ClusterFlow.Units units = rows.legs().get(task.leg()).units();
     return new TaskPlan(
         number,
         task.leg(),
@@ -248,7 +242,7 @@ final class Launcher implements AutoCloseable {
   }
 
   private StagePlan stage(
-      Spread rows, Output output, @Nullable PlanNode taker, long enclosedBytes) {
+      ClusterFlow rows, Output output, @Nullable PlanNode taker, long enclosedBytes) {
     PlanNode owner = taker == null ? run.query.root() : taker;
     return new StagePlan(
         rows.legs().stream().map(this::fragment).toList(),
@@ -261,7 +255,7 @@ final class Launcher implements AutoCloseable {
         SentTables.inUse());
   }
 
-  private Fragment fragment(Spread.Leg leg) {
+  private Fragment fragment(ClusterFlow.Leg leg) {
     Map<Integer, List<Fragment.SentFilter>> sent = new HashMap<>();
     for (PlanNode node : Fragments.nodes(leg.plan())) {
       if (!filters.at(node).isEmpty()) {
@@ -283,18 +277,16 @@ final class Launcher implements AutoCloseable {
   /** Throws if the query must stop, and takes in the reports that have come. */
   private void check() {
     run.cancellation.check();
-    for (Arrival next; (next = arrivals.poll()) != null; ) {
-      TaskReport report = Wire.read(next.report(), TaskReport.class, cluster::path);
-      if (next.target().add(report)) {
-        next.meter().add(report, next.at());
-      }
-    }
+    arrivals.takeIn();
+    borrowed.forEach(ClusterTable::checkReruns);
   }
 
   @Override
   public void close() {
     try (tables) {
-      jobs.close();
+      if (!kept) {
+        keep().close();
+      }
     }
   }
 }

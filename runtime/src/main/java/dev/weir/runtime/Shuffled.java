@@ -90,6 +90,36 @@ final class Shuffled {
     return Arrays.stream(rows).sum();
   }
 
+  long bytesPerRow() {
+    return rowBytes / Math.max(1, totalRows());
+  }
+
+  /** Returns the frames, which must be at hand, in the order of their rows. */
+  List<Frame> frames() {
+    return frames(new Feed.Blocks(number, 0, rows.length, 0, writerRows.length));
+  }
+
+  private List<Frame> frames(Feed.Blocks blocks) {
+    return enclosed.subList(blocks.firstWriter(), blocks.endWriter()).stream()
+        .flatMap(given -> requireNonNull(given).stream())
+        .filter(frame ->
+            frame.partition() >= blocks.firstPartition()
+                && frame.partition() < blocks.endPartition())
+        .sorted(Comparator.comparingInt(Frame::partition))
+        .toList();
+  }
+
+  /** Returns the same rows as frames of one partition that the driver has fetched. */
+  Shuffled atHand(List<Frame> frames) {
+    Shuffled held = new Shuffled(schema, 1, 1);
+    held.rows[0] = totalRows();
+    held.writerRows[0] = totalRows();
+    held.rowBytes = rowBytes;
+    held.enclosed.set(0, frames);
+    held.writersEnclosed = 1;
+    return held;
+  }
+
   /** Returns whether the driver has every frame. */
   boolean isAtHand() {
     return writersEnclosed == writerRows.length;
@@ -109,22 +139,14 @@ final class Shuffled {
     if (!isAtHand()) {
       return new Input.Read(blocks, List.of(), share, shares, Input.Read.AS_DEALT, count);
     }
-    List<byte[]> frames =
-        enclosed.subList(blocks.firstWriter(), blocks.endWriter()).stream()
-            .flatMap(given -> requireNonNull(given).stream())
-            .filter(frame ->
-                frame.partition() >= blocks.firstPartition()
-                    && frame.partition() < blocks.endPartition())
-            .sorted(Comparator.comparingInt(Frame::partition))
-            .map(Frame::bytes)
-            .toList();
-    return Input.Read.of(List.copyOf(Frame.share(frames, share, shares)), count);
+    return Input.Read.of(
+        Frame.share(frames(blocks), share, shares).stream().map(Frame::bytes).toList(), count);
   }
 
   /** Returns all the rows in order, as tasks: small partitions merged, and large ones cut. */
   List<Input.Read> cut(Tasks.Pace pace) {
     Tasks tasks = new Tasks(rows, pace);
-    int[] starts = Tasks.runs(rows, tasks.taskRows());
+    int[] starts = TaskSizes.runs(rows, tasks.taskRows());
     List<Input.Read> reads = new ArrayList<>();
     for (int run = 0; run + 1 < starts.length; run++) {
       int first = starts[run];
@@ -146,7 +168,7 @@ final class Shuffled {
     }
     long[] given = byWriter(partition);
     long sliceRows = Math.max(1, Math.ceilDiv(rows[partition], cuts));
-    int[] starts = Tasks.runs(given, sliceRows);
+    int[] starts = TaskSizes.runs(given, sliceRows);
     List<Input.Read> slices = new ArrayList<>();
     for (int run = 0; run + 1 < starts.length; run++) {
       long count = Arrays.stream(given, starts[run], starts[run + 1]).sum();
@@ -171,27 +193,36 @@ final class Shuffled {
         .toArray();
   }
 
+  /** Returns all the rows through a leaf, in even tasks. */
+  ClusterFlow evenly(PlanNode leaf, TaskSizes sizes) {
+    // Frames that are at hand go to their tasks through the driver.
+    Tasks.Pace pace = isAtHand() ? sizes.messages(bytesPerRow()) : sizes.pace(bytesPerRow(), true);
+    return spread(leaf, cut(pace), 0);
+  }
+
   /** Returns one task for each of some reads, through a leaf. */
-  Spread spread(PlanNode leaf, List<Input.Read> reads, int partitions) {
-    return Spread.of(
+  ClusterFlow spread(PlanNode leaf, List<Input.Read> reads, int partitions) {
+    return ClusterFlow.of(
         leaf,
-        Spread.Units.fixed(
+        ClusterFlow.Units.fixed(
             reads.stream().mapToLong(Input.Read::rows).toArray(),
             at -> Map.of(leaf.id(), new Input.Frames(schema, List.of(reads.get(at)), partitions))),
         partitions);
   }
 
   /** Returns the rows as a node's, with each partition whole in one task. */
-  Spread whole(PlanNode node, boolean numbered) {
-    int partitions = numbered ? rows.length : 0;
-    return Spread.of(
-        Fragments.leaf(node, totalRows()),
-        units((from, to) -> Map.of(node.id(), frames(from, to, partitions))),
-        partitions);
+  ClusterFlow whole(PlanNode node, boolean numbered) {
+    return wholeThrough(Fragments.leaf(node, totalRows()), numbered);
   }
 
-  Spread.Units units(Spread.Inputs inputs) {
-    return new Spread.Units(rows, Spread.Merging.BY_SIZE, 0, inputs);
+  ClusterFlow wholeThrough(PlanNode leaf, boolean numbered) {
+    int partitions = numbered ? rows.length : 0;
+    return ClusterFlow.of(
+        leaf, units((from, to) -> Map.of(leaf.id(), frames(from, to, partitions))), partitions);
+  }
+
+  ClusterFlow.Units units(ClusterFlow.Inputs inputs) {
+    return new ClusterFlow.Units(rows, bytesPerRow(), ClusterFlow.Merging.BY_SIZE, 0, inputs);
   }
 
   Input.Frames frames(int from, int to, int partitions) {

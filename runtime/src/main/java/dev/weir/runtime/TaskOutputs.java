@@ -53,6 +53,7 @@ record TaskOutputs(StagePlan stage, QueryRun run, TaskInputs inputs) {
                 schema,
                 ranged.order(),
                 inputs.scan(TaskInputs.enclosed(keys, ranged.bounds()), context),
+                ranged.partsTies(),
                 context.newWorkspace());
         fragment.accept(workspace -> exchange.open(chooser, workspace));
         yield exchange.finish();

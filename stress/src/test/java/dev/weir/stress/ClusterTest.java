@@ -9,6 +9,8 @@ import dev.weir.DataFrame;
 import dev.weir.MapPartitionsFunction;
 import dev.weir.Row;
 import dev.weir.Weir;
+import dev.weir.core.Sizes;
+import dev.weir.formats.output.Trees;
 import dev.weir.profile.Operator;
 import dev.weir.profile.Profile;
 import dev.weir.runtime.TaskRunner;
@@ -60,6 +62,7 @@ class ClusterTest {
     alone.close();
     spread.close();
     cluster.close();
+    assertThat(cluster.shuffles).isEmpty();
   }
 
   private void assertSame(Function<Weir, Object> question) {
@@ -122,6 +125,14 @@ class ClusterTest {
     assertThat(join.hotPartitions()).isEqualTo(1);
     assertThat(join.tasks()).isBetween(4L, 10L);
     assertThat(join.hotKeys()).isNotEmpty();
+
+    for (String sql : SkewCases.QUERIES.subList(1, 6)) {
+      Sql.rows(spread, sql);
+      assertThat(operator("ShuffledHashJoin").measured().hotPartitions()).as(sql).isEqualTo(1);
+    }
+    spread.table("fact").orderBy("k").write().parquet(folder.resolve("sorted").toString());
+    assertThat(Sql.report(spread).profile().stages().getLast().taskRows().max())
+        .isLessThan(ROWS / 2);
 
     spread.conf().set("adaptive.skew", "false");
     Sql.rows(spread, SkewCases.QUERIES.getFirst());
@@ -238,6 +249,32 @@ class ClusterTest {
     assertThatThrownBy(() -> Sql.rows(spread, "SELECT count(*) FROM t JOIN held USING (id)"))
         .hasMessageContaining("`cached held` cannot be read on a cluster");
     assertThat(cluster.launched).isEmpty();
+  }
+
+  @Test
+  void aCacheStaysOnTheClusterUntilItIsDropped() throws IOException {
+    DataFrame cached = spread.table("t").repartition(4, "s").cache();
+    DataFrame sorted = cached.select("s", "id").orderBy("s", "id").cache();
+    assertThat(sorted.count()).isEqualTo(ROWS);
+    List<Row> expected = alone.table("t").select("id").orderBy("s", "id").collectAsList();
+    long[] sizes = alone.table("t").repartition(4, "s").partitionSizes();
+    Trees.delete(folder.resolve("t"));
+    assertThat(cached.partitionSizes()).isEqualTo(sizes);
+    assertThat(spread.metrics().memoryUsed()).isLessThan(Sizes.MIB);
+    cached.unpersist();
+    assertThat(sorted.select("id").collectAsList()).isEqualTo(expected);
+    sorted.unpersist();
+    assertThat(cluster.shuffles).isEmpty();
+    spread.range(100_000).cache().count();
+    assertThat(cluster.shuffles).isNotEmpty();
+  }
+
+  @Test
+  void aLoopOverFewRowsIsShared() {
+    String sql =
+        "SELECT count(*) FROM (SELECT * FROM t LIMIT 900) a JOIN (SELECT * FROM t LIMIT 800) b ON a.id < b.id";
+    assertSame(weir -> Sql.rows(weir, sql));
+    assertThat(cluster.launched.getLast().tasks()).hasSize(4);
   }
 
   @Test

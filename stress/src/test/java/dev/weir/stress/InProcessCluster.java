@@ -18,8 +18,10 @@ import dev.weir.vectors.heap.HeapBatch;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.function.Consumer;
@@ -34,6 +36,11 @@ final class InProcessCluster implements Cluster, AutoCloseable {
 
   final List<TaskRunner> executors = List.of(executor(), executor());
   final List<Work> launched = new ArrayList<>();
+
+  /** By shuffle, by writer and by attempt. */
+  final Map<Integer, List<List<List<Frame>>>> shuffles = new HashMap<>();
+
+  private int lastShuffle;
   private final int slots;
   private final Random random = new Random(1);
 
@@ -80,8 +87,7 @@ final class InProcessCluster implements Cluster, AutoCloseable {
   private final class Query implements Jobs, TaskHost {
     private final Runnable check;
 
-    /** By shuffle, by writer and by attempt. */
-    private final List<List<List<List<Frame>>>> shuffles = new ArrayList<>();
+    private final List<Integer> own = new ArrayList<>();
 
     Query(Runnable check) {
       this.check = check;
@@ -105,8 +111,9 @@ final class InProcessCluster implements Cluster, AutoCloseable {
         writers.add(
             executors.stream().map(executor -> attempt(executor, work, task, reports)).toList());
       }
-      shuffles.add(writers);
-      return shuffles.size() - 1;
+      shuffles.put(++lastShuffle, writers);
+      own.add(lastShuffle);
+      return lastShuffle;
     }
 
     private List<Frame> attempt(
@@ -160,6 +167,8 @@ final class InProcessCluster implements Cluster, AutoCloseable {
     }
 
     @Override
-    public void close() {}
+    public void close() {
+      own.forEach(shuffles::remove);
+    }
   }
 }

@@ -4,6 +4,9 @@ import dev.weir.runtime.cluster.Cluster;
 import dev.weir.runtime.cluster.Jobs;
 import dev.weir.spark.hadoop.HadoopPaths;
 import java.nio.file.Path;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.spark.ShuffleDependency;
 import org.apache.spark.SparkContext;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
@@ -15,6 +18,10 @@ final class SparkCluster implements Cluster {
   final SparkSession spark;
   final ExecutorEngine.Size size;
   final Broadcast<SerializableConfiguration> hadoop;
+
+  /** By their numbers, those of every query that runs or whose rows are cached. */
+  final Map<Integer, ShuffleDependency<?, ?, ?>> shuffles = new ConcurrentHashMap<>();
+
   private final HadoopPaths paths;
 
   SparkCluster(SparkSession spark) {

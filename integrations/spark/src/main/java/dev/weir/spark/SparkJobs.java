@@ -1,7 +1,5 @@
 package dev.weir.spark;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.runtime.cluster.Feed;
@@ -42,7 +40,7 @@ final class SparkJobs implements Jobs {
   private final SparkContext context;
   private final String name;
   private final Runnable check;
-  private final Map<Integer, ShuffleDependency<?, ?, ?>> shuffles = new HashMap<>();
+  private final List<Integer> shuffles = new ArrayList<>();
   private final List<DatasetTable.Scan> scans = new ArrayList<>();
   private final List<Broadcast<byte[][]>> broadcasts = new ArrayList<>();
 
@@ -80,7 +78,7 @@ final class SparkJobs implements Jobs {
   }
 
   private <T> StageRdd<T> stage(Work work, TaskResults<T> results) {
-    StageRdd<T> stage = new StageRdd<>(cluster, work, shuffles, scans, results);
+    StageRdd<T> stage = new StageRdd<>(cluster, work, scans, results);
     stage.setName(work.name());
     return stage;
   }
@@ -100,7 +98,8 @@ final class SparkJobs implements Jobs {
                 .setSerializer(new FrameSerializer())
                 .dependencies()
                 .head();
-    shuffles.put(shuffle.shuffleId(), shuffle);
+    cluster.shuffles.put(shuffle.shuffleId(), shuffle);
+    shuffles.add(shuffle.shuffleId());
     await(work, () -> context.submitMapStage(shuffle));
     return shuffle.shuffleId();
   }
@@ -127,6 +126,7 @@ final class SparkJobs implements Jobs {
     Dataset<Row> rows =
         cluster.spark.internalCreateDataFrame(
             stage(last, new TaskResults.Rows()), SparkTypes.toSpark(schema), false);
+    shuffles.forEach(cluster.shuffles::remove);
     shuffles.clear();
     broadcasts.clear();
     return rows;
@@ -199,15 +199,14 @@ final class SparkJobs implements Jobs {
 
   @Override
   public void close() {
+    shuffles.forEach(cluster.shuffles::remove);
     if (context.isStopped()) {
       return;
     }
     // A task that is being killed may still ask for a broadcast, so the driver keeps its copy.
     broadcasts.forEach(broadcast -> broadcast.unpersist(false));
     if (context.cleaner().isDefined()) {
-      shuffles
-          .keySet()
-          .forEach(id -> requireNonNull(context.cleaner().get()).doCleanupShuffle(id, false));
+      shuffles.forEach(id -> context.cleaner().get().doCleanupShuffle(id, false));
     }
   }
 }

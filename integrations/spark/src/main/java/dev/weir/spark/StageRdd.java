@@ -51,13 +51,10 @@ final class StageRdd<T> extends RDD<T> {
   private record Task(int index, byte[] plan, Map<Feed.Foreign, Partition> parents)
       implements Partition {}
 
-  /** Takes all of the query's shuffles and scans, and keeps those that the stage reads. */
+  /** Takes all of the query's scans, and keeps those that the stage reads. */
   StageRdd(
-      SparkCluster cluster,
-      Work work,
-      Map<Integer, ShuffleDependency<?, ?, ?>> allShuffles,
-      List<DatasetTable.Scan> allScans,
-      TaskResults<T> results) {
+      SparkCluster cluster, Work work, List<DatasetTable.Scan> allScans, TaskResults<T> results) {
+
     super(
         cluster.spark.sparkContext(),
         CollectionConverters.asScala(List.<Dependency<?>>of()).toSeq(),
@@ -70,7 +67,7 @@ final class StageRdd<T> extends RDD<T> {
     for (Feed feed : tasks.stream().flatMap(task -> task.feeds().stream()).toList()) {
       switch (feed) {
         case Feed.Blocks blocks ->
-            shuffles.put(blocks.shuffle(), requireNonNull(allShuffles.get(blocks.shuffle())));
+            shuffles.put(blocks.shuffle(), requireNonNull(cluster.shuffles.get(blocks.shuffle())));
         case Feed.Foreign foreign -> scans.put(foreign.scan(), allScans.get(foreign.scan()));
       }
     }

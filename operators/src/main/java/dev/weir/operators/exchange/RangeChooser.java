@@ -23,6 +23,11 @@ public final class RangeChooser implements Chooser {
   private final RowEncoder encoder;
   private final RowBlock bounds;
   private final long[] firstWords;
+
+  /** For each bound, how many of those up to it the rows of its own key take turns after. */
+  private final int[] ties;
+
+  private int turn;
   private final Selection all;
   private final Buffer loaded;
 
@@ -30,9 +35,14 @@ public final class RangeChooser implements Chooser {
    * Reads the bounds.
    *
    * @param sorted rows of the keys alone, in their order
+   * @param partsTies whether a key that is several bounds is shared among their partitions
    */
   public RangeChooser(
-      StructType schema, List<SortKey> order, BatchSource sorted, Workspace workspace) {
+      StructType schema,
+      List<SortKey> order,
+      BatchSource sorted,
+      boolean partsTies,
+      Workspace workspace) {
     RowLayout layout = new RowLayout(keysOf(schema, order), 0);
     words = new SortWords(layout, alone(order));
     encoder = new RowEncoder(layout, order.stream().mapToInt(SortKey::column).toArray(), workspace);
@@ -53,6 +63,10 @@ public final class RangeChooser implements Chooser {
       }
     }
     firstWords = first.toArray();
+    ties = new int[firstWords.length];
+    for (int at = 0; at < ties.length; at++) {
+      ties[at] = partsTies && at > 0 && isBound(at - 1, bounds.row(at)) ? ties[at - 1] + 1 : 1;
+    }
   }
 
   /** Returns the columns of an order's keys. */
@@ -96,6 +110,14 @@ public final class RangeChooser implements Chooser {
         to = middle;
       }
     }
+    if (from > 0 && ties[from - 1] > 1 && isBound(from - 1, key)) {
+      turn = (turn + 1) & Integer.MAX_VALUE;
+      return from - turn % ties[from - 1];
+    }
     return from;
+  }
+
+  private boolean isBound(int bound, long key) {
+    return words.compare(bounds.row(bound), words, key) == 0;
   }
 }

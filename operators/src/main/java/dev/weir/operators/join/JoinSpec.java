@@ -24,7 +24,7 @@ public record JoinSpec(
     List<Integer> output) {
 
   /** Returns whether matching pairs are in the result. */
-  boolean givesPairs() {
+  public boolean givesPairs() {
     return switch (type) {
       case INNER, LEFT_OUTER, RIGHT_OUTER, FULL_OUTER -> true;
       case LEFT_SEMI, LEFT_ANTI, EXISTENCE -> false;

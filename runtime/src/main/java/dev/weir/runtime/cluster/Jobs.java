@@ -20,7 +20,7 @@ public interface Jobs extends AutoCloseable {
   /** Runs tasks whose reports are all that they give. */
   void run(Work work, Consumer<byte[]> reports);
 
-  /** Frees the shuffles and broadcasts. */
+  /** Frees the shuffles and broadcasts. Until then, other queries' tasks may read the shuffles. */
   @Override
   void close();
 }

@@ -26,8 +26,13 @@ public sealed interface Output extends Serializable {
   /** Rows are dealt by Spark's hash of some keys or, with none, in turns. */
   record Hashed(List<Integer> keys, int partitions) implements Output {}
 
-  /** Rows are dealt between bounds, which are frames of the keys alone. */
-  record Ranged(List<SortKey> order, Parcel bounds, int partitions) implements Output {}
+  /**
+   * Rows are dealt between bounds, which are frames of the keys alone.
+   *
+   * @param partsTies whether a key that is several bounds is shared among their partitions
+   */
+  record Ranged(List<SortKey> order, Parcel bounds, boolean partsTies, int partitions)
+      implements Output {}
 
   /** Rows are partly aggregated, and the groups dealt by their keys. */
   record Grouped(Operation.Aggregate aggregate, int partitions) implements Output {}

@@ -18,7 +18,7 @@ import java.util.function.UnaryOperator;
  *     leg; or 0
  * @param asPlanned whether each task has the rows that the plan's partitioning keeps together
  */
-record Spread(List<Leg> legs, int partitions, boolean asPlanned) {
+record ClusterFlow(List<Leg> legs, int partitions, boolean asPlanned) {
   /** Gives the inputs of a run of units, by the ids of the leaves that read them. */
   interface Inputs {
     Map<Integer, Input> of(int from, int to);
@@ -28,13 +28,14 @@ record Spread(List<Leg> legs, int partitions, boolean asPlanned) {
    * What a leg's rows can be divided into.
    *
    * @param rows about how many each unit has; there is one unit at least
+   * @param rowBytes about what a row takes
    * @param pieces how many pieces each unit is, or 0 if that is not known
    */
   @SuppressWarnings("ArrayRecordComponent") // Nobody changes the array, or compares these.
-  record Units(long[] rows, Merging merging, long pieces, Inputs inputs) {
+  record Units(long[] rows, long rowBytes, Merging merging, long pieces, Inputs inputs) {
     /** Makes units that are tasks already. */
     static Units fixed(long[] rows, IntFunction<Map<Integer, Input>> inputs) {
-      return new Units(rows, Merging.NEVER, 0, (from, _) -> inputs.apply(from));
+      return new Units(rows, 0, Merging.NEVER, 0, (from, _) -> inputs.apply(from));
     }
 
     long totalRows() {
@@ -52,16 +53,17 @@ record Spread(List<Leg> legs, int partitions, boolean asPlanned) {
   /** A fragment, with the operations piled on it so far, and the tables broadcast to its joins. */
   record Leg(PlanNode plan, Units units, Map<Integer, Fragment.SentTable> tables) {
     Leg with(Merging merging, long pieces) {
-      return new Leg(plan, new Units(units.rows(), merging, pieces, units.inputs()), tables);
+      return new Leg(
+          plan, new Units(units.rows(), units.rowBytes(), merging, pieces, units.inputs()), tables);
     }
   }
 
-  static Spread of(PlanNode plan, Units units, int partitions) {
-    return new Spread(List.of(new Leg(plan, units, Map.of())), partitions, true);
+  static ClusterFlow of(PlanNode plan, Units units, int partitions) {
+    return new ClusterFlow(List.of(new Leg(plan, units, Map.of())), partitions, true);
   }
 
   /** Returns no rows, of a node's columns. */
-  static Spread empty(PlanNode node) {
+  static ClusterFlow empty(PlanNode node) {
     return of(Fragments.noRows(node), Units.fixed(new long[1], _ -> Map.of()), 0);
   }
 
@@ -70,30 +72,30 @@ record Spread(List<Leg> legs, int partitions, boolean asPlanned) {
     return legs.getFirst().plan();
   }
 
-  Spread map(UnaryOperator<Leg> change) {
-    return new Spread(legs.stream().map(change).toList(), partitions, asPlanned);
+  ClusterFlow map(UnaryOperator<Leg> change) {
+    return new ClusterFlow(legs.stream().map(change).toList(), partitions, asPlanned);
   }
 
   /** Piles on a node that leaves rows in their pieces. */
-  Spread through(PlanNode node) {
+  ClusterFlow through(PlanNode node) {
     return map(leg -> new Leg(Fragments.over(node, leg.plan()), leg.units(), leg.tables()));
   }
 
   /** Piles on a node that holds each task's rows, and so makes pieces of its own. */
-  Spread holding(PlanNode node) {
+  ClusterFlow holding(PlanNode node) {
     return through(node).map(leg -> leg.with(leg.units().merging(), 0));
   }
 
-  Spread unnumbered() {
-    return new Spread(legs, 0, asPlanned);
+  ClusterFlow unnumbered() {
+    return new ClusterFlow(legs, 0, asPlanned);
   }
 
-  Spread planned(boolean still) {
-    return new Spread(legs, partitions, still);
+  ClusterFlow planned(boolean still) {
+    return new ClusterFlow(legs, partitions, still);
   }
 
   /** Returns the rows as one task's, if they are that already or are too few to divide. */
-  Optional<Spread> asOneTask(long fewRows) {
+  Optional<ClusterFlow> asOneTask(long fewRows) {
     Units units = legs.getFirst().units();
     boolean few =
         units.merging() != Merging.NEVER
