@@ -3,6 +3,7 @@ package dev.weir.runtime;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.expressions.Expression;
+import dev.weir.expressions.eval.IntegerBounds;
 import dev.weir.expressions.table.Layout;
 import dev.weir.expressions.table.Table;
 import dev.weir.operators.join.SharedTable;
@@ -100,7 +101,18 @@ public final class HeldRows implements Table {
 
   @Override
   public BatchSource scan(List<Integer> columns, List<Expression> filters) {
-    return rows.scan(array(columns));
+    List<IntegerBounds> ranges = IntegerBounds.ofConstants(filters);
+    return rows.scan(
+        array(columns),
+        page -> {
+          for (IntegerBounds range : ranges) {
+            int column = columns.get(range.column());
+            if (range.least() > page.greatest(column) || range.greatest() < page.least(column)) {
+              return false;
+            }
+          }
+          return true;
+        });
   }
 
   @Override

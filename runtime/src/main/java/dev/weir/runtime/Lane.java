@@ -24,11 +24,13 @@ final class Lane {
   private @Nullable BatchReader reader;
   private @Nullable BatchWriter writer;
   private long piece;
+  private long greatestPiece;
 
   Lane(StageRun stage) {
     this.stage = stage;
     meter = stage.meter == null ? null : new LaneMeter(stage.meter, stage.query.memory);
     piece = stage.firstPiece - 1;
+    greatestPiece = piece;
   }
 
   /** Works for a short while, and returns whether to call it again. It never throws. */
@@ -104,6 +106,7 @@ final class Lane {
     } else if (from.next()) {
       long before = piece;
       piece = stage.firstPiece + from.piece();
+      greatestPiece = Math.max(greatestPiece, piece);
       batch = from.batch();
       stage.progress.add(from.piece(), batch.size());
       if (meter != null) {
@@ -136,6 +139,6 @@ final class Lane {
     } catch (Throwable e) {
       stage.fail(e);
     }
-    stage.laneEnded(piece);
+    stage.laneEnded(greatestPiece);
   }
 }

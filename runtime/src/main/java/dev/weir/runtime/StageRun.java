@@ -89,8 +89,17 @@ final class StageRun {
     Pipe.Plan steps = roles.pipe(stage.source(), stage.steps());
 
     try (BatchSource source = roles.open(stage.source(), firstPiece)) {
-      return new StageRun(query, stage, taker, source, steps, roles.sink(stage), firstPiece).run();
+      BatchSink sink = roles.sink(stage);
+      if (sink.prefersLastFirst() && stage.steps().stream().allMatch(StageRun::takesAnyOrder)) {
+        source.giveLastFirst();
+      }
+      return new StageRun(query, stage, taker, source, steps, sink, firstPiece).run();
     }
+  }
+
+  private static boolean takesAnyOrder(Stage.Role step) {
+    Operation operation = step.node().operation();
+    return operation instanceof Operation.Filter || operation instanceof Operation.Project;
   }
 
   /** Runs a source that gives no rows, for the work that reading it does. */

@@ -20,6 +20,11 @@ public interface BatchSink {
   /** Opens one lane's writer, whose working memory comes from the workspace. Thread-safe. */
   BatchWriter open(Workspace workspace);
 
+  /** Returns whether it takes pieces in any order, and would have less to do in the reverse one. */
+  default boolean prefersLastFirst() {
+    return false;
+  }
+
   /** Returns the most lanes that may write at once. A single one gets the rows in order. */
   default int maxWriters() {
     return Integer.MAX_VALUE;

@@ -15,6 +15,9 @@ public interface BatchSource extends AutoCloseable {
     return 0;
   }
 
+  /** Asks, before any reader opens, for the pieces in reverse order, where that costs nothing. */
+  default void giveLastFirst() {}
+
   /** Opens one lane's reader, whose memory comes from the workspace. Thread-safe. */
   BatchReader open(Workspace workspace);
 

@@ -15,7 +15,7 @@ public interface Aggregator {
   /**
    * Where each row stands in the order of a value, for the arguments of {@link #aggregate} to read.
    *
-   * @param rank from 1, with nulls last
+   * @param rank that of the last value that is equal, from 1 and with nulls last
    * @param count the greatest rank of a value that is not null
    */
   record Place(Expression value, Expression rank, Expression count) {}

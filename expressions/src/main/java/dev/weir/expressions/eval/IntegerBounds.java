@@ -3,6 +3,7 @@ package dev.weir.expressions.eval;
 import dev.weir.expressions.Call;
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
+import dev.weir.expressions.Expressions;
 import dev.weir.expressions.Literal;
 import dev.weir.expressions.Parameter;
 import dev.weir.expressions.ParameterValues;
@@ -13,8 +14,11 @@ import dev.weir.vectors.Values;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +26,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param conjuncts how many they are
  */
-record IntegerBounds(int column, long least, long greatest, int conjuncts) {
+public record IntegerBounds(int column, long least, long greatest, int conjuncts) {
+  /** Returns the bounds that some conditions give with no parameter. */
+  public static List<IntegerBounds> ofConstants(List<Expression> conditions) {
+    return conditions.stream()
+        .flatMap(condition -> Expressions.conjuncts(condition).stream())
+        .filter(conjunct -> !Expressions.hasParameter(conjunct))
+        .flatMap(conjunct -> Stream.ofNullable(of(conjunct, new ParameterValues())))
+        .toList();
+  }
+
   /**
    * Returns the bounds that the conjuncts from a position on give, or null if the first gives none.
    */
@@ -100,6 +113,7 @@ record IntegerBounds(int column, long least, long greatest, int conjuncts) {
           OptionalLong.of(number.longValue());
       case LocalDate date -> OptionalLong.of(date.toEpochDay());
       case Instant instant -> OptionalLong.of(Values.micros(instant));
+      case LocalDateTime time -> OptionalLong.of(Values.micros(time.toInstant(ZoneOffset.UTC)));
       case null, default -> OptionalLong.empty();
     };
   }

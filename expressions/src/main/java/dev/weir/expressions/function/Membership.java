@@ -18,8 +18,10 @@ import dev.weir.vectors.Values;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.Views;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.SplittableRandom;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -77,34 +79,50 @@ final class Membership {
     };
   }
 
-  /** Integers that lie close together, as a flag for each from the least, and a clear one after. */
+  /** A few integers, each in a slot of its own, so that a test is one look with no branch. */
   private static final class IntegerSet {
-    private static final int WIDEST = 4096;
+    private static final int MOST_VALUES = 128;
+    private static final int TRIES = 64;
 
-    final long least;
-    final byte[] flags;
+    /** A slot that no value hashes to holds one of the others. */
+    final long[] slots;
 
-    private IntegerSet(long[] sorted) {
-      least = sorted[0];
-      flags = new byte[(int) (sorted[sorted.length - 1] - least) + 2];
-      LongStream.of(sorted).forEach(value -> flags[(int) (value - least)] = 1);
+    final int shift;
+    long multiplier;
+
+    private IntegerSet(int count) {
+      slots = new long[Math.max(16, Integer.highestOneBit(count * count))];
+      shift = Long.numberOfLeadingZeros(slots.length - 1L);
     }
 
+    /** Returns null if the constants are not such, or no multiplier was found that parts them. */
     static @Nullable IntegerSet of(List<Expression> constants) {
-      if (!constants.stream()
-          .allMatch(
-              constant -> constant instanceof Literal && constant.type().kind().isIntegral())) {
+      if (constants.size() > MOST_VALUES
+          || !constants.stream()
+              .allMatch(
+                  constant -> constant instanceof Literal && constant.type().kind().isIntegral())) {
         return null;
       }
-      long[] sorted =
+      long[] values =
           constants.stream()
               .mapToLong(constant ->
                   ((Number) Objects.requireNonNull(((Literal) constant).value())).longValue())
-              .sorted()
               .toArray();
-      return Long.compareUnsigned(sorted[sorted.length - 1] - sorted[0], WIDEST) < 0
-          ? new IntegerSet(sorted)
-          : null;
+      IntegerSet set = new IntegerSet(values.length);
+      SplittableRandom random = new SplittableRandom(0);
+      for (int attempt = 0; attempt < TRIES; attempt++) {
+        set.multiplier = random.nextLong() | 1;
+        Arrays.fill(set.slots, values[0]);
+        LongStream.of(values).forEach(value -> set.slots[set.slot(value)] = value);
+        if (LongStream.of(values).allMatch(value -> set.slots[set.slot(value)] == value)) {
+          return set;
+        }
+      }
+      return null;
+    }
+
+    int slot(long value) {
+      return (int) ((value * multiplier) >>> shift);
     }
   }
 
@@ -112,10 +130,9 @@ final class Membership {
     @Override
     public boolean apply(Site site, long out, long first, long second, long third) {
       IntegerSet set = site.attachment(IntegerSet.class);
-      long distance = Raw.get(first, width) - set.least;
-      long last = set.flags.length - 1L;
-      long outside = (distance | (last - distance)) >> 63;
-      Raw.putByte(out, set.flags[(int) ((distance & ~outside) | (last & outside))]);
+      long value = Raw.get(first, width);
+      long difference = set.slots[set.slot(value)] ^ value;
+      Raw.putByte(out, (byte) (~(difference | -difference) >>> 63));
       return true;
     }
   }

@@ -27,12 +27,17 @@ final class Percentiles {
     Literal fraction = arguments.size() == 1 ? Literal.of(0.5) : fraction(arguments, modifiers);
     Aggregator.Place place =
         rows.place(arguments.number(0), modifiers.descending(), modifiers.distinct());
-    Expression position = call("*", call("-", place.count(), ONE), fraction);
-    Expression behind = call("-", place.rank(), Casts.cast(position, DataTypes.LongType));
-    Expression value = Casts.cast(place.value(), DataTypes.DoubleType);
-    Expression low = extreme(rows, Function.MAX, call("=", behind, Literal.of(1L)), value);
-    Expression high = extreme(rows, Function.MAX, call("=", behind, Literal.of(2L)), value);
-    Expression at = extreme(rows, Function.MAX, Literal.TRUE, position);
+    Expression position = position(place.count(), fraction);
+    Function first = modifiers.descending() ? Function.MAX : Function.MIN;
+    Expression low =
+        Casts.cast(
+            extreme(rows, first, call(">", place.rank(), position), place.value()),
+            DataTypes.DoubleType);
+    Expression high =
+        Casts.cast(
+            extreme(rows, first, call(">", call("-", place.rank(), ONE), position), place.value()),
+            DataTypes.DoubleType);
+    Expression at = position(extreme(rows, Function.MAX, Literal.TRUE, place.count()), fraction);
     Expression whole = Casts.cast(at, DataTypes.LongType);
     Expression between =
         call(
@@ -40,6 +45,11 @@ final class Percentiles {
             call("*", call("-", call("+", whole, ONE), at), low),
             call("*", call("-", at, whole), high));
     return call("case", call("or", call("=", at, whole), call("=", low, high)), low, between);
+  }
+
+  /** Returns where a fraction lies among some values, counting from 0. */
+  private static Expression position(Expression count, Literal fraction) {
+    return call("*", call("-", count, ONE), fraction);
   }
 
   /** Gives the first value that has at least the fraction of all values at or before it. */

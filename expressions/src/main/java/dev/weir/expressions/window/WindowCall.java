@@ -8,7 +8,7 @@ public sealed interface WindowCall extends Serializable {
   /** Returns what plans call it. */
   String sql();
 
-  /** A function of a row's place in its partition: a double for the two fractions, else an int. */
+  /** A function of a row's place in its partition. */
   record Ranking(Kind kind, int tiles, String sql) implements WindowCall {
     /** {@code tiles} matters only to {@code NTILE}, and is then positive. */
     public enum Kind {
@@ -17,7 +17,9 @@ public sealed interface WindowCall extends Serializable {
       DENSE_RANK,
       PERCENT_RANK,
       CUME_DIST,
-      NTILE
+      NTILE,
+      /** How many rows come before the row or tie with it. Percentiles use it. */
+      ROWS_SO_FAR
     }
   }
 

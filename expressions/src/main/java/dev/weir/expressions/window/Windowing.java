@@ -22,11 +22,13 @@ public record Windowing(
   public static Windowing ranking(WindowCall.Ranking.Kind kind, int tiles) {
     boolean fraction =
         kind == WindowCall.Ranking.Kind.PERCENT_RANK || kind == WindowCall.Ranking.Kind.CUME_DIST;
+    DataType whole =
+        kind == WindowCall.Ranking.Kind.ROWS_SO_FAR ? DataTypes.LongType : DataTypes.IntegerType;
     String sql = kind.name().toLowerCase(Locale.ROOT) + "(" + (tiles > 0 ? tiles : "") + ")";
     return new Windowing(
         new WindowCall.Ranking(kind, tiles, sql),
         List.of(),
-        fraction ? DataTypes.DoubleType : DataTypes.IntegerType,
+        fraction ? DataTypes.DoubleType : whole,
         false);
   }
 

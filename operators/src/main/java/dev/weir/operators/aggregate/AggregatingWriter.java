@@ -64,6 +64,7 @@ final class AggregatingWriter implements BatchWriter {
       dealer(true).add(encoder.encode(input), count);
       return;
     }
+    int before = table.size();
     long groups = table.locate(input);
     table.update(input, groups);
     rowsInTable += count;
@@ -71,7 +72,9 @@ final class AggregatingWriter implements BatchWriter {
     if (table.isFull()
         && table.limit() < mostTableBytes
         && !(reduces && isClustered(groups, count))) {
-      table.raiseLimit(mostTableBytes);
+      // Past half that size the table leaves the cache, which pays only if few groups are to come.
+      boolean nearlyAll = table.size() - before < count / 3;
+      table.raiseLimit(nearlyAll ? mostTableBytes : Math.max(table.limit(), mostTableBytes / 2));
     }
     if (table.isFull()) {
       int size = table.size();

@@ -15,6 +15,7 @@ final class ExtremeKernel implements ExtremeAccumulator.Loop {
       KernelTemplate.shape(MethodHandles.lookup(), ExtremeAccumulator.Shape.class);
   private static final Storage INPUT = SHAPE.input();
   private static final int WIDTH = INPUT.width();
+  private static final int FEW_GROUPS = 128;
 
   @Override
   public void fold(
@@ -26,8 +27,7 @@ final class ExtremeKernel implements ExtremeAccumulator.Loop {
     int offset = candidates.kept().offset();
     int seenOffset = candidates.kept().seenOffset();
     long value = candidates.values();
-    // In a run each row would wait for the store of the row before, unless a branch skips it.
-    if (WIDTH <= 8 && carried == null && !KeyTable.comeInRuns(groups, count)) {
+    if (WIDTH <= 8 && carried == null && areScattered(groups, count)) {
       foldNumbers(
           candidates, count, groups, states.first + offset, states.width, seenOffset - offset);
       return;
@@ -43,6 +43,11 @@ final class ExtremeKernel implements ExtremeAccumulator.Loop {
         }
       }
     }
+  }
+
+  /** In few groups, or in a run, a branch that seldom finds a new best is the quicker way. */
+  private static boolean areScattered(long groups, int count) {
+    return count > 0 && Raw.getInt(groups) > FEW_GROUPS && !KeyTable.comeInRuns(groups, count);
   }
 
   /** Has no branch on the values, of which a young group's are often its best so far. */

@@ -32,7 +32,7 @@ public final class HashAggregation implements HoldingOperator {
   static final int FEW_GROUPS = 16_384;
 
   /** A lane's table past this size misses the cache so often that dealing its rows is quicker. */
-  private static final long LANE_TABLE_BYTES = 2 * Sizes.MIB;
+  private static final long LANE_TABLE_BYTES = 4 * Sizes.MIB;
 
   /** A table stays this small while equal keys come together. */
   private static final long FIRST_TABLE_BYTES = 512 * Sizes.KIB;

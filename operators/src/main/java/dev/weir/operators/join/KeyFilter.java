@@ -125,9 +125,15 @@ public final class KeyFilter {
     }
   }
 
-  /** Makes the filter of a key column, in up to {@link #mostBytes} of the workspace. */
+  /** Makes the filter of a key column, as a bitmap of up to some bytes or in {@link #mostBytes}. */
   KeyFilter(
-      RowLayout layout, long total, Rows rows, int column, OperatorContext context, Workspace own) {
+      RowLayout layout,
+      long total,
+      Rows rows,
+      int column,
+      long bitmapBytes,
+      OperatorContext context,
+      Workspace own) {
     Storage storage = layout.storage(column);
     int offset = layout.offset(column);
     int width = layout.width();
@@ -154,7 +160,7 @@ public final class KeyFilter {
     least = bounds[0];
     span = bounds[0] > bounds[1] ? 0 : bounds[1] - bounds[0] + 1;
     boolean spansAll = span == 0 && total > 0;
-    boolean bitmap = integer && !spansAll && span >= 0 && span < 8 * mostBytes(total) - 64;
+    boolean bitmap = integer && !spansAll && span >= 0 && span < 8 * bitmapBytes - 64;
     long bytes =
         bitmap ? span / 64 * 8 + 8 : Long.highestOneBit(Math.max(64, total) * BITS_PER_KEY / 4 - 1);
     shift = Long.numberOfLeadingZeros(bytes / 8 - 1);

@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The memory of one join's filters, and the rule for when it may have one. */
 final class KeyFilters implements AutoCloseable {
+  private static final int SPARSE_BYTES_PER_KEY = 128;
+
   private final JoinSpec spec;
   private final JoinSide probe;
   private final OperatorContext context;
@@ -32,8 +34,14 @@ final class KeyFilters implements AutoCloseable {
         || !quota.tryTake(bytes)) {
       return Optional.empty();
     }
+    // A sparse bitmap is worth its size, since keys that come in order then read it in order.
+    long wished =
+        Math.min(
+            SPARSE_BYTES_PER_KEY * count,
+            Math.min(Allowance.FOR_TABLE, context.budget().cap() / 64));
+    long bitmapBytes = wished > bytes && quota.tryTake(wished - bytes) ? wished : bytes;
     own = own == null ? context.newWorkspace() : own;
-    return Optional.of(new KeyFilter(layout, count, rows, key, context, own));
+    return Optional.of(new KeyFilter(layout, count, rows, key, bitmapBytes, context, own));
   }
 
   @Override

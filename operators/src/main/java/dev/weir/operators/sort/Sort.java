@@ -21,6 +21,7 @@ import java.util.List;
 /** Sorts its input. With a limit, its output starts with the first rows and may hold a few more. */
 public final class Sort implements HoldingOperator {
   private final OperatorContext context;
+  private final List<SortKey> keys;
   private final SortWords words;
   private final long limit;
   private final RangeCollector collector;
@@ -36,6 +37,7 @@ public final class Sort implements HoldingOperator {
       long estimatedRows,
       OperatorContext context) {
     this.context = context;
+    this.keys = keys;
     this.limit = Math.max(1, limit);
     words = new SortWords(new RowLayout(schema, 0), keys);
     collector =
@@ -52,8 +54,19 @@ public final class Sort implements HoldingOperator {
     long room = Math.min(collector.laneBytes(), Allowance.FOR_TABLE);
     RowDealer all = collector.dealer(workspace);
     boolean few = limit <= room / 8 / (words.layout.width() + RowSorter.BYTES_PER_ROW);
-    RowDealer dealer = few ? new TopRows(words, (int) limit, room / 3, all, workspace) : all;
-    return dealer.writerOf(new RowEncoder(words.layout, workspace));
+    return few && !keys.isEmpty()
+        ? new TopFilter(
+            words,
+            keys.getFirst(),
+            new TopRows(words, (int) limit, room / 3, all, workspace),
+            workspace)
+        : all.writerOf(new RowEncoder(words.layout, workspace));
+  }
+
+  /** Tables mostly grow in ascending order, so their greatest rows are found soonest at the end. */
+  @Override
+  public boolean prefersLastFirst() {
+    return limit != Long.MAX_VALUE && !keys.isEmpty() && keys.getFirst().descending();
   }
 
   @Override

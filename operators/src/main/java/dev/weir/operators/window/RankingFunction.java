@@ -50,6 +50,7 @@ final class RankingFunction implements WindowFunction {
           rankedRow = peers.starts[at];
           putInt(values, at, denseRank);
         }
+        case ROWS_SO_FAR -> Raw.putLong(values + 8L * at, peers.ends[at] - start);
         case NTILE -> putInt(values, at, tile(place, size));
         case PERCENT_RANK ->
             Raw.putDouble(values + 8L * at, size == 1 ? 0 : (double) ahead / (size - 1));

@@ -179,7 +179,7 @@ final class Deferred {
     Expression held = value instanceof ColumnRef ? value : value(value);
     List<LogicalPlan.Order> order = List.of(new LogicalPlan.Order(held, descending, false));
     WindowCall.Ranking.Kind kind =
-        distinct ? WindowCall.Ranking.Kind.DENSE_RANK : WindowCall.Ranking.Kind.ROW_NUMBER;
+        distinct ? WindowCall.Ranking.Kind.DENSE_RANK : WindowCall.Ranking.Kind.ROWS_SO_FAR;
     Expression rank = window(partition, order, Windowing.ranking(kind, 0));
     Aggregation count =
         distinct

@@ -2,6 +2,7 @@ package dev.weir.planner.logical;
 
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
+import dev.weir.expressions.Expressions;
 import dev.weir.expressions.Literal;
 import dev.weir.expressions.SqlText;
 import dev.weir.expressions.aggregate.AggregateCall.Function;
@@ -19,6 +20,9 @@ import java.util.Map;
 /** An aggregation's calls as two aggregations, of which the second combines the first's results. */
 public final class TwoPhases {
   private static final int MOST_DIGITS = 38;
+
+  /** A sum of decimals with more digits could overflow in a part where it does not in the whole. */
+  private static final int MOST_SUMMED_DIGITS = 28;
 
   private final LogicalPlan.Aggregate whole;
   private final ColumnIds ids;
@@ -49,6 +53,32 @@ public final class TwoPhases {
           case COUNT, SUM, AVG, MIN, MAX, BIT_AND, BIT_OR, BIT_XOR -> true;
           default -> false;
         };
+  }
+
+  /** Returns whether two phases give the very result of one. */
+  public static boolean isExact(Aggregation call) {
+    boolean rounds =
+        call.arguments().stream()
+            .anyMatch(value ->
+                value.type() instanceof DecimalType decimal
+                    && (call.function() == Function.AVG
+                        || (call.function() == Function.SUM
+                            && decimal.precision() > MOST_SUMMED_DIGITS)));
+    return canSplit(call)
+        && !rounds
+        && call.arguments().stream().noneMatch(Expressions::isVolatile);
+  }
+
+  /** Returns the column of the first phase that has each group's number of rows. */
+  public ColumnRef rows() {
+    return first(
+        new Aggregation(Function.COUNT, List.of(Literal.of(1)), false, DataTypes.LongType));
+  }
+
+  /** Adds a call that the second phase makes as it is. */
+  public void addToSecond(Aggregation call, ColumnRef result) {
+    secondCalls.add(call);
+    secondResults.add(result);
   }
 
   private void split(Aggregation call, ColumnRef result) {

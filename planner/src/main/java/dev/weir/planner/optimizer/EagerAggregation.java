@@ -12,7 +12,6 @@ import dev.weir.planner.logical.LogicalPlan.Aggregate;
 import dev.weir.planner.logical.LogicalPlan.Join;
 import dev.weir.planner.logical.Plans;
 import dev.weir.planner.logical.TwoPhases;
-import dev.weir.types.DecimalType;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -25,10 +24,7 @@ record EagerAggregation(ColumnIds ids, Estimates estimates) {
   private static final int LEAST_REDUCTION = 8;
 
   /** On fewer rows than this, a second aggregation costs more to set up than it saves. */
-  private static final int LEAST_ROWS = 50_000;
-
-  /** A sum of decimals with more digits could overflow in a group that the join then drops. */
-  private static final int MOST_SUMMED_DIGITS = 28;
+  static final int LEAST_ROWS = 50_000;
 
   LogicalPlan apply(LogicalPlan plan) {
     if (plan instanceof Aggregate aggregate
@@ -52,16 +48,7 @@ record EagerAggregation(ColumnIds ids, Estimates estimates) {
 
   /** Returns whether two phases give the very result, and raise no error that one would not. */
   private static boolean isExact(Aggregation call) {
-    boolean rounds =
-        call.arguments().stream()
-            .anyMatch(value ->
-                value.type() instanceof DecimalType decimal
-                    && (call.function() == AggregateCall.Function.AVG
-                        || (call.function() == AggregateCall.Function.SUM
-                            && decimal.precision() > MOST_SUMMED_DIGITS)));
-    return TwoPhases.canSplit(call)
-        && !rounds
-        && call.arguments().stream().allMatch(Expressions::isHarmless);
+    return TwoPhases.isExact(call) && call.arguments().stream().allMatch(Expressions::isHarmless);
   }
 
   private @Nullable LogicalPlan push(Aggregate aggregate, Join join, boolean left) {

@@ -46,6 +46,7 @@ public final class Optimizer {
       result = Plans.bottomUp(result, SortRules::limitSort);
       result = SortRules.dropUnseenSorts(result, true);
       result = UnseenExchanges.drop(result, true);
+      result = Plans.bottomUp(result, new EarlyGrouping(ids, new Estimates())::rewrite);
       result = new EagerAggregation(ids, new Estimates()).apply(result);
       result = KeptBuilds.apply(result, settings);
     }

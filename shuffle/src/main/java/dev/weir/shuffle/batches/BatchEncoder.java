@@ -35,7 +35,10 @@ final class BatchEncoder {
     @Nullable DictionaryEncoder dictionary;
     boolean coded;
     int width;
-    long least;
+    long least = Long.MIN_VALUE;
+    long greatest = Long.MAX_VALUE;
+    long pageLeast = Long.MAX_VALUE;
+    long pageGreatest = Long.MIN_VALUE;
     long outside;
     boolean hasNulls;
     boolean sawNull;
@@ -60,9 +63,19 @@ final class BatchEncoder {
     return columns[column].sawNull;
   }
 
+  /** Returns the least and greatest value in this page of each of up to some first columns. */
+  long[] pageBounds(int most) {
+    long[] both = new long[2 * Math.min(most, columns.length)];
+    Arrays.setAll(
+        both, at -> at % 2 == 0 ? columns[at / 2].pageLeast : columns[at / 2].pageGreatest);
+    return both;
+  }
+
   /** Says that the next batch goes into another page. */
   void turnPage() {
     for (Column column : columns) {
+      column.pageLeast = Long.MAX_VALUE;
+      column.pageGreatest = Long.MIN_VALUE;
       if (column.dictionary != null) {
         column.dictionary.turnPage();
       }
@@ -106,7 +119,8 @@ final class BatchEncoder {
     long both = bounds.ensure(16);
     Packers.of(column.width, 1).bounds(values, count, both);
     column.least = Raw.getLong(both);
-    int bits = Long.SIZE - Long.numberOfLeadingZeros(Raw.getLong(both + 8) - column.least);
+    column.greatest = Raw.getLong(both + 8);
+    int bits = Long.SIZE - Long.numberOfLeadingZeros(column.greatest - column.least);
     column.width = bits <= 8 ? 1 : bits <= 16 ? 2 : bits <= 32 ? 4 : 8;
   }
 
@@ -136,6 +150,8 @@ final class BatchEncoder {
       long nulls = skip(stored, (long) count * column.width);
       long outside = column.hasNulls ? skip(nulls, count) : nulls;
       next = column.outside == 0 ? outside : skip(outside, column.outside);
+      column.pageLeast = Math.min(column.pageLeast, column.least);
+      column.pageGreatest = Math.max(column.pageGreatest, column.greatest);
       long base = column.least;
       if (column.coded) {
         base = requireNonNull(column.dictionary).write(count, stored, outside) - to;

@@ -36,8 +36,24 @@ public final class BatchStore implements BatchSink, AutoCloseable {
   private long rows;
   private int partitions;
 
-  /** Where a page is, and which partition's and piece's rows it holds. */
-  record StoredPage(int partition, long piece, PageStore store, int index, int rows) {}
+  /**
+   * Where a page is, and which partition's and piece's rows it holds.
+   *
+   * @param bounds each column's least and then greatest value, or none if they are not kept
+   */
+  @SuppressWarnings("ArrayRecordComponent") // Nobody changes the array, or compares pages.
+  record StoredPage(int partition, long piece, PageStore store, int index, int rows, long[] bounds)
+      implements PageFilter.Bounds {
+    @Override
+    public long least(int column) {
+      return 2 * column < bounds.length ? bounds[2 * column] : Long.MIN_VALUE;
+    }
+
+    @Override
+    public long greatest(int column) {
+      return 2 * column < bounds.length ? bounds[2 * column + 1] : Long.MAX_VALUE;
+    }
+  }
 
   public BatchStore(
       PageStores owner, String name, StructType schema, int pageBytes, Counters counters) {

@@ -20,6 +20,9 @@ final class StoreWriter implements BatchWriter {
   /** A scan of a table this narrow reads most of each page anyway. */
   private static final int FEW_COLUMNS = 3;
 
+  private static final int BYTES_PER_BOUNDED_COLUMN = 16 * 1024;
+  private static final long[] NO_BOUNDS = {};
+
   private final BatchStore target;
   private final PageStore store;
   private final StructType schema;
@@ -123,7 +126,9 @@ final class StoreWriter implements BatchWriter {
       boolean regroups = cached && pageBatches > 1 && schema.size() > FEW_COLUMNS;
       Page sealed = regroups ? regroup(page, length) : store.shrink(page, length);
       int index = store.add(0, sealed, length, pageRows);
-      written.add(new BatchStore.StoredPage(partition, piece, store, index, pageRows));
+      // The bounds take heap, which must stay far below the page's own size.
+      long[] bounds = cached ? encoder.pageBounds(length / BYTES_PER_BOUNDED_COLUMN) : NO_BOUNDS;
+      written.add(new BatchStore.StoredPage(partition, piece, store, index, pageRows, bounds));
       page = null;
       encoder.turnPage();
       pageRows = 0;

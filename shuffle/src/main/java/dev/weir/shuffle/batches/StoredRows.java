@@ -96,8 +96,20 @@ public final class StoredRows {
 
   /** Returns a scan of some columns, in which each part is a piece. */
   public BatchSource scan(int[] columns) {
+    return scan(columns, PageFilter.ALL);
+  }
+
+  /** Like {@link #scan(int[])}, leaving out the pages that a filter does not need. */
+  public BatchSource scan(int[] columns, PageFilter filter) {
     AtomicInteger next = new AtomicInteger();
     return new BatchSource() {
+      private boolean lastFirst;
+
+      @Override
+      public void giveLastFirst() {
+        lastFirst = true;
+      }
+
       @Override
       public int maxReaders() {
         return Math.clamp(size() / ROWS_PER_READER, 1, Math.max(1, parts()));
@@ -110,7 +122,10 @@ public final class StoredRows {
 
       @Override
       public BatchReader open(Workspace workspace) {
-        return new Reader(schema, columns, workspace).start(StoredRows.this, next);
+        Reader reader = new Reader(schema, columns, workspace);
+        reader.filter = filter;
+        reader.lastFirst = lastFirst;
+        return reader.start(StoredRows.this, next);
       }
     };
   }
@@ -121,6 +136,8 @@ public final class StoredRows {
     private final HeapBatch.Reader heap;
     private @Nullable StoredRows rows;
     private AtomicInteger nextPart = new AtomicInteger();
+    private PageFilter filter = PageFilter.ALL;
+    private boolean lastFirst;
     private int part;
     private boolean onHeap;
 
@@ -145,14 +162,14 @@ public final class StoredRows {
         if (claimed >= source.parts()) {
           return false;
         }
-        part = claimed;
+        part = lastFirst ? source.parts() - 1 - claimed : claimed;
         int pageCount = source.pages.size();
         onHeap = part >= pageCount;
         if (onHeap) {
           int first = (part - pageCount) * ROWS_PER_READER;
           heap.start(
               source.tail, first, first + Math.min(source.tailRows - first, ROWS_PER_READER));
-        } else {
+        } else if (filter.needs(source.pages.get(part))) {
           stored.start(
               source.pages.get(part),
               part == 0 ? source.skipped : 0,
