@@ -53,6 +53,11 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <!-- Named here so that the engine's version wins over the older one that Kernel brings. -->
+      <groupId>org.apache.parquet</groupId>
+      <artifactId>parquet-format-structures</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
       <version>${jackson.version}</version>

@@ -46,7 +46,7 @@ final class ArrowTypes {
               ? DataTypes.DoubleType
               : DataTypes.FloatType;
       case ArrowType.Decimal number
-          when List.of(32, 64, 128).contains(number.getBitWidth())
+          when number.getBitWidth() == 128
               && number.getPrecision() >= Math.max(1, number.getScale())
               && number.getPrecision() <= DecimalType.MAX_PRECISION
               && number.getScale() >= 0 ->
@@ -108,7 +108,7 @@ final class ArrowTypes {
   static WeirException unsupported(@Nullable String column, Object type) {
     return new WeirException(
         ErrorCode.UNSUPPORTED,
-        "`" + column + "` has Arrow's type " + type + ", for which Weir has none.");
+        "`" + column + "` has Arrow's type " + type + ", which Weir does not read.");
   }
 
   static Schema schema(StructType columns) {

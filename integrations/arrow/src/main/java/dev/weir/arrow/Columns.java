@@ -89,8 +89,7 @@ final class Columns {
               first,
               Short.BYTES,
               half -> Float.floatToRawIntBits(Float.float16ToFloat((short) half)));
-      case ArrowType.Decimal number ->
-          new FlatColumns.Decimals(header, first, number.getBitWidth() / Byte.SIZE);
+      case ArrowType.Decimal _ -> new FlatColumns.Decimals(header, first);
       case ArrowType.Date date when date.getUnit() == DateUnit.MILLISECOND ->
           new FlatColumns.Converted(
               header,

@@ -110,16 +110,16 @@ final class FlatColumns {
    * check.
    */
   static final class Decimals extends ArrowColumn {
+    private static final int WIDTH = 2 * Long.BYTES;
+
     private final long data;
-    private final int width;
     private final boolean wide;
     private final long mostLow;
     private final long mostHigh;
 
-    Decimals(Header header, Span data, int width) {
+    Decimals(Header header, Span data) {
       super(header);
-      this.data = data.holding((long) length * width);
-      this.width = width;
+      this.data = data.holding((long) length * WIDTH);
       wide = Storage.of(header.type()) == Storage.INT128;
       BigInteger most =
           BigInteger.TEN.pow(((DecimalType) header.type()).precision()).subtract(BigInteger.ONE);
@@ -129,9 +129,9 @@ final class FlatColumns {
 
     @Override
     void put(int row, long out) {
-      long value = data + (long) row * width;
-      long low = Raw.get(value, Math.min(width, Long.BYTES));
-      long high = width > Long.BYTES ? Raw.getLong(value + Long.BYTES) : low >> 63;
+      long value = data + (long) row * WIDTH;
+      long low = Raw.getLong(value);
+      long high = Raw.getLong(value + Long.BYTES);
       long sizeLow = high < 0 ? -low : low;
       long sizeHigh = high < 0 ? ~high + (low == 0 ? 1 : 0) : high;
       Span.require(

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.arrow.flatbuf.Block;
+import org.apache.arrow.flatbuf.Decimal;
 import org.apache.arrow.flatbuf.DictionaryBatch;
 import org.apache.arrow.flatbuf.Endianness;
 import org.apache.arrow.flatbuf.Footer;
@@ -192,6 +193,12 @@ record IpcFile(InputFile input, List<Field> fields, List<Piece> pieces) {
     Span.require(depth < DEEPEST && before < MOST_FIELDS, "its schema is too deep or too large");
     if (field.typeType() == Type.Union) {
       throw ArrowTypes.unsupported(field.name(), "Union");
+    }
+    if (field.typeType() == Type.Decimal
+        && field.type(new Decimal()) instanceof Decimal decimal
+        && decimal.bitWidth() < 128) {
+      // Arrow's Java library has no such type, and would call the schema invalid.
+      throw ArrowTypes.unsupported(field.name(), "Decimal" + decimal.bitWidth());
     }
     int count = before + 1;
     for (int at = 0; at < field.childrenLength(); at++) {

@@ -27,8 +27,13 @@ import org.apache.arrow.vector.ipc.ArrowFileReader;
 import org.apache.arrow.vector.ipc.ArrowFileWriter;
 import org.apache.arrow.vector.ipc.ArrowStreamWriter;
 import org.apache.arrow.vector.ipc.ArrowWriter;
+import org.apache.arrow.vector.ipc.WriteChannel;
 import org.apache.arrow.vector.ipc.message.IpcOption;
+import org.apache.arrow.vector.ipc.message.MessageSerializer;
+import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.Schema;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -113,6 +118,20 @@ class IpcFilesTest extends ArrowFixture {
       assertThat(reader.getRecordBlocks().size() > 1).isEqualTo(rows > 0);
     }
     assertSame(weir.read().load(file.toString()), everyType(rows));
+  }
+
+  @Test
+  void aNarrowDecimalIsRefusedByName() throws IOException {
+    Path file = folder.resolve("narrow.arrows");
+    Field price = Field.nullable("price", new ArrowType.Decimal(12, 2, 64));
+    try (FileChannel out =
+        FileChannel.open(file, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
+      MessageSerializer.serialize(new WriteChannel(out), new Schema(List.of(price)));
+    }
+    assertFails(
+        ErrorCode.UNSUPPORTED,
+        "`price` has Arrow's type Decimal64",
+        () -> weir.read().load(file.toString()));
   }
 
   @Test
