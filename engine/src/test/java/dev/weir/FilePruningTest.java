@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.sql.SQLException;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
@@ -51,6 +53,23 @@ class FilePruningTest extends OutputFixture {
     assertThat(
             scanned("SELECT count(*) FROM fact LEFT JOIN range(5) r ON fact.id = r.id", "[600000]"))
         .isEqualTo(600_000);
+  }
+
+  /** Metadata is read a part at a time, and the bounds in the earlier parts must survive that. */
+  @Test
+  void aLongFooterKeepsTheBoundsOfEveryGroup() throws SQLException {
+    duck(
+        ("COPY (SELECT i AS id, printf('key %%07d', i) AS s, DATE '2000-01-01' + (i // 100)::INT AS d"
+                + " FROM range(1000000) t(i)) TO '%s' (ROW_GROUP_SIZE 2048)")
+            .formatted(path("long.parquet")));
+    weir.read().parquet(path("long.parquet")).createOrReplaceTempView("fact");
+    for (String filter :
+        List.of("id >= 0", "s LIKE 'key%' AND s >= 'key'", "d < DATE '2100-01-01'")) {
+      assertThat(rows("SELECT count(*) FROM fact WHERE " + filter))
+          .as(filter)
+          .containsExactly("[1000000]");
+    }
+    assertThat(rows("SELECT s FROM fact WHERE id = 5000")).containsExactly("[key 0005000]");
   }
 
   @Test

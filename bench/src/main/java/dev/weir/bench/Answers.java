@@ -1,6 +1,7 @@
 package dev.weir.bench;
 
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
@@ -24,17 +25,23 @@ final class Answers {
 
   /** Checks an answer, or notes that DuckDB could not give one within its memory. */
   static String unlessOutOfMemory(String question, BenchmarkParams params, Supplier<String> query) {
-    String answer;
+    Optional<String> answer = ifItFits(query);
+    if (answer.isEmpty()) {
+      Ratios.didNotFinish(params);
+    }
+    return answer.map(text -> check(question, text)).orElse("");
+  }
+
+  /** Returns an answer, or nothing if DuckDB ran out of memory. */
+  static Optional<String> ifItFits(Supplier<String> query) {
     try {
-      answer = query.get();
+      return Optional.of(query.get());
     } catch (IllegalStateException e) {
       if (!String.valueOf(e.getMessage()).contains("Out of Memory")) {
         throw e;
       }
-      Ratios.didNotFinish(params);
-      return "";
+      return Optional.empty();
     }
-    return check(question, answer);
   }
 
   static String check(String question, String answer) {

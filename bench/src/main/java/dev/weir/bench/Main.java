@@ -38,6 +38,7 @@ public final class Main {
           jmh(
               TpchBenchmark.class,
               Stream.concat(Stream.of("explain=true", "rounds=100"), rest.stream()).toList());
+      case "first-runs" -> FirstRuns.run();
       case "files" -> jmh(FilesBenchmark.class, rest);
       case "lake" -> jmh(Class.forName("dev.weir.bench.LakeBenchmark"), rest);
       case "collections" -> jmh(CollectionsBenchmark.class, rest);
@@ -54,7 +55,7 @@ public final class Main {
       case "cancel" -> CancelLatency.run();
       default -> {
         System.err.println(
-            "Suites: operators, wide, group-by, join, shop, tpch, planning, analytics, functions, files, lake, collections, shuffle, spill, skew, tasks, exchange, service, callers, startup, limits, profiling, cancel.");
+            "Suites: operators, wide, group-by, join, shop, tpch, planning, first-runs, analytics, functions, files, lake, collections, shuffle, spill, skew, tasks, exchange, service, callers, startup, limits, profiling, cancel.");
         System.exit(2);
       }
     }

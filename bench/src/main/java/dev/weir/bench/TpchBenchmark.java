@@ -9,6 +9,7 @@ import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.infra.BenchmarkParams;
 
 /** The 22 queries of TPC-H, each parsed and planned every time, beside DuckDB. */
 @State(Scope.Benchmark)
@@ -55,7 +56,7 @@ public class TpchBenchmark {
     peer =
         LoadedPeers.get(
             subject,
-            subject.equals("weir") ? memory : peerMemory,
+            subject.startsWith("weir") ? memory : peerMemory,
             "TPC-H " + scale + " " + source,
             opened -> prepare(opened, folder));
     sql = text(job);
@@ -65,7 +66,8 @@ public class TpchBenchmark {
     Tpch.TABLES.forEach(
         table -> opened.table(table, Tpch.file(folder, table), source.equals("memory")));
     for (int query = 0; query < rounds * Tpch.QUERIES; query++) {
-      opened.answer(text(1 + query % Tpch.QUERIES));
+      String text = text(1 + query % Tpch.QUERIES);
+      Answers.ifItFits(() -> opened.answer(text));
     }
   }
 
@@ -77,8 +79,11 @@ public class TpchBenchmark {
   }
 
   @Benchmark
-  public String query() {
-    String answer = peer.answer(sql);
-    return explain ? answer : Answers.check("TPC-H " + job + " at " + scale, answer);
+  public String query(BenchmarkParams params) {
+    // With its fraction as written, the 11th query has no rows at larger scales.
+    return explain
+        ? peer.answer(sql)
+        : Answers.unlessOutOfMemory(
+            "TPC-H " + job + " at " + scale, params, () -> peer.answer(sql) + ".");
   }
 }

@@ -10,8 +10,8 @@ import java.util.Arrays;
 final class WeirPeer implements Peer {
   final Weir weir;
 
-  WeirPeer(long mebibytes) {
-    Weir.Builder builder = Weir.builder().threads(THREADS);
+  WeirPeer(long mebibytes, int threads) {
+    Weir.Builder builder = Weir.builder().threads(threads);
     weir = (mebibytes == 0 ? builder : builder.memory(mebibytes + "m")).open();
   }
 

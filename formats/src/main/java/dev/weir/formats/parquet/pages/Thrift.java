@@ -27,10 +27,13 @@ public final class Thrift {
     }
   }
 
-  /** The parser takes its bytes straight from this buffer, where a stream costs calls for each. */
+  /**
+   * The parser takes its bytes straight from this buffer, where a stream costs calls for each. The
+   * binary fields that it makes point into the buffer, so none is ever filled twice.
+   */
   private static final class Range extends TTransport {
     private final OpenFile file;
-    private final byte[] buffer;
+    private byte[] buffer;
     private long position;
     private int unread;
     private int next;
@@ -50,6 +53,7 @@ public final class Thrift {
     @Override
     public int read(byte[] into, int offset, int length) {
       if (next == filled) {
+        buffer = filled == 0 ? buffer : new byte[buffer.length];
         next = 0;
         filled = Math.min(buffer.length, unread);
         file.read(position, ByteBuffer.wrap(buffer, 0, filled));
