@@ -333,8 +333,8 @@
 
   <profiles>
     <profile>
-      <!-- Whatever needs Spark, which is some hundreds of megabytes. -->
-      <id>spark</id>
+      <!-- The Spark integration, which needs Spark itself: some hundreds of megabytes. -->
+      <id>cluster</id>
       <modules>
         <module>integrations/spark</module>
       </modules>

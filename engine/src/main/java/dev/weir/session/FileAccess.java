@@ -105,7 +105,7 @@ public record FileAccess(Session session) {
 
   /** Opens a path from SQL text, unless it leads outside {@code files.roots}. */
   Table open(Format format, String text, Map<String, String> options, @Nullable StructType schema) {
-    Path path = session.path(text);
+    Path path = session.pathInSql(text);
     if (session.settings().find(Settings.FILES_ROOTS).isEmpty()
         && session.settings().get(Settings.READ_ONLY)) {
       throw new WeirException(

@@ -35,7 +35,7 @@ public record FileWrites(Session session) {
   /** Replaces the folder that a statement names. */
   void overwrite(Statement.InsertDirectory insert) {
     Statement.Files files = insert.files();
-    Path path = session.path(files.path());
+    Path path = session.pathInSql(files.path());
     session
         .settings()
         .find(Settings.FILES_ROOTS)
@@ -61,7 +61,7 @@ public record FileWrites(Session session) {
    */
   long insert(Format.Added format, String path, Relation rows, boolean overwrite) {
     Destination.Mode mode = overwrite ? Destination.Mode.OVERWRITE : Destination.Mode.APPEND;
-    return write(rows, Arrangement.NONE, format, request(session.path(path), mode, Map.of()));
+    return write(rows, Arrangement.NONE, format, request(session.pathInSql(path), mode, Map.of()));
   }
 
   private WriteRequest request(Path path, Destination.Mode mode, Map<String, String> options) {

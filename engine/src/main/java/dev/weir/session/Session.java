@@ -268,6 +268,14 @@ public final class Session {
         : FilePaths.parse(text);
   }
 
+  /** SQL that is confined must not make the driver so much as reach another file system. */
+  Path pathInSql(String text) {
+    Settings current = settings();
+    return current.get(Settings.READ_ONLY) || current.find(Settings.FILES_ROOTS).isPresent()
+        ? FilePaths.parse(text)
+        : path(text);
+  }
+
   CachedTable cache(String name, Query planned, Settings fixed) {
     return execute(
         planned,

@@ -4,9 +4,11 @@ import static dev.weir.functions.col;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.BatchCursor;
 import dev.weir.ColumnBatch;
 import dev.weir.DataFrame;
 import dev.weir.MapPartitionsFunction;
+import dev.weir.PreparedQuery;
 import dev.weir.Row;
 import dev.weir.Weir;
 import dev.weir.core.Sizes;
@@ -20,10 +22,15 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.function.LongUnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -217,6 +224,54 @@ class ClusterTest {
                 .toString())
         .isEqualTo("[%d,%<d,%<d]".formatted(ROWS));
     assertThat(Sql.report(spread).profile().retries()).isZero();
+  }
+
+  @Test
+  void attemptsAgreeHoweverMuchEachSpills() {
+    cluster.crowded = true;
+    spread.conf().set("testing.task.rows", "100000");
+    String sql =
+        "SELECT count(*), max(n) FROM (SELECT row_number() OVER (PARTITION BY id % 5 ORDER BY id % 9) AS n, s FROM"
+            + " (SELECT DISTINCT id, repeat(CAST(id AS STRING), 60) AS s FROM range(200000)) a) b WHERE s <> CAST(n AS STRING)";
+    assertThat(Sql.rows(spread, sql)).isEqualTo("[200000,40000]");
+    assertThat(Sql.report(spread).bytesSpilled()).isPositive();
+    assertThat(Sql.report(spread).profile().retries()).isZero();
+  }
+
+  @Test
+  void preparedQueriesCursorsAndJdbcRunThere() {
+    assertSame(weir -> {
+      try (PreparedQuery query =
+          weir.prepare("SELECT count(*) FROM t JOIN t u USING (id) WHERE u.g = ?")) {
+        return IntStream.of(1, 1, 8).mapToObj(group -> query.run(group).getLong(0, 0)).toList();
+      }
+    });
+    assertSame(weir -> {
+      try (BatchCursor cursor = weir.table("t").cursor()) {
+        return cursor.next() ? cursor.batch().getRow(5) : "";
+      }
+    });
+    assertSame(weir -> {
+      try (Connection connection = weir.dataSource().getConnection();
+          ResultSet rows =
+              connection.createStatement().executeQuery("SELECT sum(id) FROM range(99999)")) {
+        return rows.next() ? rows.getLong(1) : -1;
+      } catch (SQLException e) {
+        throw new AssertionError(e);
+      }
+    });
+  }
+
+  @Test
+  void confinedSqlReachesNoFileSystemOfTheClusters() {
+    cluster.paths.clear();
+    try (Weir tenant = spread.newReadOnlySession(Map.of("files.roots", folder.toString()))) {
+      assertThatThrownBy(() -> tenant.sql("SELECT * FROM parquet.`other://place/t`"))
+          .hasMessageContaining("[ACCESS_DENIED]");
+      assertThat(tenant.sql("SELECT * FROM parquet.`" + folder.resolve("t") + "`").count())
+          .isEqualTo(ROWS);
+    }
+    assertThat(cluster.paths).isEmpty();
   }
 
   @Test

@@ -40,6 +40,12 @@ final class InProcessCluster implements Cluster, AutoCloseable {
   /** By shuffle, by writer and by attempt. */
   final Map<Integer, List<List<List<Frame>>>> shuffles = new HashMap<>();
 
+  /** Whether another task holds memory meanwhile on one of the executors. */
+  boolean crowded;
+
+  /** The texts that it was asked to make paths of. */
+  final List<String> paths = new ArrayList<>();
+
   private int lastShuffle;
   private final int slots;
   private final Random random = new Random(1);
@@ -71,6 +77,7 @@ final class InProcessCluster implements Cluster, AutoCloseable {
 
   @Override
   public Path path(String text) {
+    paths.add(text);
     return Path.of(text);
   }
 
@@ -119,7 +126,11 @@ final class InProcessCluster implements Cluster, AutoCloseable {
     private List<Frame> attempt(
         TaskRunner executor, Work work, Work.Task task, Consumer<byte[]> reports) {
       check.run();
-      try (RunningTask running = executor.start(work.stage(), task.plan(), this)) {
+      try (RunningTask rival = executor.start(work.stage(), task.plan(), this);
+          RunningTask running = executor.start(work.stage(), task.plan(), this)) {
+        if (crowded && executor.equals(executors.getLast())) {
+          rival.nextFrame();
+        }
         List<Frame> frames =
             Stream.generate(running::nextFrame).takeWhile(Objects::nonNull).toList();
         reports.accept(running.report());

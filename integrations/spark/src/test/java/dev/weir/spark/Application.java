@@ -45,6 +45,15 @@ final class Application {
     return Weir.builder().memory("512m").open();
   }
 
+  /**
+   * Opens Weir to be timed on the cluster or, with the cores and memory of both executors, here.
+   */
+  static Weir timed(String engine) {
+    return engine.equals("embedded")
+        ? Weir.builder().memory("3g").threads(2).open()
+        : WeirSpark.open(SPARK);
+  }
+
   static Path tpch(double scale) throws IOException, SQLException {
     Path folder = Path.of(setting("data"), "tpch-" + scale);
     Tpch.write(folder, scale);

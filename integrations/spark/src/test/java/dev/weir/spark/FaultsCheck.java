@@ -2,8 +2,12 @@ package dev.weir.spark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.DataFrame;
+import dev.weir.Weir;
 import dev.weir.spark.Trouble.Once;
 import java.io.IOException;
+import java.util.List;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 /** With speculation on, executors die or stall in mid-shuffle, and no row is lost or repeated. */
@@ -30,6 +34,22 @@ class FaultsCheck {
       assertThat(events.scansDone())
           .as("scans, with those that were lost")
           .isGreaterThan(2 * usual);
+    }
+  }
+
+  @Test
+  void aCacheOutlivesAnExecutor() throws IOException {
+    try (Trouble query = new Trouble("cached");
+        Weir weir = Application.onCluster();
+        Events events = new Events()) {
+      DataFrame cached =
+          weir.range(Trouble.ROWS).selectExpr("id", "uuid() AS u").repartition(6).cache();
+      Supplier<List<String>> summary =
+          () -> Application.rows(cached.selectExpr("count(DISTINCT id)", "sum(hash(id, u))"));
+      List<String> before = summary.get();
+      query.write(query.once(true), Once.NEVER);
+      assertThat(events.soFar().lost).hasSize(1);
+      assertThat(summary.get()).isEqualTo(before);
     }
   }
 

@@ -3,6 +3,8 @@ package dev.weir.spark;
 import static dev.weir.spark.Application.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.ColumnBatch;
+import dev.weir.DataFrame;
 import dev.weir.Weir;
 import dev.weir.profile.Profile;
 import dev.weir.profile.Task;
@@ -11,6 +13,8 @@ import dev.weir.testing.Tpch;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -54,6 +58,21 @@ class ResultsCheck {
       Application.addSkewed(embedded, cluster, draw);
       SkewCases.QUERIES.forEach(this::assertSame);
     }
+  }
+
+  /** Past 200 partitions Spark writes a shuffle in another way. */
+  @Test
+  void manyPartitionsAndALargeResult() {
+    Function<Weir, DataFrame> dealt =
+        weir ->
+            weir.range(1_000_000)
+                .selectExpr("id", "sha1(CAST(id AS STRING)) AS s")
+                .repartition(1000, "s");
+    assertThat(dealt.apply(cluster).partitionSizes())
+        .isEqualTo(dealt.apply(embedded).partitionSizes());
+    ColumnBatch sorted = dealt.apply(cluster).orderBy("id").collectBatch();
+    assertThat(IntStream.range(0, 1_000_000).filter(row -> sorted.getLong(row, 0) != row))
+        .isEmpty();
   }
 
   @Test

@@ -14,39 +14,40 @@ import java.util.function.Function;
 
 /**
  * Times TPC-H from Parquet for one engine, after a round at a fifth of the scale to warm it up.
- * Once both have been timed, it checks that their answers agree and prints the ratios.
+ * After Weir's own, it checks that the others' answers agree and prints the ratios.
  */
 public final class TpchTiming {
   private TpchTiming() {}
 
-  /** Takes {@code weir} or {@code spark}, the scale, and a folder for the times. */
+  /**
+   * Takes {@code weir}, {@code spark} or {@code embedded}, the scale, and a folder for the times.
+   */
   public static void main(String[] arguments) throws IOException, SQLException {
-    boolean weir = arguments[0].equals("weir");
     double scale = Double.parseDouble(arguments[1]);
     Function<String, Path> times = engine -> Path.of(arguments[2], "tpch-" + scale + "-" + engine);
     Path warmUp = Application.tpch(scale / 5);
     Path timed = Application.tpch(scale);
     Application.awaitBothExecutors();
-    round(weir, warmUp);
-    Files.write(times.apply(arguments[0]), round(weir, timed));
+    round(arguments[0], warmUp);
+    Files.write(times.apply(arguments[0]), round(arguments[0], timed));
     SPARK.stop();
-    if (Files.exists(times.apply("weir")) && Files.exists(times.apply("spark"))) {
-      compare(Files.readAllLines(times.apply("weir")), Files.readAllLines(times.apply("spark")));
+    for (String other : List.of("spark", "embedded")) {
+      if (arguments[0].equals("weir") && Files.exists(times.apply(other))) {
+        compare(
+            Files.readAllLines(times.apply("weir")), Files.readAllLines(times.apply(other)), other);
+      }
     }
   }
 
   /** Returns a line for each query: its seconds, and a hash of its rows. */
-  private static List<String> round(boolean isWeir, Path folder) {
-    if (!isWeir) {
+  private static List<String> round(String engine, Path folder) {
+    if (engine.equals("spark")) {
       for (String table : Tpch.TABLES) {
         SPARK.read().parquet(Tpch.file(folder, table).toString()).createOrReplaceTempView(table);
       }
       return round(TpchTiming::bySpark);
     }
-    // `./weir report` makes a page of this, which shows where the time went.
-    String log =
-        Application.scratch("../../" + folder.getFileName() + ".jsonl").normalize().toString();
-    try (Weir weir = WeirSpark.open(SPARK, Weir.builder().config("profile.log", log))) {
+    try (Weir weir = Application.timed(engine)) {
       Application.addTpch(weir, folder);
       return round(sql -> weir.sql(sql).collectAsList());
     }
@@ -71,14 +72,14 @@ public final class TpchTiming {
     return rows;
   }
 
-  private static void compare(List<String> weir, List<String> spark) {
+  private static void compare(List<String> weir, List<String> others, String name) {
     double ours = 0;
     double theirs = 0;
     double logs = 0;
-    System.out.println("query   Weir s  Spark s  ratio");
+    System.out.printf("query %8s %8s  ratio%n", "weir", name);
     for (int at = 0; at < weir.size(); at++) {
       String[] own = weir.get(at).split(" ", -1);
-      String[] other = spark.get(at).split(" ", -1);
+      String[] other = others.get(at).split(" ", -1);
       if (!own[1].equals(other[1])) {
         throw new IllegalStateException("The answers to query " + (at + 1) + " differ.");
       }
