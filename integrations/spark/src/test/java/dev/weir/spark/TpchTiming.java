@@ -66,7 +66,9 @@ public final class TpchTiming {
 
   private static List<?> bySpark(String script) {
     List<?> rows = List.of();
-    for (String statement : script.replaceAll("(?m)^--.*", "").strip().split(";", 0)) {
+    // Spark has no typed literal for decimals.
+    String plain = script.replaceAll("(?m)^--.*", "").replaceAll("(?i)decimal '([0-9.]+)'", "$1");
+    for (String statement : plain.strip().split(";", 0)) {
       rows = SPARK.sql(statement.replace("REPLACE VIEW", "REPLACE TEMPORARY VIEW")).collectAsList();
     }
     return rows;
