@@ -61,16 +61,22 @@ class CompactionTest extends OutputFixture {
   }
 
   @Test
+  void aNestedZeroKeepsItsSign() {
+    for (int file = 0; file < 2; file++) {
+      weir.sql("SELECT array(-0D) AS v").write().mode("append").parquet(path("out"));
+    }
+    assertThat(weir.compact(path("out"))).isEqualTo(2);
+    assertThat(weir.read().parquet(path("out")).collectAsList())
+        .map(row -> row.getText(0))
+        .containsExactly("[-0.0]", "[-0.0]");
+  }
+
+  @Test
   void whatWouldLoseDataIsRefusedWithNothingChanged() throws IOException, SQLException {
     Files.createDirectory(folder.resolve("out"));
     for (String value :
-        List.of(
-            "[uuid()]",
-            "[0.5::DOUBLE]",
-            "now()::TIMESTAMP_NS",
-            "uuid()",
-            "TIME '10:00'",
-            "1::UINTEGER")) {
+        List.of("[uuid()]", "now()::TIMESTAMP_NS", "uuid()", "TIME '10:00'", "1::UINTEGER")) {
+
       for (String name : List.of("out/1.parquet", "out/2.parquet")) {
         duck("COPY (SELECT 1 AS n, %s AS v) TO '%s'".formatted(value, path(name)));
       }
