@@ -123,11 +123,7 @@ final class Launcher implements AutoCloseable {
     boolean merges = units.pieces() > 0 || run.settings.get(Settings.ADAPTIVE);
     return switch (units.merging()) {
       case ALL -> new int[] {0, rows.length};
-      case BY_SIZE ->
-          merges
-              ? TaskSizes.runs(
-                  rows, new Tasks(rows, sizes.pace(units.rowBytes(), false)).taskRows())
-              : Tasks.runs(rows, -1);
+      case BY_SIZE -> merges ? sizes.merge(rows, units.rowBytes()) : Tasks.runs(rows, -1);
       case NEVER -> Tasks.runs(rows, -1);
     };
   }

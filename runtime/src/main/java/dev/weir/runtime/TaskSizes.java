@@ -73,6 +73,12 @@ record TaskSizes(int slots, Settings settings) {
     return partitions(node.estimatedRows(), node.schema());
   }
 
+  /** Returns where each task's units start. A shuffle has a block for each task and partition. */
+  int[] merge(long[] rows, long rowBytes) {
+    long forFewBlocks = Arrays.stream(rows).sum() / Math.max(MOST_PARTITIONS, wanted());
+    return runs(rows, Math.max(forFewBlocks, new Tasks(rows, pace(rowBytes, false)).taskRows()));
+  }
+
   /** Is like {@link Tasks#runs}, but leaves no scrap at the end to keep a whole stage waiting. */
   static int[] runs(long[] rows, long taskRows) {
     int[] starts = Tasks.runs(rows, taskRows);

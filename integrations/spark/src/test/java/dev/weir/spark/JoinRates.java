@@ -33,12 +33,14 @@ public final class JoinRates {
             "SELECT /*+ BROADCAST(part) */ %s, max(p_name), max(p_type) FROM lineitem a JOIN part ON l_partkey = p_partkey"
                 .formatted(all),
             bytes);
-        time(
-            engine + ", shuffled",
-            weir,
-            "SELECT %s, %s FROM lineitem a JOIN lineitem b ON a.l_orderkey = b.l_orderkey AND a.l_linenumber = b.l_linenumber"
-                .formatted(all, everyColumn(weir, "b")),
-            2 * bytes);
+        if (engine.equals("weir")) {
+          time(
+              engine + ", shuffled",
+              weir,
+              "SELECT %s, %s FROM lineitem a JOIN lineitem b ON a.l_orderkey = b.l_orderkey AND a.l_linenumber = b.l_linenumber"
+                  .formatted(all, everyColumn(weir, "b")),
+              2 * bytes);
+        }
       }
     }
     Application.SPARK.stop();
