@@ -273,6 +273,8 @@ class WindowModelTest {
       case CUME_DIST ->
           (double) rows.stream().filter(other -> order.compare(other, rows.get(row)) <= 0).count()
               / rows.size();
+      case ROWS_SO_FAR ->
+          rows.stream().filter(other -> order.compare(other, rows.get(row)) <= 0).count();
       // Dealing rows to the tiles in turn gives the tiles their sizes.
       case NTILE ->
           IntStream.range(0, rows.size()).map(at -> at % call.tiles() + 1).sorted().toArray()[row];
