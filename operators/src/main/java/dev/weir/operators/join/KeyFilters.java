@@ -27,18 +27,18 @@ final class KeyFilters implements AutoCloseable {
 
   Optional<KeyFilter> of(int key, RowLayout layout, long count, KeyFilter.Rows rows) {
     long bytes = KeyFilter.mostBytes(count);
+    long most = Math.min(Allowance.FOR_TABLE, context.budget().cap() / 16);
     if (probe.alone.keepsUnmatched()
         || spec.keys().get(key).nullsMatch()
         || layout.schema().field(key).dataType().kind().isFloating()
-        || bytes > Math.min(Allowance.FOR_TABLE, context.budget().cap() / 16)
+        || bytes > most
         || !quota.tryTake(bytes)) {
       return Optional.empty();
     }
     // A sparse bitmap is worth its size, since keys that come in order then read it in order.
     long wished =
         Math.min(
-            SPARSE_BYTES_PER_KEY * count,
-            Math.min(Allowance.FOR_TABLE, context.budget().cap() / 64));
+            SPARSE_BYTES_PER_KEY * count, most);
     long bitmapBytes = wished > bytes && quota.tryTake(wished - bytes) ? wished : bytes;
     own = own == null ? context.newWorkspace() : own;
     return Optional.of(new KeyFilter(layout, count, rows, key, bitmapBytes, context, own));
