@@ -9,7 +9,14 @@
   </parent>
 
   <artifactId>weir-bench</artifactId>
+  <name>weir-bench</name>
   <description>JMH benchmarks of Weir beside its peers.</description>
+
+  <properties>
+    <maven.deploy.skip>true</maven.deploy.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <maven.source.skip>true</maven.source.skip>
+  </properties>
 
   <dependencies>
     <dependency>

@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>weir-cli</artifactId>
+  <name>weir-cli</name>
   <description>The command line.</description>
 
   <dependencies>

@@ -9,5 +9,6 @@
   </parent>
 
   <artifactId>weir-core</artifactId>
+  <name>weir-core</name>
   <description>Data types, schemas, errors, settings, cancellation and counters.</description>
 </project>

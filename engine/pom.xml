@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>weir-engine</artifactId>
+  <name>weir-engine</name>
   <description>The public API: engines, sessions and DataFrames.</description>
 
   <dependencies>

@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>weir-expressions</artifactId>
+  <name>weir-expressions</name>
   <description>Functions, coercion and vectorised evaluation.</description>
 
   <dependencies>

@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>weir-formats</artifactId>
+  <name>weir-formats</name>
   <description>Reads and writes CSV, JSON Lines and Parquet.</description>
 
   <dependencies>

@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>weir-memory</artifactId>
+  <name>weir-memory</name>
   <description>Pooled native pages, budgets and reservations.</description>
 
   <dependencies>

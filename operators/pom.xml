@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>weir-operators</artifactId>
+  <name>weir-operators</name>
   <description>Aggregation, joins and sorting.</description>
 
   <dependencies>

@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>weir-planner</artifactId>
+  <name>weir-planner</name>
   <description>Logical plans, SQL, analysis and optimisation.</description>
 
   <dependencies>

@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>weir-profiles</artifactId>
+  <name>weir-profiles</name>
   <description>Profiles of queries: their model, JSON, diagnosis and reports.</description>
 
   <dependencies>

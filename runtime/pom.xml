@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>weir-runtime</artifactId>
+  <name>weir-runtime</name>
   <description>Stages, the scheduler and what they measure.</description>
 
   <dependencies>

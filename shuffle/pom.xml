@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>weir-shuffle</artifactId>
+  <name>weir-shuffle</name>
   <description>Partition buffers and the compressed files that they spill to.</description>
 
   <dependencies>

@@ -9,7 +9,14 @@
   </parent>
 
   <artifactId>weir-stress</artifactId>
+  <name>weir-stress</name>
   <description>Concurrency, fault and differential tests.</description>
+
+  <properties>
+    <maven.deploy.skip>true</maven.deploy.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <maven.source.skip>true</maven.source.skip>
+  </properties>
 
   <dependencies>
     <dependency>

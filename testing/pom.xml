@@ -9,7 +9,14 @@
   </parent>
 
   <artifactId>weir-testing</artifactId>
+  <name>weir-testing</name>
   <description>Test support shared by the modules: the leak check that follows every test, and TPC-H.</description>
+
+  <properties>
+    <maven.deploy.skip>true</maven.deploy.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <maven.source.skip>true</maven.source.skip>
+  </properties>
 
   <dependencies>
     <dependency>

@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>weir-vectors</artifactId>
+  <name>weir-vectors</name>
   <description>Column buffers, batches, the row codec and hashing.</description>
 
   <dependencies>

@@ -10,6 +10,7 @@
   </parent>
 
   <artifactId>weir-arrow</artifactId>
+  <name>weir-arrow</name>
   <description>Arrow vectors, streams and IPC files, in and out.</description>
 
   <dependencies>
@@ -60,6 +61,16 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <manifestEntries>
+              <Automatic-Module-Name>dev.weir.arrow</Automatic-Module-Name>
+            </manifestEntries>
+          </archive>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>

@@ -10,6 +10,7 @@
   </parent>
 
   <artifactId>weir-delta</artifactId>
+  <name>weir-delta</name>
   <description>Delta tables: Delta Kernel keeps the log, and Weir reads and writes the data.</description>
 
   <properties>
@@ -86,4 +87,19 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <manifestEntries>
+              <Automatic-Module-Name>dev.weir.delta</Automatic-Module-Name>
+            </manifestEntries>
+          </archive>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

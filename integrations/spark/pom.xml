@@ -10,6 +10,7 @@
   </parent>
 
   <artifactId>weir-spark</artifactId>
+  <name>weir-spark</name>
   <description>Runs Weir's stages on a Spark cluster.</description>
 
   <dependencies>

@@ -5,7 +5,18 @@ import org.jspecify.annotations.NullMarked;
 module dev.weir.core {
   requires static transitive org.jspecify;
 
-  exports dev.weir.core;
+  exports dev.weir.core to
+      dev.weir,
+      dev.weir.arrow,
+      dev.weir.expressions,
+      dev.weir.formats,
+      dev.weir.memory,
+      dev.weir.operators,
+      dev.weir.planner,
+      dev.weir.profile,
+      dev.weir.runtime,
+      dev.weir.shuffle,
+      dev.weir.vectors;
   exports dev.weir.errors;
   exports dev.weir.types;
 }

@@ -12,6 +12,8 @@ module dev.weir {
   requires transitive java.sql;
 
   exports dev.weir;
+  exports dev.weir.integration to
+      dev.weir.arrow;
 
   uses dev.weir.formats.spi.FormatProvider;
 

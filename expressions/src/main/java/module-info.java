@@ -6,16 +6,57 @@ module dev.weir.expressions {
   requires transitive dev.weir.vectors;
   requires java.sql;
 
-  exports dev.weir.expressions;
-  exports dev.weir.expressions.aggregate;
-  exports dev.weir.expressions.decimal;
-  exports dev.weir.expressions.eval;
-  exports dev.weir.expressions.function;
+  exports dev.weir.expressions to
+      dev.weir,
+      dev.weir.arrow,
+      dev.weir.delta,
+      dev.weir.formats,
+      dev.weir.operators,
+      dev.weir.planner,
+      dev.weir.runtime;
+  exports dev.weir.expressions.aggregate to
+      dev.weir,
+      dev.weir.operators,
+      dev.weir.planner,
+      dev.weir.runtime;
+  exports dev.weir.expressions.decimal to
+      dev.weir.formats;
+  exports dev.weir.expressions.eval to
+      dev.weir,
+      dev.weir.formats,
+      dev.weir.operators,
+      dev.weir.planner,
+      dev.weir.runtime;
+  exports dev.weir.expressions.function to
+      dev.weir,
+      dev.weir.delta,
+      dev.weir.formats,
+      dev.weir.operators,
+      dev.weir.planner,
+      dev.weir.runtime;
   exports dev.weir.expressions.kernel to
       dev.weir.formats;
-  exports dev.weir.expressions.relation;
-  exports dev.weir.expressions.time;
-  exports dev.weir.expressions.table;
-  exports dev.weir.expressions.window;
-  exports dev.weir.expressions.text;
+  exports dev.weir.expressions.relation to
+      dev.weir,
+      dev.weir.operators,
+      dev.weir.planner,
+      dev.weir.runtime;
+  exports dev.weir.expressions.table to
+      dev.weir,
+      dev.weir.arrow,
+      dev.weir.delta,
+      dev.weir.formats,
+      dev.weir.operators,
+      dev.weir.planner,
+      dev.weir.runtime;
+  exports dev.weir.expressions.text to
+      dev.weir,
+      dev.weir.formats,
+      dev.weir.runtime;
+  exports dev.weir.expressions.time to
+      dev.weir.planner;
+  exports dev.weir.expressions.window to
+      dev.weir.operators,
+      dev.weir.planner,
+      dev.weir.runtime;
 }

@@ -14,12 +14,28 @@ module dev.weir.formats {
   requires jdk.unsupported;
   requires org.slf4j;
 
-  exports dev.weir.formats;
-  exports dev.weir.formats.csv;
-  exports dev.weir.formats.json;
-  exports dev.weir.formats.output;
-  exports dev.weir.formats.parquet;
-  exports dev.weir.formats.parquet.writing;
-  exports dev.weir.formats.spi;
-  exports dev.weir.formats.text;
+  exports dev.weir.formats to
+      dev.weir,
+      dev.weir.arrow,
+      dev.weir.delta;
+  exports dev.weir.formats.csv to
+      dev.weir;
+  exports dev.weir.formats.json to
+      dev.weir;
+  exports dev.weir.formats.output to
+      dev.weir,
+      dev.weir.arrow,
+      dev.weir.delta;
+  exports dev.weir.formats.parquet to
+      dev.weir,
+      dev.weir.delta;
+  exports dev.weir.formats.parquet.writing to
+      dev.weir,
+      dev.weir.delta;
+  exports dev.weir.formats.spi to
+      dev.weir,
+      dev.weir.arrow,
+      dev.weir.delta;
+  exports dev.weir.formats.text to
+      dev.weir;
 }

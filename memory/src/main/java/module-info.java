@@ -6,5 +6,13 @@ module dev.weir.memory {
   requires transitive dev.weir.core;
   requires org.agrona;
 
-  exports dev.weir.memory;
+  exports dev.weir.memory to
+      dev.weir,
+      dev.weir.arrow,
+      dev.weir.expressions,
+      dev.weir.formats,
+      dev.weir.operators,
+      dev.weir.runtime,
+      dev.weir.shuffle,
+      dev.weir.vectors;
 }

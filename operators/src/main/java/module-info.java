@@ -7,11 +7,18 @@ module dev.weir.operators {
   requires transitive dev.weir.shuffle;
   requires com.carrotsearch.hppc;
 
-  exports dev.weir.operators;
-  exports dev.weir.operators.aggregate;
-  exports dev.weir.operators.exchange;
-  exports dev.weir.operators.join;
-  exports dev.weir.operators.simple;
-  exports dev.weir.operators.sort;
-  exports dev.weir.operators.window;
+  exports dev.weir.operators to
+      dev.weir.runtime;
+  exports dev.weir.operators.aggregate to
+      dev.weir.runtime;
+  exports dev.weir.operators.exchange to
+      dev.weir.runtime;
+  exports dev.weir.operators.join to
+      dev.weir.runtime;
+  exports dev.weir.operators.simple to
+      dev.weir.runtime;
+  exports dev.weir.operators.sort to
+      dev.weir.runtime;
+  exports dev.weir.operators.window to
+      dev.weir.runtime;
 }

@@ -6,10 +6,20 @@ module dev.weir.planner {
   requires transitive dev.weir.expressions;
   requires org.antlr.antlr4.runtime;
 
-  exports dev.weir.planner;
-  exports dev.weir.planner.analysis;
-  exports dev.weir.planner.logical;
-  exports dev.weir.planner.physical;
-  exports dev.weir.planner.sql;
-  exports dev.weir.planner.syntax;
+  exports dev.weir.planner to
+      dev.weir;
+  exports dev.weir.planner.analysis to
+      dev.weir;
+  exports dev.weir.planner.logical to
+      dev.weir,
+      dev.weir.runtime;
+  exports dev.weir.planner.physical to
+      dev.weir,
+      dev.weir.runtime;
+  exports dev.weir.planner.sql to
+      dev.weir,
+      dev.weir.runtime;
+  exports dev.weir.planner.syntax to
+      dev.weir,
+      dev.weir.runtime;
 }

@@ -7,9 +7,14 @@ module dev.weir.profile {
   requires com.fasterxml.jackson.core;
 
   exports dev.weir.profile;
-  exports dev.weir.profile.compare;
-  exports dev.weir.profile.diagnosis;
-  exports dev.weir.profile.html;
-  exports dev.weir.profile.json;
-  exports dev.weir.profile.text;
+  exports dev.weir.profile.diagnosis to
+      dev.weir;
+  exports dev.weir.profile.html to
+      dev.weir;
+  exports dev.weir.profile.json to
+      dev.weir,
+      dev.weir.runtime;
+  exports dev.weir.profile.text to
+      dev.weir,
+      dev.weir.runtime;
 }

@@ -12,6 +12,9 @@ module dev.weir.runtime {
   requires org.agrona;
   requires org.slf4j;
 
-  exports dev.weir.runtime;
-  exports dev.weir.runtime.cluster;
+  exports dev.weir.runtime to
+      dev.weir,
+      dev.weir.arrow;
+  exports dev.weir.runtime.cluster to
+      dev.weir;
 }

@@ -15,8 +15,16 @@ module dev.weir.shuffle {
   requires jdk.unsupported;
   requires org.slf4j;
 
-  exports dev.weir.shuffle;
-  exports dev.weir.shuffle.batches;
-  exports dev.weir.shuffle.exchange;
-  exports dev.weir.shuffle.files;
+  exports dev.weir.shuffle to
+      dev.weir.operators,
+      dev.weir.runtime;
+  exports dev.weir.shuffle.batches to
+      dev.weir.operators,
+      dev.weir.runtime;
+  exports dev.weir.shuffle.exchange to
+      dev.weir,
+      dev.weir.runtime;
+  exports dev.weir.shuffle.files to
+      dev.weir,
+      dev.weir.runtime;
 }

@@ -5,9 +5,33 @@ import org.jspecify.annotations.NullMarked;
 module dev.weir.vectors {
   requires transitive dev.weir.memory;
 
-  exports dev.weir.vectors;
-  exports dev.weir.vectors.hash;
-  exports dev.weir.vectors.heap;
-  exports dev.weir.vectors.rows;
-  exports dev.weir.vectors.table;
+  exports dev.weir.vectors to
+      dev.weir,
+      dev.weir.arrow,
+      dev.weir.delta,
+      dev.weir.expressions,
+      dev.weir.formats,
+      dev.weir.operators,
+      dev.weir.planner,
+      dev.weir.runtime,
+      dev.weir.shuffle;
+  exports dev.weir.vectors.hash to
+      dev.weir.expressions,
+      dev.weir.formats,
+      dev.weir.operators,
+      dev.weir.runtime,
+      dev.weir.shuffle;
+  exports dev.weir.vectors.heap to
+      dev.weir,
+      dev.weir.expressions,
+      dev.weir.operators,
+      dev.weir.runtime,
+      dev.weir.shuffle;
+  exports dev.weir.vectors.rows to
+      dev.weir.operators,
+      dev.weir.runtime,
+      dev.weir.shuffle;
+  exports dev.weir.vectors.table to
+      dev.weir.operators,
+      dev.weir.shuffle;
 }

@@ -2,9 +2,9 @@ package dev.weir;
 
 import dev.weir.core.Counter;
 import dev.weir.core.Sizes;
+import dev.weir.profile.Finding;
 import dev.weir.profile.Profile;
 import dev.weir.profile.diagnosis.Diagnosis;
-import dev.weir.profile.diagnosis.Finding;
 import dev.weir.profile.html.Report;
 import dev.weir.profile.json.ProfileJson;
 import dev.weir.profile.text.PlanText;

@@ -18,6 +18,7 @@ import dev.weir.profile.Profile;
 import dev.weir.runtime.Engine;
 import dev.weir.runtime.QueryCounts;
 import dev.weir.runtime.cluster.Cluster;
+import dev.weir.session.ApiAccess;
 import dev.weir.session.FileWrites;
 import dev.weir.session.JavaTables;
 import dev.weir.session.Session;
@@ -50,6 +51,10 @@ import org.jspecify.annotations.Nullable;
  * }
  */
 public final class Weir implements AutoCloseable {
+  static {
+    ApiAccess.INSTANCE.set(new PackageAccess());
+  }
+
   private final Session session;
 
   private Weir(Session session) {

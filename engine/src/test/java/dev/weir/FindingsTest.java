@@ -2,8 +2,8 @@ package dev.weir;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.profile.diagnosis.Finding;
-import dev.weir.profile.diagnosis.Finding.Kind;
+import dev.weir.profile.Finding;
+import dev.weir.profile.Finding.Kind;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

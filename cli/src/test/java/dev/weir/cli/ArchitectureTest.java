@@ -39,7 +39,8 @@ class ArchitectureTest {
   private static Stream<String> packages(String module) {
     return switch (module) {
       case "core" -> Stream.of("dev.weir.core..", "dev.weir.errors..", "dev.weir.types..");
-      case "engine" -> Stream.of("dev.weir", "dev.weir.session..", "dev.weir.jdbc..");
+      case "engine" ->
+          Stream.of("dev.weir", "dev.weir.session..", "dev.weir.jdbc..", "dev.weir.integration..");
       default -> Stream.of("dev.weir." + module + "..");
     };
   }

@@ -15,6 +15,7 @@ import java.sql.DriverManager;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -60,6 +61,20 @@ class ManualTest {
   void javaBlocksRun(Path page) throws Exception {
     writeSampleData();
     ManualPage.run(page, folder);
+  }
+
+  @Test
+  void theContributorsExampleIsTheCodeItself() throws IOException {
+    String source =
+        Files.readString(
+            ROOT.resolve(
+                "expressions/src/main/java/dev/weir/expressions/function/Mathematics.java"));
+    assertThat(
+            Pattern.compile("(?s)```java\n(.*?)```")
+                .matcher(Files.readString(ROOT.resolve("CONTRIBUTING.md")))
+                .results())
+        .isNotEmpty()
+        .allSatisfy(block -> assertThat(source).containsIgnoringWhitespaces(block.group(1)));
   }
 
   private void writeSampleData() throws Exception {

@@ -34,7 +34,7 @@ public final class Reservation implements AutoCloseable {
    * Returns a page of at least this size, after asking others to spill if the limit requires it.
    * The caller must hold no lock that a {@link Spillable} takes. A refusal changes nothing.
    *
-   * @throws WeirException {@code OUT_OF_MEMORY}, which lists the largest holders
+   * @throws dev.weir.errors.WeirException {@code OUT_OF_MEMORY}, which lists the largest holders
    */
   public Page allocate(long bytes) {
     return budget.pool.allocate(this, SizeClasses.roundUp(bytes));

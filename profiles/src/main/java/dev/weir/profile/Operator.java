@@ -103,6 +103,7 @@ public record Operator(
     }
   }
 
+  /** Returns whether it joins two inputs. */
   public boolean isJoin() {
     return !planned.joinType().isEmpty();
   }

@@ -36,22 +36,27 @@ public final class Plan {
     }
   }
 
+  /** Returns them all, each before its inputs. */
   public List<Operator> operators() {
     return operators;
   }
 
+  /** Returns the one that gives the query's rows. */
   public Operator root() {
     return operators.getFirst();
   }
 
+  /** Returns the one with an id. */
   public Optional<Operator> find(int id) {
     return Optional.ofNullable(byId.get(id));
   }
 
+  /** Returns the one whose rows an input is. */
   public Operator source(Operator.Input input) {
     return find(input.operator()).orElseThrow();
   }
 
+  /** Returns those whose rows an operator takes, the left side of a join first. */
   public List<Operator> inputs(Operator operator) {
     return operator.inputs().stream().map(this::source).toList();
   }

@@ -56,6 +56,7 @@ public record Profile(
     return new Plan(operators);
   }
 
+  /** Returns whether the query ended with an error. */
   public boolean failed() {
     return !failure.isEmpty();
   }
@@ -70,6 +71,7 @@ public record Profile(
     return stages.stream().mapToLong(Stage::taskNanos).sum();
   }
 
+  /** Returns the number of tasks in all stages. */
   public long taskCount() {
     return stages.stream().mapToLong(stage -> stage.tasks().size()).sum();
   }

@@ -28,18 +28,22 @@ public record Stage(
     tasks = List.copyOf(tasks);
   }
 
+  /** Returns the rows that its tasks read from the source. */
   public long rowsIn() {
     return tasks.stream().mapToLong(Task::rowsIn).sum();
   }
 
+  /** Returns the rows that reached the sink. */
   public long rowsOut() {
     return tasks.stream().mapToLong(Task::rowsOut).sum();
   }
 
+  /** Returns the time for which its tasks were busy, added up. */
   public long taskNanos() {
     return tasks.stream().mapToLong(Task::busyNanos).sum();
   }
 
+  /** Returns the bytes that its tasks moved, added up. */
   public Traffic traffic() {
     return tasks.stream().map(Task::traffic).reduce(Traffic.NONE, Traffic::plus);
   }

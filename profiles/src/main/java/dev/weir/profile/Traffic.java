@@ -8,8 +8,10 @@ package dev.weir.profile;
  * @param written written to those files, after compression
  */
 public record Traffic(long shuffled, long spilled, long written) {
+  /** No bytes at all. */
   public static final Traffic NONE = new Traffic(0, 0, 0);
 
+  /** Returns the sum of both. */
   public Traffic plus(Traffic other) {
     return new Traffic(shuffled + other.shuffled, spilled + other.spilled, written + other.written);
   }

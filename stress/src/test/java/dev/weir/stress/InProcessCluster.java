@@ -1,9 +1,9 @@
 package dev.weir.stress;
 
-import dev.weir.Integrations;
 import dev.weir.Weir;
 import dev.weir.core.Settings;
 import dev.weir.core.Sizes;
+import dev.weir.integration.Integrations;
 import dev.weir.runtime.RunningTask;
 import dev.weir.runtime.TaskRunner;
 import dev.weir.runtime.cluster.Cluster;

@@ -1,10 +1,10 @@
 package dev.weir.arrow;
 
 import dev.weir.DataFrame;
-import dev.weir.Integrations;
 import dev.weir.Weir;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
+import dev.weir.integration.Integrations;
 import dev.weir.types.StructType;
 import java.util.ArrayList;
 import java.util.List;

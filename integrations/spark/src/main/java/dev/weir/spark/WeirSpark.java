@@ -1,10 +1,10 @@
 package dev.weir.spark;
 
 import dev.weir.DataFrame;
-import dev.weir.Integrations;
 import dev.weir.Weir;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
+import dev.weir.integration.Integrations;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;

@@ -36,9 +36,7 @@ final class KeyFilters implements AutoCloseable {
       return Optional.empty();
     }
     // A sparse bitmap is worth its size, since keys that come in order then read it in order.
-    long wished =
-        Math.min(
-            SPARSE_BYTES_PER_KEY * count, most);
+    long wished = Math.min(SPARSE_BYTES_PER_KEY * count, most);
     long bitmapBytes = wished > bytes && quota.tryTake(wished - bytes) ? wished : bytes;
     own = own == null ? context.newWorkspace() : own;
     return Optional.of(new KeyFilter(layout, count, rows, key, bitmapBytes, context, own));

@@ -1,5 +1,6 @@
 package dev.weir.profile.diagnosis;
 
+import dev.weir.profile.Finding;
 import dev.weir.profile.Operator;
 import dev.weir.profile.Plan;
 import dev.weir.profile.Profile;

@@ -1,6 +1,7 @@
 package dev.weir.profile.diagnosis;
 
 import dev.weir.core.Sizes;
+import dev.weir.profile.Finding;
 import dev.weir.profile.Operator;
 import dev.weir.profile.Profile;
 import dev.weir.profile.Traffic;

@@ -1,10 +1,10 @@
 package dev.weir.profile.html;
 
+import dev.weir.profile.Finding;
 import dev.weir.profile.Operator;
 import dev.weir.profile.Plan;
 import dev.weir.profile.Profile;
 import dev.weir.profile.Stage;
-import dev.weir.profile.diagnosis.Finding;
 import dev.weir.profile.text.Measures;
 import dev.weir.profile.text.PlanText;
 import dev.weir.profile.text.Units;

@@ -2,9 +2,9 @@ package dev.weir.profile.html;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.profile.Finding;
 import dev.weir.profile.Profile;
 import dev.weir.profile.diagnosis.Diagnosis;
-import dev.weir.profile.diagnosis.Finding;
 import dev.weir.profile.text.Units;
 import java.io.IOException;
 import java.io.InputStream;

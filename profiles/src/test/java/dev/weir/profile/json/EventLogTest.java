@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
+import dev.weir.profile.Finding;
 import dev.weir.profile.Profile;
 import dev.weir.profile.compare.Comparison;
 import dev.weir.profile.compare.Runs;
 import dev.weir.profile.diagnosis.Diagnosis;
-import dev.weir.profile.diagnosis.Finding;
 import dev.weir.profile.html.Report;
 import java.io.IOException;
 import java.nio.file.Files;

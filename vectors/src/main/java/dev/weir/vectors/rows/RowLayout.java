@@ -12,10 +12,10 @@ import java.util.stream.IntStream;
  * key views | other key values | key null flags | other values | their null flags | padding to 4
  * </pre>
  *
- * Values are as in a {@link Vector}, unaligned, and only a nullable column has a flag byte. Two
- * layouts with the same key types and nullability have the same key bytes. Anything of variable
- * size lies outside the row, behind a view. Loading the end of a key may read up to {@link #SLACK}
- * bytes past the last row, so every run of rows has that much room after it.
+ * Values are as in a vector, unaligned, and only a nullable column has a flag byte. Two layouts
+ * with the same key types and nullability have the same key bytes. Anything of variable size lies
+ * outside the row, behind a view. Loading the end of a key may read up to {@link #SLACK} bytes past
+ * the last row, so every run of rows has that much room after it.
  */
 public final class RowLayout {
   public static final int SLACK = 8;

@@ -1,4 +1,4 @@
-package dev.weir.profile.diagnosis;
+package dev.weir.profile;
 
 import dev.weir.core.Inert;
 
@@ -10,14 +10,23 @@ import dev.weir.core.Inert;
 public record Finding(Kind kind, int operator, String title, String evidence, String remedy) {
   /** The causes, with those that explain others first. */
   public enum Kind {
+    /** A join gives far more rows than unique keys would. */
     ROW_MULTIPLICATION,
+    /** One partition has a large share of the rows. */
     SKEW,
+    /** A join that was planned as a broadcast was shuffled. */
     BROADCAST_FALLBACK,
+    /** Nothing made use of a repartitioning. */
     NEEDLESS_REPARTITION,
+    /** The partitions that were asked for are tiny. */
     TOO_MANY_PARTITIONS,
+    /** The partitions that were asked for are too large, or leave threads idle. */
     TOO_FEW_PARTITIONS,
+    /** Much of the data went to disk for want of memory. */
     HEAVY_SPILL,
+    /** A table is many small files. */
     SMALL_FILES,
+    /** The planner's count of rows was far off. */
     BAD_ESTIMATE
   }
 
