@@ -51,6 +51,7 @@ final class DirectRuns implements Spillable {
     if (rows > DirectRun.MOST_SCANNED_ROWS || (paused.get() > 0 && paused.decrementAndGet() >= 0)) {
       return null;
     }
+    engine.scheduler().noteCaller();
     long started = System.currentTimeMillis();
     long start = System.nanoTime();
     DirectRun run = null;

@@ -358,6 +358,7 @@ public final class Engine implements AutoCloseable {
       long writerBytes,
       Function<QueryRun, T> body) {
     UserCode.requireOutside("run another");
+    scheduler.noteCaller();
     visitors.enter(cancellation);
     QueryProfile profile =
         new QueryProfile(telemetry.nextId(), planned, session, System.currentTimeMillis());

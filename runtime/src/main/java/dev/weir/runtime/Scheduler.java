@@ -11,10 +11,15 @@ final class Scheduler implements AutoCloseable {
   /** How long the first worker is idle before it does its chore. */
   private static final long IDLE_SECONDS = 10;
 
+  /** For how many turns the workers make way after a caller has come while they were busy. */
+  private static final int POLITE_TURNS = 2000;
+
   private static final AtomicInteger ENGINES = new AtomicInteger();
 
   private final ReadyQueue<Lane> ready;
   private final List<Thread> workers = new ArrayList<>();
+  private final AtomicInteger busy = new AtomicInteger();
+  private final AtomicInteger politeTurns = new AtomicInteger();
   private volatile boolean closed;
 
   Scheduler(int threads, Runnable idleChore) {
@@ -33,6 +38,17 @@ final class Scheduler implements AutoCloseable {
       close();
       throw new WeirException(
           ErrorCode.OUT_OF_MEMORY, "The system refused a worker thread. Lower `threads`.", e);
+    }
+  }
+
+  /**
+   * Says that a query is starting. With a worker on every core, a caller that has just woken would
+   * wait out a time slice, so workers then yield between turns. Alone they do not: on a busy
+   * machine, each yield would give a slice to some other process.
+   */
+  void noteCaller() {
+    if (busy.get() > 0 && politeTurns.get() < POLITE_TURNS / 2) {
+      politeTurns.set(POLITE_TURNS);
     }
   }
 
@@ -56,15 +72,22 @@ final class Scheduler implements AutoCloseable {
   @SuppressWarnings("ThreadPriorityCheck") // Only latency depends on the yield.
   private boolean takeTurns(long patience) throws InterruptedException {
     Lane lane = ready.take(patience);
-    while (lane != null && lane.takeTurn()) {
-      // With a worker on every core, a caller that has just woken would wait out a time slice.
-      Thread.yield();
+    if (lane == null) {
+      return false;
+    }
+    busy.incrementAndGet();
+    while (lane.takeTurn()) {
+      if (politeTurns.get() > 0) {
+        politeTurns.decrementAndGet();
+        Thread.yield();
+      }
       if (!ready.isEmpty()) {
         ready.add(lane);
         break;
       }
     }
-    return lane != null;
+    busy.decrementAndGet();
+    return true;
   }
 
   /** Ends the workers. No lane may be left. */
