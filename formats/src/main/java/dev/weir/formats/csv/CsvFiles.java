@@ -26,7 +26,7 @@ record CsvFiles(List<CsvFile> files, List<String> header) {
    * With a schema, fields are its columns in order; without, later files match the first by name.
    */
   static CsvFiles open(
-      List<InputFile> inputs, CsvOptions options, int schemaWidth, Settings settings) {
+      List<InputFile> inputs, CsvOptions options, List<String> schema, Settings settings) {
     long longest =
         Math.min(
             settings.maxValueBytes(), Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_CHARACTER);
@@ -38,13 +38,15 @@ record CsvFiles(List<CsvFile> files, List<String> header) {
     for (InputFile input : inputs) {
       try (OpenFile file = new OpenFile(input)) {
         Encoded encoded = Encoded.of(file, options.encoding);
-        Layout layout = new LayoutFinder(file, encoded, options).find(dialect, schemaWidth);
+        Layout layout = new LayoutFinder(file, encoded, options).find(dialect, schema);
         if (layout.names().isEmpty()) {
           continue;
         }
         header = header == null ? layout.names() : header;
         List<Integer> columns =
-            schemaWidth > 0 ? inOrder(input, layout, schemaWidth) : byName(layout.names(), header);
+            schema.isEmpty()
+                ? byName(layout.names(), header)
+                : inOrder(input, layout, schema.size());
         if (columns.isEmpty()) {
           throw new WeirException(
               ErrorCode.MALFORMED_FILE,

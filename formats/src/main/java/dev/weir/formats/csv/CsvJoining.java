@@ -24,12 +24,11 @@ import java.util.Map;
 public final class CsvJoining {
   private final CsvOptions options;
   private final Settings settings;
-  private final boolean headerIsStated;
+
   private final Map<InputFile, CsvFile> opened = new HashMap<>();
 
   public CsvJoining(Map<String, String> given, Settings settings) {
     options = new CsvOptions(given);
-    headerIsStated = given.keySet().stream().anyMatch("header"::equalsIgnoreCase);
     this.settings = settings;
   }
 
@@ -37,8 +36,8 @@ public final class CsvJoining {
   public Collection<List<InputFile>> alike(List<InputFile> inputs) {
     Map<List<Object>, List<InputFile>> sets = new LinkedHashMap<>();
     for (InputFile input : inputs) {
-      for (CsvFile file : CsvFiles.open(List.of(input), options, 0, settings).files()) {
-        if (!headerIsStated
+      for (CsvFile file : CsvFiles.open(List.of(input), options, List.of(), settings).files()) {
+        if (!options.headerIsStated
             && file.layout().names().stream().anyMatch(name -> name.matches("-?[\\d.]+"))) {
           throw new WeirException(
               ErrorCode.MALFORMED_FILE,

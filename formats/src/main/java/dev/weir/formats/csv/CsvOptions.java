@@ -23,6 +23,7 @@ final class CsvOptions implements Serializable {
       List.of(
           "header",
           "inferSchema",
+          "enforceSchema",
           "sep",
           "quote",
           "escape",
@@ -44,6 +45,8 @@ final class CsvOptions implements Serializable {
           "mode");
 
   final boolean header;
+  final boolean headerIsStated;
+  final Optional<Boolean> enforceSchema;
   final boolean inferSchema;
   final long sampleSize;
   final Optional<String> separator;
@@ -77,6 +80,8 @@ final class CsvOptions implements Serializable {
     this.given = Map.copyOf(given);
     Options options = new Options("CSV", given, NAMES);
     header = options.flag("header").orElse(true);
+    headerIsStated = options.flag("header").isPresent();
+    enforceSchema = options.flag("enforceSchema");
     inferSchema = options.flag("inferSchema").orElse(true);
     sampleSize = options.sampleSize();
     quote = character(options, "quote").orElse('"');

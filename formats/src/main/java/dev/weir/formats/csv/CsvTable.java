@@ -108,7 +108,11 @@ public final class CsvTable implements FileTable, Serializable {
           "CSV has no arrays, maps or structs. Read such a column as a string.");
     }
     CsvFiles found =
-        CsvFiles.open(files, parsed, schema == null ? 0 : schema.size(), context.settings());
+        CsvFiles.open(
+            files,
+            parsed,
+            schema == null ? List.of() : List.of(schema.fieldNames()),
+            context.settings());
     if (found.files().isEmpty() && schema == null) {
       throw new WeirException(
           ErrorCode.MALFORMED_FILE,

@@ -77,18 +77,27 @@ final class LayoutFinder {
   /**
    * Returns the layout, which has no names if the file has no records.
    *
-   * @param expectedWidth the number of columns if a schema gives it, and else 0
+   * @param schema the names of the columns, if a schema gives them
    */
-  Layout find(Dialect initial, int expectedWidth) {
-    Reading reading = choose(candidates(initial), expectedWidth);
+  Layout find(Dialect initial, List<String> schema) {
+    Reading reading = unpadded(choose(candidates(initial), schema.size()));
+    Layout layout = layout(reading);
+    if (options.header && !layout.names().isEmpty()) {
+      new FirstRow(file.file().path(), layout.names(), reading.body().map(Row::fields).toList())
+          .check(options, schema);
+    }
+    return layout;
+  }
+
+  private Reading unpadded(Reading reading) {
     Sample sample = reading.sample;
     if (reading.width() > 1
         && options.trimStart.orElseGet(() ->
             sample.rows.get(reading.top).isPadded()
                 && reading.body().limit(1).allMatch(Row::isPadded))) {
-      return layout(read(sample(sample.dialect.asPadded())));
+      return read(sample(sample.dialect.asPadded()));
     }
-    return layout(reading);
+    return reading;
   }
 
   private Layout layout(Reading reading) {
