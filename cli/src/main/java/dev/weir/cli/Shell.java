@@ -2,7 +2,10 @@ package dev.weir.cli;
 
 import dev.weir.Display;
 import dev.weir.errors.WeirException;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jline.reader.EOFError;
@@ -36,8 +39,20 @@ final class Shell {
     return code.isEmpty() || code.endsWith(";") || LEAVE.matcher(code).matches();
   }
 
+  /** Statements hold data, so other users may not read them. */
+  private static void createPrivately(Path history) {
+    try {
+      Files.createFile(
+          history,
+          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+    } catch (IOException | UnsupportedOperationException _) {
+      // It exists, or cannot be kept, or is on Windows, where a home folder is private.
+    }
+  }
+
   /** Returns at the end of the input. A statement that fails is reported, and the shell goes on. */
   static void run(Terminal terminal, Path history, Consumer<String> runner) {
+    createPrivately(history);
     LineReader reader =
         LineReaderBuilder.builder()
             .terminal(terminal)

@@ -3,6 +3,7 @@ package dev.weir.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.DataFrame;
+import dev.weir.DataFrameReader;
 import dev.weir.Weir;
 import dev.weir.errors.WeirException;
 import java.io.IOException;
@@ -51,6 +52,12 @@ final class SqlCommand implements Runnable {
       description =
           "Names a CSV, Parquet or JSON Lines file, folder or glob as a table; - is standard input.")
   List<String> tables = new ArrayList<>();
+
+  @Option(
+      names = "--table-option",
+      paramLabel = "NAME.KEY=VALUE",
+      description = "Sets an option of reading a --table, such as routes.header=false.")
+  Map<String, String> tableOptions = new LinkedHashMap<>();
 
   @Option(
       names = "--memory",
@@ -145,8 +152,8 @@ final class SqlCommand implements Runnable {
   private void run(
       Weir weir, Map<String, String> paths, @Nullable String text, @Nullable Output destination) {
     try (ProgressLine _ = new ProgressLine(weir, streams)) {
-      paths.forEach(
-          (name, path) -> TablePath.read(weir, path, streams.in()).createOrReplaceTempView(name));
+      paths.forEach((name, path) ->
+          TablePath.read(reader(weir, name), path, streams.in()).createOrReplaceTempView(name));
     }
     if (text == null) {
       converse(weir);
@@ -157,10 +164,24 @@ final class SqlCommand implements Runnable {
     }
   }
 
+  private DataFrameReader reader(Weir weir, String table) {
+    DataFrameReader reader = weir.read();
+    tableOptions.forEach((key, value) -> {
+      if (tableOf(key).equalsIgnoreCase(table)) {
+        reader.option(key.substring(key.lastIndexOf('.') + 1), value);
+      }
+    });
+    return reader;
+  }
+
+  private static String tableOf(String optionKey) {
+    return optionKey.substring(0, Math.max(0, optionKey.lastIndexOf('.')));
+  }
+
   private @Nullable Output destination() {
     if (output == null && !options.isEmpty()) {
       throw misuse(
-          "--option is for --output. To read with options, use CREATE TEMP VIEW ... USING.");
+          "--option is for --output. To read with options, use --table-option NAME.KEY=VALUE.");
     }
     return output == null
         ? null
@@ -238,6 +259,12 @@ final class SqlCommand implements Runnable {
       }
       if (paths.put(parts[0].strip(), parts[1]) != null) {
         throw misuse("--table names `" + parts[0] + "` twice.");
+      }
+    }
+    for (String key : tableOptions.keySet()) {
+      if (!paths.containsKey(tableOf(key))) {
+        throw misuse(
+            "--table-option takes NAME.KEY=VALUE with the name of a --table, not '" + key + "'.");
       }
     }
     return paths;

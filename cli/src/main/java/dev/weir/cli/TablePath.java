@@ -1,7 +1,7 @@
 package dev.weir.cli;
 
 import dev.weir.DataFrame;
-import dev.weir.Weir;
+import dev.weir.DataFrameReader;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import java.io.File;
@@ -15,16 +15,16 @@ final class TablePath {
 
   private TablePath() {}
 
-  static DataFrame read(Weir weir, String path, InputStream standardInput) {
+  static DataFrame read(DataFrameReader reader, String path, InputStream standardInput) {
     if (path.equals(STANDARD_INPUT)) {
-      return weir.read().load(standardInput);
+      return reader.load(standardInput);
     }
     File file = new File(path);
     if (!file.exists() || file.isFile() || file.isDirectory()) {
-      return weir.read().load(path);
+      return reader.load(path);
     }
     try (InputStream pipe = new FileInputStream(file)) {
-      return weir.read().load(pipe);
+      return reader.load(pipe);
     } catch (IOException e) {
       throw new WeirException(ErrorCode.IO_FAILED, "Cannot read " + e.getMessage() + ".", e);
     }

@@ -62,6 +62,23 @@ class CommandsTest {
   }
 
   @Test
+  void aTableTakesOptions() {
+    input = "1,NA\n2,5\n";
+    String sql = "SELECT count(*) n, sum(_c1) s FROM t";
+    assertThat(
+            printed(
+                "sql",
+                "--format=csv",
+                "--table=t=-",
+                "--table-option=T.header=false",
+                "--table-option=t.nullValue=NA",
+                sql))
+        .isEqualTo("n,s\n2,5\n");
+    assertThat(run("sql", "--table=t=-", "--table-option=header=false", sql).errors())
+        .contains("the name of a --table");
+  }
+
+  @Test
   void eachFormatKeepsValuesApart() {
     String sql =
         "SELECT 1.50 n, NULL z, '' e, 'é,\"\\n\\u001B' s, CAST('NaN' AS DOUBLE) d, X'00FF' b";

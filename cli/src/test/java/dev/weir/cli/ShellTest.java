@@ -8,6 +8,7 @@ import dev.weir.Weir;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,5 +36,9 @@ class ShellTest {
     assertThat(rows).hasToString("[[a;\nb',true]]");
     assertThat(screen.toString(UTF_8)).contains("weir> ", "[UNKNOWN_COLUMN]");
     assertThat(folder.resolve("history")).content().contains("SELECT t FROM v;");
+    if (folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+      assertThat(Files.getPosixFilePermissions(folder.resolve("history")))
+          .allMatch(permission -> permission.name().startsWith("OWNER"));
+    }
   }
 }
