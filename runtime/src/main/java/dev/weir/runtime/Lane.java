@@ -7,6 +7,7 @@ import dev.weir.vectors.Batch;
 import dev.weir.vectors.BatchReader;
 import dev.weir.vectors.BatchWriter;
 import dev.weir.vectors.Workspace;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,7 @@ final class Lane {
   private @Nullable Reservation sinkReservation;
   private @Nullable BatchReader reader;
   private @Nullable BatchWriter writer;
+  private List<Lane> followers = List.of();
   private long piece;
   private long greatestPiece;
 
@@ -33,8 +35,21 @@ final class Lane {
     greatestPiece = piece;
   }
 
+  /**
+   * Submits this lane, whose next turn submits some others. By then the caller sleeps: were they
+   * woken while it still has a core, two workers could be put on one core for a whole time slice.
+   */
+  void lead(List<Lane> others) {
+    followers = others;
+    stage.query.scheduler.submit(this);
+  }
+
   /** Works for a short while, and returns whether to call it again. It never throws. */
   boolean takeTurn() {
+    for (int at = 0; at < followers.size(); at++) {
+      stage.query.scheduler.submit(followers.get(at));
+    }
+    followers = List.of();
     try {
       long start = System.nanoTime();
       if (meter != null) {

@@ -122,7 +122,7 @@ final class StageRun {
     List<Lane> lanes = Stream.generate(() -> new Lane(this)).limit(laneCount).toList();
     // Small work is over within one turn, sooner than a worker could wake.
     if (!small || lanes.getFirst().takeTurn()) {
-      lanes.forEach(query.scheduler::submit);
+      lanes.getFirst().lead(lanes.subList(1, laneCount));
     } else if (unfinished.getCount() < laneCount) {
       lanes.stream().skip(1).forEach(_ -> unfinished.countDown());
     } else {
