@@ -8,6 +8,7 @@ import dev.weir.shuffle.RowDealer;
 import dev.weir.types.DataTypes;
 import dev.weir.types.StructField;
 import dev.weir.types.StructType;
+import dev.weir.vectors.Batch;
 import dev.weir.vectors.Selection;
 import dev.weir.vectors.ValueMover;
 import dev.weir.vectors.Workspace;
@@ -15,6 +16,7 @@ import dev.weir.vectors.hash.HashSeed;
 import dev.weir.vectors.rows.RowBatch;
 import dev.weir.vectors.rows.RowEncoder;
 import dev.weir.vectors.rows.RowLayout;
+import dev.weir.vectors.table.CodedKeys;
 import dev.weir.vectors.table.KeyTable;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -32,6 +34,7 @@ final class Leaders implements RowDealer {
   private final SortWords order;
   private final RowBatch batch;
   private final RowEncoder keys;
+  private final CodedKeys coded;
   private final KeyTable table;
   private final long mostBytes;
   private final int limit;
@@ -63,11 +66,9 @@ final class Leaders implements RowDealer {
         Collections.nCopies(1 + limit, new StructField("word", DataTypes.LongType, false)));
     RowLayout entries = new RowLayout(new StructType(fields), spec.partitionKeys().size());
     countOffset = entries.offset(entries.keyCount());
-    keys =
-        new RowEncoder(
-            entries,
-            spec.partitionKeys().stream().mapToInt(Integer::intValue).toArray(),
-            workspace);
+    int[] columns = spec.partitionKeys().stream().mapToInt(Integer::intValue).toArray();
+    keys = new RowEncoder(entries, columns, workspace);
+    coded = new CodedKeys(columns, this::find, workspace);
     table = new KeyTable(entries, seed, workspace.reservation());
     table.clear(0);
     passed = new Selection(workspace);
@@ -84,13 +85,7 @@ final class Leaders implements RowDealer {
     long words = scratch.ensure((12L + width) * count + RowLayout.SLACK);
     long groups = words + 8L * count;
     long gathered = groups + 4L * count;
-    long encoded = keys.encodeKeys(batch.show(rows, count));
-    if (table.bytes() + (long) count * table.rows().layout().width() < mostBytes
-        || table.size() == 0) {
-      table.findOrAdd(encoded, keys.keyStride(), count, groups);
-    } else {
-      table.find(encoded, keys.keyStride(), count, groups);
-    }
+    coded.find(batch.show(rows, count), groups);
     long indexes = passed.range(0, count).address();
     order.read(order.first(), rows, indexes, count, words);
     int kept = 0;
@@ -103,6 +98,18 @@ final class Leaders implements RowDealer {
     }
     ValueMover.of(width).gather(rows, width, indexes, kept, gathered);
     next.add(gathered, kept);
+  }
+
+  /** Writes each row's entry, or 0 if it has none and the table is full. */
+  private void find(Batch rows, long into) {
+    int count = rows.size();
+    long encoded = keys.encodeKeys(rows);
+    if (table.bytes() + (long) count * table.rows().layout().width() < mostBytes
+        || table.size() == 0) {
+      table.findOrAdd(encoded, keys.keyStride(), count, into);
+    } else {
+      table.find(encoded, keys.keyStride(), count, into);
+    }
   }
 
   /**
