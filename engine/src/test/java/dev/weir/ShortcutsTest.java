@@ -53,6 +53,10 @@ class ShortcutsTest extends EngineFixture {
       id FROM t ORDER BY CASE WHEN id = 77777 THEN 0 ELSE id END, id
       id FROM t ORDER BY id % 65536, id
       sum(r * id) FROM (SELECT id, rank() OVER (PARTITION BY mixed ORDER BY kind, n) r FROM t) w
+      sum(r * id), count(*) FROM (SELECT id, rank() OVER (PARTITION BY n, tiny > 0 ORDER BY x DESC) r FROM t) w WHERE r <= 2
+      sum(r * id), count(*) FROM (SELECT id, row_number() OVER (PARTITION BY run ORDER BY dense) r FROM t) w WHERE r = 1
+      tiny > 0, median(wide / 7), percentile_disc(0.9) WITHIN GROUP (ORDER BY sparse), stddev(x) FROM t GROUP BY 1 ORDER BY 1
+      kind, median(dense), percentile_cont(0.01) WITHIN GROUP (ORDER BY x DESC), count(n) FROM t GROUP BY 1 ORDER BY 1
       count(*), sum(n) FROM t WHERE id BETWEEN 40000 AND 40100 OR run = 9
       count(*), sum(n) FROM t WHERE id >= 40000 AND run < 10100 AND n <= 900
       count(*) FROM t WHERE dense IN (-45000, 0, 3, 44999, 9223372036854775807) OR tiny IN (-125, 7)

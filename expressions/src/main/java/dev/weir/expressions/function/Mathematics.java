@@ -95,7 +95,8 @@ final class Mathematics {
         Signature.of(LONG, "factorial", INT).mayGiveNull().is(Mathematics::factorial),
         Signature.of(BOOLEAN, "isnan", DOUBLE)
             .means(all -> Functions.call("<=>", all.get(0), Literal.of(Double.NaN))),
-        rewrite("nanvl", 2, 2, Mathematics::replaceNan));
+        rewrite("nanvl", 2, 2, Mathematics::replaceNan),
+        Bands.function());
   }
 
   private static ScalarFunction unary(String name, DoubleUnaryOperator function) {

@@ -5,6 +5,7 @@ import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
 import dev.weir.expressions.Literal;
+import dev.weir.expressions.function.Bands;
 import dev.weir.planner.logical.Plans;
 import dev.weir.types.DataType;
 import java.util.List;
@@ -52,6 +53,10 @@ public record Estimate(double rows, IntFunction<@Nullable Spread> columns) {
             Double.NaN,
             whole.source(),
             whole.sourceRows());
+      }
+      if (call.is(Bands.NAME) && call.argument(2) instanceof Literal(Integer bits, DataType _)) {
+        return new Spread(
+            Bands.DOUBLINGS << bits, Spread.Basis.BOUNDED, 0, Double.NaN, Double.NaN, -1, rows);
       }
       Set<Integer> read = Plans.ids(List.of(call));
       Spread only = read.size() == 1 ? columns.apply(read.iterator().next()) : null;

@@ -7,9 +7,6 @@ import dev.weir.expressions.Literal;
 import dev.weir.expressions.aggregate.AggregateCall.Function;
 import dev.weir.expressions.aggregate.Aggregation;
 import dev.weir.expressions.function.Functions;
-import dev.weir.expressions.window.Frame;
-import dev.weir.expressions.window.WindowCall;
-import dev.weir.expressions.window.Windowing;
 import dev.weir.planner.estimation.Estimate;
 import dev.weir.planner.estimation.Estimates;
 import dev.weir.planner.estimation.Spread;
@@ -18,7 +15,6 @@ import dev.weir.planner.logical.LogicalPlan;
 import dev.weir.planner.logical.LogicalPlan.Aggregate;
 import dev.weir.planner.logical.Plans;
 import dev.weir.planner.logical.TwoPhases;
-import dev.weir.types.DataTypes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -32,14 +28,10 @@ record EarlyGrouping(ColumnIds ids, Estimates estimates) {
   private static final int LEAST_REDUCTION = 4;
 
   LogicalPlan rewrite(LogicalPlan plan) {
-    LogicalPlan rewritten = null;
-    if (plan instanceof Aggregate aggregate) {
-      if (aggregate.input() instanceof LogicalPlan.Expand sets) {
-        rewritten = beforeSets(aggregate, sets);
-      } else if (aggregate.input() instanceof LogicalPlan.Window ranks) {
-        rewritten = beforeRanks(aggregate, ranks);
-      }
-    }
+    LogicalPlan rewritten =
+        plan instanceof Aggregate aggregate && aggregate.input() instanceof LogicalPlan.Expand sets
+            ? beforeSets(aggregate, sets)
+            : RankedGroups.of(plan).map(this::beforeRanks).orElse(null);
     return rewritten == null ? plan : rewritten;
   }
 
@@ -60,77 +52,33 @@ record EarlyGrouping(ColumnIds ids, Estimates estimates) {
   }
 
   /** Equal values have equal ranks, so one row with their count can stand for them all. */
-  private @Nullable LogicalPlan beforeRanks(Aggregate aggregate, LogicalPlan.Window ranks) {
-    // Grouping makes -0.0 into 0.0.
-    if (ranks.order().size() != 1
-        || !(ranks.order().getFirst().value() instanceof ColumnRef value)
-        || value.type().holdsFloats()
-        || !ranks.partition().stream().allMatch(ColumnRef.class::isInstance)
-        || !Plans.ids(ranks.partition()).equals(Plans.ids(aggregate.keys()))
-        || !ranks.calls().stream().allMatch(call -> isRank(call) || isCount(call, value))) {
-      return null;
-    }
-    List<ColumnRef> keys = Plans.distinct(Plans.joined(aggregate.keys(), List.of(value)));
+  private @Nullable LogicalPlan beforeRanks(RankedGroups ranked) {
+    LogicalPlan.Window ranks = ranked.ranks();
+    ColumnRef value = ranked.value();
+    List<ColumnRef> keys = Plans.distinct(Plans.joined(ranked.aggregate().keys(), List.of(value)));
     Set<Integer> made = Plans.ids(ranks.columns());
     Set<Integer> kept = Plans.addIds(ranks.columns(), Plans.ids(List.of(value)));
-    List<Integer> split = new ArrayList<>();
-    List<Integer> direct = new ArrayList<>();
-    for (int at = 0; at < aggregate.calls().size(); at++) {
-      Aggregation call = aggregate.calls().get(at);
-      if (splitsWithout(made, call)) {
-        split.add(at);
-      } else if (ignoresRepeats(call, kept)) {
-        direct.add(at);
-      } else {
-        return null;
-      }
-    }
-    if (!reduces(ranks.input(), keys, false)) {
+    Aggregate direct = ranked.keeping(call -> !splitsWithout(made, call));
+    // Grouping makes -0.0 into 0.0.
+    if (value.type().holdsFloats()
+        || !direct.calls().stream().allMatch(call -> ignoresRepeats(call, kept))
+        || !reduces(ranks.input(), keys, false)) {
       return null;
     }
-    TwoPhases phases =
-        new TwoPhases(
-            new Aggregate(
-                ranks,
-                aggregate.keys(),
-                split.stream().map(aggregate.results()::get).toList(),
-                split.stream().map(aggregate.calls()::get).toList()),
-            false,
-            ids);
-    direct.forEach(
-        at -> phases.addToSecond(aggregate.calls().get(at), aggregate.results().get(at)));
+    TwoPhases phases = new TwoPhases(ranked.keeping(call -> splitsWithout(made, call)), false, ids);
+    for (int at = 0; at < direct.calls().size(); at++) {
+      phases.addToSecond(direct.calls().get(at), direct.results().get(at));
+    }
     ColumnRef rows = phases.rows();
+    Expression values = Functions.call("if", Functions.call("isnull", value), Literal.of(0L), rows);
     return phases.second(
         new LogicalPlan.Window(
             phases.first(ranks.input(), keys),
             ranks.partition(),
             ranks.order(),
             ranks.columns(),
-            ranks.calls().stream().map(call -> weighted(call, value, rows)).toList(),
+            ranked.weighted(rows, values),
             Long.MAX_VALUE));
-  }
-
-  private static boolean isRank(Windowing call) {
-    return call.call() instanceof WindowCall.Ranking ranking
-        && ranking.kind() == WindowCall.Ranking.Kind.ROWS_SO_FAR;
-  }
-
-  private static boolean isCount(Windowing call, ColumnRef value) {
-    return call.call() instanceof WindowCall.Aggregate whole
-        && whole.call().function() == Function.COUNT
-        && whole.frame().equals(Frame.WHOLE_PARTITION)
-        && call.arguments().equals(value.nullable() ? List.of(value) : List.of());
-  }
-
-  private static Windowing weighted(Windowing call, ColumnRef value, ColumnRef rows) {
-    Expression counted =
-        isRank(call)
-            ? rows
-            : Functions.call("if", Functions.call("isnull", value), Literal.of(0L), rows);
-    Frame frame =
-        isRank(call) ? new Frame(new Frame.Unbounded(), new Frame.Rows(0)) : Frame.WHOLE_PARTITION;
-    Aggregation sum = new Aggregation(Function.SUM, List.of(counted), false, DataTypes.LongType);
-    return Windowing.aggregate(sum, sum.arguments(), frame, List.of());
   }
 
   private static boolean splitsWithout(Set<Integer> columns, Aggregation call) {

@@ -47,6 +47,7 @@ public final class Optimizer {
       result = SortRules.dropUnseenSorts(result, true);
       result = UnseenExchanges.drop(result, true);
       result = Plans.bottomUp(result, new EarlyGrouping(ids, new Estimates())::rewrite);
+      result = Plans.bottomUp(result, new PercentileBands(ids, new Estimates())::rewrite);
       result = new EagerAggregation(ids, new Estimates()).apply(result);
       result = KeptBuilds.apply(result, settings);
     }
