@@ -10,6 +10,7 @@ import dev.weir.planner.syntax.QueryTree.Criteria;
 import dev.weir.planner.syntax.Term;
 import dev.weir.session.Session;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
@@ -20,7 +21,7 @@ import java.util.stream.Stream;
  * and types at once, but reads nothing; an action, such as {@link #count} or {@link #show}, runs
  * the query each time it is called. Column names match in any case.
  */
-public final class DataFrame extends FramePartitioning {
+public final class DataFrame extends FrameReshaping {
   DataFrame(Session session, Relation relation) {
     super(session, relation);
   }
@@ -227,6 +228,11 @@ public final class DataFrame extends FramePartitioning {
   /** Groups the rows by named columns. */
   public RelationalGroupedDataset groupBy(String first, String... more) {
     return groupBy(ColumnNames.columns(first, more));
+  }
+
+  /** Aggregates all of the rows into one, by a map from columns' names to functions' names. */
+  public DataFrame agg(Map<String, String> functionsByColumn) {
+    return groupBy().agg(functionsByColumn);
   }
 
   /** Aggregates all of the rows into one. */

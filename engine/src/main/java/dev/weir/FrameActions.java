@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.NoSuchElementException;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -92,9 +93,20 @@ abstract sealed class FrameActions permits FramePartitioning {
 
   /** Lets the session's SQL and {@link Weir#table} use the DataFrame under a name. */
   public void createOrReplaceTempView(String name) {
+    createView(name, true);
+  }
+
+  /**
+   * Names the DataFrame as {@link #createOrReplaceTempView} does, but fails if the name is taken.
+   */
+  public void createTempView(String name) {
+    createView(name, false);
+  }
+
+  private void createView(String name, boolean replace) {
     session
         .catalog()
-        .create(name, new QueryTree.Analyzed(cacheEntry().relation()), true, Position.NONE);
+        .create(name, new QueryTree.Analyzed(cacheEntry().relation()), replace, Position.NONE);
   }
 
   /** Starts to describe how to write the rows to files or a stream. */
@@ -119,6 +131,28 @@ abstract sealed class FrameActions permits FramePartitioning {
         .orElseThrow(() -> new NoSuchElementException("The DataFrame has no rows."));
   }
 
+  /** Returns the first row, as {@link #first} does. */
+  public Row head() {
+    return first();
+  }
+
+  /** Returns the first rows, as {@link #take} does. */
+  public Row[] head(int rows) {
+    return take(rows);
+  }
+
+  /** Returns the first rows, as an array. */
+  public Row[] take(int rows) {
+    return takeAsList(rows).toArray(Row[]::new);
+  }
+
+  /** Runs the query, and hands over each row in order, on the calling thread. */
+  public void foreach(Consumer<? super Row> action) {
+    try (RowIterator iterator = toLocalIterator()) {
+      iterator.forEachRemaining(action);
+    }
+  }
+
   /** Returns the first rows. */
   public List<Row> takeAsList(int rows) {
     return self().limit(rows).collectAsList();
@@ -132,9 +166,7 @@ abstract sealed class FrameActions permits FramePartitioning {
   /** Brings every row onto the heap, as a list. */
   public List<Row> collectAsList() {
     List<Row> rows = new ArrayList<>();
-    try (RowIterator iterator = toLocalIterator()) {
-      iterator.forEachRemaining(rows::add);
-    }
+    foreach(rows::add);
     return rows;
   }
 

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The methods of {@link DataFrame} that control its partitions, and deal with hot keys by hand. */
-abstract sealed class FramePartitioning extends FrameActions permits DataFrame {
+abstract sealed class FramePartitioning extends FrameActions permits FrameReshaping {
   FramePartitioning(Session session, Relation relation) {
     super(session, relation);
   }

@@ -21,6 +21,11 @@ class NestedFunctions extends DateFunctions {
     return call(Term.Apply.STRUCT, (Object[]) fields);
   }
 
+  /** Makes a struct of named columns. */
+  public static Column struct(String first, String... more) {
+    return struct(ColumnNames.columns(first, more));
+  }
+
   /** Makes a struct of constant names and values in turn. */
   public static Column named_struct(Column... namesAndValues) {
     return call("named_struct", (Object[]) namesAndValues);
@@ -104,6 +109,66 @@ class NestedFunctions extends DateFunctions {
   /** Joins the elements that are not null as text. */
   public static Column array_join(Column array, String separator) {
     return call("array_join", array, separator);
+  }
+
+  /** Sorts ascending, with nulls last. */
+  public static Column array_sort(Column array) {
+    return call("array_sort", array);
+  }
+
+  /** Takes some elements, from one that is counted from 1 or back from -1. */
+  public static Column slice(Column array, int start, int length) {
+    return call("slice", array, start, length);
+  }
+
+  /** Takes some elements, from a computed position. */
+  public static Column slice(Column array, Column start, Column length) {
+    return call("slice", array, start, length);
+  }
+
+  /** Makes one array of an array of arrays, or null if any of them is. */
+  public static Column flatten(Column arrays) {
+    return call("flatten", arrays);
+  }
+
+  /** Leaves out the nulls. */
+  public static Column array_compact(Column array) {
+    return call("array_compact", array);
+  }
+
+  /** Leaves out the elements that equal a value. */
+  public static Column array_remove(Column array, Object value) {
+    return call("array_remove", array, value);
+  }
+
+  /** Adds an element at the end. */
+  public static Column array_append(Column array, Object value) {
+    return call("array_append", array, value);
+  }
+
+  /** Adds an element at the start. */
+  public static Column array_prepend(Column array, Object value) {
+    return call("array_prepend", array, value);
+  }
+
+  /** Keeps one of each element that either array has. */
+  public static Column array_union(Column first, Column second) {
+    return call("array_union", first, second);
+  }
+
+  /** Keeps one of each element that both arrays have. */
+  public static Column array_intersect(Column first, Column second) {
+    return call("array_intersect", first, second);
+  }
+
+  /** Keeps one of each element that only the first array has. */
+  public static Column array_except(Column first, Column second) {
+    return call("array_except", first, second);
+  }
+
+  /** Gives a group of each match of a regular expression; group 0 is the whole match. */
+  public static Column regexp_extract_all(Column text, Column pattern, Column group) {
+    return call("regexp_extract_all", text, pattern, group);
   }
 
   /** Returns a map's keys. */

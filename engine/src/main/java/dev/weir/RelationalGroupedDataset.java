@@ -7,6 +7,8 @@ import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.Term;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -70,6 +72,26 @@ public final class RelationalGroupedDataset {
   /** Computes some aggregates, or expressions of aggregates and keys, for each group. */
   public DataFrame agg(Column first, Column... more) {
     return aggregate(Stream.concat(Stream.of(first), Stream.of(more)));
+  }
+
+  /** Aggregates by a map from columns' names to functions' names, such as {@code max}. */
+  public DataFrame agg(Map<String, String> functionsByColumn) {
+    return aggregate(
+        functionsByColumn.entrySet().stream()
+            .map(entry -> named(entry.getValue(), entry.getKey())));
+  }
+
+  private static Column named(String function, String column) {
+    return switch (function.toLowerCase(Locale.ROOT)) {
+      case "count", "size" -> functions.count(column);
+      case "mean", "average" -> functions.avg(column);
+      default -> functions.call_function(function, functions.col(column));
+    };
+  }
+
+  /** Averages, as {@link #avg} does. */
+  public DataFrame mean(String... names) {
+    return avg(names);
   }
 
   /** Counts each group's rows, in a column {@code count}. */

@@ -223,8 +223,13 @@ public final class Row {
   /** Returns the values as {@code [1,Alice,null]}. */
   @Override
   public String toString() {
+    return "[" + mkString(",") + "]";
+  }
+
+  /** Joins the values' text with a separator. */
+  public String mkString(String separator) {
     return IntStream.range(0, size())
         .mapToObj(this::getText)
-        .collect(Collectors.joining(",", "[", "]"));
+        .collect(Collectors.joining(separator));
   }
 }

@@ -217,6 +217,16 @@ class SummaryFunctions {
     return call("last", column, ignoreNulls);
   }
 
+  /** Returns a named column's first value, or its first that is not null. */
+  public static Column first(String name, boolean ignoreNulls) {
+    return first(functions.col(name), ignoreNulls);
+  }
+
+  /** Returns a named column's last value, or its last that is not null. */
+  public static Column last(String name, boolean ignoreNulls) {
+    return last(functions.col(name), ignoreNulls);
+  }
+
   /** Gives the value of a row with the least ordering. */
   public static Column min_by(Column value, Column ordering) {
     return call("min_by", value, ordering);

@@ -416,6 +416,11 @@ public final class Weir implements AutoCloseable {
     session.close();
   }
 
+  /** Closes the session, as {@link #close} does. */
+  public void stop() {
+    close();
+  }
+
   Engine engine() {
     return session.engine();
   }

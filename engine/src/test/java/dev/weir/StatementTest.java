@@ -172,7 +172,7 @@ class StatementTest extends EngineFixture {
         "select collect_list(id) over () from range(1)",
         "select 'a' collate utf8_lcase",
         "table t |> select a",
-        "select flatten(array(array(1)))",
+        "select arrays_zip(array(1))",
         "select count(distinct id) over () from range(1)"
       })
   void whatSparkHasAndWeirLacksIsUnsupported(String sql) {

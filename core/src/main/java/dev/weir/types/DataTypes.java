@@ -70,4 +70,9 @@ public final class DataTypes {
   public static StructType createStructType(List<StructField> fields) {
     return new StructType(fields);
   }
+
+  /** Makes a schema of an array of columns. */
+  public static StructType createStructType(StructField[] fields) {
+    return new StructType(List.of(fields));
+  }
 }

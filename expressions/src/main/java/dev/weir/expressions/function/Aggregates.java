@@ -2,6 +2,7 @@ package dev.weir.expressions.function;
 
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
+import dev.weir.expressions.Call;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
 import dev.weir.expressions.Literal;
@@ -12,6 +13,7 @@ import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
 import dev.weir.types.DecimalType;
 import dev.weir.vectors.NestedValue;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -84,14 +86,14 @@ public final class Aggregates {
         (all, modifiers, rows) -> collect(all, modifiers.distinct(), rows));
     define("collect_set", 1, 1, (all, _, rows) -> collect(all.comparable(), true, rows));
     define("median", 1, 1, Percentiles::interpolated);
-    define("percentile percentile_cont", 2, 3, Percentiles::interpolated);
+    define("percentile percentile_cont", 2, 3, atEachFraction(Percentiles::interpolated));
     define(
         "percentile_disc",
         2,
         2,
         (all, modifiers, rows) ->
             Casts.cast(Percentiles.nearest(all, modifiers, rows), DataTypes.DoubleType));
-    define("percentile_approx approx_percentile", 2, 3, Percentiles::nearest);
+    define("percentile_approx approx_percentile", 2, 3, atEachFraction(Percentiles::nearest));
   }
 
   private Aggregates() {}
@@ -253,6 +255,24 @@ public final class Aggregates {
         "coalesce",
         rows.aggregate(new Aggregation(Function.COLLECT, List.of(one), distinct, one.type())),
         new Literal(NestedValue.of(one.type(), List.of()), one.type()));
+  }
+
+  /** Lets a percentile take {@code array(fractions)}, and give an array. */
+  private static Resolver atEachFraction(Resolver percentile) {
+    return (arguments, modifiers, rows) -> {
+      if (!(arguments.get(1) instanceof Call list && list.is("array"))
+          || list.arguments().isEmpty()) {
+        return percentile.resolve(arguments, modifiers, rows);
+      }
+      List<Expression> results = new ArrayList<>();
+      for (Expression fraction : list.arguments()) {
+        List<Expression> one = new ArrayList<>(arguments.all());
+        one.set(1, fraction);
+        results.add(percentile.resolve(new Arguments(arguments.function(), one), modifiers, rows));
+      }
+      return when(
+          Functions.call("isnotnull", results.getFirst()), Functions.call("array", results));
+    };
   }
 
   private static Resolver end(boolean last) {

@@ -99,7 +99,7 @@ final class ArrayFunctions {
     out.addEncoded(start, in.position() - start);
   }
 
-  private static Call search(Arguments arguments, DataType result) {
+  static Call search(Arguments arguments, DataType result) {
     DataType common = Coercion.common(elementType(arguments), arguments.type(1));
     if (common == null) {
       throw arguments.mismatch(

@@ -67,7 +67,8 @@ public final class Functions {
             NestedKeys.functions(),
             NestedMaking.functions(),
             NestedAccess.functions(),
-            ArrayFunctions.functions()));
+            ArrayFunctions.functions(),
+            ArrayEdits.functions()));
     define("parts of dates", List.of(DateFields.functions()));
     define("date arithmetic", List.of(DateArithmetic.functions(), Intervals.functions()));
     define("making and formatting dates", List.of(DateConversions.functions()));

@@ -9,8 +9,8 @@ final class LackingFunctions {
   private static final Pattern NESTED =
       Pattern.compile(
           "(try_)?(array|map|collect|explode|posexplode|inline|variant|schema_of|json|xpath)(_\\w+)?|arrays_\\w+|(from|to)_(json|csv|xml|avro)"
-              + "|(try_)?parse_json|get_json_object|slice|flatten|shuffle"
-              + "|transform\\w*|filter|forall|aggregate|reduce|zip_with|stack|sentences|str_to_map|regexp_extract_all|histogram_numeric|window\\w*");
+              + "|(try_)?parse_json|get_json_object|shuffle"
+              + "|transform\\w*|filter|forall|aggregate|reduce|zip_with|stack|sentences|str_to_map|histogram_numeric|window\\w*");
   private static final Pattern OTHERS =
       Pattern.compile(
           "try_(sum|avg|make_timestamp\\w*)|skewness|kurtosis|mode|listagg|string_agg|count_min_sketch|approx_top_k\\w*|(hll|theta|kll|bitmap|tuple|st)_\\w+"

@@ -43,6 +43,10 @@ final class RegularExpressions {
             Signature.of(STRING, "regexp_extract", STRING, STRING, INT).orElse(1),
             RegularExpressions::extract),
         define(
+            Signature.of(new ArrayType(STRING), "regexp_extract_all", STRING, STRING, INT)
+                .orElse(1),
+            RegularExpressions::extractAll),
+        define(
             Signature.of(STRING, "regexp_replace", STRING, STRING, STRING),
             RegularExpressions::replace),
         define(Signature.of(INT, "regexp_count", STRING, STRING), RegularExpressions::count),
@@ -111,16 +115,37 @@ final class RegularExpressions {
   private static boolean extract(Site site, long out, long value, long pattern, long number) {
     Chars text = site.chars(value);
     Matcher matcher = matcher(site, pattern).reset(text);
-    int group = Raw.getInt(number);
-    StringBuilder result = site.startText();
     if (find(matcher)) {
-      if (group < 0 || group > matcher.groupCount()) {
-        return site.fail(ErrorCode.INVALID_ARGUMENT);
-      } else if (matcher.start(group) >= 0) {
-        result.append(text, matcher.start(group), matcher.end(group));
-      }
+      return group(site, out, text, matcher, Raw.getInt(number));
+    }
+    site.startBytes(out, 0);
+    return site.finishBytes(out);
+  }
+
+  private static boolean group(Site site, long out, Chars text, Matcher matcher, int group) {
+    if (group < 0 || group > matcher.groupCount()) {
+      return site.fail(ErrorCode.INVALID_ARGUMENT);
+    }
+    StringBuilder result = site.startText();
+    if (matcher.start(group) >= 0) {
+      result.append(text, matcher.start(group), matcher.end(group));
     }
     return site.finishText(out);
+  }
+
+  private static boolean extractAll(Site site, long out, long value, long pattern, long number) {
+    Chars text = site.chars(value);
+    Matcher matcher = matcher(site, pattern).reset(text);
+    NestedWriter found = site.startNested();
+    long view = site.scratch();
+    while (find(matcher)) {
+      if (!group(site, view, text, matcher, Raw.getInt(number))) {
+        return false;
+      }
+      found.addBytes(Views.data(view), Views.length(view));
+    }
+    found.end();
+    return site.finishNested(out);
   }
 
   private static boolean replace(Site site, long out, long value, long pattern, long other) {

@@ -21,6 +21,7 @@ import dev.weir.expressions.kernel.Site;
 import dev.weir.expressions.kernel.Utf8;
 import dev.weir.memory.Buffer;
 import dev.weir.memory.Raw;
+import dev.weir.types.ArrayType;
 import dev.weir.vectors.Views;
 import dev.weir.vectors.Workspace;
 import java.util.ArrayList;
@@ -74,9 +75,23 @@ final class Texts {
             all ->
                 Call.of(
                     "concat_ws",
-                    IntStream.range(0, all.size()).mapToObj(all::string).toList(),
+                    IntStream.range(0, all.size()).mapToObj(at -> joinedPart(all, at)).toList(),
                     STRING),
             (call, lane) -> new RowEvaluator(call, Texts::join, lane)));
+  }
+
+  /** An array stands for its elements, so one that has only nulls adds no separator. */
+  private static Expression joinedPart(Arguments all, int at) {
+    if (at == 0
+        || !(all.type(at) instanceof ArrayType array)
+        || array.elementType().kind().isNested()) {
+      return all.string(at);
+    }
+    Expression parts = call("array_compact", all.repeated(at, 2));
+    return call(
+        "case",
+        call(">", call("size", parts), ZERO),
+        call("array_join", parts, all.repeated(0, all.size())));
   }
 
   private static boolean right(Site site, long out, long value, long count, long third) {

@@ -1,0 +1,167 @@
+package dev.weir.expressions.function;
+
+import static dev.weir.expressions.function.ArrayFunctions.array;
+import static dev.weir.expressions.function.Functions.call;
+import static dev.weir.expressions.function.NestedAccess.define;
+import static dev.weir.expressions.function.ScalarFunction.rewrite;
+
+import dev.weir.errors.ErrorCode;
+import dev.weir.expressions.Call;
+import dev.weir.expressions.Expression;
+import dev.weir.expressions.Literal;
+import dev.weir.expressions.kernel.Scalar;
+import dev.weir.expressions.kernel.Site;
+import dev.weir.memory.Raw;
+import dev.weir.types.ArrayType;
+import dev.weir.types.DataTypes;
+import dev.weir.vectors.Member;
+import dev.weir.vectors.NestedCursor;
+import dev.weir.vectors.NestedWriter;
+import dev.weir.vectors.Views;
+import java.util.List;
+
+/** The functions that make an array of some of the elements of others. */
+final class ArrayEdits {
+  private static final String NULLS_LAST = "array nulls last";
+
+  private ArrayEdits() {}
+
+  static List<ScalarFunction> functions() {
+    return List.of(
+        define(
+            "slice",
+            3,
+            all ->
+                all.call(array(all).type(), array(all), all.integer(1), all.integer(2))
+                    .mayFailIf(true),
+            ArrayEdits::slice),
+        define("flatten", 1, ArrayEdits::flattened, ArrayEdits::flatten),
+        define(
+            "array_compact", 1, all -> all.call(array(all).type(), array(all)), new Nulls(false)),
+        define(NULLS_LAST, 1, all -> all.call(all.type(0), all.get(0)), new Nulls(true)),
+        rewrite(
+            "array_sort",
+            1,
+            1,
+            all -> call(NULLS_LAST, call("sort_array", array(all.comparable())))),
+        define("array_remove", 2, ArrayEdits::removed, ArrayEdits::remove),
+        rewrite("array_append", 2, 2, all -> call("concat", array(all), call("array", all.get(1)))),
+        rewrite(
+            "array_prepend", 2, 2, all -> call("concat", call("array", all.get(1)), array(all))),
+        rewrite(
+            "array_union", 2, 2, all -> call("array_distinct", call("concat", pair(all).all()))),
+        rewrite("array_except", 2, 2, all -> except(pair(all))),
+        rewrite("array_intersect", 2, 2, all -> intersect(pair(all))));
+  }
+
+  private static Arguments pair(Arguments given) {
+    Expression second = array(new Arguments(given.function(), List.of(given.get(1))));
+    return new Arguments(given.function(), given.unify(List.of(array(given), second))).comparable();
+  }
+
+  /** With the unwanted elements in front, the distinct ones that follow them are the rest. */
+  private static Expression except(Arguments pair) {
+    Expression unwanted = call("array_distinct", pair.repeated(1, 2));
+    return call(
+        "slice",
+        call("array_distinct", call("concat", unwanted, pair.get(0))),
+        call("+", call("size", unwanted), Literal.of(1)),
+        Literal.of(Integer.MAX_VALUE));
+  }
+
+  private static Expression intersect(Arguments pair) {
+    return except(new Arguments(pair.function(), List.of(pair.repeated(0, 3), except(pair))));
+  }
+
+  private static Member element(Site site) {
+    return site.attachment(Member.class).member(0);
+  }
+
+  private static boolean slice(Site site, long out, long array, long start, long length) {
+    long first = Raw.getInt(start);
+    long wanted = Raw.getInt(length);
+    if (first == 0 || wanted < 0) {
+      return site.fail(ErrorCode.INVALID_ARGUMENT);
+    }
+    Member element = element(site);
+    if (first < 0) {
+      first++;
+      for (NestedCursor in = site.open(array); in.hasNext(); first++) {
+        in.skip(element);
+      }
+    }
+    NestedWriter result = site.startNested();
+    NestedCursor in = site.open(array);
+    for (long at = 1; first > 0 && at < first + wanted && in.hasNext(); at++) {
+      if (at < first) {
+        in.skip(element);
+      } else {
+        ArrayFunctions.copy(in, element, result);
+      }
+    }
+    result.end();
+    return site.finishNested(out);
+  }
+
+  private static Expression flattened(Arguments arguments) {
+    if (arguments.type(0) instanceof ArrayType outer
+        && outer.elementType() instanceof ArrayType inner) {
+      return arguments.call(inner, arguments.get(0)).with(Call.Nulls.ANY_TIME);
+    }
+    throw arguments.mismatch("needs an array of arrays, not " + arguments.type(0));
+  }
+
+  private static boolean flatten(Site site, long out, long arrays, long second, long third) {
+    NestedWriter result = site.startNested();
+    for (NestedCursor in = site.open(arrays); in.hasNext(); ) {
+      long inner = in.next(element(site));
+      if (inner == 0) {
+        return site.giveNull();
+      }
+      result.addEncoded(Views.data(inner), Views.length(inner) - 1L);
+    }
+    result.end();
+    return site.finishNested(out);
+  }
+
+  /** Drops an array's nulls, or moves them to its end. */
+  private record Nulls(boolean kept) implements Scalar {
+    @Override
+    public boolean apply(Site site, long out, long array, long second, long third) {
+      Member element = element(site);
+      NestedWriter result = site.startNested();
+      int nulls = 0;
+      for (NestedCursor in = site.open(array); in.hasNext(); ) {
+        long value = in.next(element);
+        if (value == 0) {
+          nulls++;
+        } else {
+          result.add(element, value);
+        }
+      }
+      for (; kept && nulls > 0; nulls--) {
+        result.addNull();
+      }
+      result.end();
+      return site.finishNested(out);
+    }
+  }
+
+  private static Expression removed(Arguments arguments) {
+    Call search = ArrayFunctions.search(arguments.comparable(), DataTypes.BooleanType);
+    return Call.of(arguments.function(), search.arguments(), search.argument(0).type());
+  }
+
+  private static boolean remove(Site site, long out, long array, long unwanted, long third) {
+    Member element = element(site);
+    NestedWriter result = site.startNested();
+    for (NestedCursor in = site.open(array); in.hasNext(); ) {
+      long value = in.next(element);
+      if (value == 0 || !NestedKeys.equal(element, value, unwanted)) {
+        result.add(element, value);
+      }
+    }
+    result.end();
+    return site.finishNested(out);
+  }
+}
