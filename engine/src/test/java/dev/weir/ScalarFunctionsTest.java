@@ -134,6 +134,8 @@ class ScalarFunctionsTest extends EngineFixture {
             new Column[] {functions.lit(1), functions.lit(2)},
             String.class,
             "x",
+            String[].class,
+            new String[0],
             int.class,
             1,
             boolean.class,
@@ -153,7 +155,9 @@ class ScalarFunctionsTest extends EngineFixture {
             (Column)
                 method.invoke(
                     null, Stream.of(method.getParameterTypes()).map(samples::get).toArray());
-        assertThat(weir.range(1).select(column).columns()).as(method.toString()).hasSize(1);
+        assertThat(weir.range(1).toDF("x").select(column).columns())
+            .as(method.toString())
+            .hasSize(1);
       }
     }
     assertThat(

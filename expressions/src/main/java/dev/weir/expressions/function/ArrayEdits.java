@@ -13,6 +13,7 @@ import dev.weir.expressions.kernel.Scalar;
 import dev.weir.expressions.kernel.Site;
 import dev.weir.memory.Raw;
 import dev.weir.types.ArrayType;
+import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
 import dev.weir.vectors.Member;
 import dev.weir.vectors.NestedCursor;
@@ -104,6 +105,9 @@ final class ArrayEdits {
   }
 
   private static Expression flattened(Arguments arguments) {
+    if (arguments.type(0).kind() == DataType.Kind.VOID) {
+      return array(arguments);
+    }
     if (arguments.type(0) instanceof ArrayType outer
         && outer.elementType() instanceof ArrayType inner) {
       return arguments.call(inner, arguments.get(0)).with(Call.Nulls.ANY_TIME);

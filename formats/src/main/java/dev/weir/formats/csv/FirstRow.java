@@ -54,7 +54,8 @@ record FirstRow(Path path, List<String> names, List<List<String>> below) {
                   path,
                   schema.isEmpty() ? "is like those below it" : "has none of the schema's names"));
     }
-    for (int at = 0; at < Math.min(names.size(), schema.size()); at++) {
+    // A header with too few fields has an error of its own.
+    for (int at = 0; at < schema.size() && schema.size() <= names.size(); at++) {
       String name = names.get(at);
       if (!name.equalsIgnoreCase(schema.get(at))
           && !options.enforceSchema.orElse(!expected.contains(name))) {
