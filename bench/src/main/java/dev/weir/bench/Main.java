@@ -1,12 +1,15 @@
 package dev.weir.bench;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
@@ -65,7 +68,8 @@ public final class Main {
    * Runs every case in this one JVM, on purpose: a service runs a mix of queries, whose profiles
    * the JIT shares, and a fork for each case would hide that.
    */
-  private static void jmh(Class<?> benchmark, List<String> parameters) throws RunnerException {
+  private static void jmh(Class<?> benchmark, List<String> parameters)
+      throws RunnerException, IOException {
     ChainedOptionsBuilder options =
         new OptionsBuilder()
             .include(benchmark.getName())
@@ -90,15 +94,24 @@ public final class Main {
     } else {
       options.mode(Mode.SingleShotTime);
     }
+    Path chart = null;
     for (String parameter : parameters) {
       String[] parts = parameter.split("=", 2);
       switch (parts[0]) {
         case "warmups" -> options.warmupIterations(Integer.parseInt(parts[1]));
         case "runs" -> options.measurementIterations(Integer.parseInt(parts[1]));
+        case "chart" -> chart = Path.of(parts[1]);
         default -> options.param(parts[0], parts[1].split(",", -1));
       }
     }
-    Ratios.print(new Runner(options.build()).run(), System.out);
+    Collection<RunResult> results = new Runner(options.build()).run();
+    Ratios.print(results, System.out);
+    if (chart != null) {
+      Chart.write(
+          chart,
+          "How many times as fast as DuckDB (the dashed line) Weir is",
+          Ratios.against("duckdb", results));
+    }
     System.out.printf("%d threads; %d answers differed.%n", Peer.THREADS, Answers.differences());
     System.exit(Answers.differences() == 0 ? 0 : 1);
   }

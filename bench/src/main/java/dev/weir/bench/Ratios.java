@@ -27,9 +27,9 @@ final class Ratios {
     UNFINISHED.add(params.id());
   }
 
-  static void print(Collection<RunResult> results, PrintStream out) {
+  /** Returns each case's median times, by subject. */
+  private static Map<String, Map<String, Double>> cases(Collection<RunResult> results) {
     Map<String, Map<String, Double>> cases = new LinkedHashMap<>();
-    Set<String> others = new LinkedHashSet<>();
     for (RunResult result : results) {
       BenchmarkParams params = result.getParams();
       String name =
@@ -42,8 +42,22 @@ final class Ratios {
               ? Double.NaN
               : result.getPrimaryResult().getStatistics().getPercentile(50);
       cases.computeIfAbsent(name, _ -> new HashMap<>()).put(params.getParam(SUBJECT), median);
-      others.add(params.getParam(SUBJECT));
     }
+    return cases;
+  }
+
+  /** Returns Weir's speed over a peer's, in each case that both finished. */
+  static Map<String, Double> against(String peer, Collection<RunResult> results) {
+    Map<String, Double> ratios = new LinkedHashMap<>();
+    cases(results).forEach((name, times) -> ratios.put(name, ratio(times, peer)));
+    ratios.values().removeIf(ratio -> !Double.isFinite(ratio));
+    return ratios;
+  }
+
+  static void print(Collection<RunResult> results, PrintStream out) {
+    Map<String, Map<String, Double>> cases = cases(results);
+    Set<String> others = new LinkedHashSet<>();
+    results.forEach(result -> others.add(result.getParams().getParam(SUBJECT)));
     others.remove(WEIR);
     out.printf(
         "%n%-18s %9s",
@@ -58,9 +72,8 @@ final class Ratios {
     out.println();
     for (String other : others) {
       double[] ratios =
-          cases.values().stream()
-              .mapToDouble(times -> ratio(times, other))
-              .filter(Double::isFinite)
+          against(other, results).values().stream()
+              .mapToDouble(Double::doubleValue)
               .sorted()
               .toArray();
       if (ratios.length > 0) {
