@@ -167,7 +167,33 @@ public class FunctionsBenchmark {
     DAYNAME("dayname(d)", "left(dayname(d), 3)"),
     TIMESTAMP_SECONDS("timestamp_seconds(m)", "make_timestamp(m * 1000000)"),
     FROM_UTC(
-        "from_utc_timestamp(ts, 'Europe/Oslo')", "timezone('Europe/Oslo', timezone('UTC', ts))");
+        "from_utc_timestamp(ts, 'Europe/Oslo')", "timezone('Europe/Oslo', timezone('UTC', ts))"),
+    TO_TIMESTAMP("to_timestamp_ntz(iso, 'yyyy-MM-dd')", "strptime(iso, '%Y-%m-%d')"),
+    FROM_UNIXTIME("from_unixtime(m)", "strftime(make_timestamp(m * 1000000), '%Y-%m-%d %H:%M:%S')"),
+    TIMESTAMPADD("timestampadd(HOUR, k, ts)", "ts + to_hours(k)"),
+    TRY_CAST("try_cast(t AS INT)"),
+    LOCATE("locate('of', s)", "instr(s, 'of')"),
+    REGEXP_SUBSTR("regexp_substr(s, '[0-9]+')", "regexp_extract(s, '[0-9]+')"),
+    REGEXP_EXTRACT_ALL(
+        "size(regexp_extract_all(s, '([0-9]+)'))", "len(regexp_extract_all(s, '([0-9]+)', 1))"),
+    SPLIT("size(split(s, ' '))", "len(string_split(s, ' '))"),
+    ARRAY("array(n, m)[1]", "list_value(n, m)[2]"),
+    SIZE("size(a)", "len(a)"),
+    ELEMENT_AT("element_at(a, 3)", "a[3]"),
+    ARRAY_CONTAINS("array_contains(a, 7)"),
+    ARRAY_POSITION("nullif(array_position(a, 7), 0)", "array_position(a, 7)"),
+    ARRAY_MAX("array_max(a)", "list_max(a)"),
+    ARRAY_JOIN("array_join(a, '-')", "array_to_string(a, '-')"),
+    ARRAY_DISTINCT("size(array_distinct(a))", "len(array_distinct(a))"),
+    SORT_ARRAY("sort_array(a)[1]", "list_sort(a)[2]"),
+    SLICE("slice(a, 2, 2)[1]", "a[2:3][2]"),
+    ARRAY_APPEND("size(array_append(a, k))", "len(array_append(a, k))"),
+    ARRAY_REMOVE("size(array_remove(a, 7))", "len(list_filter(a, lambda e: e <> 7))"),
+    ARRAY_INTERSECT("size(array_intersect(a, array(k, 7)))", "len(array_intersect(a, [k, 7]))"),
+    ARRAY_UNION("size(array_union(a, array(k, 7)))", "len(array_distinct(a || [k, 7]))"),
+    FLATTEN("size(flatten(array(a, a)))", "len(flatten([a, a]))"),
+    SEQUENCE("size(sequence(0, k))", "len(generate_series(0, k))"),
+    MAP("map(1, n, 2, m)[k % 2 + 1]", "map([1, 2], [n, m])[k % 2 + 1]");
 
     private final String weir;
     private final String duck;
@@ -198,7 +224,8 @@ public class FunctionsBenchmark {
         (hash(i, 'k') % 20)::INT AS k, hash(i, 'u') / 2 ** 64 AS u, hash(i, 'x') / 2 ** 54 AS x,
         if(k = 0, 'NaN'::DOUBLE, x) AS z, (m * 0.01)::DECIMAL(9, 2) AS p, 'name-' || m AS t, 'Order ' || abs(n) || ' of ' || t AS s,
         m::STRING AS digits, DATE '1900-01-01' + (m % 70000)::INT AS d, d::STRING AS iso,
-        make_timestamp((hash(i, 'ts') % 2000000000000000)::BIGINT) AS ts
+        make_timestamp((hash(i, 'ts') % 2000000000000000)::BIGINT) AS ts,
+        [k, (m % 10)::INT, (n % 7)::INT, (m % 50)::INT, 3] AS a
         """;
     Path file =
         Tables.written("functions", "SELECT " + columns + " FROM range(" + ROWS + ") numbers(i)");

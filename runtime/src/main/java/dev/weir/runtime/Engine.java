@@ -399,7 +399,6 @@ public final class Engine implements AutoCloseable {
       profile.fail(e);
       throw e;
     } finally {
-
       visitors.leave(cancellation);
       telemetry.ended(profile);
     }
