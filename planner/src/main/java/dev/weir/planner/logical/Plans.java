@@ -5,6 +5,7 @@ import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
 import dev.weir.expressions.relation.JoinType;
+import dev.weir.planner.syntax.Limits;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -161,7 +162,9 @@ public final class Plans {
   /** Returns the rewrite that gives every column made in a plan a new id, for a second copy. */
   public static Rewrite renumbering(LogicalPlan plan, ColumnIds ids) {
     Map<Integer, Integer> fresh = new HashMap<>();
-    madeAnywhere(plan).forEach(id -> fresh.put(id, ids.reserve(1)));
+    Set<Integer> made = madeAnywhere(plan);
+    Limits.checkCopy(made.size());
+    made.forEach(id -> fresh.put(id, ids.reserve(1)));
     return Rewrite.ofColumns(
         column -> column.withIndex(fresh.getOrDefault(column.index(), column.index())));
   }

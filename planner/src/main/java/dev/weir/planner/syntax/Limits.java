@@ -28,6 +28,8 @@ public final class Limits {
    */
   public static final int MERGED = 256;
 
+  private static final int COPIED_COLUMNS = 100_000;
+
   private Limits() {}
 
   public static void checkNesting(int depth, Position position) {
@@ -57,6 +59,15 @@ public final class Limits {
       throw new WeirException(
           ErrorCode.LIMIT_EXCEEDED,
           "With every reuse written out, the query has more than 2 million parts.");
+    }
+  }
+
+  /** Nested copies double at each level, and copying is slow, so they are stopped early. */
+  public static void checkCopy(int columns) {
+    if (columns > COPIED_COLUMNS) {
+      throw new WeirException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "A subquery that must be read twice has more than 100,000 columns in all its steps.");
     }
   }
 
