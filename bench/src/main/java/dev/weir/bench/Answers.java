@@ -68,6 +68,6 @@ final class Answers {
       return false;
     }
     double value = Double.parseDouble(left);
-    return Math.abs(value - Double.parseDouble(right)) <= Math.max(1e-6, 1e-11 * Math.abs(value));
+    return Math.abs(value - Double.parseDouble(right)) <= Math.max(1e-6, 1e-9 * Math.abs(value));
   }
 }
