@@ -34,6 +34,7 @@ public final class Member {
   private static final int MOST_PARTS = 10_000;
 
   public final DataType type;
+  public final Storage storage;
 
   /** Whether it is nested, with a float or a double somewhere inside. */
   public final boolean hasFloats;
@@ -52,7 +53,7 @@ public final class Member {
 
   private Member(DataType type, int depth) {
     this.type = type;
-    Storage storage = Storage.of(type);
+    storage = Storage.of(type);
     width = storage == Storage.VIEW ? 0 : storage.width();
     floating = type.kind().isFloating();
     nested = type.kind().isNested();
@@ -81,7 +82,12 @@ public final class Member {
 
   /** Returns its member at a position, counting on through an array's or a map's. */
   public Member member(int position) {
-    return members[position % members.length];
+    return members[repeats ? position & (members.length - 1) : position];
+  }
+
+  /** Returns whether its payload fits a word, and is equal and ordered just as its values are. */
+  public boolean isWord() {
+    return width > 0 && width <= Long.BYTES && !floating;
   }
 
   /** Returns the word whose top bytes are the payload of a value of up to 8 bytes. */

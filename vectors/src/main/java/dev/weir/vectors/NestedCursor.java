@@ -62,9 +62,73 @@ public final class NestedCursor {
     }
   }
 
+  /** Moves past up to some number of an array's elements, but not its end. Returns how many. */
+  public int skip(Member element, int most) {
+    int count = 0;
+    if (element.width == 0) {
+      for (; count < most && at < end && Raw.getByte(at) != Member.END; count++) {
+        skip(element);
+      }
+      return count;
+    }
+    long from = at;
+    for (; count < most && from < end && Raw.getByte(from) != Member.END; count++) {
+      if (Raw.getByte(from++) == Member.PRESENT) {
+        from += element.width;
+      }
+    }
+    at = from;
+    return count;
+  }
+
+  /**
+   * Returns the position from 1 of a value in the rest of an array of {@link Member#isWord words}.
+   * If it is not there, returns -1 if a null is, and else 0.
+   */
+  public int find(Member element, long value) {
+    int width = element.width;
+    int unused = Long.SIZE - Byte.SIZE * width;
+    long wanted = Long.reverseBytes(element.ordered(Raw.get(value, width))) << unused >> unused;
+    int missing = 0;
+    int position = 1;
+    for (long from = at, last = end - 1; from < last; position++) {
+      if (Raw.getByte(from++) != Member.PRESENT) {
+        missing = -1;
+      } else if (Raw.get(from, width) == wanted) {
+        return position;
+      } else {
+        from += width;
+      }
+    }
+    return missing;
+  }
+
+  /**
+   * Writes the least or the greatest in the rest of an array of {@link Member#isWord words}, or
+   * returns false if it has only nulls.
+   */
+  public boolean readExtreme(Member element, boolean greatest, long out) {
+    int width = element.width;
+    long flip = greatest ? Long.MIN_VALUE : Long.MAX_VALUE;
+    long best = Long.MIN_VALUE;
+    boolean found = false;
+    for (long from = at, last = end - 1; from < last; ) {
+      if (Raw.getByte(from++) == Member.PRESENT) {
+        best = Math.max(best, Long.reverseBytes(Raw.get(from, width)) ^ flip);
+        found = true;
+        from += width;
+      }
+    }
+    Raw.put(out, width, element.bits(best ^ flip));
+    return found;
+  }
+
   private void skipPayload(Member member) {
     if (member.width > 0) {
       take(member.width);
+    } else if (member.repeats && member.members.length == 1) {
+      skip(member.members[0], Integer.MAX_VALUE);
+      take(1);
     } else if (!member.nested) {
       for (at = nextSpecial(at, end); Raw.getByte(take(1)) != Member.END; ) {
         take(1);
@@ -213,7 +277,7 @@ public final class NestedCursor {
       for (Member inner : entered.members) {
         long value = inner.nested ? 0 : next(inner);
         if (value != 0) {
-          taker.accept(Storage.of(inner.type), value);
+          taker.accept(inner.storage, value);
         } else if (inner.nested && enter()) {
           forEachLeaf(inner, taker);
         }

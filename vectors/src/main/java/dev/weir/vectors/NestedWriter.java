@@ -99,10 +99,21 @@ public final class NestedWriter {
     size += count * (1L + width);
   }
 
+  /** Adds some integers of up to 8 bytes that are a step apart. */
+  public void addSequence(Member member, long first, long step, int count) {
+    int width = member.width;
+    long to = room(count * (1L + width) + Long.BYTES);
+    for (int at = 0; at < count; at++, to += 1 + width) {
+      Raw.putByte(to, Member.PRESENT);
+      Raw.putLong(to + 1, Long.reverseBytes(member.ordered(first + at * step)));
+    }
+    size += count * (1L + width);
+  }
+
   /** Adds a string or binary value. */
   public void addBytes(long data, int length) {
     long end = data + length;
-    if (length >= Long.BYTES && addUnescaped(data, length)) {
+    if (length >= Long.BYTES ? addUnescaped(data, length) : addShort(data, length)) {
       return;
     }
     begin();
@@ -115,6 +126,18 @@ public final class NestedWriter {
       }
     }
     end();
+  }
+
+  /** Adds less than a word of bytes, unless any needs escaping. */
+  private boolean addShort(long data, int length) {
+    long word = Views.load(data, length);
+    long to = room(1 + Long.BYTES);
+    Raw.putByte(to, Member.PRESENT);
+    // The word's padding is the end.
+    Raw.putLong(to + 1, word);
+    boolean plain = NestedCursor.specials(word | -1L << (Byte.SIZE * length)) == 0;
+    size += plain ? length + 2L : 0;
+    return plain;
   }
 
   /** Adds a word or more of bytes, unless any needs escaping. */
@@ -139,20 +162,18 @@ public final class NestedWriter {
 
   /** Adds members as another value has them. */
   public void addEncoded(long from, long length) {
-    long to = room(length);
-    if (length > Views.INLINE) {
+    long to = room(length + Long.BYTES);
+    if (length >= Long.BYTES) {
       Views.copyLong(from, to, (int) length);
     } else {
-      for (int at = 0; at < length; at++) {
-        Raw.putByte(to + at, Raw.getByte(from + at));
-      }
+      Raw.putLong(to, Views.load(from, (int) length));
     }
     size += length;
   }
 
   /** Adds again some of what has been written. */
   public void repeat(long offset, long length) {
-    room(length);
+    room(length + Long.BYTES);
     addEncoded(address() + offset, length);
   }
 

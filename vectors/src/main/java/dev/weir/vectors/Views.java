@@ -91,7 +91,7 @@ public final class Views {
     Raw.putLong(view + 8, to);
   }
 
-  /** Copies the bytes of a value that is too long to be inline. */
+  /** Copies eight bytes or more. */
   public static void copyLong(long from, long to, int length) {
     if (length > 64) {
       Raw.copy(from, to, length);
@@ -168,6 +168,12 @@ public final class Views {
     if (leftFirst != rightFirst) {
       return Integer.compareUnsigned(
           Integer.reverseBytes(leftFirst), Integer.reverseBytes(rightFirst));
+    }
+    if (length(left) <= INLINE && length(right) <= INLINE) {
+      int rest =
+          Long.compareUnsigned(
+              Long.reverseBytes(Raw.getLong(left + 8)), Long.reverseBytes(Raw.getLong(right + 8)));
+      return rest != 0 ? rest : Integer.compare(length(left), length(right));
     }
     long leftData = data(left);
     long rightData = data(right);

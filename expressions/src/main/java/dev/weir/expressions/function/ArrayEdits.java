@@ -80,25 +80,21 @@ final class ArrayEdits {
 
   private static boolean slice(Site site, long out, long array, long start, long length) {
     long first = Raw.getInt(start);
-    long wanted = Raw.getInt(length);
+    int wanted = Raw.getInt(length);
     if (first == 0 || wanted < 0) {
       return site.fail(ErrorCode.INVALID_ARGUMENT);
     }
     Member element = element(site);
     if (first < 0) {
-      first++;
-      for (NestedCursor in = site.open(array); in.hasNext(); first++) {
-        in.skip(element);
-      }
+      first += 1L + site.open(array).skip(element, Integer.MAX_VALUE);
     }
     NestedWriter result = site.startNested();
-    NestedCursor in = site.open(array);
-    for (long at = 1; first > 0 && at < first + wanted && in.hasNext(); at++) {
-      if (at < first) {
-        in.skip(element);
-      } else {
-        ArrayFunctions.copy(in, element, result);
-      }
+    if (first > 0) {
+      NestedCursor in = site.open(array);
+      in.skip(element, (int) first - 1);
+      long from = in.position();
+      in.skip(element, wanted);
+      result.addEncoded(from, in.position() - from);
     }
     result.end();
     return site.finishNested(out);
@@ -158,6 +154,10 @@ final class ArrayEdits {
 
   private static boolean remove(Site site, long out, long array, long unwanted, long third) {
     Member element = element(site);
+    if (ArrayFunctions.find(site.open(array), element, unwanted) <= 0) {
+      Views.point(out, Views.data(array), Views.length(array));
+      return true;
+    }
     NestedWriter result = site.startNested();
     for (NestedCursor in = site.open(array); in.hasNext(); ) {
       long value = in.next(element);

@@ -21,7 +21,6 @@ import dev.weir.types.StructType;
 import dev.weir.vectors.Member;
 import dev.weir.vectors.NestedCursor;
 import dev.weir.vectors.NestedWriter;
-import dev.weir.vectors.Storage;
 import dev.weir.vectors.Views;
 import dev.weir.vectors.Workspace;
 import java.util.ArrayList;
@@ -32,6 +31,8 @@ import java.util.stream.IntStream;
 /** The functions that search, order, join and count out arrays. */
 final class ArrayFunctions {
   private static final Member STRINGS = Member.of(DataTypes.StringType);
+
+  private static final int STEPS_AT_ONCE = 1024;
 
   private ArrayFunctions() {}
 
@@ -115,21 +116,29 @@ final class ArrayFunctions {
     @Override
     public boolean apply(Site site, long out, long array, long wanted, long third) {
       Member element = site.attachment(Member.class).member(0);
-      NestedCursor in = site.open(array);
-      boolean sawNull = false;
-      for (long position = 1; in.hasNext(); position++) {
-        long value = in.next(element);
-        sawNull |= value == 0;
-        if (value != 0 && NestedKeys.equal(element, value, wanted)) {
-          return givesPosition
-              ? Numbers.putExact(out, Long.BYTES, position)
-              : Numbers.putFlag(out, true);
-        }
+      int position = find(site.open(array), element, wanted);
+      if (givesPosition) {
+        return Numbers.putExact(out, Long.BYTES, Math.max(0, position));
       }
-      return givesPosition
-          ? Numbers.putExact(out, Long.BYTES, 0)
-          : sawNull ? site.giveNull() : Numbers.putFlag(out, false);
+      return position < 0 ? site.giveNull() : Numbers.putFlag(out, position > 0);
     }
+  }
+
+  /** Answers as {@link NestedCursor#find} does, for elements of any type. */
+  static int find(NestedCursor in, Member element, long wanted) {
+    if (element.isWord()) {
+      return in.find(element, wanted);
+    }
+    int missing = 0;
+    for (int position = 1; in.hasNext(); position++) {
+      long value = in.next(element);
+      if (value == 0) {
+        missing = -1;
+      } else if (NestedKeys.equal(element, value, wanted)) {
+        return position;
+      }
+    }
+    return missing;
   }
 
   private static Expression element(Arguments arguments) {
@@ -140,7 +149,9 @@ final class ArrayFunctions {
     @Override
     public boolean apply(Site site, long out, long array, long second, long third) {
       Member element = site.attachment(Member.class).member(0);
-      Storage storage = Storage.of(element.type);
+      if (element.isWord()) {
+        return site.open(array).readExtreme(element, greatest, out) || site.giveNull();
+      }
       long next = site.scratch();
       boolean found = false;
       for (NestedCursor in = site.open(array); in.hasNext(); ) {
@@ -148,7 +159,7 @@ final class ArrayFunctions {
           site.takeFailure();
         } else if (!found
             || NestedKeys.less(element, greatest ? out : next, greatest ? next : out)) {
-          Raw.copy(next, out, storage.width());
+          Raw.copy(next, out, element.storage.width());
           found = true;
         }
       }
@@ -325,7 +336,7 @@ final class ArrayFunctions {
 
   private static boolean countOut(Site site, long out, long first, long last, long by) {
     Member element = site.attachment(Member.class).member(0);
-    int width = Coercion.width(element.type);
+    int width = element.storage.width();
     long next = Raw.get(first, width);
     long end = Raw.get(last, width);
     long step = by != 0 ? Raw.get(by, width) : next <= end ? 1 : -1;
@@ -333,14 +344,15 @@ final class ArrayFunctions {
       return site.fail(ErrorCode.INVALID_ARGUMENT);
     }
     NestedWriter elements = site.startNested();
-    for (boolean more = true; more; next += step) {
-      Raw.put(site.scratch(), width, next);
-      elements.add(element, site.scratch());
-      site.spend(1);
-      more =
-          next != end
-              && Long.compareUnsigned(step > 0 ? end - next : next - end, Math.abs(step)) >= 0;
+    // Both the distance and the number of steps are unsigned.
+    long steps =
+        next == end ? 0 : Long.divideUnsigned(step > 0 ? end - next : next - end, Math.abs(step));
+    for (; Long.compareUnsigned(steps, STEPS_AT_ONCE) >= 0; steps -= STEPS_AT_ONCE) {
+      elements.addSequence(element, next, step, STEPS_AT_ONCE);
+      next += step * STEPS_AT_ONCE;
+      site.spend(STEPS_AT_ONCE);
     }
+    elements.addSequence(element, next, step, (int) steps + 1);
     elements.end();
     return site.finishNested(out);
   }

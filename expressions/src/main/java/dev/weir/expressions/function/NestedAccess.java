@@ -183,12 +183,13 @@ public final class NestedAccess {
   }
 
   static int count(NestedCursor in, Member layout) {
+    if (layout.type instanceof ArrayType) {
+      return in.skip(layout.member(0), Integer.MAX_VALUE);
+    }
     int count = 0;
     for (; in.hasNext(); count++) {
       in.skip(layout.member(0));
-      if (layout.type instanceof MapType) {
-        in.skip(layout.member(1));
-      }
+      in.skip(layout.member(1));
     }
     return count;
   }
@@ -221,12 +222,9 @@ public final class NestedAccess {
           firstIndex == 1 && index < 0
               ? (long) count(site.open(value), layout) + index
               : (long) index - firstIndex;
-      for (NestedCursor in = site.open(value);
-          left >= 0 && in.hasNext();
-          in.skip(layout.member(0))) {
-        if (left-- == 0) {
-          return site.finishMember(in, layout.member(0), out);
-        }
+      NestedCursor in = site.open(value);
+      if (left >= 0 && in.skip(layout.member(0), (int) left) == left && in.hasNext()) {
+        return site.finishMember(in, layout.member(0), out);
       }
       if (strict) {
         throw new WeirException(

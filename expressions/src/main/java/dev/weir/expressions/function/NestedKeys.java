@@ -7,7 +7,6 @@ import dev.weir.types.DataType;
 import dev.weir.vectors.Member;
 import dev.weir.vectors.NestedValue;
 import dev.weir.vectors.NestedWriter;
-import dev.weir.vectors.Storage;
 import dev.weir.vectors.Values;
 import dev.weir.vectors.Views;
 import java.util.Arrays;
@@ -62,12 +61,12 @@ public final class NestedKeys {
   static boolean equal(Member member, long left, long right) {
     return member.hasFloats
         ? compare(member.type, left, right) == 0
-        : Comparisons.equal(Storage.of(member.type), left, right) != 0;
+        : Comparisons.equal(member.storage, left, right) != 0;
   }
 
   static boolean less(Member member, long left, long right) {
     return member.hasFloats
         ? compare(member.type, left, right) < 0
-        : Comparisons.less(Storage.of(member.type), left, right) != 0;
+        : Comparisons.less(member.storage, left, right) != 0;
   }
 }

@@ -29,6 +29,8 @@ import java.util.regex.PatternSyntaxException;
 final class RegularExpressions {
   private static final Pattern PLAIN = Pattern.compile("[\\w ,:;/@#=-]*");
 
+  private static final String SPECIAL = "\\^$.|?*+()[]{}";
+
   private RegularExpressions() {}
 
   static List<ScalarFunction> functions() {
@@ -53,7 +55,10 @@ final class RegularExpressions {
         define(Signature.of(INT, "regexp_instr", STRING, STRING), RegularExpressions::position),
         define(
             Signature.of(new ArrayType(STRING), "split", STRING, STRING, INT).orElse(-1),
-            RegularExpressions::split),
+            (site, out, value, pattern, limit) ->
+                isPlain(pattern)
+                    ? splitAtText(site, out, value, pattern, limit)
+                    : split(site, out, value, pattern, limit)),
         Signature.of(STRING, "regexp_substr", STRING, STRING)
             .means(all ->
                 Functions.call(
@@ -168,6 +173,27 @@ final class RegularExpressions {
   }
 
   /** As in Spark, an empty pattern gives each character, and a limit above 0 bounds the parts. */
+  /** Returns whether a pattern is one byte that stands for itself, as most separators are. */
+  private static boolean isPlain(long pattern) {
+    return Views.length(pattern) == 1 && SPECIAL.indexOf(Raw.getByte(Views.data(pattern))) < 0;
+  }
+
+  private static boolean splitAtText(Site site, long out, long value, long separator, long limit) {
+    NestedWriter parts = site.startNested();
+    long at = Views.data(value);
+    long end = at + Views.length(value);
+    long found;
+    for (int left = Raw.getInt(limit);
+        left != 1 && (found = Utf8.find(at, end, separator)) != 0;
+        left -= left > 0 ? 1 : 0) {
+      parts.addBytes(at, (int) (found - at));
+      at = found + 1;
+    }
+    parts.addBytes(at, (int) (end - at));
+    parts.end();
+    return site.finishNested(out);
+  }
+
   private static boolean split(Site site, long out, long value, long pattern, long limit) {
     Chars text = site.chars(value);
     Matcher matcher = matcher(site, pattern).reset(text);
