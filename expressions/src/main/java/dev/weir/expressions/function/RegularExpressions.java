@@ -172,7 +172,6 @@ final class RegularExpressions {
     return site.finishText(out);
   }
 
-  /** As in Spark, an empty pattern gives each character, and a limit above 0 bounds the parts. */
   /** Returns whether a pattern is one byte that stands for itself, as most separators are. */
   private static boolean isPlain(long pattern) {
     return Views.length(pattern) == 1 && SPECIAL.indexOf(Raw.getByte(Views.data(pattern))) < 0;
@@ -194,6 +193,7 @@ final class RegularExpressions {
     return site.finishNested(out);
   }
 
+  /** As in Spark, an empty pattern gives each character, and a limit above 0 bounds the parts. */
   private static boolean split(Site site, long out, long value, long pattern, long limit) {
     Chars text = site.chars(value);
     Matcher matcher = matcher(site, pattern).reset(text);
