@@ -57,6 +57,8 @@ class ShortcutsTest extends EngineFixture {
       sum(r * id), count(*) FROM (SELECT id, row_number() OVER (PARTITION BY run ORDER BY dense) r FROM t) w WHERE r = 1
       tiny > 0, median(wide / 7), percentile_disc(0.9) WITHIN GROUP (ORDER BY sparse), stddev(x) FROM t GROUP BY 1 ORDER BY 1
       kind, median(dense), percentile_cont(0.01) WITHIN GROUP (ORDER BY x DESC), count(n) FROM t GROUP BY 1 ORDER BY 1
+      a.kind, sum(a.x), count(b.n) FROM t a JOIN t b ON a.run = b.id WHERE b.tiny = 3 GROUP BY 1 HAVING sum(a.id) > (SELECT sum(a.id) / 9 FROM t a JOIN t b ON a.run = b.id WHERE b.tiny = 3) ORDER BY 1
+      (SELECT sum(a.id) FROM t a JOIN t b ON a.run = b.id WHERE b.tiny = 3), (SELECT sum(b.id) FROM t a JOIN t b ON a.run = b.id WHERE b.tiny = 3), (SELECT sum(a.id) FROM t a JOIN t b ON a.run = b.id WHERE b.tiny = 4), (SELECT sum(a.id) FROM t a JOIN t b ON a.run = b.id WHERE a.tiny = 3)
       count(*), sum(n) FROM t WHERE id BETWEEN 40000 AND 40100 OR run = 9
       count(*), sum(n) FROM t WHERE id >= 40000 AND run < 10100 AND n <= 900
       count(*) FROM t WHERE dense IN (-45000, 0, 3, 44999, 9223372036854775807) OR tiny IN (-125, 7)
@@ -102,6 +104,18 @@ class ShortcutsTest extends EngineFixture {
     assertThat(rowsOf("Expand", "SELECT count(*) FROM t GROUP BY ROLLUP (kind, tiny)"))
         .isEqualTo(3 * 8 * 251);
     assertThat(rowsOf("Window", "SELECT median(n) FROM t")).isEqualTo(998);
+  }
+
+  @Test
+  void aJoinUnderTwoAggregationsRunsOnce() {
+    weir.sql("CACHE TABLE " + TABLE);
+    String join = "FROM t a JOIN t b ON a.run = b.id WHERE b.tiny = 3";
+    String sql = "SELECT a.kind %1$s GROUP BY 1 HAVING sum(a.id) > (SELECT avg(a.id) %1$s)";
+    try (RowIterator rows = weir.sql(sql.formatted(join)).toLocalIterator()) {
+      assertThat(rows.report().profile().operators())
+          .filteredOn(operator -> operator.name().equals("Scan"))
+          .hasSize(2);
+    }
   }
 
   private long rowsOf(String operator, String sql) {

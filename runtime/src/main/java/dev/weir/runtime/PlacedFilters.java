@@ -77,13 +77,18 @@ final class PlacedFilters {
     }
   }
 
-  /** The innermost join's filter goes first, as the planner put its most selective join there. */
+  /** Puts a filter before all others of a node. */
   void addFirst(int node, Placed filter) {
     filters.computeIfAbsent(node, _ -> new ArrayList<>()).addFirst(filter);
   }
 
   private void place(PlanNode join, KeyFilter filter, FilterSites.Site site) {
-    addFirst(site.node().id(), new Placed(join, filter, site.column(), false));
+    // The planner put its most selective join innermost, so the latest filter goes first, unless
+    // one from further out plainly drops more.
+    List<Placed> earlier = filters.computeIfAbsent(site.node().id(), _ -> new ArrayList<>());
+    long ahead =
+        earlier.stream().takeWhile(other -> other.filter().isFarSparserThan(filter)).count();
+    earlier.add((int) ahead, new Placed(join, filter, site.column(), false));
     PlanNode source =
         site.node().operation() instanceof Operation.Filter
             ? site.node().inputs().getFirst()

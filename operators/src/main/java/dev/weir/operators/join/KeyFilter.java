@@ -53,6 +53,7 @@ public final class KeyFilter {
   private static final int BITS_PER_KEY = 16;
   private static final int TRIAL_ROWS = 16_384;
   private static final int LONGEST_REST = 64;
+  private static final int FAR_SPARSER = 8;
 
   /** The most of its rows that a step may pass and go on looking. */
   private static final double USEFUL_SHARE = 0.75;
@@ -99,6 +100,7 @@ public final class KeyFilter {
 
   private final Shape shape;
   private final long wordBytes;
+  private final double density;
 
   /** A filter as data, for another process to make again. */
   @SuppressWarnings("ArrayRecordComponent") // Nobody changes the array, or compares these.
@@ -169,6 +171,7 @@ public final class KeyFilter {
     words = own.buffer().ensure(bytes);
     Raw.zero(words, bytes);
     wordBytes = bytes;
+    density = bitmap ? Math.min(1, (double) total / (double) span) : Double.NaN;
     shape = new Shape(storage, bitmap, false);
     loops = TEMPLATE.get(shape);
     packedLoops = bitmap ? new Loops[Integer.BYTES + 1] : null;
@@ -184,6 +187,7 @@ public final class KeyFilter {
     shift = bits.shift();
     seed = bits.seed();
     listed = false;
+    density = Double.NaN;
     wordBytes = bits.words().length;
     words = own.buffer().ensure(wordBytes);
     Raw.copyFromArray(bits.words(), 0, words, bits.words().length);
@@ -219,6 +223,11 @@ public final class KeyFilter {
         : List.of(
             Functions.call(">=", key, known.getFirst()),
             Functions.call("<=", key, known.getLast()));
+  }
+
+  /** Returns whether it has a far smaller share of the integers in its range than another has. */
+  public boolean isFarSparserThan(KeyFilter other) {
+    return FAR_SPARSER * density < other.density;
   }
 
   static long mostBytes(long keys) {

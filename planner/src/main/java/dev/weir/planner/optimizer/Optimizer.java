@@ -46,6 +46,7 @@ public final class Optimizer {
       result = Plans.bottomUp(result, SortRules::limitSort);
       result = SortRules.dropUnseenSorts(result, true);
       result = UnseenExchanges.drop(result, true);
+      result = RepeatedJoins.share(result);
       result = Plans.bottomUp(result, new EarlyGrouping(ids, new Estimates())::rewrite);
       result = Plans.bottomUp(result, new PercentileBands(ids, new Estimates())::rewrite);
       result = new EagerAggregation(ids, new Estimates()).apply(result);
