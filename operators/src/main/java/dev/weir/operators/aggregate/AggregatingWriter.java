@@ -21,7 +21,7 @@ final class AggregatingWriter implements BatchWriter {
   private static final int FIRST_SPELL = 32;
 
   private final GroupTable table;
-  private final long mostTableBytes;
+  private final long firstTableBytes;
   private final GroupPartitions partitions;
   private final GroupPartitions few;
   private final HotKeys hotKeys;
@@ -33,6 +33,11 @@ final class AggregatingWriter implements BatchWriter {
   private @Nullable RowDealer dealer;
 
   private boolean dealingInputs;
+  private long mostTableBytes;
+
+  /** The rows for each group when the table was last full at its first size. */
+  private long firstReduction;
+
   private long rowsInTable;
   private long rowsToPass;
   private long spell = FIRST_SPELL;
@@ -48,6 +53,7 @@ final class AggregatingWriter implements BatchWriter {
     this.hotKeys = hotKeys;
     this.table = table;
     this.mostTableBytes = mostTableBytes;
+    firstTableBytes = table.limit();
     this.partitions = partitions;
     this.few = few;
     this.workspace = workspace;
@@ -72,13 +78,23 @@ final class AggregatingWriter implements BatchWriter {
     if (table.isFull()
         && table.limit() < mostTableBytes
         && !(reduces && isClustered(groups, count))) {
+      if (table.limit() == firstTableBytes) {
+        firstReduction = rowsInTable / table.size();
+      }
       // Past half that size the table leaves the cache, which pays only if few groups are to come.
       boolean nearlyAll = table.size() - before < count / 3;
-      table.raiseLimit(nearlyAll ? mostTableBytes : Math.max(table.limit(), mostTableBytes / 2));
+      table.setLimit(nearlyAll ? mostTableBytes : Math.max(table.limit(), mostTableBytes / 2));
     }
     if (table.isFull()) {
       int size = table.size();
       table.dealTo(dealer(false), workspace);
+      if (firstReduction >= 2 && rowsInTable < 2 * firstReduction * size) {
+        // Only hot keys repeat, and a table that stays in the cache holds those as well.
+        mostTableBytes = firstTableBytes;
+        table.setLimit(firstTableBytes);
+        firstReduction = 0;
+        size = 0;
+      }
       table.clear(size);
       if (!reduces) {
         rowsToPass = spell * rowsInTable;

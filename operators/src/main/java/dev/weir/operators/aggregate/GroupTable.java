@@ -63,7 +63,7 @@ final class GroupTable {
     return mostBytes;
   }
 
-  void raiseLimit(long bytes) {
+  void setLimit(long bytes) {
     mostBytes = bytes;
   }
 
