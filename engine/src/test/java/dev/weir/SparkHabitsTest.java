@@ -28,6 +28,9 @@ class SparkHabitsTest extends EngineFixture {
           slice(a, 5, 1)                             | []
           array_sort(a)                              | [1, 3, 3, null]
           array_compact(a)                           | [3, 1, 3]
+          reverse(a)                                 | [3, 1, null, 3]
+          reverse(split(s, ' '))                     | [averyveryverylongword, é1]
+          split(s, 'y', 3)                           | [é1 aver, ver, verylongword]
           array_remove(a, 3L)                        | [null, 1]
           array_remove(array(0.0D, -0.0D, 1D), 0D)   | [1.0]
           array_remove(a, NULL)                      |

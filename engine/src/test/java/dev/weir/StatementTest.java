@@ -173,6 +173,7 @@ class StatementTest extends EngineFixture {
         "select 'a' collate utf8_lcase",
         "table t |> select a",
         "select arrays_zip(array(1))",
+        "select exists(array(1), x -> x > 0)",
         "select count(distinct id) over () from range(1)"
       })
   void whatSparkHasAndWeirLacksIsUnsupported(String sql) {

@@ -25,6 +25,8 @@ import java.util.List;
 final class ArrayEdits {
   private static final String NULLS_LAST = "array nulls last";
 
+  static final String REVERSED = "array reversed";
+
   private ArrayEdits() {}
 
   static List<ScalarFunction> functions() {
@@ -45,6 +47,7 @@ final class ArrayEdits {
             1,
             1,
             all -> call(NULLS_LAST, call("sort_array", array(all.comparable())))),
+        define(REVERSED, 1, all -> all.call(all.type(0), all.get(0)), ArrayEdits::reverse),
         define("array_remove", 2, ArrayEdits::removed, ArrayEdits::remove),
         rewrite("array_append", 2, 2, all -> call("concat", array(all), call("array", all.get(1)))),
         rewrite(
@@ -97,6 +100,19 @@ final class ArrayEdits {
       result.addEncoded(from, in.position() - from);
     }
     result.end();
+    return site.finishNested(out);
+  }
+
+  private static boolean reverse(Site site, long out, long array, long second, long third) {
+    NestedWriter result = site.startNested();
+    result.addEncoded(Views.data(array), Views.length(array));
+    long to = result.address() + result.size() - 1;
+    for (NestedCursor in = site.open(array); in.hasNext(); ) {
+      long from = in.position();
+      in.skip(element(site));
+      to -= in.position() - from;
+      Raw.copy(from, to, in.position() - from);
+    }
     return site.finishNested(out);
   }
 

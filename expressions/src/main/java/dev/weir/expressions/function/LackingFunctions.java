@@ -9,7 +9,7 @@ final class LackingFunctions {
   private static final Pattern NESTED =
       Pattern.compile(
           "(try_)?(array|map|collect|explode|posexplode|inline|variant|schema_of|json|xpath)(_\\w+)?|arrays_\\w+|(from|to)_(json|csv|xml|avro)"
-              + "|(try_)?parse_json|get_json_object|shuffle"
+              + "|(try_)?parse_json|get_json_object|shuffle|to_variant_object|vector_\\w+"
               + "|transform\\w*|filter|forall|aggregate|reduce|zip_with|stack|sentences|str_to_map|histogram_numeric|window\\w*");
   private static final Pattern OTHERS =
       Pattern.compile(

@@ -54,7 +54,10 @@ final class Texts {
             "reverse",
             1,
             1,
-            all -> all.call(all.bytes(0).type(), all.bytes(0)),
+            all ->
+                all.type(0) instanceof ArrayType
+                    ? call(ArrayEdits.REVERSED, all.all())
+                    : all.call(all.bytes(0).type(), all.bytes(0)),
             call -> new Reverse(call.type().equals(STRING))),
         Signature.of(STRING, "initcap", STRING)
             .means(all -> call("capitalize words", call("lower", all.all()))),

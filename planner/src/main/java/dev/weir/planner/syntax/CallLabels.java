@@ -62,6 +62,8 @@ public final class CallLabels {
           entry("months_between/2", "true"),
           entry("regexp_instr/2", "0"),
           entry("regexp_extract/2", "1"),
+          entry("regexp_extract_all/2", "1"),
+          entry("split/2", "-1"),
           entry("regexp_replace/3", "1"),
           entry("replace/2", ""),
           entry("from_unixtime/1", USUAL_PATTERN),
@@ -138,6 +140,7 @@ public final class CallLabels {
       case "dateadd", "date_add" -> arguments == 3 ? "timestampadd" : "date_add";
       case "datediff", "date_diff" -> arguments == 3 ? "timestampdiff" : function;
       case "current_database" -> "current_schema";
+      case "array_agg" -> "collect_list";
       default -> capitals ? function.toUpperCase(Locale.ROOT) : function;
     };
   }

@@ -42,7 +42,7 @@ class SparkComparisonTest {
   /** These differ from call to call, or have a form of their own among the written ones. */
   private static final Pattern APART =
       Pattern.compile(
-          "rand.*|uuid|now|cur.*|localtimestamp|spark_partition_id|monoton.*|(try_)?cast|case|in|between|interval|make_.._interval");
+          "rand.*|uuid|now|cur.*|localtimestamp|spark_partition_id|monoton.*|(try_)?cast|case|in|between|interval|make_.._interval|sequence");
 
   /** The second argument of these is a size, so the largest int is not among its values. */
   private static final Set<String> SIZED =

@@ -54,7 +54,9 @@ class SparkStatementsTest {
    * own rewrites.
    */
   private static String comparable(String sql, String answer) {
-    boolean renamed = sql.matches("SELECT (negative\\(|2 > 1\\.1|convert_timezone).*");
+    boolean renamed =
+        sql.matches(
+            "SELECT (negative\\(|2 > 1\\.1|convert_timezone|array_(sort|(ap|pre)pend\\(CAST)).*");
     return Pattern.compile("\\d+\\.\\d{14,17}\\b")
         .matcher(renamed ? answer.substring(answer.indexOf(">[")) : answer)
         .replaceAll(
