@@ -110,8 +110,9 @@ class ShortcutsTest extends EngineFixture {
   void aJoinUnderTwoAggregationsRunsOnce() {
     weir.sql("CACHE TABLE " + TABLE);
     String join = "FROM t a JOIN t b ON a.run = b.id WHERE b.tiny = 3";
-    String sql = "SELECT a.kind %1$s GROUP BY 1 HAVING sum(a.id) > (SELECT avg(a.id) %1$s)";
-    try (RowIterator rows = weir.sql(sql.formatted(join)).toLocalIterator()) {
+    String sql =
+        "SELECT a.kind %1$s GROUP BY 1 HAVING sum(a.id) > (SELECT avg(a.id) %1$s)".formatted(join);
+    try (RowIterator rows = weir.sql(sql).toLocalIterator()) {
       assertThat(rows.report().profile().operators())
           .filteredOn(operator -> operator.name().equals("Scan"))
           .hasSize(2);

@@ -66,13 +66,21 @@ final class NestedMaking {
 
   private static Expression map(Arguments arguments) {
     List<Expression> keys =
-        new Arguments("map", arguments.unify(everyOther(arguments, 0))).comparable().all();
+        new Arguments("map", arguments.unify(everyOther(arguments, 0)))
+            .comparable().all().stream().map(NestedMaking::withoutZeroSign).toList();
     List<Expression> values = arguments.unify(everyOther(arguments, 1));
     List<Expression> pairs =
         IntStream.range(0, arguments.size())
             .mapToObj(at -> (at % 2 == 0 ? keys : values).get(at / 2))
             .toList();
     return made("map", pairs, new MapType(typeOf(keys), typeOf(values))).mayFailIf(true);
+  }
+
+  /** As in Spark, the key -0.0 becomes 0.0. */
+  private static Expression withoutZeroSign(Expression key) {
+    return key.type().kind().isFloating()
+        ? Functions.call("+", key, Casts.cast(Literal.of(0), key.type()))
+        : NestedKeys.of(key);
   }
 
   private static Expression namedStruct(Arguments arguments) {
