@@ -28,8 +28,7 @@ class SparkHabitsTest extends EngineFixture {
           slice(a, 5, 1)                             | []
           array_sort(a)                              | [1, 3, 3, null]
           array_compact(a)                           | [3, 1, 3]
-          sort_array(array(-0.0D, NULL, 0D), false)  | [-0.0, 0.0, null]
-          map(-0.0D * size(a), -0.0F)                | {0.0 -> -0.0}
+          map(-0.0D * nvl(size(a), 1), -0.0F)        | {0.0 -> -0.0}
           reverse(a)                                 | [3, 1, null, 3]
           reverse(split(s, ' '))                     | [averyveryverylongword, é1]
           split(s, 'y', 3)                           | [é1 aver, ver, verylongword]

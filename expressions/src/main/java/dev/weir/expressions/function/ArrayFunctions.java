@@ -189,7 +189,6 @@ final class ArrayFunctions {
     private final Buffer views;
     private final Buffer places;
     private int count;
-    private int direction;
 
     Ordered(Member element, Workspace workspace) {
       this.element = element;
@@ -203,8 +202,7 @@ final class ArrayFunctions {
     }
 
     /** Returns the address of the members' positions, in a stable order. */
-    private long order(Site site, long array, boolean ascending) {
-      direction = ascending ? 1 : -1;
+    private long order(Site site, long array) {
       count = 0;
       for (NestedCursor in = site.open(array); in.hasNext(); count++) {
         views.grow((count + 1L) * Views.BYTES, (long) count * Views.BYTES);
@@ -230,11 +228,9 @@ final class ArrayFunctions {
     }
 
     private int compare(long left, long right) {
-      return direction
-          * Integer.signum(
-              element.hasFloats
-                  ? NestedKeys.compare(wrapped, left, right)
-                  : Views.compare(left, right));
+      return element.hasFloats
+          ? NestedKeys.compare(wrapped, left, right)
+          : Views.compare(left, right);
     }
 
     private void merge(long from, long to, int first, int middle, int end) {
@@ -261,13 +257,15 @@ final class ArrayFunctions {
 
     static boolean sort(Site site, long out, long array, long ascending, long third) {
       Ordered members = site.attachment(Ordered.class);
-      long order = members.order(site, array, Raw.getByte(ascending) != 0);
-      return members.finish(site, out, at -> Raw.getInt(order + 4L * at));
+      long order = members.order(site, array);
+      boolean up = Raw.getByte(ascending) != 0;
+      return members.finish(
+          site, out, at -> Raw.getInt(order + 4L * (up ? at : members.count - 1 - at)));
     }
 
     static boolean distinct(Site site, long out, long array, long second, long third) {
       Ordered members = site.attachment(Ordered.class);
-      long order = members.order(site, array, true);
+      long order = members.order(site, array);
       for (int at = members.count - 1; at > 0; at--) {
         long view = members.view(Raw.getInt(order + 4L * at));
         if (Views.equal(view, members.view(Raw.getInt(order + 4L * (at - 1))))) {
