@@ -1,5 +1,6 @@
 package dev.weir.bench;
 
+import dev.weir.testing.Tpch;
 import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.List;
@@ -43,7 +44,11 @@ final class SparkPeer implements Peer {
   @Override
   public String answer(String sql) {
     StringBuilder text = new StringBuilder();
-    for (Row row : spark.sql(sql).collectAsList()) {
+    List<Row> rows = List.of();
+    for (String statement : Tpch.forSpark(sql)) {
+      rows = spark.sql(statement).collectAsList();
+    }
+    for (Row row : rows) {
       for (int column = 0; column < row.size(); column++) {
         text.append(row.get(column)).append(' ');
       }

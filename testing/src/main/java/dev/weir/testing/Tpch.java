@@ -89,4 +89,15 @@ public final class Tpch {
       case VARCHAR -> "varchar";
     };
   }
+
+  /** Returns a script's statements for Spark, which has no typed literal for decimals. */
+  public static List<String> forSpark(String script) {
+    return List.of(
+        script
+            .replaceAll("(?m)^--.*", "")
+            .replaceAll("(?i)decimal '([0-9.]+)'", "$1")
+            .replace("REPLACE VIEW", "REPLACE TEMPORARY VIEW")
+            .strip()
+            .split(";", 0));
+  }
 }

@@ -66,10 +66,8 @@ public final class TpchTiming {
 
   private static List<?> bySpark(String script) {
     List<?> rows = List.of();
-    // Spark has no typed literal for decimals.
-    String plain = script.replaceAll("(?m)^--.*", "").replaceAll("(?i)decimal '([0-9.]+)'", "$1");
-    for (String statement : plain.strip().split(";", 0)) {
-      rows = SPARK.sql(statement.replace("REPLACE VIEW", "REPLACE TEMPORARY VIEW")).collectAsList();
+    for (String statement : Tpch.forSpark(script)) {
+      rows = SPARK.sql(statement).collectAsList();
     }
     return rows;
   }
