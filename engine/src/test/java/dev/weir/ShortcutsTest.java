@@ -6,6 +6,9 @@ import dev.weir.profile.Operator;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.sql.SQLException;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -104,6 +107,19 @@ class ShortcutsTest extends EngineFixture {
     assertThat(rowsOf("Expand", "SELECT count(*) FROM t GROUP BY ROLLUP (kind, tiny)"))
         .isEqualTo(3 * 8 * 251);
     assertThat(rowsOf("Window", "SELECT median(n) FROM t")).isEqualTo(998);
+  }
+
+  @Test
+  void timesOfAFixedWidthAreWrittenAsJavaWritesThem() {
+    String pattern = "ss dd.MM.yyyy'T'HH:mm";
+    DateTimeFormatter oracle =
+        DateTimeFormatter.ofPattern(pattern.replace('y', 'u')).withZone(ZoneOffset.UTC);
+    Column seconds = functions.col("id");
+    weir.range(-70_000_000_000L, 260_000_000_000L, 33_000_007)
+        .select(seconds, functions.call_function("from_unixtime", seconds, functions.lit(pattern)))
+        .foreach(row ->
+            assertThat(row.getString(1))
+                .isEqualTo(oracle.format(Instant.ofEpochSecond(row.getLong(0)))));
   }
 
   @Test

@@ -176,7 +176,14 @@ final class DateConversions {
   }
 
   private static boolean format(Site site, long out, long time, long pattern, long third) {
-    site.prepared(pattern, TimePattern.class).format(Raw.getLong(time), site.startText());
+    TimePattern form = site.prepared(pattern, TimePattern.class);
+    long micros = Raw.getLong(time);
+    int length = form.fixedLength(micros);
+    if (length > 0) {
+      form.write(micros, site.startBytes(out, length));
+      return site.finishBytes(out);
+    }
+    form.format(micros, site.startText());
     return site.finishText(out);
   }
 }

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A pattern such as {@code dd.MM.yyyy HH:mm}, in which every digit has its place, so that plain
- * text can be read with no search.
+ * text can be read and written with no search.
  */
 final class FixedPattern {
   private static final String LETTERS = "yMdHms";
@@ -71,6 +71,34 @@ final class FixedPattern {
             + hour * Days.HOUR
             + minute * Days.MINUTE
             + second * Days.SECOND;
+  }
+
+  int length() {
+    return length;
+  }
+
+  /** Writes a time whose year has four digits. */
+  void write(long micros, long text) {
+    for (int mark : marks) {
+      Raw.putByte(text + (mark >>> 8), (byte) mark);
+    }
+    long days = Days.ofMicros(micros);
+    int year = (int) Days.year(days);
+    int seconds = (int) (Days.timeOfDay(micros) / Days.SECOND);
+    putPair(text, starts[0], year / 100);
+    putPair(text + 2, starts[0], year % 100);
+    putPair(text, starts[1], Days.month(days));
+    putPair(text, starts[2], Days.dayOfMonth(days));
+    putPair(text, starts[3], seconds / 3600);
+    putPair(text, starts[4], seconds / 60 % 60);
+    putPair(text, starts[5], seconds % 60);
+  }
+
+  private static void putPair(long text, int start, int value) {
+    if (start != ABSENT) {
+      Raw.putByte(text + start, (byte) ('0' + value / 10));
+      Raw.putByte(text + start + 1, (byte) ('0' + value % 10));
+    }
   }
 
   /** Reads two digits, or returns -1. */

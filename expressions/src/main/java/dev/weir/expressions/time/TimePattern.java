@@ -10,9 +10,11 @@ import java.time.format.TextStyle;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A pattern of Spark's, such as {@code yyyy-MM-dd HH:mm}, which writes times in UTC. */
 public final class TimePattern {
@@ -32,7 +34,11 @@ public final class TimePattern {
       Pattern.compile(
           "y{1,6}|[ML]{1,4}|[dHhKkms]{1,2}|D{1,3}|S{1,9}|a|E{1,4}|[Qq]{1,2}|[XxZ]{1,3}");
 
+  private static final long YEAR_ZERO = Days.of(0, 1, 1) * Days.MICROS;
+  private static final long YEAR_TEN_THOUSAND = Days.of(10_000, 1, 1) * Days.MICROS;
+
   final Part[] parts;
+  private final @Nullable FixedPattern fixed;
 
   /** A letter and how often it is repeated, or with a count of 0 a character to take as it is. */
   record Part(char letter, int count) {}
@@ -58,6 +64,17 @@ public final class TimePattern {
       }
     }
     parts = found.toArray(Part[]::new);
+    fixed = FixedPattern.of(parts);
+  }
+
+  /** Returns the bytes of a time's text if each has a fixed place, and else 0. */
+  public int fixedLength(long micros) {
+    return fixed == null || micros < YEAR_ZERO || micros >= YEAR_TEN_THOUSAND ? 0 : fixed.length();
+  }
+
+  /** Writes a time that has a {@link #fixedLength} at an address. */
+  public void write(long micros, long text) {
+    Objects.requireNonNull(fixed).write(micros, text);
   }
 
   public void format(long micros, StringBuilder out) {
