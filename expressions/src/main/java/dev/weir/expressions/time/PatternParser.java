@@ -32,13 +32,14 @@ public final class PatternParser {
   private int at;
 
   public PatternParser(String pattern) {
-    parts = new TimePattern(pattern).parts;
+    TimePattern parsed = new TimePattern(pattern);
+    parts = parsed.parts;
     if (Stream.of(parts).anyMatch(part -> part.count() > 0 && "EQq".indexOf(part.letter()) >= 0)) {
       throw new WeirException(
           ErrorCode.INVALID_ARGUMENT,
           "E and Q can only be written, so '" + SqlText.shorten(pattern) + "' cannot be read.");
     }
-    fixed = FixedPattern.of(parts);
+    fixed = parsed.fixed;
     reserved = new int[parts.length];
     for (int part = parts.length - 1; part > 0; part--) {
       int count = parts[part].count();

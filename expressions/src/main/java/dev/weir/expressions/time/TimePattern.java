@@ -38,7 +38,7 @@ public final class TimePattern {
   private static final long YEAR_TEN_THOUSAND = Days.of(10_000, 1, 1) * Days.MICROS;
 
   final Part[] parts;
-  private final @Nullable FixedPattern fixed;
+  final @Nullable FixedPattern fixed;
 
   /** A letter and how often it is repeated, or with a count of 0 a character to take as it is. */
   record Part(char letter, int count) {}
