@@ -20,6 +20,8 @@ module dev.weir.operators {
       dev.weir.tables;
   exports dev.weir.operators.join.merge to
       dev.weir.runtime;
+  exports dev.weir.operators.parallel to
+      dev.weir.runtime;
   exports dev.weir.operators.simple to
       dev.weir.runtime;
   exports dev.weir.operators.sort to

@@ -26,18 +26,21 @@ public final class Partition {
   private final int pageCount;
   private final int skippedRows;
 
-  Partition(RowLayout layout, List<PageStore> stores, int number, long rows, long bytes) {
+  Partition(
+      RowLayout layout,
+      List<PageStore> stores,
+      int[] firstPages,
+      int number,
+      long rows,
+      long bytes) {
     this.layout = layout;
     this.stores = stores;
     this.number = number;
     this.rows = rows;
     this.bytes = bytes;
-    firstPages = new int[stores.size() + 1];
-    for (int store = 0; store < stores.size(); store++) {
-      firstPages[store + 1] = firstPages[store] + stores.get(store).pageCount(number);
-    }
+    this.firstPages = firstPages;
     firstPage = 0;
-    pageCount = firstPages[stores.size()];
+    pageCount = firstPages[firstPages.length - 1];
     skippedRows = WHOLE;
   }
 

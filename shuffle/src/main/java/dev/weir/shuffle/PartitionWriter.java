@@ -27,6 +27,7 @@ public final class PartitionWriter {
   private final @Nullable Page[] pages;
   private final long[] rowCounts;
   private final long[] byteCounts;
+  private final int[] pageCounts;
 
   /** For each partition, where the next row goes and where the room for rows ends. */
   private final Buffer cursorBuffer;
@@ -52,6 +53,7 @@ public final class PartitionWriter {
     pages = new Page[count];
     rowCounts = new long[pages.length];
     byteCounts = new long[pages.length];
+    pageCounts = new int[pages.length];
     packed = workspace.buffer();
     cursorBuffer = workspace.buffer();
     cursors = cursorBuffer.ensure((long) CURSOR_BYTES * pages.length);
@@ -131,6 +133,7 @@ public final class PartitionWriter {
     long strings = Raw.getLong(cursor + 8) + RowLayout.SLACK;
     long stringBytes = page.address() + page.size() - strings;
     int count = (int) ((rowsEnd - rows) / width);
+    pageCounts[partition]++;
     rowCounts[partition] += count;
     byteCounts[partition] += rowsEnd - rows + stringBytes;
     if (addPacked(partition, page, count)) {
@@ -178,6 +181,6 @@ public final class PartitionWriter {
     cursorBuffer.close();
     packed.close();
     store.finish();
-    target.commit(store, first, rowCounts, byteCounts);
+    target.commit(store, first, rowCounts, byteCounts, pageCounts);
   }
 }

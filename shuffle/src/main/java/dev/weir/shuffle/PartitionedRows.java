@@ -9,7 +9,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Rows distributed into partitions by any number of drivers, and read once they have all finished.
@@ -36,7 +38,15 @@ public final class PartitionedRows implements AutoCloseable {
   private final Counters counters;
   private final long[] rows;
   private final long[] bytes;
-  private final List<PageStore> stores = new ArrayList<>();
+
+  /** Only ever added to, and read by partitions without a lock. */
+  private final List<PageStore> stores = new CopyOnWriteArrayList<>();
+
+  /** For each store, how many pages of each partition its finished writers added. */
+  private final List<int[]> pageCounts = new ArrayList<>();
+
+  /** The partitions that have been asked for since a writer last added to them. */
+  private final @Nullable Partition[] known;
 
   /** Stores whose writer has finished. The next writer takes one over, to keep files few. */
   private final Deque<PageStore> idle = new ArrayDeque<>();
@@ -55,6 +65,7 @@ public final class PartitionedRows implements AutoCloseable {
     this.counters = counters;
     rows = new long[count];
     bytes = new long[count];
+    known = new Partition[count];
   }
 
   public RowLayout layout() {
@@ -81,6 +92,7 @@ public final class PartitionedRows implements AutoCloseable {
       store = owner.create(name, count(), counters, page -> RowPage.relocate(layout, page));
       store.writesAtOnce &= use != Use.SCRATCH;
       stores.add(store);
+      pageCounts.add(new int[count()]);
     }
     return new PartitionWriter(this, store, first, count, pageBytes, workspace);
   }
@@ -91,10 +103,14 @@ public final class PartitionedRows implements AutoCloseable {
   }
 
   /** Publishes a writer's pages: whoever sees their sizes can read them. */
-  synchronized void commit(PageStore store, int first, long[] writtenRows, long[] writtenBytes) {
+  synchronized void commit(
+      PageStore store, int first, long[] writtenRows, long[] writtenBytes, int[] writtenPages) {
+    int[] pages = pageCounts.get(stores.indexOf(store));
     for (int partition = 0; partition < writtenRows.length; partition++) {
       rows[first + partition] += writtenRows[partition];
       bytes[first + partition] += writtenBytes[partition];
+      pages[first + partition] += writtenPages[partition];
+      known[first + partition] = null;
     }
     idle.add(store);
     if (count() > 1 || use == Use.EXCHANGED) {
@@ -111,9 +127,18 @@ public final class PartitionedRows implements AutoCloseable {
     return Arrays.stream(bytes).sum();
   }
 
-  /** Returns a partition. Its sizes count only the writers that have finished. */
+  /** Returns a partition, with the rows of the writers that have finished. */
   public synchronized Partition partition(int number) {
-    return new Partition(layout, List.copyOf(stores), number, rows[number], bytes[number]);
+    Partition partition = known[number];
+    if (partition == null) {
+      int[] firstPages = new int[stores.size() + 1];
+      for (int store = 0; store < stores.size(); store++) {
+        firstPages[store + 1] = firstPages[store] + pageCounts.get(store)[number];
+      }
+      partition = new Partition(layout, stores, firstPages, number, rows[number], bytes[number]);
+      known[number] = partition;
+    }
+    return partition;
   }
 
   public List<Partition> all() {

@@ -71,7 +71,12 @@ public final class HashAggregation implements BlockingOperator {
     long wanted = Fanout.wanted(estimatedRows, allGroups, MemoryGrant.FOR_TABLE, context);
     long pageRoom = inputGrant.driverBytes() - 2 * tableBytes;
     partitions =
-        GroupPartitions.create(layout, Math.max(LEAST_PARTITIONS, wanted), pageRoom, 1, context);
+        GroupPartitions.create(
+            layout,
+            Math.max(Math.max(LEAST_PARTITIONS, 4L * context.drivers()), wanted),
+            pageRoom,
+            1,
+            context);
     few = GroupPartitions.create(layout, 1, pageRoom, 1, context);
     hotKeys = new HotKeys(layout.input, partitions.seed());
   }

@@ -12,8 +12,8 @@ import dev.weir.memory.Raw;
 import dev.weir.operators.OperatorContext;
 import dev.weir.operators.Step;
 import dev.weir.operators.StreamingOperator;
-import dev.weir.shuffle.Partition;
-import dev.weir.shuffle.PartitionReader;
+import dev.weir.operators.parallel.KeyBounds;
+import dev.weir.operators.parallel.MorselLoop;
 import dev.weir.shuffle.PartitionedRows;
 import dev.weir.types.DataType;
 import dev.weir.vectors.Batch;
@@ -27,7 +27,6 @@ import dev.weir.vectors.Views;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.hash.HashSeed;
 import dev.weir.vectors.rows.RowLayout;
-import dev.weir.vectors.table.CodeLoops;
 import java.io.Serializable;
 import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
@@ -65,7 +64,7 @@ public final class RuntimeFilter {
 
   /** The loops for one kind of key and of filter. */
   interface Loops {
-    void add(RuntimeFilter filter, long values, int stride, int count);
+    void add(RuntimeFilter filter, long values, int stride, int count, boolean atomically);
 
     /** Writes the 32-bit numbers of the values that may be in the set, and returns how many. */
     int select(RuntimeFilter filter, long values, long base, int count, long into);
@@ -110,20 +109,11 @@ public final class RuntimeFilter {
 
   /** Rows that can be read more than once. */
   public interface Rows {
-    /** Shows the address and the length of each run of rows. */
-    void scan(Workspace workspace, LongIntProcedure action);
+    /** Shows the address and the length of each run of rows, on whichever threads the loop uses. */
+    void scan(MorselLoop loop, LongIntProcedure action);
 
     static Rows of(PartitionedRows rows) {
-      return (workspace, action) -> {
-        try (PartitionReader reader = new PartitionReader(workspace)) {
-          for (Partition partition : rows.all()) {
-            for (reader.scan(partition); reader.next(); ) {
-              workspace.cancellation().check();
-              action.apply(reader.rows(), reader.count());
-            }
-          }
-        }
-      };
+      return (loop, action) -> loop.forRows(rows.all(), false, action);
     }
   }
 
@@ -139,17 +129,18 @@ public final class RuntimeFilter {
     Storage storage = layout.storage(column);
     int offset = layout.offset(column);
     int width = layout.width();
-    long[] bounds = {Long.MAX_VALUE, Long.MIN_VALUE};
+    MorselLoop loop = MorselLoop.of(total, context, own);
     boolean integer = storage.width() <= 8;
+    KeyBounds found = new KeyBounds(Math.min(storage.width(), 8));
     if (integer) {
-      CodeLoops bounding = CodeLoops.of(storage.width());
-      rows.scan(own, (first, count) -> bounding.bound(first + offset, width, 0, count, bounds));
+      rows.scan(loop, (first, count) -> found.add(first + offset, width, count));
     }
+    long[] bounds = {found.least(), found.greatest()};
     type = layout.schema().field(column).dataType();
     listed = total <= MOST_LISTED;
     if (listed) {
       rows.scan(
-          own,
+          loop.asSerial(),
           (first, count) ->
               IntStream.range(0, count).forEach(row -> know(first + offset + (long) row * width)));
     } else if (integer) {
@@ -169,13 +160,14 @@ public final class RuntimeFilter {
     seed = context.seed().derive(-1);
     counters = context.counters();
     words = own.buffer().ensure(bytes);
-    Raw.zero(words, bytes);
+    loop.zero(words, bytes);
     wordBytes = bytes;
     density = bitmap ? Math.min(1, (double) total / (double) span) : Double.NaN;
     shape = new Shape(storage, bitmap, false);
     loops = TEMPLATE.get(shape);
     packedLoops = bitmap ? new Loops[Integer.BYTES + 1] : null;
-    rows.scan(own, (first, count) -> loops.add(this, first + offset, width, count));
+    rows.scan(
+        loop, (first, count) -> loops.add(this, first + offset, width, count, loop.isParallel()));
   }
 
   /** Makes a filter again, for its steps alone: it gives no conditions. */

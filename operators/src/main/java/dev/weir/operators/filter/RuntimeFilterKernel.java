@@ -1,5 +1,6 @@
 package dev.weir.operators.filter;
 
+import dev.weir.memory.Atomics;
 import dev.weir.memory.Raw;
 import dev.weir.vectors.KernelTemplate;
 import dev.weir.vectors.Selection;
@@ -16,12 +17,16 @@ final class RuntimeFilterKernel implements RuntimeFilter.Loops {
   private static final KeyHasher HASHER = KeyHasher.of(KeyShape.of(SHAPE.storage()));
 
   @Override
-  public void add(RuntimeFilter filter, long values, int stride, int count) {
+  public void add(RuntimeFilter filter, long values, int stride, int count, boolean atomically) {
     for (int row = 0; row < count; row++, values += stride) {
       long place =
           place(values, filter.least, filter.span, filter.seed.start(), filter.seed.multiplier());
       long word = filter.words + 8 * (place >>> (SHAPE.bitmap() ? 6 : filter.shift));
-      Raw.putLong(word, Raw.getLong(word) | bits(place));
+      if (atomically) {
+        Atomics.setBits(word, bits(place));
+      } else {
+        Raw.putLong(word, Raw.getLong(word) | bits(place));
+      }
     }
   }
 

@@ -39,7 +39,12 @@ public final class Broadcast implements StreamingOperator, BuiltSide, AutoClosea
   public Optional<RuntimeFilter> filter(int key) {
     RowBlock rows = shared.table.keys.rows();
     return filters.of(
-        key, rows.layout(), buildRows(), (_, action) -> action.apply(rows.row(1), rows.size() - 1));
+        key,
+        rows.layout(),
+        buildRows(),
+        (loop, action) ->
+            loop.forRanges(
+                rows.size() - 1, (start, count) -> action.apply(rows.row(start + 1), count)));
   }
 
   @Override

@@ -142,13 +142,17 @@ public final class HashJoin implements BuiltSide, AutoCloseable {
   }
 
   private boolean share(JoinSide side, SideSink rows) {
-    table = SharedTable.tryBuild(side, rows.partitions().all(), context).orElse(null);
-    if (table != null) {
-      context.counters().add(Counter.BROADCAST_BYTES, builtBytes(rows));
-      shared.add(table);
-      rows.partitions().close();
+    TableBuild building =
+        TableBuild.tryReserve(side, rows.partitions().all(), context).orElse(null);
+    if (building == null) {
+      return false;
     }
-    return table != null;
+    table = building.shared;
+    shared.add(table);
+    TableBuild.runAll(List.of(building), context);
+    context.counters().add(Counter.BROADCAST_BYTES, builtBytes(rows));
+    rows.partitions().close();
+    return true;
   }
 
   private boolean multiplies(long probeRows) {
@@ -240,6 +244,9 @@ public final class HashJoin implements BuiltSide, AutoCloseable {
    */
   public List<Supplier<BatchSource>> sharedOutput() {
     List<Supplier<BatchSource>> sources = shared.sources();
+    if (shuffled != null && shuffled.hasBlocks()) {
+      sources.add(shuffled::blocks);
+    }
     if (probed != null && probed.hasNullKeyRows()) {
       sources.add(probed::nullKeyOutput);
     }

@@ -1,41 +1,37 @@
 package dev.weir.operators.join;
 
-import dev.weir.core.Cancellation;
 import dev.weir.memory.Buffer;
 import dev.weir.memory.Raw;
 import dev.weir.memory.Reservation;
+import dev.weir.operators.join.index.DenseIndex;
+import dev.weir.operators.join.index.RowsByKey;
+import dev.weir.operators.parallel.MorselLoop;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.hash.HashSeed;
 import dev.weir.vectors.table.KeyTable;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * One side's rows by key. One thread loads it; after {@link #seal} any number probe it, and may set
- * its flags, which only ever go from 0 to 1. Rows count from 1.
+ * One side's rows by key. Once it is loaded and {@link #seal sealed}, any number of threads probe
+ * it, and may set its flags, which only ever go from 0 to 1. Rows count from 1.
  */
 final class JoinTable implements AutoCloseable {
   /** What a row costs beside its own bytes and the index, at most: three integers and a flag. */
   private static final int BOOKKEEPING_BYTES = 13;
 
-  /** How many rows are indexed between two checks for cancellation. */
-  private static final int LINKED_AT_ONCE = 16_384;
-
   final JoinSide side;
   final KeyTable keys;
-  private final Cancellation cancellation;
+  private final MorselLoop serial;
   private final DenseIndex dense;
 
-  /** Null while the rows are found by hash. */
-  private DenseIndex.@Nullable Loops denseLoops;
+  /** False while the rows are found by hash. */
+  private boolean isDense;
 
-  /** For each row, the first row with its key. */
+  /** For each row, its head: the one row that the index has for its key. */
   private final Buffer heads;
 
-  /** The rows, with those of one key side by side; and where each head's rows begin and end. */
-  private final Buffer members;
-
-  private final Buffer starts;
+  private final RowsByKey byKey;
   private final Buffer flags;
   private int repeats;
   private long edition;
@@ -43,12 +39,11 @@ final class JoinTable implements AutoCloseable {
   JoinTable(JoinSide side, HashSeed seed, Workspace workspace) {
     this.side = side;
     Reservation reservation = workspace.reservation();
-    cancellation = workspace.cancellation();
-    dense = new DenseIndex(reservation);
+    serial = MorselLoop.serial(workspace);
     keys = new KeyTable(side.layout, seed, reservation);
+    dense = new DenseIndex(keys.rows(), reservation);
     heads = new Buffer(reservation);
-    members = new Buffer(reservation);
-    starts = new Buffer(reservation);
+    byKey = new RowsByKey(reservation);
     flags = new Buffer(reservation);
   }
 
@@ -77,72 +72,56 @@ final class JoinTable implements AutoCloseable {
     return edition;
   }
 
+  /** Indexes the rows on the calling thread. */
+  void seal() {
+    seal(0, serial);
+  }
+
   /** Indexes the rows, in up to some bytes more than {@link #peakBytes} allows. */
-  void seal(long spareBytes) {
+  void seal(long spareBytes, MorselLoop loop) {
     edition = Vector.newDictionaryId();
-    index(KeyTable.indexBytes(size()) + spareBytes);
+    index(KeyTable.indexBytes(size()) + spareBytes, loop);
     if (side.alone != LoneRows.NONE) {
-      Raw.zero(flags.ensure(size() + 1L), size() + 1L);
+      loop.zero(flags.ensure(size() + 1L), size() + 1L);
     }
     if (hasRepeats()) {
-      groupRepeats();
+      byKey.sort(heads.address(), size(), size() - repeats, loop);
     }
   }
 
-  private void index(long mostBytes) {
-    DenseIndex.Loops loops = dense.start(keys.rows(), mostBytes, keys::dropIndex);
-    denseLoops = loops;
-    if (loops == null) {
+  private void index(long mostBytes, MorselLoop loop) {
+    isDense = dense.start(mostBytes, keys::dropIndex, loop);
+    if (!isDense) {
       dense.close();
-      keys.resetIndex(size());
+      loop.zero(keys.allocateIndex(size()), KeyTable.indexBytes(size()));
     }
-    long firsts = heads.ensure(4L * (size() + 1));
-    repeats = 0;
-    for (int first = 1; first <= size(); first += LINKED_AT_ONCE) {
-      cancellation.check();
-      int count = Math.min(LINKED_AT_ONCE, size() + 1 - first);
-      long into = firsts + 4L * first;
-      repeats +=
-          loops == null
-              ? keys.link(first, count, into)
-              : loops.link(dense, keys.rows().row(first), side.layout.width(), first, count, into);
-    }
+    heads.ensure(4L * (size() + 1));
+    AtomicInteger found = new AtomicInteger();
+    loop.forRanges(
+        size(), (start, count) -> found.addAndGet(link(start + 1, count, loop.isParallel())));
+    repeats = found.get();
   }
 
-  /** Writes the first row with each key, or 0, as 32-bit integers. */
+  private int link(int first, int count, boolean concurrently) {
+    long into = heads.address() + 4L * first;
+    if (isDense) {
+      return dense.link(first, count, into, concurrently);
+    }
+    return concurrently ? keys.linkConcurrently(first, count, into) : keys.link(first, count, into);
+  }
+
+  /** Writes the head of each key, or 0, as 32-bit integers. */
   void find(long wanted, int stride, int count, long into) {
-    if (denseLoops == null) {
-      keys.find(wanted, stride, count, into);
+    if (isDense) {
+      dense.find(wanted, stride, count, into);
     } else {
-      denseLoops.find(dense, wanted, stride, count, into);
+      keys.find(wanted, stride, count, into);
     }
   }
 
   /** Returns whether finding a key costs no more than remembering where it was. */
   boolean isDense() {
-    return denseLoops != null;
-  }
-
-  /** A counting sort of the rows by head, which leaves each head's start and end side by side. */
-  private void groupRepeats() {
-    int rows = size();
-    long bounds = starts.ensure(4L * (rows + 2));
-    long sorted = members.ensure(4L * rows);
-    Raw.zero(bounds, 4L * (rows + 2));
-    for (int row = 1; row <= rows; row++) {
-      long count = bounds + 4L * head(row);
-      Raw.putInt(count, Raw.getInt(count) + 1);
-    }
-    for (int row = 1, end = 0; row <= rows + 1; row++) {
-      end += Raw.getInt(bounds + 4L * row);
-      Raw.putInt(bounds + 4L * row, end);
-    }
-    for (int row = rows; row >= 1; row--) {
-      long bound = bounds + 4L * head(row);
-      int position = Raw.getInt(bound) - 1;
-      Raw.putInt(bound, position);
-      Raw.putInt(sorted + 4L * position, row);
-    }
+    return isDense;
   }
 
   int size() {
@@ -159,11 +138,11 @@ final class JoinTable implements AutoCloseable {
 
   /** Returns the address of integers: a head's rows are the members from its own up to the next. */
   long starts() {
-    return starts.address();
+    return byKey.starts();
   }
 
   long members() {
-    return members.address();
+    return byKey.members();
   }
 
   /** Returns the address of a byte for each row, to set when it has matched. */
@@ -177,8 +156,7 @@ final class JoinTable implements AutoCloseable {
     keys.close();
     dense.close();
     heads.close();
-    members.close();
-    starts.close();
+    byKey.close();
     flags.close();
   }
 }

@@ -96,6 +96,14 @@ abstract class PartitionJoiner extends TaskReader {
         });
   }
 
+  /**
+   * Schedules the join of a slice of one side to all of the other side, and frees neither. Of the
+   * rows that are in the result without a partner, it gives only the slice's.
+   */
+  final void joinBlock(Partition slice, boolean isLeft, Partition other, boolean givesPairs) {
+    pass(isLeft ? leftAsTable : rightAsTable, slice, other, givesPairs, false);
+  }
+
   final boolean fits(long rows, long bytes) {
     return rows <= 1
         || (rows <= context.tableRows() && JoinTable.peakBytes(rows, bytes) <= driverBytes);
@@ -206,7 +214,7 @@ abstract class PartitionJoiner extends TaskReader {
   private boolean load(JoinTable table, int capacity, boolean whole) {
     boolean room = whole || table.size() == 0 || table.keys.rows().heap().bytes() < driverBytes / 4;
     if (!loaderHasRows || !room || table.size() == capacity) {
-      table.seal(0);
+      table.seal();
       return false;
     }
     int count = Math.min(loader.count() - loadedOfBatch, capacity - table.size());

@@ -64,7 +64,7 @@ public final class RemoteSide implements BuiltSide {
         key,
         side.layout,
         rows,
-        (workspace, action) -> RuntimeFilter.Rows.of(keys().partitions()).scan(workspace, action));
+        (loop, action) -> RuntimeFilter.Rows.of(keys().partitions()).scan(loop, action));
   }
 
   private SideSink keys() {

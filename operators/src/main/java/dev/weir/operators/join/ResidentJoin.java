@@ -86,7 +86,7 @@ public final class ResidentJoin implements Resident {
     requireNonNull(build).drain(collect);
     own.start(keyed.size());
     own.add(keyed.row(0), keyed.size());
-    own.seal(0);
+    own.seal();
     tableRowsLeft = own.side.alone == LoneRows.NONE ? 0 : own.size();
     unkeyedLeft = unkeyed.size();
     return own;

@@ -1,14 +1,10 @@
 package dev.weir.operators.join;
 
 import com.carrotsearch.hppc.procedures.LongIntProcedure;
-import dev.weir.core.Sizes;
 import dev.weir.expressions.relation.JoinKey;
 import dev.weir.expressions.relation.JoinType;
 import dev.weir.memory.Quota;
 import dev.weir.memory.Reservation;
-import dev.weir.operators.OperatorContext;
-import dev.weir.shuffle.Partition;
-import dev.weir.shuffle.PartitionReader;
 import dev.weir.shuffle.batches.StoredRows;
 import dev.weir.types.StructType;
 import dev.weir.vectors.Batch;
@@ -18,15 +14,12 @@ import dev.weir.vectors.rows.RowEncoder;
 import dev.weir.vectors.stream.BatchReader;
 import dev.weir.vectors.stream.BatchSource;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** Rows of one side as one table, which every driver probes, and several joins may. Thread-safe. */
 public final class SharedTable implements AutoCloseable {
-  /** What a table may take beyond its hash index, to find integer keys without one. */
-  private static final long SPARE_INDEX_BYTES = 4 * Sizes.MIB;
 
   final JoinTable table;
   private final Runnable free;
@@ -37,38 +30,14 @@ public final class SharedTable implements AutoCloseable {
     this.free = free;
   }
 
-  /**
-   * Builds a table of some partitions on the calling thread, and frees them, if the memory can be
-   * spared.
-   */
-  static Optional<SharedTable> tryBuild(
-      JoinSide side, List<Partition> parts, OperatorContext context) {
-    long rows = parts.stream().mapToLong(Partition::rows).sum();
-    long bytes = parts.stream().mapToLong(Partition::bytes).sum();
-    Quota quota = context.quota().child(Long.MAX_VALUE);
-    if (rows > context.tableRows() || !quota.tryTake(JoinTable.peakBytes(rows, bytes))) {
-      return Optional.empty();
-    }
-    Workspace own = context.newWorkspace();
-    JoinTable table = new JoinTable(side, context.seed(), own);
-    table.start((int) rows);
-    try (PartitionReader reader = new PartitionReader(own)) {
-      for (Partition partition : parts) {
-        for (reader.drain(partition); reader.next(); ) {
-          own.cancellation().check();
-          table.add(reader.rows(), reader.count());
-        }
-      }
-    }
-    long spare = Math.min(SPARE_INDEX_BYTES, own.reservation().budget().cap() / 256);
-    table.seal(quota.tryTake(spare) ? spare : 0);
-    return Optional.of(
-        new SharedTable(
-            table,
-            () -> {
-              own.reservation().close();
-              quota.close();
-            }));
+  /** Takes over a query's table, with the memory that it was built in. */
+  static SharedTable of(JoinTable table, Workspace own, Quota quota) {
+    return new SharedTable(
+        table,
+        () -> {
+          own.reservation().close();
+          quota.close();
+        });
   }
 
   /**
@@ -118,7 +87,7 @@ public final class SharedTable implements AutoCloseable {
       JoinTable table = new JoinTable(side, seed, own);
       table.start(Math.toIntExact(size));
       scan(rows, side, driver, table::add);
-      table.seal(0);
+      table.seal();
       return new SharedTable(table, free);
     }
   }

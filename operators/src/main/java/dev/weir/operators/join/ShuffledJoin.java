@@ -11,25 +11,42 @@ import dev.weir.shuffle.Partition;
 import dev.weir.shuffle.PartitionedRows;
 import dev.weir.shuffle.RowPartitioner;
 import dev.weir.vectors.Workspace;
+import dev.weir.vectors.stream.BatchSource;
 import dev.weir.vectors.stream.PartSource;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
+import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 
 /**
  * The join of two partitioned sides. Each pair of partitions is one driver's work, except a hot
  * pair: its smaller side becomes a table that all drivers probe with slices of the larger. If that
  * side is too large for a table, all drivers first split the pair, or drop the side's repeated
- * keys.
+ * keys. A key that is too large on both sides is joined by block nested loops, and drivers share
+ * the blocks.
  */
 final class ShuffledJoin implements AutoCloseable {
+  /** Every block reads the whole of the other side, so a pair is cut into few. */
+  private static final int MOST_BLOCKS_PER_DRIVER = 4;
+
+  /**
+   * A slice of one side of a pair, to join to all of the other side.
+   *
+   * @param givesPairs false if it is joined only to find which of its own rows have a match
+   */
+  private record Block(
+      Partition slice, boolean isLeft, Partition other, boolean givesPairs, long cost) {}
+
   private final JoinSpec spec;
   private final SharedProbes shared;
   private final OperatorContext context;
   private final Tasks tasks;
   private final List<Pair> ordinary = new ArrayList<>();
+  private final List<TableBuild> builds = new ArrayList<>();
+  private final List<Block> blocks = new ArrayList<>();
   private final List<PartitionedRows> finer = new ArrayList<>();
 
   /**
@@ -52,35 +69,74 @@ final class ShuffledJoin implements AutoCloseable {
             .mapToObj(at -> new Pair(left.partition(at), right.partition(at), matches[at]))
             .toList();
     tasks = new Tasks(pairs.stream().mapToLong(Pair::cost).toArray(), context);
-    pairs.forEach(pair -> place(pair, 1, Long.MAX_VALUE));
+    pairs.forEach(
+        pair -> place(pair, 1, Long.MAX_VALUE, !spec.visitsPairs() && !spec.keys().isEmpty()));
+    TableBuild.runAll(builds, context);
   }
 
-  /** Places a pair whose smaller side had {@code rowsBefore} rows before it was last split. */
-  private void place(Pair pair, int level, long rowsBefore) {
+  /**
+   * Places a pair whose smaller side had {@code rowsBefore} rows before it was last split.
+   *
+   * @param mayDropRepeats whether only the right side's keys matter, and it still has its repeats
+   */
+  private void place(Pair pair, int level, long rowsBefore, boolean mayDropRepeats) {
     boolean standsOut = pair.cost() > tasks.middleRows() / 2 * 3 || spec.keys().isEmpty();
     if (!standsOut || tasks.cuts(pair.cost()) == 1) {
       ordinary.add(pair);
       return;
     }
-    Partition smaller = pair.smaller();
-    if (!spec.visitsPairs()
-        && !spec.keys().isEmpty()
-        && level == 1
-        && smaller.rows() > tasks.middleRows() * 2) {
+    long smallerRows = pair.smaller().rows();
+    boolean splittingHelps = !spec.keys().isEmpty() && smallerRows < rowsBefore - rowsBefore / 8;
+    if (mayDropRepeats && (smallerRows > tasks.middleRows() * 2 || !splittingHelps)) {
       context.counters().add(Counter.HOT_PARTITIONS, 1);
-      place(withDistinctKeys(pair), level + 1, rowsBefore);
+      place(withDistinctKeys(pair), level + 1, rowsBefore, false);
       return;
     }
-    Optional<SharedTable> table =
-        SharedTable.tryBuild(new JoinSide(spec, pair.leftIsSmaller()), List.of(smaller), context);
-    if (table.isPresent()) {
+    TableBuild build =
+        TableBuild.tryReserve(
+                new JoinSide(spec, pair.leftIsSmaller()), List.of(pair.smaller()), context)
+            .orElse(null);
+    if (build != null) {
       context.counters().add(Counter.HOT_PARTITIONS, 1);
-      shared.add(table.get());
-      shared.probe(table.get(), pair.larger(), pair.cost(), tasks);
-    } else if (!spec.keys().isEmpty() && smaller.rows() < rowsBefore - rowsBefore / 8) {
-      split(pair, level + 1).forEach(part -> place(part, level + 1, smaller.rows()));
+      builds.add(build);
+      shared.add(build.shared);
+      shared.probe(build.shared, pair.larger(), pair.cost(), tasks);
+    } else if (splittingHelps) {
+      split(pair, level + 1).forEach(part -> place(part, level + 1, smallerRows, mayDropRepeats));
     } else {
-      ordinary.add(pair);
+      context.counters().add(Counter.HOT_PARTITIONS, 1);
+      cutIntoBlocks(pair);
+    }
+  }
+
+  /**
+   * A block knows which of its own rows have a match, but not which of the other side's. So if the
+   * join gives rows of both sides without a partner, both are cut.
+   */
+  private void cutIntoBlocks(Pair pair) {
+    boolean leftFirst =
+        spec.onlyProbes(true) == spec.onlyProbes(false)
+            ? !pair.leftIsSmaller()
+            : !spec.onlyProbes(true);
+    long cuts =
+        Math.min(tasks.cuts(pair.cost()), (long) MOST_BLOCKS_PER_DRIVER * context.drivers());
+    addBlocks(pair, leftFirst, spec.givesPairs(), cuts);
+    if (!spec.onlyProbes(!leftFirst)) {
+      // Without a residual this pass visits no pairs, so more blocks would only read more.
+      addBlocks(pair, !leftFirst, false, spec.residual() == null ? context.drivers() : cuts);
+    }
+  }
+
+  private void addBlocks(Pair pair, boolean isLeft, boolean givesPairs, long cuts) {
+    List<Partition> slices = (isLeft ? pair.left() : pair.right()).slices(cuts);
+    for (Partition slice : slices) {
+      blocks.add(
+          new Block(
+              slice,
+              isLeft,
+              isLeft ? pair.right() : pair.left(),
+              givesPairs,
+              pair.cost() / slices.size()));
     }
   }
 
@@ -102,8 +158,14 @@ final class ShuffledJoin implements AutoCloseable {
             new HashPartitioner(target, context.seed().derive(-level), fanout.pageBytes(), driver);
     PartitionedRows left = distribute(pair.left(), fanout.partitions(), partitioners);
     PartitionedRows right = distribute(pair.right(), fanout.partitions(), partitioners);
+    // The hot keys' matches are wherever both sides are large.
+    double[] products = new double[left.count()];
+    Arrays.setAll(products, at -> (double) left.partition(at).rows() * right.partition(at).rows());
+    double matchesPerProduct = pair.matches() / Math.max(1, Arrays.stream(products).sum());
     return IntStream.range(0, left.count())
-        .mapToObj(at -> new Pair(left.partition(at), right.partition(at), 0))
+        .mapToObj(at ->
+            new Pair(
+                left.partition(at), right.partition(at), (long) (matchesPerProduct * products[at])))
         .toList();
   }
 
@@ -119,14 +181,34 @@ final class ShuffledJoin implements AutoCloseable {
 
   /** Returns the result for the pairs that are not shared. Each has all the rows of its keys. */
   PartSource ordinary() {
+    return source(ordinary, Pair::cost, (joiner, pair) -> joiner.join(pair.left(), pair.right()));
+  }
+
+  boolean hasBlocks() {
+    return !blocks.isEmpty();
+  }
+
+  /** Returns the result for the keys that are too large on both sides. */
+  BatchSource blocks() {
+    return Tasks.each(
+        source(
+            blocks,
+            Block::cost,
+            (joiner, block) ->
+                joiner.joinBlock(block.slice(), block.isLeft(), block.other(), block.givesPairs())),
+        context);
+  }
+
+  private <T> PartSource source(
+      List<T> parts, ToLongFunction<T> cost, BiConsumer<PartitionJoiner, T> schedule) {
     MemoryGrant grant = new MemoryGrant(context, MemoryGrant.FOR_TABLE);
     return PartSource.of(
-        ordinary.stream().mapToLong(Pair::cost).toArray(),
+        parts.stream().mapToLong(cost).toArray(),
         workspace ->
             new PartitionJoiner(spec, grant.driverBytes(), context, workspace) {
               @Override
               protected void begin(int number) {
-                join(ordinary.get(number).left(), ordinary.get(number).right());
+                schedule.accept(this, parts.get(number));
               }
             },
         grant::close);

@@ -2,10 +2,10 @@ package dev.weir.operators.sort;
 
 import dev.weir.memory.Buffer;
 import dev.weir.memory.Raw;
-import dev.weir.memory.Reservation;
 import dev.weir.operators.BatchSources;
 import dev.weir.operators.Fanout;
 import dev.weir.operators.OperatorContext;
+import dev.weir.operators.parallel.MorselLoop;
 import dev.weir.shuffle.Partition;
 import dev.weir.shuffle.PartitionReader;
 import dev.weir.shuffle.PartitionWriter;
@@ -172,22 +172,37 @@ final class OrderedInput implements AutoCloseable {
     return null;
   }
 
+  /**
+   * Compares each part's first row with the last row of the part before. Their pages may have to be
+   * read back from files.
+   */
   private boolean followOneAnother(List<Partition> parts) {
-    Workspace own = context.newWorkspace();
-    try (Reservation _ = own.reservation();
-        PartitionReader before = new PartitionReader(own);
-        PartitionReader after = new PartitionReader(own)) {
-      for (int at = 1; at < parts.size(); at++) {
-        own.cancellation().check();
-        before.peek(parts.get(at - 1), parts.get(at - 1).pageCount() - 1);
-        after.peek(parts.get(at), 0);
-        long end = before.rows() + (before.count() - 1L) * words.layout.width();
-        if (words.compare(end, words, after.rows()) > 0) {
-          return false;
-        }
-      }
+    if (parts.size() > 1) {
+      MorselLoop.forTasks(
+          parts.size() - 1,
+          workspace -> {
+            PartitionReader before = new PartitionReader(workspace);
+            PartitionReader after = new PartitionReader(workspace);
+            return number -> {
+              if (!broken && !follows(parts.get(number), before, parts.get(number + 1), after)) {
+                broken = true;
+              }
+            };
+          },
+          context);
     }
-    return true;
+    return !broken;
+  }
+
+  private boolean follows(
+      Partition earlier, PartitionReader before, Partition later, PartitionReader after) {
+    try (before;
+        after) {
+      before.peek(earlier, earlier.pageCount() - 1);
+      after.peek(later, 0);
+      long end = before.rows() + (before.count() - 1L) * words.layout.width();
+      return words.compare(end, words, after.rows()) <= 0;
+    }
   }
 
   @Override

@@ -74,9 +74,14 @@ public final class RowBlock implements AutoCloseable {
 
   /** Adds rows of zeros. */
   public void addZeros(int count) {
+    Raw.zero(addBlanks(count), (long) count * layout.width());
+  }
+
+  /** Adds rows for the caller to write, and returns their address. */
+  long addBlanks(int count) {
     reserve(count);
-    Raw.zero(row(size), (long) count * layout.width());
     size += count;
+    return row(size - count);
   }
 
   /** Replaces the rows with rows of zeros, and returns their address. */

@@ -37,4 +37,7 @@ interface KeyProber {
    * Enters rows of the table, and writes the first row with each one's key. Returns the repeats.
    */
   int link(KeyTable table, int first, int count, long into);
+
+  /** Like {@link #link}, with atomic writes. */
+  int linkConcurrently(KeyTable table, int first, int count, long into);
 }

@@ -9,8 +9,8 @@ import dev.weir.vectors.rows.RowLayout;
 
 /**
  * Rows side by side, and an open-addressed index of 32-bit row numbers by key. Row 0 is all zeros
- * and stands for "none", so that a miss needs no branch afterwards. One thread fills a table; once
- * it is filled, any number may {@link #find} in it.
+ * and stands for "none", so that a miss needs no branch afterwards. One thread fills a table, but
+ * several may index it; once it is filled, any number may {@link #find} in it.
  */
 public final class KeyTable implements AutoCloseable {
   /** Up to this size an index is kept so sparse that a key is nearly always in its first slot. */
@@ -74,9 +74,17 @@ public final class KeyTable implements AutoCloseable {
 
   /** Empties the index alone, to take about this many keys. */
   public void resetIndex(long keys) {
+    Raw.zero(allocateIndex(keys), indexBytes(keys));
+  }
+
+  /**
+   * Like {@link #resetIndex}, but the caller clears the {@link #indexBytes} at the address that it
+   * returns.
+   */
+  public long allocateIndex(long keys) {
     long bytes = indexBytes(keys);
     slotCount = Math.toIntExact(bytes / 4);
-    Raw.zero(slots.ensure(bytes), bytes);
+    return slots.ensure(bytes);
   }
 
   /** Writes the number of the row with each key, or 0, as 32-bit integers. */
@@ -124,6 +132,14 @@ public final class KeyTable implements AutoCloseable {
    */
   public int link(int first, int count, long heads) {
     return prober.link(this, first, count, heads);
+  }
+
+  /**
+   * Like {@link #link}, while other threads enter other rows. A key's head is then whichever of its
+   * rows was entered first.
+   */
+  public int linkConcurrently(int first, int count, long heads) {
+    return prober.linkConcurrently(this, first, count, heads);
   }
 
   /** Frees the index, until it is next reset. */

@@ -1,5 +1,6 @@
 package dev.weir.vectors.table;
 
+import dev.weir.memory.Atomics;
 import dev.weir.memory.Raw;
 import dev.weir.vectors.KernelTemplate;
 import dev.weir.vectors.Views;
@@ -139,6 +140,34 @@ final class ProbeKernel implements KeyProber {
         repeats++;
       }
       Raw.putInt(into + 4L * at, head);
+    }
+    return repeats;
+  }
+
+  @Override
+  public int linkConcurrently(KeyTable table, int first, int count, long into) {
+    long slots = table.slots();
+    long rows = table.rows().row(0);
+    long mask = table.slotCount() - 1L;
+    long start = table.seed.start();
+    long multiplier = table.seed.multiplier();
+    int repeats = 0;
+    for (int row = first; row < first + count; row++, into += 4) {
+      long key = rows + row * STRIDE;
+      long home = home(key, mask, start, multiplier);
+      long slot = home;
+      int head = Atomics.setIfZero(slots + 4 * slot, row) & ~OVERFLOWED;
+      while (head != row && !equal(key, rows + head * STRIDE)) {
+        slot = (slot + 1) & mask;
+        head = Atomics.setIfZero(slots + 4 * slot, row) & ~OVERFLOWED;
+      }
+      if (head != row) {
+        repeats++;
+      } else if (slot != home) {
+        // A slot's row never changes, so all threads that write here write the same word.
+        Raw.putInt(slots + 4 * home, Raw.getInt(slots + 4 * home) | OVERFLOWED);
+      }
+      Raw.putInt(into, head);
     }
     return repeats;
   }

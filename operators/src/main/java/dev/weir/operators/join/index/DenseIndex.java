@@ -1,12 +1,15 @@
-package dev.weir.operators.join;
+package dev.weir.operators.join.index;
+
+import static java.util.Objects.requireNonNull;
 
 import dev.weir.memory.Buffer;
 import dev.weir.memory.Raw;
 import dev.weir.memory.Reservation;
+import dev.weir.operators.parallel.KeyBounds;
+import dev.weir.operators.parallel.MorselLoop;
 import dev.weir.vectors.KernelTemplate;
 import dev.weir.vectors.rows.RowBlock;
 import dev.weir.vectors.rows.RowLayout;
-import dev.weir.vectors.table.CodeLoops;
 import java.lang.invoke.MethodHandles;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * keys which come in order read memory in order. Close keys index an array of row numbers. Sparser
  * ones have a bit each, and index that array by their rank among the set bits.
  */
-final class DenseIndex implements AutoCloseable {
+public final class DenseIndex implements AutoCloseable {
   private static final int ARRAY_SLOTS_PER_ROW = 8;
   private static final int BITS_PER_ROW = 256;
 
@@ -24,10 +27,13 @@ final class DenseIndex implements AutoCloseable {
   /** The loops for one width of key. Rows are numbered from 1, as 32-bit integers. */
   interface Loops {
     /** Sets the bit of each key. */
-    void mark(DenseIndex index, long keys, int stride, int count);
+    void mark(DenseIndex index, long keys, int stride, int count, boolean atomically);
 
     /** Enters rows, writes the first row with each one's key, and returns the repeats. */
     int link(DenseIndex index, long keys, int stride, int first, int count, long heads);
+
+    /** Like {@link #link}, with atomic writes. */
+    int linkConcurrently(DenseIndex index, long keys, int stride, int first, int count, long heads);
 
     /** Writes the first row with each key, or 0. */
     void find(DenseIndex index, long keys, int stride, int count, long into);
@@ -36,7 +42,9 @@ final class DenseIndex implements AutoCloseable {
   private static final KernelTemplate<Shape, Loops> TEMPLATE =
       new KernelTemplate<>(MethodHandles.lookup(), DenseKernel.class, Loops.class);
 
+  private final RowBlock block;
   private final Buffer buffer;
+  private @Nullable Loops loops;
 
   long least;
 
@@ -50,46 +58,52 @@ final class DenseIndex implements AutoCloseable {
 
   long rowNumbers;
 
-  DenseIndex(Reservation reservation) {
+  /** Makes an index of a block's rows from 1 on. */
+  public DenseIndex(RowBlock block, Reservation reservation) {
+    this.block = block;
     buffer = new Buffer(reservation);
   }
 
   /**
-   * Readies the index for a block's rows from 1 on, and returns the loops that link and find them;
-   * or null if their keys do not suit it within some bytes.
+   * Readies the index for the rows that the block has now, or returns false if their keys do not
+   * suit it within some bytes.
    *
    * @param makeRoom frees the index whose place this one takes
    */
-  @Nullable Loops start(RowBlock block, long mostBytes, Runnable makeRoom) {
+  public boolean start(long mostBytes, Runnable makeRoom, MorselLoop loop) {
     RowLayout layout = block.layout();
     int rows = block.size() - 1;
     if (rows == 0 || !hasIntegerKey(layout)) {
-      return null;
+      return false;
     }
     int width = layout.key().bytes();
-    long[] bounds = {Long.MAX_VALUE, Long.MIN_VALUE};
-    CodeLoops.of(width).bound(block.row(1), layout.width(), 0, rows, bounds);
-    least = bounds[0];
-    span = bounds[1] - least + 1;
+    KeyBounds bounds = new KeyBounds(width);
+    loop.forRanges(rows, (start, count) -> bounds.add(block.row(start + 1), layout.width(), count));
+    least = bounds.least();
+    span = bounds.greatest() - least + 1;
     if (span <= 0 || span > (long) BITS_PER_ROW * rows) {
-      return null;
+      return false;
     }
     boolean ranked = span > (long) ARRAY_SLOTS_PER_ROW * rows || 4 * (span + 1) > mostBytes;
     long wordBytes = ranked ? 8 * (span / 32 + 1) : 0;
     long bytes = wordBytes + 4 * ((ranked ? rows : span) + 1);
     if (bytes > mostBytes) {
-      return null;
+      return false;
     }
     makeRoom.run();
     words = buffer.ensure(bytes);
     rowNumbers = words + wordBytes;
-    Raw.zero(words, bytes);
-    Loops loops = TEMPLATE.get(new Shape(width, ranked));
+    loop.zero(words, bytes);
+    Loops chosen = TEMPLATE.get(new Shape(width, ranked));
+    loops = chosen;
     if (ranked) {
-      loops.mark(this, block.row(1), layout.width(), rows);
-      countRanks();
+      loop.forRanges(
+          rows,
+          (start, count) ->
+              chosen.mark(this, block.row(start + 1), layout.width(), count, loop.isParallel()));
+      loop.prefixSums(Math.toIntExact(wordBytes / 8), this::countBits, this::writeRanks);
     }
-    return loops;
+    return true;
   }
 
   private static boolean hasIntegerKey(RowLayout layout) {
@@ -99,12 +113,39 @@ final class DenseIndex implements AutoCloseable {
         && !layout.schema().field(0).dataType().kind().isFloating();
   }
 
-  private void countRanks() {
-    int before = 0;
-    for (long word = words, end = rowNumbers; word < end; word += 8) {
+  private int countBits(int start, int count) {
+    int bits = 0;
+    for (long word = words + 8L * start, end = word + 8L * count; word < end; word += 8) {
+      bits += Integer.bitCount(Raw.getInt(word));
+    }
+    return bits;
+  }
+
+  private int writeRanks(int start, int count, int before) {
+    for (long word = words + 8L * start, end = word + 8L * count; word < end; word += 8) {
       Raw.putInt(word + 4, before);
       before += Integer.bitCount(Raw.getInt(word));
     }
+    return before;
+  }
+
+  /**
+   * Enters some rows, writes the head of each one's key, and returns how many were repeats. A key's
+   * head is the first of its rows to be entered.
+   *
+   * @param concurrently whether other threads are entering other rows
+   */
+  public int link(int first, int count, long heads, boolean concurrently) {
+    Loops chosen = requireNonNull(loops);
+    int stride = block.layout().width();
+    return concurrently
+        ? chosen.linkConcurrently(this, block.row(first), stride, first, count, heads)
+        : chosen.link(this, block.row(first), stride, first, count, heads);
+  }
+
+  /** Writes the head of each key, or 0, as 32-bit integers. */
+  public void find(long keys, int stride, int count, long into) {
+    requireNonNull(loops).find(this, keys, stride, count, into);
   }
 
   /** Frees the memory. The index can be started again. */

@@ -1,5 +1,6 @@
-package dev.weir.operators.join;
+package dev.weir.operators.join.index;
 
+import dev.weir.memory.Atomics;
 import dev.weir.memory.Raw;
 import dev.weir.vectors.KernelTemplate;
 import java.lang.invoke.MethodHandles;
@@ -12,13 +13,17 @@ final class DenseKernel implements DenseIndex.Loops {
   private static final boolean RANKED = SHAPE.ranked();
 
   @Override
-  public void mark(DenseIndex index, long keys, int stride, int count) {
+  public void mark(DenseIndex index, long keys, int stride, int count, boolean atomically) {
     long least = index.least;
     long words = index.words;
     for (int at = 0; at < count; at++, keys += stride) {
       long distance = Raw.get(keys, WIDTH) - least;
       long word = words + 8 * (distance >>> 5);
-      Raw.putInt(word, Raw.getInt(word) | 1 << (int) distance);
+      if (atomically) {
+        Atomics.setBits(word, 1L << (distance & 31));
+      } else {
+        Raw.putInt(word, Raw.getInt(word) | 1 << (int) distance);
+      }
     }
   }
 
@@ -36,6 +41,23 @@ final class DenseKernel implements DenseIndex.Loops {
       Raw.putInt(slot, head);
       Raw.putInt(heads + 4L * at, head);
       repeats -= taken;
+    }
+    return repeats;
+  }
+
+  @Override
+  public int linkConcurrently(
+      DenseIndex index, long keys, int stride, int first, int count, long heads) {
+    long least = index.least;
+    long words = index.words;
+    long rowNumbers = index.rowNumbers;
+    int repeats = 0;
+    for (int at = 0; at < count; at++, keys += stride) {
+      int head =
+          Atomics.setIfZero(
+              rowNumbers + 4 * place(words, Raw.get(keys, WIDTH) - least), first + at);
+      Raw.putInt(heads + 4L * at, head);
+      repeats += head == first + at ? 0 : 1;
     }
     return repeats;
   }
