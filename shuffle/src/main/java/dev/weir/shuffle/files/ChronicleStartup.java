@@ -8,6 +8,7 @@ import java.util.logging.Level;
 import java.util.logging.Logger;
 import net.openhft.chronicle.core.OS;
 import net.openhft.chronicle.core.cleaner.CleanerServiceLocator;
+import net.openhft.chronicle.core.shutdown.PriorityHook;
 
 /**
  * Loads Chronicle without its side effects on the host. Only system properties can prevent those,
@@ -39,11 +40,24 @@ final class ChronicleStartup {
           added.add(key);
         }
       });
+      registerHookUnlessExiting();
       OS.memory();
       findCleanerQuietly();
       done = true;
     } finally {
       added.forEach(System::clearProperty);
+    }
+  }
+
+  /**
+   * Chronicle registers a shutdown hook from a static initialiser, which fails for good if the JVM
+   * is already shutting down. It tries only once, so that attempt is made here, where it may fail.
+   */
+  private static void registerHookUnlessExiting() {
+    try {
+      PriorityHook.add(0, () -> {});
+    } catch (IllegalStateException _) {
+      // The hook only hastens releases that the end of the process makes anyway.
     }
   }
 
