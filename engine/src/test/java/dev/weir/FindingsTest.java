@@ -54,6 +54,12 @@ class FindingsTest extends EngineFixture {
             "600",
             "1"),
         Arguments.of(
+            Kind.NESTED_LOOP,
+            "tests each of 10,000 rows on the left against 10,000 on the right",
+            "select count(*) from range(10000) l left join range(10000) r on l.id @",
+            "+ r.id < 0",
+            "= r.id"),
+        Arguments.of(
             Kind.BROADCAST_FALLBACK,
             "raise broadcast.limit",
             "set broadcast.limit = @; select /*+ broadcast(r) */ count(*) from range(100000) l join range(100000) r on l.id * 3 = r.id * 3",

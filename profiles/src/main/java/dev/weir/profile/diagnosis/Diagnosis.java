@@ -28,6 +28,7 @@ public final class Diagnosis {
     List<Function<Operator, Optional<Finding>>> rules =
         List.of(
             joins::multiplication,
+            joins::nestedLoop,
             new SkewRule(profile, plan)::apply,
             joins::fallback,
             partitions::needless,

@@ -10,12 +10,18 @@ import dev.weir.profile.text.Units;
 import java.util.Comparator;
 import java.util.Optional;
 
-/** Joins that make more rows than they take, and broadcasts that did not happen. */
+/** Joins that make or test more rows than they take, and broadcasts that did not happen. */
 record JoinRules(Profile profile, Plan plan) {
   private static final long LEAST_EXTRA_ROWS = 1000;
 
   /** A join with no keys is meant to multiply, so only a large product is worth a word. */
   private static final long LEAST_PRODUCT = 1_000_000;
+
+  /** So many tests of a condition take a good part of a second. */
+  private static final long LEAST_PAIRS = 100_000_000;
+
+  /** With a side this small, a nested loop costs no more than a few filters do. */
+  private static final long LEAST_LOOP_SIDE = 100;
 
   Optional<Finding> multiplication(Operator join) {
     if (!join.isJoin() || join.inputs().size() != 2) {
@@ -61,6 +67,40 @@ record JoinRules(Profile profile, Plan plan) {
                     .formatted(Diagnosis.keys(join, 0), Diagnosis.keys(join, 1), repeated(join)),
             "If one side should have a row for each key, remove its duplicates with dropDuplicates or GROUP BY, or join on the rest of its key."
                 + " To test only for a match, use a semi join or EXISTS."));
+  }
+
+  /** A nested loop that also gives many rows is reported as a multiplication. */
+  Optional<Finding> nestedLoop(Operator join) {
+    if (!join.isJoin()
+        || join.inputs().size() != 2
+        || !join.inputs().getFirst().keys().isEmpty()
+        || !hasCondition(join)
+        || multiplication(join).isPresent()) {
+      return Optional.empty();
+    }
+    long left = plan.inputs(join).getFirst().measured().rows();
+    long right = plan.inputs(join).getLast().measured().rows();
+    long pairs = (long) ((double) left * (double) right);
+    if (pairs < LEAST_PAIRS || Math.min(left, right) < LEAST_LOOP_SIDE) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new Finding(
+            Finding.Kind.NESTED_LOOP,
+            join.id(),
+            join.label() + " is a nested loop over up to " + Units.count(pairs, "pair"),
+            "It has no condition of equality, so it tests each of %s on the left against %s on the right. It gave %s."
+                .formatted(
+                    Units.count(left, "row"),
+                    Units.count(right),
+                    Units.count(join.measured().rows(), "row")),
+            "Add an equality between the two sides: for a range, one of a coarse bucket, such as the day."
+                + " Write an OR of equalities as a UNION of joins."));
+  }
+
+  /** A condition follows the join's type and build side. Without one, no pair is tested. */
+  private static boolean hasCondition(Operator join) {
+    return !join.arguments().endsWith("BuildLeft") && !join.arguments().endsWith("BuildRight");
   }
 
   private static String repeated(Operator join) {
