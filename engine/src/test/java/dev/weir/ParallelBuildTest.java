@@ -13,6 +13,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -58,13 +59,14 @@ class ParallelBuildTest extends EngineFixture {
       delimiter = '|',
       textBlock =
           """
-          an array of close keys    | 6000 | 1       | %s
-          ranks of sparse keys      | 6000 | 100     | %s
-          a hash of far keys        | 6000 | 1000003 | %s
-          repeated close keys       | 2000 | 1       | %s
-          repeated sparse keys      | 2000 | 100     | %s
-          few keys                  | 50   | 1000003 | %s
-          long strings that repeat  | 2000 | 7       | concat('a key that is not inline ', %s)
+              an array of close keys    | 6000 | 1       | %s
+              ranks of sparse keys      | 6000 | 100     | %s
+              a hash of far keys        | 6000 | 1000003 | %s
+              repeated close keys       | 2000 | 1       | %s
+              repeated sparse keys      | 2000 | 100     | %s
+              few close keys            | 50   | 1       | %s
+          few far keys                  | 50   | 1000003 | %s
+              long strings that repeat  | 2000 | 7       | concat('a key that is not inline ', %s)
           """)
   void everyKindOfIndexIsBuiltByAllWorkers(String kind, int keys, long step, String form) {
     Totals inner = new Totals();
@@ -92,6 +94,20 @@ class ParallelBuildTest extends EngineFixture {
         "SELECT /*+ BROADCAST(r) */ count(*), sum(l.id), sum(r.id) FROM l %s JOIN r ON l.k = r.k";
     assertThat(rows(query.formatted("INNER"))).as(kind).containsExactly(inner.toString());
     assertThat(rows(query.formatted("RIGHT"))).as(kind).containsExactly(outer.toString());
+  }
+
+  @Test
+  void twoWorkersShareAHashIndexOnlyIfItIsLarge() {
+    try (Weir two = Weir.builder().memory("256m").threads(2).open()) {
+      for (int rows : new int[] {40_000, 280_000}) {
+        assertThat(
+                rows(
+                    two.sql(
+                        "SELECT /*+ BROADCAST(r) */ count(*) FROM range(0, 900000, 3) l JOIN range(%d) r ON l.id * 1000003 = r.id DIV 2 * 1000003"
+                            .formatted(rows))))
+            .containsExactly("[" + 2 * Math.ceilDiv(rows / 2, 3) + "]");
+      }
+    }
   }
 
   @ParameterizedTest

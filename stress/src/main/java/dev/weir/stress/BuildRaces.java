@@ -21,6 +21,7 @@ import org.openjdk.jcstress.annotations.Outcome;
 import org.openjdk.jcstress.annotations.State;
 import org.openjdk.jcstress.infra.results.III_Result;
 import org.openjdk.jcstress.infra.results.II_Result;
+import org.openjdk.jcstress.infra.results.I_Result;
 import org.openjdk.jcstress.infra.results.JJ_Result;
 
 /**
@@ -46,26 +47,18 @@ public final class BuildRaces {
         Raw.putLong(table.rows().row(at + 1), keys[at]);
       }
     }
+  }
 
-    /**
-     * Gives the head of the repeated key, and how many rows are found under the head that they were
-     * given.
-     */
-    void report(II_Result result) {
-      result.r1 = Raw.getInt(heads + 8);
-      result.r2 =
-          (int)
-              IntStream.range(0, 4)
-                  .filter(at -> Raw.getInt(found + 4L * at) == Raw.getInt(heads + 4 + 4L * at))
-                  .count();
-      budget.close();
-    }
+  /** Returns four row numbers as the digits of one number. */
+  private static int digits(long rows) {
+    return IntStream.range(0, 4)
+        .reduce(0, (number, at) -> 10 * number + Raw.getInt(rows + 4L * at));
   }
 
   @JCStressTest
   @State
   @Outcome(
-      id = {"2, 4", "3, 4"},
+      id = {"1224, 1224", "1334, 1334"},
       expect = ACCEPTABLE,
       desc = "Keys that collide are all found, and a repeated key has one head.")
   public static class LinkByHash {
@@ -84,14 +77,16 @@ public final class BuildRaces {
     @Arbiter
     public void find(II_Result result) {
       rows.table.find(rows.table.rows().row(1), 8, 4, rows.found);
-      rows.report(result);
+      result.r1 = digits(rows.heads + 4);
+      result.r2 = digits(rows.found);
+      rows.budget.close();
     }
   }
 
   @JCStressTest
   @State
   @Outcome(
-      id = {"2, 4", "3, 4"},
+      id = {"1224", "1334"},
       expect = ACCEPTABLE,
       desc = "Every key is found, and a repeated key has one head.")
   public static class LinkByInteger {
@@ -105,18 +100,19 @@ public final class BuildRaces {
 
     @Actor
     public void first() {
-      index.link(1, 2, rows.heads + 4, true);
+      index.offer(1, 2);
     }
 
     @Actor
     public void second() {
-      index.link(3, 2, rows.heads + 12, true);
+      index.offer(3, 2);
     }
 
     @Arbiter
-    public void find(II_Result result) {
+    public void find(I_Result result) {
       index.find(rows.table.rows().row(1), 8, 4, rows.found);
-      rows.report(result);
+      result.r1 = digits(rows.found);
+      rows.budget.close();
     }
   }
 

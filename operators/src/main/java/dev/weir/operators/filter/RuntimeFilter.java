@@ -166,8 +166,17 @@ public final class RuntimeFilter {
     shape = new Shape(storage, bitmap, false);
     loops = TEMPLATE.get(shape);
     packedLoops = bitmap ? new Loops[Integer.BYTES + 1] : null;
-    rows.scan(
-        loop, (first, count) -> loops.add(this, first + offset, width, count, loop.isParallel()));
+    MorselLoop.BitPass adding =
+        atomically ->
+            rows.scan(
+                loop, (first, count) -> loops.add(this, first + offset, width, count, atomically));
+    if (loop.isParallel() && bitmap && span < total / 8) {
+      // Nearly every key repeats. An atomic pass then only reads, where plain writes would fight
+      // over a few words.
+      adding.run(true);
+    } else {
+      loop.setBits(adding);
+    }
   }
 
   /** Makes a filter again, for its steps alone: it gives no conditions. */

@@ -10,7 +10,6 @@ import dev.weir.vectors.Vector;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.hash.HashSeed;
 import dev.weir.vectors.table.KeyTable;
-import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * One side's rows by key. Once it is loaded and {@link #seal sealed}, any number of threads probe
@@ -19,6 +18,11 @@ import java.util.concurrent.atomic.AtomicInteger;
 final class JoinTable implements AutoCloseable {
   /** What a row costs beside its own bytes and the index, at most: three integers and a flag. */
   private static final int BOOKKEEPING_BYTES = 13;
+
+  /**
+   * From this many rows on, entering a key waits for memory for longer than an atomic write takes.
+   */
+  private static final int UNCACHED_ROWS = 1 << 18;
 
   final JoinSide side;
   final KeyTable keys;
@@ -91,23 +95,21 @@ final class JoinTable implements AutoCloseable {
 
   private void index(long mostBytes, MorselLoop loop) {
     isDense = dense.start(mostBytes, keys::dropIndex, loop);
-    if (!isDense) {
-      dense.close();
-      loop.zero(keys.allocateIndex(size()), KeyTable.indexBytes(size()));
-    }
-    heads.ensure(4L * (size() + 1));
-    AtomicInteger found = new AtomicInteger();
-    loop.forRanges(
-        size(), (start, count) -> found.addAndGet(link(start + 1, count, loop.isParallel())));
-    repeats = found.get();
-  }
-
-  private int link(int first, int count, boolean concurrently) {
-    long into = heads.address() + 4L * first;
+    long into = heads.ensure(4L * (size() + 1));
     if (isDense) {
-      return dense.link(first, count, into, concurrently);
+      repeats = dense.link(into, loop);
+      return;
     }
-    return concurrently ? keys.linkConcurrently(first, count, into) : keys.link(first, count, into);
+    dense.close();
+    loop.zero(keys.allocateIndex(size()), KeyTable.indexBytes(size()));
+    MorselLoop linking = size() >= UNCACHED_ROWS ? loop : loop.forAtomicWrites();
+    repeats =
+        linking.sum(
+            size(),
+            (start, count) ->
+                linking.isParallel()
+                    ? keys.linkConcurrently(start + 1, count, into + 4L * (start + 1))
+                    : keys.link(start + 1, count, into + 4L * (start + 1)));
   }
 
   /** Writes the head of each key, or 0, as 32-bit integers. */

@@ -10,6 +10,7 @@ import dev.weir.shuffle.Partition;
 import dev.weir.shuffle.PartitionReader;
 import dev.weir.vectors.Workspace;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.IntBinaryOperator;
 import java.util.function.IntConsumer;
@@ -27,6 +28,12 @@ public final class MorselLoop {
   /** Fewer morsels than this are done before a stage could start and end. */
   private static final int LEAST_PARALLEL_MORSELS = 4;
 
+  /**
+   * An atomic write takes about six times as long as a plain one, so fewer workers would lose to
+   * one.
+   */
+  private static final int LEAST_ATOMIC_WORKERS = 8;
+
   /** Reading or clearing this many bytes takes about as long as indexing one row. */
   private static final int BYTES_PER_ROW = 32;
 
@@ -38,6 +45,12 @@ public final class MorselLoop {
      * last.
      */
     int write(int start, int count, int before);
+  }
+
+  /** A loop that sets the same bits whenever it runs. */
+  @FunctionalInterface
+  public interface BitPass {
+    void run(boolean atomically);
   }
 
   private final Workspace own;
@@ -76,6 +89,14 @@ public final class MorselLoop {
   }
 
   /**
+   * Returns the loop for work that is mostly atomic writes when parallel: a serial one, unless
+   * workers are many.
+   */
+  public MorselLoop forAtomicWrites() {
+    return context == null || context.drivers() >= LEAST_ATOMIC_WORKERS ? this : asSerial();
+  }
+
+  /**
    * Gives an action the start and the length of each morsel of the numbers from 0 up to a count.
    */
   public void forRanges(int count, IntIntProcedure action) {
@@ -84,6 +105,26 @@ public final class MorselLoop {
         morsels,
         morsel ->
             action.apply(morsel * morselRows, Math.min(morselRows, count - morsel * morselRows)));
+  }
+
+  /** Returns the sum of a function of each morsel's start and length. */
+  public int sum(int count, IntBinaryOperator function) {
+    AtomicInteger sum = new AtomicInteger();
+    forRanges(count, (start, length) -> sum.addAndGet(function.applyAsInt(start, length)));
+    return sum.get();
+  }
+
+  /**
+   * Sets bits in words that morsels share. In parallel, plain writes set nearly all of them, but
+   * lose those that two workers write to one word at once. A second pass then sets the missing ones
+   * with {@link Atomics#setBits}, which only reads the rest. That takes half the time of one atomic
+   * pass.
+   */
+  public void setBits(BitPass pass) {
+    pass.run(false);
+    if (isParallel()) {
+      pass.run(true);
+    }
   }
 
   public void zero(long address, long bytes) {

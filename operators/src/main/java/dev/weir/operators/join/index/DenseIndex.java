@@ -32,8 +32,10 @@ public final class DenseIndex implements AutoCloseable {
     /** Enters rows, writes the first row with each one's key, and returns the repeats. */
     int link(DenseIndex index, long keys, int stride, int first, int count, long heads);
 
-    /** Like {@link #link}, with atomic writes. */
-    int linkConcurrently(DenseIndex index, long keys, int stride, int first, int count, long heads);
+    /**
+     * Enters each row whose key has none yet. Of rows that threads enter at once, any one may stay.
+     */
+    void offer(DenseIndex index, long keys, int stride, int first, int count);
 
     /** Writes the first row with each key, or 0. */
     void find(DenseIndex index, long keys, int stride, int count, long into);
@@ -97,10 +99,11 @@ public final class DenseIndex implements AutoCloseable {
     Loops chosen = TEMPLATE.get(new Shape(width, ranked));
     loops = chosen;
     if (ranked) {
-      loop.forRanges(
-          rows,
-          (start, count) ->
-              chosen.mark(this, block.row(start + 1), layout.width(), count, loop.isParallel()));
+      loop.setBits(atomically ->
+          loop.forRanges(
+              rows,
+              (start, count) ->
+                  chosen.mark(this, block.row(start + 1), layout.width(), count, atomically)));
       loop.prefixSums(Math.toIntExact(wordBytes / 8), this::countBits, this::writeRanks);
     }
     return true;
@@ -130,17 +133,43 @@ public final class DenseIndex implements AutoCloseable {
   }
 
   /**
-   * Enters some rows, writes the head of each one's key, and returns how many were repeats. A key's
-   * head is the first of its rows to be entered.
+   * Enters all rows, and returns how many are repeats. One row of each key becomes its head: in a
+   * serial loop, the first.
    *
-   * @param concurrently whether other threads are entering other rows
+   * @param heads where to write each row's head, as 32-bit integers from row 0 on
    */
-  public int link(int first, int count, long heads, boolean concurrently) {
-    Loops chosen = requireNonNull(loops);
-    int stride = block.layout().width();
-    return concurrently
-        ? chosen.linkConcurrently(this, block.row(first), stride, first, count, heads)
-        : chosen.link(this, block.row(first), stride, first, count, heads);
+  public int link(long heads, MorselLoop loop) {
+    int rows = block.size() - 1;
+    if (!loop.isParallel()) {
+      return loop.sum(
+          rows,
+          (start, count) ->
+              requireNonNull(loops)
+                  .link(
+                      this,
+                      block.row(start + 1),
+                      block.layout().width(),
+                      start + 1,
+                      count,
+                      heads + 4L * (start + 1)));
+    }
+    // Two passes of plain writes and reads are quicker than one of atomic writes.
+    loop.forRanges(rows, (start, count) -> offer(start + 1, count));
+    return loop.sum(rows, (start, count) -> findHeads(start + 1, count, heads));
+  }
+
+  /** Offers some rows as the heads of their keys, while other threads offer others. */
+  public void offer(int first, int count) {
+    requireNonNull(loops).offer(this, block.row(first), block.layout().width(), first, count);
+  }
+
+  private int findHeads(int first, int count, long heads) {
+    find(block.row(first), block.layout().width(), count, heads + 4L * first);
+    int repeats = 0;
+    for (int row = first; row < first + count; row++) {
+      repeats += -(Raw.getInt(heads + 4L * row) ^ row) >>> 31;
+    }
+    return repeats;
   }
 
   /** Writes the head of each key, or 0, as 32-bit integers. */

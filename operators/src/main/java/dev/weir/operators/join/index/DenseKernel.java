@@ -46,20 +46,16 @@ final class DenseKernel implements DenseIndex.Loops {
   }
 
   @Override
-  public int linkConcurrently(
-      DenseIndex index, long keys, int stride, int first, int count, long heads) {
+  public void offer(DenseIndex index, long keys, int stride, int first, int count) {
     long least = index.least;
     long words = index.words;
     long rowNumbers = index.rowNumbers;
-    int repeats = 0;
     for (int at = 0; at < count; at++, keys += stride) {
-      int head =
-          Atomics.setIfZero(
-              rowNumbers + 4 * place(words, Raw.get(keys, WIDTH) - least), first + at);
-      Raw.putInt(heads + 4L * at, head);
-      repeats += head == first + at ? 0 : 1;
+      long slot = rowNumbers + 4 * place(words, Raw.get(keys, WIDTH) - least);
+      if (Raw.getInt(slot) == 0) {
+        Raw.putInt(slot, first + at);
+      }
     }
-    return repeats;
   }
 
   @Override

@@ -29,7 +29,10 @@ public final class RowsByKey implements AutoCloseable {
    * @param keys how many of the rows are heads
    */
   public void sort(long heads, int rows, int keys, MorselLoop given) {
-    MorselLoop loop = given.isParallel() && keys < LEAST_PARALLEL_KEYS ? given.asSerial() : given;
+    MorselLoop loop =
+        given.isParallel() && keys < LEAST_PARALLEL_KEYS
+            ? given.asSerial()
+            : given.forAtomicWrites();
     members.ensure(4L * rows);
     loop.zero(starts.ensure(4L * (rows + 2)), 4L * (rows + 2));
     boolean atomically = loop.isParallel();
