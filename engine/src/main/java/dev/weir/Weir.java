@@ -12,7 +12,6 @@ import dev.weir.planner.sql.Parameters;
 import dev.weir.planner.sql.Sql;
 import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.QueryTree;
-import dev.weir.planner.syntax.Statement;
 import dev.weir.planner.syntax.Term;
 import dev.weir.profile.Profile;
 import dev.weir.runtime.Engine;
@@ -228,10 +227,8 @@ public final class Weir implements AutoCloseable {
 
   private void run(String text, Parameters parameters, Consumer<? super DataFrame> consumer) {
     session.requireOpen();
-    Statements statements = new Statements(session);
-    for (Statement statement : Sql.script(text, parameters)) {
-      consumer.accept(new DataFrame(session, statements.execute(statement)));
-    }
+    new Statements(session)
+        .run(text, parameters, rows -> consumer.accept(new DataFrame(session, rows)));
   }
 
   /** Returns a temporary view or a table. The name is taken as it is, in any case. */

@@ -62,9 +62,10 @@ public final class Main {
       case "limits" -> LimitedMemoryJobs.runAll(rest);
       case "profiling" -> ProfilingCost.run();
       case "cancel" -> CancelLatency.run();
+      case "cancellation" -> CancellationDelays.run(rest);
       default -> {
         System.err.println(
-            "Suites: operators, wide, group-by, join, shop, tpch, planning, first-runs, analytics, functions, files, append, snappy, lake, collections, shuffle, spill, skew, tasks, exchange, service, callers, startup, limits, profiling, cancel.");
+            "Suites: operators, wide, group-by, join, shop, tpch, planning, first-runs, analytics, functions, files, append, snappy, lake, collections, shuffle, spill, skew, tasks, exchange, service, callers, startup, limits, profiling, cancel, cancellation.");
         System.exit(2);
       }
     }

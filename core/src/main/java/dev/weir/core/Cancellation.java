@@ -26,15 +26,64 @@ public final class Cancellation {
   /** When to stop, and the setting that says so. */
   private record Deadline(long nanos, Setting<Duration> setting, Duration allowed) {}
 
+  private final @Nullable Cancellation parent;
+  private final HeapAccount heap;
+
+  /** Whether the clock has run since the call began, so that {@link #start} must leave it. */
+  private final boolean timedFromCall;
+
   public Cancellation(Faults faults) {
+    this(faults, null, null, false);
+  }
+
+  private Cancellation(
+      Faults faults,
+      @Nullable Cancellation parent,
+      @Nullable HeapAccount within,
+      boolean timedFromCall) {
     this.faults = faults;
+    this.parent = parent;
+    this.timedFromCall = timedFromCall;
+    heap = new HeapAccount(within);
+  }
+
+  /**
+   * Makes the handle of a call that begins now on this thread, and whose timeout covers planning
+   * too. It stops with any query that the thread is planning. The caller must close its {@link
+   * #heap}.
+   */
+  public static Cancellation ofCall(Faults faults, Duration timeout) {
+    Cancellation call =
+        new Cancellation(
+            faults,
+            Planning.isActive() ? Planning.cancellation() : null,
+            HeapAccount.PROCESS,
+            true);
+    call.caller = Thread.currentThread();
+    call.deadline = call.earlier(timeout, Settings.QUERY_TIMEOUT, timeout);
+    return call;
+  }
+
+  /**
+   * Makes the handle of a part of this query, which stops with it but can also be stopped alone.
+   * The caller must close its {@link #heap}.
+   */
+  public Cancellation part() {
+    return new Cancellation(Faults.NONE, this, heap, false);
+  }
+
+  /** Returns where the query counts its use of the Java heap. */
+  public HeapAccount heap() {
+    return heap;
   }
 
   /** Starts the query's clock, and makes an interrupt of the calling thread stop the query. */
   public void start(Duration timeout) {
     caller = Thread.currentThread();
-    deadline = null;
-    deadline = earlier(timeout, Settings.QUERY_TIMEOUT, timeout);
+    if (!timedFromCall) {
+      deadline = null;
+      deadline = earlier(timeout, Settings.QUERY_TIMEOUT, timeout);
+    }
   }
 
   /** Does part of the query on the calling thread, in what is left of the time a setting allows. */
@@ -86,6 +135,13 @@ public final class Cancellation {
   /** Throws the reason if the query was cancelled, was interrupted or is out of time. */
   public void check() {
     faults.reach(Faults.Point.CANCELLATION_CHECK);
+    if (parent != null) {
+      try {
+        parent.check();
+      } catch (WeirException reason) {
+        cancel(reason);
+      }
+    }
     Thread thread = caller;
     if (thread != null && thread.isInterrupted()) {
       interrupt();

@@ -1,5 +1,6 @@
 package dev.weir.session;
 
+import dev.weir.core.Planning;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.planner.analysis.Relation;
@@ -9,6 +10,7 @@ import dev.weir.planner.logical.Plans;
 import dev.weir.tables.Table;
 import dev.weir.tables.memory.OwnedTable;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  * A switch on a relation: while it is on, the first query to need the rows keeps them. Thread-safe.
  */
 public final class CacheEntry implements Cache {
+  /** How often a query that waits for another to fill the cache looks at its own cancellation. */
+  private static final long PATIENCE_MILLIS = 10;
+
   private final Session session;
   private final String name;
   private final Relation source;
@@ -138,7 +143,9 @@ public final class CacheEntry implements Cache {
 
   private void fill() {
     try {
-      filling.lockInterruptibly();
+      while (!filling.tryLock(PATIENCE_MILLIS, TimeUnit.MILLISECONDS)) {
+        Planning.check();
+      }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new WeirException(

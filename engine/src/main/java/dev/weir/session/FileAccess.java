@@ -34,14 +34,15 @@ public record FileAccess(Session session) {
       Map<String, String> options,
       @Nullable StructType schema,
       Consumer<Path> guard) {
-    return switch (format) {
-      case FileFormat own -> own.open(paths, options, schema, session.openContext());
-      case Format.Added added -> {
-        paths.forEach(
-            path -> FilePaths.requireLocal(path, "The format `" + added.provider().name() + "`"));
-        yield added.provider().open(paths, options, session.openContext(), guard);
-      }
-    };
+    return session.planning(() ->
+        switch (format) {
+          case FileFormat own -> own.open(paths, options, schema, session.openContext());
+          case Format.Added added -> {
+            paths.forEach(path ->
+                FilePaths.requireLocal(path, "The format `" + added.provider().name() + "`"));
+            yield added.provider().open(paths, options, session.openContext(), guard);
+          }
+        });
   }
 
   /** Opens a caller's bytes as one file. */
@@ -51,8 +52,9 @@ public record FileAccess(Session session) {
       Map<String, String> options,
       @Nullable StructType schema) {
     return GivenSchema.apply(
-        format.open(
-            bytes.path().toString(), List.of(bytes), options, schema, session.openContext()),
+        session.planning(() ->
+            format.open(
+                bytes.path().toString(), List.of(bytes), options, schema, session.openContext())),
         schema);
   }
 

@@ -10,7 +10,6 @@ import dev.weir.expressions.function.registry.JavaFunction;
 import dev.weir.planner.analysis.Catalog;
 import dev.weir.planner.analysis.Relation;
 import dev.weir.planner.sql.Parameters;
-import dev.weir.planner.sql.Sql;
 import dev.weir.planner.syntax.Statement;
 import dev.weir.runtime.prepared.ReusablePlan;
 import dev.weir.tables.Table;
@@ -145,7 +144,7 @@ public final class Prepared {
     if (sql == null) {
       return requireNonNull(frame).get();
     }
-    List<Statement> script = Sql.script(sql, new Parameters(values, slots));
+    List<Statement> script = session.parse(sql, new Parameters(values, slots));
     if (script.size() != 1 || !(script.getFirst() instanceof Statement.Rows rows)) {
       throw new WeirException(ErrorCode.INVALID_QUERY, "Only a single query can be prepared.");
     }

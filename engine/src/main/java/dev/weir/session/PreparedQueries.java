@@ -6,7 +6,6 @@ import dev.weir.errors.WeirException;
 import dev.weir.expressions.ParameterValues;
 import dev.weir.planner.analysis.Relation;
 import dev.weir.planner.sql.Parameters;
-import dev.weir.planner.sql.Sql;
 import dev.weir.planner.syntax.Statement;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -54,7 +53,7 @@ public final class PreparedQueries {
     synchronized (bySql) {
       found = bySql.get(sql);
       if (found == null) {
-        List<Statement> script = Sql.script(sql, new Parameters(values, false));
+        List<Statement> script = session.parse(sql, new Parameters(values, false));
         found =
             script.size() == 1 && script.getFirst() instanceof Statement.Rows
                 ? Optional.of(of(sql))

@@ -13,15 +13,19 @@ import dev.weir.formats.OpenContext;
 import dev.weir.planner.Planner;
 import dev.weir.planner.analysis.Catalog;
 import dev.weir.planner.analysis.Relation;
+import dev.weir.planner.sql.Parameters;
+import dev.weir.planner.sql.Sql;
 import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.Statement;
 import dev.weir.runtime.Engine;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One user's state on an engine: settings, names and caches. Thread-safe. */
@@ -31,6 +35,7 @@ public final class Session {
   private final Planner planner;
   private final SessionCatalog catalog;
   private final SessionQueries queries;
+  private final SessionCalls calls;
   private final Set<CacheEntry> caches = ConcurrentHashMap.newKeySet();
 
   /** The session that opened the engine, whose closing ends this one too. */
@@ -56,7 +61,8 @@ public final class Session {
     constants =
         new Constants(computation -> engine.resources().withBudget("Planning", computation), start);
     planner = new Planner(constants);
-    queries = new SessionQueries(this, engine, planner);
+    calls = new SessionCalls(this, first == null ? null : first.calls);
+    queries = new SessionQueries(this, engine, planner, calls);
     catalog = new SessionCatalog(this, first == null ? null : first.catalog);
   }
 
@@ -92,20 +98,33 @@ public final class Session {
     settings.set(key, value);
   }
 
+  /**
+   * Parses, analyses or opens files under the session's timeout, its cancellation and the limit on
+   * heap. The work must change nothing that outlives it until its last step.
+   */
+  public <T> T planning(Supplier<T> work) {
+    return calls.plan(work);
+  }
+
+  /** Parses statements whose parameters have values. */
+  public List<Statement> parse(String text, Parameters parameters) {
+    return planning(() -> Sql.script(text, parameters));
+  }
+
   public Relation analyze(QueryTree query) {
     return analyze(query, catalog());
   }
 
   public Relation analyze(QueryTree query, Catalog names) {
-    return planner.analyze(query, names);
+    return planning(() -> planner.analyze(query, names));
   }
 
   public Relation analyze(Statement.Rows rows, Catalog names) {
-    return planner.analyze(rows, names);
+    return planning(() -> planner.analyze(rows, names));
   }
 
   boolean slotsChangeNothing(Relation withSlots, Relation withConstants, ParameterValues values) {
-    return planner.slotsChangeNothing(withSlots, withConstants, values);
+    return planning(() -> planner.slotsChangeNothing(withSlots, withConstants, values));
   }
 
   public SessionQueries queries() {
@@ -181,6 +200,10 @@ public final class Session {
     UserCode.requireOutside("close a session");
     closed = true;
     if (equals(first)) {
+      calls
+          .ofEngine()
+          .forEach(
+              call -> call.cancel(new WeirException(ErrorCode.CLOSED, "The engine was closed.")));
       engine.close();
       Background threads;
       synchronized (prepared) {

@@ -1,7 +1,10 @@
 package dev.weir.session;
 
+import dev.weir.core.HeapAccount;
 import dev.weir.core.NearMatch;
+import dev.weir.core.Planning;
 import dev.weir.core.Settings;
+import dev.weir.core.Sizes;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.function.registry.JavaFunction;
@@ -30,6 +33,11 @@ import org.jspecify.annotations.Nullable;
  * Thread-safe.
  */
 public final class SessionCatalog implements Catalog {
+  private static final long TENANT_VIEW_BYTES = HeapAccount.HEAP / 8;
+
+  /** The heap that the simplest view takes. */
+  private static final long VIEW_BYTES = 4 * Sizes.KIB;
+
   private final Session session;
   private final Map<String, View> views = new ConcurrentHashMap<>();
   private final AtomicLong viewChanges = new AtomicLong();
@@ -46,8 +54,17 @@ public final class SessionCatalog implements Catalog {
     final List<StoredTable> tables;
     final CacheEntry cache;
 
+    /** About how much heap its query and plan take. */
+    final long bytes;
+
     View(
-        String name, QueryTree query, List<View> used, List<StoredTable> tables, CacheEntry cache) {
+        String name,
+        QueryTree query,
+        List<View> used,
+        List<StoredTable> tables,
+        CacheEntry cache,
+        long bytes) {
+      this.bytes = bytes;
       this.tables = tables;
       this.name = name;
       this.query = query;
@@ -56,6 +73,7 @@ public final class SessionCatalog implements Catalog {
     }
 
     boolean uses(String other) {
+      Planning.step();
       return used.stream().anyMatch(view -> view.name.equalsIgnoreCase(other) || view.uses(other));
     }
   }
@@ -91,11 +109,12 @@ public final class SessionCatalog implements Catalog {
   }
 
   public void create(String name, QueryTree query, boolean replace, Position position) {
-    View view = analyze(name, query);
-    if (Limits.withinStack(() -> view.uses(name))) {
+    View view = session.planning(() -> analyze(name, query));
+    if (session.planning(() -> Limits.withinStack(() -> view.uses(name)))) {
       throw position.error(
           ErrorCode.INVALID_QUERY, "The view `" + name + "` would be made from itself.");
     }
+    requireRoom(view, position);
     View earlier = replace ? views.put(key(name), view) : views.putIfAbsent(key(name), view);
     viewChanges.incrementAndGet();
     if (earlier != null && !replace) {
@@ -105,6 +124,24 @@ public final class SessionCatalog implements Catalog {
     }
     if (earlier != null) {
       earlier.cache.disable();
+    }
+  }
+
+  /** Views outlive their statements, so a tenant could otherwise fill the heap one at a time. */
+  private void requireRoom(View added, Position position) {
+    if (!session.settings().get(Settings.READ_ONLY)) {
+      return;
+    }
+    long others =
+        views.values().stream()
+            .filter(view -> !view.name.equalsIgnoreCase(added.name))
+            .mapToLong(view -> view.bytes)
+            .sum();
+    if (others + added.bytes > TENANT_VIEW_BYTES) {
+      throw position.error(
+          ErrorCode.LIMIT_EXCEEDED,
+          "The views of a read-only session may take %s, an eighth of the Java heap. Drop some first."
+              .formatted(Sizes.format(TENANT_VIEW_BYTES)));
     }
   }
 
@@ -143,6 +180,7 @@ public final class SessionCatalog implements Catalog {
   }
 
   private boolean isCurrent(View view) {
+    Planning.step();
     for (StoredTable table : view.tables) {
       if (!table.equals(session.tables().get(key(table.name())))) {
         return false;
@@ -188,13 +226,15 @@ public final class SessionCatalog implements Catalog {
             return SessionCatalog.this.file(files);
           }
         };
+    long before = Planning.heldBytes();
     Relation relation = session.analyze(query, recording);
     return new View(
         name,
         query,
         List.copyOf(used),
         List.copyOf(tables),
-        new CacheEntry(session, name, relation));
+        new CacheEntry(session, name, relation),
+        VIEW_BYTES + 2L * name.length() + Planning.heldBytes() - before);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.weir.session;
 
 import dev.weir.core.Cancellation;
+import dev.weir.core.Planning;
 import dev.weir.core.Progress;
 import dev.weir.core.Settings;
 import dev.weir.errors.ErrorCode;
@@ -27,8 +28,6 @@ import dev.weir.types.StructType;
 import dev.weir.vectors.stream.BatchSink;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -39,10 +38,11 @@ public final class SessionQueries {
   private final Session session;
   private final Engine engine;
   private final Planner planner;
-  private final Set<Cancellation> running = ConcurrentHashMap.newKeySet();
+  private final SessionCalls calls;
   private volatile @Nullable Supplier<QueryProfile> lastQuery;
 
-  SessionQueries(Session session, Engine engine, Planner planner) {
+  SessionQueries(Session session, Engine engine, Planner planner, SessionCalls calls) {
+    this.calls = calls;
     this.session = session;
     this.engine = engine;
     this.planner = planner;
@@ -63,6 +63,10 @@ public final class SessionQueries {
           + "\n== Findings ==\n"
           + Diagnosis.text(Diagnosis.of(profile));
     }
+    return session.planning(() -> describe(relation, detail));
+  }
+
+  private String describe(Relation relation, Statement.Detail detail) {
     Settings current = session.settings();
     Plan plan = PlanDescription.of(planner.plan(relation, current));
     boolean adaptive = current.get(Settings.ADAPTIVE);
@@ -189,12 +193,12 @@ public final class SessionQueries {
 
   /** Plans a relation, after filling the caches that it reads. */
   Query plan(Relation relation, Settings current) {
-    requireOwn(relation);
-    Limits.withinStack(() -> {
-      CacheEntry.fillAll(relation.plan());
-      return relation;
-    });
-    return planner.plan(relation, current);
+    return session.planning(() ->
+        Limits.withinStack(() -> {
+          requireOwn(relation);
+          CacheEntry.fillAll(relation.plan());
+          return planner.plan(relation, current);
+        }));
   }
 
   private <T> T execute(Relation relation, Action<T> action) {
@@ -207,26 +211,26 @@ public final class SessionQueries {
   }
 
   private <T> T execute(Supplier<Query> plans, Settings current, Action<T> action) {
-    Cancellation cancellation = engine.resources().newCancellation();
-    running.add(cancellation);
-    try {
-      session.requireOpen();
-      Query query = plans.get();
-      while (true) {
-        try {
-          Query planned = query;
-          return Limits.withinStack(() -> action.run(planned, current, cancellation));
-        } catch (WeirException e) {
-          // A cache that was dropped between planning and running is no reason to fail.
-          Query again = e.code() == ErrorCode.CLOSED ? plans.get() : query;
-          if (again.tables().equals(query.tables())) {
-            throw e;
-          }
-          query = again;
+    return calls.run(
+        current, call -> Planning.thenRun(call, () -> execute(plans, current, call, action)));
+  }
+
+  private <T> T execute(
+      Supplier<Query> plans, Settings current, Cancellation call, Action<T> action) {
+    session.requireOpen();
+    Query query = Planning.run(call, plans);
+    while (true) {
+      try {
+        Query planned = query;
+        return Limits.withinStack(() -> action.run(planned, current, call));
+      } catch (WeirException e) {
+        // A cache that was dropped between planning and running is no reason to fail.
+        Query again = e.code() == ErrorCode.CLOSED ? Planning.run(call, plans) : query;
+        if (again.tables().equals(query.tables())) {
+          throw e;
         }
+        query = again;
       }
-    } finally {
-      running.remove(cancellation);
     }
   }
 
@@ -247,7 +251,8 @@ public final class SessionQueries {
   }
 
   public List<Progress.Stage> progress() {
-    return running.stream()
+    return calls
+        .own()
         .map(query -> query.progress().stage())
         .filter(stage -> stage.number() > 0)
         .toList();
@@ -258,7 +263,7 @@ public final class SessionQueries {
   }
 
   void stop(ErrorCode code, String why) {
-    running.forEach(query -> query.cancel(new WeirException(code, why)));
+    calls.own().forEach(query -> query.cancel(new WeirException(code, why)));
     session.prepared().cancel(new WeirException(code, why));
   }
 }

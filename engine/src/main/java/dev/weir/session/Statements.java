@@ -3,6 +3,7 @@ package dev.weir.session;
 import dev.weir.core.Settings;
 import dev.weir.errors.WeirException;
 import dev.weir.planner.analysis.Relation;
+import dev.weir.planner.sql.Parameters;
 import dev.weir.planner.sql.Sql;
 import dev.weir.planner.syntax.Limits;
 import dev.weir.planner.syntax.QueryTree;
@@ -15,10 +16,35 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out SQL statements. A query is only analysed; anything else takes effect at once. */
 public record Statements(Session session) {
+  /** A script, and its rows if it is a single query. */
+  private record Parsed(List<Statement> script, @Nullable Relation rows) {}
+
+  /**
+   * Parses a script, and gives each statement's rows to a consumer before going on to the next. A
+   * single query is parsed and analysed within one timeout.
+   */
+  public void run(String text, Parameters parameters, Consumer<Relation> consumer) {
+    Parsed parsed =
+        session.planning(() -> {
+          List<Statement> script = session.parse(text, parameters);
+          return new Parsed(
+              script,
+              script.size() == 1 && script.getFirst() instanceof Statement.Rows rows
+                  ? execute(rows)
+                  : null);
+        });
+    if (parsed.rows() != null) {
+      consumer.accept(parsed.rows());
+    } else {
+      parsed.script().forEach(statement -> consumer.accept(execute(statement)));
+    }
+  }
+
   /** Returns the statement's rows. Most commands have none, and no columns. */
   public Relation execute(Statement statement) {
     SessionCatalog catalog = session.catalog();

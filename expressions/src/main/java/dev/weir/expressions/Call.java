@@ -1,5 +1,6 @@
 package dev.weir.expressions;
 
+import dev.weir.core.Planning;
 import dev.weir.types.DataType;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,7 +17,8 @@ public final class Call implements Expression {
   private final Nulls nulls;
   private final Effect effect;
 
-  // These two cover the arguments too, so that asking costs nothing.
+  // These three cover the arguments too, so that asking costs nothing.
+  private final long heapBytes;
   private final boolean mayFail;
   private final boolean isVolatile;
 
@@ -33,12 +35,17 @@ public final class Call implements Expression {
     this.effect = effect;
     boolean fails = effect == Effect.MAY_FAIL;
     boolean varies = effect == Effect.VOLATILE;
+    long bytes = Expressions.PART_BYTES;
     for (Expression argument : this.arguments) {
+      bytes += Expressions.heapBytes(argument);
       fails |= Expressions.mayFail(argument);
       varies |= Expressions.isVolatile(argument);
     }
     mayFail = fails && function != Builtin.TRY && function != Builtin.FAILS;
     isVolatile = varies;
+    heapBytes = bytes;
+    Planning.step();
+    Planning.requireRoom(bytes);
   }
 
   /** Returns a call with its function's properties. */
@@ -91,6 +98,10 @@ public final class Call implements Expression {
     return effect;
   }
 
+  long heapBytes() {
+    return heapBytes;
+  }
+
   boolean mayFail() {
     return mayFail;
   }
@@ -128,6 +139,12 @@ public final class Call implements Expression {
     for (Expression argument : arguments) {
       texts.add(argument.sql());
     }
+    return sql(texts);
+  }
+
+  /** Returns its text, given that of each argument. */
+  String sql(List<String> texts) {
+    Planning.step();
     return switch (function) {
       case Builtin.CAST, Builtin.TRY_CAST ->
           SqlText.cast(texts.getFirst(), type, is(Builtin.TRY_CAST));
@@ -139,6 +156,7 @@ public final class Call implements Expression {
   // A loop, since List.equals would take more stack frames for each level of nesting.
   @Override
   public boolean equals(@Nullable Object other) {
+    Planning.step();
     if (!(other instanceof Call that)
         || !function.equals(that.function)
         || !type.equals(that.type)
@@ -155,6 +173,7 @@ public final class Call implements Expression {
 
   @Override
   public int hashCode() {
+    Planning.step();
     return 31 * function.sqlName().hashCode() + arguments.hashCode();
   }
 

@@ -1,6 +1,10 @@
 package dev.weir.expressions;
 
+import dev.weir.core.Planning;
+import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
+import dev.weir.vectors.NestedValue;
+import dev.weir.vectors.Values;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -10,10 +14,39 @@ import java.util.function.UnaryOperator;
 
 /** Walks and rewrites expressions. */
 public final class Expressions {
+  /** The heap that a column, constant or call takes, in all the versions that planning keeps. */
+  static final int PART_BYTES = 160;
+
   private Expressions() {}
+
+  /**
+   * Returns about how much heap an expression takes once its shared parts are written out, as
+   * rewriting it or showing it does.
+   */
+  public static long heapBytes(Expression expression) {
+    return switch (expression) {
+      case Call call -> call.heapBytes();
+      case ColumnRef column -> PART_BYTES + 2L * column.name().length();
+      case Literal literal ->
+          PART_BYTES
+              + switch (literal.value()) {
+                case String text -> heapBytes(literal.type(), text.length());
+                case byte[] bytes -> heapBytes(literal.type(), bytes.length);
+                case NestedValue nested -> heapBytes(literal.type(), Values.bytes(nested).length);
+                case null, default -> 0;
+              };
+      case Parameter _, Variable _ -> PART_BYTES;
+    };
+  }
+
+  /** Returns the heap to allow for a constant of some length. A nested one's members get boxed. */
+  public static long heapBytes(DataType type, long length) {
+    return (type.kind().isNested() ? 8 : 2) * length;
+  }
 
   /** Adds the index of every column that an expression reads. */
   public static BitSet addColumns(Expression expression, BitSet into) {
+    Planning.step();
     if (expression instanceof ColumnRef column) {
       into.set(column.index());
     } else if (expression instanceof Call call) {
@@ -30,6 +63,7 @@ public final class Expressions {
 
   /** Returns whether an expression or any part of it passes a test. */
   public static boolean contains(Expression expression, Predicate<Expression> test) {
+    Planning.step();
     if (test.test(expression)) {
       return true;
     }
@@ -68,6 +102,7 @@ public final class Expressions {
 
   /** Returns the number of columns, constants and calls in an expression. */
   public static long size(Expression expression) {
+    Planning.step();
     long size = 1;
     if (expression instanceof Call call) {
       for (Expression argument : call.arguments()) {
@@ -135,6 +170,7 @@ public final class Expressions {
   private static Expression connect(Builtin connective, List<Expression> conditions, Literal none) {
     List<Expression> flat = new ArrayList<>();
     for (Expression condition : conditions) {
+      Planning.step();
       if (condition instanceof Call call && call.is(connective)) {
         flat.addAll(call.arguments());
       } else if (!condition.equals(none)) {

@@ -1,12 +1,21 @@
 package dev.weir.expressions;
 
+import dev.weir.core.Sizes;
+import dev.weir.memory.Raw;
 import dev.weir.types.DataType;
+import dev.weir.vectors.NestedValue;
+import dev.weir.vectors.Storage;
+import dev.weir.vectors.Values;
+import dev.weir.vectors.Views;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 
 /** Writes calls the way Spark does when it names a result column. */
 public final class SqlText {
   private static final int LONGEST_QUOTED = 200;
+  private static final int LONGEST_DECODED = 4096;
 
   private SqlText() {}
 
@@ -79,7 +88,48 @@ public final class SqlText {
 
   /** Returns an expression between backticks, cut to a length that suits an error message. */
   public static String quote(Expression expression) {
-    return "`" + shorten(expression.sql()) + "`";
+    return "`" + brief(expression) + "`";
+  }
+
+  /** Returns the start of an expression's text, without writing the rest. */
+  public static String brief(Expression expression) {
+    return shorten(
+        switch (expression) {
+          case Call call when call.is(Builtin.LET) -> brief(call.arguments().getLast());
+          case Call call -> {
+            List<String> texts = new ArrayList<>();
+            int length = 0;
+            for (Expression argument : call.arguments()) {
+              texts.add(length > LONGEST_QUOTED ? "" : brief(argument));
+              length += texts.getLast().length();
+            }
+            yield call.sql(texts);
+          }
+          case Literal(String text, DataType type) -> new Literal(shorten(text), type).sql();
+          case Literal(byte[] bytes, DataType type) ->
+              new Literal(Arrays.copyOf(bytes, Math.min(bytes.length, LONGEST_QUOTED)), type).sql();
+          case Literal(NestedValue nested, DataType type)
+              when Values.bytes(nested).length > LONGEST_DECODED ->
+              large(type, Values.bytes(nested).length);
+          default -> expression.sql();
+        });
+  }
+
+  /** Returns the start of a native value's text, without bringing a long one onto the heap. */
+  public static String brief(DataType type, long address) {
+    if (Storage.of(type) != Storage.VIEW || Views.length(address) <= LONGEST_DECODED) {
+      return brief(new Literal(Values.read(type, address), type));
+    }
+    if (type.kind().isNested()) {
+      return large(type, Views.length(address));
+    }
+    byte[] start = new byte[LONGEST_DECODED];
+    Raw.copyToArray(Views.data(address), start, 0, start.length);
+    return brief(new Literal(Values.ofBytes(type, start), type));
+  }
+
+  private static String large(DataType type, long bytes) {
+    return "<" + type.kind() + " of " + Sizes.format(bytes) + ">";
   }
 
   public static String shorten(String text) {

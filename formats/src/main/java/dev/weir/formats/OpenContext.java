@@ -1,5 +1,6 @@
 package dev.weir.formats;
 
+import dev.weir.core.Planning;
 import dev.weir.core.Settings;
 import dev.weir.memory.Budget;
 import dev.weir.memory.Reservation;
@@ -22,7 +23,12 @@ public record OpenContext(Lender memory, Settings settings) {
         name,
         budget -> {
           try (Reservation reservation = budget.reservation(name)) {
-            return work.apply(Workspace.of(reservation, settings));
+            return work.apply(
+                new Workspace(
+                    reservation,
+                    settings.get(Settings.BATCH_ROWS),
+                    settings.maxValueBytes(),
+                    Planning.cancellation()));
           }
         });
   }

@@ -80,6 +80,7 @@ public final class Planner {
 
   private LogicalPlan optimize(
       Relation relation, ColumnIds ids, List<String> notes, Settings settings) {
+    ColumnIds.hold(relation.idCount());
     LogicalPlan plan = Plans.bottomUp(relation.plan(), step -> withoutNote(step, notes));
     return FieldPruning.apply(
         Optimizer.optimize(plan, ids, constants.forQuery(), settings), relation.columns());

@@ -1,16 +1,22 @@
 package dev.weir.expressions.eval;
 
+import dev.weir.core.Cancellation;
 import dev.weir.expressions.ParameterValues;
 import dev.weir.expressions.kernel.CompileContext;
+import dev.weir.expressions.kernel.Evaluator;
+import dev.weir.vectors.Vector;
 import dev.weir.vectors.Workspace;
 import java.time.Instant;
 
 /** What the expressions of one driver share. */
 public final class EvaluationContext {
+  private static final int CALLS_BETWEEN_CHECKS = 32;
+
   private final Workspace workspace;
   final ParameterValues parameters;
   private long partition;
   private long visiblePartition;
+  private long compiledCalls;
 
   /** Planning replaces each reading of the clock with a constant, and sets this to do so. */
   Instant now = Instant.now();
@@ -44,6 +50,22 @@ public final class EvaluationContext {
 
   public Workspace workspace() {
     return workspace;
+  }
+
+  /**
+   * Makes one call in every few check for cancellation, since a batch may pass through thousands.
+   */
+  Evaluator withChecks(Evaluator call) {
+    if (++compiledCalls % CALLS_BETWEEN_CHECKS != 0) {
+      return call;
+    }
+    Cancellation cancellation = workspace.cancellation();
+    cancellation.check();
+    return input -> {
+      Vector result = call.evaluate(input);
+      cancellation.check();
+      return result;
+    };
   }
 
   CompileContext compiler() {

@@ -65,10 +65,11 @@ record ExpressionCompiler(EvaluationContext context, Workspace workspace, boolea
       case Variable _ -> throw new IllegalStateException("A variable is read outside its call.");
       case Call call -> {
         BitSet columns = dictionaries ? Expressions.columns(call) : null;
-        yield columns != null && columns.cardinality() == 1 && !Expressions.isVolatile(call)
-            ? new DictionaryEvaluator(
-                call, columns.nextSetBit(0), within(workspace), versionOf(call))
-            : Functions.compile(call, this);
+        yield context.withChecks(
+            columns != null && columns.cardinality() == 1 && !Expressions.isVolatile(call)
+                ? new DictionaryEvaluator(
+                    call, columns.nextSetBit(0), within(workspace), versionOf(call))
+                : Functions.compile(call, this));
       }
     };
   }

@@ -1,11 +1,13 @@
 package dev.weir.expressions.function;
 
+import dev.weir.core.Cancellation;
 import dev.weir.expressions.Builtin;
 import dev.weir.expressions.Call;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
 import dev.weir.expressions.kernel.CompileContext;
 import dev.weir.expressions.kernel.Evaluator;
+import dev.weir.expressions.kernel.Operands;
 import dev.weir.expressions.kernel.Scalar;
 import dev.weir.expressions.kernel.ScalarEvaluator;
 import dev.weir.expressions.kernel.Site;
@@ -172,6 +174,7 @@ public final class Comparisons {
     }
     Evaluator first = context.compile(call.argument(0));
     Evaluator second = context.compile(call.argument(1));
+    Cancellation cancellation = context.workspace().cancellation();
     return input -> {
       Vector left = first.evaluate(input);
       Vector right = second.evaluate(input);
@@ -179,6 +182,9 @@ public final class Comparisons {
       for (int row = 0, size = input.size(); row < size; row++) {
         // The values under two nulls are both zero, and so equal.
         long offset = (long) row * storage.width();
+        if (storage == Storage.VIEW) {
+          Operands.checkIfLong(left.values() + offset, cancellation);
+        }
         long same = equal(storage, left.values() + offset, right.values() + offset);
         Numbers.putFlag(out + row, same != 0 && left.isNull(row) == right.isNull(row));
       }

@@ -166,6 +166,10 @@ final class Conversions {
   private record FromText(DataType to) implements Scalar {
     @Override
     public boolean apply(Site site, long out, long text, long second, long third) {
+      if (to.kind().isFloating() || Coercion.isTime(to)) {
+        // A number of many digits, or the name of a zone, goes to the JDK as a string.
+        site.checkText(Views.length(text));
+      }
       return site.parser().parse(to, Views.data(text), Views.length(text), out)
           || site.fail(ErrorCode.INVALID_CAST);
     }

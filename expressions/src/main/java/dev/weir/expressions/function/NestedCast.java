@@ -17,7 +17,6 @@ import dev.weir.types.StructType;
 import dev.weir.vectors.Member;
 import dev.weir.vectors.NestedCursor;
 import dev.weir.vectors.NestedWriter;
-import dev.weir.vectors.Values;
 import dev.weir.vectors.Views;
 import java.util.ArrayList;
 import java.util.List;
@@ -72,8 +71,9 @@ final class NestedCast {
   }
 
   private static boolean toText(Site site, long out, DataType type, long value) {
-    site.checkText(Views.length(value));
-    return site.put(out, DataTypes.StringType, TextFormatter.format(Values.read(type, value)));
+    // Members become objects, and then text that is several times as long as their bytes.
+    site.checkText(4L * Views.length(value));
+    return site.put(out, DataTypes.StringType, TextFormatter.format(site.read(type, value)));
   }
 
   private boolean apply(Site site, long out, long value) {
@@ -107,6 +107,7 @@ final class NestedCast {
       out.begin();
       return convertMembers(site, in, out);
     }
+    site.spend(8);
     long value = in.next(from);
     if (value != 0 && conversion != null) {
       value = conversion.apply(site, site.scratch(), value, 0, 0) ? site.scratch() : 0;

@@ -51,24 +51,27 @@ public final class NestedKeys {
   }
 
   /** Compares two views of a nested type that has floats, slowly, where no copy can be planned. */
-  public static int compare(DataType type, long left, long right) {
-    return Arrays.compareUnsigned(unsigned(type, left), unsigned(type, right));
+  public static int compare(Site site, DataType type, long left, long right) {
+    return Arrays.compareUnsigned(unsigned(site, type, left), unsigned(site, type, right));
   }
 
-  private static byte[] unsigned(DataType type, long view) {
-    return Values.bytes(((NestedValue) Values.read(type, view)).withoutZeroSigns());
+  private static byte[] unsigned(Site site, DataType type, long view) {
+    site.spend(256 + 16L * Views.length(view));
+    return Values.bytes(((NestedValue) site.read(type, view)).withoutZeroSigns());
   }
 
   /** Returns whether two members of any type are equal. */
-  public static boolean equal(Member member, long left, long right) {
+  public static boolean equal(Site site, Member member, long left, long right) {
+    site.spend(1);
     return member.hasFloats
-        ? compare(member.type, left, right) == 0
+        ? compare(site, member.type, left, right) == 0
         : Comparisons.equal(member.storage, left, right) != 0;
   }
 
-  public static boolean less(Member member, long left, long right) {
+  public static boolean less(Site site, Member member, long left, long right) {
+    site.spend(1);
     return member.hasFloats
-        ? compare(member.type, left, right) < 0
+        ? compare(site, member.type, left, right) < 0
         : Comparisons.less(member.storage, left, right) != 0;
   }
 }

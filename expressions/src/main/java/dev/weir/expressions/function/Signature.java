@@ -59,7 +59,7 @@ public record Signature(
 
     /** Defines an operation that reads one string argument through {@link Site#prepared}. */
     public Definition prepares(Function<String, Object> maker, Scalar operation) {
-      return is(workspace -> new ParsedArgument<>(workspace, maker), operation);
+      return is(workspace -> ParsedArgument.pattern(workspace, maker), operation);
     }
 
     private Definition define(Definition.Compiler compiler) {

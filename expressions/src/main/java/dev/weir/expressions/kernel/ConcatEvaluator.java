@@ -60,6 +60,7 @@ public final class ConcatEvaluator implements Evaluator {
   }
 
   private void join(long offset, long out) {
+    site.spend(views.length);
     long length = 0;
     for (long view : views) {
       length += Views.length(view + offset);

@@ -2,6 +2,7 @@ package dev.weir.expressions.kernel;
 
 import dev.weir.core.UserCode;
 import dev.weir.expressions.Call;
+import dev.weir.expressions.Expressions;
 import dev.weir.expressions.JavaValues;
 import dev.weir.memory.Raw;
 import dev.weir.memory.Reservation;
@@ -10,6 +11,7 @@ import dev.weir.vectors.Batch;
 import dev.weir.vectors.Storage;
 import dev.weir.vectors.Values;
 import dev.weir.vectors.Vector;
+import dev.weir.vectors.Views;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -23,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 public final class JavaEvaluator implements Evaluator {
   private static final MethodHandle ELEMENT = MethodHandles.arrayElementGetter(long[].class);
 
+  private static final int STEPS_PER_CALL = 1024;
+
   private final String name;
   private final Evaluator rows;
 
@@ -33,6 +37,10 @@ public final class JavaEvaluator implements Evaluator {
             .filter(at -> function.type().parameterType(at).isPrimitive())
             .toArray();
     MethodHandle onRow = onRow(call, function);
+    int[] variable =
+        IntStream.range(0, call.arguments().size())
+            .filter(at -> Storage.of(call.argument(at).type()) == Storage.VIEW)
+            .toArray();
     rows =
         new RowEvaluator(
             call,
@@ -42,6 +50,16 @@ public final class JavaEvaluator implements Evaluator {
                   return false;
                 }
               }
+              long heapBytes = 0;
+              for (int at : variable) {
+                heapBytes +=
+                    values[at] == 0
+                        ? 0
+                        : Expressions.heapBytes(call.argument(at).type(), Views.length(values[at]));
+              }
+              site.useHeap(heapBytes);
+              // The host's code may be slow, so the query is checked every few rows.
+              site.spend(STEPS_PER_CALL + heapBytes);
               try {
                 return (boolean) onRow.invokeExact(site, out, values);
               } catch (Reservation.RationSpent e) {

@@ -1,10 +1,14 @@
 package dev.weir.expressions.kernel;
 
+import dev.weir.core.Cancellation;
+import dev.weir.core.Sizes;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
-import dev.weir.memory.Reservation;
+import dev.weir.memory.Raw;
 import dev.weir.vectors.Batch;
+import dev.weir.vectors.Storage;
 import dev.weir.vectors.Vector;
+import dev.weir.vectors.Views;
 import dev.weir.vectors.Workspace;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,11 +19,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Operands implements AutoCloseable {
   private static final int KEPT = 128;
+  private static final long LONG_BYTES = Sizes.MIB;
 
   private final List<Expression> expressions;
   private final CompileContext context;
   private final @Nullable Evaluator[] kept;
-  private @Nullable Reservation passing;
+  private @Nullable Workspace passing;
 
   public Operands(List<Expression> expressions, CompileContext context) {
     this.expressions = expressions;
@@ -49,17 +54,48 @@ public final class Operands implements AutoCloseable {
     close();
     Workspace own = context.workspace();
     own.cancellation().check();
-    passing = own.reservation().budget().reservation("long expression");
-    Workspace brief =
-        new Workspace(passing, own.batchRows(), own.maxValueBytes(), own.cancellation());
-    return context.within(brief).compile(expression).evaluate(input);
+    passing =
+        new Workspace(
+            own.reservation().budget().reservation("long expression"),
+            own.batchRows(),
+            own.maxValueBytes(),
+            own.cancellation().part());
+    return context.within(passing).compile(expression).evaluate(input);
+  }
+
+  /**
+   * Returns whether one pass over a vector's values is too long to go unchecked, as when its rows
+   * share a long one.
+   */
+  public static boolean isLong(Vector values) {
+    return Storage.of(values.type()) == Storage.VIEW
+        && Views.outsideBytes(values.values(), Views.BYTES, values.size()) > LONG_BYTES;
+  }
+
+  /**
+   * Checks for cancellation before a pass over a value, if a batch of such values would be long.
+   */
+  public static void checkIfLong(long view, Cancellation cancellation) {
+    if (Views.length(view) > LONG_BYTES / 1024) {
+      cancellation.check();
+    }
+  }
+
+  /** Copies a vector's first value, which is not null, to a row of another, all off the heap. */
+  public static void copyFirst(Vector from, Vector to, int row) {
+    long target = to.values() + (long) row * to.width();
+    Raw.copy(from.values(), target, to.width());
+    if (Storage.of(to.type()) == Storage.VIEW) {
+      Views.own(target, to.heap());
+    }
   }
 
   /** Ends the work on one batch. The operands can be used again. */
   @Override
   public void close() {
     if (passing != null) {
-      passing.close();
+      passing.cancellation().heap().close();
+      passing.reservation().close();
       passing = null;
     }
   }

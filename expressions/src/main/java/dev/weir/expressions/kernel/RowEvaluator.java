@@ -57,10 +57,12 @@ public final class RowEvaluator implements Evaluator {
                 ? 0
                 : starts[at] + row * strides[at];
       }
+      site.spend(values.length);
       if (!operation.apply(site, out + (long) row * result.width(), values)) {
         result.setNull(row);
       }
     }
+    site.endBatch();
     return result;
   }
 }

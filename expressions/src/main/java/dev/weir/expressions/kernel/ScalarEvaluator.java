@@ -4,13 +4,12 @@ import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.Builtin;
 import dev.weir.expressions.Call;
-import dev.weir.expressions.Literal;
 import dev.weir.expressions.Nulls;
 import dev.weir.expressions.SqlText;
 import dev.weir.types.DataType;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.Flags;
-import dev.weir.vectors.Values;
+import dev.weir.vectors.Storage;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.Vector.Encoding;
 import java.util.StringJoiner;
@@ -74,6 +73,7 @@ public final class ScalarEvaluator implements Evaluator {
         raiseUnlessNull(0);
         result.setConstantNull(rows);
       }
+      site.endBatch();
       return result;
     }
     long out = result.start(rows);
@@ -87,15 +87,21 @@ public final class ScalarEvaluator implements Evaluator {
       raiseUnlessNull(row);
       result.setNull(row);
     }
+    site.endBatch();
     return result;
   }
 
   private ScalarLoop loop(int varying) {
     ScalarLoop loop = loops[varying];
     if (loop == null) {
+      int views = 0;
+      for (int at = 0; at < inputs.length; at++) {
+        views |= Storage.of(inputs[at].type()) == Storage.VIEW ? 1 << at : 0;
+      }
       loop =
           ScalarLoop.TEMPLATE.get(
-              new ScalarLoop.Shape(operation, result.width(), strides[0], strides[1], strides[2]));
+              new ScalarLoop.Shape(
+                  operation, result.width(), strides[0], strides[1], strides[2], views));
       loops[varying] = loop;
     }
     return loop;
@@ -108,9 +114,7 @@ public final class ScalarEvaluator implements Evaluator {
     }
     StringJoiner values = new StringJoiner(" and ");
     for (int at = 0; at < inputs.length; at++) {
-      DataType type = inputs[at].type();
-      Object value = Values.read(type, addresses[at] + (long) row * strides[at]);
-      values.add(SqlText.shorten(new Literal(value, type).sql()));
+      values.add(SqlText.brief(inputs[at].type(), addresses[at] + (long) row * strides[at]));
     }
     String where = SqlText.quote(call);
     String advice = call.is(Builtin.CAST) ? " Use try_cast to get null instead." : "";

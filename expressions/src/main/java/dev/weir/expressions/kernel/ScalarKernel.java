@@ -12,6 +12,7 @@ final class ScalarKernel implements ScalarLoop {
   private static final long FIRST = SHAPE.firstStride();
   private static final long SECOND = SHAPE.secondStride();
   private static final long THIRD = SHAPE.thirdStride();
+  private static final int VIEWS = SHAPE.views();
 
   @Override
   public int run(Site site, long out, long[] arguments, long nulls, int from, int rows) {
@@ -25,7 +26,18 @@ final class ScalarKernel implements ScalarLoop {
         if (WIDTH == 16) {
           Raw.putLong(result + 8, 0);
         }
-      } else if (!OPERATION.apply(
+        continue;
+      }
+      if ((VIEWS & 1) != 0) {
+        site.spendOn(first + row * FIRST);
+      }
+      if ((VIEWS & 2) != 0) {
+        site.spendOn(second + row * SECOND);
+      }
+      if ((VIEWS & 4) != 0) {
+        site.spendOn(third + row * THIRD);
+      }
+      if (!OPERATION.apply(
           site, result, first + row * FIRST, second + row * SECOND, third + row * THIRD)) {
         return row;
       }

@@ -10,8 +10,10 @@ interface ScalarLoop {
    *
    * @param width the bytes of a result
    * @param firstStride the bytes from one row's argument to the next: 0 for a constant
+   * @param views a bit for each argument that is a string, a binary or a nested value
    */
-  record Shape(Scalar operation, int width, int firstStride, int secondStride, int thirdStride) {}
+  record Shape(
+      Scalar operation, int width, int firstStride, int secondStride, int thirdStride, int views) {}
 
   KernelTemplate<Shape, ScalarLoop> TEMPLATE =
       new KernelTemplate<>(MethodHandles.lookup(), ScalarKernel.class, ScalarLoop.class);

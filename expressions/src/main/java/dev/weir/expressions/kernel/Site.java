@@ -1,6 +1,8 @@
 package dev.weir.expressions.kernel;
 
+import dev.weir.core.Sizes;
 import dev.weir.errors.ErrorCode;
+import dev.weir.expressions.Expressions;
 import dev.weir.expressions.decimal.WideInteger;
 import dev.weir.expressions.text.TextFormatter;
 import dev.weir.expressions.text.TextParser;
@@ -10,6 +12,7 @@ import dev.weir.types.DataType;
 import dev.weir.vectors.Member;
 import dev.weir.vectors.NestedCursor;
 import dev.weir.vectors.NestedWriter;
+import dev.weir.vectors.Storage;
 import dev.weir.vectors.Values;
 import dev.weir.vectors.Views;
 import dev.weir.vectors.Workspace;
@@ -18,7 +21,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Where a {@link Scalar} runs: its scratch space, the home of its strings, and why it failed. */
 public final class Site {
-  private static final long STEPS_BETWEEN_CHECKS = 1 << 24;
+  private static final long STEPS_BETWEEN_CHECKS = 1 << 16;
+
+  /** A batch of values no longer than this takes little time, whatever is done to each byte. */
+  private static final int SHORT_VALUE = 256;
+
+  /** Heap up to this size is not counted, and is kept from batch to batch. */
+  private static final long SMALL_HEAP = 32 * Sizes.KIB;
+
+  /** A character of an argument and one of a result, each in an array that has room to grow. */
+  private static final int HEAP_PER_CHARACTER = 6;
 
   private final Workspace workspace;
   private final ByteHeap heap;
@@ -28,11 +40,12 @@ public final class Site {
   private @Nullable TextParser parser;
   private @Nullable TextFormatter formatter;
   private @Nullable Chars chars;
-  private final StringBuilder text = new StringBuilder(0);
+  private StringBuilder text = new StringBuilder(0);
   private @Nullable NestedCursor cursor;
   private @Nullable NestedWriter writer;
   private long scratch;
   private long spent;
+  private long heapBytes;
   private @Nullable ErrorCode failure = ErrorCode.ARITHMETIC_OVERFLOW;
 
   Site(Workspace workspace, ByteHeap heap, @Nullable Object attachment) {
@@ -74,7 +87,9 @@ public final class Site {
     return type.cast(prepared.of(view));
   }
 
-  /** Counts steps of work that can grow faster than a value's size, so that it can be cancelled. */
+  /**
+   * Counts steps of work, each of a few nanoseconds, so that a long run of them can be cancelled.
+   */
   public void spend(long steps) {
     spent += steps;
     if (spent > STEPS_BETWEEN_CHECKS) {
@@ -83,8 +98,53 @@ public final class Site {
     }
   }
 
+  /**
+   * Counts a pass over a value. Any number of rows may share a long one, so no size of batch bounds
+   * that.
+   */
+  public void spendOn(long view) {
+    if (Views.length(view) > SHORT_VALUE) {
+      spend(Views.length(view));
+    }
+  }
+
+  /**
+   * Says that the row needs this much Java heap, which counts against the query until the batch
+   * ends.
+   */
+  public void useHeap(long bytes) {
+    if (bytes > SMALL_HEAP && bytes > heapBytes) {
+      Chars.checkLength(bytes / HEAP_PER_CHARACTER);
+      // Text grows a little at a time, so more is taken than was asked for.
+      long more = bytes + bytes / 8 - heapBytes;
+      workspace.cancellation().heap().take(more, "A function of a long value");
+      heapBytes += more;
+    }
+  }
+
+  /** Lets go of what long values made it keep on the heap. */
+  void endBatch() {
+    if (heapBytes > 0) {
+      if (chars != null) {
+        chars.release();
+      }
+      text = new StringBuilder(0);
+      workspace.cancellation().heap().giveBack(heapBytes);
+      heapBytes = 0;
+    }
+  }
+
+  /** Returns a value as a Java object, whose heap is counted. */
+  public Object read(DataType type, long address) {
+    if (Storage.of(type) == Storage.VIEW) {
+      useHeap(2 * Expressions.heapBytes(type, Views.length(address)));
+    }
+    return Values.read(type, address);
+  }
+
   /** Returns a string's characters, valid until the next call. */
   public Chars chars(long view) {
+    checkText(Views.length(view));
     if (chars == null) {
       chars = new Chars(workspace.cancellation());
     }
@@ -97,9 +157,9 @@ public final class Site {
     return text;
   }
 
-  /** Refuses to let the text that was started grow to this many characters, if that is too many. */
+  /** Allows for text of this many characters on the heap, or refuses them if they are too many. */
   public void checkText(long length) {
-    Chars.checkLength(length);
+    useHeap(HEAP_PER_CHARACTER * length);
   }
 
   /** Makes the text that was started the result, and returns true. */
@@ -140,6 +200,7 @@ public final class Site {
   /** Makes the nested value that was started the result, and returns true. */
   public boolean finishNested(long out) {
     Objects.requireNonNull(writer).finish(out, heap);
+    spendOn(out);
     return true;
   }
 
@@ -176,6 +237,9 @@ public final class Site {
   /** Starts a string or binary result, and returns the address at which to write its bytes. */
   public long startBytes(long out, long length) {
     workspace.checkValueSize(length);
+    if (length > SHORT_VALUE) {
+      spend(length);
+    }
     long outside = length > Views.INLINE ? heap.allocate(length) : 0;
     Raw.putLong(out, length);
     Raw.putLong(out + 8, outside);

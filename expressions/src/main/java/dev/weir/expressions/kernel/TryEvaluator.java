@@ -1,5 +1,6 @@
 package dev.weir.expressions.kernel;
 
+import dev.weir.core.Cancellation;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.Call;
@@ -8,7 +9,6 @@ import dev.weir.memory.Raw;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.SelectedBatch;
 import dev.weir.vectors.Selection;
-import dev.weir.vectors.Values;
 import dev.weir.vectors.Vector;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
@@ -23,10 +23,12 @@ public final class TryEvaluator {
   private final Selection oneRow;
   private final SelectedBatch narrowed;
   private final Vector result;
+  private final Cancellation cancellation;
 
   private TryEvaluator(Call call, CompileContext context) {
     operand = context.compile(call.argument(0));
     columns = Expressions.columns(call);
+    cancellation = context.workspace().cancellation();
     oneRow = new Selection(context.workspace());
     narrowed = new SelectedBatch(context.workspace());
     result = new Vector(call.type(), context.workspace());
@@ -50,7 +52,11 @@ public final class TryEvaluator {
     result.start(input.size());
     for (int row = 0; row < input.size(); row++) {
       Vector one = attempt(input, row);
-      Values.set(result, row, one == null ? null : Values.get(one, 0));
+      if (one == null || one.isNull(0)) {
+        result.setNull(row);
+      } else {
+        Operands.copyFirst(one, result, row);
+      }
     }
     return result;
   }
@@ -66,6 +72,7 @@ public final class TryEvaluator {
   }
 
   private @Nullable Vector attempt(Batch input, int row) {
+    cancellation.check();
     return attempt(narrowed.select(input, oneRow.range(row, 1)));
   }
 

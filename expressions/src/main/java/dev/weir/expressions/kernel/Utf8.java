@@ -76,12 +76,12 @@ public final class Utf8 {
   }
 
   /** Returns the address of the first occurrence of a view's bytes in a range, or 0. */
-  public static long find(long from, long to, long part) {
-    return find(from, to, Views.data(part), Views.length(part));
+  public static long find(Site site, long from, long to, long part) {
+    return find(site, from, to, Views.data(part), Views.length(part));
   }
 
   /** Returns the address of the first occurrence of some bytes in a range, or 0. */
-  public static long find(long from, long to, long wanted, int length) {
+  public static long find(Site site, long from, long to, long wanted, int length) {
     if (length == 0) {
       return from;
     }
@@ -102,6 +102,8 @@ public final class Utf8 {
         if (place < end && same(place, wanted, length)) {
           return place;
         }
+        // Many near matches of a long part take the product of the two lengths.
+        site.spend(length / 8 + 1);
       }
     }
     return 0;

@@ -137,7 +137,7 @@ public final class Relation implements QueryTree.Resolved {
         Rewrite.ofColumns(column ->
             column.index() < firstId ? column : column.withIndex(column.index() + offset));
     return new Relation(
-        Plans.mapAll(use, shift),
+        Plans.mapAll(use, value -> shift.apply(Plans.held(value))),
         fields.stream().map(field -> field.with(shift.column(field.column()))).toList(),
         ids.count(),
         steps,

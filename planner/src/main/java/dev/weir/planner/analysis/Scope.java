@@ -1,6 +1,7 @@
 package dev.weir.planner.analysis;
 
 import dev.weir.core.NearMatch;
+import dev.weir.core.Planning;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.ColumnRef;
@@ -59,6 +60,7 @@ final class Scope {
   }
 
   private List<Field> matches(Term reference, boolean behind) {
+    Planning.step();
     Map<Integer, Field> found = new LinkedHashMap<>();
     if (reference instanceof Term.Name name) {
       List<String> qualifier = name.parts().subList(0, name.parts().size() - 1);

@@ -1,5 +1,6 @@
 package dev.weir.planner.analysis;
 
+import dev.weir.core.Planning;
 import dev.weir.errors.ErrorCode;
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
@@ -71,6 +72,9 @@ final class TermResolver {
 
   /** Resolves a term; with {@code onlyTruth}, a condition that may give false in place of null. */
   private Expression resolve(Term term, boolean onlyTruth) {
+    Planning.hold(
+        Expressions.heapBytes(
+            term instanceof Term.Constant constant ? constant.literal() : Literal.NULL));
     Expression known = bound.isEmpty() ? null : bound.get(term);
     return known != null
         ? known
@@ -319,7 +323,7 @@ final class TermResolver {
     Guards.Branching branching = guards.enter(apply.function(), operands.size(), arguments);
     for (Term operand : operands) {
       if (operand instanceof Term.Star star && Character.isLetter(apply.function().charAt(0))) {
-        expand(star).forEach(field -> arguments.add(field.column()));
+        expand(star).forEach(field -> arguments.add(Plans.held(field.column())));
       } else {
         arguments.add(
             resolve(

@@ -1,5 +1,6 @@
 package dev.weir.planner.estimation;
 
+import dev.weir.core.Planning;
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Literal;
@@ -28,6 +29,7 @@ public final class Estimates {
   }
 
   public Estimate of(LogicalPlan plan) {
+    Planning.step();
     Estimate estimate = known.get(plan);
     if (estimate == null) {
       estimate = estimate(plan);

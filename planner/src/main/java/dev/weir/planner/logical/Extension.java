@@ -33,7 +33,7 @@ public final class Extension {
   public ColumnRef column(Expression value, @Nullable String name) {
     ColumnRef column = value instanceof ColumnRef existing ? existing : known.get(value);
     if (column == null) {
-      column = fresh(value, name == null ? SqlText.shorten(value.sql()) : name);
+      column = fresh(value, name == null ? SqlText.brief(value) : name);
       if (!Expressions.isVolatile(value)) {
         known.put(value, column);
       }

@@ -1,6 +1,7 @@
 package dev.weir.planner.logical;
 
 import dev.weir.core.Inert;
+import dev.weir.core.Planning;
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
@@ -32,10 +33,9 @@ public final class LogicalText {
       write(plan.inputs().getFirst(), indent, last);
       return;
     }
-    text.append(indent)
-        .append(last ? "+- " : ":- ")
-        .append(Inert.line(describe(plan)))
-        .append('\n');
+    String line = indent + (last ? "+- " : ":- ") + Inert.line(describe(plan));
+    Planning.hold(2L * line.length());
+    text.append(line).append('\n');
     List<LogicalPlan> inputs =
         plan instanceof LogicalPlan.SharedScan scan && written.add(scan.shared().identity())
             ? scan.shared().inputs()

@@ -1,5 +1,6 @@
 package dev.weir.planner.logical;
 
+import dev.weir.core.Planning;
 import dev.weir.expressions.Call;
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Effect;
@@ -23,7 +24,14 @@ import java.util.function.UnaryOperator;
 public final class Plans {
   private Plans() {}
 
+  /** Counts the heap of an expression that is about to be copied, and returns the expression. */
+  public static Expression held(Expression value) {
+    Planning.hold(Expressions.heapBytes(value));
+    return value;
+  }
+
   public static LogicalPlan mapInputs(LogicalPlan plan, UnaryOperator<LogicalPlan> rule) {
+    Planning.step();
     List<LogicalPlan> inputs = new ArrayList<>(plan.inputs().size());
     for (LogicalPlan input : plan.inputs()) {
       inputs.add(rule.apply(input));
@@ -33,6 +41,7 @@ public final class Plans {
 
   /** Applies a rule to each operation, after its inputs. */
   public static LogicalPlan bottomUp(LogicalPlan plan, UnaryOperator<LogicalPlan> rule) {
+    Planning.step();
     List<LogicalPlan> inputs = new ArrayList<>(plan.inputs().size());
     for (LogicalPlan input : plan.inputs()) {
       inputs.add(bottomUp(input, rule));
@@ -47,6 +56,7 @@ public final class Plans {
 
   /** Visits each operation, before its inputs. */
   public static void forEach(LogicalPlan plan, Consumer<LogicalPlan> visitor) {
+    Planning.step();
     visitor.accept(plan);
     for (LogicalPlan input : plan.inputs()) {
       forEach(input, visitor);
@@ -54,6 +64,7 @@ public final class Plans {
   }
 
   public static boolean anyStep(LogicalPlan plan, Predicate<LogicalPlan> test) {
+    Planning.step();
     if (test.test(plan)) {
       return true;
     }
@@ -142,6 +153,7 @@ public final class Plans {
   }
 
   private static void addColumns(LogicalPlan plan, List<ColumnRef> columns) {
+    Planning.step();
     switch (plan) {
       case LogicalPlan.Aggregate aggregate -> columns.addAll(aggregate.keys());
       case LogicalPlan.Shared shared -> columns.addAll(shared.columns());
@@ -215,6 +227,7 @@ public final class Plans {
   public static void forEachColumn(
       List<? extends Expression> expressions, Consumer<ColumnRef> visitor) {
     for (Expression expression : expressions) {
+      Planning.step();
       if (expression instanceof ColumnRef column) {
         visitor.accept(column);
       } else if (expression instanceof Call call) {

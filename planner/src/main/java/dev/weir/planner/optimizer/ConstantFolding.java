@@ -1,6 +1,5 @@
 package dev.weir.planner.optimizer;
 
-import dev.weir.errors.WeirException;
 import dev.weir.expressions.Builtin;
 import dev.weir.expressions.Call;
 import dev.weir.expressions.Effect;
@@ -36,12 +35,7 @@ record ConstantFolding(Constants constants) implements Rewrite {
         || isLong(call)) {
       return call;
     }
-    try {
-      return constants.evaluate(call);
-    } catch (WeirException _) {
-      // The error belongs to the first row that reaches the call, and there may be none.
-      return call;
-    }
+    return constants.fold(call);
   }
 
   /** Only a function that takes a count can make a long string from short arguments. */

@@ -1,5 +1,6 @@
 package dev.weir.planner.optimizer;
 
+import dev.weir.core.Planning;
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
@@ -31,6 +32,7 @@ final class FilterPushdown {
 
   /** Returns a plan with some conditions applied to its result, in order. */
   private static LogicalPlan push(LogicalPlan plan, List<Expression> conditions) {
+    Planning.step();
     return switch (plan) {
       // Which rows a sample keeps depends on which it sees.
       case Filter sample when Expressions.isVolatile(sample.condition()) && !conditions.isEmpty() ->
@@ -139,6 +141,7 @@ final class FilterPushdown {
     List<Expression> moving = new ArrayList<>();
     List<Expression> staying = new ArrayList<>();
     for (Expression condition : conditions) {
+      Planning.step();
       boolean safe = Expressions.isHarmless(condition) || (sameRows && staying.isEmpty());
       (safe && !Expressions.isVolatile(condition) && allowed.test(condition) ? moving : staying)
           .add(condition);
@@ -157,6 +160,7 @@ final class FilterPushdown {
     List<LogicalPlan> inputs = new ArrayList<>();
     for (LogicalPlan input : union.inputs()) {
       List<Expression> values = union.values().get(inputs.size());
+      moving.forEach(Plans::held);
       inputs.add(
           push(
               input,

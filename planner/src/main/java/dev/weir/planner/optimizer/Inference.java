@@ -1,5 +1,6 @@
 package dev.weir.planner.optimizer;
 
+import dev.weir.core.Planning;
 import dev.weir.expressions.Builtin;
 import dev.weir.expressions.Call;
 import dev.weir.expressions.ColumnRef;
@@ -106,7 +107,7 @@ final class Inference {
         ColumnRef to = ofOtherSide.test(key.first()) ? key.first() : key.second();
         ColumnRef from = ofOtherSide.test(key.first()) ? key.second() : key.first();
         for (Call comparison : comparisons.getOrDefault(from.index(), List.of())) {
-          implied.add(Expressions.replaceColumns(comparison, _ -> to));
+          implied.add(Expressions.replaceColumns(Plans.held(comparison), _ -> to));
         }
       }
     }
@@ -115,6 +116,7 @@ final class Inference {
 
   /** Adds conditions that every row of a plan meets. */
   static List<Expression> addKnown(LogicalPlan plan, List<Expression> known) {
+    Planning.step();
     switch (plan) {
       case LogicalPlan.Filter filter ->
           addKnown(filter.input(), known).addAll(Expressions.conjuncts(filter.condition()));

@@ -1,5 +1,6 @@
 package dev.weir.planner.optimizer;
 
+import dev.weir.core.Planning;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
 import dev.weir.expressions.relation.JoinType;
@@ -95,6 +96,7 @@ final class JoinOrder {
 
   /** A semi join's right side comes after what it needs, so it is never the first of a pair. */
   private @Nullable Tree join(Tree left, Tree right, boolean product) {
+    Planning.step();
     JoinGraph.Input filter = filtering(right);
     if (filtering(left) != null || (filter != null && (filter.needs() & ~left.inputs()) != 0)) {
       return null;

@@ -52,7 +52,7 @@ public final class Optimizer {
 
   private LogicalPlan optimize(LogicalPlan plan) {
     // Folding is not optional: it gives now() one value for the whole query.
-    LogicalPlan result = Plans.mapAll(share(plan), folding);
+    LogicalPlan result = Plans.mapAll(share(plan), value -> folding.apply(Plans.held(value)));
     UnaryOperator<LogicalPlan> pushdown =
         enabled ? FilterPushdown::apply : UnaryOperator.identity();
     result = pushdown.apply(result);

@@ -1,14 +1,17 @@
 package dev.weir.planner.sql;
 
+import dev.weir.core.Planning;
 import dev.weir.planner.sql.grammar.SqlParser;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import org.antlr.v4.runtime.atn.ATN;
+import org.antlr.v4.runtime.atn.ATNConfigSet;
 import org.antlr.v4.runtime.atn.ParserATNSimulator;
 import org.antlr.v4.runtime.atn.PredictionContextCache;
 import org.antlr.v4.runtime.dfa.DFA;
 import org.antlr.v4.runtime.dfa.DFAState;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Chooses among the grammar's alternatives with a cache of bounded size. ANTLR's own keeps a state
@@ -45,6 +48,21 @@ final class BoundedPredictor extends ParserATNSimulator {
   private BoundedPredictor(SqlParser parser, Learned learned) {
     super(parser, SqlParser._ATN, learned.decisions, learned.contexts);
     this.learned = learned;
+  }
+
+  /** The parser asks this for each token that it looks ahead at. */
+  @Override
+  protected @Nullable DFAState getExistingTargetState(DFAState from, int token) {
+    Planning.step();
+    return super.getExistingTargetState(from, token);
+  }
+
+  /** Looking ahead in the full mode uses no cache, and asks this instead. */
+  @Override
+  protected @Nullable ATNConfigSet computeReachSet(
+      ATNConfigSet closure, int token, boolean fullContext) {
+    Planning.step();
+    return super.computeReachSet(closure, token, fullContext);
   }
 
   @Override

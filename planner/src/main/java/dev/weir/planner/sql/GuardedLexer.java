@@ -1,5 +1,6 @@
 package dev.weir.planner.sql;
 
+import dev.weir.core.Planning;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.planner.sql.grammar.SqlLexer;
@@ -15,7 +16,10 @@ final class GuardedLexer extends SqlLexer {
   private static final int BYTES_PER_TOKEN = 640;
 
   /** A statement may take a quarter of the host's heap. */
-  private static final long MOST_TOKENS = Runtime.getRuntime().maxMemory() / 4 / BYTES_PER_TOKEN;
+  private static final long MOST_TOKENS = Planning.MOST_BYTES / BYTES_PER_TOKEN;
+
+  /** Tokens are counted in the heap's account in lots, so that short statements are not. */
+  private static final int TOKENS_AT_ONCE = 2048;
 
   private final List<Integer> markers = new ArrayList<>();
   private int count;
@@ -32,6 +36,8 @@ final class GuardedLexer extends SqlLexer {
     if (text.length() > Limits.SQL_CHARACTERS) {
       throw new WeirException(ErrorCode.LIMIT_EXCEEDED, "The SQL text is longer than 16 MiB.");
     }
+    // The lexer copies the text, and each long constant is copied again.
+    Planning.hold(2L * text.length());
     return text;
   }
 
@@ -53,6 +59,10 @@ final class GuardedLexer extends SqlLexer {
               ErrorCode.LIMIT_EXCEEDED,
               "The SQL has more than the %d words and symbols that this JVM's heap has room to parse. Put long lists in a table, or raise -Xmx."
                   .formatted(MOST_TOKENS));
+    }
+    Planning.step();
+    if (count % TOKENS_AT_ONCE == 0) {
+      Planning.cancellation().heap().take((long) TOKENS_AT_ONCE * BYTES_PER_TOKEN, "Parsing");
     }
     token = withinType(token);
     if (token.getType() == MARKER) {
@@ -90,6 +100,7 @@ final class GuardedLexer extends SqlLexer {
 
   private void skipComment(Token start) {
     for (int open = 1; open > 0; getInterpreter().consume(_input)) {
+      Planning.step();
       int next = _input.LA(1);
       if (next == EOF) {
         throw Tokens.position(start).error(ErrorCode.SYNTAX_ERROR, "This comment is never closed.");

@@ -2,6 +2,7 @@ package dev.weir.planner.sql;
 
 import static dev.weir.planner.sql.Tokens.position;
 
+import dev.weir.core.Planning;
 import dev.weir.expressions.Literal;
 import dev.weir.expressions.function.nested.NestedAccess;
 import dev.weir.planner.logical.Plans;
@@ -84,6 +85,7 @@ final class TermBuilder {
   /** Builds an expression or a value. */
   Term term(ParserRuleContext context) {
     ParserRuleContext inner = unwrap(context);
+    Planning.step();
     Limits.checkNesting(++depth, position(inner));
     Term term =
         inner instanceof SqlParser.ValueContext value

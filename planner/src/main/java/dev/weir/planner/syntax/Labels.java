@@ -1,5 +1,6 @@
 package dev.weir.planner.syntax;
 
+import dev.weir.core.Planning;
 import dev.weir.expressions.SqlText;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,6 +19,9 @@ public final class Labels {
   private static final Set<String> RANKS = Set.of("rank", "dense_rank", "percent_rank");
   private static final Set<String> BY_ROWS =
       Set.of("row_number", "rank", "dense_rank", "percent_rank", "ntile");
+
+  /** Allows for the copies that are made as a label is put together. */
+  private static final long BYTES_PER_CHARACTER = 4;
 
   private final Function<Term, @Nullable String> notes;
 
@@ -49,7 +53,15 @@ public final class Labels {
         : label(named ? inner : item);
   }
 
+  /** A label repeats what a star or a rewrite repeats, so it can be far longer than its term. */
   private String label(Term term) {
+    Planning.step();
+    String label = spell(term);
+    Planning.requireRoom(BYTES_PER_CHARACTER * label.length());
+    return label;
+  }
+
+  private String spell(Term term) {
     return switch (term) {
       case Term.Name name -> note(name, name.last());
       case Term.FrameColumn column -> column.name();

@@ -48,7 +48,7 @@ public final class Control {
       // A variable of an enclosing call must not be taken for one of these.
       if (Expressions.isVolatile(operand)
           || Expressions.contains(operand, Variable.class::isInstance)) {
-        variables.set(at, new Variable(at, SqlText.shorten(operand.sql()), operand.type()));
+        variables.set(at, new Variable(at, SqlText.brief(operand), operand.type()));
       }
     }
     Expression built = builder.apply(variables);

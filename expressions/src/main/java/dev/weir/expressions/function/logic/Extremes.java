@@ -4,6 +4,7 @@ import static dev.weir.expressions.Effect.PURE;
 import static dev.weir.expressions.Nulls.NULL_IF_ALL;
 import static dev.weir.expressions.function.Definition.function;
 
+import dev.weir.core.Cancellation;
 import dev.weir.expressions.Call;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.function.Arguments;
@@ -26,7 +27,7 @@ public final class Extremes implements Evaluator {
 
   /** Puts each candidate that is not null, and that is the first or a better one, in the result. */
   interface Loop {
-    void take(Vector candidates, Vector result, int rows);
+    void take(Vector candidates, Vector result, int rows, Cancellation cancellation);
   }
 
   private static final KernelTemplate<Shape, Loop> TEMPLATE =
@@ -36,9 +37,11 @@ public final class Extremes implements Evaluator {
   private final Storage storage;
   private final Operands operands;
   private final Vector result;
+  private final Cancellation cancellation;
 
   private Extremes(boolean greatest, Call call, CompileContext context) {
     storage = Storage.of(call.type());
+    cancellation = context.workspace().cancellation();
     loop = TEMPLATE.get(new Shape(storage, greatest));
     operands = new Operands(call.arguments(), context);
     result = new Vector(call.type(), context.workspace());
@@ -70,7 +73,7 @@ public final class Extremes implements Evaluator {
     Raw.fill(result.startNulls(), rows, (byte) 1);
     try (operands) {
       for (int at = 0; at < operands.size(); at++) {
-        loop.take(operands.evaluate(at, input), result, rows);
+        loop.take(operands.evaluate(at, input), result, rows, cancellation);
       }
     }
     result.dropClearNulls();

@@ -1,6 +1,8 @@
 package dev.weir.expressions.function.logic;
 
+import dev.weir.core.Cancellation;
 import dev.weir.expressions.function.Comparisons;
+import dev.weir.expressions.kernel.Operands;
 import dev.weir.expressions.kernel.Utf8;
 import dev.weir.memory.Raw;
 import dev.weir.vectors.KernelTemplate;
@@ -17,7 +19,7 @@ final class ExtremesKernel implements Extremes.Loop {
   private static final int WIDTH = STORAGE.width();
 
   @Override
-  public void take(Vector candidates, Vector result, int rows) {
+  public void take(Vector candidates, Vector result, int rows, Cancellation cancellation) {
     long missing = result.nulls();
     long nulls = candidates.nulls();
     long best = result.values();
@@ -25,6 +27,9 @@ final class ExtremesKernel implements Extremes.Loop {
     for (int row = 0; row < rows; row++, best += WIDTH, value += WIDTH) {
       if (nulls != 0 && Raw.getByte(nulls + row) != 0) {
         continue;
+      }
+      if (STORAGE == Storage.VIEW) {
+        Operands.checkIfLong(value, cancellation);
       }
       long wins = Raw.getByte(missing + row);
       if (WIDTH <= 8 || wins == 0) {

@@ -157,6 +157,9 @@ public final class Membership {
 
   /** Open addressing over a vector of the constants. A slot is 0, or a position plus one. */
   private static final class ValueSet {
+    /** Constants can be chosen to collide, and then each is compared with all before it. */
+    private static final int CONSTANTS_BETWEEN_CHECKS = 256;
+
     private static final long SPREAD = 0x9E3779B97F4A7C15L;
 
     private final List<Expression> constants;
@@ -182,17 +185,19 @@ public final class Membership {
       values = vector.start(constants.size());
       try (Operands operands = new Operands(constants, context)) {
         for (int at = 0; at < constants.size(); at++) {
-          Values.set(
-              vector,
-              at,
-              constants.get(at) instanceof Literal literal
-                  ? literal.value()
-                  : Values.get(operands.evaluate(at, input), 0));
+          if (constants.get(at) instanceof Literal literal) {
+            Values.set(vector, at, literal.value());
+          } else {
+            Operands.copyFirst(operands.evaluate(at, input), vector, at);
+          }
         }
       }
       slots = context.workspace().buffer().ensure(4L << bits);
       Raw.zero(slots, 4L << bits);
       for (int at = 0; at < constants.size(); at++) {
+        if (at % CONSTANTS_BETWEEN_CHECKS == CONSTANTS_BETWEEN_CHECKS - 1) {
+          context.workspace().cancellation().check();
+        }
         Raw.putInt(find(storage, values + (long) at * storage.width()), at + 1);
       }
     }

@@ -135,6 +135,7 @@ public final class ArrayEdits {
     result.addEncoded(Views.data(array), Views.length(array));
     long to = result.address() + result.size() - 1;
     for (NestedCursor in = site.open(array); in.hasNext(); ) {
+      site.spend(4);
       long from = in.position();
       in.skip(element(site));
       to -= in.position() - from;
@@ -157,6 +158,7 @@ public final class ArrayEdits {
   private static boolean flatten(Site site, long out, long arrays, long second, long third) {
     NestedWriter result = site.startNested();
     for (NestedCursor in = site.open(arrays); in.hasNext(); ) {
+      site.spend(4);
       long inner = in.next(element(site));
       if (inner == 0) {
         return site.giveNull();
@@ -175,6 +177,7 @@ public final class ArrayEdits {
       NestedWriter result = site.startNested();
       int nulls = 0;
       for (NestedCursor in = site.open(array); in.hasNext(); ) {
+        site.spend(4);
         long value = in.next(element);
         if (value == 0) {
           nulls++;
@@ -197,14 +200,14 @@ public final class ArrayEdits {
 
   private static boolean remove(Site site, long out, long array, long unwanted, long third) {
     Member element = element(site);
-    if (ArrayFunctions.find(site.open(array), element, unwanted) <= 0) {
+    if (ArrayFunctions.find(site, site.open(array), element, unwanted) <= 0) {
       Views.point(out, Views.data(array), Views.length(array));
       return true;
     }
     NestedWriter result = site.startNested();
     for (NestedCursor in = site.open(array); in.hasNext(); ) {
       long value = in.next(element);
-      if (value == 0 || !NestedKeys.equal(element, value, unwanted)) {
+      if (value == 0 || !NestedKeys.equal(site, element, value, unwanted)) {
         result.add(element, value);
       }
     }

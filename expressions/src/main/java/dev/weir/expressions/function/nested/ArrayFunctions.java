@@ -161,7 +161,7 @@ public final class ArrayFunctions {
     @Override
     public boolean apply(Site site, long out, long array, long wanted, long third) {
       Member element = site.attachment(Member.class).member(0);
-      int position = find(site.open(array), element, wanted);
+      int position = find(site, site.open(array), element, wanted);
       if (givesPosition) {
         return Numbers.putExact(out, Long.BYTES, Math.max(0, position));
       }
@@ -170,7 +170,7 @@ public final class ArrayFunctions {
   }
 
   /** Answers as {@link NestedCursor#find} does, for elements of any type. */
-  static int find(NestedCursor in, Member element, long wanted) {
+  static int find(Site site, NestedCursor in, Member element, long wanted) {
     if (element.isWord()) {
       return in.find(element, wanted);
     }
@@ -179,7 +179,7 @@ public final class ArrayFunctions {
       long value = in.next(element);
       if (value == 0) {
         missing = -1;
-      } else if (NestedKeys.equal(element, value, wanted)) {
+      } else if (NestedKeys.equal(site, element, value, wanted)) {
         return position;
       }
     }
@@ -203,7 +203,7 @@ public final class ArrayFunctions {
         if (!site.finishMember(in, element, next)) {
           site.takeFailure();
         } else if (!found
-            || NestedKeys.less(element, greatest ? out : next, greatest ? next : out)) {
+            || NestedKeys.less(site, element, greatest ? out : next, greatest ? next : out)) {
           Raw.copy(next, out, element.storage.width());
           found = true;
         }
@@ -253,6 +253,7 @@ public final class ArrayFunctions {
     private long order(Site site, long array) {
       count = 0;
       for (NestedCursor in = site.open(array); in.hasNext(); count++) {
+        site.spend(4);
         views.grow((count + 1L) * Views.BYTES, (long) count * Views.BYTES);
         long start = in.position();
         in.skip(element);
@@ -265,9 +266,15 @@ public final class ArrayFunctions {
       }
       for (int run = 1; run < count; run *= 2) {
         for (int first = 0; first < count; first += 2 * run) {
-          merge(from, to, first, Math.min(first + run, count), Math.min(first + 2 * run, count));
+          merge(
+              site,
+              from,
+              to,
+              first,
+              Math.min(first + run, count),
+              Math.min(first + 2 * run, count));
         }
-        site.spend(count);
+
         long merged = to;
         to = from;
         from = merged;
@@ -275,17 +282,22 @@ public final class ArrayFunctions {
       return from;
     }
 
-    private int compare(long left, long right) {
-      return comparesFloats ? NestedKeys.compare(wrapped, left, right) : Views.compare(left, right);
+    private int compare(Site site, long left, long right) {
+      site.spend(4 + Math.min(Views.length(left), Views.length(right)) / 8);
+      return comparesFloats
+          ? NestedKeys.compare(site, wrapped, left, right)
+          : Views.compare(left, right);
     }
 
-    private void merge(long from, long to, int first, int middle, int end) {
+    private void merge(Site site, long from, long to, int first, int middle, int end) {
       for (int at = first, left = first, right = middle; at < end; at++) {
         boolean takesLeft =
             right == end
                 || (left < middle
                     && compare(
-                            view(Raw.getInt(from + 4L * left)), view(Raw.getInt(from + 4L * right)))
+                            site,
+                            view(Raw.getInt(from + 4L * left)),
+                            view(Raw.getInt(from + 4L * right)))
                         <= 0);
         Raw.putInt(to + 4L * at, Raw.getInt(from + 4L * (takesLeft ? left++ : right++)));
       }
@@ -294,6 +306,7 @@ public final class ArrayFunctions {
     private boolean finish(Site site, long out, IntUnaryOperator position) {
       NestedWriter result = site.startNested();
       for (int at = 0; at < count; at++) {
+        site.spend(8);
         long view = view(position.applyAsInt(at));
         result.addEncoded(Views.data(view), Views.length(view));
       }
@@ -313,6 +326,7 @@ public final class ArrayFunctions {
       Ordered members = site.attachment(Ordered.class);
       long order = members.order(site, array);
       for (int at = members.count - 1; at > 0; at--) {
+        site.spend(8);
         long view = members.view(Raw.getInt(order + 4L * at));
         if (Views.equal(view, members.view(Raw.getInt(order + 4L * (at - 1))))) {
           Raw.putInt(view, 0);
@@ -356,6 +370,7 @@ public final class ArrayFunctions {
     NestedWriter text = site.startNested();
     boolean first = true;
     for (NestedCursor in = site.open(array); in.hasNext(); ) {
+      site.spend(4);
       long value = in.next(STRINGS);
       value = value == 0 ? none : value;
       if (value != 0) {

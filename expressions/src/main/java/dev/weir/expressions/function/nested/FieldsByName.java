@@ -91,7 +91,7 @@ public final class FieldsByName {
             value.type(),
             arguments.type(1),
             arguments.get(2).equals(Literal.TRUE),
-            SqlText.shorten(value.sql()));
+            SqlText.brief(value));
     return type.equals(value.type()) ? value : arguments.call(Member.of(type).type, value);
   }
 

@@ -208,7 +208,7 @@ public final class NestedAccess {
       if (layout.type instanceof MapType) {
         for (NestedCursor in = site.open(value); in.hasNext(); in.skip(layout.member(1))) {
           long key = in.next(layout.member(0));
-          if (key != 0 && NestedKeys.equal(layout.member(0), key, wanted)) {
+          if (key != 0 && NestedKeys.equal(site, layout.member(0), key, wanted)) {
             return site.finishMember(in, layout.member(1), out);
           }
         }

@@ -30,7 +30,7 @@ import dev.weir.types.StructField;
 import dev.weir.types.StructType;
 import dev.weir.vectors.Member;
 import dev.weir.vectors.NestedWriter;
-import dev.weir.vectors.Values;
+import dev.weir.vectors.Storage;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -137,14 +137,15 @@ public final class NestedMaking {
       if (pairs[at] == 0) {
         throw new WeirException(ErrorCode.INVALID_ARGUMENT, "A map's key cannot be null.");
       }
-      site.spend(at);
+
       for (int earlier = 0; earlier < at; earlier += 2) {
-        if (NestedKeys.equal(key, pairs[earlier], pairs[at])) {
+        if (key.storage == Storage.VIEW) {
+          site.spendOn(pairs[at]);
+        }
+        if (NestedKeys.equal(site, key, pairs[earlier], pairs[at])) {
           throw new WeirException(
               ErrorCode.INVALID_ARGUMENT,
-              "A map was given the key "
-                  + SqlText.shorten(new Literal(Values.read(type, pairs[at]), type).sql())
-                  + " twice.");
+              "A map was given the key " + SqlText.brief(type, pairs[at]) + " twice.");
         }
       }
     }

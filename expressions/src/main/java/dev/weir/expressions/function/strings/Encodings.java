@@ -208,7 +208,7 @@ public final class Encodings {
 
   private static boolean digest(Site site, long out, long value, String algorithm) {
     Digests digests = site.attachment(Digests.class);
-    int length = digests.digest(value, algorithm);
+    int length = digests.digest(site, value, algorithm);
     long to = site.startBytes(out, 2L * length);
     for (int at = 0; at < length; at++) {
       putHex(to + 2L * at, digests.block[at], LOWER);
@@ -237,7 +237,7 @@ public final class Encodings {
     }
 
     /** Leaves the digest in the block, and returns its length. */
-    int digest(long view, String algorithm) {
+    int digest(Site site, long view, String algorithm) {
       try {
         MessageDigest digest = byName.get(algorithm);
         if (digest == null) {
@@ -245,7 +245,9 @@ public final class Encodings {
           byName.put(algorithm, digest);
         }
         for (int at = 0; at < Views.length(view); at += block.length) {
-          digest.update(block, 0, load(view, at));
+          int length = load(view, at);
+          digest.update(block, 0, length);
+          site.spend(length);
         }
         return digest.digest(block, 0, block.length);
       } catch (NoSuchAlgorithmException | DigestException e) {

@@ -25,6 +25,7 @@ import dev.weir.expressions.kernel.ScalarEvaluator;
 import dev.weir.expressions.kernel.Site;
 import dev.weir.memory.Raw;
 import dev.weir.types.DataType;
+import dev.weir.vectors.Storage;
 import dev.weir.vectors.Values;
 import dev.weir.vectors.Views;
 import java.text.DecimalFormat;
@@ -34,6 +35,7 @@ import java.util.Formatter;
 import java.util.IllegalFormatException;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -44,8 +46,13 @@ public final class Formatting {
   /** A {@link DecimalFormat} writes no more decimals of a double than this. */
   private static final int MOST_DECIMALS = 340;
 
-  /** A width or precision of 10,000 or more, which the formatter would fill on the heap. */
-  private static final Pattern TOO_WIDE = Pattern.compile("%[-#+ ,(<$.\\d]*?[1-9]\\d{4}");
+  /** The start of a conversion, with its argument's number, flags, width and precision. */
+  private static final Pattern CONVERSION = Pattern.compile("%[-#+ ,(<$.\\d]*+");
+
+  private static final Pattern NUMBER = Pattern.compile("[1-9]\\d*+");
+
+  /** The most characters that a number takes, before any width or precision. */
+  private static final int LONGEST_NUMBER = 512;
 
   private Formatting() {}
 
@@ -61,7 +68,7 @@ public final class Formatting {
                     call,
                     new Grouped(call.argument(0).type()),
                     context,
-                    new ParsedArgument<>(context.workspace(), Formatting::numberFormat))),
+                    ParsedArgument.pattern(context.workspace(), Formatting::numberFormat))),
         new Definition(
             function("format_string", MAY_BE_NULL, MAY_FAIL),
             1,
@@ -71,7 +78,7 @@ public final class Formatting {
                 new RowEvaluator(
                     call,
                     new Filled(
-                        call, new ParsedArgument<>(context.workspace(), Formatting::template)),
+                        call, ParsedArgument.pattern(context.workspace(), Formatting::template)),
                     context)),
         Definition.alias("printf", "format_string"),
         Signature.of(STRING, "conv", STRING, INT, INT)
@@ -159,30 +166,50 @@ public final class Formatting {
     return arguments.call(STRING, values);
   }
 
-  private static String template(String text) {
-    if (TOO_WIDE.matcher(text).find()) {
-      throw badPattern(text, "has a width or precision over 9,999");
+  /** A format, the number of its conversions, and the sum of their widths and precisions. */
+  private record Template(String text, long conversions, long padding) {}
+
+  private static Template template(String text) {
+    long conversions = 0;
+    long padding = 0;
+    for (Matcher conversion = CONVERSION.matcher(text); conversion.find(); conversions++) {
+      for (Matcher number = NUMBER.matcher(conversion.group()); number.find(); ) {
+        if (number.group().length() > 4) {
+          throw badPattern(text, "has a width or precision over 9,999");
+        }
+        padding += Integer.parseInt(number.group());
+      }
     }
-    return text;
+    return new Template(text, conversions, padding);
   }
 
-  private record Filled(Call call, ParsedArgument<String> template)
+  private record Filled(Call call, ParsedArgument<Template> template)
       implements RowEvaluator.Operation {
     @Override
     public boolean apply(Site site, long out, long[] values) {
       if (values[0] == 0) {
         return false;
       }
-      String text = template.of(values[0]);
-      @Nullable Object[] fillings = new Object[values.length - 1];
+      Template format = template.of(values[0]);
+      String text = format.text;
       long longest = 0;
+      long total = 0;
       for (int at = 1; at < values.length; at++) {
         DataType type = call.argument(at).type();
-        longest =
-            Math.max(
-                longest, values[at] != 0 && type.equals(STRING) ? Views.length(values[at]) : 0);
-        site.checkText(text.length() / 2 * (longest + 10_000));
-        fillings[at - 1] = values[at] == 0 ? null : Values.read(type, values[at]);
+        if (values[at] != 0 && Storage.of(type) == Storage.VIEW) {
+          long length = (type.equals(STRING) ? 1L : 4L) * Views.length(values[at]);
+          longest = Math.max(longest, length);
+          total += length;
+        }
+      }
+      long characters =
+          text.length() + format.padding + format.conversions * (longest + LONGEST_NUMBER);
+      site.checkText(Math.max(characters, total));
+      site.spend(characters + total);
+      @Nullable Object[] fillings = new Object[values.length - 1];
+      for (int at = 1; at < values.length; at++) {
+        fillings[at - 1] =
+            values[at] == 0 ? null : Values.read(call.argument(at).type(), values[at]);
       }
       try {
         new Formatter(site.startText(), Locale.US).format(text, fillings);

@@ -17,8 +17,12 @@ import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
 import dev.weir.vectors.ValueMover;
 import dev.weir.vectors.Vector;
+import dev.weir.vectors.Views;
 import dev.weir.vectors.hash.SparkHash;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.ObjLongConsumer;
 
 /** Spark's hash functions, and the partition that its hash chose. */
 public final class Hashes {
@@ -50,7 +54,12 @@ public final class Hashes {
     Operands operands = new Operands(call.arguments(), context);
     Vector result = new Vector(call.type(), context.workspace());
     Buffer scratch = context.workspace().buffer();
-    boolean murmur = call.type().equals(DataTypes.IntegerType);
+    ObjLongConsumer<Vector> mix =
+        call.type().equals(DataTypes.IntegerType)
+            ? SparkHash::update
+            : (values, hashes) -> XxHash64.update(values, hashes, scratch.ensure(16));
+    // Long values are hashed one at a time, each in a vector of its type.
+    Map<DataType, Vector> singles = new HashMap<>();
     return input -> {
       long hashes = result.start(input.size());
       Raw.putLong(scratch.ensure(16), SparkHash.SEED);
@@ -58,10 +67,20 @@ public final class Hashes {
           .copy(scratch.address(), 0, hashes, result.width(), input.size());
       try (operands) {
         for (int at = 0; at < operands.size(); at++) {
-          if (murmur) {
-            SparkHash.update(operands.evaluate(at, input), hashes);
-          } else {
-            XxHash64.update(operands.evaluate(at, input), hashes, scratch.ensure(16));
+          Vector operand = operands.evaluate(at, input);
+          if (!Operands.isLong(operand)) {
+            mix.accept(operand, hashes);
+            continue;
+          }
+          Vector single =
+              singles.computeIfAbsent(
+                  operand.type(), type -> new Vector(type, context.workspace()));
+          for (int row = 0; row < input.size(); row++) {
+            context.workspace().cancellation().check();
+            if (!operand.isNull(row)) {
+              Raw.copy(operand.values() + (long) row * Views.BYTES, single.start(1), Views.BYTES);
+              mix.accept(single, hashes + (long) row * result.width());
+            }
           }
         }
       }

@@ -101,7 +101,7 @@ public final class Patterns {
     boolean matches = at <= end && Utf8.same(start, part, lengths[0]);
     part += lengths[0] + 1;
     for (int number = 1; matches && number < last; part += lengths[number++] + 1) {
-      long found = Utf8.find(at, end, part, lengths[number]);
+      long found = Utf8.find(site, at, end, part, lengths[number]);
       matches = found != 0;
       at = found + lengths[number];
     }
@@ -123,7 +123,7 @@ public final class Patterns {
 
   private static boolean contains(Site site, long out, long value, long part, long third) {
     long data = Views.data(value);
-    boolean found = Utf8.find(data, data + Views.length(value), part) != 0;
+    boolean found = Utf8.find(site, data, data + Views.length(value), part) != 0;
     return Numbers.putFlag(out, found);
   }
 
@@ -138,7 +138,8 @@ public final class Patterns {
   private static boolean matchRow(Site site, long out, long value, long pattern, long mark) {
     long start = Views.data(pattern);
     return Numbers.putFlag(
-        out, matches(value, start, start + Views.length(pattern), Raw.getByte(Views.data(mark))));
+        out,
+        matches(site, value, start, start + Views.length(pattern), Raw.getByte(Views.data(mark))));
   }
 
   /** Returns how many bytes of a pattern come before its next wildcard or escape. */
@@ -168,7 +169,8 @@ public final class Patterns {
   }
 
   /** Only the latest % is ever retried, so the time is at most the product of the lengths. */
-  private static boolean matches(long value, long pattern, long patternEnd, byte escape) {
+  private static boolean matches(
+      Site site, long value, long pattern, long patternEnd, byte escape) {
     long at = Views.data(value);
     long end = at + Views.length(value);
     long next = pattern;
@@ -179,7 +181,7 @@ public final class Patterns {
       if (next == retryPattern && run > 0) {
         // The plain text after a % is searched for, which is many times quicker than trying each
         // place.
-        retryAt = Utf8.find(at, end, next, run);
+        retryAt = Utf8.find(site, at, end, next, run);
         if (retryAt == 0) {
           return false;
         }
@@ -213,6 +215,7 @@ public final class Patterns {
       if (retryPattern == 0) {
         return false;
       }
+      site.spend(next - retryPattern + 1);
       retryAt = Utf8.next(retryAt, end);
       at = retryAt;
       next = retryPattern;

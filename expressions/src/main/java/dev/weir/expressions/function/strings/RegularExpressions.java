@@ -73,7 +73,27 @@ public final class RegularExpressions {
                     Literal.of(""))));
   }
 
-  private record Compiled(ParsedArgument<Matcher> pattern, ParsedArgument<String> replacement) {}
+  private record Compiled(
+      ParsedArgument<Matcher> pattern, ParsedArgument<Replacement> replacement) {}
+
+  /** The text that replaces a match, and at most how many times it refers to a group. */
+  private record Replacement(String text, long references) {
+    Replacement(String text) {
+      this(text, text.chars().filter(character -> character == '$').count());
+    }
+
+    /**
+     * Returns the most characters that it may come to. A group in a lookaround can outgrow its
+     * match.
+     */
+    long longest(Matcher match) {
+      int longestGroup = 0;
+      for (int group = 0; references > 0 && group <= match.groupCount(); group++) {
+        longestGroup = Math.max(longestGroup, match.end(group) - match.start(group));
+      }
+      return text.length() + references * longestGroup;
+    }
+  }
 
   private static Definition define(Signature signature, Scalar operation) {
     return signature
@@ -81,14 +101,14 @@ public final class RegularExpressions {
         .is(
             workspace ->
                 new Compiled(
-                    new ParsedArgument<>(workspace, RegularExpressions::compile),
-                    new ParsedArgument<>(workspace, text -> text)),
+                    ParsedArgument.pattern(workspace, RegularExpressions::compile),
+                    ParsedArgument.text(workspace, Replacement::new)),
             operation);
   }
 
   private static Matcher compile(String pattern) {
     try {
-      return Pattern.compile(pattern).matcher("");
+      return StoppablePattern.matcher(pattern);
     } catch (PatternSyntaxException e) {
       throw new WeirException(
           ErrorCode.INVALID_ARGUMENT,
@@ -119,7 +139,7 @@ public final class RegularExpressions {
       throw new WeirException(
           ErrorCode.LIMIT_EXCEEDED,
           "'%s' repeats a group too often in one value. Use a class, as [ab]* for (a|b)*."
-              .formatted(SqlText.shorten(matcher.pattern().pattern())));
+              .formatted(SqlText.shorten(StoppablePattern.written(matcher.pattern()))));
     }
   }
 
@@ -161,15 +181,14 @@ public final class RegularExpressions {
 
   private static boolean replace(Site site, long out, long value, long pattern, long other) {
     Matcher matcher = start(site, value, pattern);
-    String replacement = site.attachment(Compiled.class).replacement.of(other);
+    Replacement replacement = site.attachment(Compiled.class).replacement.of(other);
     StringBuilder result = site.startText();
     while (find(matcher)) {
-      // A reference to a group copies at most the match, lookarounds aside.
-      site.checkText(
-          result.length()
-              + (replacement.length() / 2 + 1L) * (matcher.end() - matcher.start() + 2));
+      long longest = replacement.longest(matcher);
+      site.spend(longest + matcher.groupCount());
+      site.checkText(result.length() + longest);
       try {
-        matcher.appendReplacement(result, replacement);
+        matcher.appendReplacement(result, replacement.text());
       } catch (IllegalArgumentException | IndexOutOfBoundsException _) {
         return site.fail(ErrorCode.INVALID_ARGUMENT);
       }
@@ -189,10 +208,11 @@ public final class RegularExpressions {
     long end = at + Views.length(value);
     long found;
     for (int left = Raw.getInt(limit);
-        left != 1 && (found = Utf8.find(at, end, separator)) != 0;
+        left != 1 && (found = Utf8.find(site, at, end, separator)) != 0;
         left -= left > 0 ? 1 : 0) {
       parts.addBytes(at, (int) (found - at));
       at = found + 1;
+      site.spend(1);
     }
     parts.addBytes(at, (int) (end - at));
     parts.end();

@@ -76,24 +76,25 @@ public final class Searches {
       return Numbers.putExact(out, 4, first < 1 ? 0 : 1);
     }
     long data = Views.data(value);
-    long found = Utf8.find(Utf8.skip(data, end(value), first - 1L), end(value), part);
+    long found = Utf8.find(site, Utf8.skip(data, end(value), first - 1L), end(value), part);
     return Numbers.putExact(
         out, 4, found == 0 ? 0 : Utf8.characters(data, (int) (found - data)) + 1);
   }
 
   /** Counts the occurrences, which do not overlap, of a part that is not empty. */
-  private static long count(long value, long part) {
+  private static long count(Site site, long value, long part) {
     long count = 0;
     for (long at = Views.data(value);
-        (at = Utf8.find(at, end(value), part)) != 0;
+        (at = Utf8.find(site, at, end(value), part)) != 0;
         at += Views.length(part)) {
       count++;
+      site.spend(Views.length(part));
     }
     return count;
   }
 
   private static boolean replace(Site site, long out, long value, long part, long other) {
-    long count = Views.length(part) == 0 ? 0 : count(value, part);
+    long count = Views.length(part) == 0 ? 0 : count(site, value, part);
     long from = Views.data(value);
     if (count == 0) {
       return slice(out, from, end(value));
@@ -102,7 +103,8 @@ public final class Searches {
         site.startBytes(
             out, Views.length(value) + count * (Views.length(other) - Views.length(part)));
     for (; count > 0; count--) {
-      long found = Utf8.find(from, end(value), part);
+      long found = Utf8.find(site, from, end(value), part);
+      site.spend(found - from + Views.length(other) + 1);
       to = Utf8.copy(Views.data(other), Views.length(other), Utf8.copy(from, found - from, to));
       from = found + Views.length(part);
     }
@@ -119,9 +121,9 @@ public final class Searches {
     if (Views.length(separator) == 0) {
       return slice(out, start, Math.abs(wanted) == 1 ? end(value) : start);
     }
-    wanted += wanted < 0 ? count(value, separator) + 2 : 0;
+    wanted += wanted < 0 ? count(site, value, separator) + 2 : 0;
     for (; wanted > 0; wanted--) {
-      long found = Utf8.find(start, end(value), separator);
+      long found = Utf8.find(site, start, end(value), separator);
       if (wanted == 1) {
         return slice(out, start, found == 0 ? end(value) : found);
       } else if (found == 0) {
@@ -141,12 +143,16 @@ public final class Searches {
     if (count == 0 || length == 0) {
       return slice(out, start, start);
     }
-    for (long at = start; count > 0 && (at = Utf8.find(at, end(value), separator)) != 0; at++) {
+    for (long at = start;
+        count > 0 && (at = Utf8.find(site, at, end(value), separator)) != 0;
+        at++) {
+      site.spend(length);
       if (--count == 0) {
         return slice(out, start, at);
       }
     }
     for (long at = end(value) - length; count < 0 && at >= start; at--) {
+      site.spend(length / 8 + 1);
       if (Utf8.same(at, Views.data(separator), length) && ++count == 0) {
         return slice(out, at + length, end(value));
       }
@@ -173,10 +179,10 @@ public final class Searches {
       long value = spaces ? first : second;
       long start = Views.data(value);
       long end = end(value);
-      while (leading && start < end && isRemoved(start, next(start, end), first)) {
+      while (leading && start < end && isRemoved(site, start, next(start, end), first)) {
         start = next(start, end);
       }
-      while (trailing && start < end && isRemoved(previous(start, end), end, first)) {
+      while (trailing && start < end && isRemoved(site, previous(start, end), end, first)) {
         end = previous(start, end);
       }
       return slice(out, start, end);
@@ -190,10 +196,13 @@ public final class Searches {
       return spaces ? at - 1 : Utf8.previous(start, at);
     }
 
-    private boolean isRemoved(long from, long to, long set) {
+    private boolean isRemoved(Site site, long from, long to, long set) {
+      if (!spaces) {
+        site.spend(Views.length(set));
+      }
       return spaces
           ? Raw.getByte(from) == ' '
-          : Utf8.find(Views.data(set), end(set), from, (int) (to - from)) != 0;
+          : Utf8.find(site, Views.data(set), end(set), from, (int) (to - from)) != 0;
     }
   }
 }

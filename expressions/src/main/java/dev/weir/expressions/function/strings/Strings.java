@@ -25,11 +25,15 @@ import dev.weir.types.DataType;
 import dev.weir.types.DataType.Kind;
 import dev.weir.types.DataTypes;
 import dev.weir.vectors.Views;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Locale;
 
 /** Functions of strings, which count in characters, and of binary values, which count in bytes. */
 public final class Strings {
+  private static final int CASE_PIECE_BYTES = 1024;
+  private static final int CASE_CONTEXT_BYTES = 64;
+
   private Strings() {}
 
   public static List<Definition> functions() {
@@ -160,11 +164,43 @@ public final class Strings {
       if ((seen & Utf8.TOP_BITS) == 0) {
         return site.finishBytes(out);
       }
-      String text = Views.toText(value);
-      return site.put(
-          out,
-          DataTypes.StringType,
-          upper ? text.toUpperCase(Locale.ROOT) : text.toLowerCase(Locale.ROOT));
+      return length <= CASE_PIECE_BYTES
+          ? site.put(out, DataTypes.StringType, change(site, from, from + length))
+          : inPieces(site, out, from, from + length);
+    }
+
+    /**
+     * The JDK takes quadratic time over some letters, so it gets a piece at a time. The small form
+     * of a sigma depends on its neighbours, which go with the piece and are then cut off.
+     */
+    private boolean inPieces(Site site, long out, long from, long end) {
+      site.checkText(end - from);
+      StringBuilder result = site.startText();
+      for (long at = from, next; at < end; at = next) {
+        next = boundary(at + CASE_PIECE_BYTES, end);
+        long before = at == from ? at : boundary(at - CASE_CONTEXT_BYTES, at);
+        long after = boundary(next + CASE_CONTEXT_BYTES, end);
+        String changed = change(site, before, after);
+        site.checkText((long) result.length() + changed.length());
+        result.append(
+            changed,
+            change(site, before, at).length(),
+            changed.length() - change(site, next, after).length());
+      }
+      return site.finishText(out);
+    }
+
+    /** Returns the start of the first character from an address on, or the end. */
+    private static long boundary(long at, long end) {
+      return at >= end ? end : Utf8.next(at - 1, Math.min(end, at + 3));
+    }
+
+    private String change(Site site, long from, long to) {
+      byte[] bytes = new byte[(int) (to - from)];
+      Raw.copyToArray(from, bytes, 0, bytes.length);
+      site.spend((long) bytes.length * bytes.length);
+      String text = new String(bytes, StandardCharsets.UTF_8);
+      return upper ? text.toUpperCase(Locale.ROOT) : text.toLowerCase(Locale.ROOT);
     }
   }
 

@@ -215,8 +215,8 @@ public final class Texts {
   private record Translation(ParsedArgument<String> from, ParsedArgument<int[]> to) {
     Translation(Workspace workspace) {
       this(
-          new ParsedArgument<>(workspace, text -> text),
-          new ParsedArgument<>(workspace, text -> text.codePoints().toArray()));
+          ParsedArgument.text(workspace, text -> text),
+          ParsedArgument.text(workspace, text -> text.codePoints().toArray()));
     }
   }
 
@@ -228,6 +228,7 @@ public final class Texts {
     StringBuilder result = site.startText();
     for (int at = 0, point; at < text.length(); at += Character.charCount(point)) {
       point = Character.codePointAt(text, at);
+      site.spend(from.length());
       int found = from.indexOf(point);
       int place = found < 0 ? -1 : from.codePointCount(0, found);
       if (place < to.length) {
@@ -252,7 +253,7 @@ public final class Texts {
     end = Views.data(first) + Views.length(first);
     for (long at = Views.data(first), next; at < end; at = next) {
       next = Utf8.next(at, end);
-      site.spend(last - row);
+      site.spend(last - row + 1);
       nextDistances(row, last, Utf8.codePoint(at, next));
     }
     return Numbers.putExact(out, 4, Raw.getInt(last) > Raw.getInt(third) ? -1 : Raw.getInt(last));

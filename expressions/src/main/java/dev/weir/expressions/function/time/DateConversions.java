@@ -210,6 +210,7 @@ public final class DateConversions {
       form.write(micros, site.startBytes(out, length));
       return site.finishBytes(out);
     }
+    site.checkText(3L * Views.length(pattern));
     form.format(micros, site.startText());
     return site.finishText(out);
   }
