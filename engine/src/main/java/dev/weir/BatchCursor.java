@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A running query's rows, a batch at a time and in their order. The query pauses while it is a few
- * megabytes ahead, and holds its memory until it ends, so read it to the end or close it. One that
- * is dropped unclosed is reclaimed and logged once the collector finds it.
+ * megabytes ahead, and its memory can then spill. Read it to the end or close it. One that is
+ * dropped unclosed is reclaimed and logged once the collector finds it.
  *
  * {@snippet :
  * try (BatchCursor cursor = frame.cursor()) {
@@ -42,7 +42,8 @@ public final class BatchCursor implements AutoCloseable {
     this.schema = schema;
     session.requireOpen();
     UserCode.requireOutside("run another");
-    BatchStream rows = new BatchStream(schema, watch(new WeakReference<>(this), session.engine()));
+    BatchStream rows =
+        session.engine().newStream(schema, watch(new WeakReference<>(this), session.engine()));
     stream = rows;
     query =
         session
@@ -51,6 +52,7 @@ public final class BatchCursor implements AutoCloseable {
               try {
                 run.accept(rows::restart);
                 rows.end(null);
+                rows.parkWhatIsLeft();
               } catch (RuntimeException | Error e) {
                 rows.end(
                     e instanceof WeirException known

@@ -10,7 +10,9 @@ import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.results.RunResult;
@@ -54,6 +56,9 @@ public final class Main {
       case "shuffle" -> jmh(ShuffleBenchmark.class, rest);
       case "spill" -> jmh(SpillBenchmark.class, rest);
       case "skew" -> jmh(SkewBenchmark.class, rest);
+      case "scaling" -> Scaling.run(byName(rest));
+      case "critical-path" -> CriticalPath.run(byName(rest));
+      case "fairness" -> Fairness.run();
       case "tasks" -> TaskBalance.run();
       case "exchange" -> jmh(ExchangeBenchmark.class, rest);
       case "service" -> jmh(ServiceBenchmark.class, rest);
@@ -65,7 +70,7 @@ public final class Main {
       case "cancellation" -> CancellationDelays.run(rest);
       default -> {
         System.err.println(
-            "Suites: operators, wide, group-by, join, shop, tpch, planning, first-runs, analytics, functions, files, append, snappy, lake, collections, shuffle, spill, skew, tasks, exchange, service, callers, startup, limits, profiling, cancel, cancellation.");
+            "Suites: operators, wide, group-by, join, shop, tpch, planning, first-runs, analytics, functions, files, append, snappy, lake, collections, shuffle, spill, skew, scaling, critical-path, fairness, tasks, exchange, service, callers, startup, limits, profiling, cancel, cancellation.");
         System.exit(2);
       }
     }
@@ -121,5 +126,11 @@ public final class Main {
     }
     System.out.printf("%d threads; %d answers differed.%n", Peer.THREADS, Answers.differences());
     System.exit(Answers.differences() == 0 ? 0 : 1);
+  }
+
+  private static Map<String, String> byName(List<String> parameters) {
+    return parameters.stream()
+        .map(parameter -> parameter.split("=", 2))
+        .collect(Collectors.toMap(parts -> parts[0], parts -> parts[1]));
   }
 }

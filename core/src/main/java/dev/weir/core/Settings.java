@@ -72,6 +72,18 @@ public final class Settings {
   public static final Setting<Boolean> PROFILE =
       define(TESTING + "profile", QUERY, "true", SettingParsers::flag);
 
+  /**
+   * Whether a task's busy time is its thread's processor time, which other threads do not inflate.
+   */
+  public static final Setting<Boolean> PROCESSOR_TIME =
+      define(TESTING + "processor.time", QUERY, "false", SettingParsers::flag);
+
+  /**
+   * Has every driver but a query's first end after one morsel, as one does when memory is short.
+   */
+  public static final Setting<Boolean> BRIEF_DRIVERS =
+      define(TESTING + "brief.drivers", QUERY, "false", SettingParsers::flag);
+
   /** The most rows in a batch. */
   public static final Setting<Integer> BATCH_ROWS =
       define(TESTING + "batch.rows", QUERY, "1024", between(2, 2048));

@@ -152,6 +152,7 @@ public final class FileScan<P extends FileScan.Morsel> implements BatchSource {
   private final class Reader implements BatchReader {
     private final MorselReader<P> reader;
     private boolean inMorsel;
+    private boolean last;
     private long number;
 
     Reader(MorselReader<P> reader) {
@@ -163,7 +164,7 @@ public final class FileScan<P extends FileScan.Morsel> implements BatchSource {
       if (!inMorsel) {
         P morsel;
         synchronized (FileScan.this) {
-          if (!morsels.hasNext()) {
+          if (last || !morsels.hasNext()) {
             return false;
           }
           morsel = morsels.next();
@@ -179,6 +180,12 @@ public final class FileScan<P extends FileScan.Morsel> implements BatchSource {
     @Override
     public Batch batch() {
       return inMorsel ? reader.batch() : Batch.EMPTY;
+    }
+
+    @Override
+    public boolean takeNoMore() {
+      last = true;
+      return true;
     }
 
     @Override

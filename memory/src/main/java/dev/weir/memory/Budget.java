@@ -1,7 +1,6 @@
 package dev.weir.memory;
 
-import java.util.HashMap;
-import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -16,31 +15,19 @@ public final class Budget implements AutoCloseable {
   private final String name;
   final Account account;
 
-  // Guarded by the pool's lock.
-  final Set<Reservation> reservations = new HashSet<>();
-  boolean closed;
+  final Set<Reservation> reservations = ConcurrentHashMap.newKeySet();
+  private volatile boolean closed;
 
-  /** What counts against one cap. Guarded by the pool's lock. */
+  /** What counts against one cap. */
   static final class Account {
-    final long cap;
-    long bytes;
-    long peak;
+    final ByteCount bytes;
 
-    /** The most bytes since {@link #takeRecentPeak}. */
-    long recentPeak;
-
-    /** By their names, what its reservations hold. */
-    final Map<String, Usage> holders = new HashMap<>();
+    /** What all the reservations of each name hold. */
+    final Map<String, ByteCount> holders = new ConcurrentHashMap<>();
 
     Account(long cap) {
-      this.cap = cap;
+      bytes = new ByteCount(cap);
     }
-  }
-
-  /** What all reservations of one name hold. Guarded by the pool's lock. */
-  static final class Usage {
-    long bytes;
-    long peak;
   }
 
   Budget(MemoryPool pool, String name, Account account) {
@@ -56,7 +43,14 @@ public final class Budget implements AutoCloseable {
 
   /** Opens a holder of pages, whose name appears when memory runs out. */
   public Reservation reservation(String name) {
-    return pool.open(new Reservation(this, name));
+    Reservation reservation =
+        new Reservation(
+            this, name, account.holders.computeIfAbsent(name, _ -> new ByteCount(Long.MAX_VALUE)));
+    reservations.add(reservation);
+    if (closed) {
+      throw MemoryPool.closed(this.name);
+    }
+    return reservation;
   }
 
   /** Lets the pool ask this holder of the budget's pages to spill. */
@@ -73,36 +67,26 @@ public final class Budget implements AutoCloseable {
   }
 
   public long cap() {
-    return account.cap;
+    return account.bytes.limit;
   }
 
   public long usedBytes() {
-    synchronized (pool.lock) {
-      return account.bytes;
-    }
+    return account.bytes.get();
   }
 
   public long peakBytes() {
-    synchronized (pool.lock) {
-      return account.peak;
-    }
+    return account.bytes.peak();
   }
 
   /** Returns the most that the reservations of one name held at once. */
   public long peakBytes(String holder) {
-    synchronized (pool.lock) {
-      Usage usage = account.holders.get(holder);
-      return usage == null ? 0 : usage.peak;
-    }
+    ByteCount usage = account.holders.get(holder);
+    return usage == null ? 0 : usage.peak();
   }
 
   /** Returns the most bytes that were held since this was last called. */
   public long takeRecentPeak() {
-    synchronized (pool.lock) {
-      long peak = account.recentPeak;
-      account.recentPeak = account.bytes;
-      return peak;
-    }
+    return account.bytes.takeRecentPeak();
   }
 
   /** Returns whether at least a quarter of the pool is free, so that nobody would miss a page. */
@@ -110,8 +94,16 @@ public final class Budget implements AutoCloseable {
     return pool.usedBytes() < pool.limit() / 4 * 3;
   }
 
+  /** Has each holder spill all that it can, and returns the pages that are left. */
+  public List<Page> spillAll() {
+    spillables.forEach(holder -> holder.spill(Long.MAX_VALUE));
+    return reservations.stream().flatMap(holder -> holder.pages().stream()).toList();
+  }
+
   @Override
   public void close() {
-    pool.close(this);
+    closed = true;
+    reservations.forEach(Reservation::close);
+    pool.forget(this);
   }
 }

@@ -40,6 +40,10 @@ final class LinuxMemory implements SystemMemory {
   private final MallocMemory unaligned = new MallocMemory();
 
   private final LongArrayList slabs = new LongArrayList();
+
+  /** Threads that found the slabs used up at the same moment have each mapped one. */
+  private final LongArrayList uncut = new LongArrayList();
+
   private final SizeClasses emptied = new SizeClasses();
   private long next;
   private long end;
@@ -58,18 +62,33 @@ final class LinuxMemory implements SystemMemory {
     if (size > LARGEST_CUT) {
       return map(size + GAP);
     }
+    long address = cut(size, 0);
+    if (address != 0) {
+      return address;
+    }
+    long slab = map(SLAB);
+    return slab == 0 ? 0 : cut(size, slab);
+  }
+
+  /**
+   * Returns a block from the slabs, after adding a new one unless that is 0; or 0 if they are used
+   * up.
+   */
+  private synchronized long cut(long size, long slab) {
+    if (slab != 0) {
+      slabs.addLong(slab);
+      uncut.pushLong(slab);
+    }
     long address = emptied.pop(size);
     if (address != 0) {
       return address;
     }
     if (next + size + GAP > end) {
-      long slab = map(SLAB);
-      if (slab == 0) {
+      if (uncut.isEmpty()) {
         return 0;
       }
-      slabs.addLong(slab);
-      next = slab;
-      end = slab + SLAB;
+      next = uncut.popLong();
+      end = next + SLAB;
     }
     address = next;
     next += size + GAP;
@@ -84,12 +103,23 @@ final class LinuxMemory implements SystemMemory {
       unmap(address, size + GAP);
     } else {
       advise(address, size, DONT_NEED);
-      emptied.push(address, size);
+      synchronized (this) {
+        emptied.push(address, size);
+      }
     }
   }
 
   @Override
-  public void close() {
+  public boolean empty(long address, long size) {
+    boolean whole = size % SYSTEM_PAGE == 0;
+    if (whole) {
+      advise(address, size, DONT_NEED);
+    }
+    return whole;
+  }
+
+  @Override
+  public synchronized void close() {
     while (!slabs.isEmpty()) {
       unmap(slabs.popLong(), SLAB);
     }

@@ -9,8 +9,10 @@ import dev.weir.errors.WeirException;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -23,17 +25,15 @@ public final class MemoryPool implements AutoCloseable {
   private static final byte POISON = (byte) 0xA5;
   private static final int HOLDERS_LISTED = 5;
 
-  private final long limit;
   private final Faults faults;
-  private final SystemMemory system;
+  private final FreePages free;
+  private final ByteCount used;
   private final Set<Budget> budgets = ConcurrentHashMap.newKeySet();
-  final Object lock = new Object();
-  private final SizeClasses spare = new SizeClasses();
-  private long used;
-  private long spareBytes;
-  private long frees;
-  private long leastSpareSinceTrim;
-  private boolean closed;
+
+  /** Tells a thread that found nothing to spill whether others have made room meanwhile. */
+  private final LongAdder frees = new LongAdder();
+
+  private volatile boolean closed;
 
   public MemoryPool(long limit) {
     this(limit, Faults.NONE);
@@ -44,84 +44,106 @@ public final class MemoryPool implements AutoCloseable {
   }
 
   MemoryPool(long limit, Faults faults, SystemMemory system) {
-    this.limit = limit;
     this.faults = faults;
-    this.system = system;
+    used = new ByteCount(limit);
+    free = new FreePages(limit, system);
     Checked.opened(this, "A memory pool");
   }
 
   /** Opens a budget that may use the whole pool. */
   public Budget budget(String name) {
-    return budget(name, limit);
+    return budget(name, limit());
   }
 
   public Budget budget(String name, long cap) {
-    return budget(name, new Budget.Account(Math.min(cap, limit)));
+    return budget(name, new Budget.Account(Math.min(cap, limit())));
   }
 
   Budget budget(String name, Budget.Account account) {
-    synchronized (lock) {
-      requireOpen(closed, "The engine");
-      Budget budget = new Budget(this, name, account);
-      budgets.add(budget);
-      return budget;
+    Budget budget = new Budget(this, name, account);
+    budgets.add(budget);
+    if (closed) {
+      throw closed("The engine");
     }
+    return budget;
+  }
+
+  void forget(Budget budget) {
+    budgets.remove(budget);
   }
 
   public long limit() {
-    return limit;
+    return used.limit;
   }
 
   public long usedBytes() {
-    synchronized (lock) {
-      return used;
-    }
+    return used.get();
   }
 
   /** Returns the bytes of pages that are free, and kept for the next request. */
   public long spareBytes() {
-    synchronized (lock) {
-      return spareBytes;
-    }
+    return Math.max(0, free.residentBytes() - used.get());
   }
 
   /** Gives the system the spare pages that nobody has needed since the last call. */
   public void trim() {
-    synchronized (lock) {
-      releaseSpare(leastSpareSinceTrim);
-      leastSpareSinceTrim = spareBytes;
-    }
+    free.trim();
   }
 
-  Reservation open(Reservation reservation) {
-    synchronized (lock) {
-      requireOpen(reservation.budget().closed, reservation.budget().name());
-      reservation.budget().reservations.add(reservation);
-      return reservation;
-    }
+  /** Returns whether this system lets a page be {@linkplain Page#evict evicted}. */
+  public boolean canEvict() {
+    return free.canEmptyInPlace();
   }
 
+  /** Returns a page that is counted, for its owner to keep. */
   Page allocate(Reservation owner, long size) {
     faults.reach(Faults.Point.ALLOCATE);
+    charge(owner, size);
+    long address = free.take(size);
+    if (address == 0) {
+      refund(owner, size);
+      throw new WeirException(
+          ErrorCode.OUT_OF_MEMORY,
+          "The system refused %s with %s in use. Set `memory` to what the machine can give."
+              .formatted(Sizes.format(size), Sizes.format(used.get())));
+    }
+    if (Checked.ENABLED) {
+      LivePages.mark(address, size, true);
+      Raw.fill(address, size, POISON);
+    }
+    return new Page(owner, address, size);
+  }
+
+  /** Counts some bytes against the pool and the owner's budget, spilling to make room for them. */
+  private void charge(Reservation owner, long size) {
     Budget budget = owner.budget();
-    while (true) {
-      boolean overCap;
-      long freesSeen;
-      synchronized (lock) {
-        requireOpen(owner.closed, owner.name());
-        overCap = budget.cap() < limit && budget.account.bytes + size > budget.cap();
-        if (!overCap && used + size <= limit) {
-          return take(owner, size);
+    // Summing the frees reads a cache line of every thread's, so the first try goes without.
+    for (long freesSeen = -1; ; ) {
+      boolean overCap = !budget.account.bytes.tryAdd(size);
+      if (!overCap) {
+        if (used.tryAdd(size)) {
+          var _ = owner.usage.tryAdd(size);
+          return;
         }
-        freesSeen = frees;
+        budget.account.bytes.subtract(size);
       }
+      overCap &= budget.cap() < limit();
       Spillable victim = size > budget.cap() ? null : victim(holders(budget, overCap));
       if (victim != null) {
         victim.spill(Math.max(size, Math.min(budget.cap() / 32, 4 * Sizes.MIB)));
-      } else if (frees() == freesSeen || size > budget.cap()) {
+      } else if (frees.sum() == freesSeen || size > budget.cap()) {
         throw refusal(owner, size, overCap);
+      } else {
+        freesSeen = frees.sum();
       }
     }
+  }
+
+  private void refund(Reservation owner, long size) {
+    owner.usage.subtract(size);
+    owner.budget().account.bytes.subtract(size);
+    used.subtract(size);
+    frees.increment();
   }
 
   /** Returns the budgets whose spilling would make room. */
@@ -131,19 +153,18 @@ public final class MemoryPool implements AutoCloseable {
         : budgets;
   }
 
-  private long frees() {
-    synchronized (lock) {
-      return frees;
-    }
-  }
-
-  /** The largest holder, by preference the caller's own, so that workers spill side by side. */
+  /**
+   * The largest holder, by preference a cold one or else the caller's own, so that workers spill
+   * side by side.
+   */
   private static @Nullable Spillable victim(Collection<Budget> among) {
     Spillable victim = null;
     long best = 0;
     for (Budget budget : among) {
       for (Spillable holder : budget.spillables) {
-        long weight = holder.spillableBytes() * (holder.isFilledByCurrentThread() ? 8 : 1);
+        long weight =
+            holder.spillableBytes()
+                * (holder.isCold() ? 256 : holder.isFilledByCurrentThread() ? 8 : 1);
         if (weight > best) {
           best = weight;
           victim = holder;
@@ -153,119 +174,63 @@ public final class MemoryPool implements AutoCloseable {
     return victim;
   }
 
-  private Page take(Reservation owner, long size) {
-    long address = spare.pop(size);
-    if (address != 0) {
-      spareBytes -= size;
-    } else {
-      releaseSpare(used + spareBytes + size - limit);
-      address = system.acquire(size);
-      if (address == 0) {
-        throw new WeirException(
-            ErrorCode.OUT_OF_MEMORY,
-            "The system refused %s with %s in use. Set `memory` to what the machine can give."
-                .formatted(Sizes.format(size), Sizes.format(used)));
-      }
-    }
-    leastSpareSinceTrim = Math.min(leastSpareSinceTrim, spareBytes);
-    Page page = new Page(owner, address, size);
-    owner.link(page);
-    used += size;
-    Budget.Account account = owner.budget().account;
-    account.bytes += size;
-    account.peak = Math.max(account.peak, account.bytes);
-    account.recentPeak = Math.max(account.recentPeak, account.bytes);
-    if (Checked.ENABLED) {
-      LivePages.mark(address, size, true);
-      Raw.fill(address, size, POISON);
-    }
-    return page;
-  }
-
-  private void releaseSpare(long bytes) {
-    long target = Math.max(0, spareBytes - bytes);
-    while (spareBytes > target) {
-      long size = spare.fullest();
-      for (long address; spareBytes > target && (address = spare.pop(size)) != 0; ) {
-        system.release(address, size);
-        spareBytes -= size;
-      }
-    }
-  }
-
+  /** Takes back a page that its owner has let go of. */
   void free(Page page) {
-    synchronized (lock) {
-      if (page.freed) {
-        return;
-      }
-      page.freed = true;
-      if (Checked.ENABLED) {
-        Raw.fill(page.address(), page.size(), POISON);
-        LivePages.mark(page.address(), page.size(), false);
-      }
-      page.owner.unlink(page);
-      page.owner.budget().account.bytes -= page.size();
-      used -= page.size();
-      spareBytes += page.size();
-      frees++;
-      spare.push(page.address(), page.size());
+    if (Checked.ENABLED) {
+      Raw.fill(page.address(), page.size(), POISON);
+      LivePages.mark(page.address(), page.size(), false);
+    }
+    if (page.evicted) {
+      free.forgetEvicted(page.address(), page.size());
+    } else {
+      free.give(page.address(), page.size());
+      refund(page.owner, page.size());
     }
   }
 
-  void close(Reservation reservation) {
-    synchronized (lock) {
-      reservation.closed = true;
-      while (reservation.first != null) {
-        free(reservation.first);
-      }
-      reservation.budget().reservations.remove(reservation);
+  void evict(Page page) {
+    page.evicted = free.evict(page.address(), page.size());
+    if (page.evicted) {
+      refund(page.owner, page.size());
     }
   }
 
-  void close(Budget budget) {
-    synchronized (lock) {
-      budget.closed = true;
-      List.copyOf(budget.reservations).forEach(this::close);
-      budgets.remove(budget);
-    }
+  void restore(Page page) {
+    charge(page.owner, page.size());
+    free.restore(page.size());
+    page.evicted = false;
   }
 
   private WeirException refusal(Reservation owner, long size, boolean overCap) {
-    synchronized (lock) {
-      String holders =
-          holders(owner.budget(), overCap).stream()
-              .flatMap(budget -> budget.reservations.stream())
-              .sorted(Comparator.comparingLong(holder -> -holder.bytes))
-              .limit(HOLDERS_LISTED)
-              .map(holder -> holder.name() + " " + Sizes.format(holder.bytes))
-              .collect(Collectors.joining(", "));
-      return new WeirException(
-          ErrorCode.OUT_OF_MEMORY,
-          "%s needs %s more, but `%s` is %s and nothing else can spill. The largest holders: %s."
-              .formatted(
-                  owner.name(),
-                  Sizes.format(size),
-                  overCap ? Settings.QUERY_MEMORY.key() : Settings.MEMORY.key(),
-                  Sizes.format(overCap ? owner.budget().cap() : limit),
-                  holders));
-    }
+    String holders =
+        holders(owner.budget(), overCap).stream()
+            .flatMap(budget -> budget.reservations.stream())
+            .map(holder -> Map.entry(holder.name(), holder.bytes()))
+            .sorted(Comparator.comparingLong(holder -> -holder.getValue()))
+            .limit(HOLDERS_LISTED)
+            .map(holder -> holder.getKey() + " " + Sizes.format(holder.getValue()))
+            .collect(Collectors.joining(", "));
+    return new WeirException(
+        ErrorCode.OUT_OF_MEMORY,
+        "%s needs %s more, but `%s` is %s and nothing else can spill. The largest holders: %s."
+            .formatted(
+                owner.name(),
+                Sizes.format(size),
+                overCap ? Settings.QUERY_MEMORY.key() : Settings.MEMORY.key(),
+                Sizes.format(overCap ? owner.budget().cap() : limit()),
+                holders));
   }
 
-  private static void requireOpen(boolean closed, String what) {
-    if (closed) {
-      throw new WeirException(ErrorCode.CLOSED, what + " is closed.");
-    }
+  static WeirException closed(String what) {
+    return new WeirException(ErrorCode.CLOSED, what + " is closed.");
   }
 
   /** Gives everything back to the system. No thread may still be using a page. */
   @Override
   public void close() {
-    synchronized (lock) {
-      closed = true;
-      List.copyOf(budgets).forEach(this::close);
-      releaseSpare(spareBytes);
-      system.close();
-      Checked.closed(this);
-    }
+    closed = true;
+    List.copyOf(budgets).forEach(Budget::close);
+    free.close();
+    Checked.closed(this);
   }
 }

@@ -12,6 +12,7 @@ public final class Quota implements AutoCloseable {
   private final Object lock;
   private long left;
   private long taken;
+  private boolean detached;
 
   public Quota(long bytes) {
     this(null, bytes);
@@ -44,20 +45,53 @@ public final class Quota implements AutoCloseable {
    */
   public long takeUpTo(long bytes) {
     synchronized (lock) {
-      long granted = Math.min(bytes, available() / 2);
+      long granted = Math.clamp(available() / 2, 0, bytes);
       move(granted);
       return granted;
     }
   }
 
-  private long available() {
-    return parent == null ? left : Math.min(left, parent.available());
+  /** Takes this much even if that leaves a debt, which nothing more can be taken against. */
+  public void overdraw(long bytes) {
+    synchronized (lock) {
+      move(bytes);
+    }
+  }
+
+  public void giveBack(long bytes) {
+    overdraw(-bytes);
+  }
+
+  /** Returns how much could be taken now, which a debt makes negative. */
+  public long available() {
+    synchronized (lock) {
+      return parent == null ? left : Math.min(left, parent.available());
+    }
+  }
+
+  public long taken() {
+    synchronized (lock) {
+      return taken;
+    }
+  }
+
+  /**
+   * Stops or starts counting against the parent, as when what it stands for becomes able to spill.
+   * Starting again may overdraw the parent.
+   */
+  public void setDetached(boolean now) {
+    synchronized (lock) {
+      if (parent != null && now != detached) {
+        parent.move(now ? -taken : taken);
+      }
+      detached = now;
+    }
   }
 
   private void move(long bytes) {
     left -= bytes;
     taken += bytes;
-    if (parent != null) {
+    if (parent != null && !detached) {
       parent.move(bytes);
     }
   }

@@ -1,6 +1,7 @@
 package dev.weir.memory;
 
-import java.util.Objects;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A named holder of pages, thread-safe. Closing it frees every page that it still has. */
@@ -8,11 +9,11 @@ public final class Reservation implements AutoCloseable {
   private final Budget budget;
   private final String name;
 
-  // Guarded by the pool's lock.
-  @Nullable Page first;
-  long bytes;
-  boolean closed;
-  private Budget.@Nullable Usage usage;
+  final ByteCount usage;
+
+  // Guarded by this object's monitor.
+  private @Nullable Page first;
+  private boolean closed;
 
   private long ration = Long.MAX_VALUE;
 
@@ -25,7 +26,8 @@ public final class Reservation implements AutoCloseable {
     }
   }
 
-  Reservation(Budget budget, String name) {
+  Reservation(Budget budget, String name, ByteCount usage) {
+    this.usage = usage;
     this.budget = budget;
     this.name = name;
   }
@@ -37,7 +39,12 @@ public final class Reservation implements AutoCloseable {
    * @throws dev.weir.errors.WeirException {@code OUT_OF_MEMORY}, which lists the largest holders
    */
   public Page allocate(long bytes) {
-    return budget.pool.allocate(this, SizeClasses.roundUp(bytes));
+    Page page = budget.pool.allocate(this, SizeClasses.roundUp(bytes));
+    if (!link(page)) {
+      budget.pool.free(page);
+      throw MemoryPool.closed(name);
+    }
+    return page;
   }
 
   /** Returns a page for a {@link ByteHeap}, out of the ration. */
@@ -64,21 +71,28 @@ public final class Reservation implements AutoCloseable {
     return name;
   }
 
-  void link(Page page) {
-    page.next = first;
-    if (first != null) {
-      first.previous = page;
+  private synchronized boolean link(Page page) {
+    if (!closed) {
+      page.next = first;
+      if (first != null) {
+        first.previous = page;
+      }
+      first = page;
     }
-    first = page;
-    bytes += page.size();
-    if (usage == null) {
-      usage = budget.account.holders.computeIfAbsent(name, _ -> new Budget.Usage());
-    }
-    usage.bytes += page.size();
-    usage.peak = Math.max(usage.peak, usage.bytes);
+    return !closed;
   }
 
-  void unlink(Page page) {
+  void free(Page page) {
+    if (unlink(page)) {
+      budget.pool.free(page);
+    }
+  }
+
+  private synchronized boolean unlink(Page page) {
+    if (page.freed) {
+      return false;
+    }
+    page.freed = true;
     if (page.previous == null) {
       first = page.next;
     } else {
@@ -89,12 +103,29 @@ public final class Reservation implements AutoCloseable {
     }
     page.previous = null;
     page.next = null;
-    bytes -= page.size();
-    Objects.requireNonNull(usage).bytes -= page.size();
+    return true;
+  }
+
+  synchronized List<Page> pages() {
+    List<Page> pages = new ArrayList<>();
+    for (Page page = first; page != null; page = page.next) {
+      pages.add(page);
+    }
+    return pages;
+  }
+
+  long bytes() {
+    return pages().stream().filter(page -> !page.evicted).mapToLong(Page::size).sum();
   }
 
   @Override
   public void close() {
-    budget.pool.close(this);
+    synchronized (this) {
+      closed = true;
+      while (first != null) {
+        free(first);
+      }
+    }
+    budget.reservations.remove(this);
   }
 }

@@ -14,6 +14,11 @@ public interface Spillable {
    */
   boolean isFilledByCurrentThread();
 
+  /** Returns whether nobody is likely to need its pages soon, so that they should go first. */
+  default boolean isCold() {
+    return false;
+  }
+
   /** Frees about this many bytes, or all that it can. On failure it keeps every page it has. */
   void spill(long bytes);
 }

@@ -73,13 +73,14 @@ public final class BatchSources {
           PartReader reader = open.apply(workspace);
           return new BatchReader() {
             private int part;
+            private boolean last;
 
             @Override
             public boolean next() {
               if (reader.next()) {
                 return true;
               }
-              int claimed = next.getAndIncrement();
+              int claimed = last ? parts : next.getAndIncrement();
               if (claimed < parts) {
                 part = claimed;
                 reader.start(part);
@@ -90,6 +91,12 @@ public final class BatchSources {
             @Override
             public Batch batch() {
               return Batch.EMPTY;
+            }
+
+            @Override
+            public boolean takeNoMore() {
+              last = true;
+              return true;
             }
 
             @Override

@@ -1,7 +1,6 @@
 package dev.weir.operators;
 
 import dev.weir.core.Sizes;
-import dev.weir.memory.Quota;
 
 /**
  * An operator's unspillable memory in each driver of one stage: the minimum that the query was
@@ -16,29 +15,28 @@ public final class MemoryGrant implements AutoCloseable {
   /** Tables larger than this fit no cache, so splitting them is quicker than building them. */
   public static final long FOR_TABLE = 16 * Sizes.MIB;
 
-  private final Quota quota;
-  private final int drivers;
+  private final DriverGrants grants;
   private final long wantedDriverBytes;
   private long driverBytes;
+  private long granted;
 
   public MemoryGrant(OperatorContext context, long wantedDriverBytes) {
-    quota = context.quota().child(Long.MAX_VALUE);
-    drivers = context.drivers();
+    grants = context.grants();
     this.wantedDriverBytes = wantedDriverBytes;
   }
 
   /** Returns the memory, which is taken when first asked for, and so not while other stages run. */
   public synchronized long driverBytes() {
     if (driverBytes == 0) {
-      driverBytes =
-          LEAST_BYTES
-              + quota.takeUpTo(Math.max(0, wantedDriverBytes - LEAST_BYTES) * drivers) / drivers;
+      granted = grants.open(Math.max(0, wantedDriverBytes - LEAST_BYTES));
+      driverBytes = LEAST_BYTES + granted;
     }
     return driverBytes;
   }
 
   @Override
-  public void close() {
-    quota.close();
+  public synchronized void close() {
+    grants.close(granted);
+    granted = 0;
   }
 }

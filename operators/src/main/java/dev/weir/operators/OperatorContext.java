@@ -24,8 +24,7 @@ import java.util.function.Supplier;
  * The running query's settings, memory and services, as one operator sees them.
  *
  * @param name what its memory is reserved under
- * @param drivers the most drivers that a stage has
- * @param quota what the query may keep in memory beyond each driver's {@link
+ * @param grants what the query may keep in memory beyond each driver's {@link
  *     MemoryGrant#LEAST_BYTES}
  * @param seed the operator's own hash seed
  * @param parallel runs a source that gives no rows to its end, on all drivers; for the query's
@@ -34,9 +33,8 @@ import java.util.function.Supplier;
 public record OperatorContext(
     String name,
     Settings settings,
-    int drivers,
+    DriverGrants grants,
     Budget budget,
-    Quota quota,
     PageStores stores,
     Counters counters,
     HashSeed seed,
@@ -46,6 +44,19 @@ public record OperatorContext(
 
   /** Fewer rows than this are not worth a second driver. */
   private static final int ROWS_PER_DRIVER = 8192;
+
+  /**
+   * Returns the most drivers that run at once. A stage may have fewer, and they may start late or
+   * end after any morsel.
+   */
+  public int drivers() {
+    return grants.mostDrivers();
+  }
+
+  /** Returns what the query's tables draw on, which cannot spill. */
+  public Quota quota() {
+    return grants.quota();
+  }
 
   /** Opens a workspace for the query's own thread. The caller closes its reservation. */
   public Workspace newWorkspace() {
@@ -57,9 +68,8 @@ public record OperatorContext(
     return new OperatorContext(
         name,
         settings,
-        drivers,
+        grants,
         budget,
-        quota,
         stores,
         new Counters(),
         seed,
@@ -95,7 +105,7 @@ public record OperatorContext(
 
   /** Returns whether work that is too large for one driver is shared among all. */
   public boolean sharesHotWork() {
-    return drivers > 1 && settings.get(Settings.ADAPTIVE_SKEW);
+    return drivers() > 1 && settings.get(Settings.ADAPTIVE_SKEW);
   }
 
   public BatchStore batchStore(StructType schema) {
@@ -109,6 +119,6 @@ public record OperatorContext(
 
   /** Returns how many drivers this many rows, in this many morsels, can keep busy. */
   public int driversFor(long rows, int morsels) {
-    return Math.clamp(rows / ROWS_PER_DRIVER, 1, Math.clamp(morsels, 1, drivers));
+    return Math.clamp(rows / ROWS_PER_DRIVER, 1, Math.clamp(morsels, 1, drivers()));
   }
 }

@@ -152,6 +152,7 @@ public final class Tasks {
         private int task;
         private int part = -1;
         private int end;
+        private boolean last;
 
         @Override
         public boolean next() {
@@ -160,7 +161,7 @@ public final class Tasks {
             return true;
           }
           if (++part >= end) {
-            int claimed = next.getAndIncrement();
+            int claimed = last ? starts.length : next.getAndIncrement();
             if (claimed >= starts.length - 1) {
               part = -1;
               end = 0;
@@ -183,6 +184,12 @@ public final class Tasks {
         @Override
         public long morsel() {
           return task;
+        }
+
+        @Override
+        public boolean takeNoMore() {
+          last = true;
+          return true;
         }
 
         @Override

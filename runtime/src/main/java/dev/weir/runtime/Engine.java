@@ -12,10 +12,10 @@ import dev.weir.runtime.execution.PartitionCounter;
 import dev.weir.runtime.execution.QueryRun;
 import dev.weir.runtime.execution.QueryRunner;
 import dev.weir.runtime.execution.StagePlanner;
-import dev.weir.runtime.execution.TaskScope;
 import dev.weir.runtime.profiling.QueryCounts;
 import dev.weir.runtime.profiling.QueryProfile;
 import dev.weir.runtime.resources.Resources;
+import dev.weir.runtime.results.BatchStream;
 import dev.weir.runtime.results.OpenResults;
 import dev.weir.runtime.results.Result;
 import dev.weir.shuffle.PageStores;
@@ -24,10 +24,12 @@ import dev.weir.tables.Layout;
 import dev.weir.tables.memory.CachedTable;
 import dev.weir.tables.memory.RowStore;
 import dev.weir.tables.memory.StatisticsSink;
+import dev.weir.types.StructType;
 import dev.weir.vectors.stream.BatchSink;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -72,6 +74,14 @@ public final class Engine implements AutoCloseable {
     return resources;
   }
 
+  /**
+   * Returns a sink from which a consumer takes rows as they come, and which fails once that is
+   * gone.
+   */
+  public BatchStream newStream(StructType schema, BooleanSupplier abandoned) {
+    return new BatchStream(schema, resources, results, abandoned);
+  }
+
   public Optional<Cluster> cluster() {
     return Optional.ofNullable(cluster);
   }
@@ -95,7 +105,7 @@ public final class Engine implements AutoCloseable {
                 PageStores.Mode.WHEN_NEEDED,
                 rows -> {
                   runStages(run, rows.store());
-                  return new Result(rows, run.complete(), results);
+                  return new Result(rows, query.root().schema().size(), run.complete(), results);
                 }));
   }
 
@@ -129,7 +139,7 @@ public final class Engine implements AutoCloseable {
 
   private Layout runStages(QueryRun run, BatchSink sink) {
     if (cluster == null || !ClusterScans.spreads(run.query, run.settings)) {
-      return new StagePlanner(run, TaskScope.WHOLE).runInto(sink);
+      return new StagePlanner(run).runInto(sink);
     }
     try (ClusterStages stages = new ClusterStages(resources, run, cluster)) {
       return stages.runInto(sink);

@@ -1,5 +1,7 @@
 package dev.weir.stress;
 
+import dev.weir.BatchCursor;
+import dev.weir.ColumnBatch;
 import dev.weir.Internals;
 import dev.weir.Weir;
 import dev.weir.core.Faults;
@@ -18,6 +20,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * Sixty-four callers, half on virtual threads, share 256 MiB while queries are interrupted, time
@@ -36,18 +39,25 @@ public final class Soak {
     this.largestRowBits = largestRowBits;
   }
 
-  /** Runs for the number of seconds given, or for ten minutes. */
+  /**
+   * Runs for the number of seconds given, or for ten minutes, and with the number of threads given.
+   */
   public static void main(String[] arguments) throws InterruptedException {
     long seconds = arguments.length == 0 ? 600 : Long.parseLong(arguments[0]);
-    System.out.println(run(Duration.ofSeconds(seconds), 23));
+    System.out.println(
+        run(
+            Duration.ofSeconds(seconds),
+            23,
+            arguments.length < 2 ? 16 : Integer.parseInt(arguments[1])));
   }
 
   /** Returns how often each outcome occurred, or throws an {@link AssertionError}. */
-  static Map<String, Long> run(Duration length, int largestRowBits) throws InterruptedException {
-    return new Soak(largestRowBits).soak(length);
+  static Map<String, Long> run(Duration length, int largestRowBits, int threads)
+      throws InterruptedException {
+    return new Soak(largestRowBits).soak(length, threads);
   }
 
-  private Map<String, Long> soak(Duration length) throws InterruptedException {
+  private Map<String, Long> soak(Duration length, int threads) throws InterruptedException {
     AtomicBoolean armed = new AtomicBoolean();
     Faults faults =
         point -> {
@@ -55,7 +65,7 @@ public final class Soak {
             throw InjectedFault.at(point);
           }
         };
-    try (Weir weir = Internals.open(Weir.builder().memory("256m"), faults)) {
+    try (Weir weir = Internals.open(Weir.builder().memory("256m").threads(threads), faults)) {
       long idleBytes = Internals.usedBytes(weir);
       armed.set(true);
       List<Thread> callers = new ArrayList<>();
@@ -106,7 +116,11 @@ public final class Soak {
       long rows = 10 + 2 * random.nextLong(1L << random.nextInt(4, largestRowBits));
       String outcome = "right";
       try {
-        Question.of(random.nextInt(Question.KINDS), rows).ask(session);
+        if (random.nextInt(10) == 0) {
+          readSlowly(session, random);
+        } else {
+          Question.of(random.nextInt(Question.KINDS), rows).ask(session);
+        }
       } catch (WeirException e) {
         outcome = InjectedFault.caused(e) ? "injected " + e.code() : e.code().toString();
         if (!InjectedFault.caused(e)
@@ -119,6 +133,26 @@ public final class Soak {
       }
       boolean _ = Thread.interrupted();
       outcomes.computeIfAbsent(outcome, _ -> new LongAdder()).increment();
+    }
+  }
+
+  /** Reads the start of a join through a cursor, with a pause that lets its memory spill. */
+  private static void readSlowly(Weir session, SplittableRandom random) {
+    String sql =
+        "SELECT /*+ BROADCAST(b) */ a.id, b.id FROM range(1000000000) a JOIN range(50000) b ON a.id % 50000 = b.id";
+    try (BatchCursor cursor = session.sql(sql).cursor()) {
+      long pause = random.nextInt(200_000);
+      for (long rows = 0; rows < 400_000 && cursor.next(); rows += cursor.batch().size()) {
+        ColumnBatch batch = cursor.batch();
+        for (int row = 0; row < batch.size(); row++) {
+          if (batch.getLong(row, 0) % 50_000 != batch.getLong(row, 1)) {
+            throw new AssertionError("A cursor gave " + batch.getRow(row));
+          }
+        }
+        if (rows <= pause && pause < rows + batch.size()) {
+          LockSupport.parkNanos(random.nextLong(1_000_000_000));
+        }
+      }
     }
   }
 }

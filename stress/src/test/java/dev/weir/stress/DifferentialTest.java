@@ -53,7 +53,10 @@ class DifferentialTest {
   @MethodSource("seeds")
   void smallTablesUnderHarshSettings(int seed) throws SQLException {
     Random random = new Random(seed * 7919L);
-    try (Weir weir = open(seed % 2 == 0 ? "16m" : "256m", 1 + seed % 3);
+    try (Weir weir =
+            open(
+                seed % 2 == 0 ? "16m" : seed % 4 == 1 ? "256m" : "16g",
+                seed % 2 == 0 ? 1 + seed % 3 : seed % 4 == 1 ? 16 : 64);
         Connection duck = duck()) {
       load(weir, duck, random, "");
       for (int round = 0; round < QUERIES; round++) {
@@ -106,8 +109,20 @@ class DifferentialTest {
   @MethodSource("largeSeeds")
   @Tag("sweep")
   void tablesLargerThanMemory(int seed) throws SQLException {
+    compareLargeTables(seed, "16m", 2 + seed % 2);
+  }
+
+  @ParameterizedTest
+  @MethodSource("largeSeeds")
+  @Tag("sweep")
+  void manyThreadsThatComeAndGo(int seed) throws SQLException {
+    compareLargeTables(seed + 1000, "128m", 16);
+    compareLargeTables(seed + 2000, "16g", 64);
+  }
+
+  private static void compareLargeTables(int seed, String memory, int threads) throws SQLException {
     Random random = new Random(~seed * 7919L);
-    try (Weir weir = open("16m", 2 + seed % 2);
+    try (Weir weir = open(memory, threads);
         Connection duck = duck()) {
       load(weir, duck, random, "_rows");
       String columns = String.join(", ", RandomTable.columns(false));
@@ -118,9 +133,10 @@ class DifferentialTest {
         weir.sql("CACHE TABLE " + copies + "r");
         execute(duck, "CREATE TABLE " + copies + "r(id)");
       }
-      assertThat(Internals.bytesOnDisk(weir)).isPositive();
+      assertThat(Internals.bytesOnDisk(weir) > 0 || !memory.equals("16m")).isTrue();
       for (int round = 0; round < LARGE_QUERIES; round++) {
         set(weir, random, "broadcast.threshold", "-1", "10m");
+        weir.conf().set("testing.brief.drivers", round % 2 == 1);
         compare(RandomQuery.next(random, true), weir, duck, round % 4 == 0 ? 1 : 0);
       }
     }

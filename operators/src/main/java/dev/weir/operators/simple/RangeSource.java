@@ -59,11 +59,12 @@ public final class RangeSource implements BatchSource {
       private long morsel;
       private long row;
       private long left;
+      private boolean last;
 
       @Override
       public boolean next() {
         if (left == 0) {
-          morsel = nextMorsel.getAndIncrement();
+          morsel = last ? morsels : nextMorsel.getAndIncrement();
           if (morsel >= morsels) {
             return false;
           }
@@ -82,6 +83,12 @@ public final class RangeSource implements BatchSource {
       @Override
       public Batch batch() {
         return batch;
+      }
+
+      @Override
+      public boolean takeNoMore() {
+        last = true;
+        return true;
       }
 
       @Override

@@ -3,7 +3,9 @@ package dev.weir.planner.physical;
 import dev.weir.expressions.relation.SortKey;
 import dev.weir.types.StructType;
 import java.io.Serializable;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /**
@@ -30,6 +32,26 @@ public record PlanNode(
   /** Returns what budgets and errors call it. */
   public String label() {
     return operation.getClass().getSimpleName() + " #" + id;
+  }
+
+  /** Returns this node and those beneath it, each once and after its inputs. */
+  public List<PlanNode> all() {
+    Map<Integer, PlanNode> found = new LinkedHashMap<>();
+    collect(found);
+    return List.copyOf(found.values());
+  }
+
+  private void collect(Map<Integer, PlanNode> found) {
+    if (!found.containsKey(id)) {
+      inputs.forEach(input -> input.collect(found));
+      found.put(id, this);
+    }
+  }
+
+  /** Returns the same node with another operation and inputs, which give the same result. */
+  public PlanNode with(Operation other, List<PlanNode> others) {
+    return new PlanNode(
+        id, other, others, schema, estimatedRows, partitioning, order, notes, reason);
   }
 
   public PlanNode because(String why) {

@@ -10,7 +10,6 @@ import dev.weir.runtime.cluster.Fragment;
 import dev.weir.runtime.cluster.StagePlan;
 import dev.weir.runtime.cluster.TaskReport;
 import dev.weir.runtime.execution.QueryRun;
-import dev.weir.runtime.graph.StageSpec;
 import dev.weir.runtime.profiling.QueryProfile;
 import dev.weir.runtime.profiling.TaskLog;
 import java.util.ArrayList;
@@ -53,7 +52,7 @@ final class ClusterMeter {
     this.run = run;
     this.fragments = fragments;
     this.stage = stage;
-    sink = taker == null ? StageSpec.RESULT : fragments.owner(taker.id());
+    sink = taker == null ? QueryProfile.RESULT : fragments.owner(taker.id());
     progress = run.cancellation.progress().begin(tasks);
   }
 
@@ -96,14 +95,14 @@ final class ClusterMeter {
         keys.forEach((key, rows) ->
             requireNonNull(run.profile.counters.get(node))
                 .addIfHot(new Counters.HotKey(key.input(), key.values(), rows), rowsIn)));
-    Map<Integer, StageSpec.Role> roles = new LinkedHashMap<>();
+    Map<Integer, QueryProfile.Role> roles = new LinkedHashMap<>();
     for (Fragment fragment : stage.fragments()) {
-      for (PlanNode node : Fragments.nodes(fragment.plan())) {
+      for (PlanNode node : fragment.plan().all()) {
         int owner = fragments.owner(node.id());
         PlanNode named = Fragments.node(owner, node.operation(), List.of(), node.schema(), 0);
         roles.merge(
             owner,
-            new StageSpec.Role(named, 0, owner == node.id()),
+            new QueryProfile.Role(named, owner == node.id()),
             (known, other) -> known.givesOutput() ? known : other);
       }
     }

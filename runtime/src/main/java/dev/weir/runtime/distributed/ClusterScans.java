@@ -36,7 +36,7 @@ public record ClusterScans(Launcher launcher) {
    * cluster.
    */
   public static boolean spreads(Query query, Settings settings) {
-    for (PlanNode node : Fragments.nodes(query.root())) {
+    for (PlanNode node : query.root().all()) {
       if (node.operation() instanceof Operation.Scan scan
           ? !isCoordinators(query.tables().get(scan.table()))
           : node.operation() instanceof Operation.Range
@@ -53,11 +53,10 @@ public record ClusterScans(Launcher launcher) {
 
   /** Refuses, before any job starts, code that cannot be sent and tables too large to be. */
   static void refuseWhatCannotRun(Query query, Settings settings) {
-    for (PlanNode node : Fragments.nodes(query.root())) {
-      List<Expression> expressions = node.operation().expressions();
+    for (PlanNode node : query.root().all()) {
+
       List<AggregateCall> calls = new ArrayList<>();
       switch (node.operation()) {
-        case Operation.Project project -> expressions = project.expressions();
         case Operation.Aggregate aggregate -> calls.addAll(aggregate.calls());
         case Operation.Window window ->
             window.calls().stream()
@@ -71,7 +70,7 @@ public record ClusterScans(Launcher launcher) {
         }
         default -> {}
       }
-      expressions.forEach(ClusterScans::requireSendable);
+      node.operation().expressions().forEach(ClusterScans::requireSendable);
       calls.stream()
           .map(AggregateCall::code)
           .filter(Objects::nonNull)

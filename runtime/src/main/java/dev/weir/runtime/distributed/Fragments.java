@@ -5,9 +5,7 @@ import dev.weir.planner.physical.Operation;
 import dev.weir.planner.physical.Partitioning;
 import dev.weir.planner.physical.PlanNode;
 import dev.weir.types.StructType;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 
 /**
@@ -70,19 +68,5 @@ final class Fragments {
 
   static PlanNode noRows(PlanNode node) {
     return node(node.id(), new Operation.Range(0, 0, 1), List.of(), node.schema(), 0);
-  }
-
-  /** Returns a plan's nodes, each once and after its inputs. */
-  static List<PlanNode> nodes(PlanNode root) {
-    Map<Integer, PlanNode> found = new LinkedHashMap<>();
-    collect(root, found);
-    return List.copyOf(found.values());
-  }
-
-  private static void collect(PlanNode node, Map<Integer, PlanNode> found) {
-    if (!found.containsKey(node.id())) {
-      node.inputs().forEach(input -> collect(input, found));
-      found.put(node.id(), node);
-    }
   }
 }

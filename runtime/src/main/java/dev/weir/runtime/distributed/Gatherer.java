@@ -6,7 +6,6 @@ import dev.weir.planner.physical.PlanNode;
 import dev.weir.runtime.cluster.TaskOutput;
 import dev.weir.runtime.execution.PipelineBuilder;
 import dev.weir.runtime.execution.QueryRun;
-import dev.weir.runtime.execution.TaskScope;
 import dev.weir.runtime.resources.Resources;
 import dev.weir.shuffle.exchange.Frame;
 import dev.weir.shuffle.exchange.FrameInbox;
@@ -70,7 +69,7 @@ record Gatherer(Launcher launcher, Resources resources) {
                 run.cancellation));
     PartSource parts =
         inbox.read(TaskInputs.array(stored.isAtHand() ? columns : all(schema)), partitions, true);
-    PipelineBuilder flows = new PipelineBuilder(run, TaskScope.WHOLE);
+    PipelineBuilder flows = new PipelineBuilder(run);
     flows.drain(
         flows
             .of(

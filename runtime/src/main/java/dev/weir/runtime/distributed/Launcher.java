@@ -264,7 +264,7 @@ final class Launcher implements AutoCloseable {
 
   private Fragment fragment(ClusterFlow.Pipeline pipeline) {
     Map<Integer, List<Fragment.SentFilter>> sent = new HashMap<>();
-    for (PlanNode node : Fragments.nodes(pipeline.plan())) {
+    for (PlanNode node : pipeline.plan().all()) {
       if (!filters.at(node).isEmpty()) {
         sent.put(node.id(), filters.at(node).stream().map(this::send).toList());
       }

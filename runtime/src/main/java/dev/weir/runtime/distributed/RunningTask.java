@@ -156,13 +156,13 @@ public final class RunningTask implements AutoCloseable {
     long spare = footprint.spareBytes(cap) / 2;
     run =
         new QueryRun(
+            resources,
             query,
             settings,
             footprint,
             parent == null ? resources.newBudget("A task", cap) : parent.budget.sibling("A task"),
             parent == null ? new Quota(spare) : parent.quota.child(spare),
-            resources.files(),
-            resources.scheduler(),
+            null,
             stage.seed(),
             cancellation,
             new QueryProfile(0, query, settings, 0));
@@ -174,16 +174,16 @@ public final class RunningTask implements AutoCloseable {
     fragment
         .filters()
         .forEach((node, sent) -> filters.put(node, sent.stream().map(inputs::filter).toList()));
-    for (PlanNode node : Fragments.nodes(fragment.plan())) {
+    for (PlanNode node : fragment.plan().all()) {
       Fragment.SentTable sent = fragment.tables().get(node.id());
       if (sent != null) {
         held.put(node.id(), tables.retain(sent.id(), () -> inputs.table(node, sent)));
       }
     }
-    TaskScope scope =
+    running.scope =
         new TaskScope(
             task.firstMorsel(), task.firstPartition(), task.endPartition(), held, filters);
-    new StagePlanner(running, scope).runInto(sink);
+    new StagePlanner(running).runInto(sink);
   }
 
   private PartSource parts() {
@@ -263,7 +263,7 @@ public final class RunningTask implements AutoCloseable {
     }
     List<TaskReport.NodeCounts> nodes = new ArrayList<>();
     long rowsIn = 0;
-    for (PlanNode node : Plans.joined(Fragments.nodes(ran.query.root()), List.of(stage.taker()))) {
+    for (PlanNode node : Plans.joined(ran.query.root().all(), List.of(stage.taker()))) {
       Counters counters = ran.counters(node);
       rowsIn += node.inputs().isEmpty() ? counters.get(Counter.ROWS) : 0;
       nodes.add(counts(ran, node));

@@ -24,7 +24,6 @@ import dev.weir.runtime.cluster.Wire;
 import dev.weir.runtime.execution.PipelineBuilder;
 import dev.weir.runtime.execution.QueryRun;
 import dev.weir.runtime.execution.RuntimeFilters;
-import dev.weir.runtime.execution.TaskScope;
 import dev.weir.runtime.graph.Operators;
 import dev.weir.runtime.resources.Resources;
 import dev.weir.shuffle.PageStore;
@@ -186,7 +185,7 @@ record TaskInputs(Resources resources, TaskPlan task, TaskHost host, Supplier<Qu
             groups.aggregate().calls(),
             rows,
             context);
-    PipelineBuilder flows = new PipelineBuilder(run.get(), TaskScope.WHOLE);
+    PipelineBuilder flows = new PipelineBuilder(run.get());
     flows.drain(
         flows.of(leaf, false, () -> scan(groups.frames(), context)),
         leaf,

@@ -8,7 +8,6 @@ import dev.weir.vectors.Batch;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.stream.BatchReader;
 import dev.weir.vectors.stream.BatchWriter;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,39 +19,48 @@ final class Driver implements Scheduler.Task {
   private static final long SLICE_NANOS = 1_000_000;
 
   private final StageRun stage;
+
+  /** Whether it is one of the drivers that the query has borrowed. */
+  private final boolean borrowed;
+
   private final @Nullable DriverMeter meter;
   private @Nullable OperatorChain chain;
   private @Nullable Reservation reservation;
   private @Nullable Reservation sinkReservation;
   private @Nullable BatchReader reader;
   private @Nullable BatchWriter writer;
-  private List<Driver> followers = List.of();
+  private Leaving leaving = Leaving.NO;
   private long morsel;
   private long greatestMorsel;
 
-  Driver(StageRun stage) {
+  /** Why a driver ends with its morsel, though the source may have more. */
+  private enum Leaving {
+    NO,
+    FOR_FAIRNESS,
+    FOR_WANT_OF_DEMAND
+  }
+
+  Driver(StageRun stage, boolean borrowed) {
     this.stage = stage;
+    this.borrowed = borrowed;
     meter = stage.meter == null ? null : new DriverMeter(stage.meter, stage.query.memory);
     morsel = stage.firstMorsel - 1;
     greatestMorsel = morsel;
   }
 
   /**
-   * Submits this driver, which submits the others in its next time slice. By then the caller is
-   * asleep. If they woke while it still had a core, the operating system could put two workers on
-   * one core for a whole scheduling quantum.
+   * The first driver starts the others, since by then the caller is asleep. If they woke while it
+   * still had a core, the operating system could put two workers on one core for a whole quantum.
    */
-  void lead(List<Driver> others) {
-    followers = others;
-    stage.query.scheduler.submit(this);
-  }
-
   @Override
   public boolean runSlice() {
-    for (int at = 0; at < followers.size(); at++) {
-      stage.query.scheduler.submit(followers.get(at));
-    }
-    followers = List.of();
+    stage.grow(reservation != null);
+    return runSliceAlone();
+  }
+
+  /** Runs a time slice and starts no other driver. Returns whether it should be run again. */
+  boolean runSliceAlone() {
+    boolean drained = false;
     try {
       long start = System.nanoTime();
       if (meter != null) {
@@ -65,16 +73,30 @@ final class Driver implements Scheduler.Task {
       if (work(requireNonNull(reader), to, start + SLICE_NANOS)) {
         boolean pauses = to.isFull();
         if (pauses) {
+          stage.pause();
           // From here on another thread may have the driver.
-          to.whenReady(() -> stage.query.scheduler.submit(this));
+          to.whenReady(() -> stage.wake(this));
         }
         return !pauses;
       }
+      drained = leaving == Leaving.NO;
     } catch (Throwable e) {
       stage.fail(e);
     }
-    end();
+    end(drained);
     return false;
+  }
+
+  private void considerLeaving(BatchReader from) {
+    if (leaving != Leaving.NO || greatestMorsel < stage.firstMorsel) {
+      return;
+    }
+    if (((stage.consumer != null && stage.consumer.isIdle()) || (stage.brief && borrowed))
+        && from.takeNoMore()) {
+      leaving = Leaving.FOR_WANT_OF_DEMAND;
+    } else if (borrowed && stage.query.slots.retireIfUnfair(from)) {
+      leaving = Leaving.FOR_FAIRNESS;
+    }
   }
 
   private void open() {
@@ -105,7 +127,8 @@ final class Driver implements Scheduler.Task {
       if (meter != null) {
         meter.endBatch(now);
       }
-      if (full || now - sliceEnd > 0) {
+      if (full || now - sliceEnd > 0 || stage.brief) {
+        considerLeaving(from);
         if (meter != null) {
           meter.endSlice(now);
         }
@@ -144,7 +167,7 @@ final class Driver implements Scheduler.Task {
     return true;
   }
 
-  private void end() {
+  private void end(boolean drained) {
     try (Reservation _ = reservation;
         Reservation _ = sinkReservation;
         BatchReader _ = reader) {
@@ -157,6 +180,11 @@ final class Driver implements Scheduler.Task {
     } catch (Throwable e) {
       stage.fail(e);
     }
-    stage.driverEnded(greatestMorsel);
+    if (borrowed) {
+      stage.query.slots.giveBackBorrowed(leaving == Leaving.FOR_FAIRNESS);
+    } else {
+      stage.query.slots.giveBackOwn();
+    }
+    stage.driverEnded(greatestMorsel, drained);
   }
 }

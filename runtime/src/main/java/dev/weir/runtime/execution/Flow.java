@@ -1,21 +1,14 @@
 package dev.weir.runtime.execution;
 
-import dev.weir.runtime.graph.StageSpec;
-import dev.weir.vectors.stream.PartSource;
+import dev.weir.operators.StreamingOperator;
+import dev.weir.planner.physical.PlanNode;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The pipelines that will produce a node's rows, in order, and what to close after they have run.
  */
 public final class Flow {
-  /**
-   * A source with the streaming operators added to it so far.
-   *
-   * @param parts the same source, if a driver can take any of its partitions whole
-   */
-  record Pipeline(StageSpec.Role source, @Nullable PartSource parts, List<StageSpec.Role> steps) {}
 
   final List<Pipeline> pipelines = new ArrayList<>();
   final List<Runnable> cleanUp = new ArrayList<>();
@@ -29,8 +22,8 @@ public final class Flow {
   /** Whether the pipelines that have parts are partitioned as the plan expected. */
   boolean asPlanned = true;
 
-  Flow from(StageSpec.Role source, @Nullable PartSource parts) {
-    pipelines.add(new Pipeline(source, parts, new ArrayList<>()));
+  Flow from(Pipeline pipeline) {
+    pipelines.add(pipeline);
     return this;
   }
 
@@ -39,8 +32,8 @@ public final class Flow {
     return this;
   }
 
-  Flow through(StageSpec.Role step) {
-    pipelines.forEach(pipeline -> pipeline.steps().add(step));
+  Flow through(PlanNode node, boolean givesOutput, StreamingOperator step) {
+    pipelines.forEach(pipeline -> pipeline.add(node, givesOutput, step));
     return this;
   }
 
@@ -56,6 +49,6 @@ public final class Flow {
     return partitions > 0
         && !renumbered
         && pipelines.size() == 1
-        && pipelines.getFirst().parts() != null;
+        && pipelines.getFirst().parts != null;
   }
 }

@@ -51,15 +51,14 @@ final class JoinStages {
     this.opener = opener;
 
     filters = new RuntimeFilters(run.settings, run.graph);
-    flows
-        .scope
+    run.scope
         .filters()
         .forEach((node, sent) -> sent.reversed().forEach(each -> filters.addFirst(node, each)));
   }
 
   Flow join(PlanNode node, Operation.Join plan) {
     started.add(node.id());
-    SharedTable sent = flows.scope.tables().get(node.id());
+    SharedTable sent = run.scope.tables().get(node.id());
     if (sent != null) {
       // Its filters were placed before it was sent.
       return probing(node, plan, broadcast(node, plan, sent.borrowed()));
@@ -79,8 +78,13 @@ final class JoinStages {
                   .borrowed());
       case MERGE -> merge(node, plan);
       case COPARTITIONED -> copartitioned(node, plan);
-      default -> hash(node, plan, opener.apply(plan.build(node)), null, "");
+      default -> begin(node, plan).rest().get();
     };
+  }
+
+  /** Starts to hold the build side of a hash join. */
+  EarlyStages.Holding begin(PlanNode node, Operation.Join plan) {
+    return hash(node, plan, opener.apply(plan.build(node)), null, "");
   }
 
   private Flow reuse(PlanNode node, Operation.Join plan, SharedTable table) {
@@ -94,7 +98,7 @@ final class JoinStages {
   }
 
   private Flow probing(PlanNode node, Operation.Join plan, Broadcast broadcast) {
-    Flow flow = opener.apply(plan.probe(node)).through(flows.step(node, true, broadcast));
+    Flow flow = opener.apply(plan.probe(node)).through(node, true, broadcast);
     flow.cleanUp.add(broadcast::close);
     return flow;
   }
@@ -105,17 +109,14 @@ final class JoinStages {
    * @param opened the probe side, if it is open already
    * @param cause why the join is not as planned so far, or nothing
    */
-  private Flow hash(
+  private EarlyStages.Holding hash(
       PlanNode node, Operation.Join plan, Flow built, @Nullable Flow opened, String cause) {
     AdaptiveJoin adaptive = new AdaptiveJoin(run, node, plan);
     adaptive.because(cause);
-    return adaptive.run(
-        new Local(
-            node,
-            plan,
-            Operators.join(node, plan, adaptive.rule(), run.context(node)),
-            built,
-            opened));
+    HashJoin join = Operators.join(node, plan, adaptive.rule(), run.context(node));
+    Drain drain = flows.begin(built, node, join.buildSink());
+    return new EarlyStages.Holding(
+        drain, () -> adaptive.run(new Local(node, plan, join, drain, opened)));
   }
 
   /** Carries out a hash join in this process. */
@@ -123,10 +124,10 @@ final class JoinStages {
     private final PlanNode node;
     private final Operation.Join plan;
     private final HashJoin join;
-    private final Flow built;
+    private final Drain built;
     private @Nullable Flow probed;
 
-    Local(PlanNode node, Operation.Join plan, HashJoin join, Flow built, @Nullable Flow probed) {
+    Local(PlanNode node, Operation.Join plan, HashJoin join, Drain built, @Nullable Flow probed) {
       this.node = node;
       this.plan = plan;
       this.join = join;
@@ -148,7 +149,7 @@ final class JoinStages {
 
     @Override
     public AdaptiveJoin.Measured holdBuild() {
-      flows.drain(built, node, join.buildSink());
+      run.drains.await(built);
       join.finishBuild();
       return new AdaptiveJoin.Measured(join.buildRows(), join.buildBytes());
     }
@@ -185,7 +186,7 @@ final class JoinStages {
         return finishHeld(false);
       }
       lend(node, broadcast.get().table());
-      Flow flow = probed().through(flows.step(node, true, broadcast.get()));
+      Flow flow = probed().through(node, true, broadcast.get());
       Flow result = finish(node, join, new ArrayList<>(List.of(flow)));
       result.asPlanned = plan.strategy().isBroadcast() && flow.asPlanned;
       return result;
@@ -248,14 +249,14 @@ final class JoinStages {
     int partitions = Math.min(built.partitions, probed.partitions);
     if (!Stream.of(built, probed).allMatch(side -> side.asPlanned && side.hasWholePartitions())
         || Math.max(built.partitions, probed.partitions) % partitions != 0) {
-      return hash(node, plan, built, probed, "its inputs came partitioned otherwise");
+      return hash(node, plan, built, probed, "its inputs came partitioned otherwise").rest().get();
     }
     PartSource tables = flows.whole(built.pipelines.getFirst(), partitions);
     PartSource streamed = flows.whole(probed.pipelines.getFirst(), partitions);
     long[] rows = Tasks.rows(streamed);
     Arrays.setAll(rows, at -> rows[at] + tables.parts().get(at).rows());
     if (!flows.areEven(rows)) {
-      return hash(node, plan, built, probed, "its inputs' partitions are uneven");
+      return hash(node, plan, built, probed, "its inputs' partitions are uneven").rest().get();
     }
     PartitionOperator join =
         new CopartitionedJoin(
@@ -297,8 +298,7 @@ final class JoinStages {
             holdsLeft == plan.buildLeft(),
             run.context(node));
     flows.drain(held, node, join.heldSink());
-    Flow flow =
-        join.finishHeld() ? streamed.get().through(flows.step(node, true, join)) : new Flow();
+    Flow flow = join.finishHeld() ? streamed.get().through(node, true, join) : new Flow();
     flow.cleanUp.add(join::close);
     return flow;
   }

@@ -5,11 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.core.Settings;
 import dev.weir.operators.OperatorContext;
 import dev.weir.operators.PartitionOperator;
-import dev.weir.operators.StreamingOperator;
 import dev.weir.operators.Tasks;
 import dev.weir.operators.exchange.Renumbering;
 import dev.weir.planner.physical.PlanNode;
-import dev.weir.runtime.graph.StageSpec;
 import dev.weir.shuffle.batches.BatchStore;
 import dev.weir.types.StructType;
 import dev.weir.vectors.stream.BatchSink;
@@ -17,6 +15,7 @@ import dev.weir.vectors.stream.BatchSource;
 import dev.weir.vectors.stream.PartSource;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.LongFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -27,37 +26,23 @@ public final class PipelineBuilder {
   private static final int LEAST_UNEVEN_ROWS = 65_536;
 
   private final QueryRun run;
-  private final StageOperators roles;
 
-  final TaskScope scope;
-
-  public PipelineBuilder(QueryRun run, TaskScope scope) {
-    this.scope = scope;
+  public PipelineBuilder(QueryRun run) {
     this.run = run;
-    roles = new StageOperators(run);
   }
 
   public Flow of(PlanNode node, boolean givesOutput, Supplier<BatchSource> source) {
-    return new Flow().from(roles.addSource(node, givesOutput, _ -> source.get()), null);
+    return new Flow().from(new Pipeline(node, givesOutput, _ -> source.get(), null));
   }
 
   /** Returns the flow of some parts, whose partitions users see if they are {@code numbered}. */
   public Flow of(PlanNode node, boolean givesOutput, PartSource parts, boolean numbered) {
     OperatorContext context = run.context(node);
-    Flow flow =
-        new Flow()
-            .from(
-                roles.addSource(
-                    node,
-                    givesOutput,
-                    _ -> numbered ? Tasks.numbered(parts, context) : Tasks.of(parts, context)),
-                parts);
-    flow.partitions = numbered ? parts.partitions() : 0;
-    return flow;
-  }
-
-  StageSpec.Role step(PlanNode node, boolean givesOutput, StreamingOperator step) {
-    return roles.addStep(node, givesOutput, step);
+    LongFunction<BatchSource> source =
+        _ -> numbered ? Tasks.numbered(parts, context) : Tasks.of(parts, context);
+    return new Flow()
+        .from(new Pipeline(node, givesOutput, source, parts))
+        .numbered(numbered ? parts.partitions() : 0);
   }
 
   /** Returns each flow's rows in turn. Their partitions stay numbered only if all are. */
@@ -72,10 +57,7 @@ public final class PipelineBuilder {
     for (Flow input : inputs) {
       if (input.partitions > 0) {
         input.through(
-            step(
-                node,
-                false,
-                numbered ? Renumbering.after(all.partitions) : Renumbering.byMorsel()));
+            node, false, numbered ? Renumbering.after(all.partitions) : Renumbering.byMorsel());
         all.renumbered = true;
       }
       all.partitions += numbered ? input.partitions : 0;
@@ -88,11 +70,11 @@ public final class PipelineBuilder {
     long present =
         flow.partitions > 0 || flow.pipelines.size() != 1
             ? flow.partitions
-            : roles.morsels(flow.pipelines.getFirst().source());
+            : flow.pipelines.getFirst().morsels();
     int count = (int) (present == 0 ? wanted : Math.min(present, wanted));
     flow.renumbered |= count != flow.partitions;
     flow.partitions = count;
-    return flow.through(step(node, true, Renumbering.coalesce(present, count)));
+    return flow.through(node, true, Renumbering.coalesce(present, count));
   }
 
   /**
@@ -117,11 +99,8 @@ public final class PipelineBuilder {
    * Returns a partitioned pipeline's rows with each partition as one part, for one driver to read
    * whole.
    */
-  PartSource whole(Flow.Pipeline pipeline, int partitions) {
-    return PerPartition.whole(
-        requireNonNull(pipeline.parts()),
-        roles.chain(pipeline.source(), pipeline.steps()),
-        partitions);
+  PartSource whole(Pipeline pipeline, int partitions) {
+    return PerPartition.whole(requireNonNull(pipeline.parts), pipeline.chain(run), partitions);
   }
 
   /**
@@ -143,19 +122,14 @@ public final class PipelineBuilder {
           of(
               node,
               true,
-              PerPartition.apply(operators.get(), fillsEmpty ? scope.own(whole) : whole),
+              PerPartition.apply(operators.get(), fillsEmpty ? run.scope.own(whole) : whole),
               true);
     } else {
-      for (Flow.Pipeline pipeline : flow.pipelines) {
-        OperatorChain.Plan steps = roles.chain(pipeline.source(), pipeline.steps());
-        result.from(
-            roles.addSource(
-                node,
-                true,
-                first ->
-                    PerPartition.apply(
-                        operators.get(), roles.open(pipeline.source(), first), steps, first)),
-            null);
+      for (Pipeline pipeline : flow.pipelines) {
+        OperatorChain.Plan steps = pipeline.chain(run);
+        LongFunction<BatchSource> source =
+            first -> PerPartition.apply(operators.get(), pipeline.open(first), steps, first);
+        result.from(new Pipeline(node, true, source, null));
       }
     }
     result.asPlanned = flow.asPlanned;
@@ -182,16 +156,12 @@ public final class PipelineBuilder {
 
   /** Runs a flow's stages into a node's sink, or with no node into the result. */
   public void drain(Flow flow, @Nullable PlanNode taker, BatchSink sink) {
-    int sinkId = taker == null ? StageSpec.RESULT : taker.id();
-    roles.setSink(sinkId, sink);
+    run.drains.await(begin(flow, taker, sink));
+  }
+
+  /** Does what {@link #drain} does, without waiting. */
+  Drain begin(Flow flow, @Nullable PlanNode taker, BatchSink sink) {
     sink.expectPartitions(flow.partitions);
-    long firstMorsel = scope.firstMorsel();
-    for (Flow.Pipeline pipeline : flow.pipelines) {
-      if (!sink.isSatisfied()) {
-        StageSpec stage = new StageSpec(pipeline.source(), List.copyOf(pipeline.steps()), sinkId);
-        firstMorsel = Math.max(firstMorsel, StageRun.run(run, stage, taker, roles, firstMorsel));
-      }
-    }
-    flow.cleanUp.forEach(Runnable::run);
+    return run.drains.begin(flow, taker, sink, run.scope.firstMorsel());
   }
 }

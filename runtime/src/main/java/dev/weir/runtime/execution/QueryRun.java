@@ -10,26 +10,36 @@ import dev.weir.planner.physical.PlanNode;
 import dev.weir.planner.physical.Query;
 import dev.weir.runtime.graph.Footprint;
 import dev.weir.runtime.graph.PipelineGraph;
-import dev.weir.runtime.graph.StageSpec;
 import dev.weir.runtime.profiling.MemoryTrace;
 import dev.weir.runtime.profiling.QueryProfile;
+import dev.weir.runtime.resources.Admission;
+import dev.weir.runtime.resources.Resources;
 import dev.weir.runtime.scheduler.Scheduler;
 import dev.weir.shuffle.PageStores;
-import dev.weir.shuffle.files.SpillDirectory;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.hash.HashSeed;
+import dev.weir.vectors.stream.BatchSource;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One attempt at a query: its memory, files and counters. Closing it, once no driver is running,
- * frees all that its operators still hold.
+ * One attempt at a query: its memory, files and counters. Closing it stops any driver that is left,
+ * and frees all that its operators still hold.
  */
 public final class QueryRun implements AutoCloseable {
+  public final Resources resources;
   public final Query query;
   public final PipelineGraph graph;
   public final Settings settings;
   final Footprint footprint;
   public final Budget budget;
-  final Scheduler scheduler;
+  final Scheduler.Share share;
+  final DriverSlots slots;
+  final Suspension suspension;
+  final Drains drains = new Drains(this);
+
+  /** Which part of its query it is. Set before any stage runs. */
+  public TaskScope scope = TaskScope.WHOLE;
+
   public final Cancellation cancellation;
 
   /** The counters that are charged for storing the result. */
@@ -45,24 +55,28 @@ public final class QueryRun implements AutoCloseable {
   public final HashSeed seed;
   private final PageStores stores;
 
+  /** Takes the query's place among those that run, or none if it is a cluster's task. */
   public QueryRun(
+      Resources resources,
       Query query,
       Settings settings,
       Footprint footprint,
       Budget budget,
       Quota quota,
-      SpillDirectory directory,
-      Scheduler scheduler,
+      Admission.@Nullable Ticket ticket,
       HashSeed seed,
       Cancellation cancellation,
       QueryProfile profile) {
+    this.resources = resources;
     this.query = query;
     graph = new PipelineGraph(query);
     this.settings = settings;
     this.footprint = footprint;
     this.budget = budget;
     this.quota = quota;
-    this.scheduler = scheduler;
+    share = resources.scheduler().newShare();
+    slots = new DriverSlots(resources, ticket, quota, footprint.drivers());
+    suspension = new Suspension(this, ticket);
     this.seed = settings.get(Settings.CONSTANT_HASH) ? HashSeed.CONSTANT : seed;
     this.cancellation = cancellation;
     this.profile = profile;
@@ -71,8 +85,10 @@ public final class QueryRun implements AutoCloseable {
     boolean files = settings.get(Settings.SHUFFLE_MODE).equals("files");
     stores =
         new PageStores(
-            budget, directory, files ? PageStores.Mode.ALWAYS : PageStores.Mode.WHEN_NEEDED);
-    profile.counters.put(StageSpec.RESULT, resultCounters);
+            budget,
+            resources.files(),
+            files ? PageStores.Mode.ALWAYS : PageStores.Mode.WHEN_NEEDED);
+    profile.counters.put(QueryProfile.RESULT, resultCounters);
   }
 
   public Counters counters(PlanNode node) {
@@ -89,15 +105,20 @@ public final class QueryRun implements AutoCloseable {
     return new OperatorContext(
         name,
         settings,
-        footprint.drivers(),
+        slots.grants,
         budget,
-        quota,
         stores,
         counters(node),
         seed.derive(node.id()),
         query.parameters(),
         () -> newWorkspace(name),
-        work -> StageRun.run(this, node, work));
+        work -> runInParallel(node, work));
+  }
+
+  /** Runs a source that gives no rows, for the work that reading it does. */
+  private void runInParallel(PlanNode node, BatchSource work) {
+    Flow flow = new Flow().from(new Pipeline(node, false, _ -> work, null));
+    drains.await(drains.begin(flow, node, new PartitionCounter(), 0));
   }
 
   public void decided(PlanNode join, QueryProfile.JoinChoice choice) {
@@ -123,8 +144,9 @@ public final class QueryRun implements AutoCloseable {
   @Override
   public void close() {
     try (quota;
-        budget) {
-      stores.close();
+        budget;
+        stores) {
+      drains.close();
     }
   }
 }

@@ -25,6 +25,9 @@ public record QueryRunner(Resources resources) {
   /** How often a query is run again after one of its shuffle files was lost or damaged. */
   private static final int MOST_RETRIES = 2;
 
+  /** A query in which no operator is expected to give more rows than this is small. */
+  private static final long SMALL_ROWS = 1 << 20;
+
   /**
    * Runs a body as one query, again if a shuffle file is lost.
    *
@@ -50,22 +53,24 @@ public record QueryRunner(Resources resources) {
               resources.memory.pool.limit(),
               session.find(Settings.QUERY_MEMORY).orElse(Long.MAX_VALUE));
       Footprint footprint =
-          Footprint.of(query, session, cap, resources.memory.pool.limit(), writerBytes);
+          Footprint.of(query, session, cap, resources.memory.pool.limit(), writerBytes)
+              .within(resources.memory.admission.room());
       int queueLimit = resources.settings().get(Settings.QUERY_QUEUE);
-      try (Admission.Ticket _ =
-          resources.memory.admission.enter(footprint.bytes(), queueLimit, cancellation)) {
+      try (Admission.Ticket ticket =
+          resources.memory.admission.enter(
+              footprint.driverBytes(), isSmall(query), queueLimit, cancellation)) {
         for (int retries = 0; ; retries++) {
           Budget budget = resources.memory.pool.budget("Query " + profile.id, cap);
-          Quota quota = resources.memory.quota.child(footprint.spareBytes(cap));
+          Quota quota = ticket.quota.child(footprint.spareBytes(cap));
           try (QueryRun run =
               new QueryRun(
+                  resources,
                   query,
                   session,
                   footprint,
                   budget,
                   quota,
-                  resources.files(),
-                  resources.scheduler(),
+                  ticket,
                   resources.seed,
                   cancellation,
                   profile)) {
@@ -84,5 +89,9 @@ public record QueryRunner(Resources resources) {
       resources.calls.leave(cancellation);
       resources.telemetry.ended(profile);
     }
+  }
+
+  private static boolean isSmall(Query query) {
+    return query.root().all().stream().allMatch(node -> node.estimatedRows() <= SMALL_ROWS);
   }
 }

@@ -48,6 +48,8 @@ public final class RuntimeFilters {
   /** Conditions derived from those filters, by which a scan may skip data, by the scan's id. */
   private final Map<Integer, List<Expression>> conditions = new HashMap<>();
 
+  private final Set<Integer> pushed = new HashSet<>();
+
   public RuntimeFilters(Settings settings, PipelineGraph graph) {
     this.settings = settings;
     for (PlanNode node : graph.nodes()) {
@@ -69,17 +71,32 @@ public final class RuntimeFilters {
     return Plans.joined(scan.filters(), conditions.getOrDefault(node.id(), List.of()));
   }
 
+  boolean hasPushed(PlanNode join) {
+    return pushed.contains(join.id());
+  }
+
+  /** Returns the ids of the nodes at which a join may put filters. */
+  List<Integer> possibleSites(PlanNode node, Operation.Join plan) {
+    return plan.keys().stream()
+        .flatMap(key -> sites(node, plan, key).stream())
+        .map(site -> site.node().id())
+        .toList();
+  }
+
+  private List<FilterSites.Site> sites(PlanNode node, Operation.Join plan, JoinKey key) {
+    return new FilterSites(unfiltered)
+        .below(plan.probe(node), plan.buildLeft() ? key.right() : key.left());
+  }
+
   public void push(PlanNode node, Operation.Join plan, BuiltSide built) {
     for (int number = 0; number < plan.keys().size() && settings.get(Settings.ADAPTIVE); number++) {
-      JoinKey key = plan.keys().get(number);
-      List<FilterSites.Site> sites =
-          new FilterSites(unfiltered)
-              .below(plan.probe(node), plan.buildLeft() ? key.right() : key.left());
+      List<FilterSites.Site> sites = sites(node, plan, plan.keys().get(number));
       double rows = sites.stream().mapToDouble(site -> (double) site.node().estimatedRows()).sum();
       if (rows >= (double) FILTER_PAYBACK * built.buildRows()) {
         built.filter(number).ifPresent(filter -> sites.forEach(site -> place(node, filter, site)));
       }
     }
+    pushed.add(node.id());
   }
 
   /** Puts a filter before all others of a node. */

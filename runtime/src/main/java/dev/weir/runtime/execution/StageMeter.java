@@ -2,7 +2,6 @@ package dev.weir.runtime.execution;
 
 import dev.weir.core.Counters;
 import dev.weir.planner.physical.PlanNode;
-import dev.weir.runtime.graph.StageSpec;
 import dev.weir.runtime.profiling.KeySampler;
 import dev.weir.runtime.profiling.QueryProfile;
 import dev.weir.runtime.profiling.TaskLog;
@@ -16,12 +15,15 @@ final class StageMeter {
   final List<Counters> parts = new ArrayList<>();
 
   private final QueryRun query;
-  private final List<StageSpec.Role> roles;
+  private final List<QueryProfile.Role> roles;
   private final int sink;
   private final List<Integer> sampledKeys;
   private final List<TaskLog> drivers = new ArrayList<>();
   private final List<KeySampler> samplers = new ArrayList<>();
   private final long start = System.nanoTime();
+
+  /** When the latest driver ended. */
+  long end = start;
 
   /**
    * Starts to measure a stage.
@@ -31,24 +33,26 @@ final class StageMeter {
    * @param distributes whether that sink is the node's operator, rather than a store of its rows
    */
   StageMeter(
-      QueryRun query, List<StageSpec.Role> roles, @Nullable PlanNode taker, boolean distributes) {
+      QueryRun query,
+      List<QueryProfile.Role> roles,
+      @Nullable PlanNode taker,
+      boolean distributes) {
     this.query = query;
     this.roles = roles;
-    sink = taker == null ? StageSpec.RESULT : taker.id();
+    sink = taker == null ? QueryProfile.RESULT : taker.id();
     sampledKeys = taker != null && distributes ? KeySampler.keysOf(taker) : List.of();
-    for (StageSpec.Role role : roles) {
+    for (QueryProfile.Role role : roles) {
       parts.add(query.counters(role.node()));
     }
     parts.add(taker == null ? query.resultCounters : query.counters(taker));
   }
 
-  /** Called, like {@link #newSampler}, on the query's thread before any driver starts. */
-  TaskLog newLog() {
-    drivers.add(new TaskLog());
+  synchronized TaskLog newLog() {
+    drivers.add(TaskLog.of(query.settings));
     return drivers.getLast();
   }
 
-  @Nullable KeySampler newSampler() {
+  synchronized @Nullable KeySampler newSampler() {
     if (sampledKeys.isEmpty()) {
       return null;
     }
@@ -56,13 +60,12 @@ final class StageMeter {
     return samplers.getLast();
   }
 
-  /** Adds the stage to the query's profile, once every driver has ended. */
-  void finish() {
-    long end = System.nanoTime();
+  /** Returns the stage's record, once every driver has ended. */
+  QueryProfile.StageRecord finish() {
     query.memory.sample(end);
-    query.profile.stages.add(new QueryProfile.StageRecord(roles, sink, start, end, drivers));
     if (!samplers.isEmpty()) {
       KeySampler.report(samplers, parts.getLast());
     }
+    return new QueryProfile.StageRecord(roles, sink, start, end, drivers);
   }
 }

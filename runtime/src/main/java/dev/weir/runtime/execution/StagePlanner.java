@@ -39,20 +39,25 @@ public final class StagePlanner {
   private final QueryRun run;
   private final PipelineBuilder flows;
   private final JoinStages joins;
+  private final EarlyStages early;
 
   private final Map<Integer, Supplier<Flow>> stored = new HashMap<>();
 
-  public StagePlanner(QueryRun run, TaskScope scope) {
+  public StagePlanner(QueryRun run) {
     this.run = run;
-    flows = new PipelineBuilder(run, scope);
+    flows = new PipelineBuilder(run);
 
     joins = new JoinStages(run, flows, this::open);
+    early = new EarlyStages(run, joins.filters, this::begin);
   }
 
   /** Runs the whole plan, and returns how the rows that the sink took were laid out. */
   public Layout runInto(BatchSink result) {
     PlanNode root = run.query.root();
+    run.drains.lookahead = early::tryStart;
     Flow flow = open(root);
+    run.drains.lookahead = () -> false;
+    run.drains.close();
     flows.drain(flow, null, result);
     return layout(root, flow.partitions, flow.asPlanned);
   }
@@ -74,13 +79,14 @@ public final class StagePlanner {
   private Flow open(PlanNode node) {
     if (run.graph.isShared(node)) {
       if (!stored.containsKey(node.id())) {
-        stored.put(node.id(), flows.store(node, start(node), node.schema()));
+        stored.put(node.id(), flows.store(node, early.open(node, this::start), node.schema()));
+        early.noteStored(node);
       }
       return stored.get(node.id()).get();
     }
-    Flow flow = start(node);
+    Flow flow = early.open(node, this::start);
     for (RuntimeFilters.Placed filter : joins.filters.at(node)) {
-      flow.through(flows.step(filter.join(), false, filter.step()));
+      flow.through(filter.join(), false, filter.step());
     }
     return flow;
   }
@@ -98,17 +104,13 @@ public final class StagePlanner {
           flows.of(
               node, true, () -> new RangeSource(schema, range.start(), range.end(), range.step()));
       case Operation.Streaming step ->
-          input(node).through(flows.step(node, true, Operators.streaming(node, step, context)));
-      case Operation.Union _ -> flows.concat(node, node.inputs().stream().map(this::open).toList());
+          input(node).through(node, true, Operators.streaming(node, step, context));
+      case Operation.Union _ -> union(node);
       case Operation.Join join -> joins.join(node, join);
-      case Operation.Aggregate aggregate -> aggregate(node, aggregate, context);
+      case Operation.Aggregate aggregate when aggregate.withinPartitions() ->
+          aggregateInPlace(node, aggregate, context);
       case Operation.Limit limit when limit.limit() == 0 -> new Flow();
-      case Operation.Sort sort when sort.limit() != Long.MAX_VALUE -> {
-        Flow sorted = hold(input(node), node, false, context);
-        yield hold(sorted, node, true, new Limit(schema, 0, sort.limit(), context));
-      }
-      case Operation.Blocking _ -> hold(input(node), node, true, context);
-      case Operation.Exchange exchange -> exchange(input(node), node, exchange, context);
+      case Operation.Blocking _, Operation.Exchange _ -> begin(node).rest().get();
       case Operation.Coalesce coalesce -> flows.coalesce(node, input(node), coalesce.partitions());
       case Operation.SortWithinPartitions sort ->
           flows.perPartition(
@@ -135,30 +137,70 @@ public final class StagePlanner {
         : flows.of(node, true, () -> table.scan(scan.columns(), filters));
   }
 
-  /** The operator is made only now, so that it takes no memory while its input's stages run. */
-  private Flow hold(Flow input, PlanNode node, boolean givesOutput, OperatorContext context) {
-    return hold(
-        input,
-        node,
-        givesOutput,
-        Operators.blocking(node, (Operation.Blocking) node.operation(), context));
+  private Flow union(PlanNode node) {
+    List<Flow> inputs = node.inputs().stream().map(this::open).toList();
+    inputs.forEach(
+        input -> input.pipelines.stream().limit(1).forEach(first -> first.independent = true));
+    return flows.concat(node, inputs);
   }
 
-  private Flow hold(Flow input, PlanNode node, boolean givesOutput, BlockingOperator operator) {
-    flows.drain(input, node, operator);
+  /** Starts to run the input that a node holds into its operator. */
+  private EarlyStages.Holding begin(PlanNode node) {
+    if (node.operation() instanceof Operation.Join join) {
+      return joins.begin(node, join);
+    }
+    // The operator is made only now, so that it takes no memory while its input's stages run.
+    Flow input = input(node);
+    if (node.operation() instanceof Operation.Exchange plan) {
+      PartitioningOperator exchange = Operators.exchange(node, plan, run.context(node));
+      return holding(input, node, exchange, () -> partitions(node, exchange));
+    }
+    return hold(input, node);
+  }
+
+  private EarlyStages.Holding holding(
+      Flow input, PlanNode node, BatchSink sink, Supplier<Flow> output) {
+    Drain drain = flows.begin(input, node, sink);
+    return new EarlyStages.Holding(
+        drain,
+        () -> {
+          run.drains.await(drain);
+          return output.get();
+        });
+  }
+
+  private EarlyStages.Holding hold(Flow input, PlanNode node) {
+    OperatorContext context = run.context(node);
+    BlockingOperator operator =
+        Operators.blocking(node, (Operation.Blocking) node.operation(), context);
+    return holding(
+        input,
+        node,
+        operator,
+        () -> {
+          if (node.operation() instanceof Operation.Sort sort && sort.limit() != Long.MAX_VALUE) {
+            Limit first = new Limit(node.schema(), 0, sort.limit(), context);
+            flows.drain(output(node, false, operator), node, first);
+            return output(node, true, first);
+          }
+          Flow output = output(node, true, operator);
+          output.asPlanned = !(node.operation() instanceof Operation.Aggregate);
+          return output;
+        });
+  }
+
+  private Flow output(PlanNode node, boolean givesOutput, BlockingOperator operator) {
     operator.finishInput();
     return flows.of(node, givesOutput, operator::output);
   }
 
-  private Flow exchange(
-      Flow input, PlanNode node, Operation.Exchange plan, OperatorContext context) {
-    PartitioningOperator exchange = Operators.exchange(node, plan, context);
-    flows.drain(input, node, exchange);
+  private Flow partitions(PlanNode node, PartitioningOperator exchange) {
+    Counters counters = run.counters(node);
     PartSource parts = exchange.finish();
-    context.counters().add(Counter.PARTITIONS, parts.partitions());
+    counters.add(Counter.PARTITIONS, parts.partitions());
     long[] rows = new long[parts.partitions()];
     parts.parts().forEach(part -> rows[part.partition()] += part.rows());
-    context.counters().add(new Counters.Partitioned(0, rows));
+    counters.add(new Counters.Partitioned(0, rows));
     return flows.of(node, true, parts, true);
   }
 
@@ -166,28 +208,24 @@ public final class StagePlanner {
    * A pipeline whose partitions hold whole groups is aggregated where it is. Any others, which have
    * the hot and null keys of a join, are distributed as usual.
    */
-  private Flow aggregate(PlanNode node, Operation.Aggregate plan, OperatorContext context) {
+  private Flow aggregateInPlace(PlanNode node, Operation.Aggregate plan, OperatorContext context) {
     Flow input = input(node);
-    boolean grouped = plan.withinPartitions() && input.asPlanned && !input.renumbered;
-    Flow.Pipeline pipeline =
+    boolean grouped = input.asPlanned && !input.renumbered;
+    Pipeline pipeline =
         grouped
-            ? input.pipelines.stream().filter(each -> each.parts() != null).findFirst().orElse(null)
+            ? input.pipelines.stream().filter(each -> each.parts != null).findFirst().orElse(null)
             : null;
     PartSource whole =
         pipeline == null
             ? null
-            : flows.whole(pipeline, requireNonNull(pipeline.parts()).partitions());
+            : flows.whole(pipeline, requireNonNull(pipeline.parts).partitions());
     if (whole == null || !flows.areEven(Tasks.rows(whole))) {
-      if (plan.withinPartitions()) {
-        run.changed(
-            node,
-            whole == null
-                ? "its input came partitioned otherwise"
-                : "its input's partitions are uneven");
-      }
-      Flow partitioned = hold(input, node, true, context);
-      partitioned.asPlanned = false;
-      return partitioned;
+      run.changed(
+          node,
+          whole == null
+              ? "its input came partitioned otherwise"
+              : "its input's partitions are uneven");
+      return hold(input, node).rest().get();
     }
     PartitionOperator operator =
         new PartitionAggregation(
@@ -200,6 +238,11 @@ public final class StagePlanner {
     result.cleanUp.addAll(input.cleanUp);
     input.cleanUp.clear();
     input.pipelines.remove(pipeline);
-    return input.pipelines.isEmpty() ? result : hold(input, node, true, context).followedBy(result);
+    if (input.pipelines.isEmpty()) {
+      return result;
+    }
+    Flow all = hold(input, node).rest().get().followedBy(result);
+    all.asPlanned = true;
+    return all;
   }
 }

@@ -1,31 +1,27 @@
 package dev.weir.runtime.execution;
 
-import dev.weir.core.Counters;
 import dev.weir.core.Progress;
 import dev.weir.core.Settings;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
-import dev.weir.planner.logical.Plans;
 import dev.weir.planner.physical.Operation;
 import dev.weir.planner.physical.PlanNode;
-import dev.weir.runtime.graph.StageSpec;
-import dev.weir.runtime.scheduler.Uninterruptibly;
+import dev.weir.runtime.profiling.QueryProfile;
+import dev.weir.runtime.scheduler.Consumption;
 import dev.weir.shuffle.batches.BatchStore;
 import dev.weir.vectors.stream.BatchSink;
 import dev.weir.vectors.stream.BatchSource;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One run of a stage: what its drivers share, and the wait for them. */
+/**
+ * One run of a pipeline: what its drivers share, and how many there are. Drivers add others while
+ * they can. The query's thread polls it, which starts a driver whenever it has none.
+ */
 final class StageRun {
-  private static final long PAUSED_POLL_MILLIS = 20;
   private static final int SMALL_BATCHES = 32;
-  private static final BatchSink NO_ROWS = new PartitionCounter();
 
   final QueryRun query;
   final String name;
@@ -37,127 +33,179 @@ final class StageRun {
   final BatchSource source;
   final OperatorChain.Plan steps;
   final BatchSink sink;
+  final @Nullable Consumption consumer;
 
   /** Added to morsel numbers, to put them after those of the stages before. */
   final long firstMorsel;
 
+  /** See {@link Settings#BRIEF_DRIVERS}. */
+  final boolean brief;
+
   final Progress.Stage progress;
-
-  private final AtomicLong lastMorsel = new AtomicLong(-1);
+  private final int mostDrivers;
   private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
-  private final int driverCount;
   private final boolean small;
-  private final CountDownLatch unfinished;
 
-  private StageRun(
+  /** Whether it has yet to have a driver. For the query's thread. */
+  private boolean fresh = true;
+
+  // Written under the monitor.
+  private volatile int drivers;
+  private volatile boolean drained;
+  private int paused;
+  private boolean suspended;
+  private final List<Driver> woken = new ArrayList<>();
+  private long lastMorsel = -1;
+
+  StageRun(
       QueryRun query,
-      StageSpec stage,
-      @Nullable PlanNode taker,
+      Pipeline pipeline,
       BatchSource source,
-      OperatorChain.Plan steps,
+      @Nullable PlanNode taker,
       BatchSink sink,
       long firstMorsel) {
     this.query = query;
-    name = stage.source().node().label();
+    this.source = source;
+    this.sink = sink;
+    this.firstMorsel = firstMorsel;
+    PlanNode first = pipeline.first();
+    name = first.label();
+    brief = query.settings.get(Settings.BRIEF_DRIVERS);
     sinkName = taker == null ? null : taker.label();
+    steps = pipeline.chain(query);
     meter =
         query.timed
-            ? new StageMeter(
-                query,
-                Plans.joined(List.of(stage.source()), stage.steps()),
-                taker,
-                !(sink instanceof BatchStore))
+            ? new StageMeter(query, pipeline.roles(), taker, !(sink instanceof BatchStore))
             : null;
-    this.source = source;
-    this.steps = steps;
-    this.sink = sink;
-
-    this.firstMorsel = firstMorsel;
     progress = query.cancellation.progress().begin(Math.max(source.morsels(), source.maxReaders()));
-    driverCount =
+    mostDrivers =
         Math.clamp(Math.min(source.maxReaders(), sink.maxWriters()), 1, query.footprint.drivers());
-    unfinished = new CountDownLatch(driverCount);
-    PlanNode first = stage.source().node();
     small =
         source.maxReaders() <= 1
             || (first.operation() instanceof Operation.Scan
                 && first.estimatedRows()
                     <= SMALL_BATCHES * (long) query.settings.get(Settings.BATCH_ROWS));
+    consumer = sink instanceof Consumption taken ? taken : null;
+    if (consumer != null) {
+      consumer.onDemand(query.drains::signal);
+    }
+    if (sink.prefersLastFirst() && pipeline.takesAnyOrder()) {
+      source.giveLastFirst();
+    }
   }
 
-  /** Runs a stage, and returns the first morsel number that it left unused. */
-  static long run(
-      QueryRun query,
-      StageSpec stage,
-      @Nullable PlanNode taker,
-      StageOperators roles,
-      long firstMorsel) {
-    OperatorChain.Plan steps = roles.chain(stage.source(), stage.steps());
+  /** Returns how many drivers it has, or could keep busy if that is more. */
+  int demand() {
+    return drained || hasFailed() ? drivers : mostDrivers;
+  }
 
-    try (BatchSource source = roles.open(stage.source(), firstMorsel)) {
-      BatchSink sink = roles.sink(stage);
-      if (sink.prefersLastFirst() && stage.steps().stream().allMatch(StageRun::takesAnyOrder)) {
-        source.giveLastFirst();
+  /**
+   * Starts more drivers if there is work and room for them. With a consumer, that is one for each
+   * time slice that leaves it wanting more.
+   */
+  void grow(boolean afterSlice) {
+    int most = consumer == null ? mostDrivers : afterSlice && consumer.wantsMore() ? 1 : 0;
+    for (; most > 0 && drivers < demand() && query.slots.mayBorrow() && tryAdd(true); most--) {
+      query.share.submit(new Driver(this, true));
+    }
+  }
+
+  private synchronized boolean tryAdd(boolean borrows) {
+    boolean added =
+        drivers < demand() && (borrows ? query.slots.tryBorrow() : query.slots.tryTakeOwn());
+    drivers = drivers + (added ? 1 : 0);
+    return added;
+  }
+
+  /**
+   * Keeps the stage going, and returns whether it has ended.
+   *
+   * @param awaited whether the query waits for this stage, which then may use the query's own
+   *     driver
+   */
+  boolean poll(boolean awaited) {
+    try {
+      if (!hasFailed() && isStalled()) {
+        query.cancellation.check();
       }
-      return new StageRun(query, stage, taker, source, steps, sink, firstMorsel).run();
+      if (consumer != null && !hasFailed()) {
+        consumer.tick();
+        followConsumer(consumer);
+      }
+    } catch (RuntimeException | Error e) {
+      fail(e);
     }
-  }
-
-  private static boolean takesAnyOrder(StageSpec.Role step) {
-    Operation operation = step.node().operation();
-    return operation instanceof Operation.Filter || operation instanceof Operation.Project;
-  }
-
-  /** Runs a source that gives no rows, for the work that reading it does. */
-  static void run(QueryRun query, PlanNode node, BatchSource work) {
-    StageSpec stage = new StageSpec(new StageSpec.Role(node, 0, false), List.of(), node.id());
-    try (work) {
-      new StageRun(
-              query,
-              stage,
-              node,
-              work,
-              new OperatorChain.Plan(List.of(), List.of(new Counters())),
-              NO_ROWS,
-              0)
-          .run();
-    }
-  }
-
-  private long run() {
-    List<Driver> drivers = Stream.generate(() -> new Driver(this)).limit(driverCount).toList();
-    // Small work is over within one time slice, sooner than a worker could wake.
-    if (!small || drivers.getFirst().runSlice()) {
-      drivers.getFirst().lead(drivers.subList(1, driverCount));
-    } else if (unfinished.getCount() < driverCount) {
-      drivers.stream().skip(1).forEach(_ -> unfinished.countDown());
-    } else {
-      drivers.stream().skip(1).forEach(query.scheduler::submit);
-    }
-    Uninterruptibly.await(
-        this::awaitDrivers, query.cancellation::interrupt, () -> unfinished.getCount() == 0);
-    if (meter != null) {
-      meter.finish();
-    }
-    return switch (failure.get()) {
-      case null -> lastMorsel.get() + 1;
-      case WeirException e -> throw new WeirException(e.code(), e.detail(), e.getCause());
-      case OutOfMemoryError e ->
-          throw new WeirException(
-              ErrorCode.OUT_OF_MEMORY, "The Java heap ran out in " + name + ".", e);
-      case StackOverflowError _ ->
-          throw new WeirException(
-              ErrorCode.LIMIT_EXCEEDED,
-              "The query nests too deeply for a thread's stack. Flatten it, or raise -Xss.");
-      case Throwable e -> throw new WeirException(ErrorCode.INTERNAL, name + " failed: " + e, e);
-    };
-  }
-
-  private void awaitDrivers() throws InterruptedException {
-    if (!sink.pauses()) {
-      unfinished.await();
-    } else if (!unfinished.await(PAUSED_POLL_MILLIS, TimeUnit.MILLISECONDS)) {
+    if (hasFailed()) {
+      endSuspension();
       sink.resumeAll();
+    } else if (!suspended && (consumer == null || consumer.wantsMore())) {
+      start(awaited);
+    }
+    synchronized (this) {
+      return drivers == 0 && (drained || hasFailed());
+    }
+  }
+
+  private synchronized boolean isStalled() {
+    return drivers == paused && (drivers > 0 || !drained);
+  }
+
+  private void start(boolean awaited) {
+    if (awaited && tryAdd(false)) {
+      Driver own = new Driver(this, false);
+      boolean inline = small && fresh;
+      fresh = false;
+      if (!inline || query.drains.runsOnAfterFirstSlice(own)) {
+        query.share.submit(own);
+      }
+    } else if (drivers == 0 && tryAdd(true)) {
+      fresh = false;
+      query.share.submit(new Driver(this, true));
+    }
+  }
+
+  private void followConsumer(Consumption taker) {
+    boolean hungry = taker.wantsMore();
+    boolean begins;
+    boolean ends;
+    synchronized (this) {
+      boolean wanted = !woken.isEmpty() || (drivers == 0 && hungry);
+      begins = !suspended && !wanted && isStalled() && taker.isIdle();
+      ends = suspended && wanted;
+      suspended |= begins;
+    }
+    if (begins) {
+      query.suspension.begin();
+    } else if (ends) {
+      endSuspension();
+    }
+  }
+
+  private void endSuspension() {
+    try {
+      query.suspension.end(!hasFailed());
+    } catch (RuntimeException | Error e) {
+      fail(e);
+    }
+    synchronized (this) {
+      suspended = false;
+      woken.forEach(this::wake);
+      woken.clear();
+    }
+  }
+
+  /** Notes that a driver waits for its sink. */
+  synchronized void pause() {
+    paused++;
+  }
+
+  synchronized void wake(Driver driver) {
+    if (suspended) {
+      woken.add(driver);
+      query.drains.signal();
+    } else {
+      paused--;
+      query.share.submit(driver);
     }
   }
 
@@ -170,8 +218,37 @@ final class StageRun {
     failure.compareAndSet(null, cause);
   }
 
-  void driverEnded(long morsel) {
-    lastMorsel.accumulateAndGet(morsel, Math::max);
-    unfinished.countDown();
+  /** Takes too whether the driver found that no more morsels are left, or needed. */
+  void driverEnded(long morsel, boolean wasLast) {
+    synchronized (this) {
+      lastMorsel = Math.max(lastMorsel, morsel);
+      drained = drained || wasLast;
+      drivers = drivers - 1;
+      if (meter != null) {
+        meter.end = System.nanoTime();
+      }
+    }
+    query.drains.signal();
+  }
+
+  /** Closes a stage that has ended, and returns the first morsel number that it left unused. */
+  long finish(List<QueryProfile.StageRecord> records) {
+    try (source) {
+      if (meter != null) {
+        records.add(meter.finish());
+      }
+      return switch (failure.get()) {
+        case null -> lastMorsel + 1;
+        case WeirException e -> throw new WeirException(e.code(), e.detail(), e.getCause());
+        case OutOfMemoryError e ->
+            throw new WeirException(
+                ErrorCode.OUT_OF_MEMORY, "The Java heap ran out in " + name + ".", e);
+        case StackOverflowError _ ->
+            throw new WeirException(
+                ErrorCode.LIMIT_EXCEEDED,
+                "The query nests too deeply for a thread's stack. Flatten it, or raise -Xss.");
+        case Throwable e -> throw new WeirException(ErrorCode.INTERNAL, name + " failed: " + e, e);
+      };
+    }
   }
 }

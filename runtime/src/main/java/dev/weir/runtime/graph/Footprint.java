@@ -21,11 +21,11 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * How many drivers a query runs on, and the least memory that it then needs, whatever its data.
+ * The most drivers that a query runs on, and the least memory that each needs, whatever its data.
  *
- * @param bytes the unspillable memory of its drivers, in the stage that needs the most
+ * @param driverBytes the unspillable memory of one driver, in the stage that needs the most
  */
-public record Footprint(int drivers, int batchRows, long bytes) {
+public record Footprint(int drivers, int batchRows, long driverBytes) {
   private static final int FEWEST_BATCH_ROWS = 64;
 
   /**
@@ -54,7 +54,12 @@ public record Footprint(int drivers, int batchRows, long bytes) {
                   Sizes.format(cap)));
     }
     int drivers = Math.clamp(cap / 2 / driverBytes, 1, settings.get(Settings.THREADS));
-    return new Footprint(drivers, batchRows, drivers * driverBytes);
+    return new Footprint(drivers, batchRows, driverBytes);
+  }
+
+  /** Returns the same with no more drivers than fit some room, and one at least. */
+  public Footprint within(long room) {
+    return new Footprint(Math.clamp(room / driverBytes, 1, drivers), batchRows, driverBytes);
   }
 
   private static long usable(long cap) {
@@ -63,7 +68,7 @@ public record Footprint(int drivers, int batchRows, long bytes) {
 
   /** Returns how much more unspillable memory the query may take, to run faster. */
   public long spareBytes(long cap) {
-    return Math.min(cap / 2, usable(cap) - bytes);
+    return Math.min(cap / 2, usable(cap) - drivers * driverBytes);
   }
 
   /** Adds up, for one driver, the operators that could run in one stage. */

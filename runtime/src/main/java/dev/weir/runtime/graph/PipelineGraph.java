@@ -1,5 +1,6 @@
 package dev.weir.runtime.graph;
 
+import dev.weir.expressions.Expressions;
 import dev.weir.planner.physical.Operation;
 import dev.weir.planner.physical.PlanNode;
 import dev.weir.planner.physical.Query;
@@ -55,6 +56,20 @@ public final class PipelineGraph {
   /** Returns whether a node has several readers, so that its rows are stored for them. */
   public boolean isShared(PlanNode node) {
     return shared.contains(node.id());
+  }
+
+  /**
+   * Returns whether any row could show the number of its morsel, as {@code spark_partition_id}
+   * does.
+   */
+  public boolean showsMorsels() {
+    return nodes.stream()
+        .map(PlanNode::operation)
+        .anyMatch(operation ->
+            operation instanceof Operation.PartitionWise
+                || operation instanceof Operation.Coalesce
+                || operation instanceof Operation.Exchange
+                || operation.expressions().stream().anyMatch(Expressions::isVolatile));
   }
 
   /**

@@ -7,7 +7,6 @@ import dev.weir.errors.WeirException;
 import dev.weir.expressions.Expressions;
 import dev.weir.operators.join.SharedTable;
 import dev.weir.planner.physical.Operation;
-import dev.weir.planner.physical.Partitioning;
 import dev.weir.planner.physical.PlanNode;
 import dev.weir.planner.physical.Query;
 import dev.weir.runtime.graph.PipelineGraph;
@@ -110,16 +109,7 @@ final class CachedBuild {
   /** Returns what stands for the side in a plan that takes its table from a slot. */
   PlanNode scan(int slot) {
     List<Integer> columns = IntStream.range(0, side.schema().size()).boxed().toList();
-    return new PlanNode(
-        side.id(),
-        new Operation.Scan(slot, "kept build", columns, List.of()),
-        List.of(),
-        side.schema(),
-        side.estimatedRows(),
-        Partitioning.UNKNOWN,
-        List.of(),
-        List.of(),
-        "");
+    return side.with(new Operation.Scan(slot, "kept build", columns, List.of()), List.of());
   }
 
   private boolean areSources(@Nullable List<Table> sources, Table[] tables) {

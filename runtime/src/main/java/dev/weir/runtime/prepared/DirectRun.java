@@ -11,6 +11,7 @@ import dev.weir.expressions.Expressions;
 import dev.weir.expressions.ParameterValues;
 import dev.weir.memory.Budget;
 import dev.weir.memory.Quota;
+import dev.weir.operators.DriverGrants;
 import dev.weir.operators.OperatorContext;
 import dev.weir.operators.Resident;
 import dev.weir.operators.StreamingOperator;
@@ -113,9 +114,8 @@ final class DirectRun implements AutoCloseable {
         new OperatorContext(
             budget.name(),
             settings,
-            1,
+            new DriverGrants(quota),
             budget,
-            quota,
             new PageStores(budget, files, PageStores.Mode.WHEN_NEEDED),
             new Counters(),
             settings.get(Settings.CONSTANT_HASH) ? HashSeed.CONSTANT : resources.seed,

@@ -7,6 +7,7 @@ import dev.weir.memory.Budget;
 import dev.weir.memory.Quota;
 import dev.weir.memory.Reservation;
 import dev.weir.operators.BlockingOperator;
+import dev.weir.operators.DriverGrants;
 import dev.weir.operators.OperatorContext;
 import dev.weir.operators.Resident;
 import dev.weir.shuffle.PageStores;
@@ -67,9 +68,8 @@ final class OrdinaryBlocking implements Resident, AutoCloseable {
               new OperatorContext(
                   outer.name(),
                   outer.settings(),
-                  1,
+                  new DriverGrants(new Quota(0)),
                   budget,
-                  new Quota(0),
                   stores,
                   new Counters(),
                   outer.seed(),

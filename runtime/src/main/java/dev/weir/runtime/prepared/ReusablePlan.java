@@ -171,17 +171,7 @@ public final class ReusablePlan implements AutoCloseable {
               join.buildLeft(),
               Operation.Join.Strategy.INDEXED);
     }
-    PlanNode changed =
-        new PlanNode(
-            node.id(),
-            operation,
-            inputs,
-            node.schema(),
-            node.estimatedRows(),
-            node.partitioning(),
-            node.order(),
-            node.notes(),
-            node.reason());
+    PlanNode changed = node.with(operation, inputs);
     done.put(node.id(), changed);
     return changed;
   }

@@ -27,6 +27,8 @@ public final class MemoryTrace {
   /** Takes a sample if one is due. Any driver calls it, between batches. */
   public void tick(long now) {
     if (now - due >= 0) {
+      // Keeps the other drivers from all coming for the lock.
+      due = now + FIRST_GAP_NANOS;
       sample(now);
     }
   }

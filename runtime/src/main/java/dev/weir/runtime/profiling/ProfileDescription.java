@@ -13,7 +13,6 @@ import dev.weir.profile.Partitions;
 import dev.weir.profile.Profile;
 import dev.weir.profile.Task;
 import dev.weir.profile.Traffic;
-import dev.weir.runtime.graph.StageSpec;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.Instant;
@@ -110,7 +109,7 @@ final class ProfileDescription {
     for (int at = 0; at < run.stages.size(); at++) {
       int stage = at + 1;
       run.stages.get(at).roles().stream()
-          .filter(StageSpec.Role::givesOutput)
+          .filter(QueryProfile.Role::givesOutput)
           .forEach(role -> first.putIfAbsent(role.node().id(), stage));
     }
     for (PlanNode node : nodes.reversed()) {

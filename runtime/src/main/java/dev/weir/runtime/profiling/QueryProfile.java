@@ -10,7 +10,6 @@ import dev.weir.planner.physical.PlanNode;
 import dev.weir.planner.physical.Query;
 import dev.weir.planner.syntax.Limits;
 import dev.weir.profile.Profile;
-import dev.weir.runtime.graph.StageSpec;
 import dev.weir.tables.LiteralTable;
 import dev.weir.tables.Table;
 import java.time.Duration;
@@ -28,9 +27,19 @@ public final class QueryProfile {
   /** How a join ran. */
   public record JoinChoice(Operation.Join.Strategy strategy, boolean buildLeft) {}
 
+  /** What stands for the result where a node's id is wanted. */
+  public static final int RESULT = -1;
+
+  /**
+   * A node's part in a stage, as its source or one of its steps.
+   *
+   * @param givesOutput whether the rows that come out count as the node's
+   */
+  public record Role(PlanNode node, boolean givesOutput) {}
+
   /** A stage that has run, with its raw clock readings. */
   public record StageRecord(
-      List<StageSpec.Role> roles, int sink, long start, long end, List<TaskLog> drivers) {}
+      List<Role> roles, int sink, long start, long end, List<TaskLog> drivers) {}
 
   public final long id;
   final PlanNode root;

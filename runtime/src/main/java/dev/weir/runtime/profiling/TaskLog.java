@@ -2,8 +2,12 @@ package dev.weir.runtime.profiling;
 
 import dev.weir.core.Counter;
 import dev.weir.core.Counters;
+import dev.weir.core.Settings;
 import dev.weir.runtime.cluster.TaskReport;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One driver's tasks, as rows of plain numbers. A task is a morsel of the source; once there are
@@ -34,6 +38,9 @@ public final class TaskLog {
   private long since;
   private boolean started;
 
+  /** The clock of busy time, or null for the ordinary one. */
+  private @Nullable ThreadMXBean processor;
+
   /** Returns the log of one task that ran on a cluster. */
   public static TaskLog of(
       TaskReport.Measures task, long start, long end, long rowsOut, Counters counts) {
@@ -51,13 +58,25 @@ public final class TaskLog {
     return log;
   }
 
+  /** Returns an empty log, whose busy times are processor time if the settings ask for that. */
+  public static TaskLog of(Settings settings) {
+    TaskLog log = new TaskLog();
+    log.processor =
+        settings.get(Settings.PROCESSOR_TIME) ? ManagementFactory.getThreadMXBean() : null;
+    return log;
+  }
+
+  private long busyClock(long now) {
+    return processor == null ? now : processor.getCurrentThreadCpuTime();
+  }
+
   /** Starts a time slice on the calling thread. */
   public void resume(long now) {
     if (!started) {
       started = true;
       cells[START] = now;
     }
-    since = now;
+    since = busyClock(now);
     tally(-1);
   }
 
@@ -65,7 +84,7 @@ public final class TaskLog {
   public void pause(long now) {
     cells[row + THREAD] = Thread.currentThread().threadId();
     cells[row + END] = now;
-    cells[row + BUSY] += now - since;
+    cells[row + BUSY] += busyClock(now) - since;
     tally(1);
   }
 

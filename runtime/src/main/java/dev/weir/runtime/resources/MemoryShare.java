@@ -13,8 +13,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A pool, and how it is divided: two fifths for the least that admitted queries need, and a half
- * for tables and pages that make them faster. Whatever those leave free holds pages that can spill.
+ * A pool, and how it is divided: two fifths for the least that running drivers need, and a half for
+ * tables and pages that make them faster. Whatever those leave free holds pages that can spill.
  * Engines that take the default {@code memory} all use one share.
  */
 public final class MemoryShare implements AutoCloseable {
@@ -30,8 +30,8 @@ public final class MemoryShare implements AutoCloseable {
 
   private MemoryShare(long limit, Faults faults) {
     pool = new MemoryPool(limit, faults);
-    admission = new Admission(limit / 5 * 2);
     quota = new Quota(limit / 2);
+    admission = new Admission(limit / 5 * 2, quota);
   }
 
   static synchronized MemoryShare open(Settings settings, Faults faults) {

@@ -66,7 +66,6 @@ public final class Resources implements TableStorage, AutoCloseable {
     scheduler =
         new Scheduler(
             settings.get(Settings.THREADS),
-            Admission.MOST_RUNNING,
             () -> {
               idleChore.accept(telemetry);
               memory.pool.trim();
@@ -157,14 +156,12 @@ public final class Resources implements TableStorage, AutoCloseable {
 
   @Override
   public RowStore newRows(String name, StructType schema) {
+    return newRows(name, schema, PageStores.Mode.CACHE);
+  }
+
+  public RowStore newRows(String name, StructType schema, PageStores.Mode mode) {
     return new RowStore(
-        memory.pool.budget(name),
-        files,
-        PageStores.Mode.CACHE,
-        schema,
-        settings,
-        new Counters(),
-        open);
+        memory.pool.budget(name), files, mode, schema, settings, new Counters(), open);
   }
 
   /** Returns room for a stream's bytes, which the caller closes unless the engine does first. */

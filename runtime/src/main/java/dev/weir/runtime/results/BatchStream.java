@@ -1,8 +1,13 @@
 package dev.weir.runtime.results;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.core.Sizes;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
+import dev.weir.runtime.resources.Resources;
+import dev.weir.runtime.scheduler.Consumption;
+import dev.weir.tables.memory.RowStore;
 import dev.weir.types.StructType;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.Workspace;
@@ -15,20 +20,35 @@ import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A sink from which one consumer takes a running query's rows, in their order. A driver pauses
- * while it is a few megabytes ahead, and the rows wait on the heap. Thread-safe.
+ * A sink from which one consumer takes a running query's rows, in their order. The rows wait on the
+ * heap, and a driver pauses while it is a few megabytes ahead. Thread-safe.
+ *
+ * <p>Once the consumer stops taking rows, they move to pages that can spill. Drivers may then go
+ * further ahead, in order to end their morsels and let go of the pages that they were reading.
  */
-public final class BatchStream implements BatchSink {
+public final class BatchStream implements BatchSink, Consumption {
   private static final long DRIVER_BYTES = 2 * Sizes.MIB;
+  private static final long IDLE_DRIVER_BYTES = 16 * Sizes.MIB;
+  private static final long UNPARKED_BYTES = 64 * Sizes.KIB;
+  private static final long IDLE_NANOS = 15_000_000;
 
-  private record Entry(long morsel, HeapBatch rows, long bytes) {}
+  /** Rows that wait: a batch on the heap, or a run of batches that are parked. */
+  private record Entry(
+      long morsel, @Nullable HeapBatch rows, @Nullable RowStore parked, long bytes) {
+    static Entry of(long morsel, HeapBatch rows) {
+      return new Entry(morsel, rows, null, rows.bytes() + 1024);
+    }
+  }
 
   private final StructType schema;
   private final BooleanSupplier abandoned;
+  private final ParkedRows parking;
+  private final OpenResults open;
 
   /** The writers that may yet give rows, or whose rows are still to be taken. */
   private final List<Writer> writers = new ArrayList<>();
@@ -36,14 +56,23 @@ public final class BatchStream implements BatchSink {
   /** Has a permit after each change. Waiting on the monitor could pin a virtual thread. */
   private final Semaphore changes = new Semaphore(0);
 
+  private @Nullable Runnable endWatch;
+  private Runnable demand = () -> {};
+  private long bytes;
+  private long lastTaken = System.nanoTime();
+  private volatile boolean idle;
+  private boolean waits;
   private boolean given;
   private boolean ended;
   private @Nullable RuntimeException failure;
 
   /** Makes a stream that fails once its consumer is gone. */
-  public BatchStream(StructType schema, BooleanSupplier abandoned) {
+  public BatchStream(
+      StructType schema, Resources resources, OpenResults open, BooleanSupplier abandoned) {
     this.schema = schema;
+    this.open = open;
     this.abandoned = abandoned;
+    parking = new ParkedRows(schema, resources);
   }
 
   /** Readies the stream for an attempt, unless rows of an earlier one have been taken. */
@@ -53,8 +82,20 @@ public final class BatchStream implements BatchSink {
           ErrorCode.SPILL_FAILED,
           "A spill file was lost or damaged after the cursor had given rows. Run the query again.");
     }
-    writers.clear();
+    clear();
     return this;
+  }
+
+  private void clear() {
+    writers.forEach(Writer::resume);
+    writers.clear();
+    bytes = 0;
+    idle = false;
+    parking.close();
+    if (endWatch != null) {
+      endWatch.run();
+      endWatch = null;
+    }
   }
 
   @Override
@@ -70,8 +111,7 @@ public final class BatchStream implements BatchSink {
       failure = cause;
     }
     if (failure != null) {
-      writers.forEach(Writer::resume);
-      writers.clear();
+      clear();
     }
     changes.release();
   }
@@ -81,7 +121,13 @@ public final class BatchStream implements BatchSink {
     while (true) {
       synchronized (this) {
         changes.drainPermits();
+        idle = false;
+        lastTaken = System.nanoTime();
         HeapBatch rows = poll();
+        waits = rows == null;
+        if (rows == null && ended) {
+          clear();
+        }
         if (rows != null || ended) {
           return rows;
         }
@@ -91,9 +137,7 @@ public final class BatchStream implements BatchSink {
   }
 
   private @Nullable HeapBatch poll() {
-    if (failure != null) {
-      throw failure;
-    }
+    requireWell();
     writers.removeIf(writer -> writer.finished && writer.entries.isEmpty());
     // A driver's morsels ascend, so it can give no rows that come before its current morsel.
     Writer first =
@@ -106,13 +150,31 @@ public final class BatchStream implements BatchSink {
       return null;
     }
     given = true;
-    return first.remove();
+    boolean wanted = wantsMore();
+    try {
+      return first.remove();
+    } catch (WeirException e) {
+      // Going on would skip the rows that could not be read.
+      end(e);
+      throw e;
+    } finally {
+      if (!wanted && wantsMore()) {
+        demand.run();
+      }
+    }
+  }
+
+  private void requireWell() {
+    if (failure != null) {
+      throw failure;
+    }
   }
 
   private final class Writer implements BatchWriter {
     private final Deque<Entry> entries = new ArrayDeque<>();
     private long morsel = -1;
-    private long bytes;
+    private long ownBytes;
+    private long heapBytes;
     private boolean finished;
     private @Nullable Runnable resume;
 
@@ -120,13 +182,54 @@ public final class BatchStream implements BatchSink {
       return entries.isEmpty() ? morsel : entries.getFirst().morsel();
     }
 
+    private void count(Entry entry, int sign) {
+      bytes += sign * entry.bytes();
+      ownBytes += sign * entry.bytes();
+      heapBytes += entry.rows() == null ? 0 : sign * entry.bytes();
+    }
+
     HeapBatch remove() {
       Entry entry = entries.removeFirst();
-      bytes -= entry.bytes();
-      if (bytes <= DRIVER_BYTES / 2) {
+      count(entry, -1);
+      if (entry.parked() != null) {
+        for (HeapBatch rows : parking.takeBack(entry.parked()).reversed()) {
+          entries.addFirst(Entry.of(entry.morsel(), rows));
+          count(entries.getFirst(), 1);
+        }
+        return remove();
+      }
+      if (ownBytes <= DRIVER_BYTES / 2) {
         resume();
       }
-      return entry.rows();
+      return requireNonNull(entry.rows());
+    }
+
+    /** Parks each run of batches on the heap that no other writer's rows can come between. */
+    void park() {
+      endWatch = endWatch == null ? open.watch(BatchStream.this, parking) : endWatch;
+      List<Entry> all = List.copyOf(entries);
+      List<Entry> kept = new ArrayList<>();
+      for (int start = 0, end = 1; start < all.size(); start = end++) {
+        Entry first = all.get(start);
+        while (first.rows() != null
+            && end < all.size()
+            && all.get(end).rows() != null
+            && (writers.size() == 1 || all.get(end).morsel() == first.morsel())) {
+          end++;
+        }
+        List<Entry> run = all.subList(start, end);
+        kept.add(
+            first.rows() == null
+                ? first
+                : new Entry(
+                    first.morsel(),
+                    null,
+                    parking.park(run.stream().map(entry -> requireNonNull(entry.rows())).toList()),
+                    run.stream().mapToLong(Entry::bytes).sum()));
+      }
+      entries.clear();
+      entries.addAll(kept);
+      heapBytes = 0;
     }
 
     void resume() {
@@ -139,11 +242,15 @@ public final class BatchStream implements BatchSink {
 
     @Override
     public void write(Batch batch, long number) {
-      HeapBatch rows = new HeapBatch(schema).add(batch);
+      Entry entry = Entry.of(number, new HeapBatch(schema).add(batch));
       synchronized (BatchStream.this) {
-        entries.add(new Entry(number, rows, rows.bytes() + 1024));
-        bytes += entries.getLast().bytes();
+        requireWell();
+        entries.add(entry);
+        count(entry, 1);
         morsel = number;
+        if (idle && (heapBytes > DRIVER_BYTES || isFull())) {
+          park();
+        }
         changes.release();
       }
     }
@@ -151,9 +258,7 @@ public final class BatchStream implements BatchSink {
     @Override
     public boolean wants(long number) {
       synchronized (BatchStream.this) {
-        if (failure != null) {
-          throw failure;
-        }
+        requireWell();
         if (number > morsel) {
           morsel = number;
           changes.release();
@@ -165,7 +270,7 @@ public final class BatchStream implements BatchSink {
     @Override
     public boolean isFull() {
       synchronized (BatchStream.this) {
-        return bytes > DRIVER_BYTES;
+        return ownBytes > (idle ? IDLE_DRIVER_BYTES : DRIVER_BYTES);
       }
     }
 
@@ -183,21 +288,66 @@ public final class BatchStream implements BatchSink {
     public void finish() {
       synchronized (BatchStream.this) {
         finished = true;
+        if (idle) {
+          park();
+        }
         changes.release();
       }
     }
   }
 
   @Override
-  public boolean pauses() {
-    return true;
+  public synchronized boolean wantsMore() {
+    return bytes <= DRIVER_BYTES / 2;
+  }
+
+  @Override
+  public boolean isIdle() {
+    return idle;
+  }
+
+  @Override
+  public synchronized void onDemand(Runnable action) {
+    demand = action;
+  }
+
+  @Override
+  public synchronized void tick() {
+    if (failure == null && abandoned.getAsBoolean()) {
+      end(new WeirException(ErrorCode.CANCELLED, "The cursor was never closed."));
+    }
+    requireWell();
+    if (!idle && !wantsMore() && hasStoppedTaking()) {
+      idle = true;
+      writers.forEach(Writer::park);
+      resumeAll();
+    }
+  }
+
+  private boolean hasStoppedTaking() {
+    return !waits && System.nanoTime() - lastTaken > IDLE_NANOS;
+  }
+
+  /**
+   * Once the query has ended, waits until the consumer has taken most of the rows, or else parks
+   * them.
+   */
+  public void parkWhatIsLeft() {
+    while (!Thread.currentThread().isInterrupted()) {
+      synchronized (this) {
+        if (writers.stream().mapToLong(writer -> writer.heapBytes).sum() <= UNPARKED_BYTES) {
+          return;
+        }
+        if (hasStoppedTaking()) {
+          writers.forEach(Writer::park);
+        }
+      }
+      LockSupport.parkNanos(IDLE_NANOS);
+    }
   }
 
   @Override
   public synchronized void resumeAll() {
-    if (failure == null && abandoned.getAsBoolean()) {
-      end(new WeirException(ErrorCode.CANCELLED, "The cursor was never closed."));
-    }
     writers.forEach(Writer::resume);
   }
 }

@@ -1,6 +1,6 @@
 package dev.weir.runtime.results;
 
-import dev.weir.tables.memory.RowStore;
+import dev.weir.core.Resource;
 import java.lang.ref.PhantomReference;
 import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
@@ -9,20 +9,20 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Frees the results that their callers dropped without closing. It needs no thread of its own. */
 public final class OpenResults {
-  private final ReferenceQueue<Result> dropped = new ReferenceQueue<>();
-  private final Map<Reference<? extends Result>, RowStore> open = new ConcurrentHashMap<>();
+  private final ReferenceQueue<Object> dropped = new ReferenceQueue<>();
+  private final Map<Reference<?>, Resource> open = new ConcurrentHashMap<>();
 
-  /** Watches a result, and returns what ends the watch. */
-  Runnable watch(Result result, RowStore rows) {
-    Reference<Result> reference = new PhantomReference<>(result, dropped);
+  /** Watches a result, whose rows must not refer to it, and returns what ends the watch. */
+  Runnable watch(Object result, Resource rows) {
+    Reference<Object> reference = new PhantomReference<>(result, dropped);
     open.put(reference, rows);
     return () -> open.remove(reference);
   }
 
   /** Frees each result that the collector has found, and tells a listener of it. */
   public void reclaim(Runnable listener) {
-    for (Reference<? extends Result> gone = dropped.poll(); gone != null; gone = dropped.poll()) {
-      RowStore rows = open.remove(gone);
+    for (Reference<?> gone = dropped.poll(); gone != null; gone = dropped.poll()) {
+      Resource rows = open.remove(gone);
       if (rows != null) {
         rows.close();
         listener.run();

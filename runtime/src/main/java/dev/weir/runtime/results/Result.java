@@ -6,7 +6,6 @@ import dev.weir.tables.memory.RowStore;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.heap.HeapBatch;
-import dev.weir.vectors.stream.BatchReader;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -15,14 +14,14 @@ import org.jspecify.annotations.Nullable;
 public final class Result implements AutoCloseable {
   private final RowStore rows;
   private final QueryProfile profile;
-  private final BatchReader reader;
+  private final RowsReader reader;
   private final Runnable endWatch;
   private @Nullable WeirException failure;
 
-  public Result(RowStore rows, QueryProfile profile, OpenResults open) {
+  public Result(RowStore rows, int columnCount, QueryProfile profile, OpenResults open) {
     this.rows = rows;
     this.profile = profile;
-    reader = rows.store().scanAll().open(rows.newWorkspace());
+    reader = new RowsReader(rows, columnCount);
     endWatch = open.watch(this, rows);
   }
 
@@ -42,11 +41,7 @@ public final class Result implements AutoCloseable {
         throw failure;
       }
       try {
-        if (!reader.next()) {
-          return false;
-        }
-        consumer.accept(reader.batch());
-        return true;
+        return reader.next(consumer);
       } catch (WeirException e) {
         // Going on would skip the rows that could not be read.
         failure = e;

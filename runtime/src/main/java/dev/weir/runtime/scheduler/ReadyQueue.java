@@ -1,50 +1,113 @@
 package dev.weir.runtime.scheduler;
 
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
-import org.agrona.concurrent.IdleStrategy;
-import org.agrona.concurrent.ManyToManyConcurrentArrayQueue;
-import org.agrona.concurrent.YieldingIdleStrategy;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Objects;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Work on its way to a worker. Whoever takes an item sees all that was written before it was added,
- * native memory included: this is how a broadcast table reaches the drivers that probe it.
+ * Work on its way to a worker. Each query's work is a group, and the groups take turns, so a query
+ * gains nothing by having many drivers. A group's first turns come before those of older groups.
+ *
+ * <p>Whoever takes an item sees all that was written before it was added, native memory included:
+ * this is how a broadcast table reaches the drivers that probe it.
  */
 final class ReadyQueue<T> {
-  /** Only for the moment between another thread's claim of a slot and its use of it. */
-  private static final IdleStrategy BRIEFLY = YieldingIdleStrategy.INSTANCE;
+  private static final int EARLY_TURNS = 64;
 
-  private final ManyToManyConcurrentArrayQueue<T> items;
+  /** One turn in this many goes to an older group, however many new ones there are. */
+  private static final int OLD_TURN = 4;
 
-  /** One permit for each item. Idle workers park on it. */
-  private final Semaphore permits = new Semaphore(0);
-
-  /** Makes a queue that never has to hold more than this many items. */
-  ReadyQueue(int capacity) {
-    items = new ManyToManyConcurrentArrayQueue<>(capacity);
+  /** One query's items. Guarded by the queue. */
+  static final class Group<T> {
+    private final Deque<T> items = new ArrayDeque<>();
+    private long turns;
   }
 
-  void add(T item) {
-    while (!items.offer(item)) {
-      BRIEFLY.idle();
+  // The groups that have items.
+  private final Deque<Group<T>> young = new ArrayDeque<>();
+  private final Deque<Group<T>> old = new ArrayDeque<>();
+
+  /** The last to fall idle is the first to be woken, since its caches are the warmest. */
+  private final Deque<Thread> idle = new ArrayDeque<>();
+
+  private volatile int size;
+  private volatile int idleCount;
+  private int turn;
+
+  void add(Group<T> group, T item) {
+    Thread worker;
+    synchronized (this) {
+      push(group, item);
+      worker = idle.poll();
+      idleCount = idle.size();
     }
-    permits.release();
+    LockSupport.unpark(worker);
+  }
+
+  @SuppressWarnings("NonAtomicVolatileUpdate") // Under the monitor.
+  private void push(Group<T> group, T item) {
+    if (group.items.isEmpty()) {
+      line(group).add(group);
+    }
+    group.items.add(item);
+    size++;
+  }
+
+  private Deque<Group<T>> line(Group<T> group) {
+    return group.turns < EARLY_TURNS ? young : old;
+  }
+
+  /** Takes the item whose turn it is, or returns null if there is none. */
+  @SuppressWarnings("NonAtomicVolatileUpdate") // Under the monitor.
+  synchronized @Nullable T poll() {
+    boolean oldFirst = young.isEmpty() || (!old.isEmpty() && ++turn % OLD_TURN == 0);
+    Group<T> group = (oldFirst ? old : young).poll();
+    if (group == null) {
+      return null;
+    }
+    T item = group.items.remove();
+    size--;
+    group.turns++;
+    if (!group.items.isEmpty()) {
+      line(group).add(group);
+    }
+    return item;
+  }
+
+  /** Puts an item back and takes whichever is next, so that nobody need be woken. */
+  synchronized T rotate(Group<T> group, T item) {
+    push(group, item);
+    return Objects.requireNonNull(poll());
+  }
+
+  /** Takes an item, or returns null if none comes in time or the thread is interrupted. */
+  @Nullable T take(long nanos) {
+    Thread self = Thread.currentThread();
+    long start = System.nanoTime();
+    for (long left = nanos; ; left = nanos - (System.nanoTime() - start)) {
+      synchronized (this) {
+        idle.remove(self);
+        T item = poll();
+        boolean waits = item == null && left > 0 && !Thread.interrupted();
+        if (waits) {
+          idle.push(self);
+        }
+        idleCount = idle.size();
+        if (!waits) {
+          return item;
+        }
+      }
+      LockSupport.parkNanos(this, left);
+    }
   }
 
   boolean isEmpty() {
-    return permits.availablePermits() == 0;
+    return size == 0;
   }
 
-  /** Takes the oldest item, or returns null if none comes in time. */
-  @Nullable T take(long seconds) throws InterruptedException {
-    if (!permits.tryAcquire(seconds, TimeUnit.SECONDS)) {
-      return null;
-    }
-    T item;
-    while ((item = items.poll()) == null) {
-      BRIEFLY.idle();
-    }
-    return item;
+  int idleWorkers() {
+    return idleCount;
   }
 }

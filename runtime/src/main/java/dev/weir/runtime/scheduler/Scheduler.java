@@ -4,11 +4,10 @@ import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/**
- * The worker threads, which give every waiting task, of any query, a short time slice in rotation.
- */
+/** The worker threads, which give each query a short time slice in rotation. */
 public final class Scheduler implements AutoCloseable {
   /** How long the first worker is idle before it does its chore. */
   private static final long IDLE_SECONDS = 10;
@@ -26,14 +25,24 @@ public final class Scheduler implements AutoCloseable {
     boolean runSlice();
   }
 
-  private final ReadyQueue<Task> ready;
+  /** One query's tasks, which together get one query's share of the workers. */
+  public final class Share {
+    private final ReadyQueue.Group<Queued> group = new ReadyQueue.Group<>();
+
+    public void submit(Task task) {
+      ready.add(group, new Queued(group, task));
+    }
+  }
+
+  private record Queued(ReadyQueue.Group<Queued> group, Task task) {}
+
+  private final ReadyQueue<Queued> ready = new ReadyQueue<>();
   private final List<Thread> workers = new ArrayList<>();
-  private final AtomicInteger busy = new AtomicInteger();
+
   private final AtomicInteger politeSlices = new AtomicInteger();
   private volatile boolean closed;
 
-  public Scheduler(int threads, int mostQueries, Runnable idleChore) {
-    ready = new ReadyQueue<>(mostQueries * threads);
+  public Scheduler(int threads, Runnable idleChore) {
     Thread.Builder builder =
         Thread.ofPlatform()
             .daemon()
@@ -41,7 +50,7 @@ public final class Scheduler implements AutoCloseable {
             .name("weir-" + ENGINES.incrementAndGet() + "-worker-", 1);
     try {
       for (int worker = 0; worker < threads; worker++) {
-        long patience = worker == 0 ? IDLE_SECONDS : Long.MAX_VALUE;
+        long patience = worker == 0 ? TimeUnit.SECONDS.toNanos(IDLE_SECONDS) : Long.MAX_VALUE;
         workers.add(builder.start(() -> work(patience, idleChore)));
       }
     } catch (OutOfMemoryError e) {
@@ -58,47 +67,50 @@ public final class Scheduler implements AutoCloseable {
    * process.
    */
   public void noteCaller() {
-    if (busy.get() > 0 && politeSlices.get() < POLITE_SLICES / 2) {
+    if (ready.idleWorkers() < workers.size() && politeSlices.get() < POLITE_SLICES / 2) {
       politeSlices.set(POLITE_SLICES);
     }
   }
 
-  public void submit(Task task) {
-    ready.add(task);
+  public Share newShare() {
+    return new Share();
   }
 
+  /** Runs a task that belongs to no running query. */
+  public void submit(Task task) {
+    newShare().submit(task);
+  }
+
+  public boolean hasIdleWorker() {
+    return ready.idleWorkers() > 0;
+  }
+
+  /** Only closing the engine ends a worker, and not an interrupt: queries depend on it. */
   private void work(long patience, Runnable idleChore) {
     while (!closed) {
-      try {
-        if (!runSlices(patience)) {
-          idleChore.run();
-        }
-      } catch (InterruptedException e) {
-        // Only closing the engine ends a worker: queries depend on it.
+      Queued next = ready.take(patience);
+      if (next != null) {
+        runSlices(next);
+      } else if (!closed) {
+        idleChore.run();
       }
     }
   }
 
-  /** Runs the next task until it ends or another is waiting. Returns false if none came. */
+  /** Runs tasks in turn until one ends. */
   @SuppressWarnings("ThreadPriorityCheck") // Only latency depends on the yield.
-  private boolean runSlices(long patience) throws InterruptedException {
-    Task task = ready.take(patience);
-    if (task == null) {
-      return false;
-    }
-    busy.incrementAndGet();
-    while (task.runSlice()) {
+  private void runSlices(Queued first) {
+    for (Queued current = first; current.task().runSlice(); ) {
       if (politeSlices.get() > 0) {
         politeSlices.decrementAndGet();
         Thread.yield();
       }
       if (!ready.isEmpty()) {
-        ready.add(task);
-        break;
+        current = ready.rotate(current.group(), current);
       }
     }
-    busy.decrementAndGet();
-    return true;
+    // Users' code may have left an interrupt set.
+    Thread.interrupted();
   }
 
   /** Ends the workers. No task may be left. */

@@ -140,6 +140,7 @@ public final class StoredRows {
     private boolean lastFirst;
     private int part;
     private boolean onHeap;
+    private boolean last;
 
     public Reader(StructType schema, int[] columns, Workspace workspace) {
       stored = new StoredPageReader(schema, List.of(), columns, workspace);
@@ -158,7 +159,7 @@ public final class StoredRows {
     public boolean next() {
       StoredRows source = requireNonNull(rows);
       while (!(onHeap ? heap.next() : stored.next())) {
-        int claimed = nextPart.getAndIncrement();
+        int claimed = last ? source.parts() : nextPart.getAndIncrement();
         if (claimed >= source.parts()) {
           return false;
         }
@@ -182,6 +183,12 @@ public final class StoredRows {
     @Override
     public Batch batch() {
       return onHeap ? heap : stored.batch();
+    }
+
+    @Override
+    public boolean takeNoMore() {
+      last = true;
+      return true;
     }
 
     @Override

@@ -30,7 +30,7 @@ public class PublishBroadcastTable {
   private final KeyTable table = new KeyTable(Shared.KEYS, SEED, workspace.reservation());
   private final long built = workspace.buffer().ensure(4);
   private final long found = workspace.buffer().ensure(4);
-  private final ReadyQueue<KeyTable> queue = new ReadyQueue<>(2);
+  private final ReadyQueue<KeyTable> queue = new ReadyQueue<>();
 
   public PublishBroadcastTable() {
     // Takes all memory now, so that the pool's lock orders nothing in the race.
@@ -40,22 +40,18 @@ public class PublishBroadcastTable {
   @Actor
   public void build() {
     table.findOrAdd(key, 8, 1, built);
-    queue.add(table);
+    queue.add(new ReadyQueue.Group<>(), table);
   }
 
   @Actor
   public void probe(I_Result result) {
     result.r1 = -1;
-    try {
-      for (int look = 0; look < LOOKS && result.r1 < 0; look++) {
-        KeyTable published = queue.take(0);
-        if (published != null) {
-          published.find(key, 8, 1, found);
-          result.r1 = Raw.getInt(found);
-        }
+    for (int look = 0; look < LOOKS && result.r1 < 0; look++) {
+      KeyTable published = queue.poll();
+      if (published != null) {
+        published.find(key, 8, 1, found);
+        result.r1 = Raw.getInt(found);
       }
-    } catch (InterruptedException e) {
-      throw new IllegalStateException(e);
     }
   }
 

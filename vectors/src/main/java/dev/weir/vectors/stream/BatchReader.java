@@ -31,6 +31,14 @@ public interface BatchReader extends AutoCloseable {
     return NO_PARTITION;
   }
 
+  /**
+   * Asks the reader to end with the morsel in hand, and to leave the others to readers that are
+   * open or yet to open. Returns false if it cannot, and so will read on.
+   */
+  default boolean takeNoMore() {
+    return false;
+  }
+
   /** Releases what the workspace does not, such as files. Called on success or failure. */
   @Override
   default void close() {}

@@ -3,18 +3,14 @@ package dev.weir.vectors.stream;
 import dev.weir.vectors.Workspace;
 
 /**
- * Where rows end up, shared by the drivers of one stage, or of several that run one after another.
+ * Where rows end up, shared by the drivers of one stage or of several. Drivers may start late, or
+ * end after any morsel.
  */
 public interface BatchSink {
   /**
    * Says, before any writer opens, that the rows come in this many numbered partitions, if not 0.
    */
   default void expectPartitions(int count) {}
-
-  /** Returns whether its writers can be full. */
-  default boolean pauses() {
-    return false;
-  }
 
   /** Wakes the drivers that are paused, which is how they learn of a cancellation. */
   default void resumeAll() {}

@@ -1,0 +1,95 @@
+package dev.weir.bench;
+
+import dev.weir.Weir;
+import dev.weir.bench.peers.Tables;
+import dev.weir.testing.Tpch;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
+
+/**
+ * TPC-H on engines with different numbers of threads, which take turns so that noise falls on all.
+ */
+final class Scaling {
+  private Scaling() {}
+
+  static void run(Map<String, String> given) throws IOException, SQLException {
+    int[] threads =
+        Stream.of(given.getOrDefault("threads", "1,2,64").split(","))
+            .mapToInt(Integer::parseInt)
+            .toArray();
+    int runs = Integer.parseInt(given.getOrDefault("runs", "5"));
+    List<Weir> engines = new ArrayList<>();
+    for (int count : threads) {
+      engines.add(open(count, given));
+    }
+    double[][][] millis = new double[Tpch.QUERIES][threads.length][runs];
+    for (int run = -Integer.parseInt(given.getOrDefault("warmups", "5")); run < runs; run++) {
+      for (int query = 0; query < Tpch.QUERIES; query++) {
+        for (int engine = 0; engine < threads.length; engine++) {
+          millis[query][engine][Math.max(0, run)] = time(engines.get(engine), query + 1);
+        }
+      }
+    }
+    engines.forEach(Weir::close);
+    print(threads, millis);
+  }
+
+  /**
+   * Opens an engine with the tables of the {@code scale}, {@code source} and {@code memory} that
+   * are given.
+   */
+  static Weir open(int threads, Map<String, String> given) throws IOException, SQLException {
+    double scale = Double.parseDouble(given.getOrDefault("scale", "1"));
+    Path folder = Tables.FOLDER.resolve("tpch-" + scale);
+    Tpch.write(folder, scale);
+    Weir weir = Weir.builder().threads(threads).memory(given.getOrDefault("memory", "16g")).open();
+    for (String table : Tpch.TABLES) {
+      weir.read().parquet(Tpch.file(folder, table).toString()).createOrReplaceTempView(table);
+      if (given.getOrDefault("source", "memory").equals("memory")) {
+        weir.sql("CACHE TABLE " + table);
+      }
+    }
+    return weir;
+  }
+
+  static double time(Weir weir, int query) {
+    long start = System.nanoTime();
+    var _ = weir.sql(Tpch.query(query)).collectAsList();
+    return (System.nanoTime() - start) / 1e6;
+  }
+
+  static double median(double[] values) {
+    return DoubleStream.of(values).sorted().toArray()[values.length / 2];
+  }
+
+  private static void print(int[] threads, double[][][] millis) {
+    double[] totals = new double[threads.length];
+    double[] logs = new double[threads.length];
+    for (int query = 0; query < millis.length; query++) {
+      System.out.printf("Q%-2d", query + 1);
+      for (int engine = 0; engine < threads.length; engine++) {
+        double time = median(millis[query][engine]);
+        double gain = median(millis[query][0]) / time;
+        totals[engine] += time;
+        logs[engine] += Math.log(gain);
+        System.out.printf(" | %2d threads %8.1f ms %5.2fx", threads[engine], time, gain);
+      }
+      System.out.println();
+    }
+    for (int engine = 0; engine < threads.length; engine++) {
+      System.out.printf(
+          "%2d threads: the suite takes %.0f ms, %.2fx as fast as with %d; geometric mean %.2fx%n",
+          threads[engine],
+          totals[engine],
+          totals[0] / totals[engine],
+          threads[0],
+          Math.exp(logs[engine] / millis.length));
+    }
+  }
+}

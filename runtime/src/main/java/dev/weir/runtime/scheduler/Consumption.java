@@ -1,0 +1,22 @@
+package dev.weir.runtime.scheduler;
+
+/**
+ * A sink whose rows are taken while the query runs, so that the query should go only as fast as its
+ * consumer. Thread-safe.
+ */
+public interface Consumption {
+  /** Returns whether the consumer has little left to take, so that another driver would help. */
+  boolean wantsMore();
+
+  /**
+   * Returns whether the consumer has stopped taking rows, so that drivers should end with their
+   * morsels.
+   */
+  boolean isIdle();
+
+  /** Has an action run, on any thread, each time that {@link #wantsMore} becomes true. */
+  void onDemand(Runnable action);
+
+  /** Called by the query's thread every few milliseconds. Throws if the consumer has gone. */
+  void tick();
+}
