@@ -1,5 +1,6 @@
 package dev.weir.shuffle;
 
+import dev.weir.core.Cancellation;
 import dev.weir.memory.Buffer;
 import dev.weir.memory.Page;
 import dev.weir.memory.Raw;
@@ -34,6 +35,7 @@ public final class PartitionWriter {
 
   private final long cursors;
   private final Buffer packed;
+  private final Cancellation cancellation;
   private int pagesUntilPacking;
 
   PartitionWriter(
@@ -55,6 +57,7 @@ public final class PartitionWriter {
     byteCounts = new long[pages.length];
     pageCounts = new int[pages.length];
     packed = workspace.buffer();
+    cancellation = workspace.cancellation();
     cursorBuffer = workspace.buffer();
     cursors = cursorBuffer.ensure((long) CURSOR_BYTES * pages.length);
     Raw.zero(cursors, (long) CURSOR_BYTES * pages.length);
@@ -63,7 +66,7 @@ public final class PartitionWriter {
   /** Copies consecutive rows to their partitions, given a 32-bit partition number for each. */
   public void distribute(long rows, int count, long partitions) {
     for (int row = 0; (row = loop.distribute(rows, partitions, row, count, cursors)) < count; ) {
-      turnPage(Raw.getInt(partitions + 4L * row), rows + (long) row * width);
+      row += turnPage(Raw.getInt(partitions + 4L * row), rows + (long) row * width);
     }
   }
 
@@ -78,11 +81,10 @@ public final class PartitionWriter {
         outside = layout.outsideBytes(rows, run);
       }
       if (run == 0) {
-        turnPage(partition, rows);
-        continue;
+        run = turnPage(partition, rows);
+      } else {
+        copy(rows, run, outside, cursor);
       }
-      Raw.copy(rows, Raw.getLong(cursor), (long) run * width);
-      advance(cursor, run, outside);
       rows += (long) run * width;
       count -= run;
     }
@@ -92,9 +94,12 @@ public final class PartitionWriter {
     return Raw.getLong(cursor + 8) - Raw.getLong(cursor);
   }
 
-  /** Moves a cursor past rows that were just copied to it, and brings their strings along. */
-  private void advance(long cursor, int count, long outside) {
+  /**
+   * Copies rows, which have this many bytes of long strings, to a cursor that has room for them.
+   */
+  private void copy(long from, int count, long outside, long cursor) {
     long rows = Raw.getLong(cursor);
+    Raw.copy(from, rows, (long) count * width);
     Raw.putLong(cursor, rows + (long) count * width);
     if (outside != 0) {
       long end = Raw.getLong(cursor + 8) - outside;
@@ -103,15 +108,27 @@ public final class PartitionWriter {
     }
   }
 
-  /** Opens a page that has room for a row at least. */
-  private void turnPage(int partition, long row) {
-    long needed = width + layout.outsideBytes(row, 1);
+  /**
+   * Opens a page that has room for a row, and returns how many rows it stored. A row larger than
+   * the usual page is stored at once in a page of its own, which is then sealed: open pages cannot
+   * spill, and memory was granted for only one of the usual size in each partition.
+   */
+  private int turnPage(int partition, long row) {
+    long outside = layout.outsideBytes(row, 1);
+    long needed = RowPage.HEADER + width + outside + RowLayout.SLACK;
     seal(partition);
-    Page page = store.allocate(Math.max(pageBytes, RowPage.HEADER + needed + RowLayout.SLACK));
+    Page page = store.allocate(Math.max(pageBytes, needed));
     pages[partition] = page;
     long cursor = cursors + (long) CURSOR_BYTES * partition;
     Raw.putLong(cursor, page.address() + RowPage.HEADER);
     Raw.putLong(cursor + 8, page.address() + page.size() - RowLayout.SLACK);
+    if (needed <= pageBytes) {
+      return 0;
+    }
+    cancellation.check();
+    copy(row, 1, outside, cursor);
+    endPage(partition);
+    return 1;
   }
 
   /** Ends a partition's open page, and returns how many pages the writer's store has of it. */

@@ -119,6 +119,15 @@ public final class Views {
     return bytes;
   }
 
+  /** Returns the length of the longest of some evenly spaced views. */
+  public static int longest(long view, int stride, int count) {
+    int longest = 0;
+    for (int row = 0; row < count; row++, view += stride) {
+      longest = Math.max(longest, length(view));
+    }
+    return longest;
+  }
+
   /**
    * Moves the long ones of some evenly spaced views to consecutive bytes, and returns their end.
    */

@@ -10,6 +10,7 @@ import dev.weir.vectors.MappedBatch;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.rows.RowEncoder;
 import dev.weir.vectors.stream.BatchWriter;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +27,8 @@ final class AggregatingWriter implements BatchWriter {
   private final GroupPartitions few;
   private final HotKeys hotKeys;
   private final Workspace workspace;
-  private final MappedBatch input;
+  private final MappedBatch mapped;
+  private final Consumer<Batch> step;
   private final RowEncoder encoder;
 
   /** Only one partitioner is open at a time, since each keeps a page open for every partition. */
@@ -57,17 +59,42 @@ final class AggregatingWriter implements BatchWriter {
     this.partitions = partitions;
     this.few = few;
     this.workspace = workspace;
-    input = new MappedBatch(layout.inputColumns());
+    mapped = new MappedBatch(layout.inputColumns());
+    step = layout.group.keyCount() == 0 && layout.collects() ? this::collect : this::aggregate;
     encoder = new RowEncoder(layout.input, workspace);
   }
 
   @Override
   public void write(Batch batch, long morsel) {
-    int count = batch.size();
-    input.show(batch);
     if (rowsToPass > 0) {
-      rowsToPass -= count;
-      partitioner(true).add(encoder.encode(input), count);
+      pass(mapped.show(batch));
+    } else {
+      table.inSteps(mapped.show(batch), step);
+    }
+  }
+
+  private void pass(Batch input) {
+    rowsToPass -= input.size();
+    partitioner(true).add(encoder.encode(input), input.size());
+  }
+
+  /**
+   * With no keys there is one group. What it has collected goes to pages, which can spill, whenever
+   * it fills the table.
+   */
+  private void collect(Batch input) {
+    table.update(input, table.locate(input));
+    if (table.bytes() >= mostTableBytes) {
+      partitioner = partitioner == null ? few.groupPartitioner(workspace) : partitioner;
+      table.distributeTo(partitioner, workspace);
+      table.clear(0);
+    }
+  }
+
+  private void aggregate(Batch input) {
+    int count = input.size();
+    if (rowsToPass > 0) {
+      pass(input);
       return;
     }
     int before = table.size();

@@ -31,6 +31,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -152,6 +154,36 @@ public final class GroupLayout {
   /** Returns which column of the operator's input each column of an input row is. */
   public int[] inputColumns() {
     return inputColumns.stream().mapToInt(Integer::intValue).toArray();
+  }
+
+  /**
+   * Returns whether a group keeps strings or arrays besides its key, so that it can grow with its
+   * input.
+   */
+  public boolean keepsStrings() {
+    return IntStream.range(keyCount, group.schema().size())
+        .anyMatch(column -> group.storage(column) == Storage.VIEW);
+  }
+
+  /** Returns whether a group keeps something of every row. */
+  boolean collects() {
+    return firstColumns.keySet().stream()
+        .anyMatch(state -> state.fold() == AggregateCall.Function.COLLECT);
+  }
+
+  /**
+   * Returns the columns of an input row whose strings may be copied: the keys, and what states
+   * keep. A count reads only nulls.
+   */
+  int[] copiedColumns() {
+    Stream<Integer> arguments =
+        firstColumns.keySet().stream()
+            .filter(state -> state.fold() != COUNT)
+            .flatMap(state -> state.arguments().stream());
+    return Stream.concat(IntStream.range(0, keyCount).boxed(), arguments)
+        .mapToInt(Integer::intValue)
+        .filter(column -> input.storage(column) == Storage.VIEW)
+        .toArray();
   }
 
   /** Returns the layout of a group's row, which is all zeros after the key when it has no input. */

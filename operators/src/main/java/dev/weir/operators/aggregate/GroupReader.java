@@ -1,11 +1,14 @@
 package dev.weir.operators.aggregate;
 
+import com.carrotsearch.hppc.procedures.LongIntProcedure;
 import dev.weir.core.Counter;
 import dev.weir.memory.Buffer;
 import dev.weir.operators.OperatorContext;
 import dev.weir.operators.TaskReader;
+import dev.weir.shuffle.HashPartitioner;
 import dev.weir.shuffle.Partition;
 import dev.weir.shuffle.PartitionReader;
+import dev.weir.shuffle.PartitionedRows;
 import dev.weir.shuffle.RowPartitioner;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.MappedBatch;
@@ -21,8 +24,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One driver's second pass, over a partition at a time. Once its table is full it keeps the groups
- * that it has, and distributes the rows of all others into finer partitions. So each level finishes
- * a table of groups, whatever the hash does.
+ * that it has, and distributes the rows of all others into finer partitions. If the groups that it
+ * kept then grow too large, it sends half of them the same way. It always keeps one, so each level
+ * finishes some groups, whatever the hash does.
  */
 abstract class GroupReader extends TaskReader {
   private final GroupLayout layout;
@@ -35,8 +39,9 @@ abstract class GroupReader extends TaskReader {
   private final RowBatch inputs;
   private final MappedBatch mapped;
   private final RowEncoder encoder;
-  private final Selection missing;
-  private final Buffer missingRows;
+  private final boolean groupsGrow;
+  private final Selection picked;
+  private final Buffer pickedRows;
 
   // The partition in hand.
   private int level;
@@ -55,8 +60,9 @@ abstract class GroupReader extends TaskReader {
     results = table.results(workspace);
     reader = new PartitionReader(workspace);
     inputs = new RowBatch(layout.input, workspace);
-    missing = new Selection(workspace);
-    missingRows = workspace.buffer();
+    groupsGrow = layout.keepsStrings();
+    picked = new Selection(workspace);
+    pickedRows = workspace.buffer();
   }
 
   /** Schedules the aggregation of a partition's groups and input rows. */
@@ -72,7 +78,7 @@ abstract class GroupReader extends TaskReader {
    */
   final void aggregate(PartReader input, long rows) {
     restart(rows, 1);
-    forEach(input, this::fold);
+    forEach(input, batch -> table.inSteps(mapped.show(batch), this::fold));
     then(this::finishPartitioning);
     give();
   }
@@ -96,18 +102,18 @@ abstract class GroupReader extends TaskReader {
 
   private void fold(Partition partition, boolean merging) {
     then(() -> reader.drain(partition));
-    forEach(
-        reader, () -> foldRows(reader.rows(), reader.count(), partition.layout().width(), merging));
+    int width = partition.layout().width();
+    LongIntProcedure step = (rows, count) -> foldRows(rows, count, width, merging);
+    forEach(reader, () -> table.inSteps(reader.rows(), width, reader.count(), step));
     then(this::finishPartitioning);
   }
 
   private void fold(Batch batch) {
-    mapped.show(batch);
-    if (table.isFull()) {
-      foldRows(encoder.encode(mapped), batch.size(), layout.input.width(), false);
+    if (finer != null || table.isFull()) {
+      foldRows(encoder.encode(batch), batch.size(), layout.input.width(), false);
     } else {
       rowsLeft -= batch.size();
-      table.update(mapped, table.locate(mapped));
+      table.update(batch, table.locate(batch));
     }
   }
 
@@ -126,19 +132,59 @@ abstract class GroupReader extends TaskReader {
     }
     rowsLeft -= count;
     long groups = table.locate(rows, width, count, finer == null);
+    if (finer != null && picked.whereZero(groups, count, true).size() > 0) {
+      if (partitioner == null) {
+        partitioner =
+            merging ? finer.groupPartitioner(workspace) : finer.inputPartitioner(workspace);
+      }
+      partitioner.add(gatherPicked(rows, width), picked.size());
+      if (groupsGrow) {
+        // Rows without a group are otherwise folded into a spare one, which here would grow without
+        // end.
+        count = picked.whereZero(groups, count, false).size();
+        rows = gatherPicked(rows, width);
+        groups = table.locate(rows, width, count, false);
+      }
+    }
     if (merging) {
       table.merge(rows, count, groups);
     } else {
       table.update(inputs.show(rows, count), groups);
     }
-    if (finer != null && missing.whereZero(groups, count, true).size() > 0) {
-      long gathered = missingRows.ensure((long) missing.size() * width + RowLayout.SLACK);
-      ValueMover.of(width).gather(rows, width, missing.address(), missing.size(), gathered);
-      if (partitioner == null) {
-        partitioner =
-            merging ? finer.groupPartitioner(workspace) : finer.inputPartitioner(workspace);
+    if (groupsGrow && finer != null && table.size() > 1 && table.bytes() > table.limit() / 2 * 3) {
+      evictHalf(finer);
+    }
+  }
+
+  private long gatherPicked(long rows, int width) {
+    long gathered = pickedRows.ensure((long) picked.size() * width + RowLayout.SLACK);
+    ValueMover.of(width).gather(rows, width, picked.address(), picked.size(), gathered);
+    return gathered;
+  }
+
+  /**
+   * Sends half of the groups to the finer partitions, where the rest of their rows will follow. A
+   * table cannot free some of its strings, so the other half goes out to pages and comes back.
+   */
+  private void evictHalf(GroupPartitions target) {
+    finishPartitioning();
+    int kept = table.size() / 2;
+    RowPartitioner evicted = target.groupPartitioner(workspace);
+    table.distributeTo(evicted, kept, table.size(), workspace);
+    evicted.finish();
+    try (PartitionedRows parked = context.partitions(layout.group, 1, PartitionedRows.Use.SCRATCH);
+        PartitionReader back = new PartitionReader(workspace)) {
+      RowPartitioner parking =
+          new HashPartitioner(parked, context.seed(), target.pageBytes(), workspace);
+      table.distributeTo(parking, 0, kept, workspace);
+      parking.finish();
+      table.clear(kept);
+      for (back.drain(parked.partition(0)); back.next(); ) {
+        table.merge(
+            back.rows(),
+            back.count(),
+            table.locate(back.rows(), layout.group.width(), back.count(), true));
       }
-      partitioner.add(gathered, missing.size());
     }
   }
 

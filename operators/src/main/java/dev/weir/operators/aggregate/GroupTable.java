@@ -1,5 +1,6 @@
 package dev.weir.operators.aggregate;
 
+import com.carrotsearch.hppc.procedures.LongIntProcedure;
 import dev.weir.memory.Buffer;
 import dev.weir.memory.Raw;
 import dev.weir.operators.OperatorContext;
@@ -12,23 +13,33 @@ import dev.weir.vectors.Vector;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.rows.RowBatch;
 import dev.weir.vectors.rows.RowEncoder;
+import dev.weir.vectors.stream.BatchSlicer;
 import dev.weir.vectors.table.CodedKeys;
 import dev.weir.vectors.table.KeyTable;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /** One driver's groups and their states. With no keys it always has exactly one group. */
 final class GroupTable {
+  /** However small the table, one step may add this much to it. */
+  private static final long LEAST_STEP_BYTES = 2L * Workspace.BATCH_STRING_BYTES;
+
   private final GroupLayout layout;
   private final States states;
   private final KeyTable table;
   private final Buffer found;
   private final CodedKeys coded;
   private final Buffer ones;
+  private final BatchSlicer slicer;
+  private final int stepRows;
   private long mostBytes;
   private final int mostGroups;
   private final boolean global;
 
-  /** Makes a table that counts as full at a size, which one batch of new groups may then pass. */
+  /**
+   * Makes a table that counts as full at a size, which one step may then pass by about as much
+   * again.
+   */
   GroupTable(GroupLayout layout, long mostBytes, OperatorContext context, Workspace workspace) {
     this.layout = layout;
     this.mostBytes = mostBytes;
@@ -44,12 +55,30 @@ final class GroupTable {
             finder(table, new RowEncoder(layout.input, workspace)),
             workspace);
     ones = workspace.buffer();
+    long stepBytes = Math.max(LEAST_STEP_BYTES, mostBytes);
+    stepRows = Math.clamp(stepBytes / layout.group.width(), 1, Integer.MAX_VALUE / 2);
+    slicer = new BatchSlicer(layout.copiedColumns(), stepRows, stepBytes, workspace);
     clear(0);
   }
 
   private static CodedKeys.Finder finder(KeyTable table, RowEncoder encoder) {
     return (batch, into) ->
         table.findOrAdd(encoder.encodeKeys(batch), encoder.keyStride(), batch.size(), into);
+  }
+
+  /**
+   * Gives an action a batch with the columns of {@link GroupLayout#input}, in steps that each add
+   * only so much to the table.
+   */
+  void inSteps(Batch input, Consumer<Batch> action) {
+    slicer.forEach(input, action);
+  }
+
+  /** Does the same for consecutive rows of a page, whose strings are few. */
+  void inSteps(long rows, int width, int count, LongIntProcedure action) {
+    for (int first = 0; first < count; first += stepRows) {
+      action.apply(rows + (long) first * width, Math.min(stepRows, count - first));
+    }
   }
 
   void clear(int expectedGroups) {
@@ -74,6 +103,10 @@ final class GroupTable {
 
   boolean isFull() {
     return !global && size() > 0 && (size() >= mostGroups || table.bytes() >= mostBytes);
+  }
+
+  long bytes() {
+    return table.bytes();
   }
 
   /** Returns the address of a group's row, counting from 0. */
@@ -141,9 +174,14 @@ final class GroupTable {
 
   /** Writes every group's row to its partition, a batch's worth at a time. */
   void distributeTo(RowPartitioner partitioner, Workspace workspace) {
-    for (int first = 0; first < size(); first += workspace.batchRows()) {
+    distributeTo(partitioner, 0, size(), workspace);
+  }
+
+  /** Does so for the groups from one up to another. */
+  void distributeTo(RowPartitioner partitioner, int from, int to, Workspace workspace) {
+    for (int first = from; first < to; first += workspace.batchRows()) {
       workspace.cancellation().check();
-      partitioner.add(group(first), Math.min(workspace.batchRows(), size() - first));
+      partitioner.add(group(first), Math.min(workspace.batchRows(), to - first));
     }
   }
 

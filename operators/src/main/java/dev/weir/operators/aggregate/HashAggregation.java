@@ -145,6 +145,10 @@ public final class HashAggregation implements BlockingOperator {
     return new RowPartitioner() {
       @Override
       public void add(long rows, int count) {
+        table.inSteps(rows, layout.input.width(), count, this::fold);
+      }
+
+      private void fold(long rows, int count) {
         table.update(
             batch.show(rows, count), table.locate(rows, layout.input.width(), count, true));
         if (table.isFull()) {

@@ -9,6 +9,7 @@ import dev.weir.vectors.Workspace;
 import dev.weir.vectors.rows.RowBatch;
 import dev.weir.vectors.stream.BatchSink;
 import dev.weir.vectors.stream.BatchWriter;
+import java.util.function.Consumer;
 
 /**
  * The first pass of an aggregation whose second is on other machines. It gives a sink the rows of
@@ -46,15 +47,18 @@ public final class PartialAggregation implements BatchSink {
             writer.finish();
           }
         };
+    Consumer<Batch> fold =
+        rows -> {
+          table.update(rows, table.locate(rows));
+          if (table.isFull()) {
+            table.distributeTo(sender, workspace);
+            table.clear(table.size());
+          }
+        };
     return new BatchWriter() {
       @Override
       public void write(Batch batch, long morsel) {
-        input.show(batch);
-        table.update(input, table.locate(input));
-        if (table.isFull()) {
-          table.distributeTo(sender, workspace);
-          table.clear(table.size());
-        }
+        table.inSteps(input.show(batch), fold);
       }
 
       @Override

@@ -1,10 +1,10 @@
 package dev.weir.operators.join;
 
 import dev.weir.expressions.Expression;
-import dev.weir.expressions.eval.Condition;
 import dev.weir.memory.Buffer;
 import dev.weir.memory.Raw;
 import dev.weir.operators.OperatorContext;
+import dev.weir.operators.simple.SlicedCondition;
 import dev.weir.shuffle.PartitionReader;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.SelectedBatch;
@@ -28,7 +28,7 @@ public final class Prober {
   private final RowEncoder encoder;
   private final CodedKeys coded;
   private final JoinOutput output;
-  private final @Nullable Condition residual;
+  private final @Nullable SlicedCondition residual;
   private final SelectedBatch probeBatch;
   private final RowBatch tableBatch;
   private final MatchedRows matchedRows;
@@ -69,7 +69,7 @@ public final class Prober {
         new CodedKeys(Arrays.copyOf(side.encoded, side.layout.keyCount()), this::find, workspace);
     output = new JoinOutput(spec, workspace);
     Expression condition = spec.residual();
-    residual = condition == null ? null : new Condition(condition, context.evaluation(workspace));
+    residual = condition == null ? null : new SlicedCondition(condition, context, workspace);
     probeBatch = new SelectedBatch(workspace);
     tableBatch = table.side.rowBatch(workspace);
     matchedRows = new MatchedRows(table.side, workspace);

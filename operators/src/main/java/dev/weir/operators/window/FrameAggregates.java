@@ -1,9 +1,9 @@
 package dev.weir.operators.window;
 
-import com.carrotsearch.hppc.LongArrayList;
 import dev.weir.expressions.aggregate.AggregateCall;
 import dev.weir.expressions.window.WindowFrame;
 import dev.weir.memory.Raw;
+import dev.weir.operators.OperatorContext;
 import dev.weir.operators.aggregate.GroupLayout;
 import dev.weir.operators.aggregate.states.States;
 import dev.weir.vectors.Batch;
@@ -38,13 +38,16 @@ final class FrameAggregates implements WindowFunction {
   private final RowBlock results;
   private final RowBlock running;
 
-  /** The states of the rows up to {@link #tailsEnd}, the last row's first. */
+  /**
+   * The states of the rows up to {@link #tailsEnd}, the last row's first. Their strings are those
+   * of the leaves and the checkpoint that they were made from.
+   */
   private final RowBlock tails;
 
-  /** A stack: for each of {@link #checkpointRows}, the state of the rows from it to the pivot. */
-  private final RowBlock checkpoints;
+  private final Checkpoints checkpoints;
 
-  private final LongArrayList checkpointRows = new LongArrayList();
+  /** The state that the next checkpoint copies. */
+  private final RowBlock walked;
 
   // Group numbers for a chunk: all 0, counting up from 0, and counting down to 0.
   private final long zeros;
@@ -60,6 +63,7 @@ final class FrameAggregates implements WindowFunction {
       WindowFrame frame,
       List<Vector> into,
       RowPositions places,
+      OperatorContext context,
       Workspace workspace) {
     this.into = into;
     this.places = places;
@@ -79,7 +83,8 @@ final class FrameAggregates implements WindowFunction {
     results = new RowBlock(aggregates.groupRow(), workspace.reservation());
     running = new RowBlock(aggregates.groupRow(), workspace.reservation());
     tails = new RowBlock(aggregates.groupRow(), workspace.reservation());
-    checkpoints = new RowBlock(aggregates.groupRow(), workspace.reservation());
+    checkpoints = new Checkpoints(aggregates.groupRow(), context, workspace);
+    walked = new RowBlock(aggregates.groupRow(), workspace.reservation());
     states = new States(results);
     single =
         into.stream().map(vector -> new Vector(vector.type(), workspace)).toArray(Vector[]::new);
@@ -136,7 +141,7 @@ final class FrameAggregates implements WindowFunction {
     }
     while (end - runningEnd >= LEAST_DIRECT_ROWS) {
       Batch rows = entering.rows(runningEnd, end);
-      aggregates.updateOne(rows, zeros, states.at(running.row(0), running.heap()));
+      aggregates.updateOne(rows, zeros, states.at(running.row(0), places.rows.heapFor(running)));
       runningEnd += rows.size();
     }
     while (runningEnd < end) {
@@ -157,7 +162,12 @@ final class FrameAggregates implements WindowFunction {
   }
 
   private void merge(long rows, int count, long groups, RowBlock target, int firstGroup) {
-    aggregates.merge(rows, count, groups, states.at(target.row(firstGroup), target.heap()));
+    aggregates.merge(
+        rows, count, groups, states.at(target.row(firstGroup), places.rows.heapFor(target)));
+  }
+
+  private void mergeIntoTails(long rows, int count, long groups, int firstGroup) {
+    aggregates.merge(rows, count, groups, states.at(tails.row(firstGroup), null));
   }
 
   private void restartAt(long row) {
@@ -169,35 +179,28 @@ final class FrameAggregates implements WindowFunction {
 
   /** Walks back from the pivot, a chunk at a time, to the chunk that holds a row. */
   private void makeCheckpoints(long start) {
-    checkpoints.clearToZeros(1);
-    checkpointRows.elementsCount = 0;
-    checkpointRows.add(pivot);
+    checkpoints.start(pivot);
+    walked.clearToZeros(1);
     for (long end = pivot; ; end = leaving.start) {
       leaving.state(end - 1);
       if (leaving.start <= start) {
         return;
       }
-      int next = checkpoints.size();
-      checkpoints.addZeros(1);
-      merge(leaving.state(leaving.start), (int) (end - leaving.start), zeros, checkpoints, next);
-      merge(checkpoints.row(next - 1), 1, zeros, checkpoints, next);
-      checkpointRows.add(leaving.start);
+      merge(leaving.state(leaving.start), (int) (end - leaving.start), zeros, walked, 0);
+      checkpoints.push(leaving.start, walked.row(0));
     }
   }
 
   private void makeTails(long start) {
-    while (checkpointRows.get(checkpointRows.size() - 1) <= start) {
-      checkpointRows.removeLast();
-    }
-    int checkpoint = checkpointRows.size() - 1;
-    tailsEnd = checkpointRows.get(checkpoint);
+    tailsEnd = checkpoints.popTo(start);
+    long checkpoint = checkpoints.top();
     int count = (int) (tailsEnd - start);
     tails.clearToZeros(count);
-    if (checkpoint > 0) {
-      merge(checkpoints.row(checkpoint), 1, zeros, tails, 0);
+    if (checkpoint != 0) {
+      mergeIntoTails(checkpoint, 1, zeros, 0);
     }
-    merge(leaving.state(start), count, descending + 4L * (CHUNK - count), tails, 0);
+    mergeIntoTails(leaving.state(start), count, descending + 4L * (CHUNK - count), 0);
     // Each state goes into the next, by when it holds all those before it.
-    merge(tails.row(0), count - 1, ascending, tails, 1);
+    mergeIntoTails(tails.row(0), count - 1, ascending, 1);
   }
 }

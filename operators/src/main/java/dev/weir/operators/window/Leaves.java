@@ -12,6 +12,7 @@ final class Leaves {
   static final int CHUNK_ROWS = 1024;
 
   private final GroupLayout aggregates;
+  private final SortedRows rows;
   private final SortedRows.Cursor cursor;
   private final RowBatch batch;
   private final RowBlock block;
@@ -27,6 +28,7 @@ final class Leaves {
   Leaves(GroupLayout aggregates, SortedRows rows, long ascending, Workspace workspace) {
     this.aggregates = aggregates;
     this.ascending = ascending;
+    this.rows = rows;
     cursor = rows.newCursor();
     batch = new RowBatch(rows.layout, aggregates.inputColumns(), workspace);
     block = new RowBlock(aggregates.groupRow(), workspace.reservation());
@@ -55,7 +57,7 @@ final class Leaves {
       aggregates.update(
           batch.show(cursor.row(start), count),
           ascending,
-          states.at(block.clearToZeros(count), block.heap()));
+          states.at(block.clearToZeros(count), rows.heapFor(block)));
     }
     return block.row((int) (row - start));
   }

@@ -11,6 +11,7 @@ import dev.weir.types.StructType;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.Selection;
 import dev.weir.vectors.ValueMover;
+import dev.weir.vectors.Views;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.hash.HashSeed;
 import dev.weir.vectors.rows.RowBatch;
@@ -105,8 +106,15 @@ final class RankLimiter implements RowPartitioner {
   private void find(Batch rows, long into) {
     int count = rows.size();
     long encoded = keys.encodeKeys(rows);
-    if (table.bytes() + (long) count * table.rows().layout().width() < mostBytes
-        || table.size() == 0) {
+    RowLayout entries = table.rows().layout();
+    long strings = 0;
+    for (int view = 0; view < entries.key().views(); view++) {
+      strings += Views.outsideBytes(encoded + (long) view * Views.BYTES, keys.keyStride(), count);
+    }
+    // The first batch gets its entries however many words they have, but not however long its keys
+    // are.
+    long entryBytes = table.size() == 0 ? 0 : table.bytes() + (long) count * entries.width();
+    if (entryBytes + strings < mostBytes) {
       table.findOrAdd(encoded, keys.keyStride(), count, into);
     } else {
       table.find(encoded, keys.keyStride(), count, into);

@@ -1,8 +1,10 @@
 package dev.weir.operators.window;
 
+import dev.weir.memory.ByteHeap;
 import dev.weir.operators.sort.SortedPages;
 import dev.weir.shuffle.PartitionReader;
 import dev.weir.vectors.Workspace;
+import dev.weir.vectors.rows.RowBlock;
 import dev.weir.vectors.rows.RowLayout;
 import java.util.ArrayList;
 import java.util.List;
@@ -55,6 +57,14 @@ final class SortedRows {
   /** Returns whether a row and its strings are valid only until their cursor next moves. */
   boolean isPaged() {
     return pages != null;
+  }
+
+  /**
+   * Returns where a block of states keeps its strings, or null if they can stay in the rows, which
+   * are not paged.
+   */
+  @Nullable ByteHeap heapFor(RowBlock states) {
+    return isPaged() ? states.heap() : null;
   }
 
   Cursor newCursor() {

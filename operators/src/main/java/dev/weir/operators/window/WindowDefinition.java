@@ -2,7 +2,9 @@ package dev.weir.operators.window;
 
 import dev.weir.expressions.relation.SortKey;
 import dev.weir.expressions.window.WindowCall;
+import dev.weir.operators.aggregate.GroupLayout;
 import dev.weir.types.StructType;
+import dev.weir.vectors.Storage;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -25,5 +27,16 @@ public record WindowDefinition(
 
   List<SortKey> wholeOrder() {
     return Stream.concat(partitionOrder().stream(), order.stream()).toList();
+  }
+
+  /** Returns whether some call gives strings, or keeps them in its state. */
+  boolean copiesStrings() {
+    return output.fields().stream()
+            .skip(input.size())
+            .anyMatch(field -> Storage.of(field.dataType()) == Storage.VIEW)
+        || calls.stream()
+            .anyMatch(call ->
+                call instanceof WindowCall.Aggregate aggregate
+                    && new GroupLayout(input, List.of(), List.of(aggregate.call())).keepsStrings());
   }
 }

@@ -19,6 +19,7 @@ import dev.weir.vectors.stream.BatchWriter;
 import dev.weir.vectors.stream.PartSource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * Gives each input row followed by its window functions, sorted by partition and then by the
@@ -30,6 +31,10 @@ public final class WindowOperator implements BlockingOperator {
   private final OperatorContext context;
   private final SortWords partitionWords;
   private final RangeCollector collector;
+
+  /** The longest value of the input, if any call copies strings, and else 0. */
+  private final AtomicInteger longestValue = new AtomicInteger();
+
   private List<Range> ranges = List.of();
 
   public WindowOperator(WindowDefinition spec, long estimatedRows, OperatorContext context) {
@@ -50,7 +55,26 @@ public final class WindowOperator implements BlockingOperator {
             ? new RankLimiter(
                 spec, layout, collector.driverBytes() / 3, all, context.seed(), workspace)
             : all;
-    return partitioner.writerOf(new RowEncoder(layout, workspace));
+    return (spec.copiesStrings() ? measuring(partitioner) : partitioner)
+        .writerOf(new RowEncoder(layout, workspace));
+  }
+
+  private RowPartitioner measuring(RowPartitioner next) {
+    return new RowPartitioner() {
+      private int longest;
+
+      @Override
+      public void add(long rows, int count) {
+        longest = Math.max(longest, partitionWords.layout.longestValue(rows, count));
+        next.add(rows, count);
+      }
+
+      @Override
+      public void finish() {
+        longestValue.accumulateAndGet(longest, Math::max);
+        next.finish();
+      }
+    };
   }
 
   @Override
@@ -90,7 +114,9 @@ public final class WindowOperator implements BlockingOperator {
     return Tasks.of(
         PartSource.of(
             morsels.stream().mapToLong(WindowMorsel::rows).toArray(),
-            workspace -> new WindowReader(spec, morsels, byPartition, byOrder, workspace),
+            workspace ->
+                new WindowReader(
+                    spec, morsels, byPartition, byOrder, longestValue.get(), workspace),
             () -> {
               grant.close();
               collector.close();

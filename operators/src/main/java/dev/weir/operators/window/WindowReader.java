@@ -25,6 +25,13 @@ import java.util.Map;
 final class WindowReader extends PageSorter {
   private final List<WindowMorsel> morsels;
   private final Splitter byPartition;
+
+  /**
+   * The most rows in a batch of a paged partition, whose functions must copy the strings that they
+   * give.
+   */
+  private final int pagedBatchRows;
+
   private final SortedRows rows;
   private final RowPositions places;
   private final RowBatch input;
@@ -61,10 +68,16 @@ final class WindowReader extends PageSorter {
       List<WindowMorsel> morsels,
       Splitter byPartition,
       Splitter byOrder,
+      int longestValue,
       Workspace workspace) {
     super(byOrder, workspace);
     this.morsels = morsels;
     this.byPartition = byPartition;
+    pagedBatchRows =
+        Math.clamp(
+            byOrder.blockBytes() / 2 / Math.max(1, (long) longestValue * spec.calls().size()),
+            1,
+            workspace.batchRows());
     rows = new SortedRows(byOrder.words().layout, workspace);
     places = new RowPositions(spec, rows, workspace.batchRows());
     input = new RowBatch(rows.layout, workspace);
@@ -89,7 +102,8 @@ final class WindowReader extends PageSorter {
               .map(at -> ((WindowCall.Aggregate) spec.calls().get(at)).call())
               .toList();
       List<Vector> into = frame.getValue().stream().map(results::column).toList();
-      functions.add(new FrameAggregates(calls, frame.getKey(), into, places, workspace));
+      functions.add(
+          new FrameAggregates(calls, frame.getKey(), into, places, byOrder.context(), workspace));
     }
   }
 
@@ -111,7 +125,8 @@ final class WindowReader extends PageSorter {
   private void evaluate(long start, long end) {
     places.startAt(start, rows.pages());
     repeat(() -> {
-      places.advance(end);
+      places.advance(
+          rows.isPaged() ? Math.min(end, places.first + places.count + pagedBatchRows) : end);
       for (int function = 0; function < functions.size(); function++) {
         functions.get(function).evaluate();
       }

@@ -1,5 +1,6 @@
 package dev.weir.shuffle.batches;
 
+import dev.weir.core.Cancellation;
 import dev.weir.memory.Page;
 import dev.weir.memory.Raw;
 import dev.weir.shuffle.PageStore;
@@ -34,6 +35,7 @@ final class StoreWriter implements BatchWriter {
   private final int batchRows;
   private final BatchEncoder encoder;
   private final BatchCollector small;
+  private final Cancellation cancellation;
   private final List<BatchStore.StoredPage> written = new ArrayList<>();
   private @Nullable Page page;
   private final boolean keepsPartitions;
@@ -59,6 +61,7 @@ final class StoreWriter implements BatchWriter {
     batchRows = workspace.batchRows();
     encoder = new BatchEncoder(schema, cached ? pageBytes : 0, workspace);
     small = new BatchCollector(schema, workspace);
+    cancellation = workspace.cancellation();
   }
 
   @Override
@@ -116,6 +119,11 @@ final class StoreWriter implements BatchWriter {
     used += bytes;
     pageRows += count;
     pageBatches++;
+    if (used > pageBytes) {
+      // An open page cannot spill, and this one holds a single wide row.
+      seal();
+      cancellation.check();
+    }
   }
 
   private void seal() {

@@ -113,6 +113,15 @@ public final class RowLayout {
     return bytes;
   }
 
+  /** Returns the length of the longest string, binary or nested value in some rows. */
+  public int longestValue(long rows, int count) {
+    int longest = 0;
+    for (int offset : viewOffsets) {
+      longest = Math.max(longest, Views.longest(rows + offset, width, count));
+    }
+    return longest;
+  }
+
   /** Copies what lies outside some rows to consecutive bytes, and points the rows at the copies. */
   public void moveOutside(long rows, int count, long to) {
     for (int offset : viewOffsets) {

@@ -1,5 +1,7 @@
 package dev.weir.operators.aggregate.states;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.memory.ByteHeap;
 import dev.weir.memory.Raw;
 import dev.weir.vectors.Batch;
@@ -12,14 +14,16 @@ record CollectAccumulator(int argument, int offset, int seenOffset) implements A
   public void update(Batch input, long groups, States states) {
     long arrays = input.column(argument).values();
     for (int row = 0, size = input.size(); row < size; row++) {
-      append(arrays + (long) row * Views.BYTES, states.row(groups, row), states.heap);
+      append(
+          arrays + (long) row * Views.BYTES, states.row(groups, row), requireNonNull(states.heap));
     }
   }
 
   @Override
   public void merge(long rows, int count, long groups, States states) {
     for (int row = 0; row < count; row++) {
-      append(rows + row * states.width + offset, states.row(groups, row), states.heap);
+      append(
+          rows + row * states.width + offset, states.row(groups, row), requireNonNull(states.heap));
     }
   }
 
@@ -37,7 +41,7 @@ record CollectAccumulator(int argument, int offset, int seenOffset) implements A
     if (length > Raw.getInt(seen + 9)) {
       long limit = heap.largestValue();
       Workspace.checkValueSize(length, limit);
-      long room = Math.min(2 * length, limit);
+      long room = Math.min(Long.highestOneBit(2 * length - 1), limit);
       long larger = heap.allocate(room);
       Raw.copy(Views.data(all), larger, kept);
       Raw.putLong(seen + 1, larger);

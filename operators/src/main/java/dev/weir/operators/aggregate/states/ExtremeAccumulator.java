@@ -54,7 +54,7 @@ record ExtremeAccumulator(Kept best, @Nullable Kept carried) implements Accumula
     }
 
     /** Makes one of them the value that a group's row keeps. */
-    void keep(int position, long row, ByteHeap heap) {
+    void keep(int position, long row, @Nullable ByteHeap heap) {
       if (isNull(position)) {
         Raw.putByte(row + kept.seenOffset(), (byte) 0);
       } else {
@@ -69,7 +69,7 @@ record ExtremeAccumulator(Kept best, @Nullable Kept carried) implements Accumula
     void fold(
         Candidates candidates, @Nullable Candidates carried, int count, long groups, States states);
 
-    void keep(long value, long best, long seen, ByteHeap heap);
+    void keep(long value, long best, long seen, @Nullable ByteHeap heap);
 
     /** Returns the position of the first of a column's best values, or -1 if all are null. */
     int find(long values, long nulls, int count);

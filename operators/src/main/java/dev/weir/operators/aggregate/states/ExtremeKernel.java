@@ -131,7 +131,7 @@ final class ExtremeKernel implements ExtremeAccumulator.Loop {
   }
 
   @Override
-  public void keep(long value, long best, long seen, ByteHeap heap) {
+  public void keep(long value, long best, long seen, @Nullable ByteHeap heap) {
     Raw.putByte(seen, (byte) 1);
     if (WIDTH < 16) {
       Raw.put(best, WIDTH, Raw.get(value, WIDTH));
@@ -140,7 +140,7 @@ final class ExtremeKernel implements ExtremeAccumulator.Loop {
     Raw.putLong(best, Raw.getLong(value));
     Raw.putLong(best + 8, Raw.getLong(value + 8));
     int length = INPUT == Storage.VIEW ? Views.outsideBytes(best) : 0;
-    if (length != 0) {
+    if (length != 0 && heap != null) {
       // Reusing the group's room keeps an ascending input from filling the heap with old values.
       int room = Raw.getInt(seen + 9);
       if (length > room) {

@@ -3,6 +3,7 @@ package dev.weir.operators.aggregate.states;
 import dev.weir.memory.ByteHeap;
 import dev.weir.memory.Raw;
 import dev.weir.vectors.rows.RowBlock;
+import org.jspecify.annotations.Nullable;
 
 /** Where the rows of states are that accumulators write to. One thread points it at them. */
 public final class States {
@@ -12,15 +13,18 @@ public final class States {
   final long[] columns = new long[FusedSums.MOST_SUMS];
 
   long first;
-  ByteHeap heap;
+  @Nullable ByteHeap heap;
 
   public States(RowBlock block) {
     width = block.layout().width();
     heap = block.heap();
   }
 
-  /** Makes the row at an address group 0, with this heap for the strings that groups keep. */
-  public States at(long row, ByteHeap strings) {
+  /**
+   * Makes the row at an address group 0, with this heap for the strings that groups keep. With no
+   * heap, a least or greatest string is not copied, so its source must outlast the state.
+   */
+  public States at(long row, @Nullable ByteHeap strings) {
     first = row;
     heap = strings;
     return this;

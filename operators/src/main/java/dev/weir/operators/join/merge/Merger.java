@@ -1,7 +1,6 @@
 package dev.weir.operators.join.merge;
 
 import dev.weir.expressions.Expression;
-import dev.weir.expressions.eval.Condition;
 import dev.weir.memory.Buffer;
 import dev.weir.memory.Raw;
 import dev.weir.operators.OperatorContext;
@@ -11,6 +10,7 @@ import dev.weir.operators.join.JoinSide;
 import dev.weir.operators.join.JoinSpec;
 import dev.weir.operators.join.LoneRows;
 import dev.weir.operators.join.Prober;
+import dev.weir.operators.simple.SlicedCondition;
 import dev.weir.operators.sort.SortedPages;
 import dev.weir.shuffle.PartitionReader;
 import dev.weir.vectors.Batch;
@@ -29,7 +29,7 @@ final class Merger implements Step {
   private final KeyRuns runs;
   private final SortedPages held;
   private final boolean givesPairs;
-  private final @Nullable Condition residual;
+  private final @Nullable SlicedCondition residual;
   private final JoinOutput results;
   private final PartitionReader page;
   private final RowBatch heldBatch;
@@ -64,7 +64,7 @@ final class Merger implements Step {
     this.held = held;
     this.givesPairs = givesPairs;
     Expression condition = spec.residual();
-    residual = condition == null ? null : new Condition(condition, context.evaluation(workspace));
+    residual = condition == null ? null : new SlicedCondition(condition, context, workspace);
     results = new JoinOutput(spec, workspace);
     page = new PartitionReader(workspace);
     heldBatch = heldSide.rowBatch(workspace);
