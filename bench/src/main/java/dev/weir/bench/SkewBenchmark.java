@@ -25,12 +25,24 @@ public class SkewBenchmark {
     DISTINCT(
         "SELECT count(*), sum(n), max(n) FROM (SELECT count(DISTINCT v) AS n FROM fact GROUP BY k) g"),
     WINDOW(
-        "SELECT sum(r), max(s) FROM (SELECT rank() OVER w AS r, sum(v) OVER w AS s FROM fact WINDOW w AS (PARTITION BY k ORDER BY v)) g");
+        "SELECT sum(r), max(s) FROM (SELECT rank() OVER w AS r, sum(v) OVER w AS s FROM fact WINDOW w AS (PARTITION BY k ORDER BY v)) g"),
+    RANK(
+        "SELECT sum(r) FROM (SELECT rank() OVER (PARTITION BY k ORDER BY v) AS r FROM fact) g",
+        2 * ROWS),
+    DENSE_RANK(
+        "SELECT sum(r) FROM (SELECT dense_rank() OVER (PARTITION BY k ORDER BY v) AS r FROM fact) g",
+        2 * ROWS);
 
     final String sql;
+    final int rows;
 
     Job(String sql) {
+      this(sql, ROWS);
+    }
+
+    Job(String sql, int rows) {
       this.sql = sql;
+      this.rows = rows;
     }
   }
 
@@ -63,7 +75,11 @@ public class SkewBenchmark {
   private Peer peer;
 
   static Path fact(Draw keys) {
-    return rows("skew-" + keys, keys.rank, ROWS);
+    return fact(keys, ROWS);
+  }
+
+  private static Path fact(Draw keys, int count) {
+    return rows("skew-" + keys + "-" + count, keys.rank, count);
   }
 
   static Path dim() {
@@ -81,7 +97,7 @@ public class SkewBenchmark {
   @Setup
   public void load() {
     peer = Peer.open(subject, memory);
-    peer.table("fact", fact(keys), memory == 0);
+    peer.table("fact", fact(keys, job.rows), memory == 0);
     peer.table("dim", dim(), memory == 0);
   }
 

@@ -8,17 +8,24 @@ import dev.weir.operators.BatchSources;
 import dev.weir.operators.Fanout;
 import dev.weir.operators.MemoryGrant;
 import dev.weir.operators.OperatorContext;
+import dev.weir.operators.TaskReader;
 import dev.weir.operators.Tasks;
+import dev.weir.operators.parallel.MorselLoop;
 import dev.weir.shuffle.HashPartitioner;
 import dev.weir.shuffle.Partition;
+import dev.weir.shuffle.PartitionReader;
 import dev.weir.shuffle.PartitionedRows;
 import dev.weir.shuffle.RowPartitioner;
 import dev.weir.vectors.Workspace;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,7 +41,13 @@ public final class RangeCollector implements AutoCloseable {
   /** Below this many rows, one driver sorts them all sooner than several could split them. */
   private static final int FEW_ROWS = 32_768;
 
+  private static final int RANGES_PER_DRIVER = 4;
+
   private final SortWords words;
+
+  /** Where a window's partition keys end among the words, or {@code END} for a plain sort. */
+  private final long orderCursor;
+
   private final long estimatedRows;
   private final OperatorContext context;
   private final MemoryGrant grant;
@@ -48,6 +61,18 @@ public final class RangeCollector implements AutoCloseable {
    * Makes a collector. Given no estimate, as 0, it chooses bounds only once it has all the rows.
    */
   public RangeCollector(SortWords words, long estimatedRows, OperatorContext context) {
+    this(words, SortWords.END, estimatedRows, context);
+  }
+
+  /**
+   * Makes a collector for a window, whose ranges hold either whole partitions or a part of one hot
+   * partition.
+   *
+   * @param orderCursor the first word after the partition keys
+   */
+  public RangeCollector(
+      SortWords words, long orderCursor, long estimatedRows, OperatorContext context) {
+    this.orderCursor = orderCursor;
     this.words = words;
     this.estimatedRows = estimatedRows;
     this.context = context;
@@ -82,7 +107,9 @@ public final class RangeCollector implements AutoCloseable {
         if (!ranging && (chooses || plan != null)) {
           current.finish();
           if (chooses) {
-            plan = plan(splitter(), early.partition(0), Math.max(estimatedRows, 16 * seen));
+            long expected = Math.max(estimatedRows, 16 * seen);
+            plan =
+                plan(splitter(), early.partition(0), expected, expected, cuts(expected, expected));
           }
           current = requireNonNull(plan).partitioner(workspace);
           ranging = true;
@@ -100,8 +127,24 @@ public final class RangeCollector implements AutoCloseable {
     return new Splitter(words, driverBytes(), driverBytes(), context);
   }
 
-  private Splitter.Plan plan(Splitter splitter, Partition like, long rows) {
-    Splitter.Plan made = splitter.plan(like, rows, 4 * context.drivers(), own);
+  /**
+   * Returns where some of all the rows may be cut. A partition is hot if it is too large for one
+   * task.
+   */
+  private SortRanges.Cuts cuts(long rows, long total) {
+    return new SortRanges.Cuts(
+        orderCursor,
+        1.5 * (double) new Tasks(new long[] {total}, context).taskRows() / (double) rows);
+  }
+
+  /** Plans ranges for some of all the rows, enough of them that all drivers can share those. */
+  private Splitter.Plan plan(
+      Splitter splitter, Partition like, long rows, long total, SortRanges.Cuts cuts) {
+    int forAll = RANGES_PER_DRIVER * context.drivers();
+    int least =
+        Math.clamp(
+            (long) (4.0 * forAll * (double) rows / (double) total), Math.min(8, forAll), forAll);
+    Splitter.Plan made = splitter.plan(like, rows, least, cuts, own);
     opened.add(made.rows());
     context.counters().add(Counter.PARTITIONS, made.rows().count());
     return made;
@@ -122,15 +165,25 @@ public final class RangeCollector implements AutoCloseable {
     }
     Tasks tasks = new Tasks(Range.rows(first), context);
     long total = Range.totalRows(first);
-    List<Range> ranges = new ArrayList<>();
-    for (Range range : first) {
-      Partition rows = range.rows();
-      if (range.isUniform() || !(isLarge(rows, total) || tasks.cuts(rows.rows()) > 1)) {
-        ranges.add(range);
-      } else {
-        ranges.addAll(split(rows, splitter()));
-      }
+    List<Range> large =
+        first.stream()
+            .filter(range ->
+                !range.isUniform()
+                    && (isLarge(range.rows(), total) || tasks.cuts(range.rows().rows()) > 1))
+            .toList();
+    Map<Range, List<Range>> finer = new HashMap<>();
+    // Each split holds a sample, and the drivers' memory has room for one each.
+    for (int at = 0; at < large.size(); at += context.drivers()) {
+      finer.putAll(
+          split(
+              large.subList(at, Math.min(large.size(), at + context.drivers())),
+              total,
+              splitter()));
     }
+    List<Range> ranges =
+        first.stream()
+            .flatMap(range -> finer.getOrDefault(range, List.of(range)).stream())
+            .toList();
     if (chosen == null && ranges.size() > 1) {
       early.close();
     }
@@ -144,11 +197,78 @@ public final class RangeCollector implements AutoCloseable {
         && rows.rows() > total / (2L * context.drivers());
   }
 
-  /** Splits rows on all drivers, into ranges that are freed with this collector. */
-  public List<Range> split(Partition rows, Splitter splitter) {
-    Splitter.Plan finer = plan(splitter, rows, rows.rows());
-    BatchSources.repartition(List.of(rows), finer::partitioner, context);
-    return finer.finish();
+  /**
+   * Splits one window partition by its order on all drivers, into ranges that are freed with this
+   * collector.
+   */
+  public List<Range> split(Partition rows, Splitter byOrder) {
+    Range whole = new Range(rows, false, new Range.HotPartition());
+    return requireNonNull(split(List.of(whole), rows.rows(), byOrder).get(whole));
+  }
+
+  /**
+   * Splits some of all the rows' ranges in two stages: one samples them, and one distributes them.
+   */
+  private Map<Range, List<Range>> split(List<Range> ranges, long total, Splitter splitter) {
+    Splitter.Plan[] plans = new Splitter.Plan[ranges.size()];
+    IntConsumer sample =
+        at -> {
+          Partition rows = ranges.get(at).rows();
+          boolean whole = ranges.get(at).hotPartition() == null;
+          plans[at] =
+              plan(
+                  splitter,
+                  rows,
+                  rows.rows(),
+                  total,
+                  whole ? cuts(rows.rows(), total) : SortRanges.Cuts.ANYWHERE);
+        };
+    if (plans.length == 1) {
+      sample.accept(0);
+    } else {
+      MorselLoop.forTasks(plans.length, _ -> sample, context);
+    }
+    distribute(ranges, plans);
+    Map<Range, List<Range>> finer = new HashMap<>();
+    for (int at = 0; at < plans.length; at++) {
+      Range.HotPartition hot = ranges.get(at).hotPartition();
+      finer.put(
+          ranges.get(at),
+          plans[at].finish().stream()
+              .map(part -> hot == null ? part : new Range(part.rows(), part.isUniform(), hot))
+              .toList());
+    }
+    return finer;
+  }
+
+  /** Each range gets tasks in proportion to its size, which take its pages one at a time. */
+  private void distribute(List<Range> ranges, Splitter.Plan[] plans) {
+    long rows = Range.totalRows(ranges);
+    long taskRows = Math.ceilDiv(rows, context.driversFor(rows, context.drivers()));
+    int[] rangeOfTask =
+        IntStream.range(0, plans.length)
+            .flatMap(at ->
+                IntStream.generate(() -> at)
+                    .limit(Math.ceilDiv(ranges.get(at).rows().rows(), taskRows)))
+            .toArray();
+    List<AtomicInteger> nextPages = ranges.stream().map(_ -> new AtomicInteger()).toList();
+    BatchSources.inParallel(
+        rangeOfTask.length,
+        workspace ->
+            new TaskReader() {
+              private final PartitionReader reader = new PartitionReader(workspace);
+
+              @Override
+              protected void begin(int task) {
+                int at = rangeOfTask[task];
+                RowPartitioner partitioner = plans[at].partitioner(workspace);
+                forEach(
+                    reader.drain(ranges.get(at).rows(), nextPages.get(at)),
+                    () -> partitioner.add(reader.rows(), reader.count()));
+                then(partitioner::finish);
+              }
+            },
+        context);
   }
 
   @Override

@@ -66,7 +66,7 @@ public abstract class RangeReader extends TaskReader {
   private void split(Partition range, Splitter splitter, Visitor visitor) {
     releaseBlock();
     splitter.context().counters().add(Counter.SPLITS, 1);
-    Splitter.Plan plan = splitter.plan(range, range.rows(), 2, workspace);
+    Splitter.Plan plan = splitter.plan(range, range.rows(), 2, SortRanges.Cuts.ANYWHERE, workspace);
     RowPartitioner partitioner = plan.partitioner(workspace);
     forEach(reader.drain(range), () -> partitioner.add(reader.rows(), reader.count()));
     then(() -> {

@@ -1,6 +1,7 @@
 package dev.weir.operators.sort;
 
 import com.carrotsearch.hppc.IntArrayList;
+import com.carrotsearch.hppc.IntObjectHashMap;
 import com.carrotsearch.hppc.LongArrayList;
 import dev.weir.memory.Raw;
 import dev.weir.shuffle.Partition;
@@ -18,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Ranges of the sort order with about equal shares of a sample, as a tree that tests one word at
  * each level. A key that is common in the sample gets a range to itself, which needs no sorting; so
- * every split makes progress, whatever the keys. Immutable once built, and valid until closed.
+ * every split makes progress, whatever the keys. For a window, only a hot partition is cut within.
+ * Immutable once built, and valid until closed.
  */
 final class SortRanges implements AutoCloseable {
   private static final int SAMPLES_PER_RANGE = 24;
@@ -33,21 +35,43 @@ final class SortRanges implements AutoCloseable {
   @SuppressWarnings("ArrayRecordComponent")
   record Branch(long cursor, RangeBounds bounds, int[] targets) implements Node {}
 
+  /**
+   * Where rows that are sorted for a window may be cut.
+   *
+   * @param orderCursor the first word after the partition keys
+   * @param hotShare a partition with a smaller share of the rows than this stays whole
+   */
+  record Cuts(long orderCursor, double hotShare) {
+    /** Between any two rows that do not tie. */
+    static final Cuts ANYWHERE = new Cuts(SortWords.END, 0);
+  }
+
   final SortWords words;
   final List<@Nullable Node> nodes = new ArrayList<>();
 
   private final RowBlock sample;
   private final BitSet uniform = new BitSet();
+  private final IntObjectHashMap<Range.HotPartition> hotPartitions = new IntObjectHashMap<>();
   private final long order;
   private final int share;
   private int range;
   private int samplesInRange;
+  private final double leastHotSamples;
+
+  /**
+   * While the tree is built: the cursor at which partition keys end, or {@code END} within a
+   * partition.
+   */
+  private long orderCursor;
 
   /** Samples a partition, in at most about {@code bytes} of memory, for two ranges or more. */
-  SortRanges(SortWords words, Partition rows, int wanted, long bytes, Workspace workspace) {
+  SortRanges(
+      SortWords words, Cuts cuts, Partition rows, int wanted, long bytes, Workspace workspace) {
     this.words = words;
     sample = new RowBlock(words.layout, workspace.reservation());
     takeSample(rows, wanted, bytes, workspace);
+    orderCursor = cuts.orderCursor();
+    leastHotSamples = orderCursor == words.first() ? 0 : cuts.hotShare() * sample.size();
     try (RowSorter sorter = new RowSorter(words, workspace)) {
       order = sorter.sort(sample);
       share = Math.max(1, sample.size() / wanted);
@@ -82,9 +106,9 @@ final class SortRanges implements AutoCloseable {
     return range + 1;
   }
 
-  /** Returns whether all the rows of a range are equal. */
-  boolean isUniform(int number) {
-    return uniform.get(number);
+  /** Returns the range that has a number and some rows. */
+  Range range(int number, Partition rows) {
+    return new Range(rows, uniform.get(number), hotPartitions.get(number));
   }
 
   private long row(int position) {
@@ -93,15 +117,19 @@ final class SortRanges implements AutoCloseable {
 
   /** Returns where to send rows that tie, up to a cursor, with a run of the sorted sample. */
   private int target(int start, int end, long cursor) {
-    if (cursor == SortWords.END) {
+    if (cursor == SortWords.END || (cursor == orderCursor && end - start < leastHotSamples)) {
       uniform.set(++range);
       samplesInRange = 0;
       return range++;
+    }
+    if (cursor == orderCursor) {
+      return hotTarget(start, end, cursor);
     }
     int node = nodes.size();
     nodes.add(null);
     long shared = cursor;
     while (shared != SortWords.END
+        && shared != orderCursor
         && words.word(shared, row(start)) == words.word(shared, row(end - 1))) {
       shared = words.next(shared, words.word(shared, row(start)));
     }
@@ -112,6 +140,20 @@ final class SortRanges implements AutoCloseable {
             ? branch(start, end, cursor)
             : new Prefix(row(start), cursor, shared, less, target(start, end, shared), range));
     return ~node;
+  }
+
+  /** Cuts one partition by the window's order, into ranges that hold no other rows. */
+  private int hotTarget(int start, int end, long cursor) {
+    int first = ++range;
+    samplesInRange = 0;
+    orderCursor = SortWords.END;
+    int target = target(start, end, cursor);
+    orderCursor = cursor;
+    Range.HotPartition partition = new Range.HotPartition();
+    IntStream.rangeClosed(first, range).forEach(number -> hotPartitions.put(number, partition));
+    range++;
+    samplesInRange = 0;
+    return target;
   }
 
   private Branch branch(int start, int end, long cursor) {

@@ -67,6 +67,11 @@ public final class SortWords {
     return keys.length == 0 ? END : 0;
   }
 
+  /** Returns the cursor at which a key starts, which is {@link #END} for one past the last. */
+  public long startOf(int key) {
+    return key == keys.length ? END : (long) key << 32;
+  }
+
   /** Returns whether the first word is always the whole key. */
   public boolean isOneWord() {
     return keys.length == 1
@@ -115,6 +120,6 @@ public final class SortWords {
     if (goesOn) {
       return cursor + 1;
     }
-    return number + 1 == keys.length ? END : (long) (number + 1) << 32;
+    return startOf(number + 1);
   }
 }

@@ -28,7 +28,7 @@ public record Splitter(
     List<Range> finish() {
       ranges.close();
       return IntStream.range(0, rows.count())
-          .mapToObj(number -> new Range(rows.partition(number), ranges.isUniform(number)))
+          .mapToObj(number -> ranges.range(number, rows.partition(number)))
           .filter(range -> range.rows().rows() > 0)
           .toList();
     }
@@ -45,12 +45,12 @@ public record Splitter(
   }
 
   /** Plans a split of this many rows that are like those of a partition. */
-  Plan plan(Partition like, long rows, int leastRanges, Workspace workspace) {
+  Plan plan(Partition like, long rows, int leastRanges, SortRanges.Cuts cuts, Workspace workspace) {
     long wanted =
         Fanout.wanted(rows, (double) sortBytes(like) / like.rows() * rows, blockBytes, context);
     Fanout fanout = Fanout.of(Math.max(leastRanges, wanted), driverBytes / 8 * 7);
     SortRanges ranges =
-        new SortRanges(words, like, fanout.partitions(), driverBytes / 8, workspace);
+        new SortRanges(words, cuts, like, fanout.partitions(), driverBytes / 8, workspace);
     return new Plan(ranges, context.partitions(words.layout, ranges.count()), fanout.pageBytes());
   }
 }

@@ -1,6 +1,5 @@
 package dev.weir.operators.window;
 
-import dev.weir.expressions.window.WindowCall;
 import dev.weir.memory.Buffer;
 import dev.weir.memory.Raw;
 import dev.weir.operators.sort.SortWords;
@@ -54,11 +53,7 @@ final class RankLimiter implements RowPartitioner {
     this.next = next;
     this.mostBytes = mostBytes;
     limit = (int) Math.max(1, spec.rankLimit());
-    tiesCountOnce =
-        spec.calls().stream()
-            .anyMatch(call ->
-                call instanceof WindowCall.Ranking ranking
-                    && ranking.kind() == WindowCall.Ranking.Kind.DENSE_RANK);
+    tiesCountOnce = spec.hasDenseRank();
     order = new SortWords(layout, spec.order());
     batch = new RowBatch(layout, workspace);
     List<StructField> fields =

@@ -31,9 +31,11 @@ final class RankingFunction implements WindowFunction {
   @Override
   public void evaluate() {
     long values = into.start(places.count);
+    long before = places.margins.before();
+    long after = places.margins.after();
     for (int at = 0; at < places.count; at++) {
-      long start = places.partitions.starts[at];
-      long size = places.partitions.ends[at] - start;
+      long start = places.partitions.starts[at] - before;
+      long size = places.partitions.ends[at] + after - start;
       long place = places.first + at - start;
       long ahead = peers.starts[at] - start;
       switch (call.kind()) {
@@ -41,7 +43,8 @@ final class RankingFunction implements WindowFunction {
         case RANK -> putInt(values, at, ahead + 1);
         case DENSE_RANK -> {
           if (place == 0 || (at == 0 && places.isFresh)) {
-            denseRank = peers.count(start, peers.starts[at]) + 1;
+            denseRank =
+                places.margins.groupsBefore() + peers.count(start + before, peers.starts[at]) + 1;
           } else if (at == 0 && places.isFirst) {
             denseRank += peers.count(rankedRow, peers.starts[at]);
           } else if (place == ahead) {

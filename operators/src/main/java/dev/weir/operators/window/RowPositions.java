@@ -16,6 +16,10 @@ final class RowPositions {
   final SortedRows.Cursor current;
   final PeerGroups partitions;
   final int batchRows;
+
+  /** The rest of the partition, if the rows are only a part of one. */
+  WindowMorsel.Margins margins = WindowMorsel.Margins.NONE;
+
   long first;
   int count;
 
@@ -109,7 +113,8 @@ final class RowPositions {
   }
 
   /** Makes the next batch start at any row of a block, or of some pages. */
-  void startAt(long row, @Nullable SortedPages of) {
+  void startAt(long row, @Nullable SortedPages of, WindowMorsel.Margins around) {
+    margins = around;
     resumes = of != null && of.equals(pages) && row >= first + count;
     pages = of;
     first = row;

@@ -39,4 +39,18 @@ public record WindowDefinition(
                 call instanceof WindowCall.Aggregate aggregate
                     && new GroupLayout(input, List.of(), List.of(aggregate.call())).keepsStrings());
   }
+
+  /**
+   * Returns whether every call follows from a row's position among the rest, whatever their values.
+   */
+  boolean needsOnlyPositions() {
+    return calls.stream().allMatch(WindowCall.Ranking.class::isInstance);
+  }
+
+  boolean hasDenseRank() {
+    return calls.stream()
+        .anyMatch(call ->
+            call instanceof WindowCall.Ranking ranking
+                && ranking.kind() == WindowCall.Ranking.Kind.DENSE_RANK);
+  }
 }

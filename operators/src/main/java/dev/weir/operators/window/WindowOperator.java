@@ -1,6 +1,6 @@
 package dev.weir.operators.window;
 
-import dev.weir.core.Counter;
+import dev.weir.core.Settings;
 import dev.weir.operators.BlockingOperator;
 import dev.weir.operators.MemoryGrant;
 import dev.weir.operators.OperatorContext;
@@ -8,7 +8,6 @@ import dev.weir.operators.Tasks;
 import dev.weir.operators.sort.Range;
 import dev.weir.operators.sort.RangeCollector;
 import dev.weir.operators.sort.SortWords;
-import dev.weir.operators.sort.SortedPages;
 import dev.weir.operators.sort.Splitter;
 import dev.weir.shuffle.RowPartitioner;
 import dev.weir.vectors.Workspace;
@@ -17,7 +16,6 @@ import dev.weir.vectors.rows.RowLayout;
 import dev.weir.vectors.stream.BatchSource;
 import dev.weir.vectors.stream.BatchWriter;
 import dev.weir.vectors.stream.PartSource;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -30,6 +28,7 @@ public final class WindowOperator implements BlockingOperator {
   private final WindowDefinition spec;
   private final OperatorContext context;
   private final SortWords partitionWords;
+  private final SortWords wholeWords;
   private final RangeCollector collector;
 
   /** The longest value of the input, if any call copies strings, and else 0. */
@@ -41,9 +40,13 @@ public final class WindowOperator implements BlockingOperator {
     this.spec = spec;
     this.context = context;
     partitionWords = new SortWords(new RowLayout(spec.input(), 0), spec.partitionOrder());
+    wholeWords = new SortWords(partitionWords.layout, spec.wholeOrder());
+    long expected = RankLimiter.suits(spec) ? 0 : Math.max(1, estimatedRows);
     collector =
-        new RangeCollector(
-            partitionWords, RankLimiter.suits(spec) ? 0 : Math.max(1, estimatedRows), context);
+        context.settings().get(Settings.ADAPTIVE_SKEW)
+            ? new RangeCollector(
+                wholeWords, wholeWords.startOf(spec.partitionKeys().size()), expected, context)
+            : new RangeCollector(partitionWords, expected, context);
   }
 
   @Override
@@ -88,29 +91,9 @@ public final class WindowOperator implements BlockingOperator {
     long room = grant.driverBytes();
     // A sorted block is copied once more, into its order.
     Splitter byPartition = new Splitter(partitionWords, room / 2, room, context);
-    Splitter byOrder =
-        new Splitter(
-            new SortWords(partitionWords.layout, spec.wholeOrder()), room / 2, room, context);
-    Tasks tasks = new Tasks(Range.rows(ranges), context);
-    List<WindowMorsel> morsels = new ArrayList<>();
-    List<SortedPages> hot = new ArrayList<>();
-    for (Range range : ranges) {
-      long shares = range.isUniform() ? tasks.cuts(range.rows().rows()) : 1;
-      if (shares > 1) {
-        SortedPages pages =
-            spec.order().isEmpty()
-                ? new SortedPages(List.of(range.rows()), () -> {})
-                : PageSorter.sortAll(collector.split(range.rows(), byOrder), byOrder);
-        hot.add(pages);
-        context.counters().add(Counter.HOT_PARTITIONS, 1);
-        long step = Math.ceilDiv(pages.size(), shares);
-        for (long start = 0; start < pages.size(); start += step) {
-          morsels.add(new WindowMorsel.Share(pages, start, Math.min(pages.size(), start + step)));
-        }
-      } else {
-        morsels.add(new WindowMorsel.Unsorted(range));
-      }
-    }
+    Splitter byOrder = new Splitter(wholeWords, room / 2, room, context);
+    WindowMorsels cut = new WindowMorsels(spec, ranges, collector, byOrder);
+    List<WindowMorsel> morsels = cut.morsels();
     return Tasks.of(
         PartSource.of(
             morsels.stream().mapToLong(WindowMorsel::rows).toArray(),
@@ -120,7 +103,7 @@ public final class WindowOperator implements BlockingOperator {
             () -> {
               grant.close();
               collector.close();
-              hot.forEach(SortedPages::close);
+              cut.close();
             }),
         context);
   }

@@ -6,6 +6,7 @@ import dev.weir.expressions.window.WindowFrame;
 import dev.weir.operators.sort.Range;
 import dev.weir.operators.sort.SortedPages;
 import dev.weir.operators.sort.Splitter;
+import dev.weir.operators.window.WindowMorsel.Margins;
 import dev.weir.shuffle.Partition;
 import dev.weir.shuffle.PartitionedRows;
 import dev.weir.types.StructField;
@@ -39,12 +40,11 @@ final class WindowReader extends PageSorter {
   private final PairedBatch output = new PairedBatch();
   private final List<WindowFunction> functions = new ArrayList<>();
 
-  private final Visitor evaluator =
+  private final Visitor wholePartitions =
       new Visitor() {
         @Override
         public void sorted(RowBlock block, long order) {
-          rows.show(inOrder(block, order, block.size()), block.size());
-          evaluate(0, block.size());
+          evaluate(block, order, Margins.NONE);
         }
 
         @Override
@@ -55,13 +55,41 @@ final class WindowReader extends PageSorter {
           }
           PartitionedRows pages = byOrder.context().partitions(rows.layout, 1);
           sortInto(pages, 0, new Range(partition, false));
-          then(() ->
-              evaluate(
-                  new WindowMorsel.Share(
-                      new SortedPages(pages.all(), () -> {}), 0, partition.rows())));
+          then(() -> evaluate(pages.partition(0), Margins.NONE));
           then(pages::close);
         }
       };
+
+  /**
+   * Evaluates a stretch of one partition as each part of it is sorted, so that no sorted row is
+   * written anywhere. For a dense rank there is only one part.
+   */
+  private final class StretchVisitor implements Visitor {
+    private Margins margins;
+    private long rowsLeft;
+
+    StretchVisitor(WindowMorsel.Stretch stretch) {
+      margins = stretch.margins();
+      rowsLeft = stretch.rows();
+    }
+
+    @Override
+    public void sorted(RowBlock block, long order) {
+      evaluate(block, order, take(block.size()));
+    }
+
+    @Override
+    public void uniform(Partition peers) {
+      evaluate(peers, take(peers.rows()));
+    }
+
+    private Margins take(long count) {
+      Margins taken = margins.ofFirst(count, rowsLeft);
+      margins = margins.skipping(count, 0);
+      rowsLeft -= count;
+      return taken;
+    }
+  }
 
   WindowReader(
       WindowDefinition spec,
@@ -110,20 +138,33 @@ final class WindowReader extends PageSorter {
   @Override
   protected void begin(int number) {
     switch (morsels.get(number)) {
-      case WindowMorsel.Unsorted(Range range) -> sort(range, byPartition, evaluator);
+      case WindowMorsel.Unsorted(Range range) -> sort(range, byPartition, wholePartitions);
+      case WindowMorsel.Stretch stretch ->
+          sort(stretch.unsorted(), byOrder, new StretchVisitor(stretch));
       case WindowMorsel.Share share -> evaluate(share);
     }
   }
 
+  private void evaluate(RowBlock block, long order, Margins margins) {
+    rows.show(inOrder(block, order, block.size()), block.size());
+    evaluate(0, block.size(), margins);
+  }
+
+  private void evaluate(Partition sorted, Margins margins) {
+    evaluate(
+        new WindowMorsel.Share(
+            new SortedPages(List.of(sorted), () -> {}), margins, 0, sorted.rows()));
+  }
+
   private void evaluate(WindowMorsel.Share share) {
     releaseBlock();
-    rows.show(share.partition());
-    evaluate(share.start(), share.end());
+    rows.show(share.sorted());
+    evaluate(share.start(), share.end(), share.margins());
     then(rows::forget);
   }
 
-  private void evaluate(long start, long end) {
-    places.startAt(start, rows.pages());
+  private void evaluate(long start, long end, Margins margins) {
+    places.startAt(start, rows.pages(), margins);
     repeat(() -> {
       places.advance(
           rows.isPaged() ? Math.min(end, places.first + places.count + pagedBatchRows) : end);
