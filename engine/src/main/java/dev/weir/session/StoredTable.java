@@ -1,5 +1,6 @@
 package dev.weir.session;
 
+import dev.weir.core.Sizes;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.planner.analysis.Relation;
@@ -11,6 +12,7 @@ import dev.weir.tables.LiteralTable;
 import dev.weir.tables.Table;
 import dev.weir.tables.memory.CachedTable;
 import dev.weir.tables.memory.VersionedTable;
+import dev.weir.types.StructField;
 import dev.weir.types.StructType;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 final class StoredTable implements Cache {
   /** Segments are merged until they are this large. */
   private static final long LARGEST_MERGED = 1 << 22;
+
+  /** Segments that together are no larger than this are merged into one page, without a query. */
+  private static final long LARGEST_COPIED_BYTES = 64 * Sizes.KIB;
 
   private final Session creator;
   private final String name;
@@ -149,11 +154,8 @@ final class StoredTable implements Cache {
       added.stream().filter(segment -> segment.estimatedRows() > 0).forEach(next::add);
       // Each segment is over twice the next, so there are few, and a row is copied few times.
       while (next.size() > 1 && isDue(next.get(next.size() - 2), next.getLast())) {
-        QueryTree last = new QueryTree.Stored(next.removeLast());
-        QueryTree both =
-            new QueryTree.Union(
-                List.of(new QueryTree.Stored(next.removeLast()), last), Position.NONE);
-        next.add(session.queries().cache(name, session.analyze(both)));
+        CachedTable last = next.removeLast();
+        next.add(merge(session, next.removeLast(), last));
         all.add(next.getLast());
       }
       segments = List.copyOf(next);
@@ -163,6 +165,23 @@ final class StoredTable implements Cache {
       changing.unlock();
       all.forEach(CachedTable::close);
     }
+  }
+
+  private CachedTable merge(Session session, CachedTable earlier, CachedTable later) {
+    if (earlier.bytes() + later.bytes() <= LARGEST_COPIED_BYTES) {
+      StructType schema =
+          new StructType(
+              columns.stream()
+                  .map(column ->
+                      new StructField(column.field().name(), column.field().dataType(), true))
+                  .toList());
+      return CachedTable.concatenate(
+          name, schema, List.of(earlier, later), session.engine().resources());
+    }
+    QueryTree both =
+        new QueryTree.Union(
+            List.of(new QueryTree.Stored(earlier), new QueryTree.Stored(later)), Position.NONE);
+    return session.queries().cache(name, session.analyze(both));
   }
 
   private static boolean isDue(CachedTable earlier, CachedTable later) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongArrayList;
 import dev.weir.core.Counters;
+import dev.weir.core.Sizes;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.memory.Buffer;
@@ -12,6 +13,7 @@ import dev.weir.memory.Page;
 import dev.weir.memory.Raw;
 import dev.weir.memory.Reservation;
 import dev.weir.memory.Spillable;
+import dev.weir.shuffle.files.SharedFiles;
 import dev.weir.shuffle.files.ShuffleFile;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -24,10 +26,17 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One writer's finished pages, in numbered lists, each page in memory or as a frame of the writer's
- * shuffle file. It is that file's index too: 20 bytes of heap for each page. Thread-safe.
+ * shuffle file or of a shared one. It is that file's index too: 20 bytes of heap for each page.
+ * Thread-safe.
  */
 public final class PageStore implements Spillable, AutoCloseable {
   private static final long NOT_WRITTEN = -1;
+
+  /** A position from this one down stands for an element of {@link #slots}. */
+  private static final long FIRST_SLOT = -2;
+
+  /** A store that outlives its query shares files with others until it has had this many bytes. */
+  private static final long MOST_SHARING_BYTES = 4 * Sizes.MIB;
 
   private final PageStores owner;
   private final Reservation reservation;
@@ -38,6 +47,8 @@ public final class PageStore implements Spillable, AutoCloseable {
   // Guarded by the lock, which is never held while allocating.
   private final @Nullable PageList[] lists;
   private final Deque<Resident> residents = new ArrayDeque<>();
+  private final List<SharedFiles.Slot> slots = new ArrayList<>();
+  private long addedBytes;
   private @Nullable ShuffleFile file;
   private boolean closed;
 
@@ -106,6 +117,7 @@ public final class PageStore implements Spillable, AutoCloseable {
       pages.positions.add(NOT_WRITTEN);
       pages.lengths.add(length);
       pages.rows.add(rows);
+      addedBytes += length;
       admit(pages, index, page);
       if (writesAtOnce) {
         spill(Long.MAX_VALUE);
@@ -178,18 +190,24 @@ public final class PageStore implements Spillable, AutoCloseable {
     long position;
     int length;
     ShuffleFile source;
+    SharedFiles.Slot slot;
     lock.lock();
     try {
       requireOpen();
       pages = requireNonNull(lists[list]);
       position = pages.positions.get(index);
       length = pages.lengths.get(index);
-      source = requireNonNull(file);
+      source = file;
+      slot = position > FIRST_SLOT ? null : slots.get((int) (FIRST_SLOT - position));
     } finally {
       lock.unlock();
     }
     long address = buffer.ensure(length);
-    source.read(position, address, length);
+    if (slot != null) {
+      slot.read(address, length);
+    } else {
+      requireNonNull(source).read(position, address, length);
+    }
     if (owner.mode == PageStores.Mode.CACHE && owner.budget.hasRoomToSpare()) {
       restore(pages, index, address, length);
     }
@@ -255,19 +273,30 @@ public final class PageStore implements Spillable, AutoCloseable {
         }
         residents.removeFirst();
       }
+      if (filler == null && file != null && !closed) {
+        // Nobody will call finish again, and an idle store must not keep a window of disk and
+        // address space.
+        file.finish();
+      }
     } finally {
       lock.unlock();
     }
   }
 
   private void write(Resident resident) {
-    if (resident.list.positions.get(resident.index) == NOT_WRITTEN) {
-      if (file == null) {
-        file = owner.directory.create(counters);
-      }
-      int length = resident.list.lengths.get(resident.index);
-      resident.list.positions.set(resident.index, file.append(resident.address(), length));
+    if (resident.list.positions.get(resident.index) != NOT_WRITTEN) {
+      return;
     }
+    int length = resident.list.lengths.get(resident.index);
+    long position;
+    if (owner.sharesFiles && addedBytes <= MOST_SHARING_BYTES) {
+      position = FIRST_SLOT - slots.size();
+      slots.add(owner.directory.shared().write(resident.address(), length, counters));
+    } else {
+      file = file == null ? owner.directory.create(counters) : file;
+      position = file.append(resident.address(), length);
+    }
+    resident.list.positions.set(resident.index, position);
   }
 
   private void drop(Resident resident) {
@@ -306,6 +335,8 @@ public final class PageStore implements Spillable, AutoCloseable {
       residents.clear();
       reservation.close();
       unpinnedBytes.set(0);
+      slots.forEach(SharedFiles.Slot::free);
+      slots.clear();
       if (file != null) {
         file.close();
       }

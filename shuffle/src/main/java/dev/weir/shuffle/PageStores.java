@@ -22,9 +22,27 @@ public final class PageStores implements AutoCloseable {
   final Budget budget;
   final SpillDirectory directory;
   final Mode mode;
+  final boolean sharesFiles;
   final Set<PageStore> open = ConcurrentHashMap.newKeySet();
 
+  /**
+   * Makes the stores of a running query, each with a file of its own so that drivers spill side by
+   * side.
+   */
   public PageStores(Budget budget, SpillDirectory directory, Mode mode) {
+    this(budget, directory, mode, false);
+  }
+
+  /**
+   * Makes the stores of a table or a result. An engine may have thousands, so small ones share
+   * files.
+   */
+  public static PageStores lasting(Budget budget, SpillDirectory directory, Mode mode) {
+    return new PageStores(budget, directory, mode, true);
+  }
+
+  private PageStores(Budget budget, SpillDirectory directory, Mode mode, boolean sharesFiles) {
+    this.sharesFiles = sharesFiles;
     this.budget = budget;
     this.directory = directory;
     this.mode = mode;

@@ -34,6 +34,7 @@ public final class BatchStore implements BatchSink, AutoCloseable {
   private final List<StoredPage> pages = new ArrayList<>();
   private final BitSet nullable = new BitSet();
   private long rows;
+  private long bytes;
   private int partitions;
 
   /**
@@ -93,7 +94,9 @@ public final class BatchStore implements BatchSink, AutoCloseable {
         this, store, schema, pageBytes, owner.mode() == PageStores.Mode.CACHE, workspace);
   }
 
-  synchronized void commit(PageStore store, List<StoredPage> written, BatchEncoder encoder) {
+  synchronized void commit(
+      PageStore store, List<StoredPage> written, long writtenBytes, BatchEncoder encoder) {
+    bytes += writtenBytes;
     idle.add(store);
     pages.addAll(written);
     rows += written.stream().mapToLong(StoredPage::rows).sum();
@@ -102,6 +105,11 @@ public final class BatchStore implements BatchSink, AutoCloseable {
 
   public synchronized long rows() {
     return rows;
+  }
+
+  /** Returns the length of all its pages. */
+  public synchronized long bytes() {
+    return bytes;
   }
 
   /** Returns the schema, with only the columns that do hold a null marked as nullable. */

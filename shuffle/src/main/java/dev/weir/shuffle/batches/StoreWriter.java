@@ -41,6 +41,7 @@ final class StoreWriter implements BatchWriter {
   private final boolean keepsPartitions;
   private int partition;
   private long morsel;
+  private long writtenBytes;
   private long used;
   private int pageRows;
   private int pageBatches;
@@ -134,6 +135,7 @@ final class StoreWriter implements BatchWriter {
       boolean regroups = cached && pageBatches > 1 && schema.size() > FEW_COLUMNS;
       Page sealed = regroups ? regroup(page, length) : store.shrink(page, length);
       int index = store.add(0, sealed, length, pageRows);
+      writtenBytes += length;
       // The bounds take heap, which must stay far below the page's own size.
       long[] bounds = cached ? encoder.pageBounds(length / BYTES_PER_BOUNDED_COLUMN) : NO_BOUNDS;
       written.add(new BatchStore.StoredPage(partition, morsel, store, index, pageRows, bounds));
@@ -156,6 +158,6 @@ final class StoreWriter implements BatchWriter {
     flushSmall();
     seal();
     store.finish();
-    target.commit(store, written, encoder);
+    target.commit(store, written, writtenBytes, encoder);
   }
 }

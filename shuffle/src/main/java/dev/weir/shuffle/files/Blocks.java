@@ -76,6 +76,11 @@ final class Blocks {
     }
   }
 
+  /** Returns the most room that a frame of some length takes. */
+  static long mostBytes(int length) {
+    return (long) HEADER_BYTES * Math.ceilDiv(length, COMPRESSED_SPAN) + length;
+  }
+
   /** Returns the checksum of the bytes that remain, and consumes them. */
   static int checksum(ByteBuffer bytes) {
     CRC32C crc = new CRC32C();

@@ -69,7 +69,7 @@ final class MappedStorage implements FrameWriter.Storage, AutoCloseable {
     return quota.isDear();
   }
 
-  /** Forgets what was written from a position on. */
+  /** Makes a position the next to be written, and the end for {@link #trim}. */
   @Override
   public void rewind(long position) {
     end = position;

@@ -50,6 +50,21 @@ public final class ShuffleFile implements AutoCloseable {
    * @throws WeirException {@code SPILL_LIMIT}, {@code SPILL_FAILED} or {@code SHUFFLE_CORRUPT}
    */
   public synchronized long append(long address, int length) {
+    return write(address, length, counters);
+  }
+
+  /**
+   * Writes a frame over bytes that no other has, or at the end of those in use, and returns where
+   * it ends.
+   */
+  synchronized long writeAt(long start, long address, int length, Counters charged) {
+    // The first frame brings the file's header with it.
+    storage.rewind(start == Blocks.FILE_HEADER_BYTES ? 0 : start);
+    write(address, length, charged);
+    return storage.end();
+  }
+
+  private long write(long address, int length, Counters charged) {
     if (length < 1 || length > Blocks.LARGEST_FRAME) {
       throw new IllegalArgumentException("A frame cannot have " + length + " bytes.");
     }
@@ -58,8 +73,8 @@ public final class ShuffleFile implements AutoCloseable {
     try {
       long before = storage.end();
       long position = writer.write(address, length);
-      counters.add(Counter.SPILL_BYTES, length);
-      counters.add(Counter.DISK_BYTES, storage.end() - before);
+      charged.add(Counter.SPILL_BYTES, length);
+      charged.add(Counter.DISK_BYTES, storage.end() - before);
       return position;
     } catch (IOException e) {
       throw writeFailure(e);
@@ -99,6 +114,12 @@ public final class ShuffleFile implements AutoCloseable {
     } catch (IOException e) {
       throw writeFailure(e);
     }
+  }
+
+  /** Like {@link #finish}, where the frames that are in use end. */
+  synchronized void truncate(long end) {
+    storage.rewind(end);
+    finish();
   }
 
   private WeirException writeFailure(IOException cause) {

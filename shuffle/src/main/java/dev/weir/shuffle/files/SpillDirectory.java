@@ -34,6 +34,7 @@ public final class SpillDirectory implements AutoCloseable {
   private final DiskBlocks diskBlocks;
   private final DiskQuota quota = new DiskQuota();
   private final Set<ShuffleFile> files = ConcurrentHashMap.newKeySet();
+  private final SharedFiles shared = new SharedFiles(this);
   private @Nullable EngineFolder folder;
   private boolean closed;
 
@@ -97,6 +98,11 @@ public final class SpillDirectory implements AutoCloseable {
     } catch (IOException e) {
       throw cannotWrite(own.path(), e);
     }
+  }
+
+  /** Returns the files for frames whose owners are too small to have files of their own. */
+  public SharedFiles shared() {
+    return shared;
   }
 
   /** Makes a file at a caller's path, which must be free. It is outside {@code spill.limit}. */

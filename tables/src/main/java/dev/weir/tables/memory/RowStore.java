@@ -37,7 +37,7 @@ public final class RowStore implements Resource {
     this.budget = budget;
     this.open = open;
     this.settings = settings;
-    stores = new PageStores(budget, directory, mode);
+    stores = PageStores.lasting(budget, directory, mode);
     long cap = Math.min(budget.cap(), settings.find(Settings.QUERY_MEMORY).orElse(Long.MAX_VALUE));
     store = new BatchStore(stores, budget.name(), schema, BatchStore.pageBytes(cap), counters);
     open.add(this);
