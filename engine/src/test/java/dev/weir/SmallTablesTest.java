@@ -1,6 +1,7 @@
 package dev.weir;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.errors.ErrorCode;
 import java.io.IOException;
@@ -12,6 +13,7 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -80,6 +82,37 @@ class SmallTablesTest {
       IntStream.range(0, tables).forEach(table -> weir.sql("DROP TABLE t" + table));
       assertThat(weir.metrics().bytesOnDisk()).isZero();
       assertThat(spillFiles()).isEmpty();
+    }
+  }
+
+  @Test
+  void tablesOfOneRowSharePagesAndStillSpill() {
+    try (Weir weir = open("16m")) {
+      long idle = weir.metrics().memoryUsed();
+      IntStream.range(0, 100)
+          .forEach(at ->
+              weir.sql(
+                  "CREATE TABLE t%d AS SELECT %<d AS id, 'the table numbered %<d' AS name"
+                      .formatted(at)));
+      assertThat(weir.metrics().memoryUsed() - idle).isLessThan(100 * 512);
+      // This asks for more than there is, and so first has everything else spill.
+      assertThatThrownBy(() ->
+              weir.sql(
+                      "SELECT "
+                          + IntStream.range(0, 12)
+                              .mapToObj(at -> "repeat(string(id + " + at + "), 999999)")
+                              .collect(Collectors.joining(", "))
+                          + " FROM range(10, 11)")
+                  .first())
+          .hasMessageContaining("OUT_OF_MEMORY");
+      assertThat(weir.metrics().memoryUsed()).isEqualTo(idle);
+      for (int at = 0; at < 100; at++) {
+        assertThat(weir.table("t" + at).first())
+            .isEqualTo(RowFactory.create(at, "the table numbered " + at));
+      }
+      assertThat(weir.metrics().memoryUsed() - idle).isPositive().isLessThan(100 * 512);
+      IntStream.range(0, 100).forEach(at -> weir.sql("DROP TABLE t" + at));
+      assertThat(weir.metrics().memoryUsed()).isEqualTo(idle);
     }
   }
 

@@ -173,13 +173,21 @@ class WideValuesTest {
     }
   }
 
+  @Test
+  void valuesNearTheLimitLeaveRoomForFewDrivers() {
+    try (Weir weir = open(16)) {
+      define(weir, 24, 7_900_000);
+      assertThat(rows(weir, "SELECT count(DISTINCT s) FROM t")).containsExactly("[24]");
+    }
+  }
+
   /**
    * The answers are those for strings without their padding, which the differential tests hold to
    * DuckDB's.
    */
   @Tag("sweep")
   @ParameterizedTest
-  @ValueSource(ints = {2})
+  @ValueSource(ints = {2, 16})
   void everyOperatorTakesWideValues(int threads) {
     try (Weir weir = open(threads)) {
       define(weir, 120, 5);

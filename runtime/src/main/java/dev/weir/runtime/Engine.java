@@ -18,6 +18,7 @@ import dev.weir.runtime.resources.Resources;
 import dev.weir.runtime.results.BatchStream;
 import dev.weir.runtime.results.OpenResults;
 import dev.weir.runtime.results.Result;
+import dev.weir.runtime.scheduler.Consumption;
 import dev.weir.shuffle.PageStores;
 import dev.weir.tables.ColumnStatistics;
 import dev.weir.tables.Layout;
@@ -152,6 +153,7 @@ public final class Engine implements AutoCloseable {
         new RowStore(
             budget,
             resources.files(),
+            resources.sharedPages(),
             mode,
             run.query.root().schema(),
             run.settings,
@@ -183,7 +185,9 @@ public final class Engine implements AutoCloseable {
         cancellation,
         writerBytes,
         run -> {
-          runStages(run, sinks.get());
+          BatchSink sink = sinks.get();
+          run.consumer = sink instanceof Consumption taken ? taken : null;
+          runStages(run, sink);
           return run.complete();
         });
   }

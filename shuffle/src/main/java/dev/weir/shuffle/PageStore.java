@@ -69,17 +69,17 @@ public final class PageStore implements Spillable, AutoCloseable {
   static final class Resident {
     private final PageList list;
     private final int index;
-    private final Page page;
+    private final PageRoom room;
     private int pins;
 
-    private Resident(PageList list, int index, Page page) {
+    private Resident(PageList list, int index, PageRoom room) {
       this.list = list;
       this.index = index;
-      this.page = page;
+      this.room = room;
     }
 
     long address() {
-      return page.address();
+      return room.address();
     }
 
     private boolean isCurrent() {
@@ -104,8 +104,12 @@ public final class PageStore implements Spillable, AutoCloseable {
   /** Takes a page whose first bytes are final, as the next of a list, and returns its number. */
   public int add(int list, Page page, int length, int rows) {
     filler = Thread.currentThread();
+    PageRoom room = roomFor(page, length);
     lock.lock();
     try {
+      if (closed) {
+        room.free().run();
+      }
       requireOpen();
       PageList pages = lists[list];
       if (pages == null) {
@@ -118,7 +122,7 @@ public final class PageStore implements Spillable, AutoCloseable {
       pages.lengths.add(length);
       pages.rows.add(rows);
       addedBytes += length;
-      admit(pages, index, page);
+      admit(pages, index, room);
       if (writesAtOnce) {
         spill(Long.MAX_VALUE);
       }
@@ -128,11 +132,28 @@ public final class PageStore implements Spillable, AutoCloseable {
     }
   }
 
-  private void admit(PageList pages, int index, Page page) {
-    Resident resident = new Resident(pages, index, page);
+  /**
+   * Returns where a page stays. A table's page that is mostly empty even at the smallest size moves
+   * to a shared one.
+   */
+  private PageRoom roomFor(Page page, int length) {
+    SharedPages shared = owner.sharedPages;
+    if (shared == null || owner.mode != PageStores.Mode.CACHE || !SharedPages.suits(length)) {
+      return PageRoom.of(page);
+    }
+    try (page) {
+      PageRoom slot = shared.allocate(length);
+      Raw.copy(page.address(), slot.address(), length);
+      relocator.accept(slot.address());
+      return slot;
+    }
+  }
+
+  private void admit(PageList pages, int index, PageRoom room) {
+    Resident resident = new Resident(pages, index, room);
     pages.residents.set(index, resident);
     residents.add(resident);
-    unpinnedBytes.addAndGet(page.size());
+    unpinnedBytes.addAndGet(room.size());
   }
 
   public int pageCount(int list) {
@@ -161,7 +182,7 @@ public final class PageStore implements Spillable, AutoCloseable {
       requireOpen();
       Resident resident = requireNonNull(lists[list]).residents.get(index);
       if (resident != null && resident.pins++ == 0) {
-        unpinnedBytes.addAndGet(-resident.page.size());
+        unpinnedBytes.addAndGet(-resident.room.size());
       }
       return resident;
     } finally {
@@ -174,7 +195,7 @@ public final class PageStore implements Spillable, AutoCloseable {
     lock.lock();
     try {
       if (--resident.pins == 0 && !closed) {
-        unpinnedBytes.addAndGet(resident.page.size());
+        unpinnedBytes.addAndGet(resident.room.size());
         if (discard) {
           drop(resident);
         }
@@ -216,13 +237,13 @@ public final class PageStore implements Spillable, AutoCloseable {
   }
 
   private void restore(PageList pages, int index, long bytes, int length) {
-    Page page = copyOf(bytes, length);
+    PageRoom room = roomFor(copyOf(bytes, length), length);
     lock.lock();
     try {
       if (!closed && pages.residents.get(index) == null) {
-        admit(pages, index, page);
+        admit(pages, index, room);
       } else {
-        page.close();
+        room.free().run();
       }
     } finally {
       lock.unlock();
@@ -269,7 +290,7 @@ public final class PageStore implements Spillable, AutoCloseable {
         } else if (resident.isCurrent()) {
           write(resident);
           drop(resident);
-          freed += resident.page.size();
+          freed += resident.room.size();
         }
         residents.removeFirst();
       }
@@ -289,7 +310,7 @@ public final class PageStore implements Spillable, AutoCloseable {
     }
     int length = resident.list.lengths.get(resident.index);
     long position;
-    if (owner.sharesFiles && addedBytes <= MOST_SHARING_BYTES) {
+    if (owner.sharedPages != null && addedBytes <= MOST_SHARING_BYTES) {
       position = FIRST_SLOT - slots.size();
       slots.add(owner.directory.shared().write(resident.address(), length, counters));
     } else {
@@ -301,8 +322,8 @@ public final class PageStore implements Spillable, AutoCloseable {
 
   private void drop(Resident resident) {
     resident.list.residents.set(resident.index, null);
-    resident.page.close();
-    unpinnedBytes.addAndGet(-resident.page.size());
+    resident.room.free().run();
+    unpinnedBytes.addAndGet(-resident.room.size());
   }
 
   /** Says that no page will be added for now, which releases the file's mapped window. */
@@ -332,6 +353,9 @@ public final class PageStore implements Spillable, AutoCloseable {
       closed = true;
       owner.budget.unregister(this);
       owner.open.remove(this);
+      residents.stream()
+          .filter(Resident::isCurrent)
+          .forEach(resident -> resident.room.free().run());
       residents.clear();
       reservation.close();
       unpinnedBytes.set(0);

@@ -6,6 +6,7 @@ import dev.weir.shuffle.files.SpillDirectory;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** The page stores of one query or cached table. Closing it closes those still open. */
 public final class PageStores implements AutoCloseable {
@@ -22,7 +23,10 @@ public final class PageStores implements AutoCloseable {
   final Budget budget;
   final SpillDirectory directory;
   final Mode mode;
-  final boolean sharesFiles;
+
+  /** Null for the stores of a running query, which share neither pages nor files. */
+  final @Nullable SharedPages sharedPages;
+
   final Set<PageStore> open = ConcurrentHashMap.newKeySet();
 
   /**
@@ -30,19 +34,21 @@ public final class PageStores implements AutoCloseable {
    * side.
    */
   public PageStores(Budget budget, SpillDirectory directory, Mode mode) {
-    this(budget, directory, mode, false);
+    this(budget, directory, mode, null);
   }
 
   /**
    * Makes the stores of a table or a result. An engine may have thousands, so small ones share
-   * files.
+   * files, and tables of a few rows share pages.
    */
-  public static PageStores lasting(Budget budget, SpillDirectory directory, Mode mode) {
-    return new PageStores(budget, directory, mode, true);
+  public static PageStores lasting(
+      Budget budget, SpillDirectory directory, Mode mode, SharedPages sharedPages) {
+    return new PageStores(budget, directory, mode, sharedPages);
   }
 
-  private PageStores(Budget budget, SpillDirectory directory, Mode mode, boolean sharesFiles) {
-    this.sharesFiles = sharesFiles;
+  private PageStores(
+      Budget budget, SpillDirectory directory, Mode mode, @Nullable SharedPages sharedPages) {
+    this.sharedPages = sharedPages;
     this.budget = budget;
     this.directory = directory;
     this.mode = mode;

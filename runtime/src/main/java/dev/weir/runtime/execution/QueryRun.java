@@ -14,6 +14,7 @@ import dev.weir.runtime.profiling.MemoryTrace;
 import dev.weir.runtime.profiling.QueryProfile;
 import dev.weir.runtime.resources.Admission;
 import dev.weir.runtime.resources.Resources;
+import dev.weir.runtime.scheduler.Consumption;
 import dev.weir.runtime.scheduler.Scheduler;
 import dev.weir.shuffle.PageStores;
 import dev.weir.vectors.Workspace;
@@ -39,6 +40,9 @@ public final class QueryRun implements AutoCloseable {
 
   /** Which part of its query it is. Set before any stage runs. */
   public TaskScope scope = TaskScope.WHOLE;
+
+  /** Whoever takes its rows as they come, if anyone does. */
+  public @Nullable Consumption consumer;
 
   public final Cancellation cancellation;
 
@@ -130,6 +134,14 @@ public final class QueryRun implements AutoCloseable {
     if (!reason.isEmpty()) {
       profile.changes.put(node.id(), reason);
     }
+  }
+
+  /**
+   * Returns whether another attempt may follow this one, which it may not once a consumer has taken
+   * rows.
+   */
+  boolean tryRewind() {
+    return consumer == null || consumer.tryRewind();
   }
 
   /** Ends the query as a success, unless it was cancelled first. */

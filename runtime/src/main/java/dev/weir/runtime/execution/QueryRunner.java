@@ -29,7 +29,8 @@ public record QueryRunner(Resources resources) {
   private static final long SMALL_ROWS = 1 << 20;
 
   /**
-   * Runs a body as one query, again if a shuffle file is lost.
+   * Runs a body as one query. It runs again if a shuffle file is lost, or with fewer drivers if
+   * their values were too wide for the memory together.
    *
    * @param writerBytes the memory that each writer of the result needs
    */
@@ -59,24 +60,37 @@ public record QueryRunner(Resources resources) {
       try (Admission.Ticket ticket =
           resources.memory.admission.enter(
               footprint.driverBytes(), isSmall(query), queueLimit, cancellation)) {
-        for (int retries = 0; ; retries++) {
+        for (int retries = 0, narrowings = 0; ; ) {
+          Footprint narrowed = footprint.narrowed(narrowings);
           Budget budget = resources.memory.pool.budget("Query " + profile.id, cap);
-          Quota quota = ticket.quota.child(footprint.spareBytes(cap));
-          try (QueryRun run =
+          Quota quota = ticket.quota.child(footprint.spareBytes(cap) >> (2 * narrowings));
+          QueryRun run =
               new QueryRun(
                   resources,
                   query,
                   session,
-                  footprint,
+                  narrowed,
                   budget,
                   quota,
                   ticket,
                   resources.seed,
                   cancellation,
-                  profile)) {
+                  profile);
+          try (run) {
+            run.changed(
+                query.root(),
+                narrowings == 0
+                    ? ""
+                    : "memory ran short, so the query ran again with fewer workers and smaller tables");
             return body.apply(run);
           } catch (WeirException e) {
-            if (e.code() != ErrorCode.SHUFFLE_CORRUPT || retries == MOST_RETRIES) {
+            if (e.code() == ErrorCode.SHUFFLE_CORRUPT && retries < MOST_RETRIES) {
+              retries++;
+            } else if ((narrowings == 0 || narrowed.drivers() > 1)
+                && crowdedItself(e, run)
+                && run.tryRewind()) {
+              narrowings++;
+            } else {
               throw e;
             }
           }
@@ -89,6 +103,16 @@ public record QueryRunner(Resources resources) {
       resources.calls.leave(cancellation);
       resources.telemetry.ended(profile);
     }
+  }
+
+  /**
+   * Returns whether native memory ran out while the query held enough of it that holding less could
+   * help.
+   */
+  private static boolean crowdedItself(WeirException failure, QueryRun run) {
+    return failure.code() == ErrorCode.OUT_OF_MEMORY
+        && failure.getCause() == null
+        && run.budget.peakBytes() > run.budget.cap() / 4;
   }
 
   private static boolean isSmall(Query query) {

@@ -62,6 +62,14 @@ public record Footprint(int drivers, int batchRows, long driverBytes) {
     return new Footprint(Math.clamp(room / driverBytes, 1, drivers), batchRows, driverBytes);
   }
 
+  /**
+   * Returns the same with a quarter of the drivers for each time that memory has run short, and one
+   * at least.
+   */
+  public Footprint narrowed(int times) {
+    return new Footprint(Math.max(1, drivers >> (2 * times)), batchRows, driverBytes);
+  }
+
   private static long usable(long cap) {
     return cap / 10 * 9;
   }

@@ -13,6 +13,7 @@ import dev.weir.profile.Profile;
 import dev.weir.runtime.profiling.Telemetry;
 import dev.weir.runtime.scheduler.Scheduler;
 import dev.weir.shuffle.PageStores;
+import dev.weir.shuffle.SharedPages;
 import dev.weir.shuffle.batches.StoredRows;
 import dev.weir.shuffle.files.JvmFlags;
 import dev.weir.shuffle.files.SpillDirectory;
@@ -42,6 +43,7 @@ public final class Resources implements TableStorage, AutoCloseable {
   private final Faults faults;
   private final Budget ownBudget;
   private final SpillDirectory files;
+  private final SharedPages sharedPages;
   private final Scheduler scheduler;
   private final HashTableCache hashTables;
   private final Set<Resource> open = ConcurrentHashMap.newKeySet();
@@ -62,6 +64,7 @@ public final class Resources implements TableStorage, AutoCloseable {
     telemetry = new Telemetry(settings);
     hashTables = new HashTableCache(memory);
     ownBudget = memory.pool.budget("The engine");
+    sharedPages = new SharedPages(ownBudget.reservation("Small tables"));
     files = new SpillDirectory(settings, ownBudget.reservation("Compression"), faults);
     scheduler =
         new Scheduler(
@@ -108,6 +111,10 @@ public final class Resources implements TableStorage, AutoCloseable {
 
   public Faults faults() {
     return faults;
+  }
+
+  public SharedPages sharedPages() {
+    return sharedPages;
   }
 
   public SpillDirectory files() {
@@ -161,7 +168,7 @@ public final class Resources implements TableStorage, AutoCloseable {
 
   public RowStore newRows(String name, StructType schema, PageStores.Mode mode) {
     return new RowStore(
-        memory.pool.budget(name), files, mode, schema, settings, new Counters(), open);
+        memory.pool.budget(name), files, sharedPages, mode, schema, settings, new Counters(), open);
   }
 
   /** Returns room for a stream's bytes, which the caller closes unless the engine does first. */

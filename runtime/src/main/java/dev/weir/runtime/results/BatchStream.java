@@ -77,13 +77,20 @@ public final class BatchStream implements BatchSink, Consumption {
 
   /** Readies the stream for an attempt, unless rows of an earlier one have been taken. */
   public synchronized BatchStream restart() {
-    if (given) {
+    if (!tryRewind()) {
       throw new WeirException(
           ErrorCode.SPILL_FAILED,
           "A spill file was lost or damaged after the cursor had given rows. Run the query again.");
     }
-    clear();
     return this;
+  }
+
+  @Override
+  public synchronized boolean tryRewind() {
+    if (!given) {
+      clear();
+    }
+    return !given;
   }
 
   private void clear() {

@@ -19,4 +19,9 @@ public interface Consumption {
 
   /** Called by the query's thread every few milliseconds. Throws if the consumer has gone. */
   void tick();
+
+  /**
+   * Drops the rows that wait, so that the query can start again, unless the consumer has taken any.
+   */
+  boolean tryRewind();
 }

@@ -7,6 +7,7 @@ import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.memory.Budget;
 import dev.weir.shuffle.PageStores;
+import dev.weir.shuffle.SharedPages;
 import dev.weir.shuffle.batches.BatchStore;
 import dev.weir.shuffle.files.SpillDirectory;
 import dev.weir.types.StructType;
@@ -29,6 +30,7 @@ public final class RowStore implements Resource {
   public RowStore(
       Budget budget,
       SpillDirectory directory,
+      SharedPages sharedPages,
       PageStores.Mode mode,
       StructType schema,
       Settings settings,
@@ -37,7 +39,7 @@ public final class RowStore implements Resource {
     this.budget = budget;
     this.open = open;
     this.settings = settings;
-    stores = PageStores.lasting(budget, directory, mode);
+    stores = PageStores.lasting(budget, directory, mode, sharedPages);
     long cap = Math.min(budget.cap(), settings.find(Settings.QUERY_MEMORY).orElse(Long.MAX_VALUE));
     store = new BatchStore(stores, budget.name(), schema, BatchStore.pageBytes(cap), counters);
     open.add(this);
