@@ -94,7 +94,7 @@ public final class DataFrameReader {
   /** Reads the chosen format, or else that of the first file, going by its name and first bytes. */
   public DataFrame load(String... paths) {
     List<Path> parsed = parse(paths);
-    Format chosen = format != null ? format : Format.ofInput(parsed);
+    Format chosen = format != null ? format : new FileAccess(session).formatOf(parsed);
     return new DataFrame(
         session, session.analyze(new FileAccess(session).read(chosen, parsed, options, schema)));
   }

@@ -5,6 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.core.Faults;
 import dev.weir.errors.ErrorCode;
 import dev.weir.testing.LongQueries;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
@@ -12,11 +18,14 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Work that would take from many seconds to for ever is stopped, wherever its time goes. */
 class StoppingTest extends EngineFixture {
@@ -94,6 +103,27 @@ class StoppingTest extends EngineFixture {
       stopper.set(() -> stop.accept(session));
       assertFails(code, "", () -> session.sql(SELF_JOINS));
       assertThat(checks).hasValue(10);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"csv", "json"})
+  void aFileIsCheckedAsItsTypesAreInferredAndWithinARowOfItsScan(
+      String format, @TempDir Path folder) throws IOException {
+    // Compressed, the gap takes one read of the file.
+    Path file = folder.resolve("gap." + format + ".gz");
+    try (Writer out =
+        new OutputStreamWriter(
+            new GZIPOutputStream(Files.newOutputStream(file)), StandardCharsets.UTF_8)) {
+      out.write((format.equals("csv") ? "a,b\n1,2" : "{\"a\":1}") + "\n".repeat(8_000_000));
+    }
+    AtomicInteger checks = new AtomicInteger();
+    Faults counting = point -> checks.addAndGet(point == Faults.Point.CANCELLATION_CHECK ? 1 : 0);
+    try (Weir engine = Weir.builder().memory("32m").faults(counting).open()) {
+      DataFrame rows = engine.read().format(format).load(file.toString());
+      assertThat(checks.getAndSet(0)).isGreaterThan(100);
+      assertThat(rows.collectAsList()).hasSize(1);
+      assertThat(checks).hasValueGreaterThan(100);
     }
   }
 

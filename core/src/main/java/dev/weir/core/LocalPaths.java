@@ -19,6 +19,9 @@ public final class LocalPaths {
   private static final Pattern ESCAPES = Pattern.compile("(%\\p{XDigit}{2})+");
   private static final Pattern DRIVE = Pattern.compile("/?(\\p{Alpha}:[/\\\\].*)");
 
+  /** No system takes a longer one. */
+  private static final int LONGEST = Short.MAX_VALUE;
+
   private LocalPaths() {}
 
   public static boolean isFileUri(String text) {
@@ -27,6 +30,9 @@ public final class LocalPaths {
 
   /** Fails on any other scheme, which would otherwise be taken for the name of a folder. */
   public static Path parse(String text) {
+    if (text.length() > LONGEST) {
+      throw new WeirException(ErrorCode.LIMIT_EXCEEDED, "A path may have 32,767 characters.");
+    }
     Matcher uri = FILE.matcher(text);
     String local = text;
     if (uri.matches()) {

@@ -3,7 +3,9 @@ package dev.weir.session;
 import dev.weir.core.Settings;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
+import dev.weir.formats.OpenContext;
 import dev.weir.formats.files.InputFile;
+import dev.weir.formats.files.Roots;
 import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.Statement;
 import dev.weir.runtime.resources.Spool;
@@ -14,7 +16,6 @@ import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -22,10 +23,15 @@ import org.jspecify.annotations.Nullable;
 public record FileAccess(Session session) {
   private static final String STREAM = "the stream";
 
+  /** Tells the format of what is to be read. */
+  public Format formatOf(List<Path> paths) {
+    return session.planning(() -> Format.ofInput(paths, session.openContext()));
+  }
+
   /** Opens files, and gives their columns the types of a schema if there is one. */
   public QueryTree read(
       Format format, List<Path> paths, Map<String, String> options, @Nullable StructType schema) {
-    return GivenSchema.apply(open(format, paths, options, schema, _ -> {}), schema);
+    return GivenSchema.apply(open(format, paths, options, schema, session.openContext()), schema);
   }
 
   private Table open(
@@ -33,14 +39,14 @@ public record FileAccess(Session session) {
       List<Path> paths,
       Map<String, String> options,
       @Nullable StructType schema,
-      Consumer<Path> guard) {
+      OpenContext context) {
     return session.planning(() ->
         switch (format) {
-          case FileFormat own -> own.open(paths, options, schema, session.openContext());
+          case FileFormat own -> own.open(paths, options, schema, context);
           case Format.Added added -> {
             paths.forEach(path ->
                 FilePaths.requireLocal(path, "The format `" + added.provider().name() + "`"));
-            yield added.provider().open(paths, options, session.openContext(), guard);
+            yield added.provider().open(paths, options, context);
           }
         });
   }
@@ -88,16 +94,16 @@ public record FileAccess(Session session) {
           ErrorCode.ACCESS_DENIED,
           "SQL in a read-only session can name only files under `files.roots`, which is not set.");
     }
-    Consumer<Path> guard = guard();
-    guard.accept(path);
-    if (format instanceof FileFormat && session.settings().find(Settings.FILES_ROOTS).isPresent()) {
-      InputFile.listIfAny(List.of(path)).forEach(file -> guard.accept(file.path()));
-    }
-    return open(format, List.of(path), options, schema, guard);
+    OpenContext context = confined();
+    context.roots().check(path);
+    return open(format, List.of(path), options, schema, context);
   }
 
-  /** Returns what refuses a path that is outside {@code files.roots}. */
-  Consumer<Path> guard() {
-    return session.settings().find(Settings.FILES_ROOTS).map(FilePaths::guard).orElse(_ -> {});
+  /** Returns the context of a path from SQL text, which {@code files.roots} binds. */
+  OpenContext confined() {
+    return session
+        .openContext()
+        .within(
+            session.settings().find(Settings.FILES_ROOTS).map(Roots::of).orElse(Roots.ANYWHERE));
   }
 }

@@ -78,7 +78,7 @@ public enum FileFormat implements Format {
       Map<String, String> options,
       @Nullable StructType schema,
       OpenContext context) {
-    return Listing.open(
+    return context.withFiles(
         paths,
         // A result with no rows may leave a folder with nothing to give its columns.
         files ->

@@ -6,6 +6,7 @@ import dev.weir.errors.WeirException;
 import dev.weir.formats.Options;
 import dev.weir.formats.csv.CsvJoining;
 import dev.weir.formats.files.InputFile;
+import dev.weir.formats.files.Roots;
 import dev.weir.formats.json.JsonJoining;
 import dev.weir.formats.output.Compaction;
 import dev.weir.formats.output.Destination;
@@ -38,7 +39,7 @@ public record FileWrites(Session session) {
     session
         .settings()
         .find(Settings.FILES_ROOTS)
-        .ifPresent(roots -> FilePaths.requireWritable(roots, path));
+        .ifPresent(roots -> FilePaths.requireWritable(Roots.of(roots), path));
     Relation rows = session.analyze(insert.query());
     Arrangement arrangement =
         Arrangement.NONE
@@ -71,8 +72,7 @@ public record FileWrites(Session session) {
         mode,
         options,
         casts,
-        session.openContext(),
-        new FileAccess(session).guard(),
+        new FileAccess(session).confined(),
         session.engine().resources().faults());
   }
 
@@ -94,7 +94,6 @@ public record FileWrites(Session session) {
             given,
             false,
             session.openContext(),
-            _ -> {},
             session.engine().resources().faults()));
   }
 

@@ -3,8 +3,8 @@ package dev.weir.session;
 import dev.weir.core.NearMatch;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
+import dev.weir.formats.OpenContext;
 import dev.weir.formats.files.InputFile;
-import dev.weir.formats.files.Listing;
 import dev.weir.formats.spi.FormatProvider;
 import java.nio.file.Path;
 import java.util.List;
@@ -68,10 +68,10 @@ public sealed interface Format permits FileFormat, Format.Added {
   }
 
   /** Tells the format of what is to be read. */
-  static Format ofInput(List<Path> paths) {
+  static Format ofInput(List<Path> paths, OpenContext context) {
     return Added.recognizing(paths.getFirst())
         .orElseGet(() ->
-            Listing.open(
+            context.withFiles(
                 paths, files -> files.isEmpty() ? FileFormat.PARQUET : ofFile(files.getFirst())));
   }
 

@@ -10,6 +10,7 @@ import dev.weir.expressions.Literal;
 import dev.weir.expressions.ParameterValues;
 import dev.weir.expressions.eval.Constants;
 import dev.weir.formats.OpenContext;
+import dev.weir.formats.files.Roots;
 import dev.weir.planner.Planner;
 import dev.weir.planner.analysis.Catalog;
 import dev.weir.planner.analysis.Relation;
@@ -151,7 +152,8 @@ public final class Session {
 
   OpenContext openContext() {
     requireOpen();
-    return new OpenContext(engine.resources()::withBudget, settings());
+    return new OpenContext(
+        engine.resources()::withBudget, settings(), engine.resources().workers, Roots.ANYWHERE);
   }
 
   /** Returns the path that a caller's text names. On a cluster it may be a URI. */

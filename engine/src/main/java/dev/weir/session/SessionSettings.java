@@ -4,6 +4,7 @@ import dev.weir.core.Setting;
 import dev.weir.core.Settings;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
+import dev.weir.formats.files.Roots;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -54,9 +55,7 @@ final class SessionSettings {
     current
         .find(Settings.FILES_ROOTS)
         .ifPresent(allowed ->
-            changed
-                .get(Settings.FILES_ROOTS)
-                .forEach(root -> FilePaths.requireWithin(allowed, root)));
+            changed.get(Settings.FILES_ROOTS).forEach(root -> Roots.of(allowed).check(root)));
     caps = caps.with(Settings.FILES_ROOTS.key(), roots);
     return changed;
   }

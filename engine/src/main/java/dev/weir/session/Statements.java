@@ -16,11 +16,15 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out SQL statements. A query is only analysed; anything else takes effect at once. */
 public record Statements(Session session) {
+  private static final Set<String> HOST_PATHS =
+      Set.of(Settings.SPILL_DIR.key(), Settings.EVENT_LOG.key());
+
   /** A script, and its rows if it is a single query. */
   private record Parsed(List<Statement> script, @Nullable Relation rows) {}
 
@@ -160,9 +164,13 @@ public record Statements(Session session) {
     Settings settings = session.settings();
     return strings(
         List.of("key", "value"),
-        keys.stream()
-            .map(name -> List.of(name, settings.text(name).orElse("<undefined>")))
-            .toList());
+        keys.stream().map(name -> List.of(name, shown(settings, name))).toList());
+  }
+
+  /** A tenant is told of no folder but its own. */
+  private static String shown(Settings settings, String key) {
+    boolean hidden = settings.get(Settings.READ_ONLY) && HOST_PATHS.contains(key);
+    return hidden ? "<hidden>" : settings.text(key).orElse("<undefined>");
   }
 
   private Relation strings(List<String> columns, List<List<String>> rows) {

@@ -1,5 +1,8 @@
 package dev.weir.formats;
 
+import dev.weir.core.Cancellation;
+import dev.weir.core.Planning;
+import dev.weir.core.Workers;
 import dev.weir.formats.files.InputFile;
 import dev.weir.tables.Splits;
 import dev.weir.vectors.Batch;
@@ -10,9 +13,11 @@ import dev.weir.vectors.stream.PartReader;
 import dev.weir.vectors.stream.PartSource;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.IntFunction;
@@ -35,6 +40,16 @@ public final class FileScan<P extends FileScan.Morsel> implements BatchSource {
     }
   }
 
+  /**
+   * What a driver takes at a time. Finding its morsels may mean reading the file, which the driver
+   * does by itself, while others do the same for later parts. Thread-safe.
+   */
+  @FunctionalInterface
+  public interface Part<P> {
+    /** Returns its morsels, which may be none, in order. */
+    List<P> morsels(Cancellation cancellation);
+  }
+
   /** Opens a driver's reader, in this process or in another. */
   @FunctionalInterface
   public interface Readers<P> extends Function<Workspace, MorselReader<P>>, Serializable {}
@@ -44,49 +59,49 @@ public final class FileScan<P extends FileScan.Morsel> implements BatchSource {
   interface Wrapper<P>
       extends BiFunction<MorselReader<P>, Workspace, MorselReader<P>>, Serializable {}
 
-  private final Iterator<P> morsels;
-  private final int maxReaders;
+  private final List<Part<P>> parts;
+  private final IntFunction<List<Part<P>>> fewer;
+  private final Workers workers;
   private final Readers<P> readers;
-  private final IntFunction<Iterator<P>> fewer;
-  private long taken;
+  private final AtomicInteger taken = new AtomicInteger();
 
-  /** Reads morsels that are known ahead, with as many drivers as there are morsels. */
+  /** Reads morsels that are known ahead. */
   public FileScan(List<P> morsels, Readers<P> readers) {
-    this(morsels.iterator(), morsels.size(), readers);
+    this(
+        morsels.stream().<Part<P>>map(morsel -> _ -> List.of(morsel)).toList(),
+        Workers.NONE,
+        readers);
   }
 
-  /** The iterator is used by one thread at a time. */
-  public FileScan(Iterator<P> morsels, long maxReaders, Readers<P> readers) {
-    this(morsels, _ -> morsels, maxReaders, readers);
+  /** Takes workers for when all the morsels are wanted at once. */
+  public FileScan(List<Part<P>> parts, Workers workers, Readers<P> readers) {
+    this(parts, _ -> parts, workers, readers);
   }
 
-  /**
-   * Takes too what gives only about some number of morsels, for files that are read to cut them.
-   */
+  /** Takes too what gives only about some number of parts, for files that are read to cut them. */
   public FileScan(
-      Iterator<P> morsels, IntFunction<Iterator<P>> fewer, long maxReaders, Readers<P> readers) {
+      List<Part<P>> parts, IntFunction<List<Part<P>>> fewer, Workers workers, Readers<P> readers) {
+    this.parts = parts;
     this.fewer = fewer;
-
-    this.morsels = morsels;
-    this.maxReaders = Math.clamp(maxReaders, 1, Integer.MAX_VALUE);
+    this.workers = workers;
     this.readers = readers;
   }
 
   @Override
   public int maxReaders() {
-    return maxReaders;
+    return Math.max(1, parts.size());
   }
 
   @Override
   public BatchReader open(Workspace workspace) {
-    return new Reader(readers.apply(workspace));
+    return new Reader(readers.apply(workspace), workspace.cancellation());
   }
 
   /** Returns a scan of the same morsels, each driver's reader of which is wrapped in another. */
   FileScan<P> wrapped(Wrapper<P> wrapper) {
     Readers<P> inner = readers;
     return new FileScan<>(
-        morsels, fewer, maxReaders, workspace -> wrapper.apply(inner.apply(workspace), workspace));
+        parts, fewer, workers, workspace -> wrapper.apply(inner.apply(workspace), workspace));
   }
 
   /** Returns the morsels of a table, in the order of some partitions that hold whole files. */
@@ -95,9 +110,8 @@ public final class FileScan<P extends FileScan.Morsel> implements BatchSource {
     double rowsPerByte =
         (double) table.estimatedRows() / (double) Math.max(1, table.extent().bytes());
     List<Splits.Split> all = new ArrayList<>();
-    fewer
-        .apply(wanted)
-        .forEachRemaining(morsel ->
+    morselsOf(fewer.apply(wanted))
+        .forEach(morsel ->
             all.add(
                 new Splits.Split(
                     morsel,
@@ -113,8 +127,7 @@ public final class FileScan<P extends FileScan.Morsel> implements BatchSource {
 
   /** Returns the same rows in numbered partitions, each of whole files. */
   PartSource partitioned(int partitions, ToIntFunction<InputFile> partition) {
-    List<P> all = new ArrayList<>();
-    morsels.forEachRemaining(all::add);
+    List<P> all = new ArrayList<>(morselsOf(parts));
     all.sort(Comparator.comparingInt(morsel -> partition.applyAsInt(morsel.input())));
     return PartSource.of(
         partitions,
@@ -123,6 +136,13 @@ public final class FileScan<P extends FileScan.Morsel> implements BatchSource {
             .toList(),
         workspace -> parts(all, readers.apply(workspace)),
         () -> {});
+  }
+
+  private List<P> morselsOf(List<Part<P>> some) {
+    Cancellation cancellation = Planning.cancellation();
+    return workers.map(some.size(), cancellation, at -> some.get(at).morsels(cancellation)).stream()
+        .flatMap(List::stream)
+        .toList();
   }
 
   private static <P> PartReader parts(List<P> morsels, MorselReader<P> reader) {
@@ -151,29 +171,32 @@ public final class FileScan<P extends FileScan.Morsel> implements BatchSource {
 
   private final class Reader implements BatchReader {
     private final MorselReader<P> reader;
+    private final Cancellation cancellation;
     private boolean inMorsel;
     private boolean last;
-    private long number;
+    private Iterator<P> rest = Collections.emptyIterator();
+    private int number;
 
-    Reader(MorselReader<P> reader) {
+    Reader(MorselReader<P> reader, Cancellation cancellation) {
+      this.cancellation = cancellation;
       this.reader = reader;
     }
 
     @Override
     public boolean next() {
-      if (!inMorsel) {
-        P morsel;
-        synchronized (FileScan.this) {
-          if (last || !morsels.hasNext()) {
-            return false;
-          }
-          morsel = morsels.next();
-          number = taken++;
+      if (!inMorsel && !rest.hasNext()) {
+        int next = last ? parts.size() : taken.getAndIncrement();
+        if (next >= parts.size()) {
+          return false;
         }
-
-        reader.start(morsel);
+        number = next;
+        rest = parts.get(next).morsels(cancellation).iterator();
       }
-      inMorsel = reader.next();
+      if (!inMorsel && rest.hasNext()) {
+        reader.start(rest.next());
+        inMorsel = true;
+      }
+      inMorsel = inMorsel && reader.next();
       return true;
     }
 

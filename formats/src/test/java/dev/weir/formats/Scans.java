@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.core.Settings;
+import dev.weir.core.Workers;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
+import dev.weir.formats.files.Roots;
 import dev.weir.memory.Budget;
 import dev.weir.memory.MemoryPool;
 import dev.weir.memory.Raw;
@@ -58,7 +60,9 @@ public final class Scans implements AutoCloseable {
                 return work.apply(budget);
               }
             },
-            settings);
+            settings,
+            Workers.NONE,
+            Roots.ANYWHERE);
   }
 
   /** Returns a folder of the public test data, and skips the test if there is none. */

@@ -1,6 +1,9 @@
 package dev.weir.formats.csv;
 
+import dev.weir.core.Cancellation;
+import dev.weir.core.Planning;
 import dev.weir.core.Settings;
+import dev.weir.core.Workers;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.formats.csv.records.CsvOptions;
@@ -25,11 +28,18 @@ record CsvFiles(List<CsvFile> files, List<String> header) {
   /** The parser holds a field as UTF-16, in a buffer that doubles. */
   private static final int HEAP_BYTES_PER_CHARACTER = 16;
 
+  /** Each file has its own copy of the header until it has been matched with the others. */
+  private static final int FILES_AT_ONCE = 256;
+
   /**
    * With a schema, fields are its columns in order; without, later files match the first by name.
    */
   static CsvFiles open(
-      List<InputFile> inputs, CsvOptions options, List<String> schema, Settings settings) {
+      List<InputFile> inputs,
+      CsvOptions options,
+      List<String> schema,
+      Settings settings,
+      Workers workers) {
     long longest =
         Math.min(
             settings.maxValueBytes(), Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_CHARACTER);
@@ -38,10 +48,16 @@ record CsvFiles(List<CsvFile> files, List<String> header) {
     List<CsvFile> files = new ArrayList<>();
     Map<CsvLayout, CsvFile> layouts = new HashMap<>();
     List<String> header = null;
-    for (InputFile input : inputs) {
-      try (OpenFile file = new OpenFile(input)) {
-        Encoded encoded = Encoded.of(file, options.encoding);
-        CsvLayout layout = new LayoutFinder(file, encoded, options).find(dialect, schema);
+    Cancellation cancellation = Planning.cancellation();
+    for (int first = 0; first < inputs.size(); first += FILES_AT_ONCE) {
+      List<InputFile> some = inputs.subList(first, Math.min(inputs.size(), first + FILES_AT_ONCE));
+      for (CsvFile own :
+          workers.map(
+              some.size(),
+              cancellation,
+              at -> examine(some.get(at), dialect, schema, cancellation))) {
+        InputFile input = own.input();
+        CsvLayout layout = own.layout();
         if (layout.names().isEmpty()) {
           continue;
         }
@@ -60,14 +76,27 @@ record CsvFiles(List<CsvFile> files, List<String> header) {
                       files.getFirst().input().path(),
                       names(header)));
         }
-        CsvFile next = new CsvFile(input, encoded, layout, columns, input.size());
+        CsvFile next = own.withColumns(layout, columns);
         // Many files usually have one layout, which is then kept once.
         CsvFile model = layouts.computeIfAbsent(layout, _ -> next);
-        CsvFile found = next.withColumns(model.layout(), model.columns());
-        files.add(options.skipLastRow.orElse(false) ? withoutLastRow(found, file) : found);
+        files.add(next.withColumns(model.layout(), model.columns()));
       }
     }
     return new CsvFiles(files, header == null ? List.of() : header);
+  }
+
+  /** Finds a file's encoding, layout and end. Its fields are not yet matched to columns. */
+  private static CsvFile examine(
+      InputFile input, Dialect dialect, List<String> schema, Cancellation cancellation) {
+    CsvOptions options = dialect.options();
+    try (OpenFile file = new OpenFile(input, cancellation)) {
+      Encoded encoded = Encoded.of(file, options.encoding);
+      CsvLayout layout = new LayoutFinder(file, encoded, options).find(dialect, schema);
+      CsvFile found = new CsvFile(input, encoded, layout, List.of(), input.size());
+      return options.skipLastRow.orElse(false) && !layout.names().isEmpty()
+          ? withoutLastRow(found, file)
+          : found;
+    }
   }
 
   /**

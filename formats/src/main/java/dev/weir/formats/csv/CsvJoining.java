@@ -3,6 +3,7 @@ package dev.weir.formats.csv;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Settings;
+import dev.weir.core.Workers;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.formats.csv.records.CsvOptions;
@@ -44,7 +45,8 @@ public final class CsvJoining {
     }
     Map<List<Object>, List<InputFile>> sets = new LinkedHashMap<>();
     for (InputFile input : inputs) {
-      for (CsvFile file : CsvFiles.open(List.of(input), options, List.of(), settings).files()) {
+      for (CsvFile file :
+          CsvFiles.open(List.of(input), options, List.of(), settings, Workers.NONE).files()) {
         if (RecordStarts.canFollow(file)) {
           opened.put(input, file);
           sets.computeIfAbsent(List.of(file.layout(), file.encoded()), _ -> new ArrayList<>())

@@ -85,7 +85,7 @@ final class CsvMorselReader implements MorselReader<CsvMorsel>, RowReader.Cells 
       regular.start(morsel);
       regularMorsel = morsel;
     } else {
-      rows = new RowReader(morsel, this);
+      rows = new RowReader(morsel, this, workspace.cancellation());
     }
   }
 
@@ -100,7 +100,7 @@ final class CsvMorselReader implements MorselReader<CsvMorsel>, RowReader.Cells 
     }
     if (count <= 0) {
       close();
-      rows = count == 0 ? null : new RowReader(morsel, this);
+      rows = count == 0 ? null : new RowReader(morsel, this, workspace.cancellation());
       return false;
     }
     row = count;

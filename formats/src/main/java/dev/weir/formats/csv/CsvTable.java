@@ -1,6 +1,7 @@
 package dev.weir.formats.csv;
 
 import dev.weir.core.Sizes;
+import dev.weir.core.Workers;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.Expression;
@@ -40,12 +41,20 @@ public final class CsvTable implements FileTable, Serializable {
   /** A reader in another process needs only the rest, and its own morsels. */
   private final transient List<CsvFile> files;
 
+  private final transient Workers workers;
+
   private final StructType schema;
   private final long rows;
   private final double[] lengths;
 
   private CsvTable(
-      String name, CsvOptions options, @Nullable StructType given, CsvFiles found, Survey survey) {
+      String name,
+      CsvOptions options,
+      @Nullable StructType given,
+      CsvFiles found,
+      Survey survey,
+      Workers workers) {
+    this.workers = workers;
     this.options = options;
     this.name = name;
     List<String> names = CsvFiles.names(found.header());
@@ -114,7 +123,8 @@ public final class CsvTable implements FileTable, Serializable {
             files,
             parsed,
             schema == null ? List.of() : List.of(schema.fieldNames()),
-            context.settings());
+            context.settings(),
+            context.workers());
     if (found.files().isEmpty() && schema == null) {
       throw new WeirException(
           ErrorCode.MALFORMED_FILE,
@@ -127,7 +137,7 @@ public final class CsvTable implements FileTable, Serializable {
           Survey survey = new Survey(parsed, infers, workspace);
           survey.run(found, infers ? parsed.sampleSize : GLANCE_BYTES);
           survey.followEmptyColumns(found);
-          return new CsvTable(name, parsed, schema, found, survey);
+          return new CsvTable(name, parsed, schema, found, survey, context.workers());
         });
   }
 
@@ -221,17 +231,12 @@ public final class CsvTable implements FileTable, Serializable {
         throw new WeirException(ErrorCode.MALFORMED_FILE, doubt);
       }
     }
-    long morsels =
-        read.stream()
-            .mapToLong(file ->
-                CsvSplitter.canSplit(file) ? Math.ceilDiv(file.input().size(), morselBytes) : 1)
-            .sum();
     return new FileScan<>(
-        new CsvSplitter(read, morselBytes),
+        CsvSplitter.parts(read, morselBytes),
         wanted ->
-            new CsvSplitter(
+            CsvSplitter.parts(
                 read, Math.max(morselBytes, read.stream().mapToLong(CsvFile::end).sum() / wanted)),
-        morsels,
+        workers,
         workspace -> new CsvMorselReader(this, scanned, quickly, workspace));
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
+import dev.weir.formats.FileScan;
 import dev.weir.formats.csv.cells.CellParser;
 import dev.weir.formats.csv.cells.ColumnGuess;
 import dev.weir.formats.csv.cells.NullText;
@@ -51,10 +52,11 @@ final class LateValues implements RowReader.Cells {
 
   void find(List<CsvFile> files) {
     try (RegularRecords regular = new RegularRecords(workspace, false)) {
-      for (CsvFile file : files) {
-        for (CsvSplitter morsels = new CsvSplitter(List.of(file), CsvTable.MORSEL_BYTES);
-            !guesses.isEmpty() && morsels.hasNext(); ) {
-          CsvMorsel morsel = morsels.next();
+      for (FileScan.Part<CsvMorsel> part : CsvSplitter.parts(files, CsvTable.MORSEL_BYTES)) {
+        if (guesses.isEmpty()) {
+          break;
+        }
+        for (CsvMorsel morsel : part.morsels(workspace.cancellation())) {
           if (mayHaveValues(morsel, regular)) {
             read(morsel);
           } else {
@@ -98,7 +100,7 @@ final class LateValues implements RowReader.Cells {
   }
 
   private void read(CsvMorsel morsel) {
-    try (RowReader rows = new RowReader(morsel, this)) {
+    try (RowReader rows = new RowReader(morsel, this, workspace.cancellation())) {
       reader = rows;
       while (!guesses.isEmpty() && rows.next()) {
         workspace.cancellation().check();

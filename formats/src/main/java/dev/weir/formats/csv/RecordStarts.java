@@ -5,6 +5,11 @@ import dev.weir.formats.csv.records.Dialect;
 
 /** Follows the quotes and line ends of text in which each ASCII character is its own byte. */
 final class RecordStarts {
+  static final int STATES = 8;
+
+  /** The state before the first byte of a record. */
+  static final int AT_RECORD = 6;
+
   private final int quote;
   private final int separator;
   private boolean quoted;
@@ -18,6 +23,22 @@ final class RecordStarts {
     quote = dialect.options().quote;
     separator = dialect.separator().charAt(0);
     recordsBefore = morsel.recordsBefore();
+  }
+
+  /** Starts below the header, in a {@link #state}. */
+  RecordStarts(CsvFile file, int state) {
+    this(CsvMorsel.whole(file));
+    recordsBefore = 0;
+    quoted = (state & 1) != 0;
+    mayOpen = (state & 2) != 0;
+    afterLineEnd = (state & 4) != 0;
+  }
+
+  /**
+   * Returns all that it remembers of the text below the header, as a number below {@link #STATES}.
+   */
+  int state() {
+    return quoted ? 1 : (mayOpen ? 2 : 0) | (afterLineEnd ? 4 : 0);
   }
 
   /** Returns whether a file's records can be told apart by its quotes and line ends alone. */

@@ -2,6 +2,7 @@ package dev.weir.formats.csv;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.Cancellation;
 import dev.weir.expressions.kernel.Utf8;
 import dev.weir.formats.csv.records.CsvOptions;
 import dev.weir.formats.csv.records.Dialect;
@@ -40,6 +41,7 @@ final class RegularRecords implements AutoCloseable {
 
   private static final long LOW_BITS = ~Utf8.TOP_BITS;
 
+  private final Cancellation cancellation;
   private final Buffer window;
   private final Buffer table;
   private final int batchRows;
@@ -68,6 +70,7 @@ final class RegularRecords implements AutoCloseable {
   boolean hasDoubledQuotes;
 
   RegularRecords(Workspace workspace, boolean skipsEmptyRows) {
+    cancellation = workspace.cancellation();
     window = workspace.buffer();
     table = workspace.buffer();
     batchRows = workspace.batchRows();
@@ -97,7 +100,7 @@ final class RegularRecords implements AutoCloseable {
     position = window.ensure(WINDOW_BYTES + SLACK) + 1;
     filled = position;
     Raw.putByte(position - 1, (byte) 0);
-    file = new OpenFile(next.input());
+    file = new OpenFile(next.input(), cancellation);
   }
 
   /** Returns the number of records in the next batch, 0 at the end, or {@link #IRREGULAR}. */

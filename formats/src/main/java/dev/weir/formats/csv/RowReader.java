@@ -1,5 +1,6 @@
 package dev.weir.formats.csv;
 
+import dev.weir.core.Cancellation;
 import dev.weir.formats.csv.records.Cell;
 import dev.weir.formats.csv.records.Dialect;
 import dev.weir.formats.csv.records.RecordReader;
@@ -28,7 +29,7 @@ final class RowReader implements AutoCloseable {
   private int recordsBefore;
   private boolean hasExtra;
 
-  RowReader(CsvMorsel morsel, Cells cells) {
+  RowReader(CsvMorsel morsel, Cells cells, Cancellation cancellation) {
     this.cells = cells;
     CsvFile source = morsel.file();
     Dialect dialect = source.layout().dialect();
@@ -39,7 +40,7 @@ final class RowReader implements AutoCloseable {
     trimsFirstField = dialect.options().trimStart.orElse(false);
     trimsEnd = dialect.options().trimEnd;
     recordsBefore = morsel.recordsBefore();
-    file = new OpenFile(source.input());
+    file = new OpenFile(source.input(), cancellation);
     try {
       records = new RecordReader(file, source.encoded(), morsel.start(), morsel.end(), dialect);
     } catch (RuntimeException e) {

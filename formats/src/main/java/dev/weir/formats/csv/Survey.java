@@ -63,7 +63,8 @@ final class Survey implements RowReader.Cells {
       first.columns().forEach(_ -> guesses.add(new ColumnGuess(first.layout().dialect())));
     }
     for (int index = 0; index < files.size() && complete; index++) {
-      try (RowReader file = new RowReader(CsvMorsel.whole(files.get(index)), this)) {
+      try (RowReader file =
+          new RowReader(CsvMorsel.whole(files.get(index)), this, workspace.cancellation())) {
         reader = file;
         boolean byHand = infers && !CsvFile.isFromEngine(files.get(index).input().path());
         header = byHand && options.header ? found.header() : List.of();

@@ -1,5 +1,6 @@
 package dev.weir.formats.files;
 
+import dev.weir.core.Planning;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import java.io.IOException;
@@ -25,6 +26,7 @@ final class Glob {
   static Path base(Path pattern) {
     Path base = pattern;
     while (base != null && isPattern(base)) {
+      Planning.step();
       base = base.getParent();
     }
     return base == null ? Path.of("") : base;
@@ -36,13 +38,14 @@ final class Glob {
   }
 
   /** Returns what matches, in the order of the names. */
-  static Set<Path> expand(Path pattern, Visitor visitor) throws IOException {
+  static Set<Path> expand(Path pattern, Roots roots, Visitor visitor) throws IOException {
     Set<Path> matches = Set.of(base(pattern));
     for (Path name : base(pattern).relativize(pattern)) {
       Set<Path> next = new java.util.TreeSet<>();
+      NamePattern wanted = compile(name);
       for (Path folder : matches) {
         if (Files.isDirectory(folder)) {
-          match(folder, name.toString(), visitor, next);
+          match(folder, wanted, name.toString().equals("**"), roots, visitor, next);
         }
       }
       matches = next;
@@ -50,29 +53,44 @@ final class Glob {
     return matches;
   }
 
-  private static void match(Path folder, String name, Visitor visitor, Set<Path> found)
-      throws IOException {
-    visitor.enter(folder);
-    boolean anyDepth = name.equals("**");
-    if (anyDepth) {
-      found.add(folder);
-    }
-    try (DirectoryStream<Path> children = Files.newDirectoryStream(folder, name)) {
-      for (Path child : children) {
-        if (InputFile.isHidden(child.getFileName().toString())) {
-          continue;
-        }
-        if (!anyDepth) {
-          found.add(child);
-        } else if (Files.isDirectory(child, java.nio.file.LinkOption.NOFOLLOW_LINKS)) {
-          match(child, name, visitor, found);
-        }
-      }
+  private static NamePattern compile(Path name) {
+    try {
+      return new NamePattern(name.getFileSystem(), name.toString());
     } catch (PatternSyntaxException e) {
       throw new WeirException(
           ErrorCode.INVALID_ARGUMENT,
           "`" + name + "` is not a valid glob: " + e.getDescription() + ".",
           e);
+    }
+  }
+
+  private static void match(
+      Path folder,
+      NamePattern wanted,
+      boolean anyDepth,
+      Roots roots,
+      Visitor visitor,
+      Set<Path> found)
+      throws IOException {
+    Planning.step();
+    visitor.enter(folder);
+
+    if (anyDepth) {
+      found.add(folder);
+    }
+    try (DirectoryStream<Path> children = Files.newDirectoryStream(folder)) {
+      for (Path child : children) {
+        String name = child.getFileName().toString();
+        if (!wanted.matches(name) || InputFile.isHidden(name)) {
+          continue;
+        }
+        if (!anyDepth) {
+          roots.check(child);
+          found.add(child);
+        } else if (Files.isDirectory(child, java.nio.file.LinkOption.NOFOLLOW_LINKS)) {
+          match(child, wanted, true, roots, visitor, found);
+        }
+      }
     }
   }
 }

@@ -1,20 +1,25 @@
 package dev.weir.formats.files;
 
+import dev.weir.core.Cancellation;
 import dev.weir.core.NearMatch;
+import dev.weir.core.Planning;
+import dev.weir.core.Workers;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.types.DataType;
 import java.io.IOException;
 import java.io.Serializable;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -35,21 +40,31 @@ public record InputFile(
     @Nullable Contents contents,
     Origin origin)
     implements Serializable {
+  private static final int NAMES_BETWEEN_CHECKS = 1024;
+
   /**
    * Where a listing found a file.
    *
    * @param given the path or glob that was listed, and any listed with it that held no files
    * @param keyTypes the types that the file's table records for its partition columns
+   * @param roots what its path must stay within, each time that it is opened
    */
-  public record Origin(List<Path> given, Map<String, DataType> keyTypes) implements Serializable {
+  public record Origin(List<Path> given, Map<String, DataType> keyTypes, Roots roots)
+      implements Serializable {
     Origin with(List<Path> others) {
-      return new Origin(Stream.concat(given.stream(), others.stream()).toList(), keyTypes);
+      return new Origin(Stream.concat(given.stream(), others.stream()).toList(), keyTypes, roots);
     }
   }
 
   public InputFile(
       Path path, long size, FileTime modified, List<String> folders, @Nullable Contents contents) {
-    this(path, size, modified, folders, contents, new Origin(List.of(path), Map.of()));
+    this(
+        path,
+        size,
+        modified,
+        folders,
+        contents,
+        new Origin(List.of(path), Map.of(), Roots.ANYWHERE));
   }
 
   /** Bytes that are in no file of the system's. Thread-safe. */
@@ -86,7 +101,7 @@ public record InputFile(
 
   /** Is like {@link #list}, but may return none. */
   public static List<InputFile> listIfAny(List<Path> paths) {
-    return Listing.open(paths, files -> files);
+    return Listing.open(paths, Roots.ANYWHERE, Workers.NONE, files -> files);
   }
 
   public static List<InputFile> requireAny(List<InputFile> files, List<Path> paths) {
@@ -108,11 +123,25 @@ public record InputFile(
 
   /** Returns the names in a folder, in order. */
   public static List<String> names(Path folder) throws IOException {
-    try (Stream<Path> children = Files.list(folder)) {
-      return children.map(child -> child.getFileName().toString()).sorted().toList();
-    } catch (UncheckedIOException e) {
+    return children(folder).stream().map(Map.Entry::getKey).toList();
+  }
+
+  /** Returns the names in a folder with their paths, in the order of the names. */
+  static List<Map.Entry<String, Path>> children(Path folder) throws IOException {
+    List<Map.Entry<String, Path>> children = new ArrayList<>();
+    Cancellation cancellation = Planning.cancellation();
+    try (DirectoryStream<Path> listed = Files.newDirectoryStream(folder)) {
+      for (Path child : listed) {
+        children.add(Map.entry(child.getFileName().toString(), child));
+        if (children.size() % NAMES_BETWEEN_CHECKS == 0) {
+          cancellation.check();
+        }
+      }
+    } catch (DirectoryIteratorException e) {
       throw new IOException(e.getMessage(), e);
     }
+    children.sort(Map.Entry.comparingByKey());
+    return children;
   }
 
   /** Returns what a plan calls the table of these paths. */
@@ -122,11 +151,22 @@ public record InputFile(
     return format + " " + Objects.requireNonNullElse(first.getFileName(), first) + more;
   }
 
+  /** Is like {@link #failure(Path, IOException, Roots)}, for a caller that may see any folder. */
   public static WeirException failure(Path path, IOException cause) {
+    return failure(path, cause, Roots.ANYWHERE);
+  }
+
+  /**
+   * Explains a failed read. For a missing file it suggests a neighbour, if that is within the
+   * roots.
+   */
+  public static WeirException failure(Path path, IOException cause, Roots roots) {
     return switch (cause) {
       case NoSuchFileException _ ->
           new WeirException(
-              ErrorCode.FILE_NOT_FOUND, "There is no file " + path + "." + nearMatch(path), cause);
+              ErrorCode.FILE_NOT_FOUND,
+              "There is no file " + path + "." + nearMatch(path, roots),
+              cause);
       case ClosedByInterruptException _ ->
           new WeirException(ErrorCode.CANCELLED, "Interrupted while reading " + path + ".", cause);
       default -> {
@@ -142,11 +182,13 @@ public record InputFile(
     };
   }
 
-  private static String nearMatch(Path missing) {
+  private static String nearMatch(Path missing, Roots roots) {
     Path folder = missing.toAbsolutePath().getParent();
     try {
       String hint =
-          folder == null ? "" : NearMatch.suggest(missing.getFileName().toString(), names(folder));
+          folder == null || !roots.allow(folder)
+              ? ""
+              : NearMatch.suggest(missing.getFileName().toString(), names(folder));
       // A list of whatever else is in the folder would not help, and may not be the user's to see.
       return hint.endsWith("?") ? hint : "";
     } catch (IOException _) {

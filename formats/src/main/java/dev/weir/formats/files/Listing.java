@@ -2,6 +2,9 @@ package dev.weir.formats.files;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import dev.weir.core.Cancellation;
+import dev.weir.core.Planning;
+import dev.weir.core.Workers;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.types.DataType;
@@ -34,6 +37,15 @@ public final class Listing {
   private static final int DEEPEST_FOLDER = 64;
   private static final int MOST_TRIES = 20;
 
+  /** A smaller folder is looked through sooner than a worker would wake. */
+  private static final int LEAST_SHARED = 32;
+
+  /** The heap that a table keeps for each file. */
+  private static final long FILE_BYTES = 256;
+
+  private final Roots roots;
+  private final Workers workers;
+  private final Cancellation cancellation = Planning.cancellation();
   private final List<InputFile> files = new ArrayList<>();
   private final Map<Path, Journal> journals = new HashMap<>();
   private final Map<Path, Folder> entered = new HashMap<>();
@@ -46,16 +58,33 @@ public final class Listing {
 
   private record Folder(Path real, Path root, Journal journal, Map<String, DataType> keyTypes) {}
 
-  private Listing() {}
+  /**
+   * What a name stood for when it was looked at.
+   *
+   * @param attributes those of the target of a link, or null if the name had gone
+   * @param children what a partition's folder held, if that was looked at too
+   */
+  private record Entry(
+      Path path,
+      String name,
+      boolean isLink,
+      @Nullable BasicFileAttributes attributes,
+      @Nullable List<Entry> children) {}
+
+  private Listing(Roots roots, Workers workers) {
+    this.roots = roots;
+    this.workers = workers;
+  }
 
   /**
    * Opens the files named or matched by a glob, and those under the folders named in the order of
    * their names. Within a folder, {@linkplain InputFile#isHidden hidden} names and empty files are
    * passed over, so there may be none. If a commit removes one before it is open, it starts again.
    */
-  public static <T> T open(List<Path> paths, Function<List<InputFile>, T> opener) {
+  public static <T> T open(
+      List<Path> paths, Roots roots, Workers workers, Function<List<InputFile>, T> opener) {
     for (int tries = 1; ; tries++) {
-      Listing listing = take(paths);
+      Listing listing = take(paths, roots, workers);
       try {
         return opener.apply(listing.files);
       } catch (WeirException e) {
@@ -68,7 +97,7 @@ public final class Listing {
     }
   }
 
-  private static Listing take(List<Path> paths) {
+  private static Listing take(List<Path> paths, Roots roots, Workers workers) {
     SortedSet<Path> busy = new TreeSet<>(Comparator.comparing(Path::toString));
     for (int tries = 0; tries < MOST_TRIES; tries++) {
       List<TableLock> locks = new ArrayList<>();
@@ -76,7 +105,7 @@ public final class Listing {
         for (Path root : busy) {
           locks.add(TableLock.forReading(root));
         }
-        Listing listing = new Listing();
+        Listing listing = new Listing(roots, workers);
         listing.addAll(paths);
         List<Path> changed = listing.changedTables();
         if (changed.isEmpty() && !listing.torn) {
@@ -137,15 +166,16 @@ public final class Listing {
   }
 
   private void add(Path path) {
+    roots.check(path);
     try {
       FolderSwap.finish(path);
       if (Glob.isPattern(path)) {
         addMatches(path);
       } else {
-        collect(path, null, 0, List.of(), path, files);
+        collect(look(path, 0), null, 0, List.of(), origin(path, null), files);
       }
     } catch (IOException e) {
-      throw InputFile.failure(path, e);
+      throw InputFile.failure(path, e, roots);
     }
   }
 
@@ -153,7 +183,11 @@ public final class Listing {
     Path base = Glob.base(pattern);
     List<InputFile> matched = new ArrayList<>();
     try {
-      for (Path match : Glob.expand(pattern, this::enter)) {
+      List<Path> matches = List.copyOf(Glob.expand(pattern, roots, this::enter));
+      for (Entry entry :
+          shared(matches.size())
+              .map(matches.size(), cancellation, at -> look(matches.get(at), 1))) {
+        Path match = entry.path;
         List<String> folders = List.of();
         Path reached = base;
         for (Path name : base.relativize(match)) {
@@ -162,7 +196,7 @@ public final class Listing {
         }
         Folder parent = enter(Objects.requireNonNullElse(match.getParent(), Path.of("")));
         TableFormat.refuseDataAround(parent.real, plain);
-        collect(match, parent, 1, folders, pattern, matched);
+        collect(entry, parent, 1, folders, origin(pattern, parent), matched);
       }
     } catch (NoSuchFileException _) {
       torn = true;
@@ -173,8 +207,12 @@ public final class Listing {
 
   private static List<String> within(Path path, List<String> folders) {
     return PartitionNames.isPartition(path) && Files.isDirectory(path)
-        ? Stream.concat(folders.stream(), Stream.of(path.getFileName().toString())).toList()
+        ? with(folders, path.getFileName().toString())
         : folders;
+  }
+
+  private static List<String> with(List<String> folders, String name) {
+    return Stream.concat(folders.stream(), Stream.of(name)).toList();
   }
 
   /** Comes into a folder from outside: by its name, by a glob or through a link. */
@@ -197,54 +235,136 @@ public final class Listing {
     return new Folder(real, root, journal, journal.keyTypesIn(Journal.nameIn(root, real)));
   }
 
+  private InputFile.Origin origin(Path given, @Nullable Folder folder) {
+    return new InputFile.Origin(List.of(given), folder == null ? Map.of() : folder.keyTypes, roots);
+  }
+
+  private Workers shared(int names) {
+    return names < LEAST_SHARED ? Workers.NONE : workers;
+  }
+
+  /** Takes in a file, or all that is under a folder. The origin is that of its parent's files. */
   private void collect(
-      Path path,
+      Entry entry,
+      @Nullable Folder parent,
+      int depth,
+      List<String> folders,
+      InputFile.Origin origin,
+      List<InputFile> found) {
+    BasicFileAttributes attributes = entry.attributes;
+    if (attributes == null) {
+      torn = true;
+    } else if (attributes.isDirectory()) {
+      try {
+        collectFolder(entry, parent, depth, folders, origin.given().getFirst(), found);
+      } catch (IOException e) {
+        requireOnlyGone(entry.path, depth, e);
+        torn = true;
+      }
+    } else if (!attributes.isRegularFile()) {
+      throw new WeirException(
+          ErrorCode.UNSUPPORTED,
+          entry.path + " is a pipe or a device. Save its data to a file first.");
+    } else if (depth == 0 || attributes.size() > 0) {
+      Planning.hold(FILE_BYTES);
+      InputFile file =
+          new InputFile(
+              entry.path, attributes.size(), attributes.lastModifiedTime(), folders, null, origin);
+      if (parent == null || !isExcluded(parent, entry.name, file)) {
+        found.add(file);
+      }
+    }
+  }
+
+  private void collectFolder(
+      Entry entry,
       @Nullable Folder parent,
       int depth,
       List<String> folders,
       Path given,
-      List<InputFile> found) {
+      List<InputFile> found)
+      throws IOException {
+    Planning.step();
+    Folder folder;
+    if (parent == null || entry.isLink || entry.name.startsWith(".")) {
+      folder = enter(entry.path);
+      TableFormat.refuseDataAround(folder.real, plain);
+    } else {
+      folder = folderAt(parent.real.resolve(entry.name));
+    }
+    InputFile.Origin origin = origin(given, folder);
+    for (Entry child : entry.children != null ? entry.children : lookInto(entry.path, depth)) {
+      collect(
+          child,
+          folder,
+          depth + 1,
+          isPartition(child.name, child.attributes) ? with(folders, child.name) : folders,
+          origin,
+          found);
+    }
+  }
+
+  private static boolean isPartition(String name, @Nullable BasicFileAttributes attributes) {
+    return attributes != null && attributes.isDirectory() && PartitionNames.isPartition(name);
+  }
+
+  private Entry look(Path path, int depth) {
+    return look(path, String.valueOf(path.getFileName()), depth, false);
+  }
+
+  /**
+   * Asks the file system about a name. It changes nothing here, so any thread may call it.
+   *
+   * @param deep whether to look into a partition too, whose table's journal must have been read
+   */
+  private Entry look(Path path, String name, int depth, boolean deep) {
     try {
       BasicFileAttributes own =
           Files.readAttributes(path, BasicFileAttributes.class, NOFOLLOW_LINKS);
-      BasicFileAttributes attributes =
-          own.isSymbolicLink() ? Files.readAttributes(path, BasicFileAttributes.class) : own;
-      String name = String.valueOf(path.getFileName());
-      if (attributes.isDirectory()) {
-        Folder folder;
-        if (parent == null || own.isSymbolicLink() || name.startsWith(".")) {
-          folder = enter(path);
-          TableFormat.refuseDataAround(folder.real, plain);
-        } else {
-          folder = folderAt(parent.real.resolve(name));
-        }
-        for (Path child : children(path, depth)) {
-          collect(child, folder, depth + 1, within(child, folders), given, found);
-        }
-      } else if (!attributes.isRegularFile()) {
-        throw new WeirException(
-            ErrorCode.UNSUPPORTED, path + " is a pipe or a device. Save its data to a file first.");
-      } else if (depth == 0 || attributes.size() > 0) {
-        InputFile file =
-            new InputFile(
-                path,
-                attributes.size(),
-                attributes.lastModifiedTime(),
-                folders,
-                null,
-                new InputFile.Origin(List.of(given), parent == null ? Map.of() : parent.keyTypes));
-        if (parent == null || !isExcluded(parent, name, file)) {
-          found.add(file);
-        }
+      if (own.isSymbolicLink()) {
+        return new Entry(
+            path,
+            name,
+            true,
+            Files.readAttributes(roots.check(path), BasicFileAttributes.class),
+            null);
       }
-    } catch (NoSuchFileException e) {
-      if (depth == 0 || Files.isSymbolicLink(path)) {
-        throw InputFile.failure(path, e);
-      }
-      torn = true;
+      return new Entry(
+          path, name, false, own, deep && isPartition(name, own) ? lookInto(path, depth) : null);
     } catch (IOException e) {
-      throw InputFile.failure(path, e);
+      requireOnlyGone(path, depth, e);
+      return new Entry(path, name, false, null, null);
     }
+  }
+
+  /**
+   * Throws, unless the failure is that something in a folder was deleted as the folder was listed.
+   */
+  private void requireOnlyGone(Path path, int depth, IOException failure) {
+    if (!(failure instanceof NoSuchFileException) || depth == 0 || Files.isSymbolicLink(path)) {
+      throw InputFile.failure(path, failure, roots);
+    }
+  }
+
+  private List<Entry> lookInto(Path folder, int depth) throws IOException {
+    if (depth > DEEPEST_FOLDER) {
+      throw new IOException("its folders nest more than " + DEEPEST_FOLDER + " deep");
+    }
+    List<Map.Entry<String, Path>> children = new ArrayList<>();
+    for (Map.Entry<String, Path> child : InputFile.children(folder)) {
+      if (TableFormat.isLogName(child.getKey())) {
+        roots.check(child.getValue());
+        TableFormat.refuseLog(child.getValue());
+      }
+      if (!InputFile.isHidden(child.getKey())) {
+        children.add(child);
+      }
+    }
+    return shared(children.size())
+        .map(
+            children.size(),
+            cancellation,
+            at -> look(children.get(at).getValue(), children.get(at).getKey(), depth + 1, true));
   }
 
   private static boolean isExcluded(Folder folder, String name, InputFile file) {
@@ -254,25 +374,11 @@ public final class Listing {
             .equals(excluded.get(Journal.nameIn(folder.root, folder.real.resolve(name))));
   }
 
-  private static List<Path> children(Path folder, int depth) throws IOException {
-    if (depth > DEEPEST_FOLDER) {
-      throw new IOException("its folders nest more than " + DEEPEST_FOLDER + " deep");
-    }
-    List<Path> children = new ArrayList<>();
-    for (String name : InputFile.names(folder)) {
-      Path child = folder.resolve(name);
-      TableFormat.refuseLog(child);
-      if (!InputFile.isHidden(name)) {
-        children.add(child);
-      }
-    }
-    return children;
-  }
-
   /** Returns the real files and folders that a path or glob stands for now. */
   public static Set<Path> realMatches(Path given) throws IOException {
     Set<Path> real = new HashSet<>();
-    for (Path match : Glob.isPattern(given) ? Glob.expand(given, _ -> {}) : Set.of(given)) {
+    for (Path match :
+        Glob.isPattern(given) ? Glob.expand(given, Roots.ANYWHERE, _ -> {}) : Set.of(given)) {
       if (Files.exists(match)) {
         real.add(match.toRealPath());
       }

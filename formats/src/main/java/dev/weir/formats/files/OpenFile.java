@@ -2,14 +2,18 @@ package dev.weir.formats.files;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.Cancellation;
 import dev.weir.core.Checked;
+import dev.weir.core.Planning;
 import dev.weir.memory.Raw;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,9 +24,19 @@ public final class OpenFile implements AutoCloseable {
   private final InputFile file;
   private final @Nullable FileChannel channel;
   private final InputFile.Contents contents;
+  private final Cancellation cancellation;
 
-  /** Fails if the file is no longer the one that its table describes. */
+  /** Opens a file for the query, if any, that this thread is planning. */
   public OpenFile(InputFile file) {
+    this(file, Planning.cancellation());
+  }
+
+  /**
+   * Fails if the file is no longer the one that its table describes. Each read checks for
+   * cancellation, and so does any loop that reads.
+   */
+  public OpenFile(InputFile file, Cancellation cancellation) {
+    this.cancellation = cancellation;
     this.file = file;
     InputFile.Contents given = file.contents();
     channel = given == null ? open(file) : null;
@@ -31,14 +45,16 @@ public final class OpenFile implements AutoCloseable {
   }
 
   private static FileChannel open(InputFile file) {
+    Roots roots = file.origin().roots();
+    Path place = roots.check(file.path());
     try {
-      BasicFileAttributes now = Files.readAttributes(file.path(), BasicFileAttributes.class);
+      BasicFileAttributes now = Files.readAttributes(place, BasicFileAttributes.class);
       if (!file.matches(now)) {
         throw new IOException("it has changed since its table was opened; open the table again");
       }
-      return FileChannel.open(file.path());
+      return roots.open(place);
     } catch (IOException e) {
-      throw InputFile.failure(file.path(), e);
+      throw InputFile.failure(file.path(), e, roots);
     }
   }
 
@@ -53,6 +69,7 @@ public final class OpenFile implements AutoCloseable {
 
   /** Fills what remains of a buffer. */
   public void read(long position, ByteBuffer into) {
+    cancellation.check();
     try {
       for (long start = position - into.position(); into.hasRemaining(); ) {
         if (contents.read(into, start + into.position()) < 0) {
@@ -70,6 +87,17 @@ public final class OpenFile implements AutoCloseable {
       @Override
       protected void read(long offset, ByteBuffer into) {
         OpenFile.this.read(start + offset, into);
+      }
+    };
+  }
+
+  /** Returns the text of some of its bytes that are gzip, which may be a thousand times as long. */
+  public InputStream unzipped(InputStream bytes) throws IOException {
+    return new GZIPInputStream(bytes, 16 * 1024) {
+      @Override
+      public int read(byte[] into, int offset, int length) throws IOException {
+        cancellation.check();
+        return super.read(into, offset, length);
       }
     };
   }

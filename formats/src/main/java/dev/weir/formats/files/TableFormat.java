@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +26,9 @@ public enum TableFormat {
       Pattern.compile("(v\\d+|\\d+-.+)(\\.gz)?\\.metadata\\.json(\\.gz)?|version-hint\\.text");
   private static final List<TableFormat> ALL = List.of(values());
 
+  private static final Set<String> LOGS =
+      ALL.stream().map(kind -> kind.log).collect(Collectors.toUnmodifiableSet());
+
   private final String log;
   private final String title;
   private final String advice;
@@ -33,6 +37,10 @@ public enum TableFormat {
     this.log = log;
     this.title = title;
     this.advice = advice;
+  }
+
+  static boolean isLogName(String name) {
+    return LOGS.contains(name);
   }
 
   /** Fails if a path is the log of a table. Other names cost no call to the file system. */

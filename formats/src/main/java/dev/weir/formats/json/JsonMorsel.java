@@ -10,7 +10,6 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.LongStream;
-import java.util.zip.GZIPInputStream;
 
 /** The lines of a file that start within a range. */
 record JsonMorsel(InputFile input, long start, long end) implements FileScan.Morsel {
@@ -48,7 +47,7 @@ record JsonMorsel(InputFile input, long start, long end) implements FileScan.Mor
     long first = lineStart(file, start, end);
     InputStream bytes =
         file.stream(first, first == end && start > 0 ? first : lineStart(file, end, input.size()));
-    return isGzip(input) ? new GZIPInputStream(bytes, 16 * 1024) : bytes;
+    return isGzip(input) ? file.unzipped(bytes) : bytes;
   }
 
   /** Returns where the first line at or after a position starts, or the limit if that is sooner. */

@@ -70,7 +70,7 @@ final class JsonMorselReader implements MorselReader<JsonMorsel>, JsonRecords.Fi
   @Override
   public void start(JsonMorsel morsel) {
     close();
-    records = new JsonRecords(morsel);
+    records = new JsonRecords(morsel, workspace.cancellation());
   }
 
   @Override

@@ -8,6 +8,8 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
+import dev.weir.core.Cancellation;
+import dev.weir.core.Planning;
 import dev.weir.core.Sizes;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
@@ -39,9 +41,9 @@ final class JsonRecords implements AutoCloseable {
   private final JsonParser parser;
   private boolean inArray;
 
-  JsonRecords(JsonMorsel morsel) {
+  JsonRecords(JsonMorsel morsel, Cancellation cancellation) {
     this.morsel = morsel;
-    file = new OpenFile(morsel.input());
+    file = new OpenFile(morsel.input(), cancellation);
     try {
       parser = FACTORY.createParser(morsel.open(file));
     } catch (IOException e) {
@@ -87,7 +89,7 @@ final class JsonRecords implements AutoCloseable {
 
   /** Returns whether a file is JSON Lines in UTF-8, going by its first object. */
   static boolean hasLines(InputFile input) {
-    try (JsonRecords records = new JsonRecords(JsonMorsel.whole(input))) {
+    try (JsonRecords records = new JsonRecords(JsonMorsel.whole(input), Planning.cancellation())) {
       JsonParser first = records.parser;
       if (first.nextToken() != JsonToken.START_OBJECT) {
         return false;

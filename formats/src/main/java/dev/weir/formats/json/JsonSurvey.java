@@ -1,6 +1,7 @@
 package dev.weir.formats.json;
 
 import com.fasterxml.jackson.core.JsonParser;
+import dev.weir.core.Planning;
 import dev.weir.errors.ErrorCode;
 import dev.weir.formats.files.InputFile;
 import dev.weir.formats.files.TextFiles;
@@ -40,7 +41,7 @@ final class JsonSurvey implements JsonRecords.Fields {
     long bytes = 0;
     long end = sampleSize;
     for (InputFile file : files) {
-      try (JsonRecords records = new JsonRecords(JsonMorsel.whole(file))) {
+      try (JsonRecords records = new JsonRecords(JsonMorsel.whole(file), Planning.cancellation())) {
         while (records.next(this)) {
           rows++;
           long position = bytes + records.bytes();

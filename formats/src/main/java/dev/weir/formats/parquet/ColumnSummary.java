@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
+import dev.weir.formats.files.InputFile;
 import dev.weir.formats.files.OpenFile;
 import dev.weir.formats.parquet.pages.ColumnFormat;
 import dev.weir.formats.parquet.pages.PageContext;
@@ -17,6 +18,7 @@ import java.nio.ByteOrder;
 import java.util.Objects;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
+import java.util.function.Supplier;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.Statistics;
@@ -45,7 +47,32 @@ final class ColumnSummary {
 
   private @Nullable Statistics first;
 
-  void add(OpenFile file, Node node, RowGroup group) {
+  /** A file that is opened only if its strings are to be measured. */
+  static final class Source implements Supplier<OpenFile>, AutoCloseable {
+    private final InputFile input;
+    private @Nullable OpenFile file;
+
+    Source(InputFile input) {
+      this.input = input;
+    }
+
+    @Override
+    public OpenFile get() {
+      if (file == null) {
+        file = new OpenFile(input);
+      }
+      return file;
+    }
+
+    @Override
+    public void close() {
+      if (file != null) {
+        file.close();
+      }
+    }
+  }
+
+  void add(Supplier<OpenFile> file, Node node, RowGroup group) {
     if (node.leaf() != null) {
       add(file, node.leaf(), group);
       return;
@@ -61,7 +88,7 @@ final class ColumnSummary {
     }
   }
 
-  private void add(OpenFile file, Footer.Column column, RowGroup group) {
+  private void add(Supplier<OpenFile> file, Footer.Column column, RowGroup group) {
     ColumnMetaData chunk = column.chunk(group);
     ColumnFormat format = column.format();
     chunks++;
@@ -69,7 +96,7 @@ final class ColumnSummary {
     if (Storage.of(format.type()) == Storage.VIEW
         && (chunks <= MEASURED_CHUNKS || Long.bitCount(chunks) == 1)) {
       measuredRows += (double) group.getNum_rows();
-      measuredBytes += (double) group.getNum_rows() * length(file, chunk, format);
+      measuredBytes += (double) group.getNum_rows() * length(file.get(), chunk, format);
     }
     Statistics statistics = Objects.requireNonNullElseGet(chunk.getStatistics(), Statistics::new);
     if (statistics.isSetNull_count() || !format.optional()) {

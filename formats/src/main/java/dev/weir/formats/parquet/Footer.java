@@ -14,6 +14,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntPredicate;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.FileMetaData;
@@ -65,8 +66,16 @@ record Footer(Map<String, Node> columns, List<RowGroup> rowGroups, int size) {
   }
 
   static Footer read(OpenFile file, FooterOptions options) {
+    return requireNonNull(readIf(file, options, _ -> true));
+  }
+
+  /** Returns null if a test of the footer's size in the file fails. */
+  static @Nullable Footer readIf(OpenFile file, FooterOptions options, IntPredicate affordable) {
     try {
       int size = size(file);
+      if (!affordable.test(size)) {
+        return null;
+      }
       FileMetaData metadata = new FileMetaData();
       long position = file.file().size() - TAIL_BYTES - size;
       Thrift.read(metadata, file, position, size, Math.min(size, 32 * 1024));

@@ -45,7 +45,7 @@ final class FooterSample {
                 .forEach(group ->
                     summaries
                         .computeIfAbsent(name, _ -> new ColumnSummary())
-                        .add(file, node, group));
+                        .add(() -> file, node, group));
           });
       rows += footer.rowGroups().stream().mapToLong(RowGroup::getNum_rows).sum();
       if (footer.size() <= ParquetTable.KEPT_FOOTER_BYTES / FILES) {

@@ -1,5 +1,6 @@
 package dev.weir.formats.parquet;
 
+import dev.weir.core.Cancellation;
 import dev.weir.core.Settings;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.eval.EvaluationContext;
@@ -14,9 +15,12 @@ import dev.weir.types.DataType;
 import dev.weir.types.StructType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.parquet.format.RowGroup;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Parquet files whose schema and statistics come from a log. A scan reads the footer of a file only
@@ -25,6 +29,9 @@ import org.apache.parquet.format.RowGroup;
 public final class ListedTable implements FileTable {
   /** A driver is worth starting for each this many rows. */
   private static final long DRIVER_ROWS = 64 * 1024;
+
+  /** The most parts of one file. */
+  private static final int MOST_PARTS = 1024;
 
   private final String name;
   private final StructType schema;
@@ -109,16 +116,56 @@ public final class ListedTable implements FileTable {
     long total = read.stream().mapToLong(ListedFile::estimatedRows).sum();
     int threads = context.settings().find(Settings.THREADS).orElse(1);
     return new FileScan<>(
-        read.stream().flatMap(file -> describe(file).morsels(total)).iterator(),
-        Math.max(read.size(), total / DRIVER_ROWS),
+        read.stream().flatMap(file -> new Shares(file, total).parts()).toList(),
+        context.workers(),
         workspace ->
             new LiveRows(new RowGroupReader(scanned, mayPass, workspace, threads), workspace));
   }
 
-  private ParquetFile describe(ListedFile listed) {
+  /**
+   * Deals out the morsels of a file among parts whose number is chosen before its footer is read.
+   */
+  private final class Shares {
+    private final ListedFile file;
+    private final long scanRows;
+    private final int count;
+    private final AtomicInteger untaken;
+
+    /**
+     * The morsels, from the first part that needs them until the last. Two drivers may both find
+     * them.
+     */
+    private volatile @Nullable List<ParquetFile.Morsel> found;
+
+    Shares(ListedFile file, long scanRows) {
+      this.file = file;
+      this.scanRows = scanRows;
+      count = Math.clamp(file.estimatedRows() / DRIVER_ROWS, 1, MOST_PARTS);
+      untaken = new AtomicInteger(count);
+    }
+
+    Stream<FileScan.Part<ParquetFile.Morsel>> parts() {
+      return IntStream.range(0, count).mapToObj(part -> cancellation -> take(part, cancellation));
+    }
+
+    private List<ParquetFile.Morsel> take(int part, Cancellation cancellation) {
+      List<ParquetFile.Morsel> all = found;
+      if (all == null) {
+        all = describe(file, cancellation).morsels(scanRows).toList();
+        found = all;
+      }
+      if (untaken.decrementAndGet() == 0) {
+        found = null;
+      }
+      return all.subList(
+          (int) ((long) all.size() * part / count), (int) (all.size() * (part + 1L) / count));
+    }
+  }
+
+  private ParquetFile describe(ListedFile listed, Cancellation cancellation) {
     Footer footer = sample.kept(listed.input());
     if (footer == null) {
-      try (OpenFile file = new OpenFile(listed.input())) {
+      try (OpenFile file = new OpenFile(listed.input(), cancellation)) {
         footer = names.read(file);
       }
     }
@@ -144,6 +191,7 @@ public final class ListedTable implements FileTable {
           Bounds bounds = new Bounds(scanned, mayPass, new EvaluationContext(workspace));
           List<ListedFile> passing = new ArrayList<>();
           for (ListedFile file : candidates) {
+            workspace.cancellation().check();
             List<ValueRange> ranges = file.ranges(filtered);
             for (int at = 0; at < places.length; at++) {
               bounds.know(places[at], new Bounds.Logged(ranges.get(at)));

@@ -12,7 +12,6 @@ import dev.weir.formats.FileTable;
 import dev.weir.formats.OpenContext;
 import dev.weir.formats.Options;
 import dev.weir.formats.files.InputFile;
-import dev.weir.formats.files.OpenFile;
 import dev.weir.formats.parquet.pages.PageContext;
 import dev.weir.tables.ColumnStatistics;
 import dev.weir.types.DataType;
@@ -26,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import org.apache.parquet.format.RowGroup;
 import org.jspecify.annotations.Nullable;
@@ -74,43 +74,56 @@ public final class ParquetTable implements FileTable {
       List<InputFile> inputs,
       FooterOptions options,
       Predicate<String> wanted,
-      Settings settings) {
+      OpenContext context) {
     files = new ArrayList<>();
     summaries = new HashMap<>();
     inexact = new LinkedHashMap<>();
     this.name = name;
-    threads = settings.find(Settings.THREADS).orElse(1);
+    threads = context.settings().find(Settings.THREADS).orElse(1);
     MergedSchema merged = new MergedSchema();
-    long footerBytes = 0;
-    long total = 0;
-    for (InputFile input : inputs) {
-      try (OpenFile file = new OpenFile(input)) {
-        Footer footer = Footer.read(file, options);
-        merged
-            .add(input.path(), footer, wanted)
-            .forEach((column, node) -> {
-              if (!node.leaves().allMatch(leaf -> requireNonNull(leaf.leaf()).rewritable())) {
-                inexact.putIfAbsent(column, input.path());
-              }
-              for (RowGroup group : footer.rowGroups()) {
-                summaries.computeIfAbsent(column, _ -> new ColumnSummary()).add(file, node, group);
-              }
-            });
-        footerBytes += footer.size();
-        total += footer.rowGroups().stream().mapToLong(RowGroup::getNum_rows).sum();
-        Footer kept = footerBytes <= KEPT_FOOTER_BYTES ? footer : null;
-        files.add(
-            new ParquetFile(
-                input,
-                footer.rowGroups().stream().map(RowGroup::getNum_rows).toList(),
-                kept,
-                options,
-                null));
-      }
-    }
+    AtomicLong footerBytes = new AtomicLong();
+    Footers.forEach(
+        inputs,
+        options,
+        context.workers(),
+        (input, footer) -> {
+          summarise(input, footer, merged.add(input.path(), footer, wanted));
+          Footer kept = footerBytes.addAndGet(footer.size()) <= KEPT_FOOTER_BYTES ? footer : null;
+          files.add(
+              new ParquetFile(
+                  input,
+                  footer.rowGroups().stream().map(RowGroup::getNum_rows).toList(),
+                  kept,
+                  options,
+                  null));
+        });
     schema = merged.schema();
     readerBytes = merged.readerBytes();
-    rows = total;
+    rows = rowsOf(files);
+  }
+
+  private static long rowsOf(List<ParquetFile> files) {
+    long rows = 0;
+    for (ParquetFile file : files) {
+      for (long groupRows : file.groupRows()) {
+        rows += groupRows;
+      }
+    }
+    return rows;
+  }
+
+  /** Takes in the statistics of a file's columns, under the table's names for them. */
+  private void summarise(InputFile input, Footer footer, Map<String, Node> columns) {
+    try (ColumnSummary.Source file = new ColumnSummary.Source(input)) {
+      columns.forEach((column, node) -> {
+        if (!node.leaves().allMatch(leaf -> requireNonNull(leaf.leaf()).rewritable())) {
+          inexact.putIfAbsent(column, input.path());
+        }
+        for (RowGroup group : footer.rowGroups()) {
+          summaries.computeIfAbsent(column, _ -> new ColumnSummary()).add(file, node, group);
+        }
+      });
+    }
   }
 
   /** Reads the footers of files. */
@@ -143,7 +156,7 @@ public final class ParquetTable implements FileTable {
             files,
             new FooterOptions(false, options.flag("truncateNanos").orElse(false)),
             column -> wanted == null || names.contains(column),
-            context.settings());
+            context);
     if (wanted == null && table.schema.size() == 0) {
       throw new WeirException(
           ErrorCode.MALFORMED_FILE, files.getFirst().path() + " has no columns.");
@@ -205,8 +218,7 @@ public final class ParquetTable implements FileTable {
     StructType scanned = new StructType(columns.stream().map(schema::field).toList());
 
     List<ParquetFile> read = files.stream().filter(file -> wanted.test(file.input())).toList();
-    long total =
-        read.stream().flatMap(file -> file.groupRows().stream()).mapToLong(Long::longValue).sum();
+    long total = rowsOf(read);
     List<ParquetFile.Morsel> morsels = read.stream().flatMap(file -> file.morsels(total)).toList();
     Expression mayPass = BoundsCondition.of(filters);
     int drivers = threads;

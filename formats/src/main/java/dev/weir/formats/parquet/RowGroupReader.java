@@ -2,6 +2,7 @@ package dev.weir.formats.parquet;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.Cancellation;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
@@ -40,6 +41,7 @@ final class RowGroupReader implements MorselReader<ParquetFile.Morsel> {
   /** All of a scan's drivers together may use this part of its memory to go faster. */
   private static final int SPARE_PART = 8;
 
+  private final Cancellation cancellation;
   private final StructType schema;
   private final BitSet filtered;
   private final EvaluationContext evaluation;
@@ -79,6 +81,7 @@ final class RowGroupReader implements MorselReader<ParquetFile.Morsel> {
   }
 
   RowGroupReader(StructType schema, Expression mayPass, Workspace workspace, int threads) {
+    cancellation = workspace.cancellation();
     long spareBytes = workspace.reservation().budget().cap() / SPARE_PART / threads;
     this.schema = schema;
     filtered = BoundsCondition.columns(mayPass);
@@ -102,7 +105,7 @@ final class RowGroupReader implements MorselReader<ParquetFile.Morsel> {
   public void start(ParquetFile.Morsel morsel) {
     if (file == null || footer == null || !file.file().equals(morsel.input())) {
       close();
-      file = new OpenFile(morsel.input());
+      file = new OpenFile(morsel.input(), cancellation);
       footer = morsel.file().footer(file);
     }
     rowGroup = morsel.rowGroup();

@@ -5,7 +5,6 @@ import dev.weir.tables.Table;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 
 /** A format that {@link java.util.ServiceLoader} finds beside Weir's classes. Thread-safe. */
 public interface FormatProvider {
@@ -16,13 +15,10 @@ public interface FormatProvider {
   boolean recognizes(Path path);
 
   /**
-   * Opens a table.
-   *
-   * @param guard fails on a path that the caller may not touch: it must be shown every file before
-   *     that is read, now or by a scan
+   * Opens a table. Every file must be checked against the context's roots before it is read, now or
+   * by a scan.
    */
-  Table open(
-      List<Path> paths, Map<String, String> options, OpenContext context, Consumer<Path> guard);
+  Table open(List<Path> paths, Map<String, String> options, OpenContext context);
 
   /** Returns whether a path is a table with columns of its own, to which INSERT can add. */
   default boolean takesInserts() {

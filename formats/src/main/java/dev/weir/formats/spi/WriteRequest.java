@@ -5,13 +5,11 @@ import dev.weir.formats.OpenContext;
 import dev.weir.formats.output.Destination;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.function.Consumer;
 
 /**
  * Where and how a caller wants rows written.
  *
  * @param casts whether values may be cast to any type that a table has, as by INSERT
- * @param guard fails on a path that the caller may not touch
  */
 public record WriteRequest(
     Path path,
@@ -19,5 +17,4 @@ public record WriteRequest(
     Map<String, String> options,
     boolean casts,
     OpenContext context,
-    Consumer<Path> guard,
     Faults faults) {}

@@ -6,7 +6,6 @@ import dev.weir.formats.OpenContext;
 import dev.weir.formats.Options;
 import dev.weir.formats.PartitionedTable;
 import dev.weir.formats.files.InputFile;
-import dev.weir.formats.files.Listing;
 import dev.weir.formats.output.WriteOptions;
 import dev.weir.formats.spi.FormatProvider;
 import dev.weir.formats.spi.PendingRows;
@@ -16,7 +15,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /** The format {@code arrow}. Weir finds it by itself, and callers need not name this class. */
@@ -34,19 +32,17 @@ public final class ArrowFormat implements FormatProvider {
   }
 
   @Override
-  public Table open(
-      List<Path> paths, Map<String, String> options, OpenContext context, Consumer<Path> guard) {
+  public Table open(List<Path> paths, Map<String, String> options, OpenContext context) {
     var _ = new Options("Arrow", options, List.of());
-    return Listing.open(
+    return context.withFiles(
         paths,
-        inputs -> {
-          InputFile.requireAny(inputs, paths).forEach(file -> guard.accept(file.path()));
-          return PartitionedTable.open(
-              inputs,
-              null,
-              context,
-              (files, _) -> new IpcTable(InputFile.describe(name(), paths), files));
-        });
+        inputs ->
+            PartitionedTable.open(
+                InputFile.requireAny(inputs, paths),
+                null,
+                context,
+                (files, _) ->
+                    new IpcTable(InputFile.describe(name(), paths), files, context.workers())));
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.weir.arrow;
 
+import dev.weir.core.Cancellation;
 import dev.weir.core.Sizes;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
@@ -81,8 +82,8 @@ record IpcFile(InputFile input, List<Field> fields, List<Morsel> morsels) {
     }
   }
 
-  static IpcFile read(InputFile input) {
-    try (OpenFile file = new OpenFile(input)) {
+  static IpcFile read(InputFile input, Cancellation cancellation) {
+    try (OpenFile file = new OpenFile(input, cancellation)) {
       return decoding(input, () -> hasMagic(file, 0) ? listed(file) : walked(file));
     }
   }

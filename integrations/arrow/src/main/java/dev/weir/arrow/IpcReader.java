@@ -46,7 +46,7 @@ final class IpcReader implements MorselReader<IpcFile.Morsel> {
       free(dictionaryPages);
       dictionaries.clear();
       dictionaryPositions = morsel.dictionaries();
-      file = new OpenFile(morsel.input());
+      file = new OpenFile(morsel.input(), workspace.cancellation());
     }
     IpcFile.decoding(
         morsel.input(),

@@ -1,5 +1,8 @@
 package dev.weir.arrow;
 
+import dev.weir.core.Cancellation;
+import dev.weir.core.Planning;
+import dev.weir.core.Workers;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.Expression;
@@ -27,10 +30,12 @@ final class IpcTable implements FileTable {
 
   private final long largestRows;
 
-  IpcTable(String name, List<InputFile> inputs) {
+  IpcTable(String name, List<InputFile> inputs, Workers workers) {
     this.name = name;
     this.inputs = inputs;
-    List<IpcFile> files = inputs.stream().map(IpcFile::read).toList();
+    Cancellation cancellation = Planning.cancellation();
+    List<IpcFile> files =
+        workers.map(inputs.size(), cancellation, at -> IpcFile.read(inputs.get(at), cancellation));
     schema = ArrowTypes.schema(files.getFirst().fields());
     for (IpcFile file : files) {
       StructType own = ArrowTypes.schema(file.fields());

@@ -16,7 +16,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
 
 /** The format {@code delta}. Weir finds it by itself, and callers need not name this class. */
 public final class DeltaFormat implements FormatProvider {
@@ -31,8 +30,7 @@ public final class DeltaFormat implements FormatProvider {
   }
 
   @Override
-  public Table open(
-      List<Path> paths, Map<String, String> given, OpenContext context, Consumer<Path> guard) {
+  public Table open(List<Path> paths, Map<String, String> given, OpenContext context) {
     if (paths.size() != 1) {
       throw new WeirException(
           ErrorCode.INVALID_ARGUMENT, "A Delta table is read from one path, not several.");
@@ -45,7 +43,7 @@ public final class DeltaFormat implements FormatProvider {
     if (version.isPresent() && time.isPresent()) {
       throw options.invalid("timestampAsOf", "left out where there is a `versionAsOf`");
     }
-    DeltaLog log = new DeltaLog(paths.getFirst(), guard, Faults.NONE);
+    DeltaLog log = new DeltaLog(paths.getFirst(), context.roots(), Faults.NONE);
     return log.translating(() ->
         DeltaTable.open(
             log,

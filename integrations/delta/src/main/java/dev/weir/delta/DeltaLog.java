@@ -5,6 +5,7 @@ import dev.weir.core.Faults;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.formats.files.InputFile;
+import dev.weir.formats.files.Roots;
 import dev.weir.formats.output.Trees;
 import io.delta.kernel.Snapshot;
 import io.delta.kernel.TableManager;
@@ -43,10 +44,10 @@ final class DeltaLog {
     T run() throws IOException;
   }
 
-  DeltaLog(Path path, Consumer<Path> guard, Faults faults) {
+  DeltaLog(Path path, Roots roots, Faults faults) {
+    roots.check(path);
     root = real(path.toAbsolutePath());
-    guard.accept(root);
-    files = new LocalFiles(guard, faults);
+    files = new LocalFiles(roots, faults);
     engine = new LocalEngine(files);
   }
 

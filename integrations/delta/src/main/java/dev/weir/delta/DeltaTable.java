@@ -8,6 +8,7 @@ import dev.weir.formats.OpenContext;
 import dev.weir.formats.PartitionedTable;
 import dev.weir.formats.files.InputFile;
 import dev.weir.formats.files.PartitionNames;
+import dev.weir.formats.files.Roots;
 import dev.weir.formats.parquet.ListedTable;
 import dev.weir.tables.ColumnStatistics;
 import dev.weir.tables.Table;
@@ -44,7 +45,11 @@ record DeltaTable(FileTable files, Path root, long version, boolean latest) impl
         snapshot,
         add -> {
           InputFile input =
-              input(log.files.resolve(log.root, URI.create(add.getPath())), add, schema);
+              input(
+                  log.files.resolve(log.root, URI.create(add.getPath())),
+                  add,
+                  schema,
+                  context.roots());
           files.add(
               Map.entry(
                   add.getModificationTime(),
@@ -88,7 +93,7 @@ record DeltaTable(FileTable files, Path root, long version, boolean latest) impl
     return values;
   }
 
-  private static InputFile input(Path path, AddFile add, DeltaSchema schema) {
+  private static InputFile input(Path path, AddFile add, DeltaSchema schema, Roots roots) {
     List<String> folders = new ArrayList<>();
     partitionValues(add, schema).forEach(text -> folders.add(PartitionNames.folder("key", text)));
     try {
@@ -96,7 +101,13 @@ record DeltaTable(FileTable files, Path root, long version, boolean latest) impl
       if (!now.isRegularFile()) {
         throw new IOException("it is not a plain file");
       }
-      return new InputFile(path, now.size(), now.lastModifiedTime(), folders, null);
+      return new InputFile(
+          path,
+          now.size(),
+          now.lastModifiedTime(),
+          folders,
+          null,
+          new InputFile.Origin(List.of(path), Map.of(), roots));
     } catch (java.nio.file.NoSuchFileException e) {
       throw new WeirException(
           ErrorCode.FILE_NOT_FOUND,

@@ -117,7 +117,7 @@ final class DeltaWrite {
     } else if (rows.isBucketed()) {
       throw new WeirException(ErrorCode.UNSUPPORTED, "A Delta table has no buckets.");
     }
-    log = new DeltaLog(request.path(), request.guard(), request.faults());
+    log = new DeltaLog(request.path(), request.context().roots(), request.faults());
   }
 
   void run() {

@@ -3,8 +3,10 @@ package dev.weir.delta;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Faults;
+import dev.weir.core.Planning;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
+import dev.weir.formats.files.Roots;
 import dev.weir.formats.output.Trees;
 import io.delta.kernel.defaults.engine.fileio.FileIO;
 import io.delta.kernel.defaults.engine.fileio.InputFile;
@@ -32,7 +34,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -48,7 +49,7 @@ final class LocalFiles implements FileIO {
   /** The bytes of the two marks and the length that any Parquet file has. */
   private static final int LEAST_PARQUET = 12;
 
-  private final Consumer<Path> guard;
+  private final Roots roots;
   private final Faults faults;
   private volatile boolean committed;
 
@@ -57,9 +58,9 @@ final class LocalFiles implements FileIO {
     void write(String draft) throws IOException;
   }
 
-  LocalFiles(Consumer<Path> guard, Faults faults) {
+  LocalFiles(Roots roots, Faults faults) {
     this.faults = faults;
-    this.guard = guard;
+    this.roots = roots;
   }
 
   /** Returns whether a version has been added to a log. */
@@ -83,7 +84,8 @@ final class LocalFiles implements FileIO {
   }
 
   Path allowed(Path path) {
-    guard.accept(path);
+    Planning.step();
+    roots.check(path);
     return path;
   }
 

@@ -1,5 +1,6 @@
 package dev.weir.planner.lowering;
 
+import dev.weir.core.Planning;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.Call;
@@ -32,6 +33,8 @@ import java.util.stream.Stream;
 
 /** Makes the nodes of one physical plan. */
 final class Nodes {
+  private static final long BYTES_PER_COLUMN = 32;
+
   private static final int UNKNOWN_STRING_BYTES = 8;
 
   private final ColumnIds ids;
@@ -94,6 +97,8 @@ final class Nodes {
                 + "`, since maps cannot be compared.");
       }
     }
+    // Every node lists its columns, so a deep plan of wide rows takes their product.
+    Planning.hold(BYTES_PER_COLUMN * fields.size());
     return new PlanNode(
         count++,
         operation,

@@ -7,11 +7,13 @@ import dev.weir.core.Resource;
 import dev.weir.core.Setting;
 import dev.weir.core.Settings;
 import dev.weir.core.UserCode;
+import dev.weir.core.Workers;
 import dev.weir.memory.Budget;
 import dev.weir.operators.join.SharedTable;
 import dev.weir.profile.Profile;
 import dev.weir.runtime.profiling.Telemetry;
 import dev.weir.runtime.scheduler.Scheduler;
+import dev.weir.runtime.scheduler.SharedWorkers;
 import dev.weir.shuffle.PageStores;
 import dev.weir.shuffle.SharedPages;
 import dev.weir.shuffle.batches.StoredRows;
@@ -37,6 +39,7 @@ public final class Resources implements TableStorage, AutoCloseable {
   public final ActiveCalls calls = new ActiveCalls();
   public final Telemetry telemetry;
   public final MemoryShare memory;
+  public final Workers workers;
   public final HashSeed seed = HashSeed.of(ThreadLocalRandom.current().nextLong());
 
   private final Settings settings;
@@ -73,6 +76,7 @@ public final class Resources implements TableStorage, AutoCloseable {
               idleChore.accept(telemetry);
               memory.pool.trim();
             });
+    workers = new SharedWorkers(scheduler, settings.get(Settings.THREADS));
   }
 
   private static Settings withDefault(Settings settings, Setting<?> setting, long value) {

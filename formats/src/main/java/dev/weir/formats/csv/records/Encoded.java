@@ -8,7 +8,6 @@ import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.regex.Pattern;
-import java.util.zip.GZIPInputStream;
 
 /**
  * How a file holds its text.
@@ -48,6 +47,6 @@ public record Encoded(Charset charset, int start, boolean gzip, boolean fromExce
 
   public InputStream bytes(OpenFile file, long from, long to) throws IOException {
     InputStream bytes = file.stream(from, to);
-    return gzip ? new GZIPInputStream(bytes, 16 * 1024) : bytes;
+    return gzip ? file.unzipped(bytes) : bytes;
   }
 }
