@@ -20,6 +20,10 @@ module dev.weir.formats {
       dev.weir.delta;
   exports dev.weir.formats.csv to
       dev.weir;
+  exports dev.weir.formats.encoding to
+      dev.weir,
+      dev.weir.arrow,
+      dev.weir.delta;
   exports dev.weir.formats.files to
       dev.weir,
       dev.weir.arrow,

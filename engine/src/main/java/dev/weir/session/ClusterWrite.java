@@ -1,10 +1,12 @@
 package dev.weir.session;
 
+import dev.weir.core.Workers;
+
 import dev.weir.core.Faults;
 import dev.weir.core.Settings;
 import dev.weir.formats.output.Destination;
 import dev.weir.formats.output.FilesRead;
-import dev.weir.formats.output.OutputFormat;
+import dev.weir.formats.encoding.OutputFormat;
 import dev.weir.formats.output.SharedWrite;
 import dev.weir.formats.output.WriteJob;
 import dev.weir.formats.output.WriteOptions;
@@ -24,7 +26,7 @@ record ClusterWrite(
   private SharedWrite shared(Settings settings, Faults faults) {
     OutputFormat<?> output =
         format.output(schema, format.outputOptions(options, WriteOptions.NAMES));
-    return new SharedWrite(new WriteJob(output, destination, settings, faults));
+    return new SharedWrite(new WriteJob(output, destination, settings, Workers.NONE, faults));
   }
 
   private record Task(ClusterWrite write, Path scratch) implements TaskSink {

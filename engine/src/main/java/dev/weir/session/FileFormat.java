@@ -13,7 +13,7 @@ import dev.weir.formats.files.InputFile;
 import dev.weir.formats.files.Listing;
 import dev.weir.formats.files.OpenFile;
 import dev.weir.formats.json.JsonTable;
-import dev.weir.formats.output.OutputFormat;
+import dev.weir.formats.encoding.OutputFormat;
 import dev.weir.formats.parquet.ParquetTable;
 import dev.weir.formats.parquet.writing.ParquetOutput;
 import dev.weir.formats.text.CsvOutput;

@@ -10,7 +10,7 @@ import dev.weir.formats.files.Roots;
 import dev.weir.formats.json.JsonJoining;
 import dev.weir.formats.output.Compaction;
 import dev.weir.formats.output.Destination;
-import dev.weir.formats.output.OutputFormat;
+import dev.weir.formats.encoding.OutputFormat;
 import dev.weir.formats.output.RowProducer;
 import dev.weir.formats.output.StreamOutput;
 import dev.weir.formats.output.WriteOptions;

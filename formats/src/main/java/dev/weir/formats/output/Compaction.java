@@ -1,5 +1,9 @@
 package dev.weir.formats.output;
 
+import dev.weir.core.Workers;
+
+import dev.weir.formats.encoding.OutputFormat;
+
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 
@@ -59,7 +63,7 @@ public final class Compaction {
 
     /** Replaces all the files with the rows of a query, in their order. */
     public void rewrite(OutputFormat<?> format, RowProducer producer) throws IOException {
-      new Filling<>(format, options, staging, settings)
+      new Filling<>(format, options, staging, settings, Workers.NONE)
           .run(producer, staging.scratch(), new SlotRuns(List.of(), false, key.slot()), _ -> true);
       for (Path file : Trees.files(staging.scratch())) {
         Files.move(file, folder().resolve(file.getFileName()));

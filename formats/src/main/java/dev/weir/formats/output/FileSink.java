@@ -1,5 +1,10 @@
 package dev.weir.formats.output;
 
+import dev.weir.formats.encoding.Encoder;
+import java.util.function.Function;
+
+import dev.weir.formats.encoding.OutputFormat;
+
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.stream.BatchSink;
@@ -13,25 +18,23 @@ final class FileSink<C extends OutputFormat.Chunk> implements BatchSink {
   /** Row groups of about this many rows can still be read by many workers, and be pruned. */
   private static final int CHUNK_ROWS = 256 * 1024;
 
-  private final OutputFormat<C> format;
+  
   private final Slots<C> slots;
   private final Staging staging;
   private final SlotRuns runs;
-  private final long chunkBytes;
+  
   private final boolean ordered;
+ private final Function<Workspace, Encoder<C>> encoders;
 
   FileSink(
-      OutputFormat<C> format,
-      Slots<C> slots,
+      Function<Workspace, Encoder<C>> encoders, Slots<C> slots,
       Staging staging,
       SlotRuns runs,
-      long chunkBytes,
-      boolean ordered) {
-    this.format = format;
+      boolean ordered) { this.encoders = encoders;
     this.slots = slots;
     this.staging = staging;
     this.runs = runs;
-    this.chunkBytes = chunkBytes;
+    
     this.ordered = ordered;
   }
 
@@ -42,11 +45,11 @@ final class FileSink<C extends OutputFormat.Chunk> implements BatchSink {
 
   @Override
   public BatchWriter open(Workspace workspace) {
-    return new Writer(format.newChunk(workspace));
+    return new Writer(encoders.apply(workspace));
   }
 
   private final class Writer implements BatchWriter {
-    private final C chunk;
+    private final Encoder<C> encoder;
     private Slot slot = Slot.ONLY;
     private @Nullable FileSequence<C> files;
     private long lastMorsel = -1;
@@ -57,8 +60,7 @@ final class FileSink<C extends OutputFormat.Chunk> implements BatchSink {
     private long rows;
     private long room;
 
-    Writer(C chunk) {
-      this.chunk = chunk;
+    Writer(Encoder<C> encoder) { this.encoder = encoder;
     }
 
     @Override
@@ -85,9 +87,9 @@ final class FileSink<C extends OutputFormat.Chunk> implements BatchSink {
     private int add(FileSequence<C> into, Batch batch, int from, int to) throws IOException {
       room = rows == 0 ? into.room() : room;
       int count = (int) Math.min(to - from, room - rows);
-      chunk.add(batch, from, from + count);
+      encoder.add(batch, from, from + count);
       rows += count;
-      if (rows >= Math.min(room, CHUNK_ROWS) || chunk.bytes() >= chunkBytes) {
+      if (rows >= Math.min(room, CHUNK_ROWS) || encoder.isFull()) {
         flush(into);
       }
       return from + count;
@@ -95,11 +97,8 @@ final class FileSink<C extends OutputFormat.Chunk> implements BatchSink {
 
     private void flush(FileSequence<C> into) throws IOException {
       if (rows > 0) {
-        chunk.seal();
-        staging.step();
-        into.append(chunk, rows);
-        slots.rows.add(rows);
-        chunk.clear();
+        encoder.flush((chunk, chunkRows) -> { staging.step(); into.append(chunk, chunkRows); });
+ slots.rows.add(rows);
         rows = 0;
       }
     }

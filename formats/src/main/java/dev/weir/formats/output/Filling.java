@@ -1,5 +1,10 @@
 package dev.weir.formats.output;
 
+import dev.weir.core.Workers;
+import dev.weir.formats.encoding.Encoder;
+
+import dev.weir.formats.encoding.OutputFormat;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Settings;
@@ -15,19 +20,27 @@ final class Filling<C extends OutputFormat.Chunk> {
   /** The chunks of all drivers together take about this part of a query's memory. */
   private static final int MEMORY_PART = 16;
 
-  private final OutputFormat<C> format;
+  private static final long MOST_SPARE_BYTES = 16 * Sizes.MIB;
+
+ private final OutputFormat<C> format;
   private final WriteOptions options;
   private final Staging staging;
   private final long chunkBytes;
+ private final Workers workers;
+
+ /** What the one driver of an ordered write may use to share its encoding with the workers. */
+ private final long spareBytes;
+
   private @Nullable Slots<C> slots;
 
-  Filling(OutputFormat<C> format, WriteOptions options, Staging staging, Settings settings) {
+  Filling(OutputFormat<C> format, WriteOptions options, Staging staging, Settings settings, Workers workers) { this.workers = workers;
     this.format = format;
     this.options = options;
     this.staging = staging;
     long memory = settings.find(Settings.QUERY_MEMORY).orElse(settings.get(Settings.MEMORY));
     long share = Math.max(memory / MEMORY_PART / settings.get(Settings.THREADS), 64 * Sizes.KIB);
     chunkBytes = Math.min(Math.min(share, format.idealChunkBytes()), options.targetFileSize() / 4);
+ spareBytes = workers.threads() == 1 ? 0 : Math.min(share, MOST_SPARE_BYTES);
   }
 
   /**
@@ -43,7 +56,7 @@ final class Filling<C extends OutputFormat.Chunk> {
       // A buffer grows by half, and both copies exist for a moment.
       producer.run(
           sorted -> restart(path, runs, keepsOrder.apply(sorted)),
-          3 * chunkBytes + format.overheadBytes());
+          3 * chunkBytes + format.overheadBytes() + (keepsOrder.apply(true) ? spareBytes : 0));
       requireNonNull(slots).finish(runs.partitions().isEmpty() ? runs.otherwise() : null);
       return slots.rows.sum();
     } finally {
@@ -59,7 +72,7 @@ final class Filling<C extends OutputFormat.Chunk> {
     } catch (IOException e) {
       throw Destination.failure(staging.target(), e);
     }
-    return new FileSink<>(format, slots, staging, runs, chunkBytes, ordered);
+    return new FileSink<>(workspace -> Encoder.of(format, workspace, chunkBytes, workers, ordered ? spareBytes : 0), slots, staging, runs, ordered);
   }
 
   private void closeFiles() throws IOException {

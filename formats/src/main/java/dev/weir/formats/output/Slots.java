@@ -1,5 +1,7 @@
 package dev.weir.formats.output;
 
+import dev.weir.formats.encoding.OutputFormat;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.errors.ErrorCode;

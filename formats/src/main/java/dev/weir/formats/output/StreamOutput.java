@@ -1,5 +1,7 @@
 package dev.weir.formats.output;
 
+import dev.weir.formats.encoding.OutputFormat;
+
 import dev.weir.core.Sizes;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;

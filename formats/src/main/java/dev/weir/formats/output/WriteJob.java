@@ -1,5 +1,9 @@
 package dev.weir.formats.output;
 
+import dev.weir.core.Workers;
+
+import dev.weir.formats.encoding.OutputFormat;
+
 import dev.weir.core.Faults;
 import dev.weir.core.Settings;
 import dev.weir.errors.ErrorCode;
@@ -11,7 +15,7 @@ import java.util.List;
 
 /** One write, from the check of its destination to its commit. */
 public record WriteJob(
-    OutputFormat<?> format, Destination destination, Settings settings, Faults faults) {
+    OutputFormat<?> format, Destination destination, Settings settings, Workers workers, Faults faults) {
   /**
    * Writes, commits and counts the rows, or on any failure leaves the destination as it was.
    *
@@ -36,7 +40,7 @@ public record WriteJob(
     SlotRuns runs =
         new SlotRuns(
             destination.partitions(), bucketed, bucketed ? new Slot(List.of(), 0) : Slot.ONLY);
-    return new Filling<>(format, destination.options(), staging, settings)
+    return new Filling<>(format, destination.options(), staging, settings, workers)
         .run(producer, path, runs, this::keepsOrder);
   }
 

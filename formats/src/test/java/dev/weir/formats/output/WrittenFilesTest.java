@@ -1,5 +1,7 @@
 package dev.weir.formats.output;
 
+import dev.weir.formats.encoding.OutputFormat;
+
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.function.registry.Functions;

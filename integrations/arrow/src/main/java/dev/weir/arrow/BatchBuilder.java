@@ -1,6 +1,6 @@
 package dev.weir.arrow;
 
-import dev.weir.formats.output.OutputFormat;
+import dev.weir.formats.encoding.OutputFormat;
 import dev.weir.types.StructType;
 import dev.weir.vectors.Batch;
 import java.util.ArrayList;

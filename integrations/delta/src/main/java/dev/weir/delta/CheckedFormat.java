@@ -1,6 +1,6 @@
 package dev.weir.delta;
 
-import dev.weir.formats.output.OutputFormat;
+import dev.weir.formats.encoding.OutputFormat;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.Values;
 import dev.weir.vectors.Vector;

@@ -1,9 +1,11 @@
 package dev.weir.formats.parquet.writing;
 
+import java.util.Optional;
+
 import dev.weir.core.Sizes;
 import dev.weir.formats.Options;
 import dev.weir.formats.output.Bytes;
-import dev.weir.formats.output.OutputFormat;
+import dev.weir.formats.encoding.OutputFormat;
 import dev.weir.memory.Page;
 import dev.weir.types.StructType;
 import dev.weir.vectors.Batch;
@@ -34,6 +36,7 @@ public final class ParquetOutput implements OutputFormat<ParquetOutput.Group> {
   public static final List<String> OPTIONS = List.of("compression");
 
   private static final String MAGIC = "PAR1";
+ private static final long PAGE_WRITER_BYTES = 5L * ColumnWriter.PAGE_BYTES;
 
   private final List<Branch> branches;
 
@@ -82,12 +85,17 @@ public final class ParquetOutput implements OutputFormat<ParquetOutput.Group> {
 
   @Override
   public long overheadBytes() {
-    return 5L * ColumnWriter.PAGE_BYTES + columns.size() * 14L * Page.sizeFor(1);
+    return PAGE_WRITER_BYTES + columns.size() * 14L * Page.sizeFor(1);
   }
 
   @Override
   public Group newChunk(Workspace workspace) {
-    return new Group(workspace);
+    return new Group(workspace, 1); }
+
+  @Override
+  public Optional<Columnar<Group>> newColumnarChunk(Workspace workspace, int mostGroups, long spareBytes) {
+    int groups = (int) Math.min(Math.min(mostGroups, branches.size()), 1 + spareBytes / PAGE_WRITER_BYTES);
+    return groups < 2 ? Optional.empty() : Optional.of(new Group(workspace, groups));
   }
 
   @Override
@@ -100,20 +108,40 @@ public final class ParquetOutput implements OutputFormat<ParquetOutput.Group> {
     void add(Vector values, int from, int to);
   }
 
-  /** One driver's row group. */
-  public final class Group implements Chunk {
-    private final List<ColumnWriter> writers;
+  /** One driver's row group. Its columns are dealt out among groups, each with its own buffers. */ public final class Group implements Chunk, Columnar<Group> { private final List<ColumnWriter> writers = new ArrayList<>();
+ private final List<List<ColumnWriter>> groups = new ArrayList<>();
     private final List<Column> takers = new ArrayList<>();
     private final byte[] transfer = Bytes.newTransfer();
     private long rows;
 
-    private Group(Workspace workspace) {
-      PageWriter pages = new PageWriter(codec, workspace);
-      writers = columns.stream().map(column -> new ColumnWriter(column, pages, workspace)).toList();
-      Iterator<ColumnWriter> rest = writers.iterator();
+    private Group(Workspace workspace, int groupCount) {
+      List<PageWriter> pages = new ArrayList<>();
+      for (int group = 0; group < groupCount; group++) {
+        pages.add(new PageWriter(codec, workspace));
+        groups.add(new ArrayList<>());
+      }
       for (Branch branch : branches) {
-        takers.add(
-            branch.leaf() == null ? new Shredder(branch, rest, workspace)::add : rest.next()::add);
+        int group = takers.size() % groupCount;
+        List<ColumnWriter> leaves = branch.leaves().map(leaf -> new ColumnWriter(leaf, pages.get(group), workspace)).toList();
+        writers.addAll(leaves);
+        groups.get(group).addAll(leaves);
+        takers.add(branch.leaf() == null ? new Shredder(branch, leaves.iterator(), workspace)::add : leaves.getFirst()::add);
+      }
+    }
+
+    @Override
+    public Group chunk() { return this; }
+
+    @Override
+    public int groups() { return groups.size(); }
+
+    @Override
+    public void add(int group, Batch batch) {
+      for (int column = group; column < takers.size(); column += groups.size()) {
+        takers.get(column).add(batch.column(column), 0, batch.size());
+      }
+      if (group == 0) {
+        rows += batch.size();
       }
     }
 
@@ -135,8 +163,9 @@ public final class ParquetOutput implements OutputFormat<ParquetOutput.Group> {
       writers.forEach(ColumnWriter::seal);
     }
 
-    @Override
-    public void clear() {
+    @Override public void seal(int group) { groups.get(group).forEach(ColumnWriter::seal); }
+
+ @Override public void clear() {
       writers.forEach(ColumnWriter::clear);
       rows = 0;
     }

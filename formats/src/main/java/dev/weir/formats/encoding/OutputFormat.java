@@ -1,4 +1,6 @@
-package dev.weir.formats.output;
+package dev.weir.formats.encoding;
+
+import java.util.Optional;
 
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.Workspace;
@@ -22,6 +24,19 @@ public interface OutputFormat<C extends OutputFormat.Chunk> {
     void clear();
   }
 
+  /** A chunk whose columns are in groups, which different threads can encode at once. */
+  interface Columnar<C> {
+    C chunk();
+
+    int groups();
+
+    /** Encodes one group's columns of a batch. Every group must be given the same batches. */
+    void add(int group, Batch batch);
+
+    /** Does one group's part of {@link Chunk#seal}. */
+    void seal(int group);
+  }
+
   /** One file, used by one thread at a time. */
   interface Container<C> {
     void append(C chunk) throws IOException;
@@ -40,6 +55,21 @@ public interface OutputFormat<C extends OutputFormat.Chunk> {
   long overheadBytes();
 
   C newChunk(Workspace workspace);
+
+  /**
+   * Returns a chunk for several threads to fill, if chunks are best large. Otherwise each thread fills
+   * one of its own.
+   *
+   * @param spareBytes the memory that it may use beyond that of one chunk
+   */
+  default Optional<Columnar<C>> newColumnarChunk(Workspace workspace, int mostGroups, long spareBytes) {
+    return Optional.empty();
+  }
+
+  /** Returns whether a file of many small chunks is as good as one of a few. */
+  default boolean joinsSmallChunks() {
+    return false;
+  }
 
   /** Writes whatever starts a file. */
   Container<C> begin(OutputStream out) throws IOException;
