@@ -2,10 +2,10 @@ package dev.weir.session;
 
 import dev.weir.formats.BucketedTable;
 import dev.weir.formats.FileTable;
+import dev.weir.formats.encoding.OutputFormat;
 import dev.weir.formats.files.InputFile;
 import dev.weir.formats.output.Destination;
 import dev.weir.formats.output.FilesRead;
-import dev.weir.formats.encoding.OutputFormat;
 import dev.weir.formats.output.RowProducer;
 import dev.weir.formats.output.Staging;
 import dev.weir.formats.output.WriteJob;
@@ -140,7 +140,11 @@ record ArrangedRows(Session session, Relation rows, Arrangement arrangement, Ato
     Destination destination = arrangement.destination(path, mode, schema(), options);
     OutputFormat<?> output = format.apply(arrangement.fileSchema(schema()));
     return new WriteJob(
-        output, destination, session.settings(), session.engine().resources().workers, session.engine().resources().faults());
+        output,
+        destination,
+        session.settings(),
+        session.engine().resources().workers,
+        session.engine().resources().faults());
   }
 
   private RowProducer producer() {

@@ -1,12 +1,11 @@
 package dev.weir.session;
 
-import dev.weir.core.Workers;
-
 import dev.weir.core.Faults;
 import dev.weir.core.Settings;
+import dev.weir.core.Workers;
+import dev.weir.formats.encoding.OutputFormat;
 import dev.weir.formats.output.Destination;
 import dev.weir.formats.output.FilesRead;
-import dev.weir.formats.encoding.OutputFormat;
 import dev.weir.formats.output.SharedWrite;
 import dev.weir.formats.output.WriteJob;
 import dev.weir.formats.output.WriteOptions;

@@ -42,7 +42,8 @@ final class BatchBuffer {
       Vector values = batch.column(column);
       fixed += (long) workspace.batchRows() * values.width() + COLUMN_BYTES;
       if (Storage.of(values.type()) == Storage.VIEW) {
-        strings += Views.outsideBytes(values.values() + (long) from * Views.BYTES, Views.BYTES, to - from);
+        strings +=
+            Views.outsideBytes(values.values() + (long) from * Views.BYTES, Views.BYTES, to - from);
       }
     }
     if (fixed + strings > capacity / 2 || to - from > workspace.batchRows()) {
@@ -65,7 +66,9 @@ final class BatchBuffer {
   private void begin(Batch like) {
     if (used == batches.size()) {
       List<StructField> fields =
-          IntStream.range(0, like.columnCount()).mapToObj(column -> new StructField("c" + column, like.type(column), true)).toList();
+          IntStream.range(0, like.columnCount())
+              .mapToObj(column -> new StructField("c" + column, like.type(column), true))
+              .toList();
       batches.add(new VectorBatch(new StructType(fields), workspace));
     }
     VectorBatch next = batches.get(used++).resize(0);
@@ -80,7 +83,10 @@ final class BatchBuffer {
     if (source.nulls() != 0) {
       Raw.copy(source.nulls() + from, target.startNulls() + at, count);
     }
-    long strings = Storage.of(source.type()) == Storage.VIEW ? Views.outsideBytes(values, Views.BYTES, count) : 0;
+    long strings =
+        Storage.of(source.type()) == Storage.VIEW
+            ? Views.outsideBytes(values, Views.BYTES, count)
+            : 0;
     if (strings > 0) {
       Views.moveAll(values, Views.BYTES, count, target.heap().allocate(strings));
     }

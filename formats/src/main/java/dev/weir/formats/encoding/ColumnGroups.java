@@ -23,13 +23,19 @@ final class ColumnGroups<C extends OutputFormat.Chunk> implements Encoder<C> {
   private long rows;
   private long encodedBytes;
 
-  ColumnGroups(OutputFormat.Columnar<C> columns, Workspace workspace, long chunkBytes, Workers workers, long spareBytes) {
+  ColumnGroups(
+      OutputFormat.Columnar<C> columns,
+      Workspace workspace,
+      long chunkBytes,
+      Workers workers,
+      long spareBytes) {
     this.columns = columns;
     this.chunkBytes = chunkBytes;
     this.workers = workers;
     cancellation = workspace.cancellation();
     // A chunk may grow past its size by what was buffered.
-    buffer = new BatchBuffer(workspace, Math.min(MOST_BUFFERED, Math.min(spareBytes, chunkBytes / 2)));
+    buffer =
+        new BatchBuffer(workspace, Math.min(MOST_BUFFERED, Math.min(spareBytes, chunkBytes / 2)));
   }
 
   @Override
@@ -51,12 +57,16 @@ final class ColumnGroups<C extends OutputFormat.Chunk> implements Encoder<C> {
       return;
     }
     // Waking a worker costs more than encoding a few rows.
-    (rows < LEAST_SHARED_ROWS ? Workers.NONE : workers).forEach(columns.groups(), cancellation, group -> {
-      batches.forEach(batch -> columns.add(group, batch));
-      if (seals) {
-        columns.seal(group);
-      }
-    });
+    (rows < LEAST_SHARED_ROWS ? Workers.NONE : workers)
+        .forEach(
+            columns.groups(),
+            cancellation,
+            group -> {
+              batches.forEach(batch -> columns.add(group, batch));
+              if (seals) {
+                columns.seal(group);
+              }
+            });
   }
 
   @Override

@@ -27,16 +27,22 @@ public interface Encoder<C extends OutputFormat.Chunk> {
    * @param chunkBytes the size at which a chunk is full
    */
   static <C extends OutputFormat.Chunk> Encoder<C> of(
-      OutputFormat<C> format, Workspace workspace, long chunkBytes, Workers workers, long spareBytes) {
+      OutputFormat<C> format,
+      Workspace workspace,
+      long chunkBytes,
+      Workers workers,
+      long spareBytes) {
     // With more tasks than threads, the threads finish at about the same time.
     int mostTasks = workers.threads() == 1 ? 1 : 4 * workers.threads();
-    int stripes = (int) Math.min(mostTasks, spareBytes / RowStripes.stripeBytes(format, chunkBytes));
+    int stripes =
+        (int) Math.min(mostTasks, spareBytes / RowStripes.stripeBytes(format, chunkBytes));
     if (format.joinsSmallChunks() && stripes > 1) {
       return new RowStripes<>(format, workspace, chunkBytes, workers, stripes);
     }
     return format
         .newColumnarChunk(workspace, mostTasks, spareBytes / 2)
-        .<Encoder<C>>map(chunk -> new ColumnGroups<>(chunk, workspace, chunkBytes, workers, spareBytes / 2))
+        .<Encoder<C>>map(
+            chunk -> new ColumnGroups<>(chunk, workspace, chunkBytes, workers, spareBytes / 2))
         .orElseGet(() -> new Serial<>(format.newChunk(workspace), chunkBytes));
   }
 

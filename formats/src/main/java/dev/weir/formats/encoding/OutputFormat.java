@@ -1,11 +1,10 @@
 package dev.weir.formats.encoding;
 
-import java.util.Optional;
-
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.Workspace;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.Optional;
 
 /** How rows of one schema become the bytes of a file. Thread-safe. */
 public interface OutputFormat<C extends OutputFormat.Chunk> {
@@ -57,12 +56,13 @@ public interface OutputFormat<C extends OutputFormat.Chunk> {
   C newChunk(Workspace workspace);
 
   /**
-   * Returns a chunk for several threads to fill, if chunks are best large. Otherwise each thread fills
-   * one of its own.
+   * Returns a chunk for several threads to fill, if chunks are best large. Otherwise each thread
+   * fills one of its own.
    *
    * @param spareBytes the memory that it may use beyond that of one chunk
    */
-  default Optional<Columnar<C>> newColumnarChunk(Workspace workspace, int mostGroups, long spareBytes) {
+  default Optional<Columnar<C>> newColumnarChunk(
+      Workspace workspace, int mostGroups, long spareBytes) {
     return Optional.empty();
   }
 

@@ -17,18 +17,20 @@ final class RowStripes<C extends OutputFormat.Chunk> implements Encoder<C> {
   private final Cancellation cancellation;
   private final BatchBuffer buffer;
 
-  /** How many rows fill all the chunks, going by the last rows. Text can be far longer than its values. */
+  /**
+   * How many rows fill all the chunks, going by the last rows. Text can be far longer than its
+   * values.
+   */
   private long mostRows;
 
-  
-
-  RowStripes(OutputFormat<C> format, Workspace workspace, long chunkBytes, Workers workers, int stripes) {
+  RowStripes(
+      OutputFormat<C> format, Workspace workspace, long chunkBytes, Workers workers, int stripes) {
     this.chunkBytes = chunkBytes;
     this.workers = workers;
     chunks = Stream.generate(() -> format.newChunk(workspace)).limit(stripes).toList();
     rows = new long[stripes];
     cancellation = workspace.cancellation();
-    buffer = new BatchBuffer(workspace, 2 * stripes * chunkBytes);
+    buffer = new BatchBuffer(workspace, 2 * chunkBytes * stripes);
   }
 
   /** Returns the memory of a stripe: its rows in the buffer, and its chunk as that grows. */
@@ -59,12 +61,15 @@ final class RowStripes<C extends OutputFormat.Chunk> implements Encoder<C> {
   public void flush(Taker<C> taker) throws IOException {
     List<? extends Batch> batches = buffer.take();
     int stripes = Math.clamp(batches.size(), 1, chunks.size());
-    workers.forEach(stripes, cancellation, stripe -> {
-      batches
-          .subList(batches.size() * stripe / stripes, batches.size() * (stripe + 1) / stripes)
-          .forEach(batch -> addTo(stripe, batch, 0, batch.size()));
-      chunks.get(stripe).seal();
-    });
+    workers.forEach(
+        stripes,
+        cancellation,
+        stripe -> {
+          batches
+              .subList(batches.size() * stripe / stripes, batches.size() * (stripe + 1) / stripes)
+              .forEach(batch -> addTo(stripe, batch, 0, batch.size()));
+          chunks.get(stripe).seal();
+        });
     long allRows = 0;
     long allBytes = 1;
     for (int stripe = 0; stripe < stripes; stripe++) {
@@ -75,6 +80,9 @@ final class RowStripes<C extends OutputFormat.Chunk> implements Encoder<C> {
       chunk.clear();
       rows[stripe] = 0;
     }
-    mostRows = chunks.size() * Math.max(batches.isEmpty() ? 0 : batches.getFirst().size(), chunkBytes * allRows / allBytes);
+    mostRows =
+        chunks.size()
+            * Math.max(
+                batches.isEmpty() ? 0 : batches.getFirst().size(), chunkBytes * allRows / allBytes);
   }
 }

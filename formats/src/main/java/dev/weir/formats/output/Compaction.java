@@ -1,18 +1,16 @@
 package dev.weir.formats.output;
 
-import dev.weir.core.Workers;
-
-import dev.weir.formats.encoding.OutputFormat;
-
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Faults;
 import dev.weir.core.Settings;
+import dev.weir.core.Workers;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.formats.BucketRecord;
 import dev.weir.formats.Buckets;
+import dev.weir.formats.encoding.OutputFormat;
 import dev.weir.formats.files.InputFile;
 import dev.weir.formats.files.Journal;
 import dev.weir.formats.files.TableFormat;

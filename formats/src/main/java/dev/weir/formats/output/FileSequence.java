@@ -1,7 +1,6 @@
 package dev.weir.formats.output;
 
 import dev.weir.formats.encoding.OutputFormat;
-
 import java.io.IOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;

@@ -1,16 +1,14 @@
 package dev.weir.formats.output;
 
 import dev.weir.formats.encoding.Encoder;
-import java.util.function.Function;
-
 import dev.weir.formats.encoding.OutputFormat;
-
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.stream.BatchSink;
 import dev.weir.vectors.stream.BatchWriter;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Takes rows whose last columns choose their slot, and which come slot after slot. */
@@ -18,23 +16,24 @@ final class FileSink<C extends OutputFormat.Chunk> implements BatchSink {
   /** Row groups of about this many rows can still be read by many workers, and be pruned. */
   private static final int CHUNK_ROWS = 256 * 1024;
 
-  
   private final Slots<C> slots;
   private final Staging staging;
   private final SlotRuns runs;
-  
+
   private final boolean ordered;
- private final Function<Workspace, Encoder<C>> encoders;
+  private final Function<Workspace, Encoder<C>> encoders;
 
   FileSink(
-      Function<Workspace, Encoder<C>> encoders, Slots<C> slots,
+      Function<Workspace, Encoder<C>> encoders,
+      Slots<C> slots,
       Staging staging,
       SlotRuns runs,
-      boolean ordered) { this.encoders = encoders;
+      boolean ordered) {
+    this.encoders = encoders;
     this.slots = slots;
     this.staging = staging;
     this.runs = runs;
-    
+
     this.ordered = ordered;
   }
 
@@ -60,7 +59,8 @@ final class FileSink<C extends OutputFormat.Chunk> implements BatchSink {
     private long rows;
     private long room;
 
-    Writer(Encoder<C> encoder) { this.encoder = encoder;
+    Writer(Encoder<C> encoder) {
+      this.encoder = encoder;
     }
 
     @Override
@@ -97,8 +97,11 @@ final class FileSink<C extends OutputFormat.Chunk> implements BatchSink {
 
     private void flush(FileSequence<C> into) throws IOException {
       if (rows > 0) {
-        encoder.flush((chunk, chunkRows) -> { staging.step(); into.append(chunk, chunkRows); });
- slots.rows.add(rows);
+        encoder.flush((chunk, chunkRows) -> {
+          staging.step();
+          into.append(chunk, chunkRows);
+        });
+        slots.rows.add(rows);
         rows = 0;
       }
     }

@@ -1,14 +1,12 @@
 package dev.weir.formats.output;
 
-import dev.weir.core.Workers;
-import dev.weir.formats.encoding.Encoder;
-
-import dev.weir.formats.encoding.OutputFormat;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Settings;
 import dev.weir.core.Sizes;
+import dev.weir.core.Workers;
+import dev.weir.formats.encoding.Encoder;
+import dev.weir.formats.encoding.OutputFormat;
 import dev.weir.vectors.stream.BatchSink;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -22,25 +20,31 @@ final class Filling<C extends OutputFormat.Chunk> {
 
   private static final long MOST_SPARE_BYTES = 16 * Sizes.MIB;
 
- private final OutputFormat<C> format;
+  private final OutputFormat<C> format;
   private final WriteOptions options;
   private final Staging staging;
   private final long chunkBytes;
- private final Workers workers;
+  private final Workers workers;
 
- /** What the one driver of an ordered write may use to share its encoding with the workers. */
- private final long spareBytes;
+  /** What the one driver of an ordered write may use to share its encoding with the workers. */
+  private final long spareBytes;
 
   private @Nullable Slots<C> slots;
 
-  Filling(OutputFormat<C> format, WriteOptions options, Staging staging, Settings settings, Workers workers) { this.workers = workers;
+  Filling(
+      OutputFormat<C> format,
+      WriteOptions options,
+      Staging staging,
+      Settings settings,
+      Workers workers) {
+    this.workers = workers;
     this.format = format;
     this.options = options;
     this.staging = staging;
     long memory = settings.find(Settings.QUERY_MEMORY).orElse(settings.get(Settings.MEMORY));
     long share = Math.max(memory / MEMORY_PART / settings.get(Settings.THREADS), 64 * Sizes.KIB);
     chunkBytes = Math.min(Math.min(share, format.idealChunkBytes()), options.targetFileSize() / 4);
- spareBytes = workers.threads() == 1 ? 0 : Math.min(share, MOST_SPARE_BYTES);
+    spareBytes = workers.threads() == 1 ? 0 : Math.min(share, MOST_SPARE_BYTES);
   }
 
   /**
@@ -72,7 +76,12 @@ final class Filling<C extends OutputFormat.Chunk> {
     } catch (IOException e) {
       throw Destination.failure(staging.target(), e);
     }
-    return new FileSink<>(workspace -> Encoder.of(format, workspace, chunkBytes, workers, ordered ? spareBytes : 0), slots, staging, runs, ordered);
+    return new FileSink<>(
+        workspace -> Encoder.of(format, workspace, chunkBytes, workers, ordered ? spareBytes : 0),
+        slots,
+        staging,
+        runs,
+        ordered);
   }
 
   private void closeFiles() throws IOException {

@@ -1,11 +1,10 @@
 package dev.weir.formats.output;
 
-import dev.weir.formats.encoding.OutputFormat;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
+import dev.weir.formats.encoding.OutputFormat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,10 +1,9 @@
 package dev.weir.formats.output;
 
-import dev.weir.formats.encoding.OutputFormat;
-
 import dev.weir.core.Sizes;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
+import dev.weir.formats.encoding.OutputFormat;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.Workspace;
 import java.io.ByteArrayOutputStream;

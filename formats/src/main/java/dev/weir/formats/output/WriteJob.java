@@ -1,13 +1,11 @@
 package dev.weir.formats.output;
 
-import dev.weir.core.Workers;
-
-import dev.weir.formats.encoding.OutputFormat;
-
 import dev.weir.core.Faults;
 import dev.weir.core.Settings;
+import dev.weir.core.Workers;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
+import dev.weir.formats.encoding.OutputFormat;
 import dev.weir.formats.files.TableFormat;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -15,7 +13,11 @@ import java.util.List;
 
 /** One write, from the check of its destination to its commit. */
 public record WriteJob(
-    OutputFormat<?> format, Destination destination, Settings settings, Workers workers, Faults faults) {
+    OutputFormat<?> format,
+    Destination destination,
+    Settings settings,
+    Workers workers,
+    Faults faults) {
   /**
    * Writes, commits and counts the rows, or on any failure leaves the destination as it was.
    *

@@ -12,6 +12,7 @@ import dev.weir.formats.parquet.pages.ColumnFormat;
 import dev.weir.types.DataType;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntPredicate;
@@ -83,7 +84,14 @@ record Footer(Map<String, Node> columns, List<RowGroup> rowGroups, int size) {
         throw new WeirException(ErrorCode.UNSUPPORTED, "It is encrypted.");
       }
       Map<String, Node> columns = new SchemaTree(metadata, options).columns();
-      List<Node> leaves = columns.values().stream().flatMap(Node::leaves).toList();
+      List<Node> leaves = new ArrayList<>();
+      for (Node column : columns.values()) {
+        if (column.leaf() != null) {
+          leaves.add(column);
+        } else {
+          column.leaves().forEach(leaves::add);
+        }
+      }
       List<RowGroup> groups =
           requireNonNull(metadata.getRow_groups()).stream()
               .filter(group -> group.getNum_rows() != 0)

@@ -35,6 +35,13 @@ final class MergedSchema {
 
   private int files;
 
+  /**
+   * The last file's names and the table's spellings of them, which the next file usually shares.
+   */
+  private List<String> lastNames = List.of();
+
+  private Map<String, String> lastSpellings = Map.of();
+
   private static final class Merged {
     final Path firstFile;
     DataType type;
@@ -51,8 +58,12 @@ final class MergedSchema {
   Map<String, Node> add(Path file, Footer footer, Predicate<String> wanted) {
     files++;
     List<String> own = footer.columns().keySet().stream().filter(wanted).toList();
-    Map<String, String> names = FieldNames.respell(file, own, columns.keySet());
-    Map<String, Node> added = new LinkedHashMap<>();
+    if (!own.equals(lastNames)) {
+      lastSpellings = FieldNames.respell(file, own, columns.keySet());
+      lastNames = own;
+    }
+    Map<String, String> names = lastSpellings;
+    Map<String, Node> added = LinkedHashMap.newLinkedHashMap(own.size());
     own.forEach(name ->
         added.put(requireNonNull(names.get(name)), requireNonNull(footer.columns().get(name))));
     added.forEach((name, column) -> add(file, name, column, footer.rowGroups()));
@@ -100,6 +111,9 @@ final class MergedSchema {
 
   /** Returns a type that holds every value of both exactly, or null. */
   private static @Nullable DataType wider(Path file, DataType left, DataType right) {
+    if (!left.kind().isNested() && left.equals(right)) {
+      return left;
+    }
     if (left.kind() == DataType.Kind.VOID || right.kind() == DataType.Kind.VOID) {
       return left.kind() == DataType.Kind.VOID ? right : left;
     }

@@ -1,7 +1,5 @@
 package dev.weir.formats.parquet;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.weir.core.Settings;
 import dev.weir.core.Sizes;
 import dev.weir.errors.ErrorCode;
@@ -116,7 +114,7 @@ public final class ParquetTable implements FileTable {
   private void summarise(InputFile input, Footer footer, Map<String, Node> columns) {
     try (ColumnSummary.Source file = new ColumnSummary.Source(input)) {
       columns.forEach((column, node) -> {
-        if (!node.leaves().allMatch(leaf -> requireNonNull(leaf.leaf()).rewritable())) {
+        if (!isRewritable(node)) {
           inexact.putIfAbsent(column, input.path());
         }
         for (RowGroup group : footer.rowGroups()) {
@@ -124,6 +122,12 @@ public final class ParquetTable implements FileTable {
         }
       });
     }
+  }
+
+  private static boolean isRewritable(Node node) {
+    return node.leaf() != null
+        ? node.leaf().rewritable()
+        : node.leaves().allMatch(ParquetTable::isRewritable);
   }
 
   /** Reads the footers of files. */

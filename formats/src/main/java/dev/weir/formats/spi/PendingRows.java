@@ -1,7 +1,7 @@
 package dev.weir.formats.spi;
 
-import dev.weir.formats.output.Destination;
 import dev.weir.formats.encoding.OutputFormat;
+import dev.weir.formats.output.Destination;
 import dev.weir.formats.output.Staging;
 import dev.weir.formats.output.WriteOptions;
 import dev.weir.tables.Table;

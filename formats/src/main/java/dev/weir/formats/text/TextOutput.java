@@ -3,9 +3,9 @@ package dev.weir.formats.text;
 import dev.weir.core.Sizes;
 import dev.weir.expressions.text.TextFormatter;
 import dev.weir.formats.Options;
+import dev.weir.formats.encoding.OutputFormat;
 import dev.weir.formats.output.Bytes;
 import dev.weir.formats.output.Members;
-import dev.weir.formats.encoding.OutputFormat;
 import dev.weir.types.DataType;
 import dev.weir.types.StructType;
 import dev.weir.vectors.Batch;
@@ -63,9 +63,13 @@ public abstract class TextOutput implements OutputFormat<TextOutput.Lines> {
     return 256 * Sizes.KIB;
   }
 
-  @Override public final boolean joinsSmallChunks() { return true; }
+  @Override
+  public final boolean joinsSmallChunks() {
+    return true;
+  }
 
- @Override public final long overheadBytes() {
+  @Override
+  public final long overheadBytes() {
     return 4L * Workspace.BATCH_STRING_BYTES;
   }
 

@@ -1,7 +1,5 @@
 package dev.weir.formats.output;
 
-import dev.weir.formats.encoding.OutputFormat;
-
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.function.registry.Functions;
@@ -10,6 +8,7 @@ import dev.weir.formats.Mutations;
 import dev.weir.formats.Options;
 import dev.weir.formats.Scans;
 import dev.weir.formats.csv.CsvTable;
+import dev.weir.formats.encoding.OutputFormat;
 import dev.weir.formats.files.InputFile;
 import dev.weir.formats.json.JsonTable;
 import dev.weir.formats.parquet.ParquetFixture;

@@ -1,11 +1,9 @@
 package dev.weir.formats.parquet.writing;
 
-import java.util.Optional;
-
 import dev.weir.core.Sizes;
 import dev.weir.formats.Options;
-import dev.weir.formats.output.Bytes;
 import dev.weir.formats.encoding.OutputFormat;
+import dev.weir.formats.output.Bytes;
 import dev.weir.memory.Page;
 import dev.weir.types.StructType;
 import dev.weir.vectors.Batch;
@@ -18,10 +16,10 @@ import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnOrder;
 import org.apache.parquet.format.CompressionCodec;
@@ -36,7 +34,7 @@ public final class ParquetOutput implements OutputFormat<ParquetOutput.Group> {
   public static final List<String> OPTIONS = List.of("compression");
 
   private static final String MAGIC = "PAR1";
- private static final long PAGE_WRITER_BYTES = 5L * ColumnWriter.PAGE_BYTES;
+  private static final long PAGE_WRITER_BYTES = 5L * ColumnWriter.PAGE_BYTES;
 
   private final List<Branch> branches;
 
@@ -90,11 +88,14 @@ public final class ParquetOutput implements OutputFormat<ParquetOutput.Group> {
 
   @Override
   public Group newChunk(Workspace workspace) {
-    return new Group(workspace, 1); }
+    return new Group(workspace, 1);
+  }
 
   @Override
-  public Optional<Columnar<Group>> newColumnarChunk(Workspace workspace, int mostGroups, long spareBytes) {
-    int groups = (int) Math.min(Math.min(mostGroups, branches.size()), 1 + spareBytes / PAGE_WRITER_BYTES);
+  public Optional<Columnar<Group>> newColumnarChunk(
+      Workspace workspace, int mostGroups, long spareBytes) {
+    int groups =
+        (int) Math.min(Math.min(mostGroups, branches.size()), 1 + spareBytes / PAGE_WRITER_BYTES);
     return groups < 2 ? Optional.empty() : Optional.of(new Group(workspace, groups));
   }
 
@@ -108,8 +109,10 @@ public final class ParquetOutput implements OutputFormat<ParquetOutput.Group> {
     void add(Vector values, int from, int to);
   }
 
-  /** One driver's row group. Its columns are dealt out among groups, each with its own buffers. */ public final class Group implements Chunk, Columnar<Group> { private final List<ColumnWriter> writers = new ArrayList<>();
- private final List<List<ColumnWriter>> groups = new ArrayList<>();
+  /** One driver's row group. Its columns are dealt out among groups, each with its own buffers. */
+  public final class Group implements Chunk, Columnar<Group> {
+    private final List<ColumnWriter> writers = new ArrayList<>();
+    private final List<List<ColumnWriter>> groups = new ArrayList<>();
     private final List<Column> takers = new ArrayList<>();
     private final byte[] transfer = Bytes.newTransfer();
     private long rows;
@@ -122,18 +125,29 @@ public final class ParquetOutput implements OutputFormat<ParquetOutput.Group> {
       }
       for (Branch branch : branches) {
         int group = takers.size() % groupCount;
-        List<ColumnWriter> leaves = branch.leaves().map(leaf -> new ColumnWriter(leaf, pages.get(group), workspace)).toList();
+        List<ColumnWriter> leaves =
+            branch
+                .leaves()
+                .map(leaf -> new ColumnWriter(leaf, pages.get(group), workspace))
+                .toList();
         writers.addAll(leaves);
         groups.get(group).addAll(leaves);
-        takers.add(branch.leaf() == null ? new Shredder(branch, leaves.iterator(), workspace)::add : leaves.getFirst()::add);
+        takers.add(
+            branch.leaf() == null
+                ? new Shredder(branch, leaves.iterator(), workspace)::add
+                : leaves.getFirst()::add);
       }
     }
 
     @Override
-    public Group chunk() { return this; }
+    public Group chunk() {
+      return this;
+    }
 
     @Override
-    public int groups() { return groups.size(); }
+    public int groups() {
+      return groups.size();
+    }
 
     @Override
     public void add(int group, Batch batch) {
@@ -163,9 +177,13 @@ public final class ParquetOutput implements OutputFormat<ParquetOutput.Group> {
       writers.forEach(ColumnWriter::seal);
     }
 
-    @Override public void seal(int group) { groups.get(group).forEach(ColumnWriter::seal); }
+    @Override
+    public void seal(int group) {
+      groups.get(group).forEach(ColumnWriter::seal);
+    }
 
- @Override public void clear() {
+    @Override
+    public void clear() {
       writers.forEach(ColumnWriter::clear);
       rows = 0;
     }
