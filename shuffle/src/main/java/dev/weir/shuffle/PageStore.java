@@ -192,16 +192,24 @@ public final class PageStore implements Spillable, AutoCloseable {
 
   /** Lets a page spill again or, if nobody will read it again, frees it. */
   void unpin(Resident resident, boolean discard) {
+    boolean frees = false;
     lock.lock();
     try {
       if (--resident.pins == 0 && !closed) {
-        unpinnedBytes.addAndGet(resident.room.size());
+        frees = discard;
         if (discard) {
-          drop(resident);
+          resident.list.residents.set(resident.index, null);
+        } else {
+          unpinnedBytes.addAndGet(resident.room.size());
         }
       }
     } finally {
       lock.unlock();
+    }
+    // Every reader of the partitions takes this lock for each page, so it is not held while the
+    // pool works.
+    if (frees) {
+      resident.room.free().run();
     }
   }
 

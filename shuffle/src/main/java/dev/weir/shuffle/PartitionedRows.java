@@ -85,15 +85,8 @@ public final class PartitionedRows implements AutoCloseable {
   }
 
   /** Opens a writer of only some consecutive partitions, which it numbers from 0. */
-  public synchronized PartitionWriter writer(
-      int first, int count, int pageBytes, Workspace workspace) {
-    PageStore store = idle.poll();
-    if (store == null) {
-      store = owner.create(name, count(), counters, page -> RowPage.relocate(layout, page));
-      store.writesAtOnce &= use != Use.SCRATCH;
-      stores.add(store);
-      pageCounts.add(new int[count()]);
-    }
+  public PartitionWriter writer(int first, int count, int pageBytes, Workspace workspace) {
+    PageStore store = takeStore();
     return new PartitionWriter(this, store, first, count, pageBytes, workspace);
   }
 
@@ -116,6 +109,23 @@ public final class PartitionedRows implements AutoCloseable {
     if (count() > 1 || use == Use.EXCHANGED) {
       counters.add(Counter.SHUFFLE_BYTES, Arrays.stream(writtenBytes).sum());
     }
+  }
+
+  /** All of a stage's drivers start at once, so a store is made outside the monitor. */
+  private PageStore takeStore() {
+    synchronized (this) {
+      if (!idle.isEmpty()) {
+        return idle.remove();
+      }
+    }
+    PageStore store = owner.create(name, count(), counters, page -> RowPage.relocate(layout, page));
+    store.writesAtOnce &= use != Use.SCRATCH;
+    int[] pages = new int[count()];
+    synchronized (this) {
+      stores.add(store);
+      pageCounts.add(pages);
+    }
+    return store;
   }
 
   public synchronized long totalRows() {
