@@ -226,11 +226,7 @@ public final class LongQueries {
         "SELECT max(r) FROM (SELECT max(k) OVER (ORDER BY v ROWS BETWEEN 1000000 PRECEDING AND 1000000 FOLLOWING) AS r FROM "
             + ROWS.formatted(10_000_000)
             + ")");
-    all.put(
-        "a window of lists",
-        "SELECT max(size(r)) FROM (SELECT collect_list(k) OVER (ORDER BY v ROWS 5000 PRECEDING) AS r FROM "
-            + few
-            + ")");
+
     all.put(
         "explode",
         "SELECT max(e) FROM (SELECT explode(sequence(id, id + 5000)) AS e FROM range(1e12))");

@@ -6,7 +6,10 @@ import dev.weir.core.Workers;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.Workspace;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Fills one large chunk, with a task for each group of its columns. */
 final class ColumnGroups<C extends OutputFormat.Chunk> implements Encoder<C> {
@@ -20,6 +23,11 @@ final class ColumnGroups<C extends OutputFormat.Chunk> implements Encoder<C> {
   private final Workers workers;
   private final Cancellation cancellation;
   private final BatchBuffer buffer;
+
+  /** The groups, with those that took longest first, so that no thread starts a long one last. */
+  private final List<Integer> order;
+
+  private final long[] nanos;
   private long rows;
   private long encodedBytes;
 
@@ -33,6 +41,8 @@ final class ColumnGroups<C extends OutputFormat.Chunk> implements Encoder<C> {
     this.chunkBytes = chunkBytes;
     this.workers = workers;
     cancellation = workspace.cancellation();
+    nanos = new long[columns.groups()];
+    order = new ArrayList<>(IntStream.range(0, nanos.length).boxed().toList());
     // A chunk may grow past its size by what was buffered.
     buffer =
         new BatchBuffer(workspace, Math.min(MOST_BUFFERED, Math.min(spareBytes, chunkBytes / 2)));
@@ -61,12 +71,16 @@ final class ColumnGroups<C extends OutputFormat.Chunk> implements Encoder<C> {
         .forEach(
             columns.groups(),
             cancellation,
-            group -> {
+            task -> {
+              int group = order.get(task);
+              long start = System.nanoTime();
               batches.forEach(batch -> columns.add(group, batch));
               if (seals) {
                 columns.seal(group);
               }
+              nanos[group] += System.nanoTime() - start;
             });
+    order.sort(Comparator.comparingLong(group -> -nanos[group]));
   }
 
   @Override

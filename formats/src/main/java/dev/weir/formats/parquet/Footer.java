@@ -13,6 +13,7 @@ import dev.weir.types.DataType;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntPredicate;
@@ -33,6 +34,7 @@ record Footer(Map<String, Node> columns, List<RowGroup> rowGroups, int size) {
   private static final int MAGIC = 'P' | 'A' << 8 | 'R' << 16 | '1' << 24;
   private static final int ENCRYPTED_MAGIC = 'P' | 'A' << 8 | 'R' << 16 | 'E' << 24;
   private static final int TAIL_BYTES = 8;
+  private static final int END_BYTES = 4096;
 
   /**
    * A stored column: a flat one, or a leaf of a nested one.
@@ -73,13 +75,19 @@ record Footer(Map<String, Node> columns, List<RowGroup> rowGroups, int size) {
   /** Returns null if a test of the footer's size in the file fails. */
   static @Nullable Footer readIf(OpenFile file, FooterOptions options, IntPredicate affordable) {
     try {
-      int size = size(file);
+      ByteBuffer end = readEnd(file);
+      int size = size(file, end);
       if (!affordable.test(size)) {
         return null;
       }
       FileMetaData metadata = new FileMetaData();
       long position = file.file().size() - TAIL_BYTES - size;
-      Thrift.read(metadata, file, position, size, Math.min(size, 32 * 1024));
+      int start = end.capacity() - TAIL_BYTES - size;
+      if (start >= 0) {
+        Thrift.read(metadata, file, position, Arrays.copyOfRange(end.array(), start, start + size));
+      } else {
+        Thrift.read(metadata, file, position, size, Math.min(size, 32 * 1024));
+      }
       if (metadata.isSetEncryption_algorithm()) {
         throw new WeirException(ErrorCode.UNSUPPORTED, "It is encrypted.");
       }
@@ -103,12 +111,20 @@ record Footer(Map<String, Node> columns, List<RowGroup> rowGroups, int size) {
     }
   }
 
-  private static int size(OpenFile file) {
+  /** One read gets both the size of a small footer and the footer. */
+  private static ByteBuffer readEnd(OpenFile file) {
+    ByteBuffer end = ByteBuffer.allocate((int) Math.min(file.file().size(), END_BYTES));
+    file.read(file.file().size() - end.capacity(), end);
+    return end;
+  }
+
+  private static int size(OpenFile file, ByteBuffer end) {
     long room = file.file().size() - TAIL_BYTES - Integer.BYTES;
-    ByteBuffer tail = ByteBuffer.allocate(TAIL_BYTES).order(ByteOrder.LITTLE_ENDIAN);
-    if (room > 0) {
-      file.read(file.file().size() - TAIL_BYTES, tail);
-    }
+    ByteBuffer tail =
+        (room > 0
+                ? end.slice(end.capacity() - TAIL_BYTES, TAIL_BYTES)
+                : ByteBuffer.allocate(TAIL_BYTES))
+            .order(ByteOrder.LITTLE_ENDIAN);
     if (tail.getInt(4) == ENCRYPTED_MAGIC) {
       throw new WeirException(ErrorCode.UNSUPPORTED, "It is encrypted.");
     }

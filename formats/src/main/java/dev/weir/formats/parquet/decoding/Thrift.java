@@ -16,7 +16,19 @@ public final class Thrift {
 
   /** Fills a structure from at most {@code limit} bytes of a file, and returns how many it took. */
   public static int read(TBase<?, ?> into, OpenFile file, long position, int limit, int expected) {
-    Range bytes = new Range(file, position, limit, expected);
+    return read(into, new Range(file, position, limit, new byte[expected], 0), position, limit);
+  }
+
+  /** Fills a structure from bytes that have been read from a position in a file. */
+  public static void read(TBase<?, ?> into, OpenFile file, long position, byte[] bytes) {
+    read(
+        into,
+        new Range(file, position + bytes.length, 0, bytes, bytes.length),
+        position,
+        bytes.length);
+  }
+
+  private static int read(TBase<?, ?> into, Range bytes, long position, int limit) {
     try {
       into.read(new TCompactProtocol(bytes, limit, limit));
       return limit - bytes.left();
@@ -39,11 +51,12 @@ public final class Thrift {
     private int next;
     private int filled;
 
-    Range(OpenFile file, long position, int length, int bufferBytes) {
+    Range(OpenFile file, long position, int length, byte[] buffer, int filled) {
       this.file = file;
       this.position = position;
       unread = length;
-      buffer = new byte[bufferBytes];
+      this.buffer = buffer;
+      this.filled = filled;
     }
 
     int left() {
