@@ -173,12 +173,18 @@ public final class GroupLayout {
 
   /**
    * Returns the columns of an input row whose strings may be copied: the keys, and what states
-   * keep. A count reads only nulls.
+   * keep. A count reads only nulls, and with no keys a least or greatest value is copied once for a
+   * batch.
    */
   int[] copiedColumns() {
     Stream<Integer> arguments =
         firstColumns.keySet().stream()
-            .filter(state -> state.fold() != COUNT)
+            .filter(state ->
+                switch (state.fold()) {
+                  case COLLECT, JAVA -> true;
+                  case MIN, MAX, MIN_BY, MAX_BY -> keyCount > 0;
+                  default -> false;
+                })
             .flatMap(state -> state.arguments().stream());
     return Stream.concat(IntStream.range(0, keyCount).boxed(), arguments)
         .mapToInt(Integer::intValue)

@@ -180,11 +180,13 @@ final class FrameAggregates implements WindowFunction {
   /** Walks back from the pivot, a chunk at a time, to the chunk that holds a row. */
   private void makeCheckpoints(long start) {
     checkpoints.start(pivot);
-    walked.clearToZeros(1);
     for (long end = pivot; ; end = leaving.start) {
       leaving.state(end - 1);
       if (leaving.start <= start) {
         return;
+      }
+      if (end == pivot) {
+        walked.clearToZeros(1);
       }
       merge(leaving.state(leaving.start), (int) (end - leaving.start), zeros, walked, 0);
       checkpoints.push(leaving.start, walked.row(0));

@@ -1,6 +1,7 @@
 package dev.weir.vectors.stream;
 
 import dev.weir.core.Cancellation;
+import dev.weir.memory.Raw;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.SelectedBatch;
 import dev.weir.vectors.Selection;
@@ -70,12 +71,30 @@ public final class BatchSlicer {
       Vector vector = batch.column(columns[at]);
       bytes +=
           switch (vector.encoding()) {
-            case FLAT -> Views.outsideBytes(vector.values(), Views.BYTES, batch.size());
+            case FLAT -> (long) lengthBits(vector.values(), batch.size()) * batch.size();
             case CONSTANT -> (long) Views.outsideBytes(vector.constantValue()) * batch.size();
             case DICTIONARY -> (long) longestEntry(at, vector) * batch.size();
           };
     }
     return bytes;
+  }
+
+  /**
+   * Returns the bits that any of some views' lengths has, which make less than twice the longest.
+   */
+  private static int lengthBits(long views, int count) {
+    int bits = 0;
+    long view = views;
+    for (long end = views + (long) Views.BYTES * (count & ~3);
+        view < end;
+        view += 4L * Views.BYTES) {
+      bits |=
+          Raw.getInt(view)
+              | Raw.getInt(view + Views.BYTES)
+              | Raw.getInt(view + 2L * Views.BYTES)
+              | Raw.getInt(view + 3L * Views.BYTES);
+    }
+    return bits | Views.longest(view, Views.BYTES, count & 3);
   }
 
   private int longestEntry(int at, Vector vector) {
