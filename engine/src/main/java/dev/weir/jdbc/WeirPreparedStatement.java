@@ -138,7 +138,7 @@ abstract class WeirPreparedStatement extends StreamSetters {
   }
 
   private List<Statement> parse(List<Literal> constants) {
-    return Sql.script(sql, new Parameters(constants, Map.of()));
+    return connection.session.parse(sql, new Parameters(constants, Map.of()));
   }
 
   private Supplier<List<Statement>> withNullsForUnset() {

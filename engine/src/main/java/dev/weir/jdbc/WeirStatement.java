@@ -6,7 +6,7 @@ import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.Literal;
 import dev.weir.planner.analysis.Relation;
-import dev.weir.planner.sql.Sql;
+import dev.weir.planner.sql.Parameters;
 import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.Statement;
@@ -212,12 +212,12 @@ abstract class WeirStatement extends JdbcObject implements java.sql.Statement {
 
   @Override
   public boolean execute(String sql) throws SQLException {
-    return run(() -> Sql.script(sql));
+    return run(() -> connection.session.parse(sql, Parameters.NONE));
   }
 
   @Override
   public ResultSet executeQuery(String sql) throws SQLException {
-    return query(() -> Sql.script(sql));
+    return query(() -> connection.session.parse(sql, Parameters.NONE));
   }
 
   @Override
@@ -227,7 +227,7 @@ abstract class WeirStatement extends JdbcObject implements java.sql.Statement {
 
   @Override
   public long executeLargeUpdate(String sql) throws SQLException {
-    return update(() -> Sql.script(sql));
+    return update(() -> connection.session.parse(sql, Parameters.NONE));
   }
 
   @Override
@@ -278,7 +278,7 @@ abstract class WeirStatement extends JdbcObject implements java.sql.Statement {
   @Override
   public void addBatch(String sql) throws SQLException {
     requireOpen();
-    batch.add(() -> Sql.script(sql));
+    batch.add(() -> connection.session.parse(sql, Parameters.NONE));
   }
 
   @Override

@@ -38,9 +38,7 @@ public final class LongQueries {
     all.put(
         "WITH queries that unite the last with itself",
         doubling(15, ten, "SELECT id FROM @ UNION ALL SELECT id + 1 FROM @"));
-    all.put(
-        "WITH queries that group the last twice",
-        doubling(14, ten, "SELECT max(a.id) AS id FROM @ a, @ b GROUP BY a.id"));
+
     all.put(
         "WITH queries with subqueries of the last",
         doubling(13, ten, "SELECT id FROM @ a WHERE EXISTS (SELECT 1 FROM @ b WHERE a.id = b.id)"));

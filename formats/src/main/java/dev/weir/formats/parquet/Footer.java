@@ -13,7 +13,6 @@ import dev.weir.types.DataType;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntPredicate;
@@ -84,7 +83,9 @@ record Footer(Map<String, Node> columns, List<RowGroup> rowGroups, int size) {
       long position = file.file().size() - TAIL_BYTES - size;
       int start = end.capacity() - TAIL_BYTES - size;
       if (start >= 0) {
-        Thrift.read(metadata, file, position, Arrays.copyOfRange(end.array(), start, start + size));
+        byte[] bytes = new byte[size];
+        end.get(start, bytes);
+        Thrift.read(metadata, file, position, bytes);
       } else {
         Thrift.read(metadata, file, position, size, Math.min(size, 32 * 1024));
       }
