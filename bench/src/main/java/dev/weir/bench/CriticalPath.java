@@ -45,10 +45,12 @@ final class CriticalPath {
   private CriticalPath() {}
 
   static void run(Map<String, String> given) throws IOException, SQLException {
-    int cores = Integer.parseInt(given.getOrDefault("cores", "32"));
+    given.putIfAbsent("cores", "32");
+    int cores = Integer.parseInt(given.get("cores"));
     int warmups = Integer.parseInt(given.getOrDefault("warmups", "2"));
     int runs = Integer.parseInt(given.getOrDefault("runs", "3"));
     Estimate[][] estimates = new Estimate[Tpch.QUERIES][runs];
+    Scaling.rehearse(given);
     try (Weir weir = Scaling.open(cores, given)) {
       weir.conf().set("testing.processor.time", true);
       for (int run = -warmups; run < runs; run++) {
@@ -125,7 +127,7 @@ final class CriticalPath {
     return Arrays.stream(ends).max().orElse(0);
   }
 
-  /** Prints the stages that would keep cores waiting for a quarter of a millisecond or more. */
+  /** Prints the stages that would keep cores waiting for half a millisecond or more. */
   private static void printStages(Weir weir, int query, int cores) {
     Profile profile = weir.lastQuery().orElseThrow().profile();
     IntFunction<String> name =
@@ -137,7 +139,7 @@ final class CriticalPath {
                 .orElse("the result");
     for (Stage stage : profile.stages()) {
       long path = layOut(List.of(stage), cores);
-      if (path - stage.taskNanos() / cores > 250_000) {
+      if (path - stage.taskNanos() / cores > 500_000) {
         System.out.printf(
             "Q%-2d stage %2d: %4d tasks, %7.1f ms in all, %5.1f ms on the path; %s to %s%n",
             query,
@@ -151,7 +153,7 @@ final class CriticalPath {
     }
   }
 
-  /** Both times are by the wall clock, so both grow when threads outnumber cores. */
+  /** A wait is by the wall clock, so it includes any time for which the holder had no core. */
   private static void printLockWaits(Weir weir) {
     Map<String, Long> waits = new TreeMap<>();
     long running = 0;
@@ -164,22 +166,21 @@ final class CriticalPath {
           "jdk.ThreadPark",
           event -> {
             RecordedClass lock = event.getClass("parkedClass");
-            add(waits, event, lock != null && lock.getName().endsWith("Sync") ? lock : null);
+            add(
+                waits,
+                event,
+                lock != null && lock.getName().contains(".ReentrantLock") ? lock : null);
           });
       events.startAsync();
       for (int query = 1; query <= Tpch.QUERIES; query++) {
         var _ = Scaling.time(weir, query);
-        running +=
-            stages(weir).stream()
-                .flatMap(stage -> stage.tasks().stream())
-                .mapToLong(task -> task.endNanos() - task.startNanos())
-                .sum();
+        running += stages(weir).stream().mapToLong(Stage::taskNanos).sum();
       }
       events.stop();
     }
     double total = running / 100.0;
     System.out.printf(
-        "Workers waited for locks for %.2f%% of their tasks' time.%n",
+        "Workers waited for locks for %.2f%% of their tasks' processor time.%n",
         waits.values().stream().mapToLong(Long::longValue).sum() / total);
     waits.forEach((lock, nanos) -> System.out.printf("  %5.2f%% %s%n", nanos / total, lock));
   }

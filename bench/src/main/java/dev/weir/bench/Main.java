@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -131,6 +132,8 @@ public final class Main {
   private static Map<String, String> byName(List<String> parameters) {
     return parameters.stream()
         .map(parameter -> parameter.split("=", 2))
-        .collect(Collectors.toMap(parts -> parts[0], parts -> parts[1]));
+        .collect(
+            Collectors.toMap(
+                parts -> parts[0], parts -> parts[1], (_, last) -> last, HashMap::new));
   }
 }

@@ -10,12 +10,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
  * TPC-H on engines with different numbers of threads, which take turns so that noise falls on all.
  */
 final class Scaling {
+  private static final List<String> TEXTS =
+      IntStream.rangeClosed(1, Tpch.QUERIES).mapToObj(Tpch::query).toList();
+
   private Scaling() {}
 
   static void run(Map<String, String> given) throws IOException, SQLException {
@@ -24,6 +28,7 @@ final class Scaling {
             .mapToInt(Integer::parseInt)
             .toArray();
     int runs = Integer.parseInt(given.getOrDefault("runs", "5"));
+    rehearse(given);
     List<Weir> engines = new ArrayList<>();
     for (int count : threads) {
       engines.add(open(count, given));
@@ -41,14 +46,33 @@ final class Scaling {
   }
 
   /**
+   * Runs the queries many times on small tables. The planner runs once for each query, so a few
+   * rounds would leave the JIT still at work on it, on one of the cores that are being measured.
+   */
+  static void rehearse(Map<String, String> given) throws IOException, SQLException {
+    try (Weir weir =
+        open(2, Map.of("scale", "0.1", "source", given.getOrDefault("source", "memory")))) {
+      for (int query = 0;
+          query < Tpch.QUERIES * Integer.parseInt(given.getOrDefault("rehearsals", "150"));
+          query++) {
+        var _ = time(weir, 1 + query % Tpch.QUERIES);
+      }
+    }
+  }
+
+  /**
    * Opens an engine with the tables of the {@code scale}, {@code source} and {@code memory} that
-   * are given.
+   * are given. Given {@code cores}, its workers run as if the machine had that many.
    */
   static Weir open(int threads, Map<String, String> given) throws IOException, SQLException {
     double scale = Double.parseDouble(given.getOrDefault("scale", "1"));
     Path folder = Tables.FOLDER.resolve("tpch-" + scale);
     Tpch.write(folder, scale);
-    Weir weir = Weir.builder().threads(threads).memory(given.getOrDefault("memory", "16g")).open();
+    Weir.Builder builder =
+        Weir.builder().threads(threads).memory(given.getOrDefault("memory", "16g"));
+    Weir weir =
+        (given.containsKey("cores") ? builder.config("testing.cores", given.get("cores")) : builder)
+            .open();
     for (String table : Tpch.TABLES) {
       weir.read().parquet(Tpch.file(folder, table).toString()).createOrReplaceTempView(table);
       if (given.getOrDefault("source", "memory").equals("memory")) {
@@ -60,7 +84,7 @@ final class Scaling {
 
   static double time(Weir weir, int query) {
     long start = System.nanoTime();
-    var _ = weir.sql(Tpch.query(query)).collectAsList();
+    var _ = weir.sql(TEXTS.get(query - 1)).collectAsList();
     return (System.nanoTime() - start) / 1e6;
   }
 

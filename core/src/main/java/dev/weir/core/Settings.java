@@ -84,6 +84,13 @@ public final class Settings {
   public static final Setting<Boolean> BRIEF_DRIVERS =
       define(TESTING + "brief.drivers", QUERY, "false", SettingParsers::flag);
 
+  /**
+   * How many cores the scheduler takes the machine to have, so that a small one can run many
+   * workers at once.
+   */
+  public static final Setting<Integer> CORES =
+      define(TESTING + "cores", ENGINE, "", between(1, 1024));
+
   /** The most rows in a batch. */
   public static final Setting<Integer> BATCH_ROWS =
       define(TESTING + "batch.rows", QUERY, "1024", between(2, 2048));

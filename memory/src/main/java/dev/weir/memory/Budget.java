@@ -89,9 +89,12 @@ public final class Budget implements AutoCloseable {
     return account.bytes.takeRecentPeak();
   }
 
-  /** Returns whether at least a quarter of the pool is free, so that nobody would miss a page. */
+  /**
+   * Returns whether at least a quarter of the pool and of the cap is free, so that nobody would
+   * miss a page.
+   */
   public boolean hasRoomToSpare() {
-    return pool.usedBytes() < pool.limit() / 4 * 3;
+    return pool.usedBytes() < pool.limit() / 4 * 3 && usedBytes() < cap() / 4 * 3;
   }
 
   /** Has each holder spill all that it can, and returns the pages that are left. */

@@ -128,10 +128,17 @@ public final class Partition {
   }
 
   private int storeOf(int page) {
-    int store = 0;
-    while (firstPages[store + 1] <= page) {
-      store++;
+    // The last store that starts at or before the page; those before it with the same start are
+    // empty.
+    int low = 0;
+    for (int high = firstPages.length - 1; high - low > 1; ) {
+      int middle = (low + high) >>> 1;
+      if (firstPages[middle] <= page) {
+        low = middle;
+      } else {
+        high = middle;
+      }
     }
-    return store;
+    return low;
   }
 }

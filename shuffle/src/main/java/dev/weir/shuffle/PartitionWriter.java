@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 /** One driver's open page for each partition. Rows are copied, with their strings. */
 public final class PartitionWriter {
   private static final int CURSOR_BYTES = 16;
+  private static final int MANY_PARTITIONS = 16;
+  private static final int DOUBLINGS = 3;
 
   /** After a page that packing did not shrink by a quarter, this many are left as they are. */
   private static final int PACKING_PAUSE = 64;
@@ -117,7 +119,7 @@ public final class PartitionWriter {
     long outside = layout.outsideBytes(row, 1);
     long needed = RowPage.HEADER + width + outside + RowLayout.SLACK;
     seal(partition);
-    Page page = store.allocate(Math.max(pageBytes, needed));
+    Page page = store.allocate(Math.max(nextPageBytes(partition), needed));
     pages[partition] = page;
     long cursor = cursors + (long) CURSOR_BYTES * partition;
     Raw.putLong(cursor, page.address() + RowPage.HEADER);
@@ -129,6 +131,18 @@ public final class PartitionWriter {
     copy(row, 1, outside, cursor);
     endPage(partition);
     return 1;
+  }
+
+  /**
+   * With many drivers and many partitions, most pairs of them get few rows. So a partition's pages
+   * start small and double, unless they are likely to become frames, which are slow if small.
+   */
+  private int nextPageBytes(int partition) {
+    boolean grows =
+        pages.length >= MANY_PARTITIONS
+            && pageCounts[partition] < DOUBLINGS
+            && !target.isShortOfMemory();
+    return grows ? pageBytes >> (DOUBLINGS - pageCounts[partition]) : pageBytes;
   }
 
   /** Ends a partition's open page, and returns how many pages the writer's store has of it. */
@@ -169,7 +183,8 @@ public final class PartitionWriter {
     RowPage.writeHeader(
         page.address(), count, stringBytes != 0 ? RowPage.WITH_STRINGS : RowPage.ROWS_ALONE);
     int length = Math.toIntExact(strings + stringBytes - page.address());
-    store.add(first + partition, store.shrink(page, length), length, count);
+    boolean shrinks = pages.length < MANY_PARTITIONS || target.isShortOfMemory();
+    store.add(first + partition, shrinks ? store.shrink(page, length) : page, length, count);
   }
 
   /** Stores a page in its packed form, if it is likely to reach a file and that pays. */

@@ -90,6 +90,10 @@ public final class PartitionedRows implements AutoCloseable {
     return new PartitionWriter(this, store, first, count, pageBytes, workspace);
   }
 
+  boolean isShortOfMemory() {
+    return owner.mode == PageStores.Mode.ALWAYS || !owner.budget.hasRoomToSpare();
+  }
+
   boolean packsNow() {
     return (use == Use.EXCHANGED && owner.mode == PageStores.Mode.ALWAYS)
         || (use != Use.HELD && !owner.budget.hasRoomToSpare());

@@ -65,7 +65,13 @@ public final class Soak {
             throw InjectedFault.at(point);
           }
         };
-    try (Weir weir = Internals.open(Weir.builder().memory("256m").threads(threads), faults)) {
+    try (Weir weir =
+        Internals.open(
+            Weir.builder()
+                .memory("256m")
+                .threads(threads)
+                .config("testing.cores", Math.min(threads, 16)),
+            faults)) {
       long idleBytes = Internals.usedBytes(weir);
       armed.set(true);
       List<Thread> callers = new ArrayList<>();

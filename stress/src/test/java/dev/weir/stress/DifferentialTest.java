@@ -143,7 +143,7 @@ class DifferentialTest {
   }
 
   private static Weir open(String memory, int threads) {
-    return Weir.builder().memory(memory).threads(threads).open();
+    return Weir.builder().memory(memory).threads(threads).config("testing.cores", threads).open();
   }
 
   private static Connection duck() throws SQLException {

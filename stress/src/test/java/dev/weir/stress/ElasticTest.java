@@ -128,7 +128,16 @@ class ElasticTest {
   @ParameterizedTest
   @ValueSource(ints = {0, 1, 2, 3, 4, 5, 6})
   void driversThatComeAndGoLoseNoRow(int kind) {
-    try (Weir weir = open("memory", "256m", "threads", "16", "testing.brief.drivers", "true")) {
+    try (Weir weir =
+        open(
+            "memory",
+            "256m",
+            "threads",
+            "16",
+            "testing.cores",
+            "16",
+            "testing.brief.drivers",
+            "true")) {
       Question.of(kind, 300_000).ask(weir);
     }
   }

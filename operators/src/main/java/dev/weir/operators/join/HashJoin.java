@@ -86,7 +86,8 @@ public final class HashJoin implements BuiltSide, AutoCloseable {
     }
     double tableBytes = (double) JoinTable.builtBytes(rows, bytes);
     return Math.max(
-        8L * context.drivers(), Fanout.wanted(rows, tableBytes, MemoryGrant.FOR_TABLE, context));
+        Math.max(16, 4L * context.drivers()),
+        Fanout.wanted(rows, tableBytes, MemoryGrant.FOR_TABLE, context));
   }
 
   public BatchSink buildSink() {

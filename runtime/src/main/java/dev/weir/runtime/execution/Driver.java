@@ -16,14 +16,13 @@ import org.jspecify.annotations.Nullable;
  * another thread.
  */
 final class Driver implements Scheduler.Task {
-  private static final long SLICE_NANOS = 1_000_000;
 
   private final StageRun stage;
 
   /** Whether it is one of the drivers that the query has borrowed. */
   private final boolean borrowed;
 
-  private final @Nullable DriverMeter meter;
+  private @Nullable DriverMeter meter;
   private @Nullable OperatorChain chain;
   private @Nullable Reservation reservation;
   private @Nullable Reservation sinkReservation;
@@ -43,7 +42,7 @@ final class Driver implements Scheduler.Task {
   Driver(StageRun stage, boolean borrowed) {
     this.stage = stage;
     this.borrowed = borrowed;
-    meter = stage.meter == null ? null : new DriverMeter(stage.meter, stage.query.memory);
+
     morsel = stage.firstMorsel - 1;
     greatestMorsel = morsel;
   }
@@ -54,6 +53,10 @@ final class Driver implements Scheduler.Task {
    */
   @Override
   public boolean runSlice() {
+    if (reservation == null && !stage.hasWorkLeft()) {
+      leave(false);
+      return false;
+    }
     stage.grow(reservation != null);
     return runSliceAlone();
   }
@@ -63,6 +66,9 @@ final class Driver implements Scheduler.Task {
     boolean drained = false;
     try {
       long start = System.nanoTime();
+      if (reservation == null && stage.meter != null) {
+        meter = new DriverMeter(stage.meter, stage.query.memory);
+      }
       if (meter != null) {
         meter.startSlice(start);
       }
@@ -70,7 +76,7 @@ final class Driver implements Scheduler.Task {
         open();
       }
       BatchWriter to = requireNonNull(writer);
-      if (work(requireNonNull(reader), to, start + SLICE_NANOS)) {
+      if (work(requireNonNull(reader), to, start + Scheduler.SLICE_NANOS)) {
         boolean pauses = to.isFull();
         if (pauses) {
           stage.pause();
@@ -180,6 +186,10 @@ final class Driver implements Scheduler.Task {
     } catch (Throwable e) {
       stage.fail(e);
     }
+    leave(drained);
+  }
+
+  private void leave(boolean drained) {
     if (borrowed) {
       stage.query.slots.giveBackBorrowed(leaving == Leaving.FOR_FAIRNESS);
     } else {

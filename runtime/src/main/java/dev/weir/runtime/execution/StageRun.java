@@ -96,7 +96,11 @@ final class StageRun {
 
   /** Returns how many drivers it has, or could keep busy if that is more. */
   int demand() {
-    return drained || hasFailed() ? drivers : mostDrivers;
+    return hasWorkLeft() ? mostDrivers : drivers;
+  }
+
+  boolean hasWorkLeft() {
+    return !drained && !hasFailed();
   }
 
   /**
@@ -220,7 +224,10 @@ final class StageRun {
 
   /** Takes too whether the driver found that no more morsels are left, or needed. */
   void driverEnded(long morsel, boolean wasLast) {
+    boolean matters;
     synchronized (this) {
+      // The first driver to fall idle makes room for another stage, and the last ends this one.
+      matters = !drained || drivers == 1;
       lastMorsel = Math.max(lastMorsel, morsel);
       drained = drained || wasLast;
       drivers = drivers - 1;
@@ -228,7 +235,9 @@ final class StageRun {
         meter.end = System.nanoTime();
       }
     }
-    query.drains.signal();
+    if (matters) {
+      query.drains.signal();
+    }
   }
 
   /** Closes a stage that has ended, and returns the first morsel number that it left unused. */

@@ -1,9 +1,11 @@
 package dev.weir.runtime.profiling;
 
 import com.carrotsearch.hppc.LongArrayList;
+import dev.weir.core.Cancellation;
 import dev.weir.memory.Budget;
 import dev.weir.profile.MemorySample;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 
 /** A query's memory over time, sampled ever more sparsely so that the trace stays short. */
@@ -17,18 +19,18 @@ public final class MemoryTrace {
   private final LongArrayList samples = new LongArrayList();
 
   private long gap = FIRST_GAP_NANOS;
-  private volatile long due;
+  private final AtomicLong due;
 
   MemoryTrace(Budget budget, long start) {
     this.budget = budget;
-    due = start + gap;
+    due = new AtomicLong(start + gap);
   }
 
   /** Takes a sample if one is due. Any driver calls it, between batches. */
   public void tick(long now) {
-    if (now - due >= 0) {
-      // Keeps the other drivers from all coming for the lock.
-      due = now + FIRST_GAP_NANOS;
+    long when = due.get();
+    // Only one driver comes for the lock, however long it is kept from its core.
+    if (now - when >= 0 && due.compareAndSet(when, now + Cancellation.FOREVER.toNanos())) {
       sample(now);
     }
   }
@@ -47,7 +49,7 @@ public final class MemoryTrace {
     samples.add(
         samples.isEmpty() ? now : Math.max(now, samples.get(samples.size() - 2)),
         budget.takeRecentPeak());
-    due = now + gap;
+    due.set(now + gap);
   }
 
   synchronized List<MemorySample> since(long start) {

@@ -72,6 +72,7 @@ public final class Resources implements TableStorage, AutoCloseable {
     scheduler =
         new Scheduler(
             settings.get(Settings.THREADS),
+            settings.find(Settings.CORES).orElse(Runtime.getRuntime().availableProcessors()),
             () -> {
               idleChore.accept(telemetry);
               memory.pool.trim();

@@ -14,15 +14,29 @@ import org.jspecify.annotations.Nullable;
  * this is how a broadcast table reaches the drivers that probe it.
  */
 final class ReadyQueue<T> {
-  private static final int EARLY_TURNS = 64;
+  private static final int EARLY_TURNS = 32;
 
   /** One turn in this many goes to an older group, however many new ones there are. */
   private static final int OLD_TURN = 4;
 
-  /** One query's items. Guarded by the queue. */
+  /** One query's items. */
   static final class Group<T> {
     private final Deque<T> items = new ArrayDeque<>();
-    private long turns;
+    private volatile int turns;
+
+    /** Counts a turn, and returns whether it is one of the group's first. */
+    @SuppressWarnings(
+        "NonAtomicVolatileUpdate") // A lost count only keeps it young a little longer.
+    boolean age() {
+      return turns < EARLY_TURNS && turns++ < EARLY_TURNS;
+    }
+  }
+
+  private static final class Waiter {
+    final Thread thread = Thread.currentThread();
+
+    /** False while it is among the idle. */
+    volatile boolean chosen = true;
   }
 
   // The groups that have items.
@@ -30,20 +44,25 @@ final class ReadyQueue<T> {
   private final Deque<Group<T>> old = new ArrayDeque<>();
 
   /** The last to fall idle is the first to be woken, since its caches are the warmest. */
-  private final Deque<Thread> idle = new ArrayDeque<>();
+  private final Deque<Waiter> idle = new ArrayDeque<>();
 
   private volatile int size;
   private volatile int idleCount;
   private int turn;
 
   void add(Group<T> group, T item) {
-    Thread worker;
+    Waiter worker;
     synchronized (this) {
       push(group, item);
       worker = idle.poll();
+      if (worker != null) {
+        worker.chosen = true;
+      }
       idleCount = idle.size();
     }
-    LockSupport.unpark(worker);
+    if (worker != null) {
+      LockSupport.unpark(worker.thread);
+    }
   }
 
   @SuppressWarnings("NonAtomicVolatileUpdate") // Under the monitor.
@@ -69,7 +88,7 @@ final class ReadyQueue<T> {
     }
     T item = group.items.remove();
     size--;
-    group.turns++;
+
     if (!group.items.isEmpty()) {
       line(group).add(group);
     }
@@ -82,13 +101,20 @@ final class ReadyQueue<T> {
     return Objects.requireNonNull(poll());
   }
 
-  /** Takes an item, or returns null if none comes in time or the thread is interrupted. */
-  @Nullable T take(long nanos) {
-    Thread self = Thread.currentThread();
+  /**
+   * Takes an item, or returns null if none comes in time or the thread is interrupted. It spins
+   * before it sleeps.
+   */
+  @SuppressWarnings("ThreadPriorityCheck") // The yield lets the query's thread have the core.
+  @Nullable T take(long spinNanos, long nanos) {
+    Waiter self = new Waiter();
     long start = System.nanoTime();
     for (long left = nanos; ; left = nanos - (System.nanoTime() - start)) {
       synchronized (this) {
-        idle.remove(self);
+        if (!self.chosen) {
+          idle.remove(self);
+        }
+        self.chosen = false;
         T item = poll();
         boolean waits = item == null && left > 0 && !Thread.interrupted();
         if (waits) {
@@ -99,7 +125,12 @@ final class ReadyQueue<T> {
           return item;
         }
       }
-      LockSupport.parkNanos(this, left);
+      while (!self.chosen && System.nanoTime() - start < spinNanos) {
+        Thread.yield();
+      }
+      if (!self.chosen) {
+        LockSupport.parkNanos(this, left);
+      }
     }
   }
 

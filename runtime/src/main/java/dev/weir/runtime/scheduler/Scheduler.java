@@ -17,6 +17,15 @@ public final class Scheduler implements AutoCloseable {
    */
   private static final int POLITE_SLICES = 2000;
 
+  /** About how long a task works before it returns. */
+  public static final long SLICE_NANOS = 1_000_000;
+
+  /**
+   * A query's next stage usually comes within this time, and waking a sleeping core takes about as
+   * long.
+   */
+  private static final long SPIN_NANOS = 200_000;
+
   private static final AtomicInteger ENGINES = new AtomicInteger();
 
   /** Work that runs a time slice at a time. */
@@ -40,9 +49,11 @@ public final class Scheduler implements AutoCloseable {
   private final List<Thread> workers = new ArrayList<>();
 
   private final AtomicInteger politeSlices = new AtomicInteger();
+  private final Cores cores;
   private volatile boolean closed;
 
-  public Scheduler(int threads, Runnable idleChore) {
+  public Scheduler(int threads, int coreCount, Runnable idleChore) {
+    cores = new Cores(threads, coreCount);
     Thread.Builder builder =
         Thread.ofPlatform()
             .daemon()
@@ -88,7 +99,7 @@ public final class Scheduler implements AutoCloseable {
   /** Only closing the engine ends a worker, and not an interrupt: queries depend on it. */
   private void work(long patience, Runnable idleChore) {
     while (!closed) {
-      Queued next = ready.take(patience);
+      Queued next = ready.take(cores.scarce ? 0 : SPIN_NANOS, patience);
       if (next != null) {
         runSlices(next);
       } else if (!closed) {
@@ -100,7 +111,11 @@ public final class Scheduler implements AutoCloseable {
   /** Runs tasks in turn until one ends. */
   @SuppressWarnings("ThreadPriorityCheck") // Only latency depends on the yield.
   private void runSlices(Queued first) {
-    for (Queued current = first; current.task().runSlice(); ) {
+    Cores.User core = cores.new User();
+    for (Queued current = first;
+        current.group().age()
+            ? current.task().runSlice()
+            : core.runSlice(current.group(), current.task()); ) {
       if (politeSlices.get() > 0) {
         politeSlices.decrementAndGet();
         Thread.yield();
@@ -109,6 +124,7 @@ public final class Scheduler implements AutoCloseable {
         current = ready.rotate(current.group(), current);
       }
     }
+    core.release();
     // Users' code may have left an interrupt set.
     Thread.interrupted();
   }

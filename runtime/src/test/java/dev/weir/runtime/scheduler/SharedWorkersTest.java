@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Timeout;
 class SharedWorkersTest {
   private static final int THREADS = 4;
 
-  private final Scheduler scheduler = new Scheduler(THREADS, () -> {});
+  private final Scheduler scheduler = new Scheduler(THREADS, THREADS, () -> {});
   private final Workers workers = new SharedWorkers(scheduler, THREADS);
   private final Cancellation cancellation = new Cancellation(Faults.NONE);
 

@@ -30,6 +30,6 @@ public class HandOverWork {
   /** A lost wake-up would hang here. */
   @Actor
   public void take(II_Result result) {
-    result.r2 = Objects.requireNonNull(queue.take(FOREVER));
+    result.r2 = Objects.requireNonNull(queue.take(0, FOREVER));
   }
 }
