@@ -15,8 +15,8 @@ import java.util.Set;
 /**
  * How a plan falls into pipelines: the runs of operators that rows pass through without being held.
  * It follows from what each {@link Operation} says of its inputs. Executors learn here which nodes
- * have several readers and which joins can share a broadcast. Memory footprints and the stage
- * numbers of an unexecuted plan follow its edges.
+ * have several readers, which joins can share a broadcast and which pipelines can start early.
+ * Memory footprints and the stage numbers of an unexecuted plan follow its edges.
  */
 public final class PipelineGraph {
   /** One input of a node. */
