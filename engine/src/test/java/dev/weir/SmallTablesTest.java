@@ -48,6 +48,18 @@ class SmallTablesTest {
     weir.sql("CREATE OR REPLACE TABLE t" + table + " AS " + hashes(table));
   }
 
+  /**
+   * Asks for a row wider than 16 MiB can work on, which is refused only once all else has spilled.
+   */
+  private static void spillEverything(Weir weir) {
+    String columns =
+        IntStream.range(0, 12)
+            .mapToObj(at -> "repeat(string(id + " + at + "), 999999)")
+            .collect(Collectors.joining(", "));
+    assertThatThrownBy(() -> weir.sql("SELECT " + columns + " FROM range(10, 11)").first())
+        .hasMessageContaining("OUT_OF_MEMORY");
+  }
+
   private static void assertIntact(Weir weir, int table) {
     assertThat(weir.sql("SELECT count(*), bit_xor(h) FROM t" + table).first())
         .isEqualTo(weir.sql("SELECT count(*), bit_xor(h) FROM (" + hashes(table) + ")").first());
@@ -95,16 +107,7 @@ class SmallTablesTest {
                   "CREATE TABLE t%d AS SELECT %<d AS id, 'the table numbered %<d' AS name"
                       .formatted(at)));
       assertThat(weir.metrics().memoryUsed() - idle).isLessThan(100 * 512);
-      // This asks for more than there is, and so first has everything else spill.
-      assertThatThrownBy(() ->
-              weir.sql(
-                      "SELECT "
-                          + IntStream.range(0, 12)
-                              .mapToObj(at -> "repeat(string(id + " + at + "), 999999)")
-                              .collect(Collectors.joining(", "))
-                          + " FROM range(10, 11)")
-                  .first())
-          .hasMessageContaining("OUT_OF_MEMORY");
+      spillEverything(weir);
       assertThat(weir.metrics().memoryUsed()).isEqualTo(idle);
       for (int at = 0; at < 100; at++) {
         assertThat(weir.table("t" + at).first())
@@ -121,14 +124,8 @@ class SmallTablesTest {
     try (Weir weir = open("16m")) {
       List<RowIterator> results =
           IntStream.range(0, 40).mapToObj(at -> weir.sql(hashes(at)).toLocalIterator()).toList();
-      weir.sql("CREATE TABLE large AS SELECT xxhash64(id) FROM range(1000000)");
-      // The hash tables of this query need the memory that all of those hold.
-      assertThat(
-              weir.sql("SELECT count(DISTINCT xxhash64(id)) FROM range(1000000)")
-                  .first()
-                  .getLong(0))
-          .isEqualTo(1_000_000);
-      assertThat(spillFiles()).hasSizeBetween(1, 3);
+      spillEverything(weir);
+      assertThat(spillFiles()).hasSize(1);
       for (int at = 0; at < results.size(); at++) {
         List<Row> rows = new ArrayList<>();
         results.get(at).forEachRemaining(rows::add);
