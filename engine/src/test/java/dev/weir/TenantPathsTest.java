@@ -72,6 +72,15 @@ class TenantPathsTest extends EngineFixture {
     assertThat(outcome(mine, path)).isEqualTo(withNothing);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"_delta_log", "metadata"})
+  void aLinkWithTheNameOfATablesLogIsNotFollowedOutside(String log) throws IOException {
+    Files.createSymbolicLink(mine.resolve(log), acme);
+    String withNothing = outcome(mine, "mine");
+    Files.writeString(Files.createDirectory(acme).resolve("version-hint.text"), "1");
+    assertThat(outcome(mine, "mine")).isEqualTo(withNothing).contains("ACCESS_DENIED");
+  }
+
   @Test
   void aMissingRootIsNotComparedWithItsNeighbours() {
     assertThat(outcome(folder.resolve("mime"), "mime"))

@@ -153,8 +153,12 @@ final class CriticalPath {
     }
   }
 
-  /** A wait is by the wall clock, so it includes any time for which the holder had no core. */
+  /**
+   * Waits and tasks are both timed by the wall clock. A wait includes any time for which the holder
+   * had no core, so it is an upper bound.
+   */
   private static void printLockWaits(Weir weir) {
+    weir.conf().set("testing.processor.time", false);
     Map<String, Long> waits = new TreeMap<>();
     long running = 0;
     try (RecordingStream events = new RecordingStream()) {
@@ -180,7 +184,7 @@ final class CriticalPath {
     }
     double total = running / 100.0;
     System.out.printf(
-        "Workers waited for locks for %.2f%% of their tasks' processor time.%n",
+        "Workers waited for locks for %.2f%% of their tasks' time.%n",
         waits.values().stream().mapToLong(Long::longValue).sum() / total);
     waits.forEach((lock, nanos) -> System.out.printf("  %5.2f%% %s%n", nanos / total, lock));
   }

@@ -120,6 +120,20 @@ class IdleCursorsTest {
   }
 
   @Test
+  void wideRowsKeepACursorToTheDriversThatFit() {
+    String sql =
+        "SELECT id, length(upper(repeat(CAST(id % 10 AS STRING), 4000000))) + 0L FROM range(0, 4000000) WHERE id % 32768 = 0";
+    try (Weir weir = open("memory", "64m", "threads", "16", "testing.cores", "16");
+        BatchCursor cursor = weir.sql(sql).cursor()) {
+      long characters = 0;
+      while (cursor.next()) {
+        characters += cursor.batch().getLong(0, 1) * cursor.batch().size();
+      }
+      assertThat(characters).isEqualTo(123 * 4_000_000L);
+    }
+  }
+
+  @Test
   void anIdleCursorIsStillCancelled() {
     try (Weir weir = open("memory", "32m");
         Counting cursor = new Counting(weir, "SELECT id, id FROM range(1000000000000)", id -> id)) {

@@ -195,7 +195,7 @@ public final class Listing {
           folders = within(reached, folders);
         }
         Folder parent = enter(Objects.requireNonNullElse(match.getParent(), Path.of("")));
-        TableFormat.refuseDataAround(parent.real, plain);
+        TableFormat.refuseDataAround(parent.real, plain, roots);
         collect(entry, parent, 1, folders, origin(pattern, parent), matched);
       }
     } catch (NoSuchFileException _) {
@@ -288,7 +288,7 @@ public final class Listing {
     Folder folder;
     if (parent == null || entry.isLink || entry.name.startsWith(".")) {
       folder = enter(entry.path);
-      TableFormat.refuseDataAround(folder.real, plain);
+      TableFormat.refuseDataAround(folder.real, plain, roots);
     } else {
       folder = folderAt(parent.real.resolve(entry.name));
     }

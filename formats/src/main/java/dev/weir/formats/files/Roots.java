@@ -69,6 +69,10 @@ public final class Roots implements Serializable {
     return new Roots(roots.stream().distinct().toList(), approaches);
   }
 
+  boolean limits() {
+    return roots != null;
+  }
+
   /** Returns whether a path, which need not exist, leads to a place within the roots. */
   public boolean allow(Path path) {
     return roots == null || within(path) != null;

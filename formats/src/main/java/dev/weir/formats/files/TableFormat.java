@@ -93,8 +93,14 @@ public enum TableFormat {
    *
    * @param passed the folders that need no second look, to which it adds
    */
-  static void refuseDataAround(Path folder, Set<Path> passed) throws IOException {
+  static void refuseDataAround(Path folder, Set<Path> passed, Roots roots) throws IOException {
     for (Path at = folder; at != null && passed.add(at); at = at.getParent()) {
+      for (String name : LOGS) {
+        // Following a link first would tell a tenant what kind of thing it leads to.
+        if (roots.limits() && Files.isSymbolicLink(at.resolve(name)) && roots.allow(at)) {
+          roots.check(at.resolve(name));
+        }
+      }
       refuseAt(at);
       if (InputFile.isHidden(String.valueOf(at.getFileName()))) {
         return;

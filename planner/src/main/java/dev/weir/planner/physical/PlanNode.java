@@ -43,7 +43,9 @@ public record PlanNode(
 
   private void collect(Map<Integer, PlanNode> found) {
     if (!found.containsKey(id)) {
-      inputs.forEach(input -> input.collect(found));
+      for (PlanNode input : inputs) {
+        input.collect(found);
+      }
       found.put(id, this);
     }
   }

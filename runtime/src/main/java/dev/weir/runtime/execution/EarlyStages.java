@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * runtime filter that has yet to be made. For the query's thread.
  */
 final class EarlyStages {
+  /** Searching a larger plan each time that a stage ends would take too much time and stack. */
+  private static final int MOST_NODES = 500;
+
   /** An operator whose input is on its way, and what gives its rows once that has ended. */
   record Holding(Drain drain, Supplier<Flow> rest) {}
 
@@ -40,8 +43,6 @@ final class EarlyStages {
 
   /** Those of them beneath which nothing is left to run. */
   private final Set<Integer> opened = new HashSet<>();
-
-  private final Set<Integer> stored = new HashSet<>();
 
   /** Takes what starts the held input of a node for which {@link #holdsFirst} is true. */
   EarlyStages(QueryRun run, RuntimeFilters filters, Function<PlanNode, Holding> begin) {
@@ -66,23 +67,25 @@ final class EarlyStages {
     };
   }
 
-  /** Returns a node's rows, going on from any early start. */
-  Flow open(PlanNode node, Function<PlanNode, Flow> start) {
+  /**
+   * Notes that the query has got to a node, and returns what gives its rows if it was started
+   * early.
+   */
+  @Nullable Supplier<Flow> reach(PlanNode node) {
     passed.add(node.id());
     Early begun = early.remove(node.id());
-    if (begun != null) {
-      run.profile.stages.addAll(begun.records());
+    if (begun == null) {
+      return null;
     }
-    Flow flow = begun == null ? start.apply(node) : begun.rest().get();
+    run.profile.stages.addAll(begun.records());
+    return begun.rest();
+  }
+
+  /** Notes that a node's rows are a flow or, if it has several readers, are stored for them. */
+  void noteOpened(PlanNode node) {
     opened.add(node.id());
     // Whatever is left beneath it was skipped, as the probe side of an empty join is.
     node.inputs().forEach(this::abandon);
-    return flow;
-  }
-
-  /** Notes that the rows of a node with several readers are ready for them. */
-  void noteStored(PlanNode node) {
-    stored.add(node.id());
   }
 
   private void abandon(PlanNode node) {
@@ -100,7 +103,10 @@ final class EarlyStages {
   boolean tryStart() {
     // Each operator that is open takes its share of memory, which must leave the others enough.
     boolean ample = run.slots.grants.spareBytesEach() >= 2 * MemoryGrant.FOR_PARTITIONING;
-    PlanNode node = ample ? find(run.query.root(), Set.of(), new HashSet<>()) : null;
+    PlanNode node =
+        ample && run.graph.nodes().size() <= MOST_NODES
+            ? find(run.query.root(), Set.of(), new HashSet<>())
+            : null;
     if (node == null) {
       return false;
     }
@@ -167,7 +173,7 @@ final class EarlyStages {
 
   private boolean opensAtOnce(PlanNode node, Set<Integer> filtered) {
     if (run.graph.isShared(node)) {
-      return stored.contains(node.id());
+      return opened.contains(node.id());
     }
     if (filtered.contains(node.id())) {
       return false;

@@ -7,6 +7,8 @@ import dev.weir.runtime.profiling.QueryProfile;
 import dev.weir.runtime.profiling.TaskLog;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
 
 /** Collects what one stage's drivers measure, and charges it to plan nodes. */
@@ -18,8 +20,8 @@ final class StageMeter {
   private final List<QueryProfile.Role> roles;
   private final int sink;
   private final List<Integer> sampledKeys;
-  private final List<TaskLog> drivers = new ArrayList<>();
-  private final List<KeySampler> samplers = new ArrayList<>();
+  private final Queue<TaskLog> drivers = new ConcurrentLinkedQueue<>();
+  private final Queue<KeySampler> samplers = new ConcurrentLinkedQueue<>();
   private final long start = System.nanoTime();
 
   /** When the latest driver ended. */
@@ -47,25 +49,27 @@ final class StageMeter {
     parts.add(taker == null ? query.resultCounters : query.counters(taker));
   }
 
-  synchronized TaskLog newLog() {
-    drivers.add(TaskLog.of(query.settings));
-    return drivers.getLast();
+  TaskLog newLog() {
+    TaskLog log = TaskLog.of(query.settings);
+    drivers.add(log);
+    return log;
   }
 
-  synchronized @Nullable KeySampler newSampler() {
+  @Nullable KeySampler newSampler() {
     if (sampledKeys.isEmpty()) {
       return null;
     }
-    samplers.add(new KeySampler(sampledKeys));
-    return samplers.getLast();
+    KeySampler sampler = new KeySampler(sampledKeys);
+    samplers.add(sampler);
+    return sampler;
   }
 
   /** Returns the stage's record, once every driver has ended. */
   QueryProfile.StageRecord finish() {
     query.memory.sample(end);
     if (!samplers.isEmpty()) {
-      KeySampler.report(samplers, parts.getLast());
+      KeySampler.report(List.copyOf(samplers), parts.getLast());
     }
-    return new QueryProfile.StageRecord(roles, sink, start, end, drivers);
+    return new QueryProfile.StageRecord(roles, sink, start, end, List.copyOf(drivers));
   }
 }

@@ -77,14 +77,16 @@ public final class StagePlanner {
   }
 
   private Flow open(PlanNode node) {
-    if (run.graph.isShared(node)) {
-      if (!stored.containsKey(node.id())) {
-        stored.put(node.id(), flows.store(node, early.open(node, this::start), node.schema()));
-        early.noteStored(node);
-      }
+    if (stored.containsKey(node.id())) {
       return stored.get(node.id()).get();
     }
-    Flow flow = early.open(node, this::start);
+    Supplier<Flow> begun = early.reach(node);
+    Flow flow = begun == null ? start(node) : begun.get();
+    if (run.graph.isShared(node)) {
+      stored.put(node.id(), flows.store(node, flow, node.schema()));
+      flow = stored.get(node.id()).get();
+    }
+    early.noteOpened(node);
     for (RuntimeFilters.Placed filter : joins.filters.at(node)) {
       flow.through(filter.join(), false, filter.step());
     }

@@ -108,10 +108,22 @@ final class StageRun {
    * time slice that leaves it wanting more.
    */
   void grow(boolean afterSlice) {
-    int most = consumer == null ? mostDrivers : afterSlice && consumer.wantsMore() ? 1 : 0;
+    int most =
+        consumer == null
+            ? mostDrivers
+            : afterSlice && consumer.wantsMore() && hasRoomForAnother() ? 1 : 0;
     for (; most > 0 && drivers < demand() && query.slots.mayBorrow() && tryAdd(true); most--) {
       query.share.submit(new Driver(this, true));
     }
+  }
+
+  /**
+   * A query that has given rows cannot start again with fewer drivers, so wide rows must not crowd
+   * it.
+   */
+  private boolean hasRoomForAnother() {
+    long held = query.budget.peakBytes(name);
+    return held + held / Math.max(1, drivers) <= query.budget.cap() / 4;
   }
 
   private synchronized boolean tryAdd(boolean borrows) {

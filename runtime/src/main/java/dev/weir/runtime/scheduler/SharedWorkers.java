@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
  * serve all callers, so the scheduler's queue does not grow with the number of calls.
  */
 public final class SharedWorkers implements Workers {
-  private static final long SLICE_NANOS = 1_000_000;
 
   private final Scheduler scheduler;
   private final int threads;
@@ -53,7 +52,7 @@ public final class SharedWorkers implements Workers {
 
   /** Runs a helper's time slice, and returns whether it wants another. */
   private boolean help() {
-    long end = System.nanoTime() + SLICE_NANOS;
+    long end = System.nanoTime() + Scheduler.SLICE_NANOS;
     for (Job job; (job = jobs.peek()) != null; ) {
       if (!job.runNext()) {
         jobs.remove(job);
