@@ -23,6 +23,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -142,6 +143,7 @@ class BusyTableTest extends OutputFixture {
   }
 
   @Test
+  @Tag("sweep")
   void everyAcknowledgedRowIsThereOnceAndNoReaderSeesPartOfAWrite() throws Exception {
     Set<Long> acknowledged = ConcurrentHashMap.newKeySet();
     Worker own = new Worker(weir, path("t"), 0, acknowledged, acknowledged::add);

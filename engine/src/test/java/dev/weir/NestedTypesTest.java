@@ -19,6 +19,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -123,6 +124,7 @@ class NestedTypesTest extends OutputFixture {
     "1024, 'repeat(chr(id % 3), CAST(IF(id = 50 AND e < 9, 60000, (id + e) % 40) AS INT))'",
     "64, 'IF(e = 2, NULL, concat(id, \" a string that is not inline \", e))'"
   })
+  @Tag("sweep")
   void listsFromParquetExplodeAsOthersDo(int batchRows, String element) {
     weir.sql(
             """

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.profile.Operator;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -29,6 +30,7 @@ class PercentileBandsTest extends EngineFixture {
 
   @ParameterizedTest
   @ValueSource(strings = {"whole", "money", "holes", "tailed", "odd", "huge"})
+  @Tag("sweep")
   void bandsChangeNoAnswer(String column) {
     for (String query :
         List.of(

@@ -27,6 +27,7 @@ import java.util.stream.Stream;
 import javax.management.ObjectName;
 import jdk.jfr.Recording;
 import jdk.jfr.consumer.RecordingFile;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -43,6 +44,7 @@ class HostTest {
   }
 
   @Test
+  @Tag("sweep")
   void misusedHandlesGiveOnlyExceptions() throws Exception {
     assertThat(run(Misuse.class, "-Dweir.checked=false", "-Xmx512m"))
         .isEqualToIgnoringNewLines("0 faults in many calls");
@@ -135,6 +137,7 @@ class HostTest {
 
   @Test
   @EnabledOnOs(OS.LINUX)
+  @Tag("sweep")
   void aThousandEnginesLeaveNothingBehind() throws Exception {
     assertThat(run(Cycles.class, "-XX:NativeMemoryTracking=summary").lines())
         .containsExactly(

@@ -9,6 +9,7 @@ import java.util.Random;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -83,6 +84,7 @@ left join lateral ( select name from small where k < v order by 1 limit 2 ) l on
 ( select k , name from small except all select v , s from big c where c . k = b . k ) intersect select distinct k , 1 , null from small\
 """
       })
+  @Tag("sweep")
   void mangledSqlIsPlannedOrRefusedWithACode(String text) {
     String[] words = text.split("\\s+");
     assertThat(plan(String.join(" ", words)).root().schema().size()).isEqualTo(3);

@@ -34,6 +34,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -114,6 +115,7 @@ class ClusterTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"hot", "null", "zipf"})
+  @Tag("sweep")
   void skewChangesNoAnswer(String draw) {
     table("fact", SkewCases.fact(draw, ROWS));
     table("dim", SkewCases.dim(ROWS));
@@ -227,6 +229,7 @@ class ClusterTest {
   }
 
   @Test
+  @Tag("sweep")
   void attemptsAgreeHoweverMuchEachSpills() {
     cluster.crowded = true;
     spread.conf().set("testing.task.rows", "100000");

@@ -80,6 +80,7 @@ class DifferentialTest {
 
   @ParameterizedTest
   @MethodSource("clusterSeeds")
+  @Tag("sweep")
   void onACluster(int seed, @TempDir Path folder) throws SQLException {
     Random random = new Random(seed * 104_729L);
     try (InProcessCluster cluster = new InProcessCluster(1 + seed % 3);

@@ -10,6 +10,7 @@ import dev.weir.Internals;
 import dev.weir.RowIterator;
 import dev.weir.Weir;
 import java.util.Arrays;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -155,6 +156,7 @@ class SpillTest {
   }
 
   @Test
+  @Tag("sweep")
   void valuesOfAnEighthOfMemoryAreSortedGroupedAndJoined() {
     try (Weir weir = open("memory", "64m")) {
       weir.sql(
@@ -198,6 +200,7 @@ class SpillTest {
   }
 
   @Test
+  @Tag("sweep")
   void aHundredThousandPartitionsFitTheLeastMemory() {
     try (Weir weir = open("memory", "16m")) {
       long[] sizes = weir.range(300_000).repartition(100_000, "id").partitionSizes();

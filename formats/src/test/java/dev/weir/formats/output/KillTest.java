@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -77,6 +78,7 @@ class KillTest {
     "OVERWRITE, dynamic, k=1/old.csv k=2/new.csv k=3/new.csv",
     "APPEND, dynamic, k=1/old.csv k=2/new.csv k=2/old.csv k=3/new.csv"
   })
+  @Tag("sweep")
   void theOldOrTheNewDataIsThereWhole(String mode, String scope, String after) throws Exception {
     String before = "k=1/old.csv k=2/old.csv";
     Set<String> seen = new HashSet<>();

@@ -27,6 +27,7 @@ import java.util.stream.LongStream;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.Type;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -142,6 +143,7 @@ class UnusualFilesTest extends ParquetFixture {
         "COMPRESSION zstd",
         "COMPRESSION brotli"
       })
+  @Tag("sweep")
   void aMutatedFileGivesRowsOrAnErrorThatNamesIt(String options) throws Exception {
     assertSurvivesMutation(write("whole.parquet", everyType(40), options), 250);
   }
@@ -160,6 +162,7 @@ class UnusualFilesTest extends ParquetFixture {
         "repeated_no_annotation",
         "rle_boolean_encoding"
       })
+  @Tag("sweep")
   void soDoesAMutatedFileOfAnotherWriter(String name) throws IOException {
     assertSurvivesMutation(Scans.data("parquet").resolve(name + ".parquet"), 400);
   }

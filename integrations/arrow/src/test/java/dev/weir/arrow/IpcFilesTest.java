@@ -35,6 +35,7 @@ import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -161,6 +162,7 @@ class IpcFilesTest extends ArrowFixture {
 
   @ParameterizedTest
   @CsvSource({"a.arrow, NO_COMPRESSION", "a.arrows, ZSTD", "a.arrow, LZ4_FRAME"})
+  @Tag("sweep")
   void aDamagedFileGivesRowsOrACodedError(String name, CompressionUtil.CodecType codec)
       throws IOException {
     Path file = write(name, 12, codec);
