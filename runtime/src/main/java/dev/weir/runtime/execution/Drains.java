@@ -25,6 +25,9 @@ final class Drains {
   /** A first time slice that takes the query's thread this long was not small work. */
   private static final long SLOW_SLICE_NANOS = 5_000_000;
 
+  private static final int SHALLOW_NODES = 64;
+  private static final int SPARE_FRAMES = 500;
+
   /** Starts work that the query will need later, and returns false if there is none. */
   BooleanSupplier lookahead = () -> false;
 
@@ -46,9 +49,15 @@ final class Drains {
 
   /** Waits for a drain to end, and throws its failure. */
   void await(Drain drain) {
+    // If the stack ran out between counting a driver and starting it, the stage would never end.
+    var _ = descend(run.graph.nodes().size() > SHALLOW_NODES ? SPARE_FRAMES : 0);
     pollUntil(drain, drain::hasEnded);
     run.profile.stages.addAll(drain.records);
     drain.conclude();
+  }
+
+  private static int descend(int frames) {
+    return frames == 0 ? 0 : 1 + descend(frames - 1);
   }
 
   private void pollUntil(@Nullable Drain awaited, BooleanSupplier done) {
@@ -74,7 +83,7 @@ final class Drains {
       }
     }
     active.removeIf(Drain::hasEnded);
-    boolean looksAhead = awaited != null && waits == 1;
+    boolean looksAhead = awaited != null && waits == 1 && run.footprint.drivers() > 1;
     if (!done.getAsBoolean() && !(looksAhead && leaveWorkerIdle() && lookahead.getAsBoolean())) {
       var _ = events.tryAcquire(POLL_MILLIS, TimeUnit.MILLISECONDS);
     }
