@@ -12,6 +12,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongUnaryOperator;
@@ -122,6 +124,29 @@ class ElasticTest {
       assertThat(rows(weir, sql.formatted(1L << 50, -5, -1))).isEqualTo("[0]");
       assertThatThrownBy(() -> rows(weir, sql.formatted(1000, 5, 1)))
           .hasMessageContaining("DIVIDE_BY_ZERO");
+    }
+  }
+
+  @Test
+  void aSmallQueryDoesNotWaitForWorkersThatAreStuckInOneBatch() throws InterruptedException {
+    CompletableFuture<Long> released = new CompletableFuture<>();
+    try (Weir weir = open("memory", "256m")) {
+      Semaphore stuck = new Semaphore(0);
+      // The first morsel passes, so that the first driver starts the second.
+      define(
+          weir,
+          "stick",
+          id -> {
+            if (id >= 32_768) {
+              stuck.release();
+              return released.completeOnTimeout(0L, 60, TimeUnit.SECONDS).join();
+            }
+            return id;
+          });
+      var _ = weir.sql(ENDLESS_GROUPS.formatted("stick(id)")).collectAsync();
+      stuck.acquire(2);
+      Question.of(0, 200_000).ask(weir);
+      assertThat(released.complete(0L)).isTrue();
     }
   }
 

@@ -13,6 +13,10 @@ import dev.weir.Weir;
 import dev.weir.core.Sizes;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongUnaryOperator;
 import org.junit.jupiter.api.Test;
@@ -130,6 +134,51 @@ class IdleCursorsTest {
         characters += cursor.batch().getLong(0, 1) * cursor.batch().size();
       }
       assertThat(characters).isEqualTo(123 * 4_000_000L);
+    }
+  }
+
+  @Test
+  void cursorsThatAreReadSlowlyGiveWayToQueriesThatWait() throws InterruptedException {
+    AtomicBoolean done = new AtomicBoolean();
+    Queue<Throwable> failures = new ConcurrentLinkedQueue<>();
+    try (Weir weir = open("memory", "16m")) {
+      CountDownLatch reading = new CountDownLatch(1);
+      Runnable slowReader =
+          () -> {
+            try (Counting cursor =
+                new Counting(
+                    weir,
+                    "SELECT a.id, b.id FROM range(1000000000000) a JOIN range(10) b ON a.id % 10 = b.id",
+                    id -> id % 10)) {
+              for (reading.countDown(); !done.get(); LockSupport.parkNanos(3_000_000)) {
+                cursor.read(1);
+              }
+            }
+          };
+      Thread reader =
+          Thread.ofPlatform().uncaughtExceptionHandler((_, e) -> failures.add(e)).start(slowReader);
+      reading.await();
+      // It does not fit beside the cursor.
+      Question.of(1, 1_100_000).ask(weir);
+      done.set(true);
+      reader.join();
+      assertThat(failures).isEmpty();
+    }
+  }
+
+  @Test
+  void aBatchOfWideRowsIsSmall() {
+    try (Weir weir = open("memory", "256m");
+        BatchCursor cursor =
+            weir.sql("SELECT id, repeat('x', 100000 + CAST(id % 2 AS INT)) FROM range(100)")
+                .cursor()) {
+      long rows = 0;
+      for (; cursor.next(); rows += cursor.batch().size()) {
+        assertThat(cursor.batch().size()).isLessThanOrEqualTo(10);
+        assertThat(cursor.batch().getLong(0, 0)).isEqualTo(rows);
+        assertThat(cursor.batch().getString(0, 1)).hasSize(100_000 + (int) rows % 2);
+      }
+      assertThat(rows).isEqualTo(100);
     }
   }
 

@@ -22,6 +22,8 @@ final class Drains {
    */
   private static final long POLL_MILLIS = 20;
 
+  private static final long PATIENCE_MILLIS = 5;
+
   /** A first time slice that takes the query's thread this long was not small work. */
   private static final long SLOW_SLICE_NANOS = 5_000_000;
 
@@ -36,6 +38,7 @@ final class Drains {
   private final Semaphore events = new Semaphore(0);
   private int waits;
   private boolean slow;
+  private boolean starved;
 
   Drains(QueryRun run) {
     this.run = run;
@@ -85,7 +88,19 @@ final class Drains {
     active.removeIf(Drain::hasEnded);
     boolean looksAhead = awaited != null && waits == 1 && run.footprint.drivers() > 1;
     if (!done.getAsBoolean() && !(looksAhead && leaveWorkerIdle() && lookahead.getAsBoolean())) {
+      idle();
+    }
+  }
+
+  /**
+   * Waits for something to happen. One batch of a long query can keep a worker for seconds, so a
+   * small query that gets no worker does its own work.
+   */
+  private void idle() throws InterruptedException {
+    if (!run.isSmall) {
       var _ = events.tryAcquire(POLL_MILLIS, TimeUnit.MILLISECONDS);
+    } else if (!(starved && run.share.helpOut())) {
+      starved = !events.tryAcquire(PATIENCE_MILLIS, TimeUnit.MILLISECONDS) && run.share.helpOut();
     }
   }
 

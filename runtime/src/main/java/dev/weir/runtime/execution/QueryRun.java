@@ -36,6 +36,10 @@ public final class QueryRun implements AutoCloseable {
   final Scheduler.Share share;
   final DriverSlots slots;
   final Suspension suspension;
+
+  /** Whether it is expected to end soon. */
+  final boolean isSmall;
+
   final Drains drains = new Drains(this);
 
   /** Which part of its query it is. Set before any stage runs. */
@@ -81,6 +85,7 @@ public final class QueryRun implements AutoCloseable {
     share = resources.scheduler().newShare();
     slots = new DriverSlots(resources, ticket, quota, footprint.drivers());
     suspension = new Suspension(this, ticket);
+    isSmall = ticket != null && ticket.littleWork;
     this.seed = settings.get(Settings.CONSTANT_HASH) ? HashSeed.CONSTANT : seed;
     this.cancellation = cancellation;
     this.profile = profile;

@@ -23,6 +23,11 @@ import org.jspecify.annotations.Nullable;
 final class StageRun {
   private static final int SMALL_BATCHES = 32;
 
+  /**
+   * A query that has waited this long for its consumer gives its place to any that wait for one.
+   */
+  private static final long SLOW_CONSUMER_NANOS = 15_000_000;
+
   final QueryRun query;
   final String name;
 
@@ -53,6 +58,7 @@ final class StageRun {
   private volatile int drivers;
   private volatile boolean drained;
   private int paused;
+  private long lastPause = System.nanoTime();
   private boolean suspended;
   private final List<Driver> woken = new ArrayList<>();
   private long lastMorsel = -1;
@@ -111,7 +117,7 @@ final class StageRun {
     int most =
         consumer == null
             ? mostDrivers
-            : afterSlice && consumer.wantsMore() && hasRoomForAnother() ? 1 : 0;
+            : afterSlice && consumer.wantsAnotherDriver() && hasRoomForAnother() ? 1 : 0;
     for (; most > 0 && drivers < demand() && query.slots.mayBorrow() && tryAdd(true); most--) {
       query.share.submit(new Driver(this, true));
     }
@@ -182,11 +188,17 @@ final class StageRun {
 
   private void followConsumer(Consumption taker) {
     boolean hungry = taker.wantsMore();
+    boolean othersWait = !suspended && query.resources.memory.admission.queued() > 0;
     boolean begins;
     boolean ends;
     synchronized (this) {
       boolean wanted = !woken.isEmpty() || (drivers == 0 && hungry);
-      begins = !suspended && !wanted && isStalled() && taker.isIdle();
+      begins =
+          !suspended
+              && !wanted
+              && isStalled()
+              && (taker.isIdle()
+                  || (othersWait && System.nanoTime() - lastPause > SLOW_CONSUMER_NANOS));
       ends = suspended && wanted;
       suspended |= begins;
     }
@@ -213,6 +225,7 @@ final class StageRun {
   /** Notes that a driver waits for its sink. */
   synchronized void pause() {
     paused++;
+    lastPause = System.nanoTime();
   }
 
   synchronized void wake(Driver driver) {

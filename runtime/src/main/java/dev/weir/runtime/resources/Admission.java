@@ -62,6 +62,8 @@ public final class Admission {
      */
     public final Quota quota = Admission.this.quota.child(Long.MAX_VALUE);
 
+    public final boolean littleWork;
+
     private final long driverBytes;
     private final boolean small;
     private int borrowed;
@@ -69,6 +71,7 @@ public final class Admission {
 
     private Ticket(long bytes, boolean littleWork) {
       driverBytes = Math.clamp(bytes, 1, room());
+      this.littleWork = littleWork;
       small = littleWork && bytes <= reserve;
       quota.setDetached(true);
       quota.overdraw(Math.max(0, bytes - driverBytes));
@@ -210,7 +213,7 @@ public final class Admission {
     return running.get();
   }
 
-  int queued() {
+  public int queued() {
     return locked(waiting::size);
   }
 

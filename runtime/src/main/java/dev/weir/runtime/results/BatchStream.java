@@ -12,6 +12,7 @@ import dev.weir.types.StructType;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.heap.HeapBatch;
+import dev.weir.vectors.stream.BatchCollector;
 import dev.weir.vectors.stream.BatchSink;
 import dev.weir.vectors.stream.BatchWriter;
 import java.util.ArrayDeque;
@@ -34,6 +35,11 @@ import org.jspecify.annotations.Nullable;
 public final class BatchStream implements BatchSink, Consumption {
   private static final long DRIVER_BYTES = 2 * Sizes.MIB;
   private static final long IDLE_DRIVER_BYTES = 16 * Sizes.MIB;
+  private static final long HEAP_BYTES = Runtime.getRuntime().maxMemory() / 16;
+
+  /** A larger batch is parked at once, and comes to the heap in pieces when its turn comes. */
+  private static final long LARGEST_HEAP_BATCH = Sizes.MIB;
+
   private static final long UNPARKED_BYTES = 64 * Sizes.KIB;
   private static final long IDLE_NANOS = 15_000_000;
 
@@ -59,6 +65,7 @@ public final class BatchStream implements BatchSink, Consumption {
   private @Nullable Runnable endWatch;
   private Runnable demand = () -> {};
   private long bytes;
+
   private long lastTaken = System.nanoTime();
   private volatile boolean idle;
   private boolean waits;
@@ -171,6 +178,11 @@ public final class BatchStream implements BatchSink, Consumption {
     }
   }
 
+  /** Has parked rows freed if the stream is dropped unclosed. */
+  private void watch() {
+    endWatch = endWatch == null ? open.watch(this, parking) : endWatch;
+  }
+
   private void requireWell() {
     if (failure != null) {
       throw failure;
@@ -213,7 +225,7 @@ public final class BatchStream implements BatchSink, Consumption {
 
     /** Parks each run of batches on the heap that no other writer's rows can come between. */
     void park() {
-      endWatch = endWatch == null ? open.watch(BatchStream.this, parking) : endWatch;
+      watch();
       List<Entry> all = List.copyOf(entries);
       List<Entry> kept = new ArrayList<>();
       for (int start = 0, end = 1; start < all.size(); start = end++) {
@@ -249,12 +261,26 @@ public final class BatchStream implements BatchSink, Consumption {
 
     @Override
     public void write(Batch batch, long number) {
-      Entry entry = Entry.of(number, new HeapBatch(schema).add(batch));
+      long strings = BatchCollector.stringBytes(batch);
+      if (strings <= LARGEST_HEAP_BATCH) {
+        add(Entry.of(number, new HeapBatch(schema).add(batch)));
+        return;
+      }
+      // The monitor keeps a cursor that is closing from freeing the pages while they are written.
+      synchronized (BatchStream.this) {
+        requireWell();
+        watch();
+        add(new Entry(number, null, parking.park(batch), strings));
+      }
+    }
+
+    private void add(Entry entry) {
       synchronized (BatchStream.this) {
         requireWell();
         entries.add(entry);
         count(entry, 1);
-        morsel = number;
+
+        morsel = entry.morsel();
         if (idle && (heapBytes > DRIVER_BYTES || isFull())) {
           park();
         }
@@ -306,6 +332,11 @@ public final class BatchStream implements BatchSink, Consumption {
   @Override
   public synchronized boolean wantsMore() {
     return bytes <= DRIVER_BYTES / 2;
+  }
+
+  @Override
+  public synchronized boolean wantsAnotherDriver() {
+    return wantsMore() && (writers.size() + 1) * DRIVER_BYTES <= HEAP_BYTES;
   }
 
   @Override

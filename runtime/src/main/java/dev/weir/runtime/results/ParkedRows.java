@@ -6,6 +6,7 @@ import dev.weir.runtime.resources.Resources;
 import dev.weir.shuffle.PageStores;
 import dev.weir.tables.memory.RowStore;
 import dev.weir.types.StructType;
+import dev.weir.vectors.Batch;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.heap.HeapBatch;
 import dev.weir.vectors.stream.BatchWriter;
@@ -13,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
 
 /**
  * Keeps the batches that an idle consumer has yet to take in pages, which can spill. Thread-safe.
@@ -31,25 +33,35 @@ final class ParkedRows implements Resource {
 
   /** Copies some batches, and returns what gives their rows back. */
   RowStore park(List<HeapBatch> batches) {
-    // The query may have ended, so this itself must keep the engine from closing.
-    return resources.withBudget(NAME, _ -> copy(batches));
-  }
-
-  private RowStore copy(List<HeapBatch> batches) {
-    RowStore rows = resources.newRows(NAME, schema, PageStores.Mode.WHEN_NEEDED);
-    stores.add(rows);
-    Workspace workspace = rows.newWorkspace();
-    try (Reservation _ = workspace.reservation()) {
-      BatchWriter writer = rows.store().open(workspace);
+    return park((writer, workspace) -> {
       HeapBatch.Reader reader = new HeapBatch.Reader(schema, workspace);
       for (HeapBatch batch : batches) {
         for (reader.start(batch); reader.next(); ) {
           writer.write(reader, 0);
         }
       }
-      writer.finish();
-    }
-    return rows;
+    });
+  }
+
+  RowStore park(Batch batch) {
+    return park((writer, _) -> writer.write(batch, 0));
+  }
+
+  private RowStore park(BiConsumer<BatchWriter, Workspace> write) {
+    // The query may have ended, so this itself must keep the engine from closing.
+    return resources.withBudget(
+        NAME,
+        _ -> {
+          RowStore rows = resources.newRows(NAME, schema, PageStores.Mode.WHEN_NEEDED);
+          stores.add(rows);
+          Workspace workspace = rows.newWorkspace();
+          try (Reservation _ = workspace.reservation()) {
+            BatchWriter writer = rows.store().open(workspace);
+            write.accept(writer, workspace);
+            writer.finish();
+          }
+          return rows;
+        });
   }
 
   /** Returns parked rows as batches on the heap, and frees their pages. */

@@ -5,8 +5,14 @@ package dev.weir.runtime.scheduler;
  * consumer. Thread-safe.
  */
 public interface Consumption {
-  /** Returns whether the consumer has little left to take, so that another driver would help. */
+  /** Returns whether the consumer has little left to take. */
   boolean wantsMore();
+
+  /**
+   * Returns whether it wants more, and there is room for the rows that one more driver would be
+   * ahead by.
+   */
+  boolean wantsAnotherDriver();
 
   /**
    * Returns whether the consumer has stopped taking rows, so that drivers should end with their

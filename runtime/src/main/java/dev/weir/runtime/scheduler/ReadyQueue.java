@@ -95,6 +95,19 @@ final class ReadyQueue<T> {
     return item;
   }
 
+  /** Takes one of a group's items out of turn, or returns null if it has none. */
+  @SuppressWarnings("NonAtomicVolatileUpdate") // Under the monitor.
+  synchronized @Nullable T poll(Group<T> group) {
+    T item = group.items.poll();
+    if (item != null) {
+      size--;
+      if (group.items.isEmpty() && !young.remove(group)) {
+        old.remove(group);
+      }
+    }
+    return item;
+  }
+
   /** Puts an item back and takes whichever is next, so that nobody need be woken. */
   synchronized T rotate(Group<T> group, T item) {
     push(group, item);

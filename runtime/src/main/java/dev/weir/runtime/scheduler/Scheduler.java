@@ -41,6 +41,17 @@ public final class Scheduler implements AutoCloseable {
     public void submit(Task task) {
       ready.add(group, new Queued(group, task));
     }
+
+    /**
+     * Runs a time slice of a waiting task on the calling thread, or returns false if none waits.
+     */
+    public boolean helpOut() {
+      Queued next = ready.poll(group);
+      if (next != null && next.task().runSlice()) {
+        ready.add(group, next);
+      }
+      return next != null;
+    }
   }
 
   private record Queued(ReadyQueue.Group<Queued> group, Task task) {}

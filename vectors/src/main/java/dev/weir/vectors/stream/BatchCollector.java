@@ -30,7 +30,8 @@ public final class BatchCollector {
         && stringBytes + stringBytes(batch) <= Workspace.BATCH_STRING_BYTES;
   }
 
-  private static long stringBytes(Batch batch) {
+  /** Returns the bytes of a batch's strings that lie outside its vectors. */
+  public static long stringBytes(Batch batch) {
     long bytes = 0;
     for (int column = 0; column < batch.columnCount(); column++) {
       if (Storage.of(batch.type(column)) == Storage.VIEW) {
