@@ -26,6 +26,11 @@ public final class HeapAccount implements AutoCloseable {
     this.parent = parent;
   }
 
+  /** Opens an account that counts with those of all queries. The caller must close it. */
+  public static HeapAccount open() {
+    return new HeapAccount(PROCESS);
+  }
+
   /**
    * Counts some more bytes, or throws {@code OUT_OF_MEMORY} and changes nothing.
    *
@@ -41,6 +46,10 @@ public final class HeapAccount implements AutoCloseable {
               .formatted(use, Sizes.format(bytes), Sizes.format(LIMIT), Sizes.format(held)));
     }
     held += bytes;
+  }
+
+  public synchronized long held() {
+    return held;
   }
 
   public synchronized void giveBack(long bytes) {

@@ -2,8 +2,6 @@ package dev.weir.shuffle;
 
 import static java.util.Objects.requireNonNull;
 
-import com.carrotsearch.hppc.IntArrayList;
-import com.carrotsearch.hppc.LongArrayList;
 import dev.weir.core.Counters;
 import dev.weir.core.Sizes;
 import dev.weir.errors.ErrorCode;
@@ -17,6 +15,7 @@ import dev.weir.shuffle.files.SharedFiles;
 import dev.weir.shuffle.files.ShuffleFile;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -58,11 +57,27 @@ public final class PageStore implements Spillable, AutoCloseable {
   private final AtomicLong unpinnedBytes = new AtomicLong();
   private volatile @Nullable Thread filler;
 
+  /** Most lists of a store that has many hold one page, so they start with room for no more. */
   private static final class PageList {
-    final List<@Nullable Resident> residents = new ArrayList<>();
-    final LongArrayList positions = new LongArrayList();
-    final IntArrayList lengths = new IntArrayList();
-    final IntArrayList rows = new IntArrayList();
+    int size;
+    @Nullable Resident[] residents = new Resident[1];
+    long[] positions = new long[1];
+    int[] lengths = new int[1];
+    int[] rows = new int[1];
+
+    int add(int length, int rowCount) {
+      if (size == rows.length) {
+        int room = size + size / 2 + 1;
+        residents = Arrays.copyOf(residents, room);
+        positions = Arrays.copyOf(positions, room);
+        lengths = Arrays.copyOf(lengths, room);
+        rows = Arrays.copyOf(rows, room);
+      }
+      positions[size] = NOT_WRITTEN;
+      lengths[size] = length;
+      rows[size] = rowCount;
+      return size++;
+    }
   }
 
   /** A page that is in memory, and stays there while it has pins. */
@@ -83,7 +98,7 @@ public final class PageStore implements Spillable, AutoCloseable {
     }
 
     private boolean isCurrent() {
-      return list.residents.get(index) == this;
+      return list.residents[index] == this;
     }
   }
 
@@ -116,11 +131,7 @@ public final class PageStore implements Spillable, AutoCloseable {
         pages = new PageList();
         lists[list] = pages;
       }
-      int index = pages.residents.size();
-      pages.residents.add(null);
-      pages.positions.add(NOT_WRITTEN);
-      pages.lengths.add(length);
-      pages.rows.add(rows);
+      int index = pages.add(length, rows);
       addedBytes += length;
       admit(pages, index, room);
       if (writesAtOnce) {
@@ -151,7 +162,7 @@ public final class PageStore implements Spillable, AutoCloseable {
 
   private void admit(PageList pages, int index, PageRoom room) {
     Resident resident = new Resident(pages, index, room);
-    pages.residents.set(index, resident);
+    pages.residents[index] = resident;
     residents.add(resident);
     unpinnedBytes.addAndGet(room.size());
   }
@@ -160,7 +171,7 @@ public final class PageStore implements Spillable, AutoCloseable {
     lock.lock();
     try {
       PageList pages = lists[list];
-      return pages == null ? 0 : pages.residents.size();
+      return pages == null ? 0 : pages.size;
     } finally {
       lock.unlock();
     }
@@ -169,7 +180,7 @@ public final class PageStore implements Spillable, AutoCloseable {
   int rowsIn(int list, int index) {
     lock.lock();
     try {
-      return requireNonNull(lists[list]).rows.get(index);
+      return requireNonNull(lists[list]).rows[index];
     } finally {
       lock.unlock();
     }
@@ -180,7 +191,7 @@ public final class PageStore implements Spillable, AutoCloseable {
     lock.lock();
     try {
       requireOpen();
-      Resident resident = requireNonNull(lists[list]).residents.get(index);
+      Resident resident = requireNonNull(lists[list]).residents[index];
       if (resident != null && resident.pins++ == 0) {
         unpinnedBytes.addAndGet(-resident.room.size());
       }
@@ -198,7 +209,7 @@ public final class PageStore implements Spillable, AutoCloseable {
       if (--resident.pins == 0 && !closed) {
         frees = discard;
         if (discard) {
-          resident.list.residents.set(resident.index, null);
+          resident.list.residents[resident.index] = null;
         } else {
           unpinnedBytes.addAndGet(resident.room.size());
         }
@@ -224,8 +235,8 @@ public final class PageStore implements Spillable, AutoCloseable {
     try {
       requireOpen();
       pages = requireNonNull(lists[list]);
-      position = pages.positions.get(index);
-      length = pages.lengths.get(index);
+      position = pages.positions[index];
+      length = pages.lengths[index];
       source = file;
       slot = position > FIRST_SLOT ? null : slots.get((int) (FIRST_SLOT - position));
     } finally {
@@ -248,7 +259,7 @@ public final class PageStore implements Spillable, AutoCloseable {
     PageRoom room = roomFor(copyOf(bytes, length), length);
     lock.lock();
     try {
-      if (!closed && pages.residents.get(index) == null) {
+      if (!closed && pages.residents[index] == null) {
         admit(pages, index, room);
       } else {
         room.free().run();
@@ -313,10 +324,10 @@ public final class PageStore implements Spillable, AutoCloseable {
   }
 
   private void write(Resident resident) {
-    if (resident.list.positions.get(resident.index) != NOT_WRITTEN) {
+    if (resident.list.positions[resident.index] != NOT_WRITTEN) {
       return;
     }
-    int length = resident.list.lengths.get(resident.index);
+    int length = resident.list.lengths[resident.index];
     long position;
     if (owner.sharedPages != null && addedBytes <= MOST_SHARING_BYTES) {
       position = FIRST_SLOT - slots.size();
@@ -325,11 +336,11 @@ public final class PageStore implements Spillable, AutoCloseable {
       file = file == null ? owner.directory.create(counters) : file;
       position = file.append(resident.address(), length);
     }
-    resident.list.positions.set(resident.index, position);
+    resident.list.positions[resident.index] = position;
   }
 
   private void drop(Resident resident) {
-    resident.list.residents.set(resident.index, null);
+    resident.list.residents[resident.index] = null;
     resident.room.free().run();
     unpinnedBytes.addAndGet(-resident.room.size());
   }

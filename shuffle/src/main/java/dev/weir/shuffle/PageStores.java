@@ -23,6 +23,7 @@ public final class PageStores implements AutoCloseable {
   final Budget budget;
   final SpillDirectory directory;
   final Mode mode;
+  final PartitionHeap heap = new PartitionHeap();
 
   /** Null for the stores of a running query, which share neither pages nor files. */
   final @Nullable SharedPages sharedPages;
@@ -66,12 +67,19 @@ public final class PageStores implements AutoCloseable {
     return store;
   }
 
+  /** Counts heap that the query keeps for some partitions until it ends. */
+  public void holdHeap(long bytes) {
+    heap.add(bytes);
+  }
+
   public Mode mode() {
     return mode;
   }
 
   @Override
   public void close() {
-    open.forEach(PageStore::close);
+    try (heap) {
+      open.forEach(PageStore::close);
+    }
   }
 }

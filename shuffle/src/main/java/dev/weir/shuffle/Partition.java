@@ -13,6 +13,8 @@ public final class Partition {
   /** What {@link #skippedRows} is for whole pages. */
   private static final int WHOLE = -1;
 
+  private static final int HEAP_BYTES = 136;
+
   private final RowLayout layout;
   private final List<PageStore> stores;
   private final int number;
@@ -54,6 +56,11 @@ public final class Partition {
     this.rows = rows;
     this.pageCount = pageCount;
     this.skippedRows = skippedRows;
+  }
+
+  /** Returns the heap that it takes, with the part that a reader is given for it. */
+  long heapBytes() {
+    return HEAP_BYTES + 4L * firstPages.length;
   }
 
   public RowLayout layout() {

@@ -119,6 +119,9 @@ public final class PartitionWriter {
     long outside = layout.outsideBytes(row, 1);
     long needed = RowPage.HEADER + width + outside + RowLayout.SLACK;
     seal(partition);
+    if (pageCounts[partition] == 0 && store.pageCount(first + partition) == 0) {
+      target.holdList();
+    }
     Page page = store.allocate(Math.max(nextPageBytes(partition), needed));
     pages[partition] = page;
     long cursor = cursors + (long) CURSOR_BYTES * partition;

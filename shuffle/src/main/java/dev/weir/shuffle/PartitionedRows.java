@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +32,14 @@ public final class PartitionedRows implements AutoCloseable {
     SCRATCH
   }
 
+  /** The heap of each partition's sizes, and of its place in each store. */
+  private static final int PARTITION_BYTES = 20;
+
+  private static final int PLACE_BYTES = 8;
+
+  /** The heap of a store's list of pages, with its first page. */
+  private static final int LIST_BYTES = 256;
+
   private final Use use;
   private final PageStores owner;
   private final String name;
@@ -38,6 +47,7 @@ public final class PartitionedRows implements AutoCloseable {
   private final Counters counters;
   private final long[] rows;
   private final long[] bytes;
+  private final AtomicLong heapBytes = new AtomicLong();
 
   /** Only ever added to, and read by partitions without a lock. */
   private final List<PageStore> stores = new CopyOnWriteArrayList<>();
@@ -45,7 +55,7 @@ public final class PartitionedRows implements AutoCloseable {
   /** For each store, how many pages of each partition its finished writers added. */
   private final List<int[]> pageCounts = new ArrayList<>();
 
-  /** The partitions that have been asked for since a writer last added to them. */
+  /** The partitions with pages that have been asked for since a writer last added to them. */
   private final @Nullable Partition[] known;
 
   /** Stores whose writer has finished. The next writer takes one over, to keep files few. */
@@ -63,6 +73,7 @@ public final class PartitionedRows implements AutoCloseable {
     this.name = name;
     this.layout = layout;
     this.counters = counters;
+    hold((long) PARTITION_BYTES * count);
     rows = new long[count];
     bytes = new long[count];
     known = new Partition[count];
@@ -90,6 +101,17 @@ public final class PartitionedRows implements AutoCloseable {
     return new PartitionWriter(this, store, first, count, pageBytes, workspace);
   }
 
+  /** Counts heap that is kept until the rows are closed. */
+  private void hold(long more) {
+    heapBytes.addAndGet(more);
+    owner.heap.add(more);
+  }
+
+  /** Counts the heap of a partition that a store is about to have its first page of. */
+  void holdList() {
+    hold(LIST_BYTES);
+  }
+
   boolean isShortOfMemory() {
     return owner.mode == PageStores.Mode.ALWAYS || !owner.budget.hasRoomToSpare();
   }
@@ -107,7 +129,11 @@ public final class PartitionedRows implements AutoCloseable {
       rows[first + partition] += writtenRows[partition];
       bytes[first + partition] += writtenBytes[partition];
       pages[first + partition] += writtenPages[partition];
-      known[first + partition] = null;
+      Partition stale = known[first + partition];
+      if (stale != null) {
+        hold(-stale.heapBytes());
+        known[first + partition] = null;
+      }
     }
     idle.add(store);
     if (count() > 1 || use == Use.EXCHANGED) {
@@ -122,6 +148,7 @@ public final class PartitionedRows implements AutoCloseable {
         return idle.remove();
       }
     }
+    hold((long) PLACE_BYTES * count());
     PageStore store = owner.create(name, count(), counters, page -> RowPage.relocate(layout, page));
     store.writesAtOnce &= use != Use.SCRATCH;
     int[] pages = new int[count()];
@@ -150,7 +177,10 @@ public final class PartitionedRows implements AutoCloseable {
         firstPages[store + 1] = firstPages[store] + pageCounts.get(store)[number];
       }
       partition = new Partition(layout, stores, firstPages, number, rows[number], bytes[number]);
-      known[number] = partition;
+      if (partition.pageCount() > 0) {
+        hold(partition.heapBytes());
+        known[number] = partition;
+      }
     }
     return partition;
   }
@@ -162,5 +192,7 @@ public final class PartitionedRows implements AutoCloseable {
   @Override
   public synchronized void close() {
     stores.forEach(PageStore::close);
+    Arrays.fill(known, null);
+    owner.heap.add(-heapBytes.getAndSet(0));
   }
 }

@@ -52,6 +52,8 @@ final class Slices {
       int columns,
       OperatorContext context,
       Runnable close) {
+    // The profile keeps the size of every partition.
+    context.stores().holdHeap((long) Long.BYTES * partitions);
     Tasks tasks =
         new Tasks(whole.stream().mapToLong(slice -> slice.rows().rows()).toArray(), context);
     List<Partition> slices = new ArrayList<>();
