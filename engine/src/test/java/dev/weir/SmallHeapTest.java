@@ -35,12 +35,16 @@ class SmallHeapTest {
   }
 
   private static String inSmallHeap(String cases) throws Exception {
+    return inHeap("96m", Host.class, cases);
+  }
+
+  static String inHeap(String size, Class<?> main, String cases) throws Exception {
     return Jvm.output(
         Jvm.of(
-            "-Xmx96m",
+            "-Xmx" + size,
             "-XX:+ExitOnOutOfMemoryError",
             "-XX:TieredStopAtLevel=1",
-            Host.class.getName(),
+            main.getName(),
             cases));
   }
 

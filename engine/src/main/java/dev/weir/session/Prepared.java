@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -38,8 +39,14 @@ public final class Prepared {
   private final AtomicReference<PreparedPlan[]> plans = new AtomicReference<>(new PreparedPlan[0]);
   private volatile boolean closed;
 
+  /** Is told the heap that the plans take, when that changes. */
+  private final LongConsumer weigh;
+
+  private volatile long weighed;
+
   /** Takes SQL, which is parsed when the parameters' types are known. */
-  Prepared(Session session, String sql) {
+  Prepared(Session session, String sql, LongConsumer weigh) {
+    this.weigh = weigh;
     this.session = session;
     this.sql = sql;
     frame = null;
@@ -48,6 +55,7 @@ public final class Prepared {
   Prepared(Session session, Supplier<Relation> frame) {
     this.session = session;
     this.frame = frame;
+    weigh = _ -> {};
     sql = null;
   }
 
@@ -72,7 +80,20 @@ public final class Prepared {
         if (e.code() != ErrorCode.CLOSED || plan.isCurrent(session)) {
           throw e;
         }
+      } finally {
+        reweigh();
       }
+    }
+  }
+
+  private void reweigh() {
+    long bytes = 0;
+    for (PreparedPlan plan : plans.get()) {
+      bytes += plan.heapBytes();
+    }
+    if (bytes != weighed) {
+      weighed = bytes;
+      weigh.accept(bytes);
     }
   }
 
@@ -104,7 +125,7 @@ public final class Prepared {
     if (closed) {
       return plan;
     }
-    Relation relation = frame == null ? withSlots(values) : frame.get();
+    Relation relation = frame == null ? withSlots(plan, values) : frame.get();
     if (relation != null) {
       plan.keep(session, relation);
     }
@@ -126,9 +147,9 @@ public final class Prepared {
   /**
    * Returns null if the SQL names files, which may change, or depends on its parameters' values.
    */
-  private @Nullable Relation withSlots(ParameterValues values) {
+  private @Nullable Relation withSlots(PreparedPlan plan, ParameterValues values) {
     WatchedCatalog catalog = new WatchedCatalog(session.catalog());
-    Relation constant = analyze(values, false, catalog);
+    Relation constant = plan.counting(session, () -> analyze(values, false, catalog));
     if (catalog.namedFiles || values.size() == 0) {
       return catalog.namedFiles ? null : constant;
     }

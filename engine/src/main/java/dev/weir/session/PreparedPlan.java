@@ -1,5 +1,6 @@
 package dev.weir.session;
 
+import dev.weir.core.Planning;
 import dev.weir.core.Settings;
 import dev.weir.expressions.Builtin;
 import dev.weir.expressions.Call;
@@ -15,6 +16,7 @@ import dev.weir.runtime.prepared.ReusablePlan;
 import dev.weir.tables.Table;
 import dev.weir.tables.memory.VersionedTable;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +27,9 @@ public final class PreparedPlan {
 
   private static final int FEW_ROWS = 1000;
 
+  /** The heap of a small plan and its operators, which planning does not count. */
+  private static final int LEAST_BYTES = 8192;
+
   private final ParameterValues example;
   private final Settings settings;
   private final long names;
@@ -32,6 +37,7 @@ public final class PreparedPlan {
   private long[] stamps = {};
   private Table[] tables = {};
   private long[] sizes = {};
+  private long heapBytes;
 
   /** The plan, or null if each call needs its own. */
   @Nullable ReusablePlan ready;
@@ -41,6 +47,22 @@ public final class PreparedPlan {
     example = new ParameterValues().setAll(values);
     settings = session.settings();
     names = session.catalog().version();
+    heapBytes = example.heapBytes();
+  }
+
+  /** Does some planning, and counts the heap that it held as this plan's. */
+  <T> T counting(Session session, Supplier<T> work) {
+    return session.planning(() -> {
+      long before = Planning.heldBytes();
+      T result = work.get();
+      heapBytes += Planning.heldBytes() - before;
+      return result;
+    });
+  }
+
+  /** Returns an estimate of the heap that it keeps. */
+  public long heapBytes() {
+    return heapBytes + (ready == null ? 0 : LEAST_BYTES + ready.runBytes());
   }
 
   /** Plans a relation, unless a second run of that plan could differ from a run of a new one. */
@@ -56,7 +78,7 @@ public final class PreparedPlan {
     do {
       // The first try may fill caches, which changes their stamps.
       watch(List.of(relation));
-      query = session.queries().plan(relation, settings);
+      query = counting(session, () -> session.queries().plan(relation, settings));
     } while (!cachesAreCurrent() && ++tries < 2);
     tables = query.tables().stream().filter(VersionedTable.class::isInstance).toArray(Table[]::new);
     sizes = Stream.of(tables).mapToLong(Table::estimatedRows).toArray();

@@ -1,13 +1,10 @@
 package dev.weir.session;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.ParameterValues;
 import dev.weir.planner.analysis.Relation;
 import dev.weir.planner.sql.Parameters;
 import dev.weir.planner.syntax.Statement;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -16,21 +13,20 @@ import java.util.function.Supplier;
 
 /** A session's prepared queries. Thread-safe. */
 public final class PreparedQueries {
-  private static final int MOST_REMEMBERED = 128;
 
   private final Session session;
   private final Set<Prepared> open = ConcurrentHashMap.newKeySet();
 
-  /** The least lately used first. Text that is not a single query has none. */
-  private final LinkedHashMap<String, Optional<Prepared>> bySql =
-      new LinkedHashMap<>(16, 0.75f, true);
+  /** Text that is not a single query has none. */
+  private final Remembered<String, Optional<Prepared>> bySql =
+      new Remembered<>(query -> query.ifPresent(Prepared::close));
 
   PreparedQueries(Session session) {
     this.session = session;
   }
 
   public Prepared of(String sql) {
-    return opened(new Prepared(session, sql));
+    return opened(new Prepared(session, sql, _ -> {}));
   }
 
   public Prepared of(Supplier<Relation> frame) {
@@ -47,26 +43,20 @@ public final class PreparedQueries {
    * Returns the session's own prepared form of some text, if that is a single query. JDBC code
    * often prepares a statement for each use, so the latest are remembered.
    */
+  @SuppressWarnings({"NullableOptional", "OptionalAssignedToNull"}) // Null is text not yet seen.
   public Optional<Prepared> remembered(String sql, ParameterValues values) {
-    Optional<Prepared> eldest = Optional.empty();
-    Optional<Prepared> found;
-    synchronized (bySql) {
-      found = bySql.get(sql);
-      if (found == null) {
-        List<Statement> script = session.parse(sql, new Parameters(values, false));
-        found =
-            script.size() == 1 && script.getFirst() instanceof Statement.Rows
-                ? Optional.of(of(sql))
-                : Optional.empty();
-        bySql.put(sql, found);
-        eldest =
-            bySql.size() > MOST_REMEMBERED
-                ? requireNonNull(bySql.pollFirstEntry()).getValue()
-                : eldest;
-      }
+    Optional<Prepared> found = bySql.get(sql);
+    if (found != null) {
+      return found;
     }
-    eldest.ifPresent(Prepared::close);
-    return found;
+    List<Statement> script = session.parse(sql, new Parameters(values, false));
+    boolean isQuery = script.size() == 1 && script.getFirst() instanceof Statement.Rows;
+    return bySql.put(
+        sql,
+        sql,
+        0,
+        weigh ->
+            isQuery ? Optional.of(opened(new Prepared(session, sql, weigh))) : Optional.empty());
   }
 
   void forget(Prepared prepared) {
@@ -78,6 +68,7 @@ public final class PreparedQueries {
   }
 
   void close() {
+    bySql.clear();
     open.forEach(Prepared::close);
   }
 }

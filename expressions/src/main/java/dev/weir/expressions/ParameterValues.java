@@ -48,6 +48,15 @@ public final class ParameterValues implements Serializable {
     return this;
   }
 
+  /** Returns an estimate of the heap that the values take. */
+  public long heapBytes() {
+    long bytes = 0;
+    for (int at = 0; at < size(); at++) {
+      bytes += Expressions.heapBytes(value(at));
+    }
+    return bytes;
+  }
+
   public int size() {
     return names.size();
   }

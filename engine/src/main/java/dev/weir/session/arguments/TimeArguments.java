@@ -12,13 +12,13 @@ import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.Statement;
 import dev.weir.session.Prepared;
 import dev.weir.session.PreparedPlan;
+import dev.weir.session.Remembered;
 import dev.weir.session.Session;
 import dev.weir.session.TableChanges;
 import dev.weir.session.arguments.TimeUses.Use;
 import dev.weir.types.StructType;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -33,12 +33,10 @@ import org.jspecify.annotations.Nullable;
  * in their places. The latest choices are remembered while the tables stay the same. Thread-safe.
  */
 public final class TimeArguments {
-  private static final int MOST_REMEMBERED = 128;
 
   private final Session session;
 
-  /** The least lately used first. */
-  private final LinkedHashMap<Key, Choice> choices = new LinkedHashMap<>(16, 0.75f, true);
+  private final Remembered<Key, Choice> choices = new Remembered<>(_ -> {});
 
   /** A statement of a script, and the names of the parameters that have two readings. */
   private record Key(String sql, int statement, Set<String> ambiguous) {}
@@ -87,23 +85,16 @@ public final class TimeArguments {
 
   private Set<String> localNames(Key key, List<Argument> arguments) {
     ParameterValues usual = values(arguments, Argument::usual);
-    synchronized (choices) {
-      Choice known = choices.get(key);
-      if (known != null && known.validity.takes(usual) && known.validity.isCurrent(session)) {
-        return known.local;
-      }
+    Choice known = choices.get(key);
+    if (known != null && known.validity.takes(usual) && known.validity.isCurrent(session)) {
+      return known.local;
     }
     PreparedPlan validity = new PreparedPlan(session, usual);
     Probe probe = new Probe(key);
     Set<String> local = findLocal(probe, key.ambiguous, arguments);
     if (probe.isRepeatable()) {
       validity.watch(probe.analysed);
-      synchronized (choices) {
-        choices.put(key, new Choice(local, validity));
-        if (choices.size() > MOST_REMEMBERED) {
-          choices.pollFirstEntry();
-        }
-      }
+      choices.put(key, key.sql, validity.heapBytes(), _ -> new Choice(local, validity));
     }
     return local;
   }

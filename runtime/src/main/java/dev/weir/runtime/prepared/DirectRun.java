@@ -82,6 +82,9 @@ final class DirectRun implements AutoCloseable {
   /** What it held when last measured. */
   volatile long bytes;
 
+  /** The most heap that a call has left it with. */
+  long heapBytes;
+
   private final Quota quota;
   private final SpillDirectory files;
   private final List<OrdinaryBlocking> ordinary = new ArrayList<>();

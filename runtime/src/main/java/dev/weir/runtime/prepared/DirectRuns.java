@@ -14,6 +14,7 @@ import dev.weir.vectors.heap.HeapBatch;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
@@ -31,9 +32,12 @@ final class DirectRuns implements Spillable {
   private final AtomicReferenceArray<@Nullable DirectRun> idle;
   private final Set<DirectRun> open = ConcurrentHashMap.newKeySet();
   private final AtomicInteger paused = new AtomicInteger();
+  private final AtomicLong heapBytes;
   private volatile boolean closed;
 
-  DirectRuns(Resources resources, Query query, Settings settings, int[] scanned) {
+  DirectRuns(
+      Resources resources, Query query, Settings settings, int[] scanned, AtomicLong heapBytes) {
+    this.heapBytes = heapBytes;
     this.resources = resources;
     this.query = query;
     this.settings = settings;
@@ -73,6 +77,11 @@ final class DirectRuns implements Spillable {
                   started,
                   System.nanoTime() - start,
                   run.bytes);
+      long grown = run.cancellation.heap().held() + values.heapBytes() - run.heapBytes;
+      if (grown > 0) {
+        run.heapBytes += grown;
+        heapBytes.addAndGet(grown);
+      }
       run = put(run) ? null : run;
       if (call != null) {
         resources.telemetry.ended(call);
@@ -146,6 +155,7 @@ final class DirectRuns implements Spillable {
   private void discard(@Nullable DirectRun run) {
     if (run != null) {
       open.remove(run);
+      heapBytes.addAndGet(-run.heapBytes);
       run.close();
     }
   }

@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -68,6 +69,7 @@ public final class ReusablePlan implements AutoCloseable {
   private final CachedBuild[] builds;
   private final Map<Long, Variant> variants = new HashMap<>();
   private volatile @Nullable Variant latest;
+  private final AtomicLong runBytes = new AtomicLong();
   private boolean closed;
 
   public ReusablePlan(
@@ -81,6 +83,11 @@ public final class ReusablePlan implements AutoCloseable {
     this.settings = settings;
     this.cache = cache;
     builds = closed ? new CachedBuild[0] : CachedBuild.of(query).toArray(CachedBuild[]::new);
+  }
+
+  /** Returns the heap that its open runs keep in patterns, long text and their last parameters. */
+  public long runBytes() {
+    return runBytes.get();
   }
 
   public StructType schema() {
@@ -147,7 +154,9 @@ public final class ReusablePlan implements AutoCloseable {
     return new Variant(
         ready,
         plan,
-        scanned.map(read -> new DirectRuns(resources, plan, settings, read)).orElse(null));
+        scanned
+            .map(read -> new DirectRuns(resources, plan, settings, read, runBytes))
+            .orElse(null));
   }
 
   private static PlanNode withScans(
