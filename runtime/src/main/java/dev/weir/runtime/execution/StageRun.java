@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class StageRun {
   private static final int SMALL_BATCHES = 32;
+  private static final long SLOW_START_NANOS = 10_000_000;
 
   /**
    * A query that has waited this long for its consumer gives its place to any that wait for one.
@@ -48,6 +49,7 @@ final class StageRun {
 
   final Progress.Stage progress;
   private final int mostDrivers;
+  private final long started = System.nanoTime();
   private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
   private final boolean small;
 
@@ -118,7 +120,11 @@ final class StageRun {
         consumer == null
             ? mostDrivers
             : afterSlice && consumer.wantsAnotherDriver() && hasRoomForAnother() ? 1 : 0;
-    for (; most > 0 && drivers < demand() && query.slots.mayBorrow() && tryAdd(true); most--) {
+    int useful =
+        drivers < demand()
+            ? query.resources.scheduler().usefulDrivers(System.nanoTime() - started)
+            : 0;
+    for (; most > 0 && drivers < useful && query.slots.mayBorrow() && tryAdd(true); most--) {
       query.share.submit(new Driver(this, true));
     }
   }
@@ -173,6 +179,10 @@ final class StageRun {
   }
 
   private void start(boolean awaited) {
+    if (drivers > 0 && !fresh && System.nanoTime() - started > SLOW_START_NANOS) {
+      // Drivers that are blocked cannot add others.
+      grow(false);
+    }
     if (awaited && tryAdd(false)) {
       Driver own = new Driver(this, false);
       boolean inline = small && fresh;

@@ -18,6 +18,7 @@ final class Cores {
    */
   private static final long BLOCKED_NANOS = 10 * Scheduler.SLICE_NANOS;
 
+  final int count;
   final boolean scarce;
 
   private final Semaphore free;
@@ -33,6 +34,7 @@ final class Cores {
 
   Cores(int workers, int cores) {
     free = new Semaphore(cores, true);
+    count = cores;
     scarce = workers > cores;
     patienceNanos = 2 * TURN_NANOS * workers / cores;
   }

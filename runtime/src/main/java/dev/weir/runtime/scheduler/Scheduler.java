@@ -26,6 +26,9 @@ public final class Scheduler implements AutoCloseable {
    */
   private static final long SPIN_NANOS = 200_000;
 
+  private static final long DOUBLING_NANOS = 20 * SLICE_NANOS;
+  private static final int MOST_DOUBLINGS = 10;
+
   private static final AtomicInteger ENGINES = new AtomicInteger();
 
   /** Work that runs a time slice at a time. */
@@ -101,6 +104,16 @@ public final class Scheduler implements AutoCloseable {
   /** Runs a task that belongs to no running query. */
   public void submit(Task task) {
     newShare().submit(task);
+  }
+
+  /**
+   * Returns how many drivers are worth having in a stage that has run for some time. Those beyond
+   * the cores help only if others are blocked, so they come as the stage goes on.
+   */
+  public int usefulDrivers(long stageNanos) {
+    return cores.scarce
+        ? cores.count << Math.min(MOST_DOUBLINGS, stageNanos / DOUBLING_NANOS)
+        : workers.size();
   }
 
   public boolean hasIdleWorker() {
