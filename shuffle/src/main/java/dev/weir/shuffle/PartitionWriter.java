@@ -144,7 +144,7 @@ public final class PartitionWriter {
     boolean grows =
         pages.length >= MANY_PARTITIONS
             && pageCounts[partition] < DOUBLINGS
-            && !target.isShortOfMemory();
+            && target.isSpreadThinly();
     return grows ? pageBytes >> (DOUBLINGS - pageCounts[partition]) : pageBytes;
   }
 
@@ -186,7 +186,7 @@ public final class PartitionWriter {
     RowPage.writeHeader(
         page.address(), count, stringBytes != 0 ? RowPage.WITH_STRINGS : RowPage.ROWS_ALONE);
     int length = Math.toIntExact(strings + stringBytes - page.address());
-    boolean shrinks = pages.length < MANY_PARTITIONS || target.isShortOfMemory();
+    boolean shrinks = pages.length < MANY_PARTITIONS || !target.isSpreadThinly();
     store.add(first + partition, shrinks ? store.shrink(page, length) : page, length, count);
   }
 

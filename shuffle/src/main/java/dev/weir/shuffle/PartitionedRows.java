@@ -40,6 +40,9 @@ public final class PartitionedRows implements AutoCloseable {
   /** The heap of a store's list of pages, with its first page. */
   private static final int LIST_BYTES = 256;
 
+  private static final int FEW_WRITERS = 4;
+
+  private volatile boolean manyWriters;
   private final Use use;
   private final PageStores owner;
   private final String name;
@@ -112,8 +115,9 @@ public final class PartitionedRows implements AutoCloseable {
     hold(LIST_BYTES);
   }
 
-  boolean isShortOfMemory() {
-    return owner.mode == PageStores.Mode.ALWAYS || !owner.budget.hasRoomToSpare();
+  /** Returns whether many writers share the rows, and their pages are unlikely to reach a file. */
+  boolean isSpreadThinly() {
+    return manyWriters && owner.mode != PageStores.Mode.ALWAYS && owner.budget.hasRoomToSpare();
   }
 
   boolean packsNow() {
@@ -154,6 +158,7 @@ public final class PartitionedRows implements AutoCloseable {
     int[] pages = new int[count()];
     synchronized (this) {
       stores.add(store);
+      manyWriters = stores.size() > FEW_WRITERS;
       pageCounts.add(pages);
     }
     return store;
