@@ -6,11 +6,13 @@ import dev.weir.core.Sizes;
 import dev.weir.memory.Budget;
 import dev.weir.memory.MemoryPool;
 import dev.weir.memory.Raw;
+import dev.weir.runtime.resources.Resources;
 import dev.weir.shuffle.files.SpillDirectory;
 import dev.weir.types.DataTypes;
 import dev.weir.types.StructType;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.rows.RowLayout;
+import java.util.OptionalLong;
 
 /** What the jcstress tests of one JVM share, since an engine's parts are slow to open. */
 public final class Shared {
@@ -31,6 +33,22 @@ public final class Shared {
   }
 
   private Shared() {}
+
+  /** An engine's parts, opened only in the JVMs whose tests need them. */
+  public static final class Running {
+    public static final Resources RESOURCES =
+        Resources.open(
+            Settings.DEFAULTS.with("memory", "1g").with("threads", "2"),
+            Faults.NONE,
+            OptionalLong.empty(),
+            _ -> {});
+
+    static {
+      Runtime.getRuntime().addShutdownHook(new Thread(RESOURCES::close));
+    }
+
+    private Running() {}
+  }
 
   public static Workspace workspace(Budget budget) {
     return Workspace.of(budget.reservation("driver"), Settings.DEFAULTS);
