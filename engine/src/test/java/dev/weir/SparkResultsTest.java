@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -16,6 +17,14 @@ class SparkResultsTest extends EngineFixture {
   private static final Path CASES = Path.of("src/test/sql");
 
   private final ResultFile results = new ResultFile();
+
+  /**
+   * These take {@code first} and {@code last} of rows that tie, which SQL leaves open. Spark's
+   * answers hold only while the rows are sorted in one block.
+   */
+  private static final Set<String> BY_TIES =
+      Set.of(
+          "postgreSQL/window_part2 26", "postgreSQL/window_part2 27", "postgreSQL/window_part2 28");
 
   private void replay(Path folder, String name, boolean harsh, IntPredicate scored)
       throws IOException {
@@ -51,7 +60,12 @@ class SparkResultsTest extends EngineFixture {
     Path folder = outsideData("spark-sql");
     for (String line : Files.readAllLines(folder.resolve("FILES.txt"))) {
       List<String> words = List.of(line.split("\\s+", -1));
-      replay(folder, words.getFirst(), harsh, number -> !words.contains(Integer.toString(number)));
+      IntPredicate open = number -> harsh && BY_TIES.contains(words.getFirst() + " " + number);
+      replay(
+          folder,
+          words.getFirst(),
+          harsh,
+          open.negate().and(number -> !words.contains(Integer.toString(number))));
     }
     assertThat(results.wrong).isEmpty();
     assertThat(results.refused).containsExactlyElementsOf(listed("spark-refused.txt"));

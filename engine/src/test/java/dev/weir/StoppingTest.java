@@ -58,7 +58,8 @@ class StoppingTest extends EngineFixture {
   @MethodSource("plans")
   @Tag("sweep")
   void aTimeoutStopsAHugePlan(String sql) {
-    assertTimesOut(sql);
+    // A warm JVM plans the least of these in some tens of milliseconds.
+    assertTimesOut(sql, "5ms");
   }
 
   @Test
@@ -73,7 +74,11 @@ class StoppingTest extends EngineFixture {
   }
 
   private void assertTimesOut(String sql) {
-    try (Weir tenant = weir.newReadOnlySession(Map.of("query.timeout", "60ms"))) {
+    assertTimesOut(sql, "60ms");
+  }
+
+  private void assertTimesOut(String sql, String timeout) {
+    try (Weir tenant = weir.newReadOnlySession(Map.of("query.timeout", timeout))) {
       long start = System.nanoTime();
       assertFails(ErrorCode.TIMEOUT, "query.timeout", () -> tenant.sql(sql).collectAsList());
       assertThat(Duration.ofNanos(System.nanoTime() - start)).isLessThan(GENEROUS);
