@@ -95,9 +95,16 @@ final class ProgressLine implements AutoCloseable {
   }
 
   @Override
-  public synchronized void close() {
-    closed = true;
-    clear();
-    notifyAll();
+  public void close() {
+    synchronized (this) {
+      closed = true;
+      clear();
+      notifyAll();
+    }
+    try {
+      painter.join();
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+    }
   }
 }
