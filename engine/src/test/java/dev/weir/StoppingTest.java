@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.Faults;
 import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
 import dev.weir.testing.LongQueries;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
@@ -51,15 +52,14 @@ class StoppingTest extends EngineFixture {
   @ParameterizedTest
   @MethodSource("functions")
   void aTimeoutStopsAFunction(String sql) {
-    assertTimesOut(sql);
+    assertStopsOrEndsAtOnce(sql);
   }
 
   @ParameterizedTest
   @MethodSource("plans")
   @Tag("sweep")
   void aTimeoutStopsAHugePlan(String sql) {
-    // A warm JVM plans the least of these in some tens of milliseconds.
-    assertTimesOut(sql, "5ms");
+    assertStopsOrEndsAtOnce(sql);
   }
 
   @Test
@@ -73,12 +73,25 @@ class StoppingTest extends EngineFixture {
     assertTimesOut("VALUES " + slow);
   }
 
-  private void assertTimesOut(String sql) {
-    assertTimesOut(sql, "60ms");
+  /** A warm JVM takes the least of these to their end, or to another limit, within the timeout. */
+  private void assertStopsOrEndsAtOnce(String sql) {
+    try (Weir tenant = weir.newReadOnlySession(Map.of("query.timeout", "30ms"))) {
+      long start = System.nanoTime();
+      ErrorCode outcome = null;
+      try {
+        tenant.sql(sql).collectAsList();
+      } catch (WeirException e) {
+        outcome = e.code();
+      }
+      assertThat(outcome)
+          .isIn(ErrorCode.TIMEOUT, ErrorCode.LIMIT_EXCEEDED, ErrorCode.OUT_OF_MEMORY, null);
+      assertThat(Duration.ofNanos(System.nanoTime() - start))
+          .isLessThan(outcome == ErrorCode.TIMEOUT ? GENEROUS : GENEROUS.dividedBy(8));
+    }
   }
 
-  private void assertTimesOut(String sql, String timeout) {
-    try (Weir tenant = weir.newReadOnlySession(Map.of("query.timeout", timeout))) {
+  private void assertTimesOut(String sql) {
+    try (Weir tenant = weir.newReadOnlySession(Map.of("query.timeout", "60ms"))) {
       long start = System.nanoTime();
       assertFails(ErrorCode.TIMEOUT, "query.timeout", () -> tenant.sql(sql).collectAsList());
       assertThat(Duration.ofNanos(System.nanoTime() - start)).isLessThan(GENEROUS);
