@@ -108,6 +108,25 @@ class ElasticTest {
   }
 
   @Test
+  void theBranchesOfASmallUnionKeepTheirOrderHoweverSlowOneIs() {
+    try (Weir weir = open("memory", "4g", "threads", "4")) {
+      define(
+          weir,
+          "slow",
+          id -> {
+            LockSupport.parkNanos(10_000_000);
+            return id;
+          });
+      weir.conf().set("testing.batch.rows", 1);
+      assertThat(
+              rows(
+                  weir,
+                  "SELECT first(x) OVER (ORDER BY x < 0 ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING) FROM (SELECT slow(id) AS x FROM range(4) WHERE slow(id) > 2 UNION ALL SELECT 7) LIMIT 1"))
+          .isEqualTo("[3]");
+    }
+  }
+
+  @Test
   void aSideThatWasStartedEarlyCountsOnlyIfItIsNeeded() {
     try (Weir weir = open("memory", "4g", "threads", "4")) {
       define(

@@ -95,8 +95,7 @@ final class Drain {
 
   private boolean tryStartNext() {
     Pipeline next = waiting.peek();
-    if (next == null
-        || !(running.isEmpty() || (overlaps && next.independent && run.drains.leaveWorkerIdle()))) {
+    if (next == null || !(running.isEmpty() || mayJoinRunning(next))) {
       return false;
     }
     if (running.isEmpty() && sink.isSatisfied()) {
@@ -109,6 +108,17 @@ final class Drain {
       nextMorsel += source.morsels() > 0 ? source.morsels() : source.maxReaders() + UNKNOWN_MORSELS;
     }
     return true;
+  }
+
+  /**
+   * Waiting for a stage of few rows costs little, and keeps a small query's ties in one order from
+   * run to run.
+   */
+  private boolean mayJoinRunning(Pipeline next) {
+    return overlaps
+        && next.independent
+        && running.stream().noneMatch(stage -> stage.hasFewRows)
+        && run.drains.leaveWorkerIdle();
   }
 
   /** Has the running stages stop soon, and no more start. The first cause stands. */

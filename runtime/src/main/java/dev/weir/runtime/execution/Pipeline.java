@@ -44,6 +44,14 @@ final class Pipeline {
     return roles.getFirst().node();
   }
 
+  long mostEstimatedRows() {
+    long most = 0;
+    for (QueryProfile.Role role : roles) {
+      most = Math.max(most, role.node().estimatedRows());
+    }
+    return most;
+  }
+
   List<QueryProfile.Role> roles() {
     return List.copyOf(roles);
   }

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class StageRun {
   private static final int SMALL_BATCHES = 32;
+  private static final int FEW_ROWS = 1024;
   private static final long SLOW_START_NANOS = 10_000_000;
 
   /**
@@ -47,6 +48,7 @@ final class StageRun {
   /** See {@link Settings#BRIEF_DRIVERS}. */
   final boolean brief;
 
+  final boolean hasFewRows;
   final Progress.Stage progress;
   private final int mostDrivers;
   private final long started = System.nanoTime();
@@ -93,6 +95,7 @@ final class StageRun {
             || (first.operation() instanceof Operation.Scan
                 && first.estimatedRows()
                     <= SMALL_BATCHES * (long) query.settings.get(Settings.BATCH_ROWS));
+    hasFewRows = pipeline.mostEstimatedRows() <= FEW_ROWS;
     consumer = sink instanceof Consumption taken ? taken : null;
     if (consumer != null) {
       consumer.onDemand(query.drains::signal);
