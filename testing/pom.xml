@@ -10,7 +10,7 @@
 
   <artifactId>weir-testing</artifactId>
   <name>weir-testing</name>
-  <description>Test support shared by the modules: the leak check that follows every test, and TPC-H.</description>
+  <description>Test support shared by the modules: the leak check that follows every test, TPC-H and TPC-DS.</description>
 
   <properties>
     <maven.deploy.skip>true</maven.deploy.skip>
@@ -27,6 +27,10 @@
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter-api</artifactId>
       <scope>compile</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.trino.tpcds</groupId>
+      <artifactId>tpcds</artifactId>
     </dependency>
     <dependency>
       <groupId>io.trino.tpch</groupId>

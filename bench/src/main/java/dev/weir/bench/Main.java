@@ -48,6 +48,7 @@ public final class Main {
           jmh(
               TpchBenchmark.class,
               Stream.concat(Stream.of("explain=true", "rounds=100"), rest.stream()).toList());
+      case "tpcds" -> TpcdsBenchmark.run(byName(rest));
       case "first-runs" -> FirstRuns.run();
       case "files" -> jmh(FilesBenchmark.class, rest);
       case "append" -> AppendBenchmark.run();
@@ -71,7 +72,7 @@ public final class Main {
       case "cancellation" -> CancellationDelays.run(rest);
       default -> {
         System.err.println(
-            "Suites: operators, wide, group-by, join, shop, tpch, planning, first-runs, analytics, functions, files, append, snappy, lake, collections, shuffle, spill, skew, scaling, critical-path, fairness, tasks, exchange, service, callers, startup, limits, profiling, cancel, cancellation.");
+            "Suites: operators, wide, group-by, join, shop, tpch, tpcds, planning, first-runs, analytics, functions, files, append, snappy, lake, collections, shuffle, spill, skew, scaling, critical-path, fairness, tasks, exchange, service, callers, startup, limits, profiling, cancel, cancellation.");
         System.exit(2);
       }
     }

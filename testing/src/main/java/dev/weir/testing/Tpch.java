@@ -10,13 +10,9 @@ import java.io.Writer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Collectors;
 
 /** The tables and queries of TPC-H. Writing the tables needs DuckDB's driver on the class path. */
 public final class Tpch {
@@ -42,18 +38,14 @@ public final class Tpch {
   /** Writes each table that is not yet in a folder as Parquet, with decimal(15,2) for money. */
   public static void write(Path folder, double scale) throws IOException, SQLException {
     Files.createDirectories(folder);
-    try (Connection duck =
-            DriverManager.getConnection("jdbc:duckdb:;autoinstall_known_extensions=false");
-        Statement statement = duck.createStatement()) {
-      for (TpchTable<?> table : TpchTable.getTables()) {
-        if (!Files.exists(file(folder, table.getTableName()))) {
-          write(table, scale, folder, statement);
-        }
+    for (TpchTable<?> table : TpchTable.getTables()) {
+      if (!Files.exists(file(folder, table.getTableName()))) {
+        write(table, scale, folder);
       }
     }
   }
 
-  private static void write(TpchTable<?> table, double scale, Path folder, Statement duck)
+  private static void write(TpchTable<?> table, double scale, Path folder)
       throws IOException, SQLException {
     Path text = folder.resolve(table.getTableName() + ".tbl");
     try (Writer out = Files.newBufferedWriter(text)) {
@@ -63,16 +55,12 @@ public final class Tpch {
         out.append(line, 0, line.length() - 1).append('\n');
       }
     }
-    String columns =
+    GeneratedText.toParquet(
+        text,
         table.getColumns().stream()
             .map(column -> column.getColumnName() + ": '" + type(column) + "'")
-            .collect(Collectors.joining(", "));
-    Path partial = folder.resolve(table.getTableName() + ".partial");
-    duck.execute(
-        "copy (from read_csv(%s, delim = '|', header = false, auto_detect = false, columns = {%s})) to %s (format parquet)"
-            .formatted(quote(text), columns, quote(partial)));
-    Files.delete(text);
-    Files.move(partial, file(folder, table.getTableName()));
+            .toList(),
+        file(folder, table.getTableName()));
   }
 
   /** Returns a path as a string constant of DuckDB's. */

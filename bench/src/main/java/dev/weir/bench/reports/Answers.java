@@ -1,12 +1,16 @@
 package dev.weir.bench.reports;
 
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.openjdk.jmh.infra.BenchmarkParams;
 
 /** Fails a run in which two engines, or two runs of one, answer the same question differently. */
@@ -15,7 +19,7 @@ public final class Answers {
 
   private static final AtomicInteger DIFFERENCES = new AtomicInteger();
 
-  private static final Pattern FRACTION = Pattern.compile("-?\\d+\\.\\d+([Ee][-+]?\\d+)?");
+  private static final Pattern FRACTION = Pattern.compile("-?\\d+(\\.\\d+([Ee][-+]?\\d+)?|E-\\d+)");
 
   private Answers() {}
 
@@ -46,22 +50,59 @@ public final class Answers {
   }
 
   public static String check(String question, String answer) {
-    String first = FIRST.computeIfAbsent(question, _ -> answer);
-    if (answer.isEmpty() || !agree(first.split(" ", -1), answer.split(" ", -1))) {
+    Optional<String> difference =
+        answer.isEmpty() ? Optional.of(question + " gave nothing") : difference(question, answer);
+    if (difference.isPresent()) {
       DIFFERENCES.incrementAndGet();
-      throw new IllegalStateException(question + " gave " + first + "and then " + answer);
+      throw new IllegalStateException(difference.get());
     }
     return answer;
+  }
+
+  /** Returns where an answer first differs from the first one to the same question, if it does. */
+  public static Optional<String> difference(String question, String answer) {
+    return difference(question, answer, text -> text.split(" ", -1));
+  }
+
+  /** Like {@link #difference(String, String)}, for values that may come in any order. */
+  public static Optional<String> differenceInAnyOrder(String question, String answer) {
+    Comparator<String> byValue =
+        Comparator.comparingDouble(
+            word -> FRACTION.matcher(word).matches() ? Double.parseDouble(word) : Double.NaN);
+    return difference(
+        question,
+        answer,
+        text ->
+            Stream.of(text.split(" ", -1))
+                .sorted(byValue.thenComparing(Comparator.naturalOrder()))
+                .toArray(String[]::new));
+  }
+
+  private static Optional<String> difference(
+      String question, String answer, Function<String, String[]> split) {
+    String[] first = split.apply(FIRST.computeIfAbsent(question, _ -> answer));
+    String[] words = split.apply(answer);
+    int at = 0;
+    while (at < Math.min(first.length, words.length) && agree(first[at], words[at])) {
+      at++;
+    }
+    return at == Math.max(first.length, words.length)
+        ? Optional.empty()
+        : Optional.of(
+            "%s gave %s and then %s, from word %d"
+                .formatted(question, excerpt(first, at), excerpt(words, at), at + 1));
+  }
+
+  private static List<String> excerpt(String[] words, int from) {
+    return Arrays.stream(words).skip(from).limit(8).toList();
   }
 
   /**
    * DuckDB divides decimals as doubles, where Spark's rules keep six places. A sum of doubles
    * depends on their order.
    */
-  private static boolean agree(String[] left, String[] right) {
-    return left.length == right.length
-        && IntStream.range(0, left.length)
-            .allMatch(at -> left[at].equals(right[at]) || differByRounding(left[at], right[at]));
+  private static boolean agree(String left, String right) {
+    return left.equals(right) || differByRounding(left, right);
   }
 
   private static boolean differByRounding(String left, String right) {
