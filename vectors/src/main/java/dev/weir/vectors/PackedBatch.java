@@ -15,10 +15,11 @@ public interface PackedBatch extends Batch {
    */
   int packedWidth(int column);
 
-  /**
-   * Returns the address of those distances, which are unsigned. No row of such a column is null.
-   */
+  /** Returns the address of those distances, which are unsigned. That of a null is 0. */
   long packedValues(int column);
 
   long packedBase(int column);
+
+  /** Returns whether a column that is stored as distances has a null. */
+  boolean hasNulls(int column);
 }

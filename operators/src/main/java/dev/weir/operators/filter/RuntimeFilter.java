@@ -101,6 +101,9 @@ public final class RuntimeFilter {
   private final long wordBytes;
   private final double density;
 
+  /** Whether it is a bitmap with no gaps, which a test of a range can stand for. */
+  private final boolean full;
+
   /** A filter as data, for another process to make again. */
   @SuppressWarnings("ArrayRecordComponent") // Nobody changes the array, or compares these.
   public record Bits(
@@ -177,6 +180,15 @@ public final class RuntimeFilter {
     } else {
       loop.setBits(adding);
     }
+    full = density == 1 && hasNoGaps();
+  }
+
+  private boolean hasNoGaps() {
+    long set = 0;
+    for (long at = 0; at < wordBytes; at += Long.BYTES) {
+      set += Long.bitCount(Raw.getLong(words + at));
+    }
+    return set == span;
   }
 
   /** Makes a filter again, for its steps alone: it gives no conditions. */
@@ -195,6 +207,7 @@ public final class RuntimeFilter {
     shape = new Shape(Storage.of(type), bits.bitmap(), false);
     loops = TEMPLATE.get(shape);
     packedLoops = bits.bitmap() ? new Loops[Integer.BYTES + 1] : null;
+    full = bits.bitmap() && span > 0 && hasNoGaps();
   }
 
   public Bits bits() {
@@ -295,7 +308,11 @@ public final class RuntimeFilter {
         resting -= count;
         return Outcome.NEEDS_INPUT;
       }
-      selection.finish(select(input, column, selection.start(count)));
+      if (!(full
+          && input instanceof PackedBatch packed
+          && packed.keepBetween(column, least, least + span - 1, selection, true))) {
+        selection.finish(select(input, column, selection.start(count)));
+      }
       output = kept.filter(input, selection);
       tried += count;
       passed += selection.size();

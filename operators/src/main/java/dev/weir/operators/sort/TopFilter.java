@@ -63,6 +63,7 @@ final class TopFilter implements BatchWriter {
     int nullOffset = words.layout.nullOffset(column);
     if (!(batch instanceof PackedBatch packed)
         || packed.packedWidth(column) == 0
+        || (key.nullsFirst() && packed.hasNulls(column))
         || (nullOffset >= 0 && Raw.getByte(worst + nullOffset) != 0)) {
       return false;
     }

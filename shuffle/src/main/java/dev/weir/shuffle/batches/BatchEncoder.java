@@ -25,6 +25,7 @@ final class BatchEncoder {
 
   private final Column[] columns;
   private final Buffer bounds;
+  private final Buffer filled;
   private final Workspace workspace;
   private final int dictionaryBytes;
   private int dictionariesLeft;
@@ -35,6 +36,7 @@ final class BatchEncoder {
     @Nullable DictionaryEncoder dictionary;
     boolean coded;
     int width;
+    long base;
     long least = Long.MIN_VALUE;
     long greatest = Long.MAX_VALUE;
     long pageLeast = Long.MAX_VALUE;
@@ -58,6 +60,7 @@ final class BatchEncoder {
     dictionaryBytes = codedPageBytes / 16;
     dictionariesLeft = codedPageBytes / PAGE_BYTES_PER_DICTIONARY;
     bounds = workspace.buffer();
+    filled = workspace.buffer();
   }
 
   /** Returns whether any row so far was null in a column. */
@@ -105,25 +108,52 @@ final class BatchEncoder {
 
   private void measurePlain(Column column, Vector vector, int first, int count) {
     long values = vector.values() + (long) first * vector.width();
+    long nulls =
+        vector.nulls() != 0 && Flags.any(vector.nulls() + first, count)
+            ? vector.nulls() + first
+            : 0;
     switch (column.storage) {
-      case INT16, INT32, INT64 -> narrow(column, values, count);
+      case INT16, INT32, INT64 -> narrow(column, values, nulls, count);
       case VIEW -> column.outside = Views.outsideBytes(values, Views.BYTES, count);
       default -> {}
     }
     column.coded =
         column.storage == Storage.INT64 && column.width == 8 && code(column, vector, first, count);
-    column.hasNulls =
-        !column.coded && vector.nulls() != 0 && Flags.any(vector.nulls() + first, count);
+    column.hasNulls = !column.coded && nulls != 0;
     column.sawNull |= column.hasNulls;
   }
 
-  private void narrow(Column column, long values, int count) {
+  private void narrow(Column column, long values, long nulls, int count) {
     long both = bounds.ensure(16);
-    Packers.of(column.width, 1).bounds(values, count, both);
+    long present =
+        nulls == 0
+            ? values
+            : withoutNulls(
+                values, nulls, column.width, count, anyValue(values, nulls, column.width, count));
+    Packers.of(column.width, 1).bounds(present, count, both);
     column.least = Raw.getLong(both);
     column.greatest = Raw.getLong(both + 8);
-    int bits = Long.SIZE - Long.numberOfLeadingZeros(column.greatest - column.least);
-    column.width = bits <= 8 ? 1 : bits <= 16 ? 2 : bits <= 32 ? 4 : 8;
+    column.base = nulls == 0 ? column.least : column.least - 1;
+    int bits =
+        column.base > column.least
+            ? Long.SIZE
+            : Long.SIZE - Long.numberOfLeadingZeros(column.greatest - column.base);
+    column.width = Math.min(column.width, bits <= 8 ? 1 : bits <= 16 ? 2 : bits <= 32 ? 4 : 8);
+  }
+
+  /** Returns the first value that is not null, or 0. */
+  private static long anyValue(long values, long nulls, int width, int count) {
+    int row = 0;
+    while (row < count - 1 && Raw.getByte(nulls + row) != 0) {
+      row++;
+    }
+    return Raw.get(values + (long) row * width, width);
+  }
+
+  private long withoutNulls(long values, long nulls, int width, int count, long replacement) {
+    long copy = filled.ensure((long) count * width);
+    Packers.of(width, 1).replaceNulls(values, nulls, count, replacement, copy);
+    return copy;
   }
 
   private boolean code(Column column, Vector vector, int first, int count) {
@@ -154,11 +184,15 @@ final class BatchEncoder {
       next = column.outside == 0 ? outside : skip(outside, column.outside);
       column.pageLeast = Math.min(column.pageLeast, column.least);
       column.pageGreatest = Math.max(column.pageGreatest, column.greatest);
-      long base = column.least;
+      long base = column.base;
       if (column.coded) {
         base = requireNonNull(column.dictionary).write(count, stored, outside) - to;
       } else if (column.width < vector.width()) {
-        Packers.of(vector.width(), column.width).pack(values, count, base, stored);
+        long present =
+            column.hasNulls
+                ? withoutNulls(values, vector.nulls() + first, vector.width(), count, base)
+                : values;
+        Packers.of(vector.width(), column.width).pack(present, count, base, stored);
       } else {
         Raw.copy(values, stored, (long) count * column.width);
         if (column.outside != 0) {

@@ -17,9 +17,10 @@ import dev.weir.vectors.Views;
  * dictionary: id (8) | entries (4) | whether the first is null (4) | values | null flags | strings
  * </pre>
  *
- * An integer stored in less than its width is its distance from the base. In a coded column the
- * values are codes, and the base is the offset of the dictionary, which may be among an earlier
- * batch's parts. In a cached page the parts follow the last batch: see {@link ColumnMajor}.
+ * An integer stored in less than its width is its distance from the base. If the column has nulls,
+ * the base is below every value and a null has the distance 0. In a coded column the values are
+ * codes, and the base is the offset of the dictionary, which may be among an earlier batch's parts.
+ * In a cached page the parts follow the last batch: see {@link ColumnMajor}.
  */
 final class BatchPage {
   static final int HEADER = 16;

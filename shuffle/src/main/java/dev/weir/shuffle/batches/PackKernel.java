@@ -109,7 +109,7 @@ final class PackKernel implements Packer {
   public void unpack(long packed, int count, long base, long to) {
     for (int row = 0; row < count; row++) {
       long distance = Raw.get(packed + (long) row * PACKED, PACKED) & MASK;
-      Raw.put(to + (long) row * WIDTH, WIDTH, base + distance);
+      Raw.put(to + (long) row * WIDTH, WIDTH, value(base, distance));
     }
   }
 
@@ -117,7 +117,22 @@ final class PackKernel implements Packer {
   public void unpack(long packed, long indexes, int count, long base, long to) {
     for (int row = 0; row < count; row++) {
       long distance = Raw.get(packed + (long) Raw.getInt(indexes + 4L * row) * PACKED, PACKED);
-      Raw.put(to + (long) row * WIDTH, WIDTH, base + (distance & MASK));
+      Raw.put(to + (long) row * WIDTH, WIDTH, value(base, distance & MASK));
+    }
+  }
+
+  private static long value(long base, long distance) {
+    return SHAPE.nulls() ? (base + distance) & (-distance >> 63) : base + distance;
+  }
+
+  @Override
+  public void replaceNulls(long values, long nulls, int count, long replacement, long to) {
+    for (int row = 0; row < count; row++) {
+      long isNull = -Raw.getByte(nulls + row);
+      Raw.put(
+          to + (long) row * WIDTH,
+          WIDTH,
+          Raw.get(values + (long) row * WIDTH, WIDTH) | (replacement & isNull));
     }
   }
 }

@@ -5,13 +5,17 @@ import java.lang.invoke.MethodHandles;
 
 /** Stores integers of one width as their unsigned distances from a base, in a smaller width. */
 interface Packer {
-  record Shape(int width, int packedWidth) {}
+  /** With nulls, a distance of 0 stands for null and is unpacked as 0. */
+  record Shape(int width, int packedWidth, boolean nulls) {}
 
   KernelTemplate<Shape, Packer> TEMPLATE =
       new KernelTemplate<>(MethodHandles.lookup(), PackKernel.class, Packer.class);
 
   /** Writes the least and the greatest of one value or more, as two longs. */
   void bounds(long values, int count, long into);
+
+  /** Copies some values with another in place of the zero under each null. */
+  void replaceNulls(long values, long nulls, int count, long replacement, long to);
 
   void pack(long values, int count, long base, long to);
 

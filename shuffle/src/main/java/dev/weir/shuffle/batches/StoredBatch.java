@@ -58,7 +58,7 @@ final class StoredBatch extends LazyBatch implements PackedBatch {
       Packers.of(4, width).unpack(values(column), size(), 0, startCodes(column, size(), into));
       return;
     }
-    Packers.of(into.width(), width)
+    Packers.of(into.width(), width, nulls(column) != 0)
         .unpack(values(column), size(), base(column), into.start(size()));
     if (nulls(column) != 0) {
       into.wrap(size(), into.values(), nulls(column));
@@ -78,19 +78,23 @@ final class StoredBatch extends LazyBatch implements PackedBatch {
           .unpack(values(column), rows.address(), count, 0, startCodes(column, count, into));
       return;
     }
-    Packers.of(into.width(), width)
+    Packers.of(into.width(), width, nulls(column) != 0)
         .unpack(values(column), rows.address(), count, base(column), into.start(count));
     if (nulls(column) != 0) {
       ValueMover.of(1).gather(nulls(column), 1, rows.address(), count, into.startNulls());
+      into.dropClearNulls();
     }
   }
 
   @Override
   public int packedWidth(int column) {
     int width = width(column);
-    return isCoded(column) || nulls(column) != 0 || width == Storage.of(type(column)).width()
-        ? 0
-        : width;
+    return isCoded(column) || width == Storage.of(type(column)).width() ? 0 : width;
+  }
+
+  @Override
+  public boolean hasNulls(int column) {
+    return nulls(column) != 0;
   }
 
   @Override
@@ -111,7 +115,7 @@ final class StoredBatch extends LazyBatch implements PackedBatch {
     }
     long base = base(column);
     long widest = (1L << (8 * width)) - 1;
-    long from = least <= base ? 0 : distance(base, least, widest + 1);
+    long from = least > base ? distance(base, least, widest + 1) : hasNulls(column) ? 1 : 0;
     long to = greatest < base ? -1 : distance(base, greatest, widest);
     if (from > to) {
       rows.finish(0);
