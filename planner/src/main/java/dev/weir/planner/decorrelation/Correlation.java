@@ -17,6 +17,12 @@ final class Correlation {
     this.outer = Plans.ids(outer);
   }
 
+  /** Returns those of some outer columns that a plan reads. */
+  static List<ColumnRef> readBy(LogicalPlan plan, List<ColumnRef> outer) {
+    Set<Integer> read = Plans.ids(Plans.outerColumns(plan));
+    return outer.stream().filter(column -> read.contains(column.index())).toList();
+  }
+
   boolean in(Expression expression) {
     return Plans.readsAny(expression, outer);
   }

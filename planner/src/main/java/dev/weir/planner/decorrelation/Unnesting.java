@@ -8,6 +8,7 @@ import dev.weir.expressions.function.registry.Functions;
 import dev.weir.expressions.relation.JoinType;
 import dev.weir.planner.logical.ColumnIds;
 import dev.weir.planner.logical.Conditions;
+import dev.weir.planner.logical.Equalities;
 import dev.weir.planner.logical.Extension;
 import dev.weir.planner.logical.LogicalPlan;
 import dev.weir.planner.logical.LogicalPlan.Aggregate;
@@ -18,10 +19,14 @@ import dev.weir.planner.logical.Rewrite;
 import dev.weir.planner.logical.RowOrder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /**
  * The general way, after Neumann and Kemper's "Unnesting Arbitrary Queries": computes a subquery
  * for all the distinct values of the outer columns at once, by carrying them through its plan.
+ *
+ * <p>The domain, which is those distinct values, joins the plan as high up and with as few columns
+ * as it can. Low down, it would meet each table on only the equalities that lie there, or on none.
  *
  * @param source a plan that has every value of the outer columns that the subquery will be given
  */
@@ -31,9 +36,18 @@ record Unnesting(
   record Unnested(LogicalPlan plan, List<ColumnRef> values) {}
 
   Unnested unnest(LogicalPlan plan) {
-    if (!correlation.within(plan)) {
+    Lifting.Lifted lifted = lifting().lift(plan);
+    if (lifted == null
+        && holdsRows(plan)
+        && Correlation.readBy(plan, outer).size() < outer.size()) {
+      lifted = forOwnValues(plan);
+    }
+    if (lifted != null) {
       Unnested domain = domain();
-      return new Unnested(Join.cross(domain.plan(), plan), domain.values());
+      return new Unnested(
+          LogicalPlan.Filter.of(
+              Join.cross(domain.plan(), lifted.plan()), reading(domain).all(lifted.conditions())),
+          domain.values());
     }
     return switch (plan) {
       case LogicalPlan.Shared _,
@@ -69,6 +83,23 @@ record Unnesting(
     };
   }
 
+  private Lifting lifting() {
+    return new Lifting(correlation, ids);
+  }
+
+  private static boolean holdsRows(LogicalPlan plan) {
+    return plan instanceof Aggregate
+        || plan instanceof LogicalPlan.Window
+        || plan instanceof LogicalPlan.Limit;
+  }
+
+  /** Computes a plan for the distinct values of just the outer columns that it reads. */
+  private Lifting.Lifted forOwnValues(LogicalPlan plan) {
+    List<ColumnRef> read = Correlation.readBy(plan, outer);
+    Unnested rows = new Unnesting(correlation, read, source, ids).unnest(plan);
+    return new Lifting.Lifted(rows.plan(), Conditions.same(read, rows.values()));
+  }
+
   private Unnested domain() {
     Rewrite renumbering = Plans.renumbering(source, ids);
     List<ColumnRef> values = renumbering.columns(outer);
@@ -95,10 +126,15 @@ record Unnesting(
 
   private Unnested total(Aggregate aggregate) {
     Unnested domain = domain();
-    Unnested groups = groups(aggregate);
-    List<Expression> same = Conditions.same(domain.values(), groups.values());
+    Lifting.Lifted groups = lifting().aggregate(aggregate);
+    if (groups == null) {
+      Unnested rows = groups(aggregate);
+      groups = new Lifting.Lifted(rows.plan(), Conditions.same(outer, rows.values()));
+    }
+    List<Expression> conditions = reading(domain).all(groups.conditions());
     return new Unnested(
-        Laterals.totals(domain.plan(), (Aggregate) groups.plan(), same, ids), domain.values());
+        Laterals.totals(domain.plan(), (Aggregate) groups.plan(), conditions, ids),
+        domain.values());
   }
 
   private Unnested limit(LogicalPlan.Limit limit) {
@@ -120,27 +156,84 @@ record Unnesting(
 
   private Unnested join(Join join) {
     JoinType type = join.type();
-    boolean inLeft = correlation.within(join.left());
-    boolean inRight = correlation.within(join.right());
-    if (!inRight && !Plans.padsLeft(type)) {
-      Unnested left = unnest(join.left());
-      return new Unnested(
-          join.withInputs(List.of(left.plan(), join.right())).map(reading(left)), left.values());
+    if (Plans.padsLeft(type)) {
+      return type == JoinType.RIGHT_OUTER
+          ? carriedByLeft(
+              new Join(join.right(), join.left(), JoinType.LEFT_OUTER, join.condition()))
+          : fullJoin(join);
     }
-    Unnested right = unnest(join.right());
-    if (!inLeft && (type == JoinType.INNER || type == JoinType.RIGHT_OUTER)) {
-      return new Unnested(
-          join.withInputs(List.of(join.left(), right.plan())).map(reading(right)), right.values());
-    }
+    boolean swaps =
+        type == JoinType.INNER
+            && correlation.within(join.right())
+            && lifting().lift(join.left()) != null;
+    return carriedByLeft(
+        swaps ? new Join(join.right(), join.left(), type, join.condition()) : join);
+  }
+
+  /**
+   * The left side carries the outer values, and what the right side asks of them goes in the join's
+   * condition.
+   */
+  private Unnested carriedByLeft(Join join) {
     Unnested left = unnest(join.left());
+    Lifting.Lifted right = lifting().lift(join.right());
+    if (right == null) {
+      right = forOwnValues(join.right());
+    }
+    Expression condition =
+        reading(left)
+            .apply(Expressions.and(Plans.joined(right.conditions(), List.of(join.condition()))));
+    Join both = new Join(left.plan(), right.plan(), join.type(), condition, join.mark());
+    return new Unnested(
+        join.type() == JoinType.LEFT_SEMI ? linked(both, Plans.ids(left.values())) : both,
+        left.values());
+  }
+
+  /**
+   * A semi join may be all that ties the left side's own rows to the domain, but it has to wait
+   * until those two are joined. So its keys become an inner join with the right side's distinct
+   * keys, and the three can be joined in any order.
+   */
+  private LogicalPlan linked(Join semi, Set<Integer> domain) {
+    Equalities parts = Equalities.of(semi.condition(), Plans.columnIds(semi.right()));
+    long onDomain = parts.values(true).stream().filter(key -> Plans.readsOnly(key, domain)).count();
+    boolean whole = parts.residual().isEmpty();
+    if (onDomain == 0 || onDomain == parts.keys().size() || !(whole || mayCopy(semi.right()))) {
+      return semi;
+    }
+    Rewrite copy = whole ? Rewrite.NONE : Plans.renumbering(semi.right(), ids);
+    Extension computed = new Extension(ids);
+    List<ColumnRef> keys = new ArrayList<>();
+    List<Expression> tests = new ArrayList<>();
+    for (Equalities.Key key : parts.keys()) {
+      keys.add(computed.column(copy.apply(key.right())));
+      tests.add(Functions.call(key.nullsMatch() ? "<=>" : "=", key.left(), keys.getLast()));
+    }
+    LogicalPlan distinct =
+        new Aggregate(
+            computed.over(Plans.mapAll(semi.right(), copy)),
+            Plans.distinct(keys),
+            List.of(),
+            List.of());
+    Join matched = new Join(semi.left(), distinct, JoinType.INNER, Expressions.and(tests));
+    return whole ? matched : semi.withInputs(List.of(matched, semi.right()));
+  }
+
+  /** A plan that has semi joins of its own could double at each level. */
+  private static boolean mayCopy(LogicalPlan plan) {
+    return Plans.isRepeatable(plan)
+        && !Plans.anyStep(
+            plan, step -> step instanceof Join join && join.type() == JoinType.LEFT_SEMI);
+  }
+
+  private Unnested fullJoin(Join join) {
+    Unnested left = unnest(join.left());
+    Unnested right = unnest(join.right());
     List<Expression> conditions =
         Plans.joined(
             Conditions.same(left.values(), right.values()),
             List.of(reading(left).apply(join.condition())));
-    Join both = new Join(left.plan(), right.plan(), type, Expressions.and(conditions), join.mark());
-    if (type != JoinType.FULL_OUTER) {
-      return new Unnested(both, (type == JoinType.RIGHT_OUTER ? right : left).values());
-    }
+    Join both = new Join(left.plan(), right.plan(), join.type(), Expressions.and(conditions));
     Extension either = new Extension(ids);
     List<ColumnRef> values = new ArrayList<>();
     for (int at = 0; at < outer.size(); at++) {
