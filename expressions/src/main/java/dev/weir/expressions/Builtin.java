@@ -32,6 +32,7 @@ public enum Builtin implements ScalarFunction {
   CAST("cast", MAY_BE_NULL, MAY_FAIL),
   TRY_CAST("try_cast", NULL_ON_ERROR, PURE),
   ADD("+", STRICT, MAY_FAIL),
+  SUBTRACT("-", STRICT, MAY_FAIL),
   MULTIPLY("*", STRICT, MAY_FAIL),
   REMAINDER("%", STRICT, MAY_FAIL),
   POSITIVE_REMAINDER("pmod", STRICT, MAY_FAIL),
@@ -41,6 +42,7 @@ public enum Builtin implements ScalarFunction {
   STARTS_WITH("startswith", STRICT, PURE),
   ENDS_WITH("endswith", STRICT, PURE),
   ARRAY("array", NEVER_NULL, PURE),
+  STRUCT("struct", NEVER_NULL, PURE),
   /** A struct, or an array of them, and a field's name. */
   FIELD("field of", MAY_BE_NULL, PURE),
   WITHOUT_ZERO_SIGNS("without zero signs", STRICT, PURE),

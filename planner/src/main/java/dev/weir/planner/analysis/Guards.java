@@ -67,6 +67,15 @@ final class Guards {
     return calls.getLast();
   }
 
+  /**
+   * Returns whether the term is an operand of the same AND or OR, which will take in its operands.
+   */
+  boolean isWithin(String connective) {
+    Kind kind = calls.isEmpty() ? Kind.OTHER : calls.getLast().kind();
+    return (kind == Kind.AND && connective.equals("and"))
+        || (kind == Kind.OR && connective.equals("or"));
+  }
+
   void leave() {
     calls.removeLast();
   }

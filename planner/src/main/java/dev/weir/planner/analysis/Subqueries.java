@@ -179,7 +179,7 @@ record Subqueries(Deferred deferred, Expression guard, ColumnIds ids) {
     return maybe.isEmpty() ? found : Expressions.or(List.of(found, unknown));
   }
 
-  private static Expression anyNull(List<? extends Expression> values) {
+  static Expression anyNull(List<? extends Expression> values) {
     return Expressions.or(values.stream().map(value -> Functions.call("isnull", value)).toList());
   }
 

@@ -242,7 +242,11 @@ final class TermResolver {
               ErrorCode.INVALID_QUERY,
               "DISTINCT needs an aggregate, and `" + apply.function() + "` is not one.");
     }
-    return call;
+    // GROUP BY and the select list must get the same expression for the same text.
+    return guards.isWithin(apply.function())
+        ? call
+        : new EqualitySets(analyzer.constants(), onlyTruth && !clause.deferred().mergesSubqueries())
+            .rewrite(call);
   }
 
   private Expression once(List<Term> operands, Term body) {

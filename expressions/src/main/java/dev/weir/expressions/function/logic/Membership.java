@@ -28,6 +28,7 @@ import dev.weir.vectors.Views;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.stream.LongStream;
@@ -35,6 +36,11 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code IN}: a hash lookup among the constants of its list, and equality with the rest. */
 public final class Membership {
+  /** Constants can be chosen to collide, and then each is compared with all before it. */
+  static final int CONSTANTS_BETWEEN_CHECKS = 256;
+
+  static final long SPREAD = 0x9E3779B97F4A7C15L;
+
   private Membership() {}
 
   public static List<Definition> functions() {
@@ -79,6 +85,17 @@ public final class Membership {
           context,
           integers);
     }
+    IntegerBits bits = IntegerBits.of(all.subList(1, all.size()));
+    if (bits != null) {
+      return new ScalarEvaluator(
+          call.withArguments(all.subList(0, 1)),
+          new Marked(Coercion.width(all.getFirst().type())),
+          context,
+          bits);
+    }
+    if (TupleLookup.suits(call)) {
+      return new TupleLookup(call, context);
+    }
     ValueSet set = new ValueSet(all.subList(1, all.size()), context);
     Evaluator lookup =
         new ScalarEvaluator(
@@ -87,6 +104,66 @@ public final class Membership {
       set.fillOnce(input);
       return lookup.evaluate(input);
     };
+  }
+
+  /** Returns the values of some constants, or null unless they are all integers. */
+  private static long @Nullable [] integers(List<Expression> constants) {
+    return constants.stream()
+            .allMatch(
+                constant -> constant instanceof Literal && constant.type().kind().isIntegral())
+        ? constants.stream()
+            .mapToLong(constant ->
+                ((Number) Objects.requireNonNull(((Literal) constant).value())).longValue())
+            .toArray()
+        : null;
+  }
+
+  /**
+   * Integers that lie close together, as a bit for each from the least on. The last bit is clear,
+   * and stands for all others.
+   */
+  private static final class IntegerBits {
+    /** The bits then take less heap than the constants do. */
+    private static final long MOST_BITS_EACH = 256;
+
+    final long least;
+    final long[] words;
+
+    private IntegerBits(long least, long span) {
+      this.least = least;
+      words = new long[(int) ((span + 1) / Long.SIZE + 1)];
+    }
+
+    static @Nullable IntegerBits of(List<Expression> constants) {
+      long[] values = integers(constants);
+      if (values == null) {
+        return null;
+      }
+      LongSummaryStatistics range = LongStream.of(values).summaryStatistics();
+      long span = range.getMax() - range.getMin();
+      if (span < 0 || span > MOST_BITS_EACH * values.length) {
+        return null;
+      }
+      IntegerBits bits = new IntegerBits(range.getMin(), span);
+      for (long value : values) {
+        long bit = value - bits.least;
+        bits.words[(int) (bit >>> 6)] |= 1L << bit;
+      }
+      return bits;
+    }
+  }
+
+  private record Marked(int width) implements Scalar {
+    @Override
+    public boolean apply(Site site, long out, long first, long second, long third) {
+      IntegerBits bits = site.attachment(IntegerBits.class);
+      long last = (long) bits.words.length * Long.SIZE - 1;
+      long distance = Raw.get(first, width) - bits.least;
+      long outside = (distance | (last - distance)) >> 63;
+      long bit = (distance & ~outside) | (last & outside);
+      Raw.putByte(out, (byte) (bits.words[(int) (bit >>> 6)] >>> bit & 1));
+      return true;
+    }
   }
 
   /** A few integers, each in a slot of its own, so that a test is one look with no branch. */
@@ -107,17 +184,10 @@ public final class Membership {
 
     /** Returns null if the constants are not such, or no multiplier was found that parts them. */
     static @Nullable IntegerSet of(List<Expression> constants) {
-      if (constants.size() > MOST_VALUES
-          || !constants.stream()
-              .allMatch(
-                  constant -> constant instanceof Literal && constant.type().kind().isIntegral())) {
+      long[] values = constants.size() > MOST_VALUES ? null : integers(constants);
+      if (values == null) {
         return null;
       }
-      long[] values =
-          constants.stream()
-              .mapToLong(constant ->
-                  ((Number) Objects.requireNonNull(((Literal) constant).value())).longValue())
-              .toArray();
       IntegerSet set = new IntegerSet(values.length);
       SplittableRandom random = new SplittableRandom(0);
       for (int attempt = 0; attempt < TRIES; attempt++) {
@@ -157,10 +227,6 @@ public final class Membership {
 
   /** Open addressing over a vector of the constants. A slot is 0, or a position plus one. */
   private static final class ValueSet {
-    /** Constants can be chosen to collide, and then each is compared with all before it. */
-    private static final int CONSTANTS_BETWEEN_CHECKS = 256;
-
-    private static final long SPREAD = 0x9E3779B97F4A7C15L;
 
     private final List<Expression> constants;
     private final CompileContext context;
@@ -173,7 +239,7 @@ public final class Membership {
       this.constants = constants;
       this.context = context;
       storage = Storage.of(constants.getFirst().type());
-      bits = Math.max(8, 34 - Integer.numberOfLeadingZeros(constants.size()));
+      bits = slotBits(constants.size());
     }
 
     /** Waits for a row, since a constant that fails must not do so before one reaches it. */
@@ -213,16 +279,25 @@ public final class Membership {
         }
       }
     }
+  }
 
-    private static long hash(Storage storage, long value) {
-      if (storage == Storage.VIEW && Views.length(value) > Views.INLINE) {
-        return XxHash64.hash(Views.data(value), Views.length(value), 0);
-      }
-      long word =
-          storage == Storage.VIEW || storage == Storage.INT128
-              ? Raw.getLong(value) * SPREAD + Raw.getLong(value + 8)
-              : Comparisons.key(storage, value);
-      return word ^ word >>> 32;
+  /**
+   * Returns a word that equal values share, and whose product with {@link #SPREAD} has good high
+   * bits.
+   */
+  static long hash(Storage storage, long value) {
+    if (storage == Storage.VIEW && Views.length(value) > Views.INLINE) {
+      return XxHash64.hash(Views.data(value), Views.length(value), 0);
     }
+    long word =
+        storage == Storage.VIEW || storage == Storage.INT128
+            ? Raw.getLong(value) * SPREAD + Raw.getLong(value + 8)
+            : Comparisons.key(storage, value);
+    return word ^ word >>> 32;
+  }
+
+  /** Returns the logarithm of the slots that leave a table of some constants mostly empty. */
+  static int slotBits(int constants) {
+    return Math.max(8, 34 - Integer.numberOfLeadingZeros(constants));
   }
 }

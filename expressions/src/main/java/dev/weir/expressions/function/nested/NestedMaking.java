@@ -1,7 +1,6 @@
 package dev.weir.expressions.function.nested;
 
 import static dev.weir.expressions.Effect.MAY_FAIL;
-import static dev.weir.expressions.Effect.PURE;
 import static dev.weir.expressions.Nulls.NEVER_NULL;
 import static dev.weir.expressions.function.Definition.ANY;
 import static dev.weir.expressions.function.Definition.function;
@@ -38,7 +37,6 @@ import java.util.stream.IntStream;
 /** The functions that make an array, map or struct of their arguments. */
 public final class NestedMaking {
   private static final ScalarFunction MAP = function("map", NEVER_NULL, MAY_FAIL);
-  private static final ScalarFunction STRUCT = function("struct", NEVER_NULL, PURE);
 
   private NestedMaking() {}
 
@@ -47,7 +45,7 @@ public final class NestedMaking {
         new Definition(Builtin.ARRAY, 0, ANY, NestedMaking::array, NestedMaking::compile),
         new Definition(MAP, 0, ANY, NestedMaking::map, NestedMaking::compile),
         new Definition(
-            STRUCT,
+            Builtin.STRUCT,
             0,
             ANY,
             all -> struct(all.all(), at -> "col" + (at + 1)),
@@ -103,7 +101,7 @@ public final class NestedMaking {
 
   private static Expression struct(List<Expression> fields, IntFunction<String> names) {
     return made(
-        STRUCT,
+        Builtin.STRUCT,
         fields,
         new StructType(
             IntStream.range(0, fields.size())

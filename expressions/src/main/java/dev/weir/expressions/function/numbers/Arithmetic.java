@@ -50,7 +50,7 @@ public final class Arithmetic {
   public static List<Definition> functions() {
     return List.of(
         binary(Builtin.ADD, Operator.ADD),
-        binary(function("-", STRICT, MAY_FAIL), Operator.SUBTRACT),
+        binary(Builtin.SUBTRACT, Operator.SUBTRACT),
         binary(Builtin.MULTIPLY, Operator.MULTIPLY),
         binary(function("/", STRICT, MAY_FAIL), Operator.DIVIDE),
         binary(function("div", STRICT, MAY_FAIL), Operator.QUOTIENT),
