@@ -74,7 +74,9 @@ class PlanShapeTest extends PlanningFixture {
     assertThat(shape("select count(distinct v), sum(distinct v) from big group by k"))
         .isEqualTo("Aggregate(Aggregate(big[k, v]))");
     assertThat(shape("select count(distinct v), count(*) from big"))
-        .isEqualTo("Aggregate(Aggregate(Expand(big[v])))");
+        .isEqualTo("Aggregate(Aggregate(big[v]))");
+    assertThat(shape("select count(distinct v), count(distinct k) from big"))
+        .isEqualTo("Aggregate(Aggregate(Expand(big[k, v])))");
   }
 
   @Test

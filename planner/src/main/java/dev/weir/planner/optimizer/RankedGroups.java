@@ -15,7 +15,6 @@ import dev.weir.types.DataTypes;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 
 /** How a percentile is planned: an aggregation above a window that ranks each group by a value. */
 record RankedGroups(Aggregate aggregate, Window ranks, ColumnRef value) {
@@ -45,16 +44,7 @@ record RankedGroups(Aggregate aggregate, Window ranks, ColumnRef value) {
 
   /** Returns the aggregation with only the calls that pass a test. */
   Aggregate keeping(Predicate<Aggregation> test) {
-    List<Integer> kept =
-        IntStream.range(0, aggregate.calls().size())
-            .filter(at -> test.test(aggregate.calls().get(at)))
-            .boxed()
-            .toList();
-    return new Aggregate(
-        ranks,
-        aggregate.keys(),
-        kept.stream().map(aggregate.results()::get).toList(),
-        kept.stream().map(aggregate.calls()::get).toList());
+    return Aggregations.keeping(aggregate, test);
   }
 
   /** Returns the window's calls for rows that each stand for several rows, and several values. */
