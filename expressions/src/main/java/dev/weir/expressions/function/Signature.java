@@ -59,7 +59,12 @@ public record Signature(
 
     /** Defines an operation that reads one string argument through {@link Site#prepared}. */
     public Definition prepares(Function<String, Object> maker, Scalar operation) {
-      return is(workspace -> ParsedArgument.pattern(workspace, maker), operation);
+      return prepares(maker, ParsedArgument.USUAL_BYTES, operation);
+    }
+
+    /** Defines one whose maker's results each take some bytes of heap. */
+    public Definition prepares(Function<String, Object> maker, int bytes, Scalar operation) {
+      return is(workspace -> ParsedArgument.pattern(workspace, maker, bytes), operation);
     }
 
     private Definition define(Definition.Compiler compiler) {

@@ -15,6 +15,10 @@ import java.util.Arrays;
 /** A time zone's offsets, for one thread. Most days have one offset, which is remembered. */
 public final class Zone {
   private static final int REMEMBERED_WEEKS = 4096;
+
+  /** About how much heap one takes. */
+  public static final int HEAP_BYTES = 2 * Integer.BYTES * REMEMBERED_WEEKS;
+
   private static final long WEEK_SECONDS = 7 * 86_400;
 
   /** No offset is as large as this. */

@@ -87,10 +87,10 @@ public final class DateArithmetic {
             .prepares(Unit::toTruncate, DateArithmetic::truncateTime),
         Signature.of(TIMESTAMP, "from_utc_timestamp", TIMESTAMP, STRING)
             .with(STRICT, MAY_FAIL)
-            .prepares(Zone::new, new ShiftZone(false)),
+            .prepares(Zone::new, Zone.HEAP_BYTES, new ShiftZone(false)),
         Signature.of(TIMESTAMP, "to_utc_timestamp", TIMESTAMP, STRING)
             .with(STRICT, MAY_FAIL)
-            .prepares(Zone::new, new ShiftZone(true)));
+            .prepares(Zone::new, Zone.HEAP_BYTES, new ShiftZone(true)));
   }
 
   private static Unit unit(Arguments arguments) {
