@@ -51,6 +51,13 @@ final class Grouping {
   private final Set<Integer> keyIds = new HashSet<>();
   private final Set<Integer> resultIds = new HashSet<>();
   private final List<Expression> ranked = new ArrayList<>();
+
+  /**
+   * The columns that percentiles are of. They are computed below all the windows, which can then be
+   * planned apart.
+   */
+  private final List<Expression> placed = new ArrayList<>();
+
   private final boolean hasSets;
   private final LogicalPlan source;
   private @Nullable ColumnRef rowPosition;
@@ -110,7 +117,9 @@ final class Grouping {
       @Override
       public Place place(Expression value, boolean descending, boolean distinct) {
         ranked.add(Aggregates.when(filter, value));
-        return ranks.place(everyKey, ranked.getLast(), descending, distinct);
+        Place place = ranks.place(everyKey, ranked.getLast(), descending, distinct);
+        placed.add(place.value());
+        return place;
       }
     };
   }
@@ -190,6 +199,7 @@ final class Grouping {
     } else {
       plan = computedKeys.over(plan);
     }
+    plan = ranks.attach(plan, placed, Rewrite.NONE);
     LogicalPlan rows = partition(ranks.attach(plan, arguments, Rewrite.NONE), plan, columns);
     return new LogicalPlan.Aggregate(
         rows,

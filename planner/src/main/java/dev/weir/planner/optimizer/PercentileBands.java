@@ -38,7 +38,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Finds the exact percentiles of large groups without sorting them. One pass counts each group's
  * values by {@link Bands band}, which tells in which bands the wanted ranks lie. A second pass
- * keeps only those bands' rows, and ranks them. Any other aggregates take a pass of their own.
+ * keeps only those bands' rows, and ranks them. Any other aggregates take a pass of their own. Rows
+ * that are slow to make are held for these passes, and spill.
  */
 record PercentileBands(ColumnIds ids, Estimates estimates) {
   private static final int LEAST_GROUP_ROWS = 512;
@@ -67,6 +68,14 @@ record PercentileBands(ColumnIds ids, Estimates estimates) {
     Expression band = thresholds.isEmpty() ? null : band(ranked, rows);
     if (band == null) {
       return null;
+    }
+    if (!isQuickToRepeat(rows)) {
+      List<ColumnRef> columns = Plans.distinct(Plans.columns(rows));
+      return rewrite(
+          withRows(
+              ranked.aggregate(),
+              new LogicalPlan.SharedScan(
+                  new LogicalPlan.Shared(rows, columns, new Object()), columns)));
     }
     Rewrite copy = Plans.renumbering(rows, ids);
     Aggregate picked =
@@ -121,39 +130,65 @@ record PercentileBands(ColumnIds ids, Estimates estimates) {
         : plan;
   }
 
-  /** Returns the value's band, or null if bands would not pay. */
-  private @Nullable Expression band(RankedGroups ranked, LogicalPlan rows) {
-    List<ColumnRef> keys = ranked.aggregate().keys();
-    Estimate size = estimates.of(rows);
-    // Only tables that are quick to read, in memory or in Parquet, know their bounds.
-    ColumnEstimate values = size.spread(ranked.value());
-    if (!ranked.value().type().kind().isNumeric()
-        || !Double.isFinite(values.least() + values.greatest())
-        || size.rows() < EagerAggregation.LEAST_ROWS
-        || size.rows() < LEAST_SHARE * values.sourceRows()
-        || Plans.anyStep(rows, step -> !repeats(step))
-        || keys.stream()
-            .anyMatch(key -> size.spread(key).basis() == ColumnEstimate.Basis.GUESSED)) {
-      return null;
-    }
-    double groups = estimates.of(new Aggregate(rows, keys, List.of(), List.of())).rows();
-    int bits = Math.clamp(Math.getExponent(CELLS / groups), LEAST_BITS, MOST_BITS);
-    return groups > MOST_GROUPS || size.rows() < LEAST_GROUP_ROWS * groups
-        ? null
-        : Bands.of(ranked.value(), values.least(), values.greatest(), bits);
+  /** Puts other rows below the windows of an aggregation. */
+  private static LogicalPlan withRows(LogicalPlan.Unary step, LogicalPlan rows) {
+    return step.withInput(
+        step.input() instanceof Window window && window.rankLimit() == Long.MAX_VALUE
+            ? withRows(window, rows)
+            : rows);
   }
 
-  /** Returns whether a step holds no rows, and is sure to give the same ones each time. */
-  private static boolean repeats(LogicalPlan step) {
-    return (step instanceof LogicalPlan.Scan || step instanceof Filter || step instanceof Extend)
-        && Plans.expressions(step).stream()
-            .noneMatch(value ->
-                Expressions.isVolatile(value)
-                    || Expressions.contains(
-                        value,
-                        part ->
-                            part instanceof Call call
-                                && call.function() instanceof ScalarFunction.UserDefined));
+  /** Returns the value's band, or null if bands would not pay. */
+  private @Nullable Expression band(RankedGroups ranked, LogicalPlan rows) {
+    Estimate size = estimates.of(rows);
+    double groups =
+        estimates.of(new Aggregate(rows, ranked.aggregate().keys(), List.of(), List.of())).rows();
+    if (!ranked.value().type().kind().isNumeric()
+        || size.rows() < EagerAggregation.LEAST_ROWS
+        || groups > MOST_GROUPS
+        || size.rows() < LEAST_GROUP_ROWS * groups) {
+      return null;
+    }
+    int bits = Math.clamp(Math.getExponent(CELLS / groups), LEAST_BITS, MOST_BITS);
+    ColumnEstimate values = size.spread(ranked.value());
+    // With no bounds to go by, bands widen with their distance from zero.
+    return Double.isFinite(values.least() + values.greatest())
+        ? Bands.of(ranked.value(), values.least(), values.greatest(), bits)
+        : Bands.of(ranked.value(), 0, 0, bits);
+  }
+
+  /**
+   * Returns whether some rows are sure to be the same each time, and cost less to make again than
+   * to hold.
+   */
+  private boolean isQuickToRepeat(LogicalPlan rows) {
+    LogicalPlan source = rows;
+    while ((source instanceof Filter || source instanceof Extend)
+        && Plans.expressions(source).stream().allMatch(PercentileBands::isQuick)) {
+      source = source.inputs().getFirst();
+    }
+    Estimate whole = estimates.of(source);
+    // Only tables that are quick to read, in memory or in Parquet, know their bounds.
+    boolean quick =
+        source instanceof LogicalPlan.SharedScan
+            || (source instanceof LogicalPlan.Leaf
+                && Plans.made(source).stream()
+                    .anyMatch(column -> Double.isFinite(whole.spread(column).least())));
+    return quick && estimates.of(rows).rows() >= LEAST_SHARE * whole.rows();
+  }
+
+  /** A caller's function may not give the same again, and those of strings may be slow. */
+  private static boolean isQuick(Expression value) {
+    return !Expressions.isVolatile(value)
+        && !Expressions.contains(
+            value,
+            part ->
+                part instanceof Call call
+                    && (call.function() instanceof ScalarFunction.UserDefined
+                        || (!(call.function() instanceof Builtin)
+                            && call.arguments().stream()
+                                .anyMatch(
+                                    argument -> argument.type().equals(DataTypes.StringType)))));
   }
 
   /** Returns a copy of the rows of the wanted bands, with the window's own two columns. */
