@@ -42,6 +42,8 @@ public final class Main {
       case "join" -> jmh(JoinBenchmark.class, rest);
       case "shop" -> jmh(ShopBenchmark.class, rest);
       case "analytics" -> jmh(AnalyticsBenchmark.class, rest);
+      case "shapes" -> jmh(ShapesBenchmark.class, rest);
+      case "growth" -> Growth.run(byName(rest));
       case "functions" -> jmh(FunctionsBenchmark.class, rest);
       case "tpch" -> jmh(TpchBenchmark.class, rest);
       case "planning" ->
@@ -72,7 +74,7 @@ public final class Main {
       case "cancellation" -> CancellationDelays.run(rest);
       default -> {
         System.err.println(
-            "Suites: operators, wide, group-by, join, shop, tpch, tpcds, planning, first-runs, analytics, functions, files, append, snappy, lake, collections, shuffle, spill, skew, scaling, critical-path, fairness, tasks, exchange, service, callers, startup, limits, profiling, cancel, cancellation.");
+            "Suites: operators, wide, group-by, join, shop, tpch, tpcds, planning, first-runs, analytics, shapes, growth, functions, files, append, snappy, lake, collections, shuffle, spill, skew, scaling, critical-path, fairness, tasks, exchange, service, callers, startup, limits, profiling, cancel, cancellation.");
         System.exit(2);
       }
     }
@@ -99,6 +101,13 @@ public final class Main {
           .mode(Mode.SampleTime)
           .warmupTime(TimeValue.milliseconds(400))
           .measurementTime(TimeValue.milliseconds(60));
+    } else if (benchmark == ShapesBenchmark.class) {
+      // Its queries take from milliseconds to a second, and share little code for the JIT to have
+      // seen.
+      options
+          .mode(Mode.SampleTime)
+          .warmupTime(TimeValue.seconds(1))
+          .measurementTime(TimeValue.milliseconds(100));
     } else if (benchmark == ServiceBenchmark.class) {
       options
           .mode(Mode.AverageTime)
