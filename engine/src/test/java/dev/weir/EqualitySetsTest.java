@@ -101,6 +101,37 @@ class EqualitySetsTest extends DuckDbFixture {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aLongCaseTakesItsFirstMatch(boolean harsh) throws SQLException {
+    if (harsh) {
+      beHarsh();
+    }
+    for (String choice :
+        List.of(
+            "CASE a "
+                + list(9, " ", _ -> "WHEN " + random.nextInt(8) + " THEN " + cell(5))
+                + " END",
+            "CASE "
+                + list(
+                    9,
+                    " ",
+                    at ->
+                        "WHEN b - a IN (%d, %d) THEN 'the label number %d'"
+                            .formatted(at - 2, at + 1, at % 4))
+                + " ELSE 'other' END",
+            "CASE s "
+                + list(
+                    9,
+                    " ",
+                    at -> "WHEN 'a rather long name " + (at + 1) + "' THEN " + (at % 2 == 0))
+                + " END")) {
+      assertAgree(
+          "SELECT id, %1$s, CAST(%1$s AS STRING) || 'x' FROM t ORDER BY 2".formatted(choice));
+      assertAgree("SELECT %s, count(*) FROM t GROUP BY 1".formatted(choice));
+    }
+  }
+
   @Test
   void inequalitiesAreOneNotIn() throws SQLException {
     String condition = list(9, " AND ", at -> "a <> " + 2 * at);

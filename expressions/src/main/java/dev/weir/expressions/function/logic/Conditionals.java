@@ -10,7 +10,6 @@ import dev.weir.expressions.Literal;
 import dev.weir.expressions.function.Arguments;
 import dev.weir.expressions.function.Definition;
 import dev.weir.expressions.function.Numbers;
-import dev.weir.expressions.kernel.BlendEvaluator;
 import dev.weir.expressions.kernel.BranchEvaluator;
 import dev.weir.expressions.kernel.CompileContext;
 import dev.weir.expressions.kernel.ConnectiveEvaluator;
@@ -43,7 +42,7 @@ public final class Conditionals {
             Builtin.IS_NULL, 1, 1, Conditionals::nullTest, Conditionals::compileNullTest),
         new Definition(
             Builtin.IS_NOT_NULL, 1, 1, Conditionals::nullTest, Conditionals::compileNullTest),
-        new Definition(Builtin.CASE, 2, ANY, Conditionals::choice, BlendEvaluator::orBranches),
+        new Definition(Builtin.CASE, 2, ANY, Conditionals::choice, CaseLookup::orBranches),
         Definition.rewrite("case of", 3, ANY, Conditionals::choiceByValue),
         Definition.rewrite("if", 3, 3, Conditionals::choice),
         new Definition(Builtin.COALESCE, 1, ANY, Conditionals::coalesce, BranchEvaluator::new),

@@ -96,10 +96,26 @@ public final class Membership {
     if (TupleLookup.suits(call)) {
       return new TupleLookup(call, context);
     }
+    return lookUp(call, false, context);
+  }
+
+  /**
+   * Gives the first place, from 1, that a value has among the constants that follow it, or 0. Under
+   * a null it is 0 too.
+   */
+  static Evaluator positions(List<Expression> arguments, CompileContext context) {
+    return lookUp(Call.of(Builtin.IN, arguments, DataTypes.IntegerType), true, context);
+  }
+
+  private static Evaluator lookUp(Call call, boolean givesPosition, CompileContext context) {
+    List<Expression> all = call.arguments();
     ValueSet set = new ValueSet(all.subList(1, all.size()), context);
     Evaluator lookup =
         new ScalarEvaluator(
-            call.withArguments(all.subList(0, 1)), new Lookup(set.storage), context, set);
+            call.withArguments(all.subList(0, 1)),
+            new Lookup(set.storage, givesPosition),
+            context,
+            set);
     return input -> {
       set.fillOnce(input);
       return lookup.evaluate(input);
@@ -217,11 +233,13 @@ public final class Membership {
     }
   }
 
-  private record Lookup(Storage storage) implements Scalar {
+  private record Lookup(Storage storage, boolean givesPosition) implements Scalar {
     @Override
     public boolean apply(Site site, long out, long first, long second, long third) {
-      return Numbers.putFlag(
-          out, Raw.getInt(site.attachment(ValueSet.class).find(storage, first)) != 0);
+      int position = Raw.getInt(site.attachment(ValueSet.class).find(storage, first));
+      return givesPosition
+          ? Numbers.putExact(out, 4, position)
+          : Numbers.putFlag(out, position != 0);
     }
   }
 
@@ -264,7 +282,10 @@ public final class Membership {
         if (at % CONSTANTS_BETWEEN_CHECKS == CONSTANTS_BETWEEN_CHECKS - 1) {
           context.workspace().cancellation().check();
         }
-        Raw.putInt(find(storage, values + (long) at * storage.width()), at + 1);
+        long slot = find(storage, values + (long) at * storage.width());
+        if (Raw.getInt(slot) == 0) {
+          Raw.putInt(slot, at + 1);
+        }
       }
     }
 

@@ -39,7 +39,8 @@ final class SumKernel implements SumAccumulator.Loops {
         addWide(values + 16L * row, state);
       }
     } else {
-      // The halves of a batch's values cannot overflow, so the loop has no test in it.
+      // The halves of a batch's values cannot overflow, so the loop has no test in it. Narrower
+      // values are only a low half.
       long wrapped = 0;
       long high = 0;
       long end = values + (long) count * WIDTH;
@@ -50,11 +51,11 @@ final class SumKernel implements SumAccumulator.Loops {
         long third = Raw.get(at + 2L * WIDTH, WIDTH);
         long fourth = Raw.get(at + 3L * WIDTH, WIDTH);
         wrapped += (first + second) + (third + fourth);
-        high += ((first >> 32) + (second >> 32)) + ((third >> 32) + (fourth >> 32));
+        high += WIDTH < 8 ? 0 : ((first >> 32) + (second >> 32)) + ((third >> 32) + (fourth >> 32));
       }
       for (; at < end; at += WIDTH) {
         wrapped += Raw.get(at, WIDTH);
-        high += Raw.get(at, WIDTH) >> 32;
+        high += WIDTH < 8 ? 0 : Raw.get(at, WIDTH) >> 32;
       }
       addLong(wrapped - (high << 32), state);
       addLong(high << 32, state);
