@@ -283,3 +283,12 @@ JOIN products p ON p.id = o.product_id GROUP BY ROLLUP (region, category, p.name
 
 -- price-in-force: rows
 SELECT o.id, list_price FROM orders o JOIN prices p ON p.product_id = o.product_id AND day >= valid_from AND day < valid_to;
+
+-- rank-by-subquery: rows
+SELECT id, 1 + (SELECT count(*) FROM orders p WHERE p.price > o.price) FROM orders o;
+
+-- balance-by-self-join: 2 measures
+SELECT a.id, {, |sum(b.quantity % #1)} FROM orders a JOIN orders b ON a.status = b.status AND b.id <= a.id GROUP BY a.id;
+
+-- previous-of-a-kind: rows
+SELECT id, (SELECT max(ts) FROM events p WHERE p.kind = e.kind AND p.ts < e.ts) FROM events e;

@@ -3,6 +3,7 @@ package dev.weir;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -40,6 +41,29 @@ class ComputedPercentilesTest extends EngineFixture {
           assertThat(group).isEqualTo(RowFactory.create(group.get(0), median, -median, ROWS / 2L));
         });
     assertThat(ran(medians)).contains("band of");
+  }
+
+  @Test
+  void manyValuesOfSmallGroupsAreRankedApart() {
+    String query = "SELECT nullif(id % 50, 7), @ FROM range(2000) GROUP BY 1 ORDER BY 1";
+    List<String> calls =
+        IntStream.rangeClosed(1, 7)
+            .mapToObj(at -> "median(nullif(id % " + (25 * at) + ", 3))")
+            .toList();
+    List<Row> together = weir.sql(query.replace("@", String.join(", ", calls))).collectAsList();
+    for (int at = 0; at < calls.size(); at++) {
+      int column = at + 1;
+      assertThat(together.stream().map(row -> RowFactory.create(row.get(0), row.get(column))))
+          .isEqualTo(weir.sql(query.replace("@", calls.get(at))).collectAsList());
+    }
+  }
+
+  @Test
+  void distinctCallsBelowAPercentileStayDistinct() {
+    assertThat(
+            rows(
+                "SELECT median(n) FROM (SELECT count(DISTINCT id % 2) AS n FROM range(300000) GROUP BY id % 100000)"))
+        .containsExactly("[1.0]");
   }
 
   @Test

@@ -23,7 +23,7 @@ final class Growth {
   private static final int FACTOR = 10;
   private static final double MOST_GROWTH = 15;
   private static final String TIMEOUT = "5s";
-  private static final int LEAST_RUNS = 2;
+  private static final int LEAST_RUNS = 3;
   private static final Pattern ENTRY =
       Pattern.compile("(?m)^-- (\\S+): (?:(\\d+) )?(.*)\\n([^;]+);");
   private static final Pattern REPEATED = Pattern.compile("\\{([^|}]*)\\|([^}]*)}");
@@ -70,7 +70,7 @@ final class Growth {
             .filter(shape -> shape.name().matches(parameters.getOrDefault("shape", ".*")))
             .toList();
     Growth growth =
-        new Growth(Long.parseLong(parameters.getOrDefault("millis", "100")) * 1_000_000);
+        new Growth(Long.parseLong(parameters.getOrDefault("millis", "150")) * 1_000_000);
     try (Weir small = open(entries.get(true), rows);
         Weir large = open(entries.get(true), FACTOR * rows)) {
       System.out.printf("%-26s %8s %10s %10s%n", "shape", "ms", "10x rows", "10x size");

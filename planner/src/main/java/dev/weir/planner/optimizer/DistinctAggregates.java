@@ -2,8 +2,6 @@ package dev.weir.planner.optimizer;
 
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
-import dev.weir.expressions.Expressions;
-import dev.weir.expressions.aggregate.AggregateCall.Function;
 import dev.weir.expressions.aggregate.Aggregation;
 import dev.weir.planner.logical.ColumnIds;
 import dev.weir.planner.logical.Extension;
@@ -11,7 +9,6 @@ import dev.weir.planner.logical.LogicalPlan;
 import dev.weir.planner.logical.LogicalPlan.Aggregate;
 import dev.weir.planner.logical.Plans;
 import dev.weir.planner.logical.TwoPhases;
-import dev.weir.types.DecimalType;
 import java.util.List;
 
 /**
@@ -20,11 +17,6 @@ import java.util.List;
  * this where one set of arguments does not serve them all.
  */
 record DistinctAggregates(ColumnIds ids) {
-  /**
-   * An average of decimals with no more digits keeps so many in a quotient that rounding that again
-   * changes nothing.
-   */
-  private static final int MOST_AVERAGED_DIGITS = 9;
 
   LogicalPlan rewrite(LogicalPlan plan) {
     if (!(plan instanceof Aggregate aggregate)) {
@@ -40,17 +32,10 @@ record DistinctAggregates(ColumnIds ids) {
       return new AffineSums(ids).rewrite(aggregate);
     }
     return lists.size() == 1
-            && aggregate.calls().stream().allMatch(call -> call.distinct() || splits(call))
+            && aggregate.calls().stream()
+                .allMatch(call -> call.distinct() || Aggregations.splits(call))
         ? single(aggregate, lists.getFirst())
         : new DistinctVariants(aggregate, ids).plan();
-  }
-
-  private static boolean splits(Aggregation call) {
-    return TwoPhases.isExact(call)
-        || (call.function() == Function.AVG
-            && call.arguments().getFirst().type() instanceof DecimalType decimal
-            && decimal.precision() <= MOST_AVERAGED_DIGITS
-            && !Expressions.isVolatile(call.arguments().getFirst()));
   }
 
   /** The plain calls take two phases, which ride on the same two aggregations. */

@@ -54,8 +54,16 @@ record PercentileBands(ColumnIds ids, Estimates estimates) {
   /** Reading a table again is not worth it for less than this share of its rows. */
   private static final double LEAST_SHARE = 0.125;
 
+  /**
+   * Each window carries the columns of the others, so past this many a value is ranked apart, even
+   * without bands.
+   */
+  private static final int MOST_STACKED = 3;
+
   LogicalPlan rewrite(LogicalPlan plan) {
-    return RankedGroups.of(plan).map(this::rewrite).orElse(plan);
+    return RankedGroups.of(plan)
+        .map(this::rewrite)
+        .orElseGet(() -> new RunningAggregates(ids, estimates).rewrite(plan));
   }
 
   private @Nullable LogicalPlan rewrite(RankedGroups ranked) {
@@ -66,10 +74,14 @@ record PercentileBands(ColumnIds ids, Estimates estimates) {
     List<Expression> thresholds = thresholds(ranked, picks.calls());
     LogicalPlan rows = belowWindows(ranked.ranks());
     Expression band = thresholds.isEmpty() ? null : band(ranked, rows);
-    if (band == null) {
+    if (band == null && (thresholds.isEmpty() || windows(ranked.ranks()) <= MOST_STACKED)) {
       return null;
     }
     if (!isQuickToRepeat(rows)) {
+      if (Plans.anyStep(rows, Aggregate.class::isInstance)) {
+        // The rules that follow do not look into a shared plan, and an aggregation needs them.
+        return null;
+      }
       List<ColumnRef> columns = Plans.distinct(Plans.columns(rows));
       return rewrite(
           withRows(
@@ -80,7 +92,9 @@ record PercentileBands(ColumnIds ids, Estimates estimates) {
     Rewrite copy = Plans.renumbering(rows, ids);
     Aggregate picked =
         new Aggregate(
-            rankedInBands(ranked, rows, band, thresholds, copy),
+            band == null
+                ? Plans.mapAll(ranked.ranks().withInput(rows), copy)
+                : rankedInBands(ranked, rows, band, thresholds, copy),
             copy.columns(picks.keys()),
             picks.results(),
             picks.calls().stream()
@@ -128,6 +142,10 @@ record PercentileBands(ColumnIds ids, Estimates estimates) {
     return plan instanceof Window window && window.rankLimit() == Long.MAX_VALUE
         ? belowWindows(window.input())
         : plan;
+  }
+
+  private static int windows(LogicalPlan plan) {
+    return plan instanceof Window window ? 1 + windows(window.input()) : 0;
   }
 
   /** Puts other rows below the windows of an aggregation. */

@@ -1,0 +1,234 @@
+package dev.weir.planner.optimizer;
+
+import dev.weir.expressions.Builtin;
+import dev.weir.expressions.Call;
+import dev.weir.expressions.ColumnRef;
+import dev.weir.expressions.Expression;
+import dev.weir.expressions.Expressions;
+import dev.weir.expressions.Literal;
+import dev.weir.expressions.aggregate.AggregateCall;
+import dev.weir.expressions.aggregate.Aggregation;
+import dev.weir.expressions.function.aggregate.Aggregates;
+import dev.weir.expressions.function.registry.Functions;
+import dev.weir.expressions.relation.JoinType;
+import dev.weir.expressions.window.WindowFrame;
+import dev.weir.expressions.window.Windowing;
+import dev.weir.planner.estimation.Estimates;
+import dev.weir.planner.logical.ColumnIds;
+import dev.weir.planner.logical.Equalities;
+import dev.weir.planner.logical.LogicalPlan;
+import dev.weir.planner.logical.LogicalPlan.Aggregate;
+import dev.weir.planner.logical.LogicalPlan.Extend;
+import dev.weir.planner.logical.LogicalPlan.Join;
+import dev.weir.planner.logical.LogicalPlan.Order;
+import dev.weir.planner.logical.Plans;
+import dev.weir.planner.logical.Rewrite;
+import dev.weir.planner.logical.TwoPhases;
+import dev.weir.types.DataTypes;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Aggregates a join on one inequality without making its pairs, as for a running total that is
+ * written as a subquery or a self join. The keys must come from one side, the outer, and the calls
+ * must read the other. Both sides are sorted together, so that each outer row comes just after its
+ * matches, and a running window gives it their partial results.
+ */
+record RunningAggregates(ColumnIds ids, Estimates estimates) {
+  /** Sorting a row costs about as much as aggregating this many pairs. */
+  private static final int LEAST_PAIRS_EACH = 8;
+
+  private static final WindowFrame SO_FAR =
+      new WindowFrame(new WindowFrame.Unbounded(), new WindowFrame.Rows(0));
+
+  /**
+   * A join's condition, with the inner side as the right. A row matches if its value is less than
+   * the outer one, or else greater.
+   */
+  private record Match(
+      Equalities equal, Expression outer, Expression inner, boolean less, boolean strict) {
+    static @Nullable Match of(Expression condition, Set<Integer> innerIds) {
+      Equalities parts = Equalities.of(condition, innerIds);
+      if (parts.residual().size() != 1
+          || !(parts.residual().getFirst() instanceof Call test)
+          || !(test.function() instanceof Builtin operator && operator.isInequality())
+          || !Expressions.isHarmless(test)) {
+        return null;
+      }
+      int own = Plans.readsAny(test.argument(0), innerIds) ? 0 : 1;
+      boolean rises = test.is(Builtin.LESS) || test.is(Builtin.LESS_OR_EQUAL);
+      return Plans.readsOnly(test.argument(own), innerIds)
+              && !Plans.readsAny(test.argument(1 - own), innerIds)
+          ? new Match(
+              parts,
+              test.argument(1 - own),
+              test.argument(own),
+              rises == (own == 0),
+              test.is(Builtin.LESS) || test.is(Builtin.GREATER))
+          : null;
+    }
+
+    /** Returns the tests that drop the inner rows which can match nothing. */
+    List<Expression> possible() {
+      return Stream.concat(
+              Stream.of(inner),
+              equal.keys().stream().filter(key -> !key.nullsMatch()).map(Equalities.Key::right))
+          .map(value -> Functions.call(Builtin.IS_NOT_NULL, value))
+          .toList();
+    }
+  }
+
+  LogicalPlan rewrite(LogicalPlan plan) {
+    if (plan instanceof Aggregate aggregate
+        && !aggregate.keys().isEmpty()
+        && !aggregate.calls().isEmpty()
+        && (aggregate.input() instanceof Extend extend && !extend.isVolatile()
+                ? extend.input()
+                : aggregate.input())
+            instanceof Join join
+        && (join.type() == JoinType.INNER || join.type() == JoinType.LEFT_OUTER)) {
+      LogicalPlan running = rewrite(aggregate, join, join.left(), join.right());
+      if (running == null && join.type() == JoinType.INNER) {
+        running = rewrite(aggregate, join, join.right(), join.left());
+      }
+      return running == null ? plan : running;
+    }
+    return plan;
+  }
+
+  private @Nullable LogicalPlan rewrite(
+      Aggregate aggregate, Join join, LogicalPlan outer, LogicalPlan inner) {
+    Set<Integer> innerIds = Plans.columnIds(inner);
+    Match match = Match.of(join.condition(), innerIds);
+    boolean padded = join.type() == JoinType.LEFT_OUTER;
+    Extend computed = aggregate.input() instanceof Extend extend ? extend : null;
+    Set<Integer> kept =
+        Plans.addIds(computed == null ? List.of() : computed.values(), Plans.ids(aggregate.keys()));
+    if (match == null
+        || !Collections.disjoint(kept, innerIds)
+        || !aggregate.calls().stream().allMatch(call -> runs(call, innerIds, padded))
+        || !pays(join)) {
+      return null;
+    }
+    TwoPhases phases = new TwoPhases(aggregate, padded, ids);
+    ColumnRef matches = phases.rows();
+    List<ColumnRef> passed =
+        Plans.distinct(
+            Plans.columns(outer).stream().filter(column -> kept.contains(column.index())).toList());
+    LogicalPlan rows = partials(phases.first(inner, passed), outer, match, matches);
+    rows =
+        padded
+            ? rows
+            : new LogicalPlan.Filter(
+                rows, Functions.call(Builtin.IS_NOT_NULL, matches.asNullable()));
+    return phases.second(computed == null ? rows : computed.withInput(rows));
+  }
+
+  /**
+   * On a padded row, only a plain column is sure to be ignored, and only a count of rows counts.
+   */
+  private static boolean runs(Aggregation call, Set<Integer> innerIds, boolean padded) {
+    boolean countsRows =
+        call.function() == AggregateCall.Function.COUNT
+            && call.arguments().stream().allMatch(Literal.class::isInstance);
+    return Aggregations.splits(call)
+        && call.arguments().stream()
+            .allMatch(value ->
+                Expressions.isHarmless(value)
+                    && Plans.readsOnly(value, innerIds)
+                    && (!padded || countsRows || value instanceof ColumnRef));
+  }
+
+  private boolean pays(Join join) {
+    double pairs = estimates.of(join).rows();
+    return pairs >= EagerAggregation.LEAST_ROWS
+        && pairs
+            >= LEAST_PAIRS_EACH
+                * (estimates.of(join.left()).rows() + estimates.of(join.right()).rows());
+  }
+
+  /**
+   * Gives each outer row with a first phase's keys, and its results for that row's matches. All are
+   * null if there are none.
+   */
+  private LogicalPlan partials(Aggregate first, LogicalPlan outer, Match match, ColumnRef matches) {
+    Rewrite copy = Plans.renumbering(outer, ids);
+    Sides sides = new Sides();
+    first
+        .keys()
+        .forEach(
+            key -> sides.add(key.asNullable(), copy.apply(key), new Literal(null, key.type())));
+    ColumnRef isOuter =
+        sides.add(
+            ids.column("is outer", DataTypes.BooleanType, false), Literal.TRUE, Literal.FALSE);
+    List<Expression> partition = new ArrayList<>();
+    match
+        .equal()
+        .keys()
+        .forEach(key ->
+            partition.add(
+                sides.add(nullableFor(key.right()), copy.apply(key.left()), key.right())));
+    // An outer row with a null comes before every inner row, and so has no matches.
+    List<Order> order =
+        List.of(
+            new Order(
+                sides.add(nullableFor(match.inner()), copy.apply(match.outer()), match.inner()),
+                !match.less(),
+                true),
+            new Order(isOuter, match.strict(), true));
+    List<ColumnRef> running = new ArrayList<>();
+    List<Windowing> calls = new ArrayList<>();
+    for (Aggregation call : first.calls()) {
+      Aggregation placed =
+          call.withArguments(
+              call.arguments().stream()
+                  .<Expression>map(value ->
+                      sides.add(nullableFor(value), new Literal(null, value.type()), value))
+                  .toList());
+      running.add(Aggregations.result(call, ids));
+      calls.add(
+          Windowing.aggregate(
+              placed, Aggregates.operands(placed, Rewrite.NONE), SO_FAR, List.of()));
+    }
+    Expression matched =
+        Functions.call(
+            Builtin.GREATER,
+            Rewrite.replacing(first.results(), running).apply(matches),
+            Literal.of(0L));
+    LogicalPlan both =
+        sides.union(
+            Plans.mapAll(outer, copy), LogicalPlan.Filter.of(first.input(), match.possible()));
+    return new Extend(
+        new LogicalPlan.Filter(
+            new LogicalPlan.Window(both, partition, order, running, calls, Long.MAX_VALUE),
+            isOuter),
+        first.results().stream().map(ColumnRef::asNullable).toList(),
+        running.stream().map(value -> Aggregates.when(matched, value)).toList());
+  }
+
+  private ColumnRef nullableFor(Expression value) {
+    return ids.columnFor(value).asNullable();
+  }
+
+  /** The columns of the union, with their values on each side. */
+  private static final class Sides {
+    private final List<ColumnRef> columns = new ArrayList<>();
+    private final List<Expression> ofOuter = new ArrayList<>();
+    private final List<Expression> ofInner = new ArrayList<>();
+
+    ColumnRef add(ColumnRef column, Expression outer, Expression inner) {
+      columns.add(column);
+      ofOuter.add(outer);
+      ofInner.add(inner);
+      return column;
+    }
+
+    LogicalPlan union(LogicalPlan outer, LogicalPlan inner) {
+      return new LogicalPlan.Union(List.of(outer, inner), columns, List.of(ofOuter, ofInner));
+    }
+  }
+}
