@@ -8,7 +8,6 @@ import dev.weir.testing.Tpch;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -19,13 +18,16 @@ import java.util.Set;
 import java.util.function.ToDoubleFunction;
 
 /**
- * The queries of TPC-DS beside DuckDB, in rounds of the whole suite. The engines take turns at each
- * query, so that noise falls on both.
+ * The queries of TPC-DS beside DuckDB, in rounds of the whole suite. One engine has all its rounds
+ * before the next starts, so that the JIT's work on Weir takes no time from another.
  */
 final class TpcdsBenchmark {
   private final Map<String, String> given;
   private final List<String> subjects;
-  private final List<Peer> peers = new ArrayList<>();
+
+  /** Each query's milliseconds, by subject and then by round. */
+  private final Map<String, double[][]> millis = new LinkedHashMap<>();
+
   private final Set<String> differing = new LinkedHashSet<>();
   private final Set<String> reordered = new LinkedHashSet<>();
 
@@ -46,9 +48,10 @@ final class TpcdsBenchmark {
       queries.keySet().retainAll(List.of(given.get("job").split(",", -1)));
     }
     TpcdsBenchmark benchmark = new TpcdsBenchmark(given);
-    benchmark.load();
-    benchmark.print(benchmark.time(queries));
-    benchmark.peers.forEach(Peer::close);
+    for (int at = benchmark.subjects.size() - 1; at >= 0; at--) {
+      benchmark.time(at, queries);
+    }
+    benchmark.print();
     System.exit(benchmark.differing.isEmpty() ? 0 : 1);
   }
 
@@ -56,46 +59,40 @@ final class TpcdsBenchmark {
     return given.containsKey(name) ? Integer.parseInt(given.get(name)) : usual;
   }
 
-  private void load() throws IOException, SQLException {
+  private Peer load(String subject) throws IOException, SQLException {
     double scale = Double.parseDouble(given.getOrDefault("scale", "1"));
     Path folder = Tables.FOLDER.resolve("tpcds-" + scale);
     Tpcds.write(folder, scale);
-    for (String subject : subjects) {
-      Peer peer = Peer.open(subject, number(subject.equals("duckdb") ? "peerMemory" : "memory", 0));
-      if (subject.equals("duckdb")) {
-        peer.answer("SET default_null_order = 'nulls_first_on_asc_last_on_desc'");
-      }
-      for (String table : Tpcds.TABLES) {
-        peer.table(
-            table,
-            Tpch.file(folder, table),
-            given.getOrDefault("source", "memory").equals("memory"));
-      }
-      peers.add(peer);
+    Peer peer = Peer.open(subject, number(subject.equals("duckdb") ? "peerMemory" : "memory", 0));
+    if (subject.equals("duckdb")) {
+      peer.answer("SET default_null_order = 'nulls_first_on_asc_last_on_desc'");
     }
+    for (String table : Tpcds.TABLES) {
+      peer.table(
+          table, Tpch.file(folder, table), given.getOrDefault("source", "memory").equals("memory"));
+    }
+    return peer;
   }
 
-  /** Returns each query's milliseconds, by subject and then by round. */
-  private Map<String, double[][]> time(Map<String, String> queries) {
+  private void time(int subject, Map<String, String> queries) throws IOException, SQLException {
     int rounds = number("warmups", 5) + number("runs", 3);
-    Map<String, double[][]> millis = new LinkedHashMap<>();
-    for (int round = 0; round < rounds; round++) {
-      for (Map.Entry<String, String> query : queries.entrySet()) {
-        double[][] times =
-            millis.computeIfAbsent(query.getKey(), _ -> new double[peers.size()][rounds]);
-        for (int at = 0; at < peers.size(); at++) {
+    try (Peer peer = load(subjects.get(subject))) {
+      for (int round = 0; round < rounds; round++) {
+        for (Map.Entry<String, String> query : queries.entrySet()) {
           String sql =
-              subjects.get(at).equals("duckdb")
+              subjects.get(subject).equals("duckdb")
                   ? Tpcds.forDuckDb(query.getValue())
                   : query.getValue();
           long start = System.nanoTime();
-          String answer = peers.get(at).answer(sql);
-          times[at][round] = (System.nanoTime() - start) / 1e6;
+          String answer = peer.answer(sql);
+          millis
+                  .computeIfAbsent(query.getKey(), _ -> new double[subjects.size()][rounds])[
+                  subject][round] =
+              (System.nanoTime() - start) / 1e6;
           check(query.getKey(), answer);
         }
       }
     }
-    return millis;
   }
 
   /** Some queries sort by keys that tie, so another order is only reported. */
@@ -112,7 +109,7 @@ final class TpcdsBenchmark {
     return Scaling.median(Arrays.copyOfRange(rounds, number("warmups", 5), rounds.length));
   }
 
-  private void print(Map<String, double[][]> millis) {
+  private void print() {
     System.out.println("Milliseconds in the first round and in steady state, for " + subjects);
     millis.forEach((name, times) -> {
       System.out.printf("%-4s", name);
@@ -123,16 +120,15 @@ final class TpcdsBenchmark {
       System.out.println();
     });
     for (int at = 1; at < subjects.size(); at++) {
-      summarise("first round", millis, at, rounds -> rounds[0]);
-      summarise("steady state", millis, at, this::steady);
+      summarise("first round", at, rounds -> rounds[0]);
+      summarise("steady state", at, this::steady);
     }
     System.out.printf(
         "%d threads; %d queries ran; answers differed in %s, and only in their order in %s.%n",
         Peer.THREADS, millis.size(), differing, reordered);
   }
 
-  private void summarise(
-      String title, Map<String, double[][]> millis, int peer, ToDoubleFunction<double[]> figure) {
+  private void summarise(String title, int peer, ToDoubleFunction<double[]> figure) {
     double own = 0;
     double other = 0;
     double logs = 0;
