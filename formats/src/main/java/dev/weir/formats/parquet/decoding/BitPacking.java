@@ -7,6 +7,9 @@ public final class BitPacking {
   /** Four values of this width, and the bits before the first in its byte, fit one word. */
   private static final int WIDEST_IN_FOURS = 14;
 
+  /** How far past its end {@link #fill} may write. */
+  public static final int FILL_SLACK = 64;
+
   private static final long ONES = 0x0101010101010101L;
 
   private BitPacking() {}
@@ -75,9 +78,15 @@ public final class BitPacking {
     return Raw.getLong(from + (bit >>> 3)) >>> (bit & 7);
   }
 
-  public static void fillInts(long to, int count, int value) {
-    for (int index = 0; index < count; index++) {
-      Raw.putInt(to + 4L * index, value);
+  /**
+   * Repeats a word over some bytes. It writes whole blocks, so that a short run takes no branch
+   * that is hard to predict.
+   */
+  public static void fill(long to, long bytes, long word) {
+    for (long at = to; at < to + bytes; at += FILL_SLACK) {
+      for (int offset = 0; offset < FILL_SLACK; offset += Long.BYTES) {
+        Raw.putLong(at + offset, word);
+      }
     }
   }
 }

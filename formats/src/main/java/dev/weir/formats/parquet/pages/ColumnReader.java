@@ -3,7 +3,9 @@ package dev.weir.formats.parquet.pages;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.formats.files.OpenFile;
+import dev.weir.formats.parquet.decoding.Spreader;
 import dev.weir.memory.Raw;
+import dev.weir.vectors.Flags;
 import dev.weir.vectors.Selection;
 import dev.weir.vectors.ValueMover;
 import dev.weir.vectors.Vector;
@@ -137,43 +139,80 @@ public final class ColumnReader implements ChunkReader {
   @Override
   public void gather(Selection wanted, Vector into) {
     // Looking all up as they are unpacked is the quicker way to get most of them.
-    if (wanted.size() > rows / 2 && !dictionary.keepsCodes()) {
+    if (wanted.size() > rows / 2 && !(page.hasCodes() && dictionary.keepsCodes())) {
       column();
     }
     decode();
-    if (progress == Progress.IN_VECTOR || values.nulls != 0 || !page.hasCodes()) {
+    if (progress == Progress.IN_VECTOR || values.count == 0 || !(page.hasCodes() || isNumber())) {
       into.gather(column(), wanted);
       return;
     }
-    long codes = context.dense.ensure(4L * wanted.size());
-    ValueMover.of(Integer.BYTES)
-        .gather(values.dense, Integer.BYTES, wanted.address(), wanted.size(), codes);
-    dictionary.show(codes, wanted.size(), into);
+    int count = wanted.size();
+    long picked = context.dense.ensure(13L * count + Spreader.scratchBytes(rows) + Long.BYTES);
+    long places = values.nulls == 0 ? wanted.address() : picked + 8L * count;
+    long flags = picked + 12L * count;
+    if (values.nulls != 0) {
+      Spreader.places(values.nulls, rows, wanted, flags + count, places, flags);
+    }
+    boolean hasNulls = values.nulls != 0 && Flags.any(flags, count);
+    int width = page.hasCodes() ? Integer.BYTES : format.physicalWidth();
+    ValueMover.of(width).gather(values.dense, width, places, count, picked);
+    if (page.hasCodes()) {
+      if (hasNulls) {
+        dictionary.admitNull();
+      }
+      dictionary.show(picked, count, into);
+    } else {
+      format.convert(picked, count, into.start(count), into.heap());
+    }
+    if (hasNulls) {
+      setNulls(flags, into);
+    }
+  }
+
+  private boolean isNumber() {
+    return switch (format.physical()) {
+      case INT32, INT64, FLOAT, DOUBLE -> true;
+      default -> false;
+    };
+  }
+
+  private void setNulls(long flags, Vector into) {
+    Selection absent = context.listed.where(flags, into.size(), true);
+    for (int at = 0; at < absent.size(); at++) {
+      if (into.encoding() == Vector.Encoding.DICTIONARY) {
+        Raw.putInt(into.codes() + 4L * absent.get(at), dictionary.nullCode());
+      } else {
+        into.setNull(absent.get(at));
+      }
+    }
   }
 
   /** Puts the values into the rows that are not null. */
   private void spread() {
     long dense = values.dense;
-    int width = vector.width();
-    long to;
-    if (page.hasCodes() && dictionary.keepsCodes()) {
+    if (page.hasCodes()) {
       dictionary.check(dense, values.count);
-      width = Integer.BYTES;
-      to = dictionary.startNulls(vector, rows);
-    } else {
-      to = vector.start(rows);
-      Raw.copy(values.nulls, vector.startNulls(), rows);
-      Raw.zero(to, (long) rows * width);
-      if (page.hasCodes()) {
-        dense = context.dense.ensure((long) values.count * width);
-        dictionary.lookUp(values.dense, values.count, dense);
-      } else if (format.converter() != null) {
-        dense = context.dense.ensure((long) values.count * width);
-        format.convert(values.dense, values.count, dense, vector.heap());
-      }
     }
-    Selection present = context.present.where(values.nulls, rows, false);
-    ValueMover.of(width).scatter(dense, present.address(), present.size(), to);
+    if (page.hasCodes() && dictionary.keepsCodes()) {
+      dictionary.admitNull();
+      spreader(Integer.BYTES, false)
+          .spread(
+              dense, values.nulls, rows, 0, dictionary.nullCode(), dictionary.start(rows, vector));
+      return;
+    }
+    long to = vector.start(rows);
+    Raw.copy(values.nulls, vector.startNulls(), rows);
+    if (!page.hasCodes() && format.converter() != null) {
+      dense = context.dense.ensure((long) values.count * vector.width());
+      format.convert(values.dense, values.count, dense, vector.heap());
+    }
+    spreader(vector.width(), page.hasCodes())
+        .spread(dense, values.nulls, rows, page.hasCodes() ? dictionary.values() : 0, 0, to);
+  }
+
+  private static Spreader spreader(int width, boolean coded) {
+    return Spreader.TEMPLATE.get(new Spreader.Shape(width, coded));
   }
 
   @Override

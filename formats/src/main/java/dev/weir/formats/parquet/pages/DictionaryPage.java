@@ -1,6 +1,5 @@
 package dev.weir.formats.parquet.pages;
 
-import dev.weir.formats.parquet.decoding.BitPacking;
 import dev.weir.formats.parquet.decoding.Damage;
 import dev.weir.memory.Raw;
 import dev.weir.types.DataType;
@@ -115,25 +114,36 @@ final class DictionaryPage implements AutoCloseable {
   void show(long codes, int rows, Vector into) {
     if (keepsCodes()) {
       check(codes, rows);
-      Raw.copy(codes, into.startDictionary(rows, entries, id), 4L * rows);
+      Raw.copy(codes, start(rows, into), 4L * rows);
     } else {
       lookUp(codes, rows, into.start(rows));
     }
   }
 
+  /** Starts a vector of codes, and returns their address. */
+  long start(int rows, Vector into) {
+    return into.startDictionary(rows, entries, id);
+  }
+
+  /** Returns the address of the entries. */
+  long values() {
+    return entries.values();
+  }
+
   /**
-   * Starts a vector of codes that are all null, and returns their address. Null gets an entry only
-   * now, since readers are faster without one.
+   * Gives null an entry if the codes are kept. That waits for the first null, since readers are
+   * faster without one.
    */
-  long startNulls(Vector vector, int rows) {
-    if (entries.size() == count) {
+  void admitNull() {
+    if (keepsCodes() && entries.size() == count) {
       entries.truncate(count + 1);
       entries.setNull(count);
       id = Vector.newDictionaryId();
     }
-    long codes = vector.startDictionary(rows, entries, id);
-    BitPacking.fillInts(codes, rows, count);
-    return codes;
+  }
+
+  int nullCode() {
+    return count;
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.weir.formats.parquet.pages;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.formats.files.OpenFile;
+import dev.weir.formats.parquet.decoding.BitPacking;
 import dev.weir.formats.parquet.decoding.Damage;
 import dev.weir.memory.Raw;
 import dev.weir.vectors.Member;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Walks the entries of a chunk within a nested column: two levels each, and perhaps a value. */
 public final class LeafCursor implements AutoCloseable {
   private static final int BLOCK = 512;
+  private static final long LEVEL_BYTES = 4L * BLOCK + BitPacking.FILL_SLACK;
 
   /** About what it needs beside its pages. */
   public static final int OWN_BYTES = 48 * BLOCK;
@@ -61,8 +63,8 @@ public final class LeafCursor implements AutoCloseable {
     buffers = new DecoderBuffers(context.workspace);
     dictionary = new DictionaryPage(format.type(), context);
     vector = new Vector(format.type(), context.workspace);
-    repetitions = context.workspace.buffer().ensure(8L * BLOCK);
-    definitions = repetitions + 4L * BLOCK;
+    repetitions = context.workspace.buffer().ensure(2 * LEVEL_BYTES);
+    definitions = repetitions + LEVEL_BYTES;
   }
 
   /** Starts on a chunk, whose format may differ from the last one's in anything but its type. */
@@ -80,7 +82,7 @@ public final class LeafCursor implements AutoCloseable {
     chunkLeft = chunk.getNum_values();
     pageLeft = next = size = 0;
     dictionary.clear();
-    Raw.zero(repetitions, 8L * BLOCK);
+    Raw.zero(repetitions, 2 * LEVEL_BYTES);
   }
 
   /** Returns the next entry's repetition level, or 0 if there is none. */

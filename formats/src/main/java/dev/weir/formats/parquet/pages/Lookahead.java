@@ -1,11 +1,12 @@
 package dev.weir.formats.parquet.pages;
 
+import dev.weir.formats.parquet.decoding.BitPacking;
 import dev.weir.memory.Buffer;
 import dev.weir.memory.Raw;
 
 /** Values decoded before it is known how many of them the batch will take. */
 final class Lookahead {
-  /** Writes the next values, and perhaps a word more. */
+  /** Writes the next values, and perhaps {@link BitPacking#FILL_SLACK} bytes more. */
   interface Decoder {
     void decode(long to, int count);
   }
@@ -29,7 +30,8 @@ final class Lookahead {
       Raw.copy(buffer.address() + (long) taken * width, buffer.address(), (long) decoded * width);
     }
     taken = 0;
-    long address = buffer.grow((long) count * width + Long.BYTES, (long) decoded * width);
+    long address =
+        buffer.grow((long) count * width + BitPacking.FILL_SLACK, (long) decoded * width);
     if (count > decoded) {
       decoder.decode(address + (long) decoded * width, count - decoded);
       decoded = count;

@@ -26,7 +26,7 @@ public final class PageContext {
   final Workspace workspace;
   final Codecs codecs;
   final Buffer dense;
-  final Selection present;
+  final Selection listed;
   final long largestWholePage;
   public final int stringBytesEach;
 
@@ -39,7 +39,7 @@ public final class PageContext {
     this.workspace = workspace;
     codecs = new Codecs(workspace);
     dense = workspace.buffer();
-    present = new Selection(workspace);
+    listed = new Selection(workspace);
     largestWholePage = Math.max(WINDOW_BYTES - PageInput.SLACK, spareBytes / (leaves(columns) + 1));
     long strings =
         columns.fields().stream()

@@ -127,7 +127,7 @@ final class PageValues {
     if (fitted == values) {
       return rows;
     }
-    return nulls == 0 ? fitted : context.present.where(nulls, rows, false).get(fitted);
+    return nulls == 0 ? fitted : context.listed.where(nulls, rows, false).get(fitted);
   }
 
   /** Writes what the next rows' codes stand for, or returns false if a row is null. */

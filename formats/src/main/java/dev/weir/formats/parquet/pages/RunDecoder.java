@@ -6,7 +6,6 @@ import dev.weir.formats.parquet.decoding.Damage;
 import dev.weir.memory.Raw;
 import dev.weir.vectors.ValueMover;
 import dev.weir.vectors.Vector;
-import dev.weir.vectors.Views;
 import org.jspecify.annotations.Nullable;
 
 /** Decodes Parquet's mix of repeated values and bit-packed runs, of up to 32 bits a value. */
@@ -54,7 +53,7 @@ final class RunDecoder {
     }
   }
 
-  /** Writes values as 32-bit integers. */
+  /** Writes values as 32-bit integers, and up to {@link BitPacking#FILL_SLACK} bytes more. */
   void decodeInts(long to, int count) {
     for (int done = 0; done < count; ) {
       int run = nextRun(count - done);
@@ -63,7 +62,7 @@ final class RunDecoder {
         int first = bit;
         BitPacking.unpackInts(takePacked(run), first, width, run, at);
       } else {
-        BitPacking.fillInts(at, run, repeated);
+        BitPacking.fill(at, 4L * run, Integer.toUnsignedLong(repeated) * 0x1_0000_0001L);
       }
       done += run;
     }
@@ -93,7 +92,7 @@ final class RunDecoder {
     return true;
   }
 
-  /** Writes one-bit values as bytes, inverted if {@code flip} is 1. */
+  /** Writes one-bit values as bytes, inverted if {@code flip} is 1, and as many bytes more. */
   void decodeFlags(long to, int count, int flip) {
     for (int done = 0; done < count; ) {
       int run = nextRun(count - done);
@@ -102,7 +101,7 @@ final class RunDecoder {
         BitPacking.unpackFlags(takePacked(run), first, run, flip, to + done);
       } else {
         Damage.require(repeated >>> 1 == 0, "a flag is neither 0 nor 1");
-        Raw.fill(to + done, run, (byte) (repeated ^ flip));
+        BitPacking.fill(to + done, run, (repeated ^ flip) * 0x0101010101010101L);
       }
       done += run;
     }
@@ -127,7 +126,7 @@ final class RunDecoder {
       bit = 0;
       if (!packed) {
         int bytes = (width + 7) / 8;
-        repeated = (int) Views.load(input.take(bytes), bytes);
+        repeated = (int) (Raw.getLong(input.take(bytes)) & ~(-1L << (8 * bytes)));
       }
     }
     int run = (int) Math.min(runLeft, wanted);

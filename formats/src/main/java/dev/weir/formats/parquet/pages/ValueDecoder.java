@@ -1,5 +1,6 @@
 package dev.weir.formats.parquet.pages;
 
+import dev.weir.formats.parquet.decoding.BitPacking;
 import dev.weir.formats.parquet.decoding.Damage;
 import dev.weir.memory.Buffer;
 import org.apache.parquet.format.Encoding;
@@ -61,7 +62,7 @@ interface ValueDecoder {
       bits.startBareBits();
     }
     return count -> {
-      bits.decodeFlags(values.ensure((long) count + Long.BYTES), count, 0);
+      bits.decodeFlags(values.ensure((long) count + BitPacking.FILL_SLACK), count, 0);
       return values.address();
     };
   }
