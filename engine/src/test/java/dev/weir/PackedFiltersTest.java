@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.function.LongPredicate;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -21,13 +22,16 @@ class PackedFiltersTest extends EngineFixture {
         LongStream.range(0, 20_037)
             .map(row -> least + row / 2048 * span / 2 + random.nextLong(span))
             .toArray();
-    weir.createDataFrame(LongStream.of(values).mapToObj(RowFactory::create).toList(), "v bigint")
+    weir.createDataFrame(
+            LongStream.of(values).mapToObj(v -> RowFactory.create(isNull(v) ? null : v)).toList(),
+            "v bigint")
         .createOrReplaceTempView("t");
     weir.sql("cache table t");
     for (int round = 0; round < 20; round++) {
       long from = values[random.nextInt(values.length)];
-      long to = from + random.nextLong(3 * span);
-      long step = 1 + random.nextLong(span / 20);
+
+      long step = round % 2 == 0 ? 1 + random.nextLong(span / 20) : 1;
+      long to = from + random.nextLong(Math.min(3 * span, 3000 * step));
       String sum = "select count(*), coalesce(bit_xor(v), 0) from t ";
       assertThat(rows(sum + "where v >= %d and v <= %d".formatted(from, to)))
           .isEqualTo(expected(values, v -> v >= from && v <= to));
@@ -43,8 +47,34 @@ class PackedFiltersTest extends EngineFixture {
     }
   }
 
+  /** Few enough that some batches have none. */
+  private static boolean isNull(long value) {
+    return value % 997 == 5;
+  }
+
+  @Test
+  void aNullIsNoValueAtEitherEndOfAType() {
+    for (String least : List.of("-32768S", "-2147483648", "-9223372036854775808L", "1")) {
+      weir.sql(
+          "CACHE TABLE ends AS SELECT id, CASE id %% 3 WHEN 0 THEN %1$s WHEN 1 THEN %1$s + 1Y END AS v FROM range(9000)"
+              .formatted(least));
+      assertThat(
+              rows(
+                  "SELECT count(v), count(DISTINCT v), count_if(v = %s) FROM ends WHERE id %% 2 = 0"
+                      .formatted(least)))
+          .containsExactly("[3000,2,1500]");
+      assertThat(rows("SELECT count(*) FROM ends WHERE v <= %s + 1Y".formatted(least)))
+          .containsExactly("[6000]");
+      assertThat(rows("SELECT id FROM ends ORDER BY v NULLS FIRST, id DESC LIMIT 1"))
+          .containsExactly("[8999]");
+      assertThat(rows("SELECT id FROM ends WHERE id > 2 ORDER BY v NULLS LAST, id DESC LIMIT 1"))
+          .containsExactly("[8997]");
+      weir.sql("DROP VIEW ends");
+    }
+  }
+
   private static List<String> expected(long[] values, LongPredicate test) {
-    long[] kept = LongStream.of(values).filter(test).toArray();
+    long[] kept = LongStream.of(values).filter(v -> !isNull(v)).filter(test).toArray();
     return List.of("[" + kept.length + "," + LongStream.of(kept).reduce(0, (a, b) -> a ^ b) + "]");
   }
 }

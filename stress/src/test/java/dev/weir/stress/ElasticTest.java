@@ -117,7 +117,7 @@ class ElasticTest {
             LockSupport.parkNanos(10_000_000);
             return id;
           });
-      weir.conf().set("testing.batch.rows", 1);
+      weir.conf().set("testing.batch.rows", 2);
       assertThat(
               rows(
                   weir,

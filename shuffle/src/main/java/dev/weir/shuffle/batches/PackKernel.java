@@ -114,10 +114,13 @@ final class PackKernel implements Packer {
   }
 
   @Override
-  public void unpack(long packed, long indexes, int count, long base, long to) {
+  public void unpack(long packed, long indexes, int count, long base, long to, long nulls) {
     for (int row = 0; row < count; row++) {
       long distance = Raw.get(packed + (long) Raw.getInt(indexes + 4L * row) * PACKED, PACKED);
       Raw.put(to + (long) row * WIDTH, WIDTH, value(base, distance & MASK));
+      if (SHAPE.nulls()) {
+        Raw.putByte(nulls + row, (byte) (((distance & MASK) - 1) >>> 63));
+      }
     }
   }
 

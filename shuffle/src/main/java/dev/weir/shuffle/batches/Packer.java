@@ -29,6 +29,9 @@ interface Packer {
    */
   int select(long packed, long indexes, int count, long least, long greatest, long into);
 
-  /** Unpacks the values at some 32-bit indexes. */
-  void unpack(long packed, long indexes, int count, long base, long to);
+  /**
+   * Unpacks the values at some 32-bit indexes. A packer for nulls writes their flags too, which is
+   * quicker than fetching the stored ones.
+   */
+  void unpack(long packed, long indexes, int count, long base, long to, long nulls);
 }

@@ -7,7 +7,6 @@ import dev.weir.vectors.LazyBatch;
 import dev.weir.vectors.PackedBatch;
 import dev.weir.vectors.Selection;
 import dev.weir.vectors.Storage;
-import dev.weir.vectors.ValueMover;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.Workspace;
 import org.jspecify.annotations.Nullable;
@@ -58,7 +57,7 @@ final class StoredBatch extends LazyBatch implements PackedBatch {
       Packers.of(4, width).unpack(values(column), size(), 0, startCodes(column, size(), into));
       return;
     }
-    Packers.of(into.width(), width, nulls(column) != 0)
+    Packers.of(into.width(), width, hasNulls(column))
         .unpack(values(column), size(), base(column), into.start(size()));
     if (nulls(column) != 0) {
       into.wrap(size(), into.values(), nulls(column));
@@ -75,15 +74,15 @@ final class StoredBatch extends LazyBatch implements PackedBatch {
     int count = rows.size();
     if (isCoded(column)) {
       Packers.of(4, width)
-          .unpack(values(column), rows.address(), count, 0, startCodes(column, count, into));
+          .unpack(values(column), rows.address(), count, 0, startCodes(column, count, into), 0);
       return;
     }
-    Packers.of(into.width(), width, nulls(column) != 0)
-        .unpack(values(column), rows.address(), count, base(column), into.start(count));
-    if (nulls(column) != 0) {
-      ValueMover.of(1).gather(nulls(column), 1, rows.address(), count, into.startNulls());
-      into.dropClearNulls();
-    }
+    long to = into.start(count);
+    boolean nulls = hasNulls(column);
+    Packers.of(into.width(), width, nulls)
+        .unpack(
+            values(column), rows.address(), count, base(column), to, nulls ? into.startNulls() : 0);
+    into.dropClearNulls();
   }
 
   @Override
