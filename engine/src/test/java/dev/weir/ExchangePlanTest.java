@@ -153,7 +153,8 @@ class ExchangePlanTest extends EngineFixture {
     DataFrame partitioned = table(10_000, 100, "a").repartition(4, "k");
     assertThat(ran(partitioned.filter("a < 5").union(partitioned.filter("a > 9990"))))
         .contains("Reused Exchange");
-    assertThat(shuffled()).isEqualTo(160_000);
+    // Only the 14 rows that either use keeps are moved.
+    assertThat(shuffled()).isEqualTo(14 * 16);
     DataFrame cities = weir.range(100).selectExpr("id", "concat('city', id) AS name");
     DataFrame trips = weir.range(5000).selectExpr("id % 100 AS source", "id % 71 AS target");
     DataFrame named =

@@ -1,7 +1,6 @@
 package dev.weir;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 
 import dev.weir.testing.Tpch;
 import java.io.IOException;
@@ -30,25 +29,10 @@ class TpchTest extends EngineFixture {
         String sql = Tpch.query(number);
         List<Row> expected = duck.rows(sql);
         assertThat(expected).isNotEmpty();
-        check(weir.sql(sql).collectAsList(), expected, "query " + number + " on files");
-        check(cached.sql(sql).collectAsList(), expected, "query " + number + " on caches");
-      }
-    }
-  }
-
-  private static void check(List<Row> rows, List<Row> expected, String what) {
-    assertThat(rows).as(what).hasSameSizeAs(expected);
-    for (int row = 0; row < rows.size(); row++) {
-      for (int column = 0; column < expected.get(row).size(); column++) {
-        Object value = rows.get(row).get(column);
-        // DuckDB divides decimals as doubles.
-        if (expected.get(row).get(column) instanceof Double wanted) {
-          assertThat(((Number) value).doubleValue()).as(what).isCloseTo(wanted, within(1e-6));
-        } else {
-          assertThat(String.valueOf(value))
-              .as(what)
-              .isEqualTo(String.valueOf(expected.get(row).get(column)));
-        }
+        DuckDb.assertAgree(
+            weir.sql(sql).collectAsList(), expected, "query " + number + " on files");
+        DuckDb.assertAgree(
+            cached.sql(sql).collectAsList(), expected, "query " + number + " on caches");
       }
     }
   }

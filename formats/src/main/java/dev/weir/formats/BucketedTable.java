@@ -75,6 +75,11 @@ public final class BucketedTable implements Table {
   }
 
   @Override
+  public void sample(int column) {
+    files.sample(column);
+  }
+
+  @Override
   public long readerBytes(List<Integer> columns) {
     return files.readerBytes(columns);
   }

@@ -146,6 +146,13 @@ public final class PartitionedTable implements FileTable, Serializable {
   }
 
   @Override
+  public void sample(int column) {
+    if (sources.get(column) >= 0) {
+      files.sample(sources.get(column));
+    }
+  }
+
+  @Override
   public long readerBytes(List<Integer> columns) {
     return files.readerBytes(inFiles(columns));
   }

@@ -6,6 +6,7 @@ import dev.weir.expressions.eval.Constants;
 import dev.weir.planner.analysis.Analyzer;
 import dev.weir.planner.analysis.Catalog;
 import dev.weir.planner.analysis.Relation;
+import dev.weir.planner.estimation.Estimates;
 import dev.weir.planner.logical.ColumnIds;
 import dev.weir.planner.logical.LogicalPlan;
 import dev.weir.planner.logical.LogicalText;
@@ -61,8 +62,10 @@ public final class Planner {
       long start = System.nanoTime();
       ColumnIds ids = new ColumnIds(relation.idCount());
       List<String> notes = new ArrayList<>();
-      LogicalPlan optimized = optimize(relation, ids, notes, settings);
-      Query query = new Lowering(ids, settings).lower(optimized, relation.columns(), notes);
+      Estimates estimates = new Estimates();
+      LogicalPlan optimized = optimize(relation, ids, estimates, notes, settings);
+      Query query =
+          new Lowering(ids, estimates, settings).lower(optimized, relation.columns(), notes);
       return new Query(query.root(), query.tables(), relation.sql(), System.nanoTime() - start);
     });
   }
@@ -74,16 +77,26 @@ public final class Planner {
             + LogicalText.of(relation.plan(), relation.columns())
             + "\n== Optimized Logical Plan ==\n"
             + LogicalText.of(
-                optimize(relation, new ColumnIds(relation.idCount()), new ArrayList<>(), settings),
+                optimize(
+                    relation,
+                    new ColumnIds(relation.idCount()),
+                    new Estimates(),
+                    new ArrayList<>(),
+                    settings),
                 relation.columns()));
   }
 
   private LogicalPlan optimize(
-      Relation relation, ColumnIds ids, List<String> notes, Settings settings) {
+      Relation relation,
+      ColumnIds ids,
+      Estimates estimates,
+      List<String> notes,
+      Settings settings) {
     ColumnIds.hold(relation.idCount());
     LogicalPlan plan = Plans.bottomUp(relation.plan(), step -> withoutNote(step, notes));
     return FieldPruning.apply(
-        Optimizer.optimize(plan, ids, constants.forQuery(), settings), relation.columns());
+        Optimizer.optimize(plan, ids, constants.forQuery(), estimates, settings),
+        relation.columns());
   }
 
   private static LogicalPlan withoutNote(LogicalPlan step, List<String> notes) {

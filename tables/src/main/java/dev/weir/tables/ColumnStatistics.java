@@ -1,5 +1,6 @@
 package dev.weir.tables;
 
+import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
 
@@ -8,13 +9,24 @@ import java.util.OptionalLong;
  *
  * @param least the least value as a number: days for a date, microseconds for a timestamp
  * @param averageBytes the length of a string or binary value, once it is decoded
+ * @param frequent the share of the rows that each of the commonest values has
  */
 public record ColumnStatistics(
     OptionalLong distinctValues,
     OptionalLong nulls,
     OptionalDouble least,
     OptionalDouble greatest,
-    OptionalDouble averageBytes) {
+    OptionalDouble averageBytes,
+    Map<Object, Double> frequent) {
+  public ColumnStatistics(
+      OptionalLong distinctValues,
+      OptionalLong nulls,
+      OptionalDouble least,
+      OptionalDouble greatest,
+      OptionalDouble averageBytes) {
+    this(distinctValues, nulls, least, greatest, averageBytes, Map.of());
+  }
+
   public ColumnStatistics(
       OptionalLong distinctValues,
       OptionalLong nulls,

@@ -31,6 +31,12 @@ public interface Table {
     return ColumnStatistics.UNKNOWN;
   }
 
+  /**
+   * Looks at some of a column's values, if it has not yet and can do so quickly, so that its {@link
+   * #statistics} say more.
+   */
+  default void sample(int column) {}
+
   /** Returns about how much native memory one reader of these columns needs, beside its vectors. */
   default long readerBytes(List<Integer> columns) {
     return 0;

@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicLong;
@@ -44,6 +45,7 @@ public final class ParquetTable implements FileTable {
   private final Map<String, Path> inexact;
   private final long rows;
   private final int threads;
+  private final SampledColumns samples;
 
   private ParquetTable(ParquetTable whole, int column, DataType type) {
     name = whole.name;
@@ -52,6 +54,7 @@ public final class ParquetTable implements FileTable {
     inexact = whole.inexact;
     rows = whole.rows;
     threads = whole.threads;
+    samples = whole.samples;
     schema = retyped(whole.schema, column, type);
     readerBytes = whole.readerBytes.clone();
     readerBytes[column] =
@@ -98,6 +101,7 @@ public final class ParquetTable implements FileTable {
     schema = merged.schema();
     readerBytes = merged.readerBytes();
     rows = rowsOf(files);
+    samples = new SampledColumns(files, rows, context);
   }
 
   private static long rowsOf(List<ParquetFile> files) {
@@ -206,7 +210,16 @@ public final class ParquetTable implements FileTable {
   }
 
   @Override
+  public void sample(int column) {
+    samples.sample(schema.field(column), summary(column));
+  }
+
+  @Override
   public ColumnStatistics statistics(int column) {
+    return Objects.requireNonNullElseGet(samples.get(schema.field(column)), () -> summary(column));
+  }
+
+  private ColumnStatistics summary(int column) {
     ColumnSummary summary = summaries.get(schema.field(column).name());
     return summary == null ? ColumnStatistics.UNKNOWN : summary.statistics(rows);
   }

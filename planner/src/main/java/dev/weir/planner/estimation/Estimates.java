@@ -3,7 +3,10 @@ package dev.weir.planner.estimation;
 import dev.weir.core.Planning;
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
+import dev.weir.expressions.Expressions;
 import dev.weir.expressions.Literal;
+import dev.weir.expressions.relation.JoinType;
+import dev.weir.planner.logical.Conditions;
 import dev.weir.planner.logical.LogicalPlan;
 import dev.weir.planner.logical.Plans;
 import dev.weir.types.DataType;
@@ -17,8 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Estimates the operations of one plan, each once. */
 public final class Estimates {
-  /** Of the rows, the share that start a group when nothing is known of a key. */
-  private static final double GROUP_SHARE = 0.25;
 
   private static final int USUAL_MEMBERS = 4;
 
@@ -91,7 +92,7 @@ public final class Estimates {
   }
 
   private static Estimate first(Estimate input, long offset, long limit) {
-    return input.withRows(Math.min(input.rows() - (double) offset, (double) limit));
+    return input.reducedTo(Math.min(input.rows() - (double) offset, (double) limit));
   }
 
   /** Works out a column's spread when it is first asked for, as most never are. */
@@ -144,24 +145,15 @@ public final class Estimates {
             (double) Math.min(range.start(), range.end()),
             (double) Math.max(range.start(), range.end()),
             id,
-            rows);
+            rows,
+            rows,
+            Map.of());
     return new Estimate(rows, asked -> asked == id ? spread : null);
   }
 
   private Estimate aggregate(LogicalPlan.Aggregate aggregate) {
     Estimate input = of(aggregate.input());
-    Map<Integer, Double> bySource = new HashMap<>();
-    for (ColumnRef key : aggregate.keys()) {
-      ColumnEstimate spread = input.spread(key);
-      double values =
-          spread.values() * (spread.basis() == ColumnEstimate.Basis.GUESSED ? GROUP_SHARE : 1);
-      bySource.merge(
-          spread.source(),
-          Math.max(values, 1),
-          (a, b) -> Math.min(a * b, Math.max(spread.sourceRows(), 1)));
-    }
-    double combinations = bySource.values().stream().reduce(1.0, (a, b) -> a * b);
-    return input.withRows(aggregate.keys().isEmpty() ? 1 : Math.min(combinations, input.rows()));
+    return input.reducedTo(input.groups(aggregate.keys()));
   }
 
   private Estimate join(LogicalPlan.Join join) {
@@ -178,12 +170,49 @@ public final class Estimates {
           case LEFT_SEMI, LEFT_ANTI -> left.rows() * Selectivity.ofMatches(join.type(), matches);
           case EXISTENCE -> left.rows();
         };
+    Estimate lefts = Plans.padsLeft(join.type()) ? padded(left, inner, rows) : left;
+    Estimate rights = Plans.padsRight(join.type()) ? padded(right, inner, rows) : right;
+    IntFunction<@Nullable ColumnEstimate> either =
+        id -> {
+          ColumnEstimate spread = lefts.columns().apply(id);
+          return spread == null ? rights.columns().apply(id) : spread;
+        };
+    Map<Integer, Integer> partners =
+        join.type() == JoinType.INNER || join.type() == JoinType.LEFT_SEMI
+            ? partners(join.condition())
+            : Map.of();
     return new Estimate(
         rows,
         id -> {
-          ColumnEstimate spread = left.columns().apply(id);
-          return spread == null ? right.columns().apply(id) : spread;
+          ColumnEstimate spread = either.apply(id);
+          if (spread == null) {
+            return null;
+          }
+          Integer partner = partners.get(id);
+          ColumnEstimate other = partner == null ? null : either.apply(partner);
+          return other == null
+              ? spread.within(rows)
+              : spread.within(
+                  Math.min(rows, spread.reach() * Math.min(1, other.present() / spread.present())));
         });
+  }
+
+  private static Estimate padded(Estimate side, double matched, double rows) {
+    double share = Selectivity.ofMatches(JoinType.LEFT_ANTI, matched / Math.max(rows, 1));
+    return side.changing(side.rows(), spread -> spread.padded(share));
+  }
+
+  /** Returns, by its id, the column that each must equal. */
+  private static Map<Integer, Integer> partners(Expression condition) {
+    Map<Integer, Integer> partners = new HashMap<>();
+    for (Expression conjunct : Expressions.conjuncts(condition)) {
+      Conditions.Equality key = Conditions.equality(conjunct);
+      if (key != null) {
+        partners.put(key.first().index(), key.second().index());
+        partners.put(key.second().index(), key.first().index());
+      }
+    }
+    return partners;
   }
 
   private double matches(LogicalPlan.Join join) {
@@ -193,8 +222,15 @@ public final class Estimates {
             join.condition(), of(join.left()), right, Plans.columnIds(join.right()));
   }
 
-  /** Returns the share of its left rows that a semi or anti join keeps. */
+  /** Returns how many rows a join gives for each of its left rows. */
   public double keptShare(LogicalPlan.Join join) {
-    return Selectivity.ofMatches(join.type(), matches(join));
+    return join.type() == JoinType.LEFT_OUTER
+        ? Math.max(1, matches(join))
+        : Selectivity.ofMatches(join.type(), matches(join));
+  }
+
+  /** Returns the share of a plan's rows that a condition keeps. */
+  public double keptShare(LogicalPlan input, Expression condition) {
+    return Selectivity.filtered(of(input), condition).rows() / Math.max(1, of(input).rows());
   }
 }

@@ -30,6 +30,7 @@ public final class Selectivity {
   private static final double RARE = 1e-6;
   private static final double PATTERN = 0.1;
   private static final double LEAST_UNMATCHED = 0.2;
+  private static final int MOST_LOOKED_UP = 256;
 
   private Selectivity() {}
 
@@ -48,20 +49,44 @@ public final class Selectivity {
       double share = share(conjunct, current);
       rows *= share;
       Bound bound = Bound.of(conjunct);
-      if (bound != null && bound.value() instanceof ColumnRef column) {
+      ColumnRef column = testedColumn(conjunct);
+      if (column != null) {
         ColumnEstimate before = current.spread(column);
-        boolean ranged = bound.appliesTo(before);
+        boolean ranged = bound != null && bound.appliesTo(before);
         narrowed.put(
             column.index(),
             before.narrowed(
-                share,
+                conjunct instanceof Call call && call.is(Builtin.EQUAL) ? 0 : share,
                 ranged && !bound.upper() ? Math.max(before.least(), bound.limit()) : before.least(),
                 ranged && bound.upper()
                     ? Math.min(before.greatest(), bound.limit())
                     : before.greatest()));
       }
     }
-    return current.withRows(Math.max(rows, Math.min(1, input.rows())));
+    return current.reducedTo(Math.max(rows, Math.min(1, input.rows())));
+  }
+
+  /** Returns the column of a condition that only compares one with constants. */
+  private static @Nullable ColumnRef testedColumn(Expression condition) {
+    if (!(condition instanceof Call call && call.function() instanceof Builtin operator)) {
+      return null;
+    }
+    if (operator == Builtin.OR) {
+      ColumnRef first = testedColumn(call.argument(0));
+      return first != null
+              && call.arguments().stream()
+                  .skip(1)
+                  .allMatch(branch -> first.equals(testedColumn(branch)))
+          ? first
+          : null;
+    }
+    boolean compares = operator.isComparison() || operator == Builtin.IN;
+    int constant = compares && call.argument(0) instanceof Literal ? 0 : 1;
+    return compares
+            && call.argument(constant) instanceof Literal
+            && call.argument(1 - constant) instanceof ColumnRef column
+        ? column
+        : null;
   }
 
   private static double share(Expression condition, Estimate input) {
@@ -85,7 +110,8 @@ public final class Selectivity {
       case Builtin.EQUAL, Builtin.NULL_SAFE_EQUAL -> equal(call, input);
       case Builtin.NOT_EQUAL -> 1 - equal(call, input);
       case Builtin.IN ->
-          Math.min(1, (call.arguments().size() - 1) * oneValue(input.spread(call.argument(0))));
+          among(
+              call.arguments().subList(1, call.arguments().size()), input.spread(call.argument(0)));
       case Builtin.LIKE, Builtin.CONTAINS, Builtin.STARTS_WITH, Builtin.ENDS_WITH -> PATTERN;
       case Builtin.FAILS -> RARE;
       default -> USUAL;
@@ -93,8 +119,25 @@ public final class Selectivity {
   }
 
   private static double equal(Call call, Estimate input) {
-    return Math.min(
-        oneValue(input.spread(call.argument(0))), oneValue(input.spread(call.argument(1))));
+    int constant = call.argument(0) instanceof Literal ? 0 : 1;
+    ColumnEstimate other = input.spread(call.argument(1 - constant));
+    return call.argument(constant) instanceof Literal
+        ? among(List.of(call.argument(constant)), other)
+        : Math.min(oneValue(other), oneValue(input.spread(call.argument(constant))));
+  }
+
+  private static double among(List<Expression> constants, ColumnEstimate spread) {
+    if (spread.frequent().isEmpty() || constants.size() > MOST_LOOKED_UP) {
+      return Math.min(1, constants.size() * oneValue(spread));
+    }
+    double share = 0;
+    for (Expression constant : Set.copyOf(constants)) {
+      share +=
+          constant instanceof Literal literal && literal.value() != null
+              ? spread.shareOf(literal.value())
+              : oneValue(spread);
+    }
+    return Math.min(1, share);
   }
 
   private static double oneValue(ColumnEstimate spread) {

@@ -36,7 +36,22 @@ public final class Plans {
     for (LogicalPlan input : plan.inputs()) {
       inputs.add(rule.apply(input));
     }
-    return plan.withInputs(inputs);
+    return over(plan, inputs);
+  }
+
+  /**
+   * An operation whose inputs have not changed stays the same object, so that what is known of it
+   * still applies.
+   */
+  @SuppressWarnings("ReferenceEquality") // Comparing plans by value would walk them.
+  private static LogicalPlan over(LogicalPlan plan, List<LogicalPlan> inputs) {
+    List<LogicalPlan> before = plan.inputs();
+    for (int at = 0; at < inputs.size(); at++) {
+      if (inputs.get(at) != before.get(at)) {
+        return plan.withInputs(inputs);
+      }
+    }
+    return plan;
   }
 
   /** Applies a rule to each operation, after its inputs. */
@@ -46,7 +61,7 @@ public final class Plans {
     for (LogicalPlan input : plan.inputs()) {
       inputs.add(bottomUp(input, rule));
     }
-    return rule.apply(plan.withInputs(inputs));
+    return rule.apply(over(plan, inputs));
   }
 
   /** Rewrites the expressions and columns of every operation. */

@@ -1,5 +1,7 @@
 package dev.weir.planner.logical;
 
+import dev.weir.expressions.Builtin;
+import dev.weir.expressions.Call;
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
@@ -16,10 +18,16 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /** An aggregation's calls as two aggregations, of which the second combines the first's results. */
 public final class TwoPhases {
   private static final int MOST_DIGITS = 38;
+  private static final int LONG_DIGITS = 18;
+
+  /** What a sum of decimals has more than its values. */
+  private static final int SPARE_DIGITS = 10;
 
   /** A sum of decimals with more digits could overflow in a part where it does not in the whole. */
   private static final int MOST_SUMMED_DIGITS = 28;
@@ -27,6 +35,7 @@ public final class TwoPhases {
   private final LogicalPlan.Aggregate whole;
   private final ColumnIds ids;
   private final boolean padded;
+  private final Predicate<Expression> isEarly;
   private final Map<Aggregation, ColumnRef> first = new LinkedHashMap<>();
   private final List<Aggregation> secondCalls = new ArrayList<>();
   private final List<ColumnRef> secondResults = new ArrayList<>();
@@ -39,6 +48,16 @@ public final class TwoPhases {
    * @param padded whether an outer join between the phases may give nulls for a row with no group
    */
   public TwoPhases(LogicalPlan.Aggregate whole, boolean padded, ColumnIds ids) {
+    this(whole, padded, _ -> true, ids);
+  }
+
+  /**
+   * Takes too whether the first phase can compute an argument. One that it cannot must be a CASE:
+   * the first phase then folds each of its {@link #outcomes}, and the second chooses among them.
+   */
+  public TwoPhases(
+      LogicalPlan.Aggregate whole, boolean padded, Predicate<Expression> isEarly, ColumnIds ids) {
+    this.isEarly = isEarly;
     this.whole = whole;
     this.ids = ids;
     this.padded = padded;
@@ -71,8 +90,28 @@ public final class TwoPhases {
 
   /** Returns the column of the first phase that has each group's number of rows. */
   public ColumnRef rows() {
-    return first(
+    return column(
         new Aggregation(Function.COUNT, List.of(Literal.of(1)), false, DataTypes.LongType));
+  }
+
+  /** Returns the values among which a CASE chooses. */
+  public static List<Expression> outcomes(Call choice) {
+    return IntStream.range(0, choice.arguments().size())
+        .filter(at -> isOutcome(choice, at))
+        .mapToObj(choice::argument)
+        .toList();
+  }
+
+  /** Returns the conditions by which a CASE chooses. */
+  public static List<Expression> tests(Call choice) {
+    return IntStream.range(0, choice.arguments().size())
+        .filter(at -> !isOutcome(choice, at))
+        .mapToObj(choice::argument)
+        .toList();
+  }
+
+  private static boolean isOutcome(Call choice, int argument) {
+    return argument % 2 == 1 || argument == choice.arguments().size() - 1;
   }
 
   /** Adds a call that the second phase makes as it is. */
@@ -86,10 +125,10 @@ public final class TwoPhases {
       case COUNT -> finish(result, count(call.arguments()));
       case SUM -> second(Function.SUM, partialSum(call), result);
       case AVG -> {
-        ColumnRef partial = partialSum(call);
+        Expression partial = partialSum(call);
         DataType type =
             call.arguments().getFirst().type() instanceof DecimalType(int precision, int scale)
-                ? new DecimalType(Math.min(MOST_DIGITS, precision + 10), scale)
+                ? new DecimalType(Math.min(MOST_DIGITS, precision + SPARE_DIGITS), scale)
                 : call.type();
         ColumnRef sum = second(Function.SUM, partial, ids.column("sum", type, true));
         finish(
@@ -100,14 +139,26 @@ public final class TwoPhases {
     }
   }
 
-  /** A partial sum is wide, so that only the whole can overflow. */
-  private ColumnRef partialSum(Aggregation call) {
+  /**
+   * A partial sum is wide, so that only the whole can overflow, unless a long has room for billions
+   * of its values.
+   */
+  private Expression partialSum(Aggregation call) {
     DataType argument = call.arguments().getFirst().type();
-    DataType type =
-        argument.kind().isFloating()
-            ? argument
-            : new DecimalType(
-                MOST_DIGITS, argument instanceof DecimalType given ? given.scale() : 0);
+    DataType type;
+    if (argument instanceof DecimalType(int precision, int scale)) {
+      type =
+          new DecimalType(
+              precision + SPARE_DIGITS <= LONG_DIGITS ? precision + SPARE_DIGITS : MOST_DIGITS,
+              scale);
+    } else if (argument.kind().isFloating()) {
+      type = argument;
+    } else {
+      type =
+          argument.equals(DataTypes.LongType)
+              ? new DecimalType(MOST_DIGITS, 0)
+              : DataTypes.LongType;
+    }
     return first(new Aggregation(Function.SUM, call.arguments(), false, type));
   }
 
@@ -123,7 +174,25 @@ public final class TwoPhases {
     return Functions.call("coalesce", sum, Literal.of(0L));
   }
 
-  private ColumnRef first(Aggregation call) {
+  private Expression first(Aggregation call) {
+    if (call.arguments().stream().allMatch(isEarly)) {
+      return column(call);
+    }
+    Call choice = (Call) call.arguments().getFirst();
+    List<Expression> arguments = new ArrayList<>(choice.arguments());
+    for (int at = 0; at < arguments.size(); at++) {
+      if (isOutcome(choice, at)) {
+        arguments.set(
+            at,
+            arguments.get(at) instanceof Literal constant && constant.value() == null
+                ? new Literal(null, call.type())
+                : column(call.withArguments(List.of(arguments.get(at)))));
+      }
+    }
+    return Call.of(Builtin.CASE, arguments, call.type());
+  }
+
+  private ColumnRef column(Aggregation call) {
     ColumnRef column =
         first.computeIfAbsent(
             call, _ -> ids.column(SqlText.shorten(call.sql()), call.type(), call.nullable()));

@@ -40,14 +40,15 @@ public final class Lowering {
   private final Nodes nodes;
   private final long broadcastThreshold;
   private final List<Table> tables = new ArrayList<>();
-  private final Estimates estimates = new Estimates();
+  private final Estimates estimates;
   private final SharedPlans shared = new SharedPlans();
   private final PlacementLowering placement;
 
   /** The hints that have met no join. */
   private final IdentityHashMap<LogicalPlan.Hint, JoinHint> unusedHints = new IdentityHashMap<>();
 
-  public Lowering(ColumnIds ids, Settings settings) {
+  public Lowering(ColumnIds ids, Estimates estimates, Settings settings) {
+    this.estimates = estimates;
     nodes = new Nodes(ids);
     placement = new PlacementLowering(nodes, ids, settings);
     broadcastThreshold = settings.get(Settings.BROADCAST_THRESHOLD);

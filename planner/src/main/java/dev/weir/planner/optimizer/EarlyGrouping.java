@@ -44,11 +44,21 @@ record EarlyGrouping(ColumnIds ids, Estimates estimates) {
         || keys.isEmpty()
         || !made.containsAll(Plans.ids(aggregate.keys()))
         || !aggregate.calls().stream().allMatch(call -> splitsWithout(made, call))
-        || !reduces(sets.input(), Plans.distinct(keys), sets.variants().size() > 2)) {
+        || !(isRolledUp(sets, Plans.ids(keys))
+            || reduces(sets.input(), Plans.distinct(keys), sets.variants().size() > 2))) {
       return null;
     }
     TwoPhases phases = new TwoPhases(aggregate, false, ids);
     return phases.second(sets.withInput(phases.first(sets.input(), Plans.distinct(keys))));
+  }
+
+  /**
+   * A grouping by all the keys costs nothing if it is one of the sets, since {@link GroupingLevels}
+   * then takes it as it is.
+   */
+  private boolean isRolledUp(LogicalPlan.Expand sets, Set<Integer> keys) {
+    return estimates.of(sets.input()).rows() >= GroupingLevels.LEAST_ROWS
+        && sets.variants().stream().anyMatch(variant -> Plans.ids(variant).equals(keys));
   }
 
   /** Equal values have equal ranks, so one row with their count can stand for them all. */

@@ -11,10 +11,12 @@ import dev.weir.planner.logical.LogicalPlan;
 import dev.weir.planner.logical.LogicalPlan.Filter;
 import dev.weir.planner.logical.Plans;
 import dev.weir.planner.logical.Rewrite;
+import dev.weir.planner.optimizer.joins.OuterJoins;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 
@@ -23,15 +25,14 @@ import java.util.function.Predicate;
  * earlier condition or a join that drops rows, so it raises no error for a row that the query would
  * not have shown it.
  */
-final class FilterPushdown {
-  private FilterPushdown() {}
+record FilterPushdown(ConstantFolding folding) {
 
-  static LogicalPlan apply(LogicalPlan plan) {
+  LogicalPlan apply(LogicalPlan plan) {
     return push(plan, List.of());
   }
 
   /** Returns a plan with some conditions applied to its result, in order. */
-  private static LogicalPlan push(LogicalPlan plan, List<Expression> conditions) {
+  private LogicalPlan push(LogicalPlan plan, List<Expression> conditions) {
     Planning.step();
     return switch (plan) {
       // Which rows a sample keeps depends on which it sees.
@@ -49,7 +50,10 @@ final class FilterPushdown {
       case LogicalPlan.Extend extend -> {
         Set<Integer> added = conditions.isEmpty() ? Set.of() : Plans.ids(extend.columns());
         boolean open = !extend.isVolatile();
-        yield through(extend, conditions, condition -> open && !Plans.readsAny(condition, added));
+        List<Expression> settled = open ? withConstants(extend, conditions) : conditions;
+        yield settled.equals(conditions)
+            ? through(extend, conditions, condition -> open && !Plans.readsAny(condition, added))
+            : push(Filter.of(extend, settled), List.of());
       }
       case LogicalPlan.Generate generate -> {
         // Below, a condition would also see the rows that have no members.
@@ -93,8 +97,28 @@ final class FilterPushdown {
           push(
               extend.withInput(join.withInputs(List.of(extend.input(), join.right()))), conditions);
       case LogicalPlan.Join join -> join(join, conditions);
-      case LogicalPlan.Leaf leaf -> Filter.of(leaf, conditions.stream().filter(isNew()).toList());
+      case LogicalPlan.Leaf leaf ->
+          Filter.of(leaf, Ranges.merged(conditions).stream().filter(isNew()).toList());
     };
+  }
+
+  /** Returns some conditions with the columns that a step sets to constants filled in. */
+  private List<Expression> withConstants(LogicalPlan.Extend extend, List<Expression> conditions) {
+    Map<Integer, Expression> constants = new HashMap<>();
+    for (int at = 0; at < extend.values().size() && !conditions.isEmpty(); at++) {
+      if (extend.values().get(at) instanceof Literal constant) {
+        constants.put(extend.columns().get(at).index(), constant);
+      }
+    }
+    Rewrite filling = Rewrite.ofColumns(column -> constants.getOrDefault(column.index(), column));
+    return constants.isEmpty()
+        ? conditions
+        : conditions.stream()
+            .map(condition ->
+                Expressions.isHarmless(condition) && Plans.readsAny(condition, constants.keySet())
+                    ? folding.apply(Plans.held(filling.apply(condition)))
+                    : condition)
+            .toList();
   }
 
   /**
@@ -124,10 +148,11 @@ final class FilterPushdown {
     return condition -> Expressions.isVolatile(condition) || seen.add(condition);
   }
 
-  private static LogicalPlan through(
+  private LogicalPlan through(
       LogicalPlan.Unary plan, List<Expression> conditions, Predicate<Expression> allowed) {
     List<Expression> staying = new ArrayList<>(conditions);
     List<Expression> moving = take(staying, allowed, true);
+    moving.addAll(Inference.fromBranches(staying, allowed));
     return Filter.of(plan.withInput(push(plan.input(), moving)), staying);
   }
 
@@ -151,7 +176,7 @@ final class FilterPushdown {
     return moving;
   }
 
-  private static LogicalPlan union(LogicalPlan.Union union, List<Expression> conditions) {
+  private LogicalPlan union(LogicalPlan.Union union, List<Expression> conditions) {
     List<Expression> staying = new ArrayList<>(conditions);
     // A copy for each input must not make the plan's size a product.
     boolean small = union.inputs().size() * Expressions.size(Expressions.and(conditions)) < 100_000;
@@ -161,19 +186,25 @@ final class FilterPushdown {
     for (LogicalPlan input : union.inputs()) {
       List<Expression> values = union.values().get(inputs.size());
       moving.forEach(Plans::held);
+      List<Expression> own =
+          moving.isEmpty() ? moving : Rewrite.replacing(union.columns(), values).all(moving);
       inputs.add(
-          push(
-              input,
-              moving.isEmpty() ? moving : Rewrite.replacing(union.columns(), values).all(moving)));
+          own.stream().allMatch(Expressions::isHarmless)
+              ? apply(Filter.of(input, folding.all(own)))
+              : push(input, own));
     }
     return Filter.of(union.withInputs(inputs), staying);
   }
 
-  private static LogicalPlan join(LogicalPlan.Join join, List<Expression> conditions) {
+  private LogicalPlan join(LogicalPlan.Join join, List<Expression> conditions) {
     Set<Integer> rightIds = Plans.addIds(Plans.made(join), Plans.columnIds(join.right()));
     Predicate<Expression> onlyLeft = condition -> !Plans.readsAny(condition, rightIds);
     Predicate<Expression> onlyRight = condition -> Plans.readsOnly(condition, rightIds);
-    JoinType type = narrow(join.type(), conditions, rightIds);
+    JoinType type =
+        OuterJoins.isOuter(join)
+            ? OuterJoins.narrowed(
+                join.type(), Conditions.notNull(Expressions.and(conditions)), rightIds)
+            : join.type();
     List<Expression> above = new ArrayList<>(conditions);
     List<Expression> within = Inference.conjuncts(join.condition());
     List<Expression> left = new ArrayList<>();
@@ -212,19 +243,5 @@ final class FilterPushdown {
             Expressions.and(within),
             join.mark()),
         above);
-  }
-
-  /** Returns the type of join that gives the same rows once some conditions are applied to them. */
-  private static JoinType narrow(
-      JoinType type, List<Expression> conditions, Set<Integer> rightIds) {
-    if (!Plans.padsLeft(type) && !Plans.padsRight(type)) {
-      return type;
-    }
-    Set<Integer> notNull = Conditions.notNull(Expressions.and(conditions));
-    boolean padsRight = Plans.padsRight(type) && Collections.disjoint(rightIds, notNull);
-    if (Plans.padsLeft(type) && rightIds.containsAll(notNull)) {
-      return padsRight ? JoinType.FULL_OUTER : JoinType.RIGHT_OUTER;
-    }
-    return padsRight ? JoinType.LEFT_OUTER : JoinType.INNER;
   }
 }

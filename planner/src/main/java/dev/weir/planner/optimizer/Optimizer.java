@@ -10,32 +10,42 @@ import dev.weir.planner.estimation.Estimates;
 import dev.weir.planner.logical.ColumnIds;
 import dev.weir.planner.logical.LogicalPlan;
 import dev.weir.planner.logical.Plans;
+import dev.weir.planner.optimizer.joins.CachedBuilds;
+import dev.weir.planner.optimizer.joins.FallibleKeys;
+import dev.weir.planner.optimizer.joins.JoinOrder;
+import dev.weir.planner.optimizer.joins.OuterJoins;
 import dev.weir.tables.Table;
 import dev.weir.types.StructField;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.function.UnaryOperator;
 
 /** The rules, in the order in which they run. */
 public final class Optimizer {
   private final ColumnIds ids;
   private final ConstantFolding folding;
+  private final Estimates estimates;
   private final Settings settings;
   private final boolean enabled;
   private final IdentityHashMap<Object, Integer> uses = new IdentityHashMap<>();
-  private final IdentityHashMap<Object, LogicalPlan.Shared> shared = new IdentityHashMap<>();
+  private final FilterPushdown pushdown;
 
-  private Optimizer(ColumnIds ids, Constants constants, Settings settings) {
+  private Optimizer(ColumnIds ids, Constants constants, Estimates estimates, Settings settings) {
+    this.estimates = estimates;
     this.ids = ids;
     folding = new ConstantFolding(constants);
+    pushdown = new FilterPushdown(folding);
     this.settings = settings;
     enabled = settings.get(Settings.OPTIMIZER);
   }
 
   public static LogicalPlan optimize(
-      LogicalPlan plan, ColumnIds ids, Constants constants, Settings settings) {
-    Optimizer optimizer = new Optimizer(ids, constants, settings);
+      LogicalPlan plan,
+      ColumnIds ids,
+      Constants constants,
+      Estimates estimates,
+      Settings settings) {
+    Optimizer optimizer = new Optimizer(ids, constants, estimates, settings);
     LogicalPlan read = optimizer.readCaches(plan);
     optimizer.countUses(read);
     if (optimizer.enabled && optimizer.uses.values().stream().anyMatch(count -> count > 1)) {
@@ -43,32 +53,62 @@ public final class Optimizer {
           SharedFilters.apply(
               Plans.bottomUp(
                   Plans.bottomUp(read, optimizer::unmarkedIfUsedOnce),
-                  SharedFilters::withoutLastColumns));
+                  SharedFilters::withoutLastColumns),
+              optimizer.pushdown);
       optimizer.uses.clear();
       optimizer.countUses(read);
     }
-    return optimizer.optimize(read);
+    return SharedParts.optimize(
+        read, optimizer::isShared, optimizer.enabled, optimizer::placeFilters, optimizer::order);
   }
 
-  private LogicalPlan optimize(LogicalPlan plan) {
+  private LogicalPlan placeFilters(LogicalPlan plan) {
     // Folding is not optional: it gives now() one value for the whole query.
-    LogicalPlan result = Plans.mapAll(share(plan), value -> folding.apply(Plans.held(value)));
-    UnaryOperator<LogicalPlan> pushdown =
-        enabled ? FilterPushdown::apply : UnaryOperator.identity();
-    result = pushdown.apply(result);
-    result = FallibleKeys.apply(result, ids).map(pushdown).orElse(result);
-    if (enabled) {
-      result = JoinOrder.apply(result, new Estimates());
-      result = Plans.bottomUp(result, SortRules::limitSort);
-      result = SortRules.dropUnseenSorts(result, true);
-      result = UnseenExchanges.drop(result, true);
-      result = RepeatedJoins.share(result);
-      result = Plans.bottomUp(result, new EarlyGrouping(ids, new Estimates())::rewrite);
-      result = Plans.bottomUp(result, new PercentileBands(ids, new Estimates())::rewrite);
-      result = new EagerAggregation(ids, new Estimates()).apply(result);
-      result = CachedBuilds.apply(result, settings);
+    LogicalPlan folded = Plans.mapAll(plan, value -> folding.apply(Plans.held(value)));
+    if (!enabled) {
+      return FallibleKeys.apply(folded, ids).orElse(folded);
     }
-    return Plans.bottomUp(result, new DistinctAggregates(ids)::rewrite);
+    LogicalPlan result = pushdown.apply(folded);
+    result = OuterJoins.narrow(result).map(pushdown::apply).orElse(result);
+    return FallibleKeys.apply(result, ids).map(pushdown::apply).orElse(result);
+  }
+
+  private LogicalPlan order(LogicalPlan plan) {
+    if (!enabled) {
+      return Plans.bottomUp(plan, new DistinctAggregates(ids)::rewrite);
+    }
+    Sampling.request(plan);
+    LogicalPlan result = JoinOrder.apply(plan, estimates);
+    result = Plans.bottomUp(result, SortRules::limitSort);
+    result = SortRules.dropUnseenSorts(result, true);
+    result = UnseenExchanges.drop(result, true);
+    return isLarge(result)
+        ? group(CommonSubplans.share(result, ids, estimates, this::group))
+        : finish(result);
+  }
+
+  /**
+   * Returns whether a plan aggregates, and has rows enough for the rules of {@link #group} to pay.
+   */
+  private boolean isLarge(LogicalPlan plan) {
+    return Plans.anyStep(plan, LogicalPlan.Aggregate.class::isInstance)
+        && Plans.anyStep(plan, step -> estimates.of(step).rows() >= GroupingLevels.LEAST_ROWS);
+  }
+
+  private LogicalPlan group(LogicalPlan plan) {
+    LogicalPlan result = Plans.bottomUp(plan, new EarlyGrouping(ids, estimates)::rewrite);
+    result = Plans.bottomUp(result, new PercentileBands(ids, estimates)::rewrite);
+    result = new EagerAggregation(ids, estimates).apply(result);
+    return Plans.bottomUp(finish(result), new GroupingLevels(ids, estimates)::rewrite);
+  }
+
+  private LogicalPlan finish(LogicalPlan plan) {
+    return Plans.bottomUp(
+        CachedBuilds.apply(plan, estimates, settings), new DistinctAggregates(ids)::rewrite);
+  }
+
+  private boolean isShared(LogicalPlan.Shared mark) {
+    return uses.getOrDefault(mark.identity(), 1) > 1;
   }
 
   private void countUses(LogicalPlan plan) {
@@ -81,25 +121,7 @@ public final class Optimizer {
   }
 
   private LogicalPlan unmarkedIfUsedOnce(LogicalPlan step) {
-    return step instanceof LogicalPlan.Shared mark && uses.getOrDefault(mark.identity(), 1) == 1
-        ? mark.input()
-        : step;
-  }
-
-  /** Optimises alone, and once, each marked plan that is used twice, and drops the other marks. */
-  private LogicalPlan share(LogicalPlan plan) {
-    if (!(plan instanceof LogicalPlan.Shared mark)) {
-      return Plans.mapInputs(plan, this::share);
-    }
-    if (uses.getOrDefault(mark.identity(), 1) == 1) {
-      return share(mark.input());
-    }
-    LogicalPlan.Shared first = shared.get(mark.identity());
-    if (first == null) {
-      first = new LogicalPlan.Shared(optimize(mark.input()), mark.columns(), mark.identity());
-      shared.put(mark.identity(), first);
-    }
-    return new LogicalPlan.SharedScan(first, mark.columns());
+    return step instanceof LogicalPlan.Shared mark && !isShared(mark) ? mark.input() : step;
   }
 
   private LogicalPlan readCaches(LogicalPlan plan) {

@@ -30,18 +30,18 @@ final class SharedFilters {
    * Takes a plan in which every mark has several uses, and returns it as it is if no filter
    * matters.
    */
-  static LogicalPlan apply(LogicalPlan plan) {
+  static LogicalPlan apply(LogicalPlan plan, FilterPushdown pushdown) {
     Map<Object, Integer> depths = new HashMap<>();
     findFallible(plan, 0, depths);
     if (depths.isEmpty()) {
       return plan;
     }
-    LogicalPlan result = FilterPushdown.apply(plan);
+    LogicalPlan result = pushdown.apply(plan);
     boolean changed = false;
     // An enclosing plan's filters may reach the uses within it.
     for (Object identity :
         depths.keySet().stream().sorted(Comparator.comparing(depths::get)).toList()) {
-      Uses uses = new Uses(identity);
+      Uses uses = new Uses(identity, pushdown);
       var _ = uses.map(result, uses::note);
       if (uses.matter()) {
         result = uses.map(result, uses::rewrite);
@@ -82,6 +82,7 @@ final class SharedFilters {
   /** The uses of one plan. Their filters are compared in terms of the first one's columns. */
   private static final class Uses {
     private final Object identity;
+    private final FilterPushdown pushdown;
     private final Map<Expression, Boolean> protecting = new HashMap<>();
 
     /** For each distinct filter, the identity of the copy that serves it. */
@@ -89,7 +90,8 @@ final class SharedFilters {
 
     private @Nullable Shared first;
 
-    Uses(Object identity) {
+    Uses(Object identity, FilterPushdown pushdown) {
+      this.pushdown = pushdown;
       this.identity = identity;
     }
 
@@ -124,7 +126,7 @@ final class SharedFilters {
           Rewrite.replacing(first().columns(), use.columns())
               .apply(copies ? own : Expressions.or(List.copyOf(filters.keySet())));
       return new Shared(
-          FilterPushdown.apply(Filter.of(use.input(), Expressions.conjuncts(kept))),
+          pushdown.apply(Filter.of(use.input(), Expressions.conjuncts(kept))),
           use.columns(),
           copies ? Objects.requireNonNull(filters.get(own)) : identity);
     }
@@ -150,8 +152,8 @@ final class SharedFilters {
 
     private boolean protects(Expression conjunct) {
       LogicalPlan plan = first().input();
-      return !exposed(FilterPushdown.apply(new Filter(plan, conjunct)))
-          .containsAll(exposed(FilterPushdown.apply(plan)));
+      return !exposed(pushdown.apply(new Filter(plan, conjunct)))
+          .containsAll(exposed(pushdown.apply(plan)));
     }
   }
 

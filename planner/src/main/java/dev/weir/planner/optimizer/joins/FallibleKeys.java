@@ -1,4 +1,4 @@
-package dev.weir.planner.optimizer;
+package dev.weir.planner.optimizer.joins;
 
 import dev.weir.expressions.Call;
 import dev.weir.expressions.ColumnRef;
@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * sides, or are joins that may be reordered, the key is null where it would fail, and a separate
  * check looks for a failing row that they keep.
  */
-final class FallibleKeys {
+public final class FallibleKeys {
   private final ColumnIds ids;
   private boolean changed;
 
@@ -40,7 +40,7 @@ final class FallibleKeys {
   }
 
   /** Returns nothing if the plan has no such equality. */
-  static Optional<LogicalPlan> apply(LogicalPlan plan, ColumnIds ids) {
+  public static Optional<LogicalPlan> apply(LogicalPlan plan, ColumnIds ids) {
     FallibleKeys rule = new FallibleKeys(ids);
     LogicalPlan rewritten = rule.checked(plan);
     return rule.changed ? Optional.of(rewritten) : Optional.empty();

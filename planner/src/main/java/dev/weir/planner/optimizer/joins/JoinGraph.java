@@ -1,4 +1,4 @@
-package dev.weir.planner.optimizer;
+package dev.weir.planner.optimizer.joins;
 
 import dev.weir.expressions.Call;
 import dev.weir.expressions.ColumnRef;
@@ -24,8 +24,8 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Adjacent inner, semi and anti joins, taken apart into inputs and conditions. A set of inputs is a
- * bit mask.
+ * Adjacent inner, left outer, semi and anti joins, taken apart into inputs and conditions. A set of
+ * inputs is a bit mask.
  */
 final class JoinGraph {
   private static final int MOST_JOINS = Long.SIZE - 2;
@@ -33,12 +33,12 @@ final class JoinGraph {
   /**
    * One input.
    *
-   * @param filter the semi or anti join whose right side it is, if any
+   * @param directed the left outer, semi or anti join whose right side it is, if any
    * @param needs the inputs that must be joined before that join can be made
-   * @param share the share of rows that that join keeps
+   * @param share how many rows that join gives for each of its left rows
    */
   record Input(
-      LogicalPlan plan, Estimate estimate, @Nullable Join filter, long needs, double share) {}
+      LogicalPlan plan, Estimate estimate, @Nullable Join directed, long needs, double share) {}
 
   /** A condition that applies once some inputs are joined. */
   private record Condition(Expression test, long needs, double share) {}
@@ -75,18 +75,63 @@ final class JoinGraph {
         && !Expressions.isVolatile(join.condition());
   }
 
+  /**
+   * Returns whether a graph takes in a step: a movable or left outer join, or a filter that had to
+   * wait for the latter.
+   */
+  static boolean takes(LogicalPlan plan) {
+    return plan instanceof LogicalPlan.Filter filter
+        ? Expressions.isHarmless(filter.condition()) && isLeftOuter(filter.input())
+        : isMovable(plan) || isLeftOuter(plan);
+  }
+
+  /** A hint is meant for the join that it was written with. */
+  private static boolean isLeftOuter(LogicalPlan plan) {
+    return plan instanceof Join join
+        && join.type() == JoinType.LEFT_OUTER
+        && !Expressions.isVolatile(join.condition())
+        && !(join.left() instanceof LogicalPlan.Hint);
+  }
+
   List<Input> inputs() {
     return inputs;
   }
 
   private long add(LogicalPlan plan) {
-    if (!isMovable(plan) || joins++ >= MOST_JOINS) {
+    if (!takes(plan) || joins++ >= MOST_JOINS) {
       LogicalPlan input = optimizer.apply(plan);
       Plans.columns(input).forEach(column -> owners.put(column.index(), inputs.size()));
       inputs.add(new Input(input, estimates.of(input), null, 0, 1));
       return 1L << (inputs.size() - 1);
     }
-    Join join = (Join) plan;
+    return plan instanceof LogicalPlan.Filter filter ? add(filter) : add((Join) plan);
+  }
+
+  private long add(LogicalPlan.Filter filter) {
+    long written = add((Join) filter.input());
+    for (Expression test : Expressions.conjuncts(filter.condition())) {
+      conditions.add(
+          new Condition(
+              test,
+              withPadded(needs(test, written) | Long.highestOneBit(written)),
+              estimates.keptShare(filter.input(), test)));
+    }
+    return written;
+  }
+
+  /**
+   * Adds to some inputs those that their outer joins need, so that a condition on padded columns
+   * falls due only above its join.
+   */
+  private long withPadded(long read) {
+    long all = read;
+    for (long rest = read; rest != 0; rest &= rest - 1) {
+      all |= inputs.get(Long.numberOfTrailingZeros(rest)).needs();
+    }
+    return all;
+  }
+
+  private long add(Join join) {
     long left = add(join.left());
     List<Expression> conjuncts = Expressions.conjuncts(join.condition());
     if (join.type() == JoinType.INNER) {
@@ -97,6 +142,9 @@ final class JoinGraph {
     long needs =
         conjuncts.stream().mapToLong(conjunct -> needs(conjunct, left)).reduce(0, (a, b) -> a | b);
     LogicalPlan right = optimizer.apply(join.right());
+    if (join.type() == JoinType.LEFT_OUTER) {
+      Plans.columns(right).forEach(column -> owners.put(column.index(), inputs.size()));
+    }
     inputs.add(
         new Input(
             right,
@@ -130,7 +178,7 @@ final class JoinGraph {
     Conditions.Equality equality = Conditions.equality(test);
     if (Long.bitCount(needs) < 2) {
       conditions.add(new Condition(test, written, Selectivity.USUAL));
-    } else if (equality != null) {
+    } else if (equality != null && isPlain(equality.first()) && isPlain(equality.second())) {
       List<Member> first = takeClass(equality.first());
       boolean known =
           first.stream().anyMatch(member -> member.column().index() == equality.second().index());
@@ -146,6 +194,10 @@ final class JoinGraph {
     } else {
       conditions.add(new Condition(test, needs, Selectivity.USUAL));
     }
+  }
+
+  private boolean isPlain(ColumnRef column) {
+    return inputs.get(Long.numberOfTrailingZeros(reads(column))).directed() == null;
   }
 
   private List<Member> takeClass(ColumnRef column) {

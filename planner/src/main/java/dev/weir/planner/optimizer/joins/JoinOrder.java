@@ -1,4 +1,4 @@
-package dev.weir.planner.optimizer;
+package dev.weir.planner.optimizer.joins;
 
 import dev.weir.core.Planning;
 import dev.weir.expressions.Expression;
@@ -17,8 +17,14 @@ import org.jspecify.annotations.Nullable;
  * Finds the cheapest order for adjacent joins: among all trees for a few inputs, and for more by
  * always making the join with the smallest result next.
  */
-final class JoinOrder {
-  private static final int MOST_SEARCHED = 10;
+public final class JoinOrder {
+  private static final int ALWAYS_SEARCHED = 10;
+
+  /** Up to this many inputs are searched if the joins look long enough to pay for that. */
+  private static final int MOST_SEARCHED = 14;
+
+  /** What it costs to try one way to split a set of inputs, in the units of the costs below. */
+  private static final double SEARCH_COST = 10;
 
   /** What it costs to put a row in a hash table, and to look one up, if giving one costs 1. */
   private static final double BUILD_COST = 2;
@@ -34,8 +40,11 @@ final class JoinOrder {
     this.graph = graph;
   }
 
-  static LogicalPlan apply(LogicalPlan plan, Estimates estimates) {
-    if (!JoinGraph.isMovable(plan) || plan.inputs().stream().noneMatch(JoinGraph::isMovable)) {
+  public static LogicalPlan apply(LogicalPlan plan, Estimates estimates) {
+    if (!(plan instanceof Join)
+        || !JoinGraph.takes(plan)
+        || plan.inputs().stream().noneMatch(JoinGraph::takes)
+        || !hasChoice(plan)) {
       return Plans.mapInputs(plan, input -> apply(input, estimates));
     }
     JoinOrder order =
@@ -44,8 +53,28 @@ final class JoinOrder {
     for (JoinGraph.Input input : order.graph.inputs()) {
       leaves.add(new Tree(1L << leaves.size(), Math.max(input.estimate().rows(), 1), 0, List.of()));
     }
-    Tree best = leaves.size() <= MOST_SEARCHED ? order.search(leaves) : null;
-    return order.build(best == null ? order.greedy(leaves) : best);
+    return order.build(order.best(leaves));
+  }
+
+  private Tree best(List<Tree> leaves) {
+    Tree searched = leaves.size() <= ALWAYS_SEARCHED ? search(leaves) : null;
+    if (searched != null) {
+      return searched;
+    }
+    Tree quick = greedy(new ArrayList<>(leaves));
+    boolean pays =
+        leaves.size() > ALWAYS_SEARCHED
+            && leaves.size() <= MOST_SEARCHED
+            && quick.cost() > SEARCH_COST * Math.pow(3, leaves.size());
+    return pays ? Objects.requireNonNullElse(search(leaves), quick) : quick;
+  }
+
+  /** Left outer joins alone drop no rows, so their order stays as it was written. */
+  private static boolean hasChoice(LogicalPlan plan) {
+    Planning.step();
+    return JoinGraph.takes(plan)
+        && (!(plan instanceof Join join && join.type() == JoinType.LEFT_OUTER)
+            || hasChoice(join.left()));
   }
 
   /** Returns null if the inputs cannot all be joined without a product. */
@@ -88,25 +117,28 @@ final class JoinOrder {
     return best;
   }
 
-  /** Returns the input that a tree is, if it is the right side of a semi or anti join. */
-  private JoinGraph.@Nullable Input filtering(Tree tree) {
+  /**
+   * Returns the input that a tree is, if it is the right side of a left outer, semi or anti join.
+   */
+  private JoinGraph.@Nullable Input directed(Tree tree) {
     JoinGraph.Input input = graph.inputs().get(Long.numberOfTrailingZeros(tree.inputs()));
-    return tree.sides().isEmpty() && input.filter() != null ? input : null;
+    return tree.sides().isEmpty() && input.directed() != null ? input : null;
   }
 
-  /** A semi join's right side comes after what it needs, so it is never the first of a pair. */
+  /** Such a right side comes after what it needs, so it is never the first of a pair. */
   private @Nullable Tree join(Tree left, Tree right, boolean product) {
     Planning.step();
-    JoinGraph.Input filter = filtering(right);
-    if (filtering(left) != null || (filter != null && (filter.needs() & ~left.inputs()) != 0)) {
+    JoinGraph.Input side = directed(right);
+    if (directed(left) != null || (side != null && (side.needs() & ~left.inputs()) != 0)) {
       return null;
     }
     double work =
         BUILD_COST * Math.min(left.rows(), right.rows())
             + PROBE_COST * Math.max(left.rows(), right.rows());
     double rows;
-    if (filter != null) {
-      rows = left.rows() * filter.share();
+    if (side != null) {
+      double share = graph.share(left.inputs(), right.inputs());
+      rows = left.rows() * side.share() * (Double.isNaN(share) ? 1 : share);
     } else {
       double share = graph.share(left.inputs(), right.inputs());
       if (Double.isNaN(share) && !product) {
@@ -129,11 +161,11 @@ final class JoinOrder {
     Tree left = tree.sides().getFirst();
     Tree right = tree.sides().getLast();
     List<Expression> due = graph.conditions(left.inputs(), right.inputs());
-    JoinGraph.Input filter = filtering(right);
-    return filter == null
+    JoinGraph.Input side = directed(right);
+    return side == null
         ? new Join(build(left), build(right), JoinType.INNER, Expressions.and(due))
         : LogicalPlan.Filter.of(
-            Objects.requireNonNull(filter.filter()).withInputs(List.of(build(left), build(right))),
+            Objects.requireNonNull(side.directed()).withInputs(List.of(build(left), build(right))),
             due);
   }
 }

@@ -1,4 +1,4 @@
-package dev.weir.planner.optimizer;
+package dev.weir.planner.optimizer.joins;
 
 import dev.weir.core.Settings;
 import dev.weir.expressions.Expressions;
@@ -14,16 +14,16 @@ import java.util.List;
  * Where one side of a join differs from call to call of a prepared query, has the other side built
  * even if it is the larger, since its table serves them all.
  */
-final class CachedBuilds {
+public final class CachedBuilds {
   private static final int BYTES_PER_VALUE = 24;
 
   private CachedBuilds() {}
 
-  static LogicalPlan apply(LogicalPlan plan, Settings settings) {
+  public static LogicalPlan apply(LogicalPlan plan, Estimates estimates, Settings settings) {
     if (!varies(plan) || settings.get(Settings.BROADCAST_THRESHOLD) < 0) {
       return plan;
     }
-    Estimates estimates = new Estimates();
+
     double mostValues = settings.find(Settings.BROADCAST_LIMIT).orElse(0L) / 2.0 / BYTES_PER_VALUE;
     return Plans.bottomUp(
         plan,
