@@ -62,7 +62,7 @@
               <outputFile>${project.build.directory}/check-libraries</outputFile>
               <includeArtifactIds>
                 junit-jupiter-api,junit-jupiter-engine,junit-jupiter-params,junit-platform-commons,
-                junit-platform-engine,junit-platform-launcher,opentest4j,assertj-core,duckdb_jdbc,tpch,
+                junit-platform-engine,junit-platform-launcher,opentest4j,assertj-core,duckdb_jdbc,tpch,tpcds,
                 hadoop-client-minicluster
               </includeArtifactIds>
             </configuration>

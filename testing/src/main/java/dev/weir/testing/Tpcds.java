@@ -56,7 +56,14 @@ public final class Tpcds {
     return query
         .replace('`', '"')
         .replace(") at,", ") \"at\",")
-        .replaceFirst("round\\((ss_qty/.*),2\\)", "round(($1)::decimal(18,9),2)");
+        .replaceFirst("round\\((ss_qty/.*),2\\)", "round(($1)::decimal(18,9),2)::double");
+  }
+
+  /**
+   * Returns a query with all its rows, so that its answer does not depend on how ties are sorted.
+   */
+  public static String withoutLimit(String query) {
+    return query.replaceFirst("(?i)LIMIT 100\\s*;\\s*$", "");
   }
 
   /** Writes each table that is not yet in a folder as Parquet. */
