@@ -223,6 +223,50 @@ public final class DataFrame {
     return join(right, new Criteria.On(condition.term()), type);
   }
 
+  /**
+   * Makes an inner ASOF join. {@link #joinAsOf(DataFrame, Column, String)} describes the condition.
+   */
+  public DataFrame joinAsOf(DataFrame right, Column condition) {
+    return joinAsOf(right, condition, "inner");
+  }
+
+  /**
+   * Joins each row to the one nearest row of another DataFrame, such as the latest price at the
+   * time of a sale. Of right rows that tie, any one is taken.
+   *
+   * @param condition any equalities, and one comparison of the two sides by {@code geq}, {@code
+   *     gt}, {@code leq} or {@code lt}, which says in which direction to look
+   * @param type as for {@link #join(DataFrame, Column, String)}
+   */
+  public DataFrame joinAsOf(DataFrame right, Column condition, String type) {
+    return join(right, new Criteria.AsOf(new Criteria.On(condition.term()), null), type);
+  }
+
+  /**
+   * Makes an ASOF join in which a row has no match if the nearest is too far away.
+   *
+   * @param tolerance the greatest distance: a constant number, or an interval such as {@code
+   *     expr("INTERVAL 5 MINUTES")}
+   */
+  public DataFrame joinAsOf(DataFrame right, Column condition, String type, Column tolerance) {
+    return join(
+        right, new Criteria.AsOf(new Criteria.On(condition.term()), tolerance.term()), type);
+  }
+
+  /**
+   * Makes an ASOF join on columns that both sides have: equal in all but the last, and in that the
+   * latest right row that is no later.
+   */
+  public DataFrame joinAsOf(DataFrame right, String[] columns, String type) {
+    return join(right, new Criteria.AsOf(new Criteria.Using(List.of(columns)), null), type);
+  }
+
+  /** Makes an ASOF join on columns that both sides have, up to a greatest distance in the last. */
+  public DataFrame joinAsOf(DataFrame right, String[] columns, String type, Column tolerance) {
+    return join(
+        right, new Criteria.AsOf(new Criteria.Using(List.of(columns)), tolerance.term()), type);
+  }
+
   private DataFrame join(DataFrame right, Criteria criteria, String type) {
     return then(
         new QueryTree.Join(tree(), treeOf(right), JoinTypes.parse(type), criteria, Position.NONE));

@@ -55,10 +55,16 @@ class FindingsTest extends EngineFixture {
             "1"),
         Arguments.of(
             Kind.NESTED_LOOP,
-            "tests each of 10,000 rows on the left against 10,000 on the right",
+            "((id + id) < 0), has no equality or range between the two sides, so it tests each of 10,000 rows on the left against 10,000 on the right",
             "select count(*) from range(10000) l left join range(10000) r on l.id @",
             "+ r.id < 0",
             "= r.id"),
+        Arguments.of(
+            Kind.NESTED_LOOP,
+            "its condition, ((id + id) < 0), on each",
+            "select count(*) from range(15000) l join range(15000) r on l.id % @ = r.id % @ and l.id + r.id < 0",
+            "2",
+            "5000"),
         Arguments.of(
             Kind.BROADCAST_FALLBACK,
             "raise broadcast.limit",

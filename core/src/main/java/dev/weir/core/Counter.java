@@ -18,6 +18,8 @@ public enum Counter {
   NANOS,
   /** Rows that a join's filters dropped on their way to it, counted in steps of some thousands. */
   FILTERED_ROWS,
+  /** Pairs of rows on which a join tested the part of its condition that is not its keys. */
+  TESTED_PAIRS,
   /** Partitions made at the first level. */
   PARTITIONS,
   /** Tasks that the partitions ran as, once small ones were merged and large ones cut. */

@@ -12,7 +12,7 @@ public record Finding(Kind kind, int operator, String title, String evidence, St
   public enum Kind {
     /** A join gives far more rows than unique keys would. */
     ROW_MULTIPLICATION,
-    /** A join with no keys tests a great many pairs of rows, and keeps few. */
+    /** A join tests a great many pairs of rows, and keeps few. */
     NESTED_LOOP,
     /** One partition has a large share of the rows. */
     SKEW,

@@ -104,7 +104,8 @@ class JoinModelTest {
     return new Query(
         Plans.node(
             2,
-            new Operation.Join(type, keys, residual ? less : null, columns, buildLeft, strategy),
+            new Operation.Join(
+                type, keys, residual ? less : null, List.of(), columns, buildLeft, strategy),
             output,
             Plans.scan(0, SIDE),
             Plans.scan(1, SIDE)),

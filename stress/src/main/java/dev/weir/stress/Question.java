@@ -6,7 +6,7 @@ import java.util.stream.Collectors;
 
 /** A query whose answer arithmetic gives. */
 record Question(String sql, String answer) {
-  static final int KINDS = 7;
+  static final int KINDS = 10;
 
   /** Returns a question of some kind about an even number of rows, from 10 up. */
   static Question of(int kind, long n) {
@@ -43,6 +43,21 @@ record Question(String sql, String answer) {
               "SELECT count(s), sum(id) FROM (SELECT /*+ REPARTITION(7, s) */ * FROM %s t) p"
                   .formatted(wide),
               "[%d,%d]".formatted(n, sum));
+      case 7 ->
+          new Question(
+              "SELECT count(*), count(a.id), count(b.id) FROM %1$s a FULL JOIN %1$s b ON a.id BETWEEN b.id + 1 AND b.id + 2 AND a.s <> b.s"
+                  .formatted(wide),
+              "[%d,%d,%2$d]".formatted(2 * n - 1, 2 * n - 2));
+      case 8 ->
+          new Question(
+              "SELECT count(*), count(b.id) FROM %1$s a LEFT JOIN %1$s b ON a.id = b.id DIV 2 OR a.s = b.s"
+                  .formatted(wide),
+              "[%d,%1$d]".formatted(2 * n - 1));
+      case 9 ->
+          new Question(
+              "SELECT count(*), sum(a.id - t) FROM range(%1$d) a ASOF JOIN (SELECT id * 2 AS t FROM range(%1$d)) b ON a.id >= t"
+                  .formatted(n),
+              "[%d,%d]".formatted(n, n / 2));
       default ->
           new Question(
               "SELECT count(*) FROM (SELECT id %% 2 AS k FROM range(%1$d)) a LEFT SEMI JOIN (SELECT id %% 2 * 2 AS k FROM range(%1$d)) b USING (k)"

@@ -107,6 +107,10 @@ class ClusterTest {
         "WITH c AS (SELECT s, count(*) AS n FROM t GROUP BY s) SELECT * FROM c WHERE n = (SELECT max(n) FROM c) ORDER BY s",
         "SELECT count(*), min(s) FROM t WHERE id < 0 OR g > 8",
         "SELECT count(*), sum(u.id) FROM t FULL JOIN (SELECT * FROM t WHERE id < 9) u ON t.id < u.id",
+        "SELECT count(*), count(u.id), sum(t.id - u.id) FROM t LEFT JOIN t u ON t.id BETWEEN u.id * 2 AND u.id * 2 + u.g - 3",
+        "SELECT count(*), count(t.id), count(u.id) FROM t FULL JOIN t u ON t.g = u.g AND t.d > u.d + 1 AND t.d < u.d + 5",
+        "SELECT count(*), sum(u.id) FROM t RIGHT JOIN t u ON t.id = u.id * 2 OR t.d = u.id",
+        "SELECT count(*), sum(u.id) FROM t ASOF JOIN t u ON t.s = u.s AND t.id > u.id TOLERANCE 300",
         "SELECT id FROM t WHERE g = 1 UNION ALL SELECT 5 UNION ALL SELECT id FROM range(70000) WHERE id % 99 = 0"
       })
   void givesTheSameRowsInTheSameOrder(String sql) {

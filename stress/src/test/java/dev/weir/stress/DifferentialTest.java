@@ -26,10 +26,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -52,6 +54,23 @@ class DifferentialTest {
   @ParameterizedTest
   @MethodSource("seeds")
   void smallTablesUnderHarshSettings(int seed) throws SQLException {
+    compareSmallTables(seed, random -> RandomQuery.next(random, false));
+  }
+
+  @Test
+  void rangeDisjunctiveAndAsOfJoinsUnderHarshSettings() throws SQLException {
+    compareSmallTables(1_000, RandomUnequalJoin::next);
+  }
+
+  @ParameterizedTest
+  @MethodSource("seeds")
+  @Tag("sweep")
+  void moreRangeDisjunctiveAndAsOfJoins(int seed) throws SQLException {
+    compareSmallTables(seed, RandomUnequalJoin::next);
+  }
+
+  private static void compareSmallTables(int seed, Function<Random, RandomQuery> queries)
+      throws SQLException {
     Random random = new Random(seed * 7919L);
     try (Weir weir =
             open(
@@ -69,7 +88,7 @@ class DifferentialTest {
         set(weir, random, "testing.expression.bytes", "1", "5000", "4m");
         set(weir, random, "adaptive", "true", "true", "false");
         set(weir, random, "adaptive.skew", "true", "true", "false");
-        compare(RandomQuery.next(random, false), weir, duck, 2);
+        compare(queries.apply(random), weir, duck, 2);
       }
     }
   }
@@ -82,6 +101,18 @@ class DifferentialTest {
   @MethodSource("clusterSeeds")
   @Tag("sweep")
   void onACluster(int seed, @TempDir Path folder) throws SQLException {
+    compareOnACluster(seed, folder, random -> RandomQuery.next(random, false));
+  }
+
+  @ParameterizedTest
+  @MethodSource("clusterSeeds")
+  @Tag("sweep")
+  void rangeDisjunctiveAndAsOfJoinsOnACluster(int seed, @TempDir Path folder) throws SQLException {
+    compareOnACluster(seed, folder, RandomUnequalJoin::next);
+  }
+
+  private static void compareOnACluster(
+      int seed, Path folder, Function<Random, RandomQuery> queries) throws SQLException {
     Random random = new Random(seed * 104_729L);
     try (InProcessCluster cluster = new InProcessCluster(1 + seed % 3);
         Weir weir = cluster.open(16);
@@ -100,7 +131,7 @@ class DifferentialTest {
         set(weir, random, "broadcast.threshold", "-1", "2k", "10m");
         set(weir, random, "adaptive", "true", "true", "false");
         set(weir, random, "adaptive.skew", "true", "true", "false");
-        compare(RandomQuery.next(random, false), weir, duck, 0);
+        compare(queries.apply(random), weir, duck, 0);
       }
       assertThat(cluster.launched).hasSizeGreaterThan(QUERIES);
     }

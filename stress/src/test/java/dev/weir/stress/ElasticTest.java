@@ -170,7 +170,7 @@ class ElasticTest {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {0, 1, 2, 3, 4, 5, 6})
+  @ValueSource(ints = {0, 1, 2, 3, 4, 5, 6, 7})
   void driversThatComeAndGoLoseNoRow(int kind) {
     try (Weir weir =
         open(

@@ -32,7 +32,7 @@ record RandomQuery(String sql, boolean ordered, int approximate) {
     };
   }
 
-  private static <T> T any(List<T> choices, Random random) {
+  static <T> T any(List<T> choices, Random random) {
     return choices.get(random.nextInt(choices.size()));
   }
 
@@ -46,7 +46,7 @@ record RandomQuery(String sql, boolean ordered, int approximate) {
     return new ArrayList<>(columns.subList(0, random.nextInt(least, most + 1)));
   }
 
-  private static String table(String name, Random random) {
+  static String table(String name, Random random) {
     return switch (random.nextInt(13)) {
       case 8 ->
           "(SELECT id, %s FROM (SELECT *, explode(ar) AS e FROM %s) t)"

@@ -202,7 +202,7 @@ public final class LongQueries {
             .formatted(ROWS.formatted(1L << 40), ROWS.formatted(8_000_000)));
     all.put(
         "a join on one key",
-        "SELECT count(*) FROM %s a JOIN %<s b ON a.v DIV 1e9BD = b.v DIV 1e9BD AND a.k + 1 = b.k - a.v"
+        "SELECT count(*) FROM %s a JOIN %<s b ON a.v DIV 1e9BD = b.v DIV 1e9BD AND a.v + b.v < 0"
             .formatted(few));
     all.put(
         "a nested loop", "SELECT count(*) FROM %s a JOIN %<s b ON a.v + b.v < 0".formatted(few));
@@ -210,6 +210,9 @@ public final class LongQueries {
         "a nested loop for NOT EXISTS",
         "SELECT count(*) FROM %s a WHERE NOT EXISTS (SELECT 1 FROM %<s b WHERE a.v + b.v < 0)"
             .formatted(few));
+    all.put(
+        "a range join",
+        "SELECT count(*) FROM %s a JOIN %<s b ON a.k < b.k AND a.v + b.v < 0".formatted(few));
     all.put("a sort", "SELECT * FROM " + rows + " ORDER BY k OFFSET 1000000000");
     all.put(
         "a sort of strings with one prefix",

@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -58,6 +59,18 @@ class ResultsCheck {
       Application.addSkewed(embedded, cluster, draw);
       SkewCases.QUERIES.forEach(this::assertSame);
     }
+  }
+
+  @Test
+  void rangeDisjunctiveAndAsOfJoins() {
+    String sides =
+        "WITH t AS (SELECT id, id % 7 AS k, id * 7919 % 200000 AS x FROM range(200000)) SELECT count(*), sum(a.id), sum(b.id) FROM t a ";
+    Stream.of(
+            "JOIN t b ON a.x BETWEEN b.x - 2 AND b.x + 2",
+            "FULL JOIN t b ON a.k = b.k AND a.x > b.x AND a.x < b.x + 9",
+            "LEFT JOIN t b ON a.x = b.id * 2 OR a.id = b.x * 3",
+            "ASOF LEFT JOIN t b ON a.k = b.k AND a.x > b.x TOLERANCE 5")
+        .forEach(join -> assertSame(sides + join));
   }
 
   /** Past 200 partitions Spark writes a shuffle in another way. */

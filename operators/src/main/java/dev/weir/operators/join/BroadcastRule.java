@@ -21,11 +21,6 @@ public record BroadcastRule(HashJoin.Wish wish, boolean keyless, Settings settin
     return JoinTable.builtBytes(rows, bytes);
   }
 
-  /** Returns the most memory that building that table takes. */
-  public static long peakBytes(long rows, long bytes) {
-    return JoinTable.peakBytes(rows, bytes);
-  }
-
   /** Returns whether only the limit, and not the measured size, can stop the broadcast. */
   public boolean isPlanned() {
     return wish == HashJoin.Wish.HINTED

@@ -144,7 +144,7 @@ public final class HashJoin implements BuiltSide, AutoCloseable {
 
   private boolean share(JoinSide side, SideSink rows) {
     TableBuild building =
-        TableBuild.tryReserve(side, rows.partitions().all(), context).orElse(null);
+        TableBuild.tryReserve(spec, side.isLeft, rows.partitions().all(), context).orElse(null);
     if (building == null) {
       return false;
     }
@@ -169,10 +169,12 @@ public final class HashJoin implements BuiltSide, AutoCloseable {
 
   /** Returns a sink that partitions the probe side as the build side's measured size requires. */
   public BatchSink probeSink() {
-    grant = new MemoryGrant(context, table == null ? MemoryGrant.FOR_PARTITIONING : 0);
+    // A search of ranges misses the cache far less if each task has only a few keys.
+    boolean partitions = table == null || (spec.hasRanges() && !spec.keys().isEmpty());
+    grant = new MemoryGrant(context, partitions ? MemoryGrant.FOR_PARTITIONING : 0);
     long room = grant.driverBytes();
     PartitionedRows rows = built.partitions();
-    Fanout best = Fanout.of(table == null ? wanted(rows.totalRows(), rows.totalBytes()) : 1, room);
+    Fanout best = Fanout.of(partitions ? wanted(rows.totalRows(), rows.totalBytes()) : 1, room);
     Fanout present = Fanout.of(rows.count(), room);
     boolean keep =
         table == null

@@ -4,6 +4,7 @@ import com.carrotsearch.hppc.IntArrayList;
 import dev.weir.expressions.relation.JoinKey;
 import dev.weir.memory.Buffer;
 import dev.weir.memory.Raw;
+import dev.weir.operators.join.index.RangeColumn;
 import dev.weir.types.StructField;
 import dev.weir.types.StructType;
 import dev.weir.vectors.Batch;
@@ -30,6 +31,12 @@ public final class JoinSide {
 
   /** The key columns in which a null means that the row has no match. */
   final int[] strictKeys;
+
+  /** This side's operands of the join's inequalities, among the input's columns. */
+  final List<RangeColumn> ranges;
+
+  /** The same among the columns of a row. */
+  final List<RangeColumn> heldRanges;
 
   public JoinSide(JoinSpec spec, boolean isLeft) {
     this.isLeft = isLeft;
@@ -65,6 +72,9 @@ public final class JoinSide {
     encoded = sources.toArray();
     strictKeys = strict.toArray();
     layout = new RowLayout(new StructType(fields), spec.keys().size());
+    ranges =
+        spec.inequalities().stream().map(inequality -> RangeColumn.of(inequality, isLeft)).toList();
+    heldRanges = ranges.stream().map(operand -> operand.at(decoded)).toList();
   }
 
   /** Returns the address of flags for the rows that a null key keeps from matching, or 0. */

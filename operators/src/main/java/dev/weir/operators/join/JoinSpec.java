@@ -2,8 +2,10 @@ package dev.weir.operators.join;
 
 import dev.weir.core.Settings;
 import dev.weir.expressions.Expression;
+import dev.weir.expressions.relation.JoinInequality;
 import dev.weir.expressions.relation.JoinKey;
 import dev.weir.expressions.relation.JoinType;
+import dev.weir.operators.join.index.RangeIndex;
 import dev.weir.types.StructType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * What a join computes.
  *
  * @param residual over the left columns followed by the right
+ * @param inequalities up to two that the residual implies, by which a table is searched
  * @param output positions among the left columns followed by the right, or by the boolean of an
  *     existence join
  */
@@ -21,7 +24,21 @@ public record JoinSpec(
     StructType right,
     List<JoinKey> keys,
     @Nullable Expression residual,
+    List<JoinInequality> inequalities,
     List<Integer> output) {
+  /** Returns a join that only looks rows up by some of their columns, to make a table for. */
+  public static JoinSpec lookup(StructType schema, List<JoinKey> keys) {
+    return new JoinSpec(JoinType.INNER, schema, schema, keys, null, List.of(), List.of());
+  }
+
+  /** Returns the most memory that building a table takes, for some rows that take some bytes. */
+  public long peakBytes(long rows, long bytes) {
+    return JoinTable.peakBytes(rows, bytes + (hasRanges() ? rows * RangeIndex.BYTES_PER_ROW : 0));
+  }
+
+  boolean hasRanges() {
+    return !inequalities.isEmpty();
+  }
 
   /** Returns whether matching pairs are in the result. */
   public boolean givesPairs() {

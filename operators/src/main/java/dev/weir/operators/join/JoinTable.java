@@ -4,6 +4,7 @@ import dev.weir.memory.Buffer;
 import dev.weir.memory.Raw;
 import dev.weir.memory.Reservation;
 import dev.weir.operators.join.index.DenseIndex;
+import dev.weir.operators.join.index.RangeIndex;
 import dev.weir.operators.join.index.RowsByKey;
 import dev.weir.operators.parallel.MorselLoop;
 import dev.weir.vectors.Vector;
@@ -26,6 +27,7 @@ final class JoinTable implements AutoCloseable {
 
   final JoinSide side;
   final KeyTable keys;
+  final RangeIndex ranges;
   private final MorselLoop serial;
   private final DenseIndex dense;
 
@@ -48,6 +50,7 @@ final class JoinTable implements AutoCloseable {
     dense = new DenseIndex(keys.rows(), reservation);
     heads = new Buffer(reservation);
     byKey = new RowsByKey(reservation);
+    ranges = new RangeIndex(keys.rows(), side.heldRanges, byKey, workspace);
     flags = new Buffer(reservation);
   }
 
@@ -63,6 +66,7 @@ final class JoinTable implements AutoCloseable {
 
   /** Empties the table, to take up to this many rows. */
   void start(int rows) {
+    ranges.close();
     keys.rows().clearToZeros(1);
     keys.rows().reserve(rows);
   }
@@ -90,6 +94,7 @@ final class JoinTable implements AutoCloseable {
     }
     if (hasRepeats()) {
       byKey.sort(heads.address(), size(), size() - repeats, loop);
+      ranges.build(loop);
     }
   }
 
@@ -152,6 +157,13 @@ final class JoinTable implements AutoCloseable {
     return flags.address();
   }
 
+  /** Returns the extent of the rows, or of those that have not matched yet. */
+  Extent extent(boolean onlyUnmatched) {
+    Extent extent = new Extent(side);
+    extent.add(keys.rows().row(1), size(), onlyUnmatched ? flags() + 1 : 0);
+    return extent;
+  }
+
   /** Frees the memory. The table can be started again. */
   @Override
   public void close() {
@@ -159,6 +171,7 @@ final class JoinTable implements AutoCloseable {
     dense.close();
     heads.close();
     byKey.close();
+    ranges.close();
     flags.close();
   }
 }

@@ -11,12 +11,13 @@ import dev.weir.shuffle.PartitionedRows;
 import dev.weir.shuffle.RowPartitioner;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.stream.PartReader;
+import java.util.List;
 
 /**
  * One driver's join of pairs of partitions. The smaller of a pair becomes the table, so a key that
  * is hot on one side only is streamed. If neither fits, both are split by a fresh hash. When
  * splitting stops helping, a key is too large on both sides, and tables are made of one part after
- * another.
+ * another. If the join has inequalities, those parts are {@link Zones}.
  */
 abstract class PartitionJoiner extends TaskReader {
   private final JoinSpec spec;
@@ -104,9 +105,32 @@ abstract class PartitionJoiner extends TaskReader {
     pass(isLeft ? leftAsTable : rightAsTable, slice, other, givesPairs, false);
   }
 
+  /** Schedules the join of a zone to those that it reaches, and frees none of them. */
+  final void joinZone(Zones.Pass zone) {
+    Role role = zone.isLeft() ? leftAsTable : rightAsTable;
+    pass(
+        role,
+        zone.table(),
+        zone.givesPairs(),
+        false,
+        () -> streamReached(role, zone.others(), role.table().extent(false), zone.givesPairs()));
+  }
+
+  /** Without pairs to give, only the rows that have no match yet need reach any further. */
+  private void streamReached(Role role, List<Zones.Zone> zones, Extent reach, boolean givesPairs) {
+    for (int at = 0; at < zones.size(); at++) {
+      if (reach.mayMatch(zones.get(at).extent())) {
+        List<Zones.Zone> rest = zones.subList(at + 1, zones.size());
+        stream(role, zones.get(at).rows(), false);
+        then(() ->
+            streamReached(role, rest, givesPairs ? reach : role.table().extent(true), givesPairs));
+        return;
+      }
+    }
+  }
+
   final boolean fits(long rows, long bytes) {
-    return rows <= 1
-        || (rows <= context.tableRows() && JoinTable.peakBytes(rows, bytes) <= driverBytes);
+    return rows <= 1 || (rows <= context.tableRows() && spec.peakBytes(rows, bytes) <= driverBytes);
   }
 
   /** Joins a pair whose smaller side had {@code rowsBefore} rows before it was last split. */
@@ -122,6 +146,8 @@ abstract class PartitionJoiner extends TaskReader {
       pass(role, smaller, larger, spec.givesPairs(), true);
     } else if (!spec.keys().isEmpty() && smaller.rows() < rowsBefore - rowsBefore / 8) {
       split(left, right, smaller, level + 1);
+    } else if (spec.hasRanges()) {
+      joinByZones(left, right);
     } else if (spec.givesPairs()) {
       pass(role, smaller, larger, true, false);
       if (role.streamed().alone != LoneRows.NONE) {
@@ -139,7 +165,11 @@ abstract class PartitionJoiner extends TaskReader {
     rightAsTable.table().close();
     context.counters().add(Counter.SPLITS, 1);
     long wanted =
-        Fanout.wanted(smaller.rows(), (double) Pair.peakBytes(smaller), driverBytes, context);
+        Fanout.wanted(
+            smaller.rows(),
+            (double) spec.peakBytes(smaller.rows(), smaller.bytes()),
+            driverBytes,
+            context);
     Fanout fanout = Fanout.of(Math.max(4, wanted), driverBytes);
     PartitionedRows lefts = distribute(left, fanout, level);
     PartitionedRows rights = distribute(right, fanout, level);
@@ -147,6 +177,18 @@ abstract class PartitionJoiner extends TaskReader {
       int part = number;
       then(() -> join(lefts.partition(part), rights.partition(part), level, smaller.rows()));
     }
+    then(lefts::close);
+    then(rights::close);
+  }
+
+  private void joinByZones(Partition left, Partition right) {
+    leftAsTable.table().close();
+    rightAsTable.table().close();
+    Zones lefts = new Zones(spec, true, left, context);
+    Zones rights = new Zones(spec, false, right, context);
+    repeat(lefts.cutting(driverBytes, workspace)::getAsBoolean);
+    repeat(rights.cutting(driverBytes, workspace)::getAsBoolean);
+    then(() -> Zones.passes(lefts, rights).forEach(zone -> then(() -> joinZone(zone))));
     then(lefts::close);
     then(rights::close);
   }

@@ -1,9 +1,12 @@
 package dev.weir.operators.join;
 
+import dev.weir.core.Counter;
+import dev.weir.core.Counters;
 import dev.weir.expressions.Expression;
 import dev.weir.memory.Buffer;
 import dev.weir.memory.Raw;
 import dev.weir.operators.OperatorContext;
+import dev.weir.operators.join.index.RangeSearch;
 import dev.weir.operators.simple.SlicedCondition;
 import dev.weir.shuffle.PartitionReader;
 import dev.weir.vectors.Batch;
@@ -38,6 +41,8 @@ public final class Prober {
   private final Selection keptProbeRows;
   private final Selection keptTableRows;
   private final Buffer flagBuffer;
+  private final RangeSearch search;
+  private final Counters counters;
 
   private boolean givesPairs;
   private boolean givesAlone;
@@ -79,6 +84,8 @@ public final class Prober {
     keptProbeRows = new Selection(workspace);
     keptTableRows = new Selection(workspace);
     flagBuffer = workspace.buffer();
+    counters = context.counters();
+    search = new RangeSearch(side.ranges, workspace);
     give(spec.givesPairs(), true);
   }
 
@@ -139,6 +146,9 @@ public final class Prober {
     } else {
       flagByKey(count);
     }
+    if (table.ranges.isBuilt()) {
+      search.start(table.ranges, batch, heads);
+    }
   }
 
   /** With no residual, equal keys are a match, and a head's flag stands for all its rows. */
@@ -195,7 +205,9 @@ public final class Prober {
       nextRow = inputRows;
       return output.pairs(side, input, matchedRows.show(table, tableRows.copyOf(heads, inputRows)));
     }
-    if (table.hasRepeats()) {
+    if (table.ranges.isBuilt()) {
+      listInRange();
+    } else if (table.hasRepeats()) {
       listRepeats();
     } else {
       listMatches();
@@ -203,6 +215,7 @@ public final class Prober {
     if (residual == null || probeRows.size() == 0) {
       return show(probeRows, tableRows);
     }
+    counters.add(Counter.TESTED_PAIRS, probeRows.size());
     probeBatch.select(input, probeRows);
     tableBatch.show(table.keys.rows().row(0), tableRows);
     Selection kept = residual.select(output.beside(side, probeBatch, tableBatch));
@@ -247,6 +260,19 @@ public final class Prober {
     tableRows.finish((int) pairs);
     allMatched = pairs == count;
     nextRow = count;
+  }
+
+  private void listInRange() {
+    int pairs =
+        search.next(
+            table.ranges,
+            probeRows.start(batchRows),
+            tableRows.start(batchRows),
+            givesPairs || flagsTable ? 0 : matched,
+            givesPairs || givesAlone || !flagsTable ? 0 : table.flags());
+    nextRow = search.isDone() ? inputRows : 0;
+    probeRows.finish(pairs);
+    tableRows.finish(pairs);
   }
 
   private void listRepeats() {

@@ -1,7 +1,6 @@
 package dev.weir.operators.join;
 
 import dev.weir.expressions.relation.JoinKey;
-import dev.weir.expressions.relation.JoinType;
 import dev.weir.operators.Fanout;
 import dev.weir.operators.MemoryGrant;
 import dev.weir.operators.OperatorContext;
@@ -40,15 +39,11 @@ public final class RemoteSide implements BuiltSide {
     StructType own = isLeft ? spec.left() : spec.right();
     StructType schema = new StructType(columns.stream().map(own::field).toList());
     keysOnly =
-        new JoinSpec(
-            JoinType.INNER,
-            schema,
+        JoinSpec.lookup(
             schema,
             IntStream.range(0, keys.size())
                 .mapToObj(at -> new JoinKey(at, at, keys.get(at).nullsMatch()))
-                .toList(),
-            null,
-            List.of());
+                .toList());
     side = new JoinSide(keysOnly, isLeft);
     filters = new RuntimeFilterBuilder(spec, new JoinSide(spec, !isLeft), context);
   }

@@ -1,19 +1,15 @@
 package dev.weir.operators.join;
 
 import com.carrotsearch.hppc.procedures.LongIntProcedure;
-import dev.weir.expressions.relation.JoinKey;
-import dev.weir.expressions.relation.JoinType;
 import dev.weir.memory.Quota;
 import dev.weir.memory.Reservation;
 import dev.weir.shuffle.batches.StoredRows;
-import dev.weir.types.StructType;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.hash.HashSeed;
 import dev.weir.vectors.rows.RowEncoder;
 import dev.weir.vectors.stream.BatchReader;
 import dev.weir.vectors.stream.BatchSource;
-import java.util.List;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -49,16 +45,14 @@ public final class SharedTable implements AutoCloseable {
    */
   public static SharedTable keep(
       StoredRows rows,
-      StructType schema,
-      List<Integer> keys,
+      JoinSpec spec,
+      boolean isLeft,
       HashSeed seed,
       Workspace own,
       LongConsumer admit,
       Runnable free) {
-    List<JoinKey> same = keys.stream().map(key -> new JoinKey(key, key, false)).toList();
-    JoinSpec spec = new JoinSpec(JoinType.INNER, schema, schema, same, null, List.of());
-    int[] columns = IntStream.range(0, schema.size()).toArray();
-    return keep(() -> rows.scan(columns), rows.size(), spec, false, seed, own, admit, free);
+    int[] columns = IntStream.range(0, (isLeft ? spec.left() : spec.right()).size()).toArray();
+    return keep(() -> rows.scan(columns), rows.size(), spec, isLeft, seed, own, admit, free);
   }
 
   /** Builds such a table of one side of a join, from some rows that it may scan twice. */
@@ -83,7 +77,7 @@ public final class SharedTable implements AutoCloseable {
             driver,
             (first, count) -> bytes[0] += side.layout.outsideBytes(first, count));
       }
-      admit.accept(JoinTable.peakBytes(size, bytes[0]));
+      admit.accept(spec.peakBytes(size, bytes[0]));
       JoinTable table = new JoinTable(side, seed, own);
       table.start(Math.toIntExact(size));
       scan(rows, side, driver, table::add);

@@ -5,6 +5,7 @@ import dev.weir.operators.BatchSources;
 import dev.weir.operators.Fanout;
 import dev.weir.operators.MemoryGrant;
 import dev.weir.operators.OperatorContext;
+import dev.weir.operators.TaskReader;
 import dev.weir.operators.Tasks;
 import dev.weir.shuffle.HashPartitioner;
 import dev.weir.shuffle.Partition;
@@ -18,6 +19,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 
@@ -26,19 +28,14 @@ import java.util.stream.IntStream;
  * pair: its smaller side becomes a table that all drivers probe with slices of the larger. If that
  * side is too large for a table, all drivers first split the pair, or drop the side's repeated
  * keys. A key that is too large on both sides is joined by block nested loops, and drivers share
- * the blocks.
+ * the blocks; if the join has inequalities, those are {@link Zones}.
  */
 final class ShuffledJoin implements AutoCloseable {
   /** Every block reads the whole of the other side, so a pair is cut into few. */
   private static final int MOST_BLOCKS_PER_DRIVER = 4;
 
-  /**
-   * A slice of one side of a pair, to join to all of the other side.
-   *
-   * @param givesPairs false if it is joined only to find which of its own rows have a match
-   */
-  private record Block(
-      Partition slice, boolean isLeft, Partition other, boolean givesPairs, long cost) {}
+  /** The join of a part of one side of a pair to the other side. */
+  private record Block(Consumer<PartitionJoiner> work, long cost) {}
 
   private final JoinSpec spec;
   private final SharedProbes shared;
@@ -47,6 +44,10 @@ final class ShuffledJoin implements AutoCloseable {
   private final List<Pair> ordinary = new ArrayList<>();
   private final List<TableBuild> builds = new ArrayList<>();
   private final List<Block> blocks = new ArrayList<>();
+
+  /** For each pair that is joined by zones, its left side and then its right. */
+  private final List<Zones> zoned = new ArrayList<>();
+
   private final List<PartitionedRows> finer = new ArrayList<>();
 
   /**
@@ -71,6 +72,7 @@ final class ShuffledJoin implements AutoCloseable {
     tasks = new Tasks(pairs.stream().mapToLong(Pair::cost).toArray(), context);
     pairs.forEach(
         pair -> place(pair, 1, Long.MAX_VALUE, !spec.visitsPairs() && !spec.keys().isEmpty()));
+    cutIntoZones();
     TableBuild.runAll(builds, context);
   }
 
@@ -93,8 +95,7 @@ final class ShuffledJoin implements AutoCloseable {
       return;
     }
     TableBuild build =
-        TableBuild.tryReserve(
-                new JoinSide(spec, pair.leftIsSmaller()), List.of(pair.smaller()), context)
+        TableBuild.tryReserve(spec, pair.leftIsSmaller(), List.of(pair.smaller()), context)
             .orElse(null);
     if (build != null) {
       context.counters().add(Counter.HOT_PARTITIONS, 1);
@@ -105,7 +106,36 @@ final class ShuffledJoin implements AutoCloseable {
       split(pair, level + 1).forEach(part -> place(part, level + 1, smallerRows, mayDropRepeats));
     } else {
       context.counters().add(Counter.HOT_PARTITIONS, 1);
-      cutIntoBlocks(pair);
+      if (spec.hasRanges()) {
+        zoned.add(new Zones(spec, true, pair.left(), context));
+        zoned.add(new Zones(spec, false, pair.right(), context));
+      } else {
+        cutIntoBlocks(pair);
+      }
+    }
+  }
+
+  private void cutIntoZones() {
+    if (zoned.isEmpty()) {
+      return;
+    }
+    try (MemoryGrant grant = new MemoryGrant(context, MemoryGrant.FOR_TABLE)) {
+      long driverBytes = grant.driverBytes();
+      BatchSources.inParallel(
+          zoned.size(),
+          workspace ->
+              new TaskReader() {
+                @Override
+                protected void begin(int number) {
+                  repeat(zoned.get(number).cutting(driverBytes, workspace)::getAsBoolean);
+                }
+              },
+          context);
+    }
+    for (int at = 0; at < zoned.size(); at += 2) {
+      for (Zones.Pass zone : Zones.passes(zoned.get(at), zoned.get(at + 1))) {
+        blocks.add(new Block(joiner -> joiner.joinZone(zone), zone.table().rows()));
+      }
     }
   }
 
@@ -132,10 +162,8 @@ final class ShuffledJoin implements AutoCloseable {
     for (Partition slice : slices) {
       blocks.add(
           new Block(
-              slice,
-              isLeft,
-              isLeft ? pair.right() : pair.left(),
-              givesPairs,
+              joiner ->
+                  joiner.joinBlock(slice, isLeft, isLeft ? pair.right() : pair.left(), givesPairs),
               pair.cost() / slices.size()));
     }
   }
@@ -191,12 +219,7 @@ final class ShuffledJoin implements AutoCloseable {
   /** Returns the result for the keys that are too large on both sides. */
   BatchSource blocks() {
     return Tasks.each(
-        source(
-            blocks,
-            Block::cost,
-            (joiner, block) ->
-                joiner.joinBlock(block.slice(), block.isLeft(), block.other(), block.givesPairs())),
-        context);
+        source(blocks, Block::cost, (joiner, block) -> block.work().accept(joiner)), context);
   }
 
   private <T> PartSource source(
@@ -217,5 +240,6 @@ final class ShuffledJoin implements AutoCloseable {
   @Override
   public void close() {
     finer.forEach(PartitionedRows::close);
+    zoned.forEach(Zones::close);
   }
 }

@@ -47,12 +47,13 @@ final class TableBuild {
 
   /** Sets memory aside for a table of some partitions, if it can be spared. */
   static Optional<TableBuild> tryReserve(
-      JoinSide side, List<Partition> parts, OperatorContext context) {
+      JoinSpec spec, boolean isLeft, List<Partition> parts, OperatorContext context) {
     long rows = parts.stream().mapToLong(Partition::rows).sum();
     long bytes = parts.stream().mapToLong(Partition::bytes).sum();
     Quota quota = context.quota().child(Long.MAX_VALUE);
-    return rows <= context.tableRows() && quota.tryTake(JoinTable.peakBytes(rows, bytes))
-        ? Optional.of(new TableBuild(side, parts, (int) rows, bytes, quota, context))
+    return rows <= context.tableRows() && quota.tryTake(spec.peakBytes(rows, bytes))
+        ? Optional.of(
+            new TableBuild(new JoinSide(spec, isLeft), parts, (int) rows, bytes, quota, context))
         : Optional.empty();
   }
 

@@ -11,7 +11,7 @@ import dev.weir.vectors.rows.RowBlock;
  * bits in which the rows' first words differ, then sorts each run of ties in the same way, on the
  * bits or the word that follow.
  */
-final class RowSorter implements AutoCloseable {
+public final class RowSorter implements AutoCloseable {
   /** What sorting needs for each row: its number, two entries, and half a pending run. */
   static final int BYTES_PER_ROW = 28;
 
@@ -30,7 +30,10 @@ final class RowSorter implements AutoCloseable {
   /** A stack of runs to sort, each a start (4), a length (4) and a cursor (8). */
   private long runTop;
 
-  RowSorter(SortWords words, Workspace workspace) {
+  /** The row numbers that are being sorted. */
+  private long numbers;
+
+  public RowSorter(SortWords words, Workspace workspace) {
     this.words = words;
     cancellation = workspace.cancellation();
     orderBuffer = workspace.buffer();
@@ -47,6 +50,13 @@ final class RowSorter implements AutoCloseable {
     for (int row = 0; row < count; row++) {
       Raw.putInt(order + 4L * row, row);
     }
+    sort(block.row(0), order, count);
+    return order;
+  }
+
+  /** Puts some 32-bit numbers of rows in the order of those rows, given the address of row 0. */
+  public void sort(long rows, long order, int count) {
+    numbers = order;
     long entries = entryBuffer.ensure(8L * count);
     long runs = runBuffer.ensure((long) RUN_BYTES * (count / 2));
     runTop = runs;
@@ -56,14 +66,13 @@ final class RowSorter implements AutoCloseable {
       int start = Raw.getInt(runTop);
       int length = Raw.getInt(runTop + 4);
       long cursor = Raw.getLong(runTop + 8);
-      words.read(cursor, block.row(0), order + 4L * start, length, entries);
+      words.read(cursor, rows, order + 4L * start, length, entries);
       if (length <= MOST_BY_INSERTION) {
         insert(entries, start, length, cursor);
       } else {
         radix(entries, start, length, cursor);
       }
     }
-    return order;
   }
 
   private void push(int start, int length, long cursor) {
@@ -76,7 +85,7 @@ final class RowSorter implements AutoCloseable {
   }
 
   private void insert(long entries, int start, int length, long cursor) {
-    long order = orderBuffer.address() + 4L * start;
+    long order = numbers + 4L * start;
     for (int next = 1; next < length; next++) {
       long word = Raw.getLong(entries + 8L * next);
       int row = Raw.getInt(order + 4L * next);
@@ -101,9 +110,7 @@ final class RowSorter implements AutoCloseable {
   }
 
   private void radix(long entries, int start, int length, long cursor) {
-    if (length >= 1024) {
-      cancellation.check();
-    }
+    checkIfLong(length);
     long least = Long.MAX_VALUE;
     long greatest = Long.MIN_VALUE;
     for (int at = 0; at < length; at++) {
@@ -122,18 +129,25 @@ final class RowSorter implements AutoCloseable {
     int passes = Math.ceilDiv(Math.min(rangeBits, lengthBits + 4), digitBits);
     int bits = Math.min(Math.min(rangeBits, Integer.SIZE), passes * digitBits);
     int shift = rangeBits - bits;
-    long order = orderBuffer.address() + 4L * start;
+    long order = numbers + 4L * start;
     pack(entries, order, length, least, shift);
     long from = entries;
     long to = spareBuffer.ensure(8L * length);
     digitBits = Math.ceilDiv(bits, passes);
     for (int pass = 0; pass < passes; pass++) {
+      checkIfLong(length);
       distribute(from, to, length, Integer.SIZE + pass * digitBits, 1 << digitBits);
       long sorted = to;
       to = from;
       from = sorted;
     }
     unpack(from, start, length, cursor, least, shift);
+  }
+
+  private void checkIfLong(int length) {
+    if (length >= 1024) {
+      cancellation.check();
+    }
   }
 
   /** Replaces each word with an entry: its leading bits in the high half, its row in the low. */
@@ -168,7 +182,7 @@ final class RowSorter implements AutoCloseable {
 
   /** Writes the rows of sorted entries back, and pushes each run whose leading bits tie. */
   private void unpack(long entries, int start, int length, long cursor, long least, int shift) {
-    long order = orderBuffer.address() + 4L * start;
+    long order = numbers + 4L * start;
     long previous = Raw.getLong(entries) >>> 32;
     int first = 0;
     for (int at = 0; at <= length; at++) {

@@ -5,6 +5,7 @@ import dev.weir.vectors.KernelTemplate;
 import dev.weir.vectors.Storage;
 import dev.weir.vectors.rows.RowLayout;
 import java.lang.invoke.MethodHandles;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -96,6 +97,17 @@ public final class SortWords {
   public void read(long cursor, long rows, long indexes, int count, long into) {
     Key key = keys[(int) (cursor >> 32)];
     key.reader().read(key, (int) cursor, rows, layout.width(), indexes, count, into);
+  }
+
+  /** Returns a row's first words, up to some number of them. */
+  public long[] leading(long row, int most) {
+    long[] words = new long[most];
+    int count = 0;
+    for (long cursor = first(); cursor != END && count < most; count++) {
+      words[count] = word(cursor, row);
+      cursor = next(cursor, words[count]);
+    }
+    return Arrays.copyOf(words, count);
   }
 
   long word(long cursor, long row) {

@@ -19,13 +19,13 @@ import java.util.stream.IntStream;
 public record Splitter(
     SortWords words, long blockBytes, long driverBytes, OperatorContext context) {
   /** Bounds, and the partitions that wait for the rows between them. */
-  record Plan(SortRanges ranges, PartitionedRows rows, int pageBytes) {
-    RowPartitioner partitioner(Workspace workspace) {
+  public record Plan(SortRanges ranges, PartitionedRows rows, int pageBytes) {
+    public RowPartitioner partitioner(Workspace workspace) {
       return new RangePartitioner(ranges, rows, pageBytes, workspace);
     }
 
     /** Frees the sample once all rows are distributed, and returns the ranges that have any. */
-    List<Range> finish() {
+    public List<Range> finish() {
       ranges.close();
       return IntStream.range(0, rows.count())
           .mapToObj(number -> ranges.range(number, rows.partition(number)))
@@ -48,7 +48,16 @@ public record Splitter(
   Plan plan(Partition like, long rows, int leastRanges, SortRanges.Cuts cuts, Workspace workspace) {
     long wanted =
         Fanout.wanted(rows, (double) sortBytes(like) / like.rows() * rows, blockBytes, context);
-    Fanout fanout = Fanout.of(Math.max(leastRanges, wanted), driverBytes / 8 * 7);
+    return plan(like, Math.max(leastRanges, wanted), cuts, workspace);
+  }
+
+  /** Plans a split of a partition into about this many ranges, or as many as memory allows. */
+  public Plan plan(Partition rows, long wanted, Workspace workspace) {
+    return plan(rows, wanted, SortRanges.Cuts.ANYWHERE, workspace);
+  }
+
+  private Plan plan(Partition like, long wanted, SortRanges.Cuts cuts, Workspace workspace) {
+    Fanout fanout = Fanout.of(wanted, driverBytes / 8 * 7);
     SortRanges ranges =
         new SortRanges(words, cuts, like, fanout.partitions(), driverBytes / 8, workspace);
     return new Plan(ranges, context.partitions(words.layout, ranges.count()), fanout.pageBytes());

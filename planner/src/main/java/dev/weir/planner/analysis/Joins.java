@@ -16,6 +16,7 @@ import dev.weir.planner.logical.Plans;
 import dev.weir.planner.logical.Rewrite;
 import dev.weir.planner.syntax.Lineage;
 import dev.weir.planner.syntax.Origin;
+import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.QueryTree.Criteria;
 import dev.weir.planner.syntax.Term;
@@ -40,7 +41,9 @@ record Joins(Analyzer analyzer) {
     Extension merged = new Extension(ids);
     Set<Origin> hidden = new HashSet<>();
     Expression condition;
-    if (join.criteria() instanceof Criteria.On(Term term)) {
+    Criteria.AsOf asOf = join.criteria() instanceof Criteria.AsOf nearest ? nearest : null;
+    Criteria criteria = asOf == null ? join.criteria() : asOf.candidates();
+    if (criteria instanceof Criteria.On(Term term)) {
       Scope both =
           new Scope(Stream.concat(leftFields.stream(), rightFields.stream()).toList(), false);
       // A guard may read the other side, which no subquery of a full join can.
@@ -50,25 +53,37 @@ record Joins(Analyzer analyzer) {
     } else {
       Scope leftScope = new Scope(leftFields, false);
       Scope rightScope = new Scope(rightFields, false);
-      List<Expression> equalities = new ArrayList<>();
-      for (String column : usingColumns(join, left, rightScope)) {
+      List<Expression> comparisons = new ArrayList<>();
+      List<String> columns = usingColumns(criteria, join.position(), left, rightScope);
+      for (String column : columns) {
+        String operator = asOf != null && comparisons.size() == columns.size() - 1 ? ">=" : "=";
         Term name = new Term.Name(List.of(column), join.position());
         Field first = leftScope.require(name);
         Field second = rightScope.require(name);
-        equalities.add(
-            join.position().locate(() -> Functions.call("=", first.column(), second.column())));
+        comparisons.add(
+            join.position()
+                .locate(() -> Functions.call(operator, first.column(), second.column())));
         fields.add(mergedKey(first, second, type, merged));
         hidden.addAll(List.of(first.origin(), second.origin()));
       }
-      condition = Expressions.and(equalities);
+      condition = Expressions.and(comparisons);
     }
     addSide(leftFields, hidden, Plans.padsLeft(type), fields);
     if (Plans.givesRight(type)) {
       addSide(rightFields, hidden, Plans.padsRight(type), fields);
     }
+    LogicalPlan.Join pairs = new LogicalPlan.Join(left.plan(), right.plan(), type, condition);
+    if (asOf != null && (join.right() instanceof QueryTree.Lateral || deferred.isRead(condition))) {
+      throw join.position()
+          .error(
+              ErrorCode.UNSUPPORTED,
+              "An ASOF join can have neither a LATERAL side nor a subquery in its condition.");
+    }
     LogicalPlan plan =
         merged.over(
-            plan(new LogicalPlan.Join(left.plan(), right.plan(), type, condition), deferred, join));
+            asOf == null
+                ? plan(pairs, deferred, join)
+                : new AsOfJoin(analyzer, pairs, join.position()).plan(asOf.tolerance()));
     return new Relation(
         plan, fields, ids.count(), Math.max(left.steps(), right.steps()) + 1, new Lineage(null));
   }
@@ -146,13 +161,14 @@ record Joins(Analyzer analyzer) {
         .toList();
   }
 
-  private static List<String> usingColumns(QueryTree.Join join, Relation left, Scope right) {
-    if (join.criteria() instanceof Criteria.Using(List<String> columns)) {
+  private static List<String> usingColumns(
+      Criteria criteria, Position position, Relation left, Scope right) {
+    if (criteria instanceof Criteria.Using(List<String> columns)) {
       return columns;
     }
     return left.visible().stream()
         .map(Field::name)
-        .filter(name -> !right.matches(new Term.Name(List.of(name), join.position())).isEmpty())
+        .filter(name -> !right.matches(new Term.Name(List.of(name), position)).isEmpty())
         .toList();
   }
 

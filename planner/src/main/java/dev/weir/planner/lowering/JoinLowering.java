@@ -3,6 +3,7 @@ package dev.weir.planner.lowering;
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
+import dev.weir.expressions.relation.JoinInequality;
 import dev.weir.expressions.relation.JoinKey;
 import dev.weir.expressions.relation.JoinType;
 import dev.weir.expressions.relation.SortKey;
@@ -10,6 +11,7 @@ import dev.weir.planner.logical.Conditions;
 import dev.weir.planner.logical.Equalities;
 import dev.weir.planner.logical.LogicalPlan;
 import dev.weir.planner.logical.Plans;
+import dev.weir.planner.logical.Sides;
 import dev.weir.planner.physical.Operation;
 import dev.weir.planner.physical.PlanNode;
 import java.util.ArrayList;
@@ -40,11 +42,29 @@ final class JoinLowering {
 
   Lowered lower(
       Lowered leftInput, Lowered rightInput, Set<Integer> wanted, Nodes nodes, long threshold) {
+    DisjunctiveJoin split =
+        indexed == null ? DisjunctiveJoin.of(join, leftInput, rightInput, nodes, threshold) : null;
+    return split != null
+        ? split.lower(leftInput, rightInput, wanted)
+        : lowerWhole(leftInput, rightInput, wanted, nodes, threshold);
+  }
+
+  /** Lowers it to one operation, whatever its condition is. */
+  Lowered lowerWhole(
+      Lowered leftInput, Lowered rightInput, Set<Integer> wanted, Nodes nodes, long threshold) {
+    // A ready table has each key once, and so nothing to search.
+    RangeConditions ranges =
+        new RangeConditions(
+            indexed == null ? residual : List.of(), new Sides(Set.copyOf(rightInput.ids())));
     Set<Integer> carried = Plans.addIds(residual, new HashSet<>(wanted));
     // A ready table has all of its columns.
     Plans.addIds(indexed == null ? List.of() : indexed.scan().columns(), carried);
-    Nodes.Prepared leftSide = nodes.prepare(leftInput, carried, equalities.values(true));
-    Nodes.Prepared rightSide = nodes.prepare(rightInput, carried, equalities.values(false));
+    Nodes.Prepared leftSide =
+        nodes.prepare(
+            leftInput, carried, Plans.joined(equalities.values(true), ranges.values(true)));
+    Nodes.Prepared rightSide =
+        nodes.prepare(
+            rightInput, carried, Plans.joined(equalities.values(false), ranges.values(false)));
     Lowered left = leftSide.input();
     Lowered right = rightSide.input();
     int leftWidth = left.ids().size();
@@ -56,6 +76,10 @@ final class JoinLowering {
               rightSide.positions().get(at),
               equalities.keys().get(at).nullsMatch()));
     }
+    List<JoinInequality> inequalities =
+        ranges.bind(
+            leftSide.positions().subList(keys.size(), leftSide.positions().size()),
+            rightSide.positions().subList(keys.size(), rightSide.positions().size()));
     List<Integer> output = new ArrayList<>();
     List<ColumnRef> columns = new ArrayList<>();
     for (ColumnRef column : left.columns(wanted)) {
@@ -82,7 +106,8 @@ final class JoinLowering {
                     ? left.bind(column)
                     : right.bind(column).withIndex(leftWidth + right.position(column)));
 
-    JoinStrategy.Chooser chooser = new JoinStrategy.Chooser(type, left, right, keys, nodes);
+    JoinStrategy.Chooser chooser =
+        new JoinStrategy.Chooser(type, left, right, keys, !ranges.isEmpty(), nodes);
     JoinStrategy chosen =
         indexed == null ? chooser.choose(threshold) : chooser.indexed(indexed.isLeft());
     List<Integer> sources =
@@ -93,6 +118,7 @@ final class JoinLowering {
                 type,
                 chosen.keys(),
                 residual.isEmpty() ? null : pairTest,
+                inequalities,
                 output,
                 chosen.buildLeft(),
                 chosen.strategy()),

@@ -41,6 +41,7 @@ record JoinStrategy(
     private static final int TABLE_BYTES_PER_ROW = 16;
 
     private final JoinType type;
+    private final boolean hasRanges;
     private final Nodes nodes;
     private final List<String> notes = new ArrayList<>();
     private Lowered left;
@@ -48,7 +49,14 @@ record JoinStrategy(
     private List<JoinKey> keys;
     private String reason = "";
 
-    Chooser(JoinType type, Lowered left, Lowered right, List<JoinKey> keys, Nodes nodes) {
+    Chooser(
+        JoinType type,
+        Lowered left,
+        Lowered right,
+        List<JoinKey> keys,
+        boolean hasRanges,
+        Nodes nodes) {
+      this.hasRanges = hasRanges;
       this.type = type;
       this.left = left;
       this.right = right;
@@ -84,13 +92,15 @@ record JoinStrategy(
       if (hint == null) {
         reason =
             keys.isEmpty()
-                ? "as a loop because there are no equal keys"
+                ? (hasRanges ? "as a search of ranges" : "as a loop")
+                    + " because there are no equal keys"
                 : sizeReason(buildLeft, small, broadcastThreshold);
       }
       if (small) {
         return broadcast(Strategy.BROADCAST, buildLeft);
       }
-      if (hint == null && type != JoinType.FULL_OUTER && areSortedAlike()) {
+      // A merge would test every pair of a key's rows.
+      if (hint == null && type != JoinType.FULL_OUTER && !hasRanges && areSortedAlike()) {
         reason = "as a merge because both sides are sorted by the keys";
         return merge(leftIsSmaller);
       }

@@ -16,6 +16,7 @@ import dev.weir.planner.physical.Operation;
 import dev.weir.planner.physical.Partitioning;
 import dev.weir.planner.physical.PlanNode;
 import dev.weir.types.DataType;
+import dev.weir.types.DataTypes;
 import dev.weir.types.StructField;
 import dev.weir.types.StructType;
 import dev.weir.vectors.Views;
@@ -148,6 +149,25 @@ final class Nodes {
     return needless
         ? input
         : above(input, exchange, input.rows(), Partitioning.hash(keys, partitions), List.of());
+  }
+
+  /** Gives each input's rows in turn. A column is nullable if it is in any of them. */
+  Lowered union(List<PlanNode> inputs, List<ColumnRef> columns, long rows) {
+    List<StructField> fields = new ArrayList<>();
+    for (ColumnRef column : columns) {
+      int at = fields.size();
+      fields.add(
+          new StructField(
+              column.name(),
+              column.type(),
+              inputs.stream().anyMatch(input -> input.schema().field(at).nullable())));
+    }
+    return new Lowered(node(new Operation.Union(), inputs, fields, rows), idsOf(columns));
+  }
+
+  /** Returns a boolean column with no nulls, which the logical plan does not have. */
+  ColumnRef newFlag(String name) {
+    return ids.column(name, DataTypes.BooleanType, false);
   }
 
   static List<SortKey> ascending(List<Integer> columns) {

@@ -3,6 +3,7 @@ package dev.weir.planner.physical;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.aggregate.AggregateCall;
 import dev.weir.expressions.relation.Distribution;
+import dev.weir.expressions.relation.JoinInequality;
 import dev.weir.expressions.relation.JoinKey;
 import dev.weir.expressions.relation.JoinType;
 import dev.weir.expressions.relation.PartitionFunction;
@@ -133,6 +134,7 @@ public sealed interface Operation extends Serializable {
    * shuffles both whatever was expected.
    *
    * @param residual what else a pair must satisfy, over the left columns followed by the right
+   * @param inequalities up to two that the residual implies, which make it a range join
    * @param output the result, as positions among the left columns followed by the right; for {@link
    *     JoinType#EXISTENCE}, among the left columns followed by the boolean
    * @param buildLeft whether the left input is the build side, which any type of join allows
@@ -141,10 +143,16 @@ public sealed interface Operation extends Serializable {
       JoinType type,
       List<JoinKey> keys,
       @Nullable Expression residual,
+      List<JoinInequality> inequalities,
       List<Integer> output,
       boolean buildLeft,
       Strategy strategy)
       implements Operation {
+    /** Returns the same join, run in another way. */
+    public Join as(Strategy other, boolean buildsLeft) {
+      return new Join(type, keys, residual, inequalities, output, buildsLeft, other);
+    }
+
     @Override
     public InputUse use(int input) {
       if (strategy == Strategy.COPARTITIONED) {

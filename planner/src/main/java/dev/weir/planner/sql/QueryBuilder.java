@@ -234,6 +234,17 @@ final class QueryBuilder {
   }
 
   private Criteria criteria(SqlParser.JoinContext join) {
+    if (join.ASOF() != null) {
+      return new Criteria.AsOf(
+          pairing(join), join.value() == null ? null : terms.term(join.value()));
+    }
+    if (join.TOLERANCE() != null) {
+      throw position(join).error(ErrorCode.SYNTAX_ERROR, "Only an ASOF join takes a TOLERANCE.");
+    }
+    return pairing(join);
+  }
+
+  private Criteria pairing(SqlParser.JoinContext join) {
     if (join.NATURAL() != null) {
       if (join.ON() != null || join.USING() != null) {
         throw position(join).error(ErrorCode.SYNTAX_ERROR, "A NATURAL join takes no ON or USING.");

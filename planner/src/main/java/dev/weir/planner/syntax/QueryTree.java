@@ -73,6 +73,14 @@ public sealed interface QueryTree {
 
     /** Using every column that both sides have. */
     record Natural() implements Criteria {}
+
+    /**
+     * Matches a left row with only the nearest right row that meets other criteria. Those have one
+     * inequality, which for USING is that the left's last column is at least the right's.
+     *
+     * @param tolerance how far apart the two may be, or null for any distance
+     */
+    record AsOf(Criteria candidates, @Nullable Term tolerance) implements Criteria {}
   }
 
   /** UNION ALL, by position. */

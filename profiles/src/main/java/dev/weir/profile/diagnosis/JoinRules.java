@@ -9,6 +9,8 @@ import dev.weir.profile.text.Measures;
 import dev.weir.profile.text.Units;
 import java.util.Comparator;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Joins that make or test more rows than they take, and broadcasts that did not happen. */
 record JoinRules(Profile profile, Plan plan) {
@@ -22,6 +24,19 @@ record JoinRules(Profile profile, Plan plan) {
 
   /** With a side this small, a nested loop costs no more than a few filters do. */
   private static final long LEAST_LOOP_SIDE = 100;
+
+  /** Testing this many pairs for each row that is read or made is not yet a loop. */
+  private static final long MOST_PAIRS_PER_ROW = 100;
+
+  private static final String LOOP_REMEDY =
+      "Add a condition that few pairs meet, and that compares a value of one side with a value of the other:"
+          + " an equality, even of a coarse bucket such as the day, or a BETWEEN.";
+
+  private static final int LONGEST_CONDITION = 200;
+
+  /** In a join's arguments, any condition comes last, after the build side. */
+  private static final Pattern CONDITION =
+      Pattern.compile(", Build(?:Left|Right), (.+)", Pattern.DOTALL);
 
   Optional<Finding> multiplication(Operator join) {
     if (!join.isJoin() || join.inputs().size() != 2) {
@@ -50,8 +65,13 @@ record JoinRules(Profile profile, Plan plan) {
               new Finding(
                   Finding.Kind.ROW_MULTIPLICATION,
                   join.id(),
-                  join.label() + " pairs every row with every other",
-                  counts + " It has no condition of equality.",
+                  join.label()
+                      + (isRangeJoin(join)
+                          ? " finds many rows in each range"
+                          : " pairs every row with every other"),
+                  counts
+                      + " It has no condition of equality."
+                      + condition(join).map(" Its condition is %s."::formatted).orElse(""),
                   "Add an equality between the two sides, or filter or aggregate a side before the join."));
     }
     if (rows - most < Math.max(LEAST_EXTRA_ROWS, most / 10)) {
@@ -71,13 +91,16 @@ record JoinRules(Profile profile, Plan plan) {
 
   /** A nested loop that also gives many rows is reported as a multiplication. */
   Optional<Finding> nestedLoop(Operator join) {
-    if (!join.isJoin()
-        || join.inputs().size() != 2
-        || !join.inputs().getFirst().keys().isEmpty()
-        || !hasCondition(join)
-        || multiplication(join).isPresent()) {
+    if (!join.isJoin() || join.inputs().size() != 2 || multiplication(join).isPresent()) {
       return Optional.empty();
     }
+    boolean isNarrowed = isRangeJoin(join) || !join.inputs().getFirst().keys().isEmpty();
+    return condition(join)
+        .flatMap(condition ->
+            isNarrowed ? loopWithinMatches(join, condition) : loopOverAll(join, condition));
+  }
+
+  private Optional<Finding> loopOverAll(Operator join, String condition) {
     long left = plan.inputs(join).getFirst().measured().rows();
     long right = plan.inputs(join).getLast().measured().rows();
     long pairs = (long) ((double) left * (double) right);
@@ -89,18 +112,46 @@ record JoinRules(Profile profile, Plan plan) {
             Finding.Kind.NESTED_LOOP,
             join.id(),
             join.label() + " is a nested loop over up to " + Units.count(pairs, "pair"),
-            "It has no condition of equality, so it tests each of %s on the left against %s on the right. It gave %s."
+            "Its condition, %s, has no equality or range between the two sides, so it tests each of %s on the left against %s on the right. It gave %s."
                 .formatted(
+                    condition,
                     Units.count(left, "row"),
                     Units.count(right),
                     Units.count(join.measured().rows(), "row")),
-            "Add an equality between the two sides: for a range, one of a coarse bucket, such as the day."
-                + " Write an OR of equalities as a UNION of joins."));
+            LOOP_REMEDY));
   }
 
-  /** A condition follows the join's type and build side. Without one, no pair is tested. */
-  private static boolean hasCondition(Operator join) {
-    return !join.arguments().endsWith("BuildLeft") && !join.arguments().endsWith("BuildRight");
+  /** The keys or ranges of a join may leave nearly all the work to the rest of its condition. */
+  private Optional<Finding> loopWithinMatches(Operator join, String condition) {
+    long pairs = join.measured().testedPairs();
+    long rows =
+        join.measured().rows()
+            + plan.inputs(join).stream().mapToLong(input -> input.measured().rows()).sum();
+    if (pairs < LEAST_PAIRS || pairs / MOST_PAIRS_PER_ROW < rows) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new Finding(
+            Finding.Kind.NESTED_LOOP,
+            join.id(),
+            join.label() + " is a nested loop over " + Units.count(pairs, "pair"),
+            "So many pairs %s that it tests its condition, %s, on each. It gave %s."
+                .formatted(
+                    isRangeJoin(join) ? "are in range" : "have the same " + Diagnosis.keys(join, 0),
+                    condition,
+                    Units.count(join.measured().rows(), "row")),
+            LOOP_REMEDY));
+  }
+
+  private static boolean isRangeJoin(Operator join) {
+    return join.name().endsWith("RangeJoin");
+  }
+
+  private static Optional<String> condition(Operator join) {
+    Matcher found = CONDITION.matcher(join.arguments());
+    return found.find()
+        ? Optional.of(Units.cut(found.group(1), LONGEST_CONDITION))
+        : Optional.empty();
   }
 
   private static String repeated(Operator join) {

@@ -249,7 +249,7 @@ final class ClusterJoins {
           new ShuffledPairs(
                   launcher,
                   node,
-                  as(strategy, shuffleBuildsLeft()),
+                  plan.as(strategy, shuffleBuildsLeft()),
                   left ? own : other,
                   left ? other : own)
               .join();
@@ -291,7 +291,7 @@ final class ClusterJoins {
     private boolean hasRoom(Shuffled side) {
       return side.totalRows() <= run.settings.get(Settings.TABLE_ROWS)
           && side.rowBytes <= Gatherer.heapRoom()
-          && launcher.tables.tryAdd(BroadcastRule.peakBytes(side.totalRows(), side.rowBytes));
+          && launcher.tables.tryAdd(spec.peakBytes(side.totalRows(), side.rowBytes));
     }
 
     /** Broadcasts the side for which room was taken last. */
@@ -303,7 +303,7 @@ final class ClusterJoins {
           new Fragment.SentTable(
               launcher.tables.newest(),
               launcher.parcel(rows.all().enclosed()),
-              BroadcastRule.peakBytes(side.totalRows(), side.rowBytes)));
+              spec.peakBytes(side.totalRows(), side.rowBytes)));
     }
 
     void pushFilters(Shuffled built) {
@@ -323,7 +323,7 @@ final class ClusterJoins {
 
       PlanNode side = node.inputs().get(tableIsLeft ? 0 : 1);
       PlanNode absent = Fragments.noRows(launcher.fragments.helper(side, node));
-      PlanNode join = Fragments.doing(node, as(Strategy.INDEXED, tableIsLeft));
+      PlanNode join = Fragments.doing(node, plan.as(Strategy.INDEXED, tableIsLeft));
       return streamed.map(pipeline ->
           new ClusterFlow.Pipeline(
               tableIsLeft
@@ -331,11 +331,6 @@ final class ClusterJoins {
                   : Fragments.over(join, pipeline.plan(), absent),
               pipeline.units(),
               both(pipeline.tables(), Map.of(node.id(), table))));
-    }
-
-    private Operation.Join as(Strategy strategy, boolean buildLeft) {
-      return new Operation.Join(
-          plan.type(), plan.keys(), plan.residual(), plan.output(), buildLeft, strategy);
     }
   }
 

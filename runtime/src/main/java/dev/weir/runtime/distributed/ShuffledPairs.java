@@ -161,7 +161,7 @@ final class ShuffledPairs {
 
   private static Operation join(
       JoinType type, List<JoinKey> keys, List<Integer> output, boolean buildLeft) {
-    return new Operation.Join(type, keys, null, output, buildLeft, Strategy.SHUFFLE);
+    return new Operation.Join(type, keys, null, List.of(), output, buildLeft, Strategy.SHUFFLE);
   }
 
   /** Returns the keys of some slices of a side, with few repeats. */

@@ -95,6 +95,7 @@ public final class Operators {
         node.inputs().getLast().schema(),
         plan.keys(),
         plan.residual(),
+        plan.inequalities(),
         plan.output());
   }
 

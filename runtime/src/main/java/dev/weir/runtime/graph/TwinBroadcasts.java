@@ -54,8 +54,10 @@ public final class TwinBroadcasts {
   private void add(PlanNode node) {
     Operation.Join join = (Operation.Join) node.operation();
     List<Integer> keys = join.buildKeys();
+    List<Object> ranges =
+        join.inequalities().isEmpty() ? List.of() : List.of(join.inequalities(), join.buildLeft());
     byTable
-        .computeIfAbsent(List.of(content(join.build(node)), keys), _ -> new ArrayList<>())
+        .computeIfAbsent(List.of(content(join.build(node)), keys, ranges), _ -> new ArrayList<>())
         .add(node);
   }
 

@@ -9,6 +9,7 @@ import dev.weir.operators.join.SharedTable;
 import dev.weir.planner.physical.Operation;
 import dev.weir.planner.physical.PlanNode;
 import dev.weir.planner.physical.Query;
+import dev.weir.runtime.graph.Operators;
 import dev.weir.runtime.graph.PipelineGraph;
 import dev.weir.runtime.graph.TwinBroadcasts;
 import dev.weir.shuffle.batches.StoredRows;
@@ -35,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 final class CachedBuild {
   final PlanNode join;
   private final PlanNode side;
-  private final List<Integer> keys;
+  private final Operation.Join plan;
 
   /** The slots of the tables that the side reads. */
   private final int[] slots;
@@ -51,10 +52,10 @@ final class CachedBuild {
 
   private record Built(List<Table> sources, TableSnapshot rows) {}
 
-  private CachedBuild(PlanNode join, PlanNode side, List<Integer> keys, int[] slots) {
+  private CachedBuild(PlanNode join, PlanNode side, Operation.Join plan, int[] slots) {
     this.join = join;
     this.side = side;
-    this.keys = keys;
+    this.plan = plan;
     this.slots = slots;
   }
 
@@ -77,10 +78,10 @@ final class CachedBuild {
       PlanNode side = join.build(node);
       Set<Integer> slots = new TreeSet<>();
       if (!graph.isShared(side) && isFixed(side, graph.query(), new HashSet<>(), slots)) {
-        List<Integer> keys = join.buildKeys();
+
         builds.add(
             new CachedBuild(
-                node, side, keys, slots.stream().mapToInt(Integer::intValue).toArray()));
+                node, side, join, slots.stream().mapToInt(Integer::intValue).toArray()));
         rest.remove(join.buildInput());
       }
     }
@@ -158,8 +159,8 @@ final class CachedBuild {
             owner.resources.keepTable(
                 "A prepared query's table",
                 rows.rows(),
-                side.schema(),
-                keys,
+                Operators.spec(join, plan),
+                plan.buildLeft(),
                 false,
                 owner.settings);
         LiteralTable none = new LiteralTable("kept build", new HeapBatch(side.schema()));

@@ -3,6 +3,8 @@ package dev.weir.runtime.prepared;
 import dev.weir.core.Settings;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
+import dev.weir.expressions.relation.JoinKey;
+import dev.weir.operators.join.JoinSpec;
 import dev.weir.operators.join.SharedTable;
 import dev.weir.runtime.resources.Resources;
 import dev.weir.tables.ColumnStatistics;
@@ -55,7 +57,14 @@ public final class IndexedTable implements VersionedTable {
     }
     try {
       SharedTable table =
-          resources.keepTable("The table " + name, rows.rows(), schema, keys, true, settings);
+          resources.keepTable(
+              "The table " + name,
+              rows.rows(),
+              JoinSpec.lookup(
+                  schema, keys.stream().map(key -> new JoinKey(key, key, false)).toList()),
+              false,
+              true,
+              settings);
       if (table.uniqueRows() != rows.estimatedRows()) {
         table.close();
         throw new WeirException(

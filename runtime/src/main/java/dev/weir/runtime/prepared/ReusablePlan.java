@@ -171,14 +171,7 @@ public final class ReusablePlan implements AutoCloseable {
     PlanNode scan = scans.get(node.id());
     if (scan != null && operation instanceof Operation.Join join) {
       inputs.set(join.buildInput(), scan);
-      operation =
-          new Operation.Join(
-              join.type(),
-              join.keys(),
-              join.residual(),
-              join.output(),
-              join.buildLeft(),
-              Operation.Join.Strategy.INDEXED);
+      operation = join.as(Operation.Join.Strategy.INDEXED, join.buildLeft());
     }
     PlanNode changed = node.with(operation, inputs);
     done.put(node.id(), changed);

@@ -2,6 +2,7 @@ package dev.weir.runtime.profiling;
 
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
+import dev.weir.expressions.relation.JoinInequality;
 import dev.weir.expressions.relation.SortKey;
 import dev.weir.planner.physical.Operation;
 import dev.weir.planner.physical.Operation.Join.Strategy;
@@ -237,6 +238,16 @@ public final class PlanDescription {
         join.type()
             + (choice.buildLeft() ? ", BuildLeft" : ", BuildRight")
             + (residual == null ? "" : ", " + names.sql(residual, node.inputs()));
+    if (!join.inequalities().isEmpty()) {
+      rest =
+          "range="
+              + join.inequalities().stream().map(each -> text(node, each)).toList()
+              + ", "
+              + rest;
+    }
+    if (join.keys().isEmpty() && !join.inequalities().isEmpty()) {
+      return new Headline(broadcast ? "BroadcastRangeJoin" : "ShuffledRangeJoin", rest);
+    }
     if (join.keys().isEmpty()) {
       return new Headline(broadcast ? "BroadcastNestedLoopJoin" : "CartesianProduct", rest);
     }
@@ -245,6 +256,17 @@ public final class PlanDescription {
             ? "BroadcastHashJoin"
             : choice.strategy() == Strategy.MERGE ? "SortMergeJoin" : "ShuffledHashJoin",
         input(node, 0).keys() + ", " + input(node, 1).keys() + ", " + rest);
+  }
+
+  private String text(PlanNode join, JoinInequality inequality) {
+    return "%s %s%s %s"
+        .formatted(
+            names.columns(join.inputs().getFirst(), List.of(inequality.left().column())).getFirst(),
+            inequality.leftIsLess() ? "<" : ">",
+            inequality.strict() ? "" : "=",
+            names
+                .columns(join.inputs().getLast(), List.of(inequality.right().column()))
+                .getFirst());
   }
 
   private String partitioning(PlanNode node, Operation.Exchange exchange) {

@@ -9,6 +9,7 @@ import dev.weir.core.Settings;
 import dev.weir.core.UserCode;
 import dev.weir.core.Workers;
 import dev.weir.memory.Budget;
+import dev.weir.operators.join.JoinSpec;
 import dev.weir.operators.join.SharedTable;
 import dev.weir.profile.Profile;
 import dev.weir.runtime.profiling.Telemetry;
@@ -23,7 +24,6 @@ import dev.weir.tables.memory.RowStore;
 import dev.weir.tables.memory.TableStorage;
 import dev.weir.types.StructType;
 import dev.weir.vectors.hash.HashSeed;
-import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -185,8 +185,8 @@ public final class Resources implements TableStorage, AutoCloseable {
   public SharedTable keepTable(
       String name,
       StoredRows rows,
-      StructType schema,
-      List<Integer> keys,
+      JoinSpec spec,
+      boolean isLeft,
       boolean needed,
       Settings session) {
     Cancellation visit = newCancellation();
@@ -195,7 +195,7 @@ public final class Resources implements TableStorage, AutoCloseable {
       visit.start(Cancellation.FOREVER);
       return hashTables.build(
           name,
-          (own, admit, free) -> SharedTable.keep(rows, schema, keys, seed, own, admit, free),
+          (own, admit, free) -> SharedTable.keep(rows, spec, isLeft, seed, own, admit, free),
           needed,
           session,
           visit);

@@ -3,6 +3,17 @@ grammar Sql;
 
 options { caseInsensitive = true; }
 
+@parser::members {
+/** Returns whether the next word starts an ASOF join, and so is no alias. */
+private boolean atAsOfJoin() {
+  return _input.LA(1) == ASOF
+      && switch (_input.LA(2)) {
+        case JOIN, INNER, LEFT, RIGHT, FULL, SEMI, ANTI -> true;
+        default -> false;
+      };
+}
+}
+
 script : statement? (';' statement?)* EOF ;
 
 singleExpression : selectItem EOF ;
@@ -120,7 +131,7 @@ row : '(' selectItem (',' selectItem)* ')' | expression ;
 
 relation : source join* ;
 
-join : NATURAL? joinType JOIN source (ON expression | USING columnNames)? ;
+join : (NATURAL | ASOF)? joinType JOIN source ((ON expression | USING columnNames) (TOLERANCE value)?)? ;
 
 joinType : (INNER | CROSS | (LEFT | RIGHT | FULL) OUTER? | LEFT? (SEMI | ANTI))? ;
 
@@ -136,7 +147,7 @@ asOf : identifier AS OF (NUMBER | STRING) ;
 
 sample : TABLESAMPLE '(' value (PERCENT | ROWS) ')' (REPEATABLE '(' value ')')? ;
 
-tableAlias : (AS identifier | bareAlias) columnNames? ;
+tableAlias : (AS identifier | {!atAsOfJoin()}? bareAlias) columnNames? ;
 
 columnNames : '(' identifier (',' identifier)* ')' ;
 
@@ -225,7 +236,7 @@ bareAlias
     | ANY | COMMENT | CUBE | CURRENT | DESCRIBE | FILTER | FOLLOWING | GROUPING | IGNORE
     | INSERT | INTO | NAME | OVER | OVERWRITE | PARTITION | PERCENT | PRECEDING | QUERY
     | RANGE | REPEATABLE | RESET | RESPECT | ROLLUP | ROW | ROWS | SETS | SHOW | SOME | TABLES
-    | COST | LAZY | OF | PURGE | TRUNCATE | UNBOUNDED | VIEWS | WITHIN
+    | ASOF | COST | LAZY | OF | PURGE | TOLERANCE | TRUNCATE | UNBOUNDED | VIEWS | WITHIN
     ;
 
 clauseWord
@@ -242,6 +253,7 @@ ANY : 'ANY' ;
 ARRAY : 'ARRAY' ;
 AS : 'AS' ;
 ASC : 'ASC' ;
+ASOF : 'ASOF' ;
 BETWEEN : 'BETWEEN' ;
 BUCKETS : 'BUCKETS' ;
 BY : 'BY' ;
@@ -346,6 +358,7 @@ TABLESAMPLE : 'TABLESAMPLE' ;
 TEMP : 'TEMP' ;
 TEMPORARY : 'TEMPORARY' ;
 THEN : 'THEN' ;
+TOLERANCE : 'TOLERANCE' ;
 TRUE : 'TRUE' ;
 TRUNCATE : 'TRUNCATE' ;
 TRY_CAST : 'TRY_CAST' ;
