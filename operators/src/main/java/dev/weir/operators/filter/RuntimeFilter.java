@@ -57,7 +57,7 @@ public final class RuntimeFilter {
   /** The largest share of rows that may pass before a step turns itself off. */
   private static final double USEFUL_SHARE = 0.75;
 
-  private static final double DECISIVE_SHARE = 0.2;
+  private static final double DECISIVE_SHARE = 0.25;
 
   /** Packed values are unsigned distances from a base, which only a bitmap can test. */
   record Shape(Storage storage, boolean bitmap, boolean packed) {}
@@ -239,9 +239,17 @@ public final class RuntimeFilter {
             Functions.call("<=", key, known.getLast()));
   }
 
-  /** Returns whether it has a far smaller share of the integers in its range than another has. */
-  public boolean isFarSparserThan(RuntimeFilter other) {
-    return FAR_SPARSER * density < other.density;
+  /**
+   * Returns whether it is plainly the better first test: it has a far smaller share of the integers
+   * in its range than another has, or a small share and no hash to compute.
+   */
+  public boolean goesBefore(RuntimeFilter other) {
+    return FAR_SPARSER * density < (other.shape.bitmap() ? other.density : 1);
+  }
+
+  /** Returns whether it is the test of a range, than which none is cheaper. */
+  public boolean isRange() {
+    return full;
   }
 
   public static long mostBytes(long keys) {

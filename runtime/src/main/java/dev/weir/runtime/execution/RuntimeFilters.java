@@ -1,5 +1,7 @@
 package dev.weir.runtime.execution;
 
+import dev.weir.expressions.Expressions;
+
 import dev.weir.core.Settings;
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
@@ -29,7 +31,7 @@ public final class RuntimeFilters {
   /**
    * A join's filter, on a column of some node's rows.
    *
-   * @param ahead whether it goes before a costly filter of the query's own
+   * @param ahead whether it is a trial of going before the filters that would else come first
    */
   public record Placed(PlanNode join, RuntimeFilter filter, int column, boolean ahead) {
     StreamingOperator step() {
@@ -109,15 +111,16 @@ public final class RuntimeFilters {
     // one from further out plainly drops more.
     List<Placed> earlier = filters.computeIfAbsent(site.node().id(), _ -> new ArrayList<>());
     long ahead =
-        earlier.stream().takeWhile(other -> other.filter().isFarSparserThan(filter)).count();
+        earlier.stream()
+            .takeWhile(other -> other.ahead() || other.filter().goesBefore(filter))
+            .count();
     earlier.add((int) ahead, new Placed(join, filter, site.column(), false));
     PlanNode source =
         site.node().operation() instanceof Operation.Filter
             ? site.node().inputs().getFirst()
             : site.node();
     if (source.operation() instanceof Operation.Scan && !unfiltered.contains(source.id())) {
-      if (site.node().operation() instanceof Operation.Filter own
-          && Condition.isCostly(own.condition())) {
+      if (triesFirst(filter, site.node().operation())) {
         addFirst(source.id(), new Placed(join, filter, site.column(), true));
       }
       StructField key = source.schema().field(site.column());
@@ -127,5 +130,11 @@ public final class RuntimeFilters {
               filter.conditions(
                   new ColumnRef(site.column(), key.name(), key.dataType(), key.nullable())));
     }
+  }
+
+  private static boolean triesFirst(RuntimeFilter filter, Operation site) {
+    return site instanceof Operation.Filter(Expression own)
+        ? Condition.isCostly(own) || (filter.isRange() && !Expressions.isVolatile(own))
+        : filter.isRange();
   }
 }
