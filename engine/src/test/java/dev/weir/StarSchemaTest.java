@@ -117,6 +117,14 @@ class StarSchemaTest extends EngineFixture {
   }
 
   @Test
+  void aChainOfExceptsRemovesRepeatsOnce() {
+    cacheTables();
+    String days = "SELECT DISTINCT day_key FROM sales WHERE day_key ";
+    assertThat(rowsOf("Aggregate", days + "> 0 EXCEPT SELECT 5001L EXCEPT SELECT 5002L"))
+        .containsExactly(300L);
+  }
+
+  @Test
   void anOuterJoinWaitsForTheJoinsThatDropRows() {
     cacheTables();
     String sales = "SELECT id, item FROM sales s LEFT JOIN items i ON s.item_key = i.item_key ";

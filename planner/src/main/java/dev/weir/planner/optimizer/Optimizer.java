@@ -96,7 +96,8 @@ public final class Optimizer {
   }
 
   private LogicalPlan group(LogicalPlan plan) {
-    LogicalPlan result = Plans.bottomUp(plan, new EarlyGrouping(ids, estimates)::rewrite);
+    LogicalPlan result = Plans.bottomUp(plan, RedundantDistincts::drop);
+    result = Plans.bottomUp(result, new EarlyGrouping(ids, estimates)::rewrite);
     result = Plans.bottomUp(result, new PercentileBands(ids, estimates)::rewrite);
     result = new EagerAggregation(ids, estimates).apply(result);
     return Plans.bottomUp(finish(result), new GroupingLevels(ids, estimates)::rewrite);

@@ -1,0 +1,35 @@
+package dev.weir.planner.optimizer;
+
+import dev.weir.planner.logical.LogicalPlan;
+import java.util.Set;
+import dev.weir.planner.logical.Plans;
+import dev.weir.core.Planning;
+
+/**
+ * Drops a DISTINCT of rows that are distinct already, as each step of a chain of INTERSECT or
+ * EXCEPT would have.
+ */
+final class RedundantDistincts {
+  private RedundantDistincts() {}
+
+  static LogicalPlan drop(LogicalPlan plan) {
+    return plan instanceof LogicalPlan.Aggregate distinct
+            && distinct.calls().isEmpty()
+            && !distinct.keys().isEmpty()
+            && isGroupedBy(distinct.input(), Plans.ids(distinct.keys()))
+        ? distinct.input()
+        : plan;
+  }
+
+  /** Returns whether a plan's rows are some of the groups by just these keys. */
+  private static boolean isGroupedBy(LogicalPlan plan, Set<Integer> keys) {
+    Planning.step();
+    return switch (plan) {
+      case LogicalPlan.Aggregate groups -> Plans.ids(groups.keys()).equals(keys);
+      case LogicalPlan.Filter filter -> isGroupedBy(filter.input(), keys);
+      case LogicalPlan.Join join ->
+          !Plans.givesRight(join.type()) && isGroupedBy(join.left(), keys);
+      default -> false;
+    };
+  }
+}
