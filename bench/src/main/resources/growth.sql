@@ -292,3 +292,26 @@ SELECT a.id, {, |sum(b.quantity % #1)} FROM orders a JOIN orders b ON a.status =
 
 -- previous-of-a-kind: rows
 SELECT id, (SELECT max(ts) FROM events p WHERE p.kind = e.kind AND p.ts < e.ts) FROM events e;
+
+-- latest-of-a-kind: rows
+SELECT id, (SELECT page FROM events p WHERE p.kind = e.kind AND p.ts < e.ts ORDER BY p.ts DESC, p.id LIMIT 1) FROM events e;
+
+-- any-later-of-a-kind: rows
+SELECT id FROM events e WHERE NOT EXISTS (SELECT 1 FROM events p WHERE p.kind = e.kind AND p.ts > e.ts AND p.amount > e.amount);
+
+-- address-ranges: 1 lookup
+WITH ranges AS (SELECT id, id * 10 AS low, id * 10 + 9 AS high FROM customers)
+SELECT o.id, {, |r#.id} FROM orders o { |LEFT JOIN ranges r# ON o.customer_id * # BETWEEN r#.low AND r#.high};
+
+-- band: 2 rows each way
+SELECT a.id, b.id FROM orders a JOIN customers b ON a.id BETWEEN b.id * 10 - $ AND b.id * 10 + $;
+
+-- overlapping-stays: rows
+WITH stays AS (SELECT id, status, id * 3 AS since, id * 3 + quantity AS until FROM orders)
+SELECT a.id, b.id FROM stays a JOIN stays b ON a.status = b.status AND a.since < b.until AND b.since < a.until;
+
+-- either-key: 2 alternatives
+SELECT o.id, c.name FROM orders o JOIN customers c ON { OR |o.id + # = c.id * 10};
+
+-- as-of: 1 join
+SELECT e.id, {, |p#.page} FROM events e { |ASOF LEFT JOIN events p# ON p#.kind = e.kind AND e.ts > p#.ts AND p#.amount > #};

@@ -58,16 +58,19 @@ final class Growth {
   }
 
   /**
-   * Takes {@code shape}, a regular expression; {@code rows}; and {@code millis}, for which each
-   * case is run again.
+   * Takes {@code shape}, a regular expression; {@code rows}; {@code scale}, which multiplies the
+   * sizes; and {@code millis}, for which each case is run again.
    */
   static void run(Map<String, String> parameters) throws IOException {
     int rows = Integer.parseInt(parameters.getOrDefault("rows", "40000"));
+    int scale = Integer.parseInt(parameters.getOrDefault("scale", "1"));
     Map<Boolean, List<Shape>> entries =
         read().stream().collect(Collectors.partitioningBy(entry -> entry.unit().equals("table")));
     List<Shape> shapes =
         entries.get(false).stream()
             .filter(shape -> shape.name().matches(parameters.getOrDefault("shape", ".*")))
+            .map(shape ->
+                new Shape(shape.name(), scale * shape.size(), shape.unit(), shape.template()))
             .toList();
     Growth growth =
         new Growth(Long.parseLong(parameters.getOrDefault("millis", "150")) * 1_000_000);

@@ -40,6 +40,7 @@ public final class Main {
       case "wide" -> jmh(WideBenchmark.class, rest);
       case "group-by" -> jmh(GroupByBenchmark.class, rest);
       case "join" -> jmh(JoinBenchmark.class, rest);
+      case "range-joins" -> jmh(RangeJoinBenchmark.class, rest);
       case "shop" -> jmh(ShopBenchmark.class, rest);
       case "analytics" -> jmh(AnalyticsBenchmark.class, rest);
       case "shapes" -> jmh(ShapesBenchmark.class, rest);
@@ -74,7 +75,7 @@ public final class Main {
       case "cancellation" -> CancellationDelays.run(rest);
       default -> {
         System.err.println(
-            "Suites: operators, wide, group-by, join, shop, tpch, tpcds, planning, first-runs, analytics, shapes, growth, functions, files, append, snappy, lake, collections, shuffle, spill, skew, scaling, critical-path, fairness, tasks, exchange, service, callers, startup, limits, profiling, cancel, cancellation.");
+            "Suites: operators, wide, group-by, join, range-joins, shop, tpch, tpcds, planning, first-runs, analytics, shapes, growth, functions, files, append, snappy, lake, collections, shuffle, spill, skew, scaling, critical-path, fairness, tasks, exchange, service, callers, startup, limits, profiling, cancel, cancellation.");
         System.exit(2);
       }
     }
