@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Aggregates over a join on one inequality, which make no pairs. */
+/** Aggregates and first rows of a join on one inequality, which make no pairs. */
 class RunningAggregatesTest extends DuckDbFixture {
   private static final int ROWS = 700;
 
@@ -59,6 +59,32 @@ class RunningAggregatesTest extends DuckDbFixture {
         List.of("count(*)", "max(b.x)", "avg(b.id)", "sum(b.v) FILTER (WHERE b.k = 1)")) {
       assertRuns(
           "SELECT id, (SELECT " + call + " FROM t b WHERE b.k = a.k AND b.x < a.x) FROM t a");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "b.x <= a.x AND b.k = a.k ORDER BY b.x DESC, b.id",
+            "b.x < a.x ORDER BY b.x DESC, b.v NULLS LAST, b.id DESC",
+        "a.id <= b.x AND a.k IS NOT DISTINCT FROM b.k ORDER BY b.x, b.id",
+            "b.x > a.id ORDER BY b.x, b.id DESC"
+      })
+  void theNearestMatchIsTheFirst(String clauses) throws SQLException {
+    assertRuns("SELECT id, (SELECT b.id * 2 FROM t b WHERE " + clauses + " LIMIT 1) FROM t a");
+  }
+
+  @Test
+  void otherOrdersSeeEveryMatch() throws SQLException {
+    for (String order :
+        List.of(
+            "b.x, b.id LIMIT 1",
+            "b.x DESC, abs(b.id - a.id), b.id LIMIT 1",
+            "b.x DESC, b.id LIMIT 1 OFFSET 1")) {
+      assertAgree(
+          "SELECT id, (SELECT b.id FROM t b WHERE b.x <= a.x AND b.k = a.k ORDER BY "
+              + order
+              + ") FROM t a");
     }
   }
 

@@ -158,16 +158,18 @@ record Unnesting(
     JoinType type = join.type();
     if (Plans.padsLeft(type)) {
       return type == JoinType.RIGHT_OUTER
-          ? carriedByLeft(
-              new Join(join.right(), join.left(), JoinType.LEFT_OUTER, join.condition()))
+          ? carriedByLeft(swapped(join, JoinType.LEFT_OUTER))
           : fullJoin(join);
     }
     boolean swaps =
         type == JoinType.INNER
             && correlation.within(join.right())
             && lifting().lift(join.left()) != null;
-    return carriedByLeft(
-        swaps ? new Join(join.right(), join.left(), type, join.condition()) : join);
+    return carriedByLeft(swaps ? swapped(join, type) : join);
+  }
+
+  private static Join swapped(Join join, JoinType type) {
+    return new Join(/* left= */ join.right(), /* right= */ join.left(), type, join.condition());
   }
 
   /**

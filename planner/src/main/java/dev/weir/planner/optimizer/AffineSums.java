@@ -124,7 +124,9 @@ record AffineSums(ColumnIds ids) {
   }
 
   private static Expression times(Expression value, BigDecimal factor) {
-    return factor.equals(BigDecimal.ONE) ? value : Functions.call("*", value, Literal.of(factor));
+    return factor.compareTo(BigDecimal.ONE) == 0
+        ? value
+        : Functions.call("*", value, Literal.of(factor));
   }
 
   /** A least or greatest value keeps the base's name, for the message of an overflow. */
@@ -199,7 +201,7 @@ record AffineSums(ColumnIds ids) {
     Affine inner = affine(call.argument(varying));
     Set<Function> checked = EnumSet.noneOf(Function.class);
     checked.addAll(inner.checked());
-    if (call.effect() == Effect.MAY_FAIL && factor.equals(BigDecimal.ONE)) {
+    if (call.effect() == Effect.MAY_FAIL && factor.compareTo(BigDecimal.ONE) == 0) {
       // Adding a constant overflows at one end only.
       checked.add(offset.signum() * inner.factor().signum() >= 0 ? Function.MAX : Function.MIN);
     } else if (call.effect() == Effect.MAY_FAIL) {

@@ -63,7 +63,12 @@ record PercentileBands(ColumnIds ids, Estimates estimates) {
   LogicalPlan rewrite(LogicalPlan plan) {
     return RankedGroups.of(plan)
         .map(this::rewrite)
-        .orElseGet(() -> new RunningAggregates(ids, estimates).rewrite(plan));
+        .orElseGet(() ->
+            switch (plan) {
+              case Aggregate aggregate -> new RunningAggregates(ids, estimates).rewrite(aggregate);
+              case Window window -> new NearestMatches(ids, estimates).rewrite(window);
+              default -> plan;
+            });
   }
 
   private @Nullable LogicalPlan rewrite(RankedGroups ranked) {

@@ -1,7 +1,6 @@
 package dev.weir.planner.optimizer;
 
 import dev.weir.expressions.Builtin;
-import dev.weir.expressions.Call;
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
@@ -10,16 +9,13 @@ import dev.weir.expressions.aggregate.AggregateCall;
 import dev.weir.expressions.aggregate.Aggregation;
 import dev.weir.expressions.function.aggregate.Aggregates;
 import dev.weir.expressions.function.registry.Functions;
-import dev.weir.expressions.relation.JoinType;
 import dev.weir.expressions.window.WindowFrame;
 import dev.weir.expressions.window.Windowing;
 import dev.weir.planner.estimation.Estimates;
 import dev.weir.planner.logical.ColumnIds;
-import dev.weir.planner.logical.Equalities;
 import dev.weir.planner.logical.LogicalPlan;
 import dev.weir.planner.logical.LogicalPlan.Aggregate;
 import dev.weir.planner.logical.LogicalPlan.Extend;
-import dev.weir.planner.logical.LogicalPlan.Join;
 import dev.weir.planner.logical.LogicalPlan.Order;
 import dev.weir.planner.logical.Plans;
 import dev.weir.planner.logical.Rewrite;
@@ -29,7 +25,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,87 +34,40 @@ import org.jspecify.annotations.Nullable;
  * matches, and a running window gives it their partial results.
  */
 record RunningAggregates(ColumnIds ids, Estimates estimates) {
-  /** Sorting a row costs about as much as aggregating this many pairs. */
-  private static final int LEAST_PAIRS_EACH = 8;
 
   private static final WindowFrame SO_FAR =
       new WindowFrame(new WindowFrame.Unbounded(), new WindowFrame.Rows(0));
 
-  /**
-   * A join's condition, with the inner side as the right. A row matches if its value is less than
-   * the outer one, or else greater.
-   */
-  private record Match(
-      Equalities equal, Expression outer, Expression inner, boolean less, boolean strict) {
-    static @Nullable Match of(Expression condition, Set<Integer> innerIds) {
-      Equalities parts = Equalities.of(condition, innerIds);
-      if (parts.residual().size() != 1
-          || !(parts.residual().getFirst() instanceof Call test)
-          || !(test.function() instanceof Builtin operator && operator.isInequality())
-          || !Expressions.isHarmless(test)) {
-        return null;
+  LogicalPlan rewrite(Aggregate aggregate) {
+    if (!aggregate.keys().isEmpty() && !aggregate.calls().isEmpty()) {
+      for (InequalityJoin join : InequalityJoin.below(aggregate, estimates)) {
+        LogicalPlan running = rewrite(aggregate, join);
+        if (running != null) {
+          return running;
+        }
       }
-      int own = Plans.readsAny(test.argument(0), innerIds) ? 0 : 1;
-      boolean rises = test.is(Builtin.LESS) || test.is(Builtin.LESS_OR_EQUAL);
-      return Plans.readsOnly(test.argument(own), innerIds)
-              && !Plans.readsAny(test.argument(1 - own), innerIds)
-          ? new Match(
-              parts,
-              test.argument(1 - own),
-              test.argument(own),
-              rises == (own == 0),
-              test.is(Builtin.LESS) || test.is(Builtin.GREATER))
-          : null;
     }
-
-    /** Returns the tests that drop the inner rows which can match nothing. */
-    List<Expression> possible() {
-      return Stream.concat(
-              Stream.of(inner),
-              equal.keys().stream().filter(key -> !key.nullsMatch()).map(Equalities.Key::right))
-          .map(value -> Functions.call(Builtin.IS_NOT_NULL, value))
-          .toList();
-    }
+    return aggregate;
   }
 
-  LogicalPlan rewrite(LogicalPlan plan) {
-    if (plan instanceof Aggregate aggregate
-        && !aggregate.keys().isEmpty()
-        && !aggregate.calls().isEmpty()
-        && (aggregate.input() instanceof Extend extend && !extend.isVolatile()
-                ? extend.input()
-                : aggregate.input())
-            instanceof Join join
-        && (join.type() == JoinType.INNER || join.type() == JoinType.LEFT_OUTER)) {
-      LogicalPlan running = rewrite(aggregate, join, join.left(), join.right());
-      if (running == null && join.type() == JoinType.INNER) {
-        running = rewrite(aggregate, join, join.right(), join.left());
-      }
-      return running == null ? plan : running;
-    }
-    return plan;
-  }
-
-  private @Nullable LogicalPlan rewrite(
-      Aggregate aggregate, Join join, LogicalPlan outer, LogicalPlan inner) {
-    Set<Integer> innerIds = Plans.columnIds(inner);
-    Match match = Match.of(join.condition(), innerIds);
-    boolean padded = join.type() == JoinType.LEFT_OUTER;
+  private @Nullable LogicalPlan rewrite(Aggregate aggregate, InequalityJoin join) {
+    Set<Integer> innerIds = Plans.columnIds(join.inner());
+    boolean padded = join.padded();
     Extend computed = aggregate.input() instanceof Extend extend ? extend : null;
     Set<Integer> kept =
         Plans.addIds(computed == null ? List.of() : computed.values(), Plans.ids(aggregate.keys()));
-    if (match == null
-        || !Collections.disjoint(kept, innerIds)
-        || !aggregate.calls().stream().allMatch(call -> runs(call, innerIds, padded))
-        || !pays(join)) {
+    if (!Collections.disjoint(kept, innerIds)
+        || !aggregate.calls().stream().allMatch(call -> runs(call, innerIds, padded))) {
       return null;
     }
     TwoPhases phases = new TwoPhases(aggregate, padded, ids);
     ColumnRef matches = phases.rows();
     List<ColumnRef> passed =
         Plans.distinct(
-            Plans.columns(outer).stream().filter(column -> kept.contains(column.index())).toList());
-    LogicalPlan rows = partials(phases.first(inner, passed), outer, match, matches);
+            Plans.columns(join.outer()).stream()
+                .filter(column -> kept.contains(column.index()))
+                .toList());
+    LogicalPlan rows = partials(phases.first(join.inner(), passed), join, matches);
     rows =
         padded
             ? rows
@@ -143,21 +91,13 @@ record RunningAggregates(ColumnIds ids, Estimates estimates) {
                     && (!padded || countsRows || value instanceof ColumnRef));
   }
 
-  private boolean pays(Join join) {
-    double pairs = estimates.of(join).rows();
-    return pairs >= EagerAggregation.LEAST_ROWS
-        && pairs
-            >= LEAST_PAIRS_EACH
-                * (estimates.of(join.left()).rows() + estimates.of(join.right()).rows());
-  }
-
   /**
    * Gives each outer row with a first phase's keys, and its results for that row's matches. All are
    * null if there are none.
    */
-  private LogicalPlan partials(Aggregate first, LogicalPlan outer, Match match, ColumnRef matches) {
-    Rewrite copy = Plans.renumbering(outer, ids);
-    Sides sides = new Sides();
+  private LogicalPlan partials(Aggregate first, InequalityJoin join, ColumnRef matches) {
+    Rewrite copy = Plans.renumbering(join.outer(), ids);
+    UnionColumns sides = new UnionColumns();
     first
         .keys()
         .forEach(
@@ -166,8 +106,7 @@ record RunningAggregates(ColumnIds ids, Estimates estimates) {
         sides.add(
             ids.column("is outer", DataTypes.BooleanType, false), Literal.TRUE, Literal.FALSE);
     List<Expression> partition = new ArrayList<>();
-    match
-        .equal()
+    join.equal()
         .keys()
         .forEach(key ->
             partition.add(
@@ -176,10 +115,13 @@ record RunningAggregates(ColumnIds ids, Estimates estimates) {
     List<Order> order =
         List.of(
             new Order(
-                sides.add(nullableFor(match.inner()), copy.apply(match.outer()), match.inner()),
-                !match.less(),
+                sides.add(
+                    nullableFor(join.innerValue()),
+                    copy.apply(join.outerValue()),
+                    join.innerValue()),
+                !join.less(),
                 true),
-            new Order(isOuter, match.strict(), true));
+            new Order(isOuter, join.strict(), true));
     List<ColumnRef> running = new ArrayList<>();
     List<Windowing> calls = new ArrayList<>();
     for (Aggregation call : first.calls()) {
@@ -199,9 +141,7 @@ record RunningAggregates(ColumnIds ids, Estimates estimates) {
             Builtin.GREATER,
             Rewrite.replacing(first.results(), running).apply(matches),
             Literal.of(0L));
-    LogicalPlan both =
-        sides.union(
-            Plans.mapAll(outer, copy), LogicalPlan.Filter.of(first.input(), match.possible()));
+    LogicalPlan both = sides.union(Plans.mapAll(join.outer(), copy), join.matchable());
     return new Extend(
         new LogicalPlan.Filter(
             new LogicalPlan.Window(both, partition, order, running, calls, Long.MAX_VALUE),
@@ -215,7 +155,7 @@ record RunningAggregates(ColumnIds ids, Estimates estimates) {
   }
 
   /** The columns of the union, with their values on each side. */
-  private static final class Sides {
+  private static final class UnionColumns {
     private final List<ColumnRef> columns = new ArrayList<>();
     private final List<Expression> ofOuter = new ArrayList<>();
     private final List<Expression> ofInner = new ArrayList<>();
