@@ -72,6 +72,22 @@ class AsOfJoinTest extends EngineFixture {
   }
 
   @Test
+  void aHintReachesTheJoin() {
+    weir.conf().set("broadcast.threshold", -1);
+    assertThat(
+            weir.sql(
+                    "SELECT /*+ BROADCAST(prices) */ * FROM sales ASOF JOIN prices USING (item, t)")
+                .explainString())
+        .contains("by the hint BROADCAST");
+    assertThat(
+            weir.table("sales")
+                .joinAsOf(
+                    functions.broadcast(weir.table("prices")), new String[] {"item", "t"}, "left")
+                .explainString())
+        .contains("by the hint BROADCAST");
+  }
+
+  @Test
   void rowsThatTieMatchOnce() {
     assertThat(
             rows(

@@ -63,7 +63,9 @@ final class RandomUnequalJoin {
       return "SELECT x.id, EXISTS (SELECT 1 FROM %s y WHERE %s) FROM %s x"
           .formatted(right, on, left);
     }
-    return "SELECT %s x.id, x.%s%s FROM %s x %s JOIN %s y ON %s"
+    // DuckDB loses the nulls of some columns in a semi join on inequalities, so that gives only
+    // ids.
+    return "SELECT %s x.id%s FROM %s x %s JOIN %s y ON %s"
         .formatted(
             any(
                 List.of(
@@ -72,8 +74,9 @@ final class RandomUnequalJoin {
                     "/*+ BROADCAST(x) */",
                     "/*+ BROADCAST(y) */",
                     "/*+ SHUFFLE_HASH(y) */")),
-            any(ORDERED),
-            type.equals("SEMI") || type.equals("ANTI") ? "" : ", y.id, y." + any(ORDERED),
+            type.equals("SEMI") || type.equals("ANTI")
+                ? ""
+                : ", x.%s, y.id, y.%s".formatted(any(ORDERED), any(ORDERED)),
             left,
             type,
             right,

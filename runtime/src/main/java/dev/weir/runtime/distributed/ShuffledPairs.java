@@ -117,7 +117,11 @@ final class ShuffledPairs {
     List<Pair> pairs = new ArrayList<>();
     for (int partition : partitions) {
       others.add(other.read(partition, partition + 1));
-      for (TaskInput.Read slice : hot.slices(partition, tasks.cuts(hot.rows[partition]))) {
+      // Each slice of a range join sorts all of the other side, so more slices than slots would
+      // only repeat that.
+      long mostCuts = plan.inequalities().isEmpty() ? Long.MAX_VALUE : launcher.sizes.slots();
+      for (TaskInput.Read slice :
+          hot.slices(partition, Math.min(mostCuts, tasks.cuts(hot.rows[partition])))) {
         slices.add(slice);
         pairs.add(Pair.of(onLeft, List.of(slice), List.of(others.getLast())));
       }

@@ -238,7 +238,7 @@ public final class PlanDescription {
         join.type()
             + (choice.buildLeft() ? ", BuildLeft" : ", BuildRight")
             + (residual == null ? "" : ", " + names.sql(residual, node.inputs()));
-    if (!join.inequalities().isEmpty()) {
+    if (!join.inequalities().isEmpty() && choice.strategy() != Strategy.MERGE) {
       rest =
           "range="
               + join.inequalities().stream().map(each -> text(node, each)).toList()

@@ -81,8 +81,8 @@ final class SortedWords implements AutoCloseable {
   }
 
   /**
-   * Each answer is among the {@code length} positions from its cursor on, of which the cursor
-   * itself is never too far.
+   * Halves the positions that each answer may have. They begin at its cursor, whose own word is
+   * never too great.
    */
   private static void halve(long words, long limits, long cursors, long lengths, int count) {
     for (int at = 0; at < count; at++) {
