@@ -69,7 +69,7 @@ class ResultsCheck {
             "JOIN t b ON a.x BETWEEN b.x - 2 AND b.x + 2",
             "FULL JOIN t b ON a.k = b.k AND a.x > b.x AND a.x < b.x + 9",
             "LEFT JOIN t b ON a.x = b.id * 2 OR a.id = b.x * 3",
-            "ASOF LEFT JOIN t b ON a.k = b.k AND a.x > b.x TOLERANCE 5")
+            "ASOF LEFT JOIN t b ON a.k = b.k AND a.x > b.x TOLERANCE 7")
         .forEach(join -> assertSame(sides + join));
   }
 
