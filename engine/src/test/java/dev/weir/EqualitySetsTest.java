@@ -87,7 +87,7 @@ class EqualitySetsTest extends DuckDbFixture {
   @ValueSource(longs = {1, 63, 200, 1L << 40})
   void longListsOfAnyDensityHoldJustTheirValues(long gap) {
     for (long first : new long[] {-100, Long.MIN_VALUE + 300 * gap, Long.MAX_VALUE - 600 * gap}) {
-      String values = list(191, ", ", at -> (first + 2 * at * gap) + "L");
+      String values = list(191, ", ", at -> (first + 2L * at * gap) + "L");
       assertThat(
               rows(
                   "SELECT count(*), min(id), max(id) FROM range(-300, 601) WHERE %dL + id * %dL IN (%s)"
