@@ -64,18 +64,19 @@ final class Growth {
   static void run(Map<String, String> parameters) throws IOException {
     int rows = Integer.parseInt(parameters.getOrDefault("rows", "40000"));
     int scale = Integer.parseInt(parameters.getOrDefault("scale", "1"));
-    Map<Boolean, List<Shape>> entries =
-        read().stream().collect(Collectors.partitioningBy(entry -> entry.unit().equals("table")));
+    List<Shape> entries = read();
+    List<Shape> tables = entries.stream().filter(entry -> entry.unit().equals("table")).toList();
     List<Shape> shapes =
-        entries.get(false).stream()
+        entries.stream()
+            .filter(entry -> !tables.contains(entry))
             .filter(shape -> shape.name().matches(parameters.getOrDefault("shape", ".*")))
             .map(shape ->
                 new Shape(shape.name(), scale * shape.size(), shape.unit(), shape.template()))
             .toList();
     Growth growth =
         new Growth(Long.parseLong(parameters.getOrDefault("millis", "150")) * 1_000_000);
-    try (Weir small = open(entries.get(true), rows);
-        Weir large = open(entries.get(true), FACTOR * rows)) {
+    try (Weir small = open(tables, rows);
+        Weir large = open(tables, FACTOR * rows)) {
       System.out.printf("%-26s %8s %10s %10s%n", "shape", "ms", "10x rows", "10x size");
       shapes.forEach(shape -> growth.print(shape, small, large));
     }
