@@ -40,17 +40,6 @@ public final class Quota implements AutoCloseable {
     }
   }
 
-  /**
-   * Takes up to this much, always leaving as much for whoever asks next, and returns the amount.
-   */
-  public long takeUpTo(long bytes) {
-    synchronized (lock) {
-      long granted = Math.clamp(available() / 2, 0, bytes);
-      move(granted);
-      return granted;
-    }
-  }
-
   /** Takes this much even if that leaves a debt, which nothing more can be taken against. */
   public void overdraw(long bytes) {
     synchronized (lock) {

@@ -124,10 +124,10 @@ class MemoryPoolTest {
   }
 
   @Test
-  void aQuotaLeavesRoomForTheNextAndGetsBackWhatItsChildrenTook() {
+  void aQuotaGetsBackWhatItsChildrenTook() {
     Quota engine = new Quota(100);
     Quota query = engine.child(60);
-    assertThat(query.child(1000).takeUpTo(1000)).isEqualTo(30);
+    assertThat(query.child(1000).tryTake(30)).isTrue();
     assertThat(query.tryTake(31)).isFalse();
     assertThat(engine.tryTake(71)).isFalse();
     query.close();

@@ -8,9 +8,9 @@ public interface Peer extends AutoCloseable {
   int THREADS = Runtime.getRuntime().availableProcessors();
 
   /**
-   * Opens {@code weir}, {@code weir-skew-off}, {@code weir-one-thread}, Weir's {@code jdbc}, {@code
-   * duckdb} or {@code spark}, with a limit in MiB or, given 0, its default. Spark takes no limit,
-   * and is on the class path only with its profile.
+   * Opens {@code weir}, {@code weir-skew-off}, Weir's {@code jdbc}, {@code duckdb} or {@code
+   * spark}, with a limit in MiB or, given 0, its default. Spark takes no limit, and is on the class
+   * path only with its profile.
    */
   static Peer open(String name, long mebibytes) {
     if (name.equals("spark")) {
@@ -26,10 +26,7 @@ public interface Peer extends AutoCloseable {
     if (name.equals("jdbc")) {
       return new JdbcPeer("jdbc:weir:?threads=" + THREADS);
     }
-    Peer peer =
-        name.startsWith("weir")
-            ? new WeirPeer(mebibytes, name.equals("weir-one-thread") ? 1 : THREADS)
-            : new DuckPeer(mebibytes);
+    Peer peer = name.startsWith("weir") ? new WeirPeer(mebibytes) : new DuckPeer(mebibytes);
     if (name.equals("weir-skew-off")) {
       peer.answer("SET adaptive.skew = false");
     }

@@ -10,8 +10,8 @@ import java.util.Arrays;
 public final class WeirPeer implements Peer {
   public final Weir weir;
 
-  WeirPeer(long mebibytes, int threads) {
-    Weir.Builder builder = Weir.builder().threads(threads);
+  WeirPeer(long mebibytes) {
+    Weir.Builder builder = Weir.builder().threads(THREADS);
     weir = (mebibytes == 0 ? builder : builder.memory(mebibytes + "m")).open();
   }
 

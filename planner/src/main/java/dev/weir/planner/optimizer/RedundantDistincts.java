@@ -1,9 +1,9 @@
 package dev.weir.planner.optimizer;
 
-import dev.weir.planner.logical.LogicalPlan;
-import java.util.Set;
-import dev.weir.planner.logical.Plans;
 import dev.weir.core.Planning;
+import dev.weir.planner.logical.LogicalPlan;
+import dev.weir.planner.logical.Plans;
+import java.util.Set;
 
 /**
  * Drops a DISTINCT of rows that are distinct already, as each step of a chain of INTERSECT or

@@ -73,8 +73,7 @@ final class Drain {
         running.removeIf(stage -> hasFinished(stage, awaited));
       } while (tryStartNext());
     } catch (RuntimeException | Error e) {
-      stop(e);
-      run.drains.signal();
+      fail(e);
     } finally {
       polling = false;
     }
@@ -87,10 +86,14 @@ final class Drain {
     try {
       nextMorsel = Math.max(nextMorsel, stage.finish(records));
     } catch (RuntimeException | Error e) {
-      stop(e);
-      run.drains.signal();
+      fail(e);
     }
     return true;
+  }
+
+  private void fail(Throwable cause) {
+    stop(cause);
+    run.drains.signal();
   }
 
   private boolean tryStartNext() {

@@ -1,10 +1,9 @@
 package dev.weir.runtime.execution;
 
-import dev.weir.expressions.Expressions;
-
 import dev.weir.core.Settings;
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
+import dev.weir.expressions.Expressions;
 import dev.weir.expressions.eval.Condition;
 import dev.weir.expressions.relation.JoinKey;
 import dev.weir.operators.StreamingOperator;
