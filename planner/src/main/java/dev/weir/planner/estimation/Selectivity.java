@@ -9,6 +9,7 @@ import dev.weir.expressions.Literal;
 import dev.weir.expressions.relation.JoinType;
 import dev.weir.planner.logical.Conditions;
 import dev.weir.planner.logical.Plans;
+import dev.weir.planner.logical.Sides;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -52,14 +53,17 @@ public final class Selectivity {
       ColumnRef column = testedColumn(conjunct);
       if (column != null) {
         ColumnEstimate before = current.spread(column);
-        boolean ranged = bound != null && bound.appliesTo(before);
+        boolean equal = conjunct instanceof Call call && call.is(Builtin.EQUAL);
+        Bound range = bound != null && bound.appliesTo(before) ? bound : null;
         narrowed.put(
             column.index(),
             before.narrowed(
-                conjunct instanceof Call call && call.is(Builtin.EQUAL) ? 0 : share,
-                ranged && !bound.upper() ? Math.max(before.least(), bound.limit()) : before.least(),
-                ranged && bound.upper()
-                    ? Math.min(before.greatest(), bound.limit())
+                equal ? 0 : share,
+                range != null && !range.upper()
+                    ? Math.max(before.least(), range.limit())
+                    : before.least(),
+                range != null && range.upper()
+                    ? Math.min(before.greatest(), range.limit())
                     : before.greatest()));
       }
     }
@@ -188,7 +192,36 @@ public final class Selectivity {
                 : USUAL;
       }
     }
-    return share * ofKeys(keys);
+    share *= ofKeys(keys);
+    return findsFew(Expressions.conjuncts(condition))
+        ? Math.min(share, 1 / Math.max(1, Math.min(left.rows(), right.rows())))
+        : share;
+  }
+
+  /**
+   * Returns whether some conditions of a join look up an interval or one of several keys. Like a
+   * foreign key, such a join is taken to give no more rows than its larger side has.
+   */
+  public static boolean findsFew(List<Expression> conditions) {
+    int bounds = 0;
+    for (Expression condition : conditions) {
+      List<Expression> branches = Sides.disjuncts(condition);
+      if (branches.size() > 1
+          && branches.stream()
+              .allMatch(branch ->
+                  Expressions.conjuncts(branch).stream().anyMatch(Conditions::isEquality))) {
+        return true;
+      }
+      bounds += branches.stream().anyMatch(Selectivity::comparesColumns) ? 1 : 0;
+    }
+    return bounds > 1;
+  }
+
+  private static boolean comparesColumns(Expression condition) {
+    return condition instanceof Call call
+        && call.function() instanceof Builtin operator
+        && operator.isInequality()
+        && call.arguments().stream().allMatch(Plans::readsColumns);
   }
 
   /** Returns the share of left rows that a semi or anti join keeps, given each one's matches. */

@@ -246,6 +246,16 @@ final class JoinGraph {
     return linked ? share : Double.NaN;
   }
 
+  /** Returns whether a join of two sets {@link Selectivity#findsFew}. */
+  boolean findsFew(long left, long right) {
+    return !conditions.isEmpty()
+        && Selectivity.findsFew(
+            conditions.stream()
+                .filter(condition -> isDue(condition, left, right))
+                .map(Condition::test)
+                .toList());
+  }
+
   /** Returns whether a join of two sets has a key, and so need not try every pair. */
   boolean isKeyed(long left, long right) {
     for (List<Member> members : classes) {

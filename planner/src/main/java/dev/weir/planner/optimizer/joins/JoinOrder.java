@@ -41,14 +41,14 @@ public final class JoinOrder {
   }
 
   public static LogicalPlan apply(LogicalPlan plan, Estimates estimates) {
-    if (!(plan instanceof Join)
+    if (!(plan instanceof Join top)
         || !JoinGraph.takes(plan)
         || plan.inputs().stream().noneMatch(JoinGraph::takes)
         || !hasChoice(plan)) {
       return Plans.mapInputs(plan, input -> apply(input, estimates));
     }
     JoinOrder order =
-        new JoinOrder(new JoinGraph((Join) plan, estimates, input -> apply(input, estimates)));
+        new JoinOrder(new JoinGraph(top, estimates, input -> apply(input, estimates)));
     List<Tree> leaves = new ArrayList<>();
     for (JoinGraph.Input input : order.graph.inputs()) {
       leaves.add(new Tree(1L << leaves.size(), Math.max(input.estimate().rows(), 1), 0, List.of()));
@@ -145,7 +145,11 @@ public final class JoinOrder {
         return null;
       }
       rows = left.rows() * right.rows() * (Double.isNaN(share) ? 1 : share);
-      work += graph.isKeyed(left.inputs(), right.inputs()) ? 0 : left.rows() * right.rows();
+      if (graph.findsFew(left.inputs(), right.inputs())) {
+        rows = Math.min(rows, Math.max(left.rows(), right.rows()));
+      } else if (!graph.isKeyed(left.inputs(), right.inputs())) {
+        work += left.rows() * right.rows();
+      }
     }
     return new Tree(
         left.inputs() | right.inputs(),
