@@ -53,6 +53,8 @@ class ShortcutsTest extends EngineFixture {
       id FROM t ORDER BY n DESC NULLS LAST, id LIMIT 400
       id FROM t WHERE id % 5 = 1 ORDER BY kind NULLS LAST, money DESC, id LIMIT 5
       id FROM t ORDER BY run, id
+      id FROM t ORDER BY CAST(n - 500 AS DECIMAL(18, 0)) * CAST(wide * 500 AS DECIMAL(19, 0)) DESC NULLS FIRST, id
+      id FROM t ORDER BY CAST(n % 5 - 2 AS DECIMAL(18, 0)) * CAST(9223372036854775807 AS DECIMAL(19, 0)) - id % 2 NULLS LAST, id
       id FROM t ORDER BY CASE WHEN id = 77777 THEN 0 ELSE id END, id
       id FROM t ORDER BY id % 65536, id
       sum(r * id) FROM (SELECT id, rank() OVER (PARTITION BY mixed ORDER BY kind, n) r FROM t) w
@@ -107,6 +109,14 @@ class ShortcutsTest extends EngineFixture {
     assertThat(rowsOf("Expand", "SELECT count(*) FROM t GROUP BY ROLLUP (kind, tiny)"))
         .isEqualTo(3 * 8 * 251);
     assertThat(rowsOf("Window", "SELECT median(n) FROM t")).isEqualTo(998);
+  }
+
+  @Test
+  void aRankOfWideDecimalsDropsMostRowsBeforeItSorts() {
+    weir.sql("CACHE TABLE " + TABLE);
+    String ranked =
+        "SELECT id, rank() OVER (PARTITION BY kind ORDER BY CAST(dense AS DECIMAL(30, 2))) r FROM t";
+    assertThat(rowsOf("Window", "SELECT id FROM (" + ranked + ") WHERE r < 4")).isLessThan(5000);
   }
 
   @Test

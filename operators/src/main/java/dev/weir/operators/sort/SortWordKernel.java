@@ -34,13 +34,23 @@ final class SortWordKernel implements SortWords.Reader {
     if (STORAGE == Storage.VIEW) {
       return stringWord(value, part);
     } else if (STORAGE == Storage.INT128) {
-      return part == 0 ? Raw.getLong(value + 8) : Raw.getLong(value) ^ Long.MIN_VALUE;
+      return wideWord(Raw.getLong(value + 8), Raw.getLong(value), part);
     } else if (STORAGE == Storage.FLOAT64) {
       return ordered(Double.doubleToLongBits(Raw.getDouble(value) + 0d));
     } else if (STORAGE == Storage.FLOAT32) {
       return ordered(Double.doubleToLongBits(Raw.getFloat(value) + 0d));
     }
     return part == 0 ? Raw.get(value, WIDTH) : 0;
+  }
+
+  /**
+   * The value itself if it fits a word, as most do, and else the nearest word and then both halves.
+   */
+  private static long wideWord(long high, long low, int part) {
+    if (part == 0) {
+      return high == low >> 63 ? low : Long.MAX_VALUE ^ (high >> 63);
+    }
+    return part == 1 ? high : low ^ Long.MIN_VALUE;
   }
 
   private static long ordered(long bits) {

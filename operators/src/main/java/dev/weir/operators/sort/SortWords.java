@@ -125,7 +125,10 @@ public final class SortWords {
         switch (key.shape().storage()) {
           // A bigint can be the very word that stands for null, so a second word tells them apart.
           case INT64 -> maybeNull;
-          case INT128 -> first && !maybeNull;
+          case INT128 ->
+              first
+                  ? word == Long.MIN_VALUE || word == Long.MAX_VALUE
+                  : (int) cursor == 1 && word != key.nullWord();
           case VIEW -> ((word ^ key.flip()) & 0xFF) == STRING_GOES_ON;
           default -> false;
         };

@@ -73,11 +73,14 @@ final class PeerGroups {
   /** Returns where a run ends, up to a limit, or -1 if the batch's first words cannot tell. */
   private int nearEnd(long read, int first, int limit) {
     long word = Raw.getLong(read + 8L * first);
+    boolean decides = words.next(words.first(), word) == SortWords.END;
     int next = first + 1;
-    while (next < limit && Raw.getLong(read + 8L * next) == word) {
-      next++;
+    for (; next < limit && Raw.getLong(read + 8L * next) == word; next++) {
+      if (!decides) {
+        return -1;
+      }
     }
-    return next == first + 1 || words.next(words.first(), word) == SortWords.END ? next : -1;
+    return next;
   }
 
   /** Returns how many runs begin from one row up to another, which are in one partition. */
