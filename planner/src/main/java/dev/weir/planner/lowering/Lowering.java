@@ -379,17 +379,6 @@ public final class Lowering {
       List<Expression> values = pick(union.values().get(inputs.size()), used);
       inputs.add(nodes.project(lower(input, Plans.ids(values)), columns, values).node());
     }
-    List<StructField> fields = new ArrayList<>();
-    for (ColumnRef column : columns) {
-      int at = fields.size();
-      fields.add(
-          new StructField(
-              column.name(),
-              column.type(),
-              inputs.stream().anyMatch(input -> input.schema().field(at).nullable())));
-    }
-    return new Lowered(
-        nodes.node(new Operation.Union(), inputs, fields, estimates.rows(union)),
-        Nodes.idsOf(columns));
+    return nodes.union(inputs, columns, estimates.rows(union));
   }
 }

@@ -43,7 +43,7 @@ final class CommonSubplans {
   /** The subplans that may be worth sharing, by a hash that is the same for copies. */
   private final Map<Integer, List<Candidate>> candidates = new HashMap<>();
 
-  private final Map<LogicalPlan, Copies> copies = new IdentityHashMap<>();
+  private final IdentityHashMap<LogicalPlan, Copies> copies = new IdentityHashMap<>();
 
   /**
    * What is known of a subplan. One that is not {@code repeatable} may not stand for a copy of

@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -30,7 +29,7 @@ final class SharedParts {
   private static final int MOST_FILTERS = 32;
 
   private final Predicate<Shared> isShared;
-  private final Map<Object, Part> parts = new IdentityHashMap<>();
+  private final IdentityHashMap<Object, Part> parts = new IdentityHashMap<>();
 
   /** Each comes after those that it reads. */
   private final List<Part> inOrder = new ArrayList<>();
