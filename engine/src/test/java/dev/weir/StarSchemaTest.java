@@ -1,5 +1,8 @@
 package dev.weir;
 
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.profile.Operator;
@@ -122,6 +125,21 @@ class StarSchemaTest extends EngineFixture {
     String days = "SELECT DISTINCT day_key FROM sales WHERE day_key ";
     assertThat(rowsOf("Aggregate", days + "> 0 EXCEPT SELECT 5001L EXCEPT SELECT 5002L"))
         .containsExactly(300L);
+  }
+
+  @Test
+  void aChainOfOuterJoinsKeepsItsBatchesWhole() {
+    String joins =
+        IntStream.range(0, 12)
+            .mapToObj(bit ->
+                " LEFT JOIN (SELECT id k%1$d FROM range(4096) WHERE id & %2$d > 0) ON id = k%1$d"
+                    .formatted(bit, 1 << bit))
+            .collect(Collectors.joining());
+    // Rows would change places if those with no match were given apart.
+    assertThat(weir.sql("SELECT id FROM range(4096)" + joins).collectAsList())
+        .map(row -> row.getLong(0))
+        .hasSize(4096)
+        .isSorted();
   }
 
   @Test

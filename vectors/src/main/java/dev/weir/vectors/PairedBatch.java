@@ -8,16 +8,20 @@ public final class PairedBatch implements Batch {
   private Batch right = EMPTY;
   private int split;
 
+  /** Kept, since asking would walk down a whole chain of joins. */
+  private int size;
+
   public PairedBatch show(Batch first, Batch second) {
     left = first;
     right = second;
     split = first.columnCount();
+    size = first.size();
     return this;
   }
 
   @Override
   public int size() {
-    return left.size();
+    return size;
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.weir.operators.join;
 
+import dev.weir.vectors.Flags;
+
 import dev.weir.memory.Raw;
 import dev.weir.types.DataType;
 import dev.weir.vectors.Batch;
@@ -22,6 +24,7 @@ final class MatchedRows extends LazyBatch {
   private long edition;
   private boolean small;
   private Selection rows;
+  private boolean padded;
 
   MatchedRows(JoinSide side, Workspace workspace) {
     super(workspace);
@@ -42,8 +45,16 @@ final class MatchedRows extends LazyBatch {
     }
     matched.show(first, found);
     rows = found;
+    padded = false;
     reset(found.size());
     return small ? this : matched;
+  }
+
+  /** Like {@link #show}, with nulls wherever the table's row is 0. */
+  Batch showPadded(JoinTable table, Selection found) {
+    var _ = show(table, found);
+    padded = true;
+    return this;
   }
 
   @Override
@@ -57,15 +68,22 @@ final class MatchedRows extends LazyBatch {
   }
 
   private boolean isCoded(int column) {
-    return type(column).kind() == DataType.Kind.STRING;
+    return small && type(column).kind() == DataType.Kind.STRING;
   }
 
   @Override
   protected void load(int column, Vector into) {
     if (!isCoded(column)) {
       Vector flat = matched.column(column);
-      into.wrap(size(), flat.values(), flat.nulls());
+      into.wrap(size(), flat.values(), padded ? 0 : flat.nulls());
+      if (padded) {
+        pad(flat.nulls(), into.startNulls());
+      }
       return;
+    }
+    if (padded && !entries.column(column).isNull(0)) {
+      entries.column(column).setNull(0);
+      dictionaryIds[column] = 0;
     }
     if (dictionaryIds[column] == 0) {
       dictionaryIds[column] = Vector.newDictionaryId();
@@ -76,9 +94,19 @@ final class MatchedRows extends LazyBatch {
         4L * size());
   }
 
+  private void pad(long ownNulls, long nulls) {
+    long found = rows.address();
+    for (int row = 0, count = size(); row < count; row++) {
+      Raw.putByte(nulls + row, (byte) ((Raw.getInt(found + 4L * row) - 1) >>> 31));
+    }
+    if (ownNulls != 0) {
+      Flags.or(ownNulls, nulls, size());
+    }
+  }
+
   @Override
   public void gather(int column, Selection wanted, Vector into) {
-    if (isCoded(column)) {
+    if (padded || isCoded(column)) {
       into.gather(column(column), wanted);
     } else {
       matched.gather(column, wanted, into);

@@ -1,5 +1,8 @@
 package dev.weir.operators.join;
 
+import dev.weir.vectors.ValueMover;
+import dev.weir.vectors.Flags;
+
 import dev.weir.core.Counter;
 import dev.weir.core.Counters;
 import dev.weir.expressions.Expression;
@@ -40,6 +43,8 @@ public final class Prober {
   private final Selection tableRows;
   private final Selection keptProbeRows;
   private final Selection keptTableRows;
+  private final Selection paddedProbeRows;
+  private final Selection paddedTableRows;
   private final Buffer flagBuffer;
   private final RangeSearch search;
   private final Counters counters;
@@ -83,6 +88,8 @@ public final class Prober {
     tableRows = new Selection(workspace);
     keptProbeRows = new Selection(workspace);
     keptTableRows = new Selection(workspace);
+    paddedProbeRows = new Selection(workspace);
+    paddedTableRows = new Selection(workspace);
     flagBuffer = workspace.buffer();
     counters = context.counters();
     search = new RangeSearch(side.ranges, workspace);
@@ -240,9 +247,43 @@ public final class Prober {
   }
 
   private Batch show(Selection probed, Selection found) {
+    if (aloneIsDue && nextRow == inputRows && probed.size() > 0) {
+      int unmatched = inputRows - Flags.count(matched, inputRows);
+      if (unmatched == 0 || !table.hasRepeats() || probed.size() + unmatched <= batchRows) {
+        aloneIsDue = false;
+        if (unmatched > 0) {
+          return showPadded(probed, found);
+        }
+      }
+    }
     Batch rows =
         table.hasRepeats() ? probeBatch.select(input, probed) : probeBatch.filter(input, probed);
     return output.pairs(side, rows, matchedRows.show(table, found));
+  }
+
+  /**
+   * Gives an outer join's last pairs and its unmatched rows as one batch. As two, each join of a
+   * chain would halve its batches again.
+   */
+  private Batch showPadded(Selection probed, Selection found) {
+    Batch rows = input;
+    if (table.hasRepeats()) {
+      Selection alone = paddedTableRows.where(matched, inputRows, false);
+      int count = probed.size() + alone.size();
+      long both = paddedProbeRows.start(count);
+      Raw.copy(probed.address(), both, 4L * probed.size());
+      Raw.copy(alone.address(), both + 4L * probed.size(), 4L * alone.size());
+      rows = probeBatch.select(input, paddedProbeRows.finish(count));
+    }
+    long partners = paddedTableRows.start(rows.size());
+    Raw.zero(partners, 4L * rows.size());
+    if (table.hasRepeats()) {
+      Raw.copy(found.address(), partners, 4L * found.size());
+    } else {
+      ValueMover.of(4).scatter(found.address(), probed.address(), found.size(), partners);
+    }
+    return output.pairs(
+        side, rows, matchedRows.showPadded(table, paddedTableRows.finish(rows.size())));
   }
 
   private void listMatches() {
