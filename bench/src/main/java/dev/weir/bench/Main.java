@@ -102,8 +102,8 @@ public final class Main {
           .mode(Mode.SampleTime)
           .warmupTime(TimeValue.milliseconds(400))
           .measurementTime(TimeValue.milliseconds(60));
-    } else if (benchmark == ShapesBenchmark.class) {
-      // Its queries take from milliseconds to a second, and share little code for the JIT to have
+    } else if (benchmark == ShapesBenchmark.class || benchmark == RangeJoinBenchmark.class) {
+      // These queries take from milliseconds to a second, and share little code for the JIT to have
       // seen.
       options
           .mode(Mode.SampleTime)

@@ -88,7 +88,24 @@ public final class Estimates {
     Estimate input = of(union.inputs().get(largest));
     List<Expression> values = union.values().get(largest);
     return new Estimate(
-        rows, byPosition(union.columns(), at -> input.spread(values.get(at)), _ -> null));
+        rows,
+        byPosition(
+            union.columns(),
+            at ->
+                values.get(at) instanceof Literal
+                    ? mostVaried(union, at)
+                    : input.spread(values.get(at)),
+            _ -> null));
+  }
+
+  /** A constant in one input says nothing of the others. */
+  private ColumnEstimate mostVaried(LogicalPlan.Union union, int column) {
+    ColumnEstimate most = ColumnEstimate.atMost(union.inputs().size(), 0, union.inputs().size());
+    for (int at = 0; at < union.inputs().size(); at++) {
+      ColumnEstimate own = of(union.inputs().get(at)).spread(union.values().get(at).get(column));
+      most = own.values() > most.values() ? own : most;
+    }
+    return most;
   }
 
   private static Estimate first(Estimate input, long offset, long limit) {

@@ -32,6 +32,12 @@ public final class TwoPhases {
   /** A sum of decimals with more digits could overflow in a part where it does not in the whole. */
   private static final int MOST_SUMMED_DIGITS = 28;
 
+  /**
+   * An average of decimals with no more digits keeps so many in a quotient that rounding that again
+   * changes nothing.
+   */
+  private static final int MOST_AVERAGED_DIGITS = 9;
+
   private final LogicalPlan.Aggregate whole;
   private final ColumnIds ids;
   private final boolean padded;
@@ -80,7 +86,8 @@ public final class TwoPhases {
         call.arguments().stream()
             .anyMatch(value ->
                 value.type() instanceof DecimalType decimal
-                    && (call.function() == Function.AVG
+                    && ((call.function() == Function.AVG
+                            && decimal.precision() > MOST_AVERAGED_DIGITS)
                         || (call.function() == Function.SUM
                             && decimal.precision() > MOST_SUMMED_DIGITS)));
     return canSplit(call)

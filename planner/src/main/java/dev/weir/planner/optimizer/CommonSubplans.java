@@ -15,6 +15,7 @@ import dev.weir.planner.logical.LogicalPlan.Shared;
 import dev.weir.planner.logical.LogicalPlan.SharedScan;
 import dev.weir.planner.logical.Plans;
 import dev.weir.planner.logical.Rewrite;
+import dev.weir.planner.optimizer.aggregation.EagerAggregation;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;

@@ -10,6 +10,15 @@ import dev.weir.planner.estimation.Estimates;
 import dev.weir.planner.logical.ColumnIds;
 import dev.weir.planner.logical.LogicalPlan;
 import dev.weir.planner.logical.Plans;
+import dev.weir.planner.optimizer.aggregation.AffineSums;
+import dev.weir.planner.optimizer.aggregation.DistinctAggregates;
+import dev.weir.planner.optimizer.aggregation.EagerAggregation;
+import dev.weir.planner.optimizer.aggregation.EarlyGrouping;
+import dev.weir.planner.optimizer.aggregation.GroupingLevels;
+import dev.weir.planner.optimizer.aggregation.NearestMatches;
+import dev.weir.planner.optimizer.aggregation.PercentileBands;
+import dev.weir.planner.optimizer.aggregation.RedundantDistincts;
+import dev.weir.planner.optimizer.aggregation.RunningAggregates;
 import dev.weir.planner.optimizer.joins.CachedBuilds;
 import dev.weir.planner.optimizer.joins.FallibleKeys;
 import dev.weir.planner.optimizer.joins.JoinOrder;
@@ -82,16 +91,20 @@ public final class Optimizer {
     result = Plans.bottomUp(result, SortRules::limitSort);
     result = SortRules.dropUnseenSorts(result, true);
     result = UnseenExchanges.drop(result, true);
-    return isLarge(result)
-        ? group(CommonSubplans.share(result, ids, estimates, this::group))
-        : finish(result);
+    if (!isLarge(result)) {
+      return finish(result);
+    }
+    return group(CommonSubplans.share(result, ids, estimates, this::group));
   }
 
   /**
-   * Returns whether a plan aggregates, and has rows enough for the rules of {@link #group} to pay.
+   * Returns whether a plan aggregates or ranks, and has rows enough for the rules of {@link #group}
+   * to pay.
    */
   private boolean isLarge(LogicalPlan plan) {
-    return Plans.anyStep(plan, LogicalPlan.Aggregate.class::isInstance)
+    return Plans.anyStep(
+            plan,
+            step -> step instanceof LogicalPlan.Aggregate || step instanceof LogicalPlan.Window)
         && Plans.anyStep(plan, step -> estimates.of(step).rows() >= GroupingLevels.LEAST_ROWS);
   }
 
@@ -99,7 +112,10 @@ public final class Optimizer {
     LogicalPlan result = Plans.bottomUp(plan, RedundantDistincts::drop);
     result = Plans.bottomUp(result, new EarlyGrouping(ids, estimates)::rewrite);
     result = Plans.bottomUp(result, new PercentileBands(ids, estimates)::rewrite);
+    result = Plans.bottomUp(result, new RunningAggregates(ids, estimates)::rewrite);
+    result = Plans.bottomUp(result, new NearestMatches(ids, estimates)::rewrite);
     result = new EagerAggregation(ids, estimates).apply(result);
+    result = Plans.bottomUp(result, new AffineSums(ids)::rewrite);
     return Plans.bottomUp(finish(result), new GroupingLevels(ids, estimates)::rewrite);
   }
 

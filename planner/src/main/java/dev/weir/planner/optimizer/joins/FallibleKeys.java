@@ -17,6 +17,7 @@ import dev.weir.planner.logical.LogicalPlan.Filter;
 import dev.weir.planner.logical.LogicalPlan.Join;
 import dev.weir.planner.logical.Plans;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -180,8 +181,28 @@ public final class FallibleKeys {
       // A caller's function must not see a partition twice, so the equality stays a test of pairs.
       return value;
     }
-    LogicalPlan check = Filter.of(reaching, List.of(Control.fails(value), equality));
+    LogicalPlan check =
+        Filter.of(
+            withoutUnread(reaching, Plans.ids(List.of(equality))),
+            List.of(Control.fails(value), equality));
     checks.add(Plans.mapAll(check, Plans.renumbering(check, ids)));
     return Control.orNull(value);
+  }
+
+  /**
+   * Leaves out the left outer joins whose right sides nothing reads, since a check asks only
+   * whether a row exists. Each check of a chain would else copy all the joins before it.
+   */
+  private static LogicalPlan withoutUnread(LogicalPlan plan, Set<Integer> read) {
+    if (plan instanceof Join join
+        && join.type() == JoinType.LEFT_OUTER
+        && Collections.disjoint(read, Plans.columnIds(join.right()))) {
+      return withoutUnread(join.left(), read);
+    }
+    if (!(plan instanceof Join || plan instanceof Filter)) {
+      return plan;
+    }
+    Plans.addIds(Plans.expressions(plan), read);
+    return Plans.mapInputs(plan, input -> withoutUnread(input, read));
   }
 }

@@ -1,4 +1,4 @@
-package dev.weir.planner.optimizer;
+package dev.weir.planner.optimizer.aggregation;
 
 import dev.weir.core.Planning;
 import dev.weir.planner.logical.LogicalPlan;
@@ -9,10 +9,10 @@ import java.util.Set;
  * Drops a DISTINCT of rows that are distinct already, as each step of a chain of INTERSECT or
  * EXCEPT would have.
  */
-final class RedundantDistincts {
+public final class RedundantDistincts {
   private RedundantDistincts() {}
 
-  static LogicalPlan drop(LogicalPlan plan) {
+  public static LogicalPlan drop(LogicalPlan plan) {
     return plan instanceof LogicalPlan.Aggregate distinct
             && distinct.calls().isEmpty()
             && !distinct.keys().isEmpty()

@@ -1,4 +1,4 @@
-package dev.weir.planner.optimizer;
+package dev.weir.planner.optimizer.aggregation;
 
 import dev.weir.core.Planning;
 import dev.weir.expressions.Builtin;
@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
  * does for the least or greatest {@code x}. It is computed for those, which raises the error that a
  * row would have.
  */
-record AffineSums(ColumnIds ids) {
+public record AffineSums(ColumnIds ids) {
   /** Fewer sums cost less than the states that would replace them. */
   private static final int LEAST_SUMS = 4;
 
@@ -61,14 +61,15 @@ record AffineSums(ColumnIds ids) {
       UnaryOperator<Expression> steps,
       Set<Function> checked) {}
 
-  LogicalPlan rewrite(Aggregate aggregate) {
-    if (aggregate.calls().size() < LEAST_SUMS) {
-      return aggregate;
+  public LogicalPlan rewrite(LogicalPlan plan) {
+    if (!(plan instanceof Aggregate aggregate) || aggregate.calls().size() < LEAST_SUMS) {
+      return plan;
     }
     Map<Aggregation, Affine> sums = new HashMap<>();
     Map<Expression, Integer> uses = new HashMap<>();
     for (Aggregation call : aggregate.calls()) {
       if (call.function() == Function.SUM
+          && !call.distinct()
           && isExact(call.arguments().getFirst())
           && !Expressions.isVolatile(call.arguments().getFirst())) {
         Affine affine = affine(call.arguments().getFirst());

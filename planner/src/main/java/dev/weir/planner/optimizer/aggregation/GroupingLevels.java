@@ -1,4 +1,4 @@
-package dev.weir.planner.optimizer;
+package dev.weir.planner.optimizer.aggregation;
 
 import dev.weir.expressions.Call;
 import dev.weir.expressions.ColumnRef;
@@ -27,9 +27,9 @@ import java.util.stream.IntStream;
  * made the finest. Sets whose source is small still share one aggregation, of a copy of its rows
  * for each.
  */
-record GroupingLevels(ColumnIds ids, Estimates estimates) {
+public record GroupingLevels(ColumnIds ids, Estimates estimates) {
   /** Fewer rows than this are copied for each set in less time than another stage takes. */
-  static final int LEAST_ROWS = 8192;
+  public static final int LEAST_ROWS = 8192;
 
   private static final int MOST_SETS = 64;
 
@@ -56,7 +56,7 @@ record GroupingLevels(ColumnIds ids, Estimates estimates) {
       double size,
       List<List<Expression>> copied) {}
 
-  LogicalPlan rewrite(LogicalPlan plan) {
+  public LogicalPlan rewrite(LogicalPlan plan) {
     return plan instanceof Aggregate aggregate
             && aggregate.input() instanceof Expand sets
             && suits(aggregate, sets)

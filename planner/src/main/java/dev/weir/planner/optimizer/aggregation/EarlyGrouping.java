@@ -1,4 +1,4 @@
-package dev.weir.planner.optimizer;
+package dev.weir.planner.optimizer.aggregation;
 
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
@@ -24,10 +24,10 @@ import org.jspecify.annotations.Nullable;
  * Groups rows before the step that an aggregation would otherwise take on each of them: copying
  * them for each grouping set, or sorting them for a percentile.
  */
-record EarlyGrouping(ColumnIds ids, Estimates estimates) {
+public record EarlyGrouping(ColumnIds ids, Estimates estimates) {
   private static final int LEAST_REDUCTION = 4;
 
-  LogicalPlan rewrite(LogicalPlan plan) {
+  public LogicalPlan rewrite(LogicalPlan plan) {
     LogicalPlan rewritten =
         plan instanceof Aggregate aggregate && aggregate.input() instanceof LogicalPlan.Expand sets
             ? beforeSets(aggregate, sets)

@@ -1,12 +1,10 @@
-package dev.weir.planner.optimizer;
+package dev.weir.planner.optimizer.aggregation;
 
 import dev.weir.expressions.Builtin;
 import dev.weir.expressions.Call;
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
-import dev.weir.expressions.Literal;
-import dev.weir.expressions.aggregate.AggregateCall;
 import dev.weir.expressions.aggregate.Aggregation;
 import dev.weir.planner.estimation.ColumnEstimate;
 import dev.weir.planner.estimation.Estimate;
@@ -31,9 +29,9 @@ import org.jspecify.annotations.Nullable;
  * and the aggregation above them far fewer rows. So facts are grouped by their keys, and the names
  * that those stand for are fetched for the groups alone.
  */
-record EagerAggregation(ColumnIds ids, Estimates estimates) {
+public record EagerAggregation(ColumnIds ids, Estimates estimates) {
   /** On fewer rows than this, a second aggregation costs more to set up than it saves. */
-  static final int LEAST_ROWS = 50_000;
+  public static final int LEAST_ROWS = 50_000;
 
   /** How many times its cost an aggregation must seem to save, since estimates err. */
   private static final double MARGIN = 1.5;
@@ -71,7 +69,7 @@ record EagerAggregation(ColumnIds ids, Estimates estimates) {
 
   private record Choice(Place place, List<ColumnRef> keys, double gain) {}
 
-  LogicalPlan apply(LogicalPlan plan) {
+  public LogicalPlan apply(LogicalPlan plan) {
     LogicalPlan pushed =
         switch (plan) {
           case Aggregate aggregate -> push(aggregate);
@@ -196,7 +194,7 @@ record EagerAggregation(ColumnIds ids, Estimates estimates) {
           && TwoPhases.outcomes(choice).stream().allMatch(value -> Plans.readsOnly(value, own))) {
         tests.addAll(TwoPhases.tests(choice));
       } else if (!call.arguments().stream().allMatch(value -> Plans.readsOnly(value, own))
-          || (place.padded() && !ignoresPadding(call))) {
+          || (place.padded() && !Aggregations.ignoresPadding(call))) {
         return null;
       }
     }
@@ -215,15 +213,6 @@ record EagerAggregation(ColumnIds ids, Estimates estimates) {
     return saved < MARGIN * paid || (guessed && GUESSED_REDUCTION * groups > size.rows())
         ? null
         : new Choice(place, keys, saved - paid);
-  }
-
-  /**
-   * On a padded row, only a plain column is sure to be ignored, and only a count of rows counts.
-   */
-  private static boolean ignoresPadding(Aggregation call) {
-    return call.arguments().stream().allMatch(ColumnRef.class::isInstance)
-        || (call.function() == AggregateCall.Function.COUNT
-            && call.arguments().stream().allMatch(Literal.class::isInstance));
   }
 
   private static double rowCost(List<ColumnRef> keys, double groups) {

@@ -1,11 +1,10 @@
-package dev.weir.planner.optimizer;
+package dev.weir.planner.optimizer.aggregation;
 
 import dev.weir.expressions.Builtin;
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
 import dev.weir.expressions.Literal;
-import dev.weir.expressions.aggregate.AggregateCall;
 import dev.weir.expressions.aggregate.Aggregation;
 import dev.weir.expressions.function.aggregate.Aggregates;
 import dev.weir.expressions.function.registry.Functions;
@@ -33,13 +32,15 @@ import org.jspecify.annotations.Nullable;
  * must read the other. Both sides are sorted together, so that each outer row comes just after its
  * matches, and a running window gives it their partial results.
  */
-record RunningAggregates(ColumnIds ids, Estimates estimates) {
+public record RunningAggregates(ColumnIds ids, Estimates estimates) {
 
   private static final WindowFrame SO_FAR =
       new WindowFrame(new WindowFrame.Unbounded(), new WindowFrame.Rows(0));
 
-  LogicalPlan rewrite(Aggregate aggregate) {
-    if (!aggregate.keys().isEmpty() && !aggregate.calls().isEmpty()) {
+  public LogicalPlan rewrite(LogicalPlan plan) {
+    if (plan instanceof Aggregate aggregate
+        && !aggregate.keys().isEmpty()
+        && !aggregate.calls().isEmpty()) {
       for (InequalityJoin join : InequalityJoin.below(aggregate, estimates)) {
         LogicalPlan running = rewrite(aggregate, join);
         if (running != null) {
@@ -47,7 +48,7 @@ record RunningAggregates(ColumnIds ids, Estimates estimates) {
         }
       }
     }
-    return aggregate;
+    return plan;
   }
 
   private @Nullable LogicalPlan rewrite(Aggregate aggregate, InequalityJoin join) {
@@ -76,19 +77,11 @@ record RunningAggregates(ColumnIds ids, Estimates estimates) {
     return phases.second(computed == null ? rows : computed.withInput(rows));
   }
 
-  /**
-   * On a padded row, only a plain column is sure to be ignored, and only a count of rows counts.
-   */
   private static boolean runs(Aggregation call, Set<Integer> innerIds, boolean padded) {
-    boolean countsRows =
-        call.function() == AggregateCall.Function.COUNT
-            && call.arguments().stream().allMatch(Literal.class::isInstance);
-    return Aggregations.splits(call)
+    return TwoPhases.isExact(call)
+        && (!padded || Aggregations.ignoresPadding(call))
         && call.arguments().stream()
-            .allMatch(value ->
-                Expressions.isHarmless(value)
-                    && Plans.readsOnly(value, innerIds)
-                    && (!padded || countsRows || value instanceof ColumnRef));
+            .allMatch(value -> Expressions.isHarmless(value) && Plans.readsOnly(value, innerIds));
   }
 
   /**

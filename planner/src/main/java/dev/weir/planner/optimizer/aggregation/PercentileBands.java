@@ -1,4 +1,4 @@
-package dev.weir.planner.optimizer;
+package dev.weir.planner.optimizer.aggregation;
 
 import static dev.weir.expressions.function.registry.Functions.call;
 
@@ -41,7 +41,7 @@ import org.jspecify.annotations.Nullable;
  * keeps only those bands' rows, and ranks them. Any other aggregates take a pass of their own. Rows
  * that are slow to make are held for these passes, and spill.
  */
-record PercentileBands(ColumnIds ids, Estimates estimates) {
+public record PercentileBands(ColumnIds ids, Estimates estimates) {
   private static final int LEAST_GROUP_ROWS = 512;
   private static final int MOST_GROUPS = 16_384;
 
@@ -60,15 +60,8 @@ record PercentileBands(ColumnIds ids, Estimates estimates) {
    */
   private static final int MOST_STACKED = 3;
 
-  LogicalPlan rewrite(LogicalPlan plan) {
-    return RankedGroups.of(plan)
-        .map(this::rewrite)
-        .orElseGet(() ->
-            switch (plan) {
-              case Aggregate aggregate -> new RunningAggregates(ids, estimates).rewrite(aggregate);
-              case Window window -> new NearestMatches(ids, estimates).rewrite(window);
-              default -> plan;
-            });
+  public LogicalPlan rewrite(LogicalPlan plan) {
+    return RankedGroups.of(plan).map(this::rewrite).orElse(plan);
   }
 
   private @Nullable LogicalPlan rewrite(RankedGroups ranked) {

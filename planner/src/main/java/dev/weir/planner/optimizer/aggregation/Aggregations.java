@@ -1,37 +1,30 @@
-package dev.weir.planner.optimizer;
+package dev.weir.planner.optimizer.aggregation;
 
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
-import dev.weir.expressions.Expressions;
+import dev.weir.expressions.Literal;
 import dev.weir.expressions.SqlText;
 import dev.weir.expressions.aggregate.AggregateCall;
 import dev.weir.expressions.aggregate.Aggregation;
 import dev.weir.planner.logical.ColumnIds;
 import dev.weir.planner.logical.LogicalPlan.Aggregate;
-import dev.weir.planner.logical.TwoPhases;
-import dev.weir.types.DecimalType;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /** Takes aggregations apart, for the rules that rewrite them. */
 final class Aggregations {
-  /**
-   * An average of decimals with no more digits keeps so many in a quotient that rounding that again
-   * changes nothing.
-   */
-  private static final int MOST_AVERAGED_DIGITS = 9;
 
   private Aggregations() {}
 
-  /** Returns whether {@link TwoPhases} gives a call's very result. */
-  static boolean splits(Aggregation call) {
-    return TwoPhases.isExact(call)
-        || (call.function() == AggregateCall.Function.AVG
-            && !call.distinct()
-            && call.arguments().getFirst().type() instanceof DecimalType decimal
-            && decimal.precision() <= MOST_AVERAGED_DIGITS
-            && !Expressions.isVolatile(call.arguments().getFirst()));
+  /**
+   * On a row that an outer join pads, only a plain column is sure to be ignored, and only a count
+   * of rows counts.
+   */
+  static boolean ignoresPadding(Aggregation call) {
+    return call.arguments().stream().allMatch(ColumnRef.class::isInstance)
+        || (call.function() == AggregateCall.Function.COUNT
+            && call.arguments().stream().allMatch(Literal.class::isInstance));
   }
 
   /** Returns an aggregation with only the calls that pass a test. */

@@ -1,4 +1,4 @@
-package dev.weir.planner.optimizer;
+package dev.weir.planner.optimizer.aggregation;
 
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
@@ -16,9 +16,9 @@ import java.util.List;
  * removes their duplicates, and the second applies the functions. {@link DistinctVariants} does
  * this where one set of arguments does not serve them all.
  */
-record DistinctAggregates(ColumnIds ids) {
+public record DistinctAggregates(ColumnIds ids) {
 
-  LogicalPlan rewrite(LogicalPlan plan) {
+  public LogicalPlan rewrite(LogicalPlan plan) {
     if (!(plan instanceof Aggregate aggregate)) {
       return plan;
     }
@@ -29,11 +29,11 @@ record DistinctAggregates(ColumnIds ids) {
             .distinct()
             .toList();
     if (lists.isEmpty()) {
-      return new AffineSums(ids).rewrite(aggregate);
+      return plan;
     }
     return lists.size() == 1
             && aggregate.calls().stream()
-                .allMatch(call -> call.distinct() || Aggregations.splits(call))
+                .allMatch(call -> call.distinct() || TwoPhases.isExact(call))
         ? single(aggregate, lists.getFirst())
         : new DistinctVariants(aggregate, ids).plan();
   }

@@ -1,4 +1,4 @@
-package dev.weir.planner.optimizer;
+package dev.weir.planner.optimizer.aggregation;
 
 import dev.weir.expressions.Builtin;
 import dev.weir.expressions.ColumnRef;
@@ -26,9 +26,10 @@ import java.util.Set;
  * p.time <= e.time ORDER BY p.time DESC LIMIT 1}. An inner row is the nearest if it matches and the
  * next one does not, which makes the join one on intervals.
  */
-record NearestMatches(ColumnIds ids, Estimates estimates) {
-  LogicalPlan rewrite(Window first) {
-    if (first.rankLimit() == 1
+public record NearestMatches(ColumnIds ids, Estimates estimates) {
+  public LogicalPlan rewrite(LogicalPlan plan) {
+    if (plan instanceof Window first
+        && first.rankLimit() == 1
         && !first.order().isEmpty()
         && first.calls().stream().allMatch(NearestMatches::isRowNumber)) {
       for (InequalityJoin join : InequalityJoin.below(first, estimates)) {
@@ -41,7 +42,7 @@ record NearestMatches(ColumnIds ids, Estimates estimates) {
         }
       }
     }
-    return first;
+    return plan;
   }
 
   private static boolean isRowNumber(Windowing call) {
