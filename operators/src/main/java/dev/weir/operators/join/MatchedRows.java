@@ -1,10 +1,9 @@
 package dev.weir.operators.join;
 
-import dev.weir.vectors.Flags;
-
 import dev.weir.memory.Raw;
 import dev.weir.types.DataType;
 import dev.weir.vectors.Batch;
+import dev.weir.vectors.Flags;
 import dev.weir.vectors.LazyBatch;
 import dev.weir.vectors.Selection;
 import dev.weir.vectors.Vector;

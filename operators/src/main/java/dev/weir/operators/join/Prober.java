@@ -1,8 +1,5 @@
 package dev.weir.operators.join;
 
-import dev.weir.vectors.ValueMover;
-import dev.weir.vectors.Flags;
-
 import dev.weir.core.Counter;
 import dev.weir.core.Counters;
 import dev.weir.expressions.Expression;
@@ -13,8 +10,10 @@ import dev.weir.operators.join.index.RangeSearch;
 import dev.weir.operators.simple.SlicedCondition;
 import dev.weir.shuffle.PartitionReader;
 import dev.weir.vectors.Batch;
+import dev.weir.vectors.Flags;
 import dev.weir.vectors.SelectedBatch;
 import dev.weir.vectors.Selection;
+import dev.weir.vectors.ValueMover;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.rows.RowBatch;
 import dev.weir.vectors.rows.RowEncoder;
