@@ -68,6 +68,9 @@ public final class RuntimeFilter {
 
     /** Writes the 32-bit numbers of the values that may be in the set, and returns how many. */
     int select(RuntimeFilter filter, long values, long base, int count, long into);
+
+    /** Does the same for a bitmap with no gaps, without reading it. */
+    int selectRange(RuntimeFilter filter, long values, int count, long into);
   }
 
   private static final KernelTemplate<Shape, Loops> TEMPLATE =
@@ -287,7 +290,10 @@ public final class RuntimeFilter {
       return narrow.select(
           this, packed.packedValues(column), packed.packedBase(column), input.size(), into);
     }
-    return loops.select(this, input.column(column).values(), 0, input.size(), into);
+    long values = input.column(column).values();
+    return full
+        ? loops.selectRange(this, values, input.size(), into)
+        : loops.select(this, values, 0, input.size(), into);
   }
 
   private final class Filtering implements Step {
