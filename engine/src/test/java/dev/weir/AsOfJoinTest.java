@@ -109,6 +109,42 @@ class AsOfJoinTest extends EngineFixture {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"1e1", "'10'", "10.5", "99.9e0"})
+  void aToleranceIsExactForLargeIntegers(String tolerance) {
+    String join =
+        "SELECT * FROM (SELECT 1700000000000000000 + %d t) ASOF JOIN (SELECT 1700000000000000000 t) USING (t) TOLERANCE "
+            + tolerance;
+    assertThat(rows(join.formatted(100))).isEmpty();
+    assertThat(rows(join.formatted(10))).hasSize(1);
+  }
+
+  @Test
+  void aToleranceOnDatesIsAnyNumberOfDaysAndIsCheckedOnEachRun() {
+    try (PreparedQuery query =
+        weir.prepare(
+            "SELECT * FROM (SELECT DATE '2025-01-04' t) ASOF JOIN (SELECT DATE '2025-01-01' t) USING (t) TOLERANCE ?")) {
+      assertThat(query.run(2L).size()).isZero();
+      assertThat(query.run(3).size()).isOne();
+      assertThat(query.run(Integer.MAX_VALUE).size()).isOne();
+      assertFails(ErrorCode.INVALID_ARGUMENT, "negative", () -> query.run(-1));
+    }
+    assertFails(
+        ErrorCode.TYPE_MISMATCH,
+        "must be an interval",
+        () ->
+            rows(
+                "SELECT * FROM (SELECT now() t) ASOF JOIN (SELECT now() t) USING (t) TOLERANCE 5"));
+  }
+
+  @Test
+  void aConditionOnTheRightSideGuardsItsColumns() {
+    assertThat(
+            rows(
+                "SELECT * FROM (SELECT 7 t) a ASOF LEFT JOIN (SELECT ok, int(s) t FROM VALUES (1, '5'), (0, 'n/a') v(ok, s)) c ON a.t >= c.t AND ok = 1"))
+        .containsExactly("[7,1,5]");
+  }
+
   @Test
   void dataFramesJoinByAConditionOrByColumns() {
     DataFrame sales = weir.table("sales").withColumn("t", expr("timestamp_seconds(60 * t)"));
@@ -144,7 +180,8 @@ class AsOfJoinTest extends EngineFixture {
           USING (t) TOLERANCE NULL                   | INVALID_ARGUMENT | null
           USING (t) TOLERANCE rand()                 | INVALID_ARGUMENT | constant
           USING (t) TOLERANCE price                  | UNKNOWN_COLUMN   | price
-          USING (t) TOLERANCE INTERVAL 1 DAY         | TYPE_MISMATCH    | line 1
+          USING (t) TOLERANCE INTERVAL 1 DAY         | TYPE_MISMATCH    | must be a number
+          USING (t) TOLERANCE (SELECT 3)             | INVALID_ARGUMENT | constant
           USING (item) TOLERANCE 1                   | TYPE_MISMATCH    | numbers, dates or timestamps
           USING (t) JOIN sales USING (t) TOLERANCE 1 | SYNTAX_ERROR     | Only an ASOF join
           """)

@@ -7,8 +7,6 @@ import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
 import dev.weir.expressions.Literal;
 import dev.weir.expressions.SqlText;
-import dev.weir.expressions.function.Casts;
-import dev.weir.expressions.function.Coercion;
 import dev.weir.expressions.function.aggregate.Aggregates;
 import dev.weir.expressions.function.registry.Functions;
 import dev.weir.expressions.window.WindowCall;
@@ -21,7 +19,6 @@ import dev.weir.planner.logical.Plans;
 import dev.weir.planner.logical.Sides;
 import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.Term;
-import dev.weir.types.DataType;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -85,8 +82,10 @@ final class AsOfJoin {
     Inequality order = inequalities.getFirst();
     boolean looksBack = sides.isOn(order.greater(), true);
     Expression leftTime = looksBack ? order.greater() : order.lesser();
-    // A right row that fails its own conditions has a null time, and so is nobody's nearest.
-    Expression eligible = Expressions.and(onRight);
+    // A right row that fails its own conditions is dropped or, if the join keeps it, gets a null
+    // time.
+    boolean keepsRight = Plans.padsLeft(join.type());
+    Expression eligible = keepsRight ? Expressions.and(onRight) : Literal.TRUE;
     Extension computed = new Extension(analyzer.ids());
     ColumnRef time =
         computed.column(Aggregates.when(eligible, looksBack ? order.lesser() : order.greater()));
@@ -109,7 +108,7 @@ final class AsOfJoin {
     // Nulls come first, so that only the last row of a key has no next time.
     LogicalPlan intervals =
         new LogicalPlan.Window(
-            computed.over(join.right()),
+            computed.over(LogicalPlan.Filter.of(join.right(), keepsRight ? List.of() : onRight)),
             partition,
             List.of(new LogicalPlan.Order(time, !looksBack, true)),
             List.of(next),
@@ -127,7 +126,9 @@ final class AsOfJoin {
                 Functions.call(Builtin.IS_NULL, next),
                 precedes(leftTime, next, !order.strict(), looksBack))));
     if (tolerance != null) {
-      conditions.add(precedes(leftTime, moved(time, tolerance, looksBack), false, looksBack));
+      Tolerance distance = Tolerance.resolve(tolerance, time.type(), analyzer);
+      conditions.add(
+          precedes(distance.measured(leftTime), distance.moved(time, looksBack), false, looksBack));
     }
     return new LogicalPlan.Join(join.left(), intervals, join.type(), Expressions.and(conditions));
   }
@@ -136,40 +137,5 @@ final class AsOfJoin {
       Expression first, Expression second, boolean strict, boolean ascending) {
     return new Inequality(ascending ? first : second, ascending ? second : first, strict)
         .condition();
-  }
-
-  /** Returns the furthest left time that a right one serves. */
-  private Expression moved(ColumnRef time, Term tolerance, boolean later) {
-    DataType type = time.type();
-    if (!type.kind().isNumeric() && !Coercion.isTime(type)) {
-      throw position.error(
-          ErrorCode.TYPE_MISMATCH,
-          "A tolerance needs an ASOF join of numbers, dates or timestamps, not of " + type + ".");
-    }
-    TermResolver resolver = analyzer.resolver(List.of(), false, "in a tolerance");
-    Expression distance = resolver.resolve(tolerance);
-    if (Expressions.isVolatile(distance)) {
-      throw tolerance
-          .position()
-          .error(ErrorCode.INVALID_ARGUMENT, "A tolerance must be a constant or a parameter.");
-    }
-    Expression origin = Casts.cast(Literal.of(type.kind().isNumeric() ? "0" : "1970-01-01"), type);
-    Expression isValid =
-        tolerance
-            .position()
-            .locate(() -> Functions.call(">=", shifted(origin, "+", distance), origin));
-    if (Expressions.isConstant(isValid)
-        && !Boolean.TRUE.equals(resolver.constant(isValid, tolerance.position()).value())) {
-      throw tolerance
-          .position()
-          .error(ErrorCode.INVALID_ARGUMENT, "A tolerance cannot be negative or null.");
-    }
-    return shifted(time, later ? "+" : "-", distance);
-  }
-
-  /** An integer moves as a decimal, so that it cannot overflow. */
-  private static Expression shifted(Expression time, String operator, Expression distance) {
-    return Functions.call(
-        operator, time.type().kind().isIntegral() ? Coercion.decimalOperand(time) : time, distance);
   }
 }
