@@ -1,5 +1,7 @@
 package dev.weir;
 
+import org.junit.jupiter.params.provider.ValueSource;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.errors.ErrorCode;
@@ -37,6 +39,14 @@ class RangeJoinTest extends EngineFixture {
         "a.k = b.k AND a.x >= b.x AND (b.hi IS NULL OR a.x < b.hi)",
         "a.k = b.k AND a.x >= b.x AND a.x <= coalesce(b.hi, a.x)",
         "a.one < b.one",
+        "NOT (a.x < b.x OR a.x > b.hi)",
+        "a.x NOT BETWEEN b.x - 17990 AND b.x + 17990",
+        "greatest(a.id, b.id) <= least(a.id + 3, b.id + 2)",
+        "a.id BETWEEN b.id - 4000 AND b.id + 4000 AND a.x BETWEEN b.x - 2 AND b.x + 2",
+        "abs(a.x - b.x) <= 2.5e0",
+        "timestampdiff(SECOND, b.ts, a.ts) BETWEEN 0 AND 4",
+        "abs(timestampdiff(MILLISECOND, b.ts, a.ts)) < 2500",
+        "a.x = b.x OR (a.k = 1 AND (a.s = b.s OR a.id = b.hi))",
         "a.x = b.x OR a.s = b.s",
         "a.x IN (b.x, b.hi) AND a.id <> b.id",
         "a.x = b.x + 1 OR a.x = b.x - 1",
@@ -81,6 +91,7 @@ class RangeJoinTest extends EngineFixture {
 
   @ParameterizedTest
   @MethodSource("selectiveConditions")
+  @ValueSource(strings = "greatest(a.x, b.x) <= least(a.x + 1, b.hi)")
   void givesTheRowsOfANestedLoop(String condition) {
     createRows(150);
     for (String type : TYPES) {

@@ -109,6 +109,20 @@ public record ColumnEstimate(
         count, known, nullShare, Double.NaN, Double.NaN, source, sourceRows, reach, Map.of());
   }
 
+  /** Returns the spread of this column plus a constant. */
+  ColumnEstimate shifted(double amount) {
+    return new ColumnEstimate(
+        values,
+        basis,
+        nullShare,
+        least + amount,
+        greatest + amount,
+        source,
+        sourceRows,
+        reach,
+        Map.of());
+  }
+
   /** Returns the spread in a result that has no more than some of the source's rows. */
   ColumnEstimate within(double rows) {
     return rows >= reach

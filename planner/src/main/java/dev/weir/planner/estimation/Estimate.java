@@ -6,6 +6,7 @@ import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
 import dev.weir.expressions.Literal;
+import dev.weir.expressions.function.aggregate.Aggregates;
 import dev.weir.expressions.function.numbers.Bands;
 import dev.weir.planner.logical.Plans;
 import dev.weir.types.DataType;
@@ -95,6 +96,21 @@ public record Estimate(double rows, IntFunction<@Nullable ColumnEstimate> column
       }
       if (call.is(Builtin.BAND) && call.argument(2) instanceof Literal(Integer bits, DataType _)) {
         return ColumnEstimate.atMost(Bands.DOUBLINGS << bits, 0, rows);
+      }
+      if ((call.is(Builtin.ADD) || call.is(Builtin.SUBTRACT))
+          && call.argument(1) instanceof Literal(Number amount, DataType _)) {
+        return spread(call.argument(0))
+            .shifted(call.is(Builtin.ADD) ? amount.doubleValue() : -amount.doubleValue());
+      }
+      if (call.is(Builtin.TRY)
+          || (call.is(Builtin.CAST)
+              && call.type().kind().isNumeric()
+              && call.argument(0).type().kind().isNumeric())) {
+        return spread(call.argument(0));
+      }
+      if (call.is(Builtin.CASE)
+          && call.equals(Aggregates.when(call.argument(0), call.argument(1)))) {
+        return spread(call.argument(1));
       }
       Set<Integer> read = Plans.ids(List.of(call));
       ColumnEstimate only = read.size() == 1 ? columns.apply(read.iterator().next()) : null;

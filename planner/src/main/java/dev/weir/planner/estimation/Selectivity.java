@@ -8,6 +8,7 @@ import dev.weir.expressions.Expressions;
 import dev.weir.expressions.Literal;
 import dev.weir.expressions.relation.JoinType;
 import dev.weir.planner.logical.Conditions;
+import dev.weir.planner.logical.Inequality;
 import dev.weir.planner.logical.Plans;
 import dev.weir.planner.logical.Sides;
 import java.time.Instant;
@@ -218,10 +219,10 @@ public final class Selectivity {
   }
 
   private static boolean comparesColumns(Expression condition) {
-    return condition instanceof Call call
-        && call.function() instanceof Builtin operator
-        && operator.isInequality()
-        && call.arguments().stream().allMatch(Plans::readsColumns);
+    List<Inequality> found = Inequality.of(condition);
+    return found.size() == 1
+        && Plans.readsColumns(found.getFirst().lesser())
+        && Plans.readsColumns(found.getFirst().greater());
   }
 
   /** Returns the share of left rows that a semi or anti join keeps, given each one's matches. */

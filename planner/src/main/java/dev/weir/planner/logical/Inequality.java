@@ -25,8 +25,17 @@ public record Inequality(Expression lesser, Expression greater, boolean strict) 
           List.of(
               new Inequality(call.argument(0), call.argument(1), false),
               new Inequality(call.argument(1), call.argument(0), false));
+      case NOT -> opposite(of(call.argument(0)));
       default -> List.of();
     };
+  }
+
+  private static List<Inequality> opposite(List<Inequality> found) {
+    return found.size() == 1
+        ? List.of(
+            new Inequality(
+                found.getFirst().greater, found.getFirst().lesser, !found.getFirst().strict))
+        : List.of();
   }
 
   public Expression condition() {

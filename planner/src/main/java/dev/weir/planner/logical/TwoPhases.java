@@ -201,9 +201,18 @@ public final class TwoPhases {
 
   private ColumnRef column(Aggregation call) {
     ColumnRef column =
-        first.computeIfAbsent(
-            call, _ -> ids.column(SqlText.shorten(call.sql()), call.type(), call.nullable()));
+        first.computeIfAbsent(call, _ -> ids.column(name(call), call.type(), call.nullable()));
     return padded ? column.asNullable() : column;
+  }
+
+  /**
+   * A partial sum goes by its argument's name, so that an overflow of the whole quotes the call as
+   * it was written.
+   */
+  private static String name(Aggregation call) {
+    return call.function() == Function.SUM
+        ? SqlText.brief(call.arguments().getFirst())
+        : SqlText.shorten(call.sql());
   }
 
   private ColumnRef second(Function function, Expression partial, ColumnRef result) {

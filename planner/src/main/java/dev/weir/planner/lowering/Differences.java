@@ -11,6 +11,7 @@ import dev.weir.expressions.function.Casts;
 import dev.weir.expressions.function.Coercion;
 import dev.weir.expressions.function.registry.Functions;
 import dev.weir.planner.logical.Inequality;
+import dev.weir.planner.logical.Plans;
 import dev.weir.planner.logical.Sides;
 import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
@@ -18,6 +19,7 @@ import dev.weir.types.DecimalType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Solves a limit on the difference of a left and a right value, such as {@code abs(a.x - b.x) <=
@@ -26,6 +28,7 @@ import java.util.stream.Stream;
  */
 record Differences(Sides sides) {
   private static final ScalarFunction MINUS = function("-", Literal.of(0), Literal.of(0));
+  private static final ScalarFunction DIV = function("div", Literal.of(0L), Literal.of(1L));
   private static final ScalarFunction ABS = function("abs", Literal.of(0));
   private static final ScalarFunction DAYS_BETWEEN =
       function(
@@ -37,7 +40,7 @@ record Differences(Sides sides) {
    */
   private static final double SLACK = 0x1p-20;
 
-  private static ScalarFunction function(String name, Expression... arguments) {
+  static ScalarFunction function(String name, Expression... arguments) {
     return ((Call) Functions.call(name, arguments)).function();
   }
 
@@ -49,7 +52,19 @@ record Differences(Sides sides) {
     boolean isUpper = sides.readsBoth(inequality.lesser());
     Expression limit = isUpper ? inequality.greater() : inequality.lesser();
     Expression limited = beforeWidening(isUpper ? inequality.lesser() : inequality.greater());
+    Inequality inner = sides.readsBoth(limit) ? null : onIntegers(limited, limit, isUpper);
+    if (inner != null) {
+      return solve(inner);
+    }
     boolean isAbsolute = isUpper && limited instanceof Call call && call.function().equals(ABS);
+    if (isAbsolute
+        && !sides.readsBoth(limit)
+        && ((Call) limited).argument(0) instanceof Call signed
+        && signed.function().equals(DIV)) {
+      return Plans.joined(
+          solve(new Inequality(signed, limit, false)),
+          solve(new Inequality(Functions.call("negative", limit), signed, false)));
+    }
     List<Expression> terms =
         terms(isAbsolute ? beforeWidening(((Call) limited).argument(0)) : limited);
     if (terms.isEmpty() || sides.readsBoth(limit) || mayBeRounded(limit)) {
@@ -61,6 +76,45 @@ record Differences(Sides sides) {
                 ? approximate(each.getFirst(), each.getLast(), limit, isUpper)
                 : exact(each.getFirst(), each.getLast(), limit, isUpper, inequality.strict()))
         .toList();
+  }
+
+  /**
+   * Returns a looser limit on the integer that a value divides, as {@code timestampdiff} does, or
+   * makes a double of; or else null.
+   */
+  private static @Nullable Inequality onIntegers(
+      Expression limited, Expression limit, boolean isUpper) {
+    if (!(limited instanceof Call call)
+        || call.arguments().isEmpty()
+        || !call.argument(0).type().kind().isIntegral()) {
+      return null;
+    }
+    Expression loose;
+    if (call.function().equals(DIV)
+        && call.argument(1) instanceof Literal(Number divisor, DataType _)
+        && divisor.longValue() > 0
+        && limit.type().kind().isIntegral()) {
+      loose = Functions.call("*", oneFurther(limit, isUpper), call.argument(1));
+    } else if (call.is(Builtin.CAST) && call.type().kind().isFloating()) {
+      loose = oneFurther(widened(limit, isUpper), isUpper);
+    } else {
+      return null;
+    }
+    return isUpper
+        ? new Inequality(call.argument(0), loose, false)
+        : new Inequality(loose, call.argument(0), false);
+  }
+
+  private static Expression oneFurther(Expression limit, boolean isUpper) {
+    return Functions.call(
+        isUpper ? "+" : "-", Casts.cast(limit, DataTypes.LongType), Literal.of(1L));
+  }
+
+  private static Expression widened(Expression limit, boolean isUpper) {
+    return Functions.call(
+        isUpper ? "+" : "-",
+        asDouble(limit),
+        Functions.call("*", Functions.call("abs", asDouble(limit)), Literal.of(SLACK)));
   }
 
   /** Returns a number without the casts around it that change no value. */
@@ -121,11 +175,11 @@ record Differences(Sides sides) {
   private Expression approximate(
       Expression first, Expression second, Expression limit, boolean isUpper) {
     Expression size = Functions.call("abs", asDouble(limit));
-    Expression widened =
-        Functions.call(
-            isUpper ? "+" : "-", asDouble(limit), Functions.call("*", size, Literal.of(SLACK)));
+
     List<Expression> ways = new ArrayList<>();
-    ways.add(moved(withoutNan(first), withoutNan(second), widened, isUpper, false).condition());
+    ways.add(
+        moved(withoutNan(first), withoutNan(second), widened(limit, isUpper), isUpper, false)
+            .condition());
     ways.add(Functions.call(">=", size, Literal.of((double) Float.MAX_VALUE)));
     if (!isUpper) {
       ways.add(Functions.call("isnan", first));

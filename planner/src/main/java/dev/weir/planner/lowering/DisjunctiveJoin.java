@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,13 +49,18 @@ final class DisjunctiveJoin {
   private final Nodes nodes;
   private final long threshold;
 
-  private DisjunctiveJoin(LogicalPlan.Join join, int position, Nodes nodes, long threshold) {
+  private DisjunctiveJoin(
+      LogicalPlan.Join join,
+      int position,
+      List<Expression> alternatives,
+      Nodes nodes,
+      long threshold) {
     this.join = join;
     this.position = position;
     this.nodes = nodes;
     this.threshold = threshold;
     conjuncts = Expressions.conjuncts(join.condition());
-    alternatives = Sides.disjuncts(conjuncts.get(position));
+    this.alternatives = alternatives;
   }
 
   /** Returns null unless the join has such a condition, and would test many pairs as it is. */
@@ -66,13 +72,47 @@ final class DisjunctiveJoin {
     Sides sides = new Sides(Set.copyOf(right.ids()));
     List<Expression> conjuncts = Expressions.conjuncts(join.condition());
     for (int at = 0; at < conjuncts.size(); at++) {
-      if (isWorthSplitting(Sides.disjuncts(conjuncts.get(at)), conjuncts, sides)) {
+      List<Expression> alternatives = alternatives(conjuncts.get(at), sides);
+      if (isWorthSplitting(alternatives, conjuncts, sides)) {
         return testsManyPairs(join, left, right, sides)
-            ? new DisjunctiveJoin(join, at, nodes, threshold)
+            ? new DisjunctiveJoin(join, at, alternatives, nodes, threshold)
             : null;
       }
     }
     return null;
+  }
+
+  /**
+   * Returns an OR's alternatives. One with no key of its own, {@code p AND (q OR r)}, counts as
+   * {@code p AND q} and {@code p AND r}.
+   */
+  private static List<Expression> alternatives(Expression condition, Sides sides) {
+    List<Expression> written = Sides.disjuncts(condition);
+    if (written.size() < 2 || written.size() > MOST_ALTERNATIVES) {
+      return written;
+    }
+    List<Expression> all = new ArrayList<>();
+    for (Expression alternative : written) {
+      List<Expression> parts = Expressions.conjuncts(alternative);
+      int inner =
+          IntStream.range(0, parts.size())
+              .filter(
+                  at -> Sides.disjuncts(parts.get(at)).size() > 1 && sides.readsBoth(parts.get(at)))
+              .findFirst()
+              .orElse(-1);
+      if (inner < 0
+          || !Equalities.of(alternative, sides.rightIds()).keys().isEmpty()
+          || !new RangeConditions(parts, sides).isEmpty()) {
+        all.add(alternative);
+        continue;
+      }
+      for (Expression choice : Sides.disjuncts(parts.get(inner))) {
+        List<Expression> own = new ArrayList<>(parts);
+        own.set(inner, choice);
+        all.add(Expressions.and(own));
+      }
+    }
+    return all;
   }
 
   /**

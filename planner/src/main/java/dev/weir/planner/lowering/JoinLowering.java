@@ -7,6 +7,7 @@ import dev.weir.expressions.relation.JoinInequality;
 import dev.weir.expressions.relation.JoinKey;
 import dev.weir.expressions.relation.JoinType;
 import dev.weir.expressions.relation.SortKey;
+import dev.weir.planner.estimation.Estimates;
 import dev.weir.planner.logical.Conditions;
 import dev.weir.planner.logical.Equalities;
 import dev.weir.planner.logical.LogicalPlan;
@@ -55,7 +56,9 @@ final class JoinLowering {
     // A ready table has each key once, and so nothing to search.
     RangeConditions ranges =
         new RangeConditions(
-            indexed == null ? residual : List.of(), new Sides(Set.copyOf(rightInput.ids())));
+            indexed == null ? residual : List.of(),
+            new Sides(Set.copyOf(rightInput.ids())),
+            () -> new Estimates().of(LogicalPlan.Join.cross(join.left(), join.right())));
     Set<Integer> carried = Plans.addIds(residual, new HashSet<>(wanted));
     // A ready table has all of its columns.
     Plans.addIds(indexed == null ? List.of() : indexed.scan().columns(), carried);

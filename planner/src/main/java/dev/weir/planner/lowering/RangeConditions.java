@@ -5,10 +5,14 @@ import dev.weir.expressions.Call;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
 import dev.weir.expressions.Literal;
+import dev.weir.expressions.ScalarFunction;
 import dev.weir.expressions.function.aggregate.Aggregates;
 import dev.weir.expressions.function.logic.Control;
 import dev.weir.expressions.function.registry.Functions;
 import dev.weir.expressions.relation.JoinInequality;
+import dev.weir.planner.estimation.ColumnEstimate;
+import dev.weir.planner.estimation.Estimate;
+import dev.weir.planner.estimation.Selectivity;
 import dev.weir.planner.logical.Inequality;
 import dev.weir.planner.logical.Plans;
 import dev.weir.planner.logical.Sides;
@@ -16,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -29,6 +34,11 @@ import java.util.stream.Stream;
 final class RangeConditions {
   /** Choosing takes the square of the number of candidates. */
   private static final int MOST_CANDIDATES = 16;
+
+  private static final ScalarFunction GREATEST =
+      Differences.function("greatest", Literal.of(0), Literal.of(1));
+  private static final ScalarFunction LEAST =
+      Differences.function("least", Literal.of(0), Literal.of(1));
 
   /** One side's value, and the condition under which the inequality says nothing about its row. */
   private record Operand(Expression value, Expression unbounded) {
@@ -60,7 +70,13 @@ final class RangeConditions {
   private final Sides sides;
   private final List<Bound> chosen;
 
+  /** Finds out only which kinds of bound there are. */
   RangeConditions(List<Expression> conjuncts, Sides sides) {
+    this(conjuncts, sides, () -> new Estimate(1, _ -> null));
+  }
+
+  /** Takes too what estimates the columns of both sides, to choose among several ranges. */
+  RangeConditions(List<Expression> conjuncts, Sides sides, Supplier<Estimate> columns) {
     this.conjuncts = conjuncts;
     this.sides = sides;
     chosen =
@@ -69,7 +85,8 @@ final class RangeConditions {
                 .filter(test -> !Expressions.isVolatile(test))
                 .flatMap(this::bounds)
                 .limit(MOST_CANDIDATES)
-                .toList());
+                .toList(),
+            columns);
   }
 
   boolean isEmpty() {
@@ -131,18 +148,44 @@ final class RangeConditions {
   }
 
   private Stream<Bound> bounds(Inequality inequality) {
-    Operand lesser = operand(inequality.lesser());
-    Operand greater = operand(inequality.greater());
-    if (!sides.areOpposite(lesser.value, greater.value)) {
-      return new Differences(sides).solve(inequality).stream().flatMap(this::bounds);
+    List<Bound> found = new ArrayList<>();
+    for (Operand lesser : operands(inequality.lesser(), GREATEST)) {
+      for (Operand greater : operands(inequality.greater(), LEAST)) {
+        if (sides.areOpposite(lesser.value, greater.value)) {
+          boolean leftIsLess = sides.isOn(lesser.value, true);
+          found.add(
+              new Bound(
+                  harmless(leftIsLess ? lesser : greater, true),
+                  harmless(leftIsLess ? greater : lesser, false),
+                  leftIsLess,
+                  inequality.strict()));
+        }
+      }
     }
-    boolean leftIsLess = sides.isOn(lesser.value, true);
-    return Stream.of(
-        new Bound(
-            harmless(leftIsLess ? lesser : greater, true),
-            harmless(leftIsLess ? greater : lesser, false),
-            leftIsLess,
-            inequality.strict()));
+    return found.isEmpty()
+        ? new Differences(sides).solve(inequality).stream().flatMap(this::bounds)
+        : found.stream();
+  }
+
+  /**
+   * Takes {@code greatest(a.start, b.start)} for each of its arguments, which it ignores where they
+   * are null.
+   */
+  private List<Operand> operands(Expression value, ScalarFunction extreme) {
+    if (value instanceof Call call
+        && call.function().equals(extreme)
+        && sides.readsBoth(call)
+        && call.arguments().size() <= MOST_CANDIDATES) {
+      return call.arguments().stream()
+          .map(each ->
+              new Operand(
+                  each,
+                  each.nullable()
+                      ? Functions.call(Builtin.IS_NULL, Control.orNull(each))
+                      : Literal.FALSE))
+          .toList();
+    }
+    return List.of(operand(value));
   }
 
   /**
@@ -173,19 +216,43 @@ final class RangeConditions {
   }
 
   /** Returns the two that look most like the ends of one range, or all if there are no more. */
-  private static List<Bound> choose(List<Bound> bounds) {
+  private static List<Bound> choose(List<Bound> bounds, Supplier<Estimate> columns) {
+    if (bounds.size() <= 2) {
+      return bounds;
+    }
+    Estimate known = columns.get();
     List<Bound> best = bounds;
-    int bestScore = -1;
-    for (int first = 0; bounds.size() > 2 && first < bounds.size(); first++) {
+    double bestScore = -1;
+    for (int first = 0; first < bounds.size(); first++) {
       for (int second = first + 1; second < bounds.size(); second++) {
-        int score = score(bounds.get(first), bounds.get(second));
+        List<Bound> pair = List.of(bounds.get(first), bounds.get(second));
+        double score = score(pair.getFirst(), pair.getLast()) + 1 - width(pair, known);
         if (score > bestScore) {
           bestScore = score;
-          best = List.of(bounds.get(first), bounds.get(second));
+          best = pair;
         }
       }
     }
     return best;
+  }
+
+  /**
+   * Returns about what share of its values a range spans, from how far apart each bound's operands
+   * are on average.
+   */
+  private static double width(List<Bound> ends, Estimate known) {
+    double width = 0;
+    double span = 0;
+    for (Bound end : ends) {
+      ColumnEstimate lesser = known.spread(end.of(end.leftIsLess).value);
+      ColumnEstimate greater = known.spread(end.of(!end.leftIsLess).value);
+      width += (greater.least() + greater.greatest() - lesser.least() - lesser.greatest()) / 2;
+      span =
+          Math.max(
+              span,
+              Math.max(greater.greatest() - greater.least(), lesser.greatest() - lesser.least()));
+    }
+    return Double.isFinite(width / span) ? Math.min(1, Math.abs(width / span)) : Selectivity.USUAL;
   }
 
   /**

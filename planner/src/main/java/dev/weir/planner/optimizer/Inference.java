@@ -39,7 +39,7 @@ final class Inference {
   /** Returns a condition's conjuncts, with what all the branches of an OR share taken out of it. */
   static List<Expression> conjuncts(Expression condition) {
     List<Expression> conjuncts = new ArrayList<>();
-    for (Expression conjunct : Expressions.conjuncts(condition)) {
+    for (Expression conjunct : Expressions.conjuncts(withNotsInside(condition))) {
       List<Expression> branches = branches(conjunct);
       Set<Expression> shared =
           new LinkedHashSet<>(
@@ -55,6 +55,30 @@ final class Inference {
       }
     }
     return conjuncts;
+  }
+
+  /**
+   * Applies De Morgan's laws to the conjuncts, so that {@code NOT (a < lo OR a > hi)} shows its two
+   * bounds.
+   */
+  private static Expression withNotsInside(Expression condition) {
+    List<Expression> conjuncts = Expressions.conjuncts(condition);
+    return conjuncts.stream().noneMatch(Inference::negatesSeveral)
+        ? condition
+        : Expressions.and(
+            conjuncts.stream()
+                .map(
+                    conjunct -> negatesSeveral(conjunct) ? Conditions.is(conjunct, true) : conjunct)
+                .toList());
+  }
+
+  private static boolean negatesSeveral(Expression condition) {
+    return condition instanceof Call not
+        && not.is(Builtin.NOT)
+        && not.argument(0) instanceof Call inner
+        && (inner.is(Builtin.AND) || inner.is(Builtin.OR))
+        && !Expressions.isVolatile(inner)
+        && Expressions.size(inner) <= LARGEST;
   }
 
   private static List<Expression> branches(Expression condition) {
