@@ -5,7 +5,6 @@ import dev.weir.expressions.Call;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
 import dev.weir.expressions.eval.IntegerBounds;
-import dev.weir.planner.logical.Plans;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -23,20 +22,19 @@ final class Ranges {
   private record Range(long least, long greatest, Expression lower, Expression upper) {}
 
   /**
-   * Returns the same conditions with such ranges ahead of them. An OR that leaves no gap is then
-   * dropped.
+   * Returns the same conditions with such a range ahead of each such OR. An OR that leaves no gap
+   * is then dropped.
    */
   static List<Expression> merged(List<Expression> conditions) {
-    List<Expression> around = new ArrayList<>();
-    List<Expression> rest = new ArrayList<>();
+    List<Expression> all = new ArrayList<>();
     for (Expression condition : conditions) {
       List<Range> ranges =
           condition instanceof Call call && call.is(Builtin.OR) ? of(call.arguments()) : List.of();
-      if (ranges.isEmpty() || !addAround(ranges, around)) {
-        rest.add(condition);
+      if (ranges.isEmpty() || !addAround(ranges, all)) {
+        all.add(condition);
       }
     }
-    return Plans.joined(around, rest);
+    return all;
   }
 
   /**

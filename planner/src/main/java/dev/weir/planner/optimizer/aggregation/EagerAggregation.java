@@ -49,8 +49,13 @@ public record EagerAggregation(ColumnIds ids, Estimates estimates) {
   private static final double CACHE_MISS = 25;
   private static final double GROUP = 40;
 
-  /** The groups or the join keys past which a table leaves the cache. */
-  private static final int CACHED_ROWS = 65_536;
+  /**
+   * The size from which most of a table is outside the cache, and what a row of one takes beside
+   * its key.
+   */
+  private static final double CACHE_BYTES = 2 << 20;
+
+  private static final int ROW_BYTES = 24;
 
   /**
    * A place for the first aggregation.
@@ -163,8 +168,7 @@ public record EagerAggregation(ColumnIds ids, Estimates estimates) {
   private Place below(Place place, Join join, boolean left) {
     LogicalPlan other = left ? join.right() : join.left();
     double cost =
-        estimates.of(join).rows()
-            * (JOIN + (estimates.of(other).rows() > CACHED_ROWS ? CACHE_MISS : 0));
+        estimates.of(join).rows() * (JOIN + missCost(estimates.of(other).rows() * ROW_BYTES));
     return new Place(
         left ? join.left() : join.right(),
         Plans.addIds(List.of(join.condition()), new HashSet<>(place.needed())),
@@ -216,10 +220,16 @@ public record EagerAggregation(ColumnIds ids, Estimates estimates) {
   }
 
   private static double rowCost(List<ColumnRef> keys, double groups) {
-    double cost = groups > CACHED_ROWS ? CACHE_MISS : 0;
+    double cost = 0;
+    int bytes = ROW_BYTES;
     for (ColumnRef key : keys) {
       cost += Storage.of(key.type()) == Storage.VIEW ? STRING_KEY : NUMBER_KEY;
+      bytes += Storage.of(key.type()).width();
     }
-    return cost;
+    return cost + missCost(groups * bytes);
+  }
+
+  private static double missCost(double tableBytes) {
+    return CACHE_MISS * Math.min(1, tableBytes / CACHE_BYTES);
   }
 }
