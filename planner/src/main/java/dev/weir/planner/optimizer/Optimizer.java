@@ -115,13 +115,14 @@ public final class Optimizer {
     result = Plans.bottomUp(result, new RunningAggregates(ids, estimates)::rewrite);
     result = Plans.bottomUp(result, new NearestMatches(ids, estimates)::rewrite);
     result = new EagerAggregation(ids, estimates).apply(result);
-    result = Plans.bottomUp(result, new AffineSums(ids)::rewrite);
+
     return Plans.bottomUp(finish(result), new GroupingLevels(ids, estimates)::rewrite);
   }
 
   private LogicalPlan finish(LogicalPlan plan) {
-    return Plans.bottomUp(
-        CachedBuilds.apply(plan, estimates, settings), new DistinctAggregates(ids)::rewrite);
+    LogicalPlan result = CachedBuilds.apply(plan, estimates, settings);
+    result = Plans.bottomUp(result, new AffineSums(ids)::rewrite);
+    return Plans.bottomUp(result, new DistinctAggregates(ids)::rewrite);
   }
 
   private boolean isShared(LogicalPlan.Shared mark) {
