@@ -107,7 +107,7 @@ public final class BatchCursor implements AutoCloseable {
     return current;
   }
 
-  /** Stops the query if it is still running. Any thread may call it. */
+  /** Tells the query to stop if it is still running, without waiting. Any thread may call it. */
   @Override
   public void close() {
     stream.end(new WeirException(ErrorCode.CLOSED, "The cursor is closed."));

@@ -100,8 +100,13 @@ public final class Soak {
       if (!failures.isEmpty()) {
         throw new AssertionError(failures.size() + " queries went wrong.", failures.peek());
       }
-      if (Internals.usedBytes(weir) != idleBytes || Internals.bytesOnDisk(weir) != 0) {
-        throw new AssertionError("Memory or files were left behind.");
+      // Closing a cursor tells its query to stop, and does not wait for it.
+      long deadline = System.nanoTime() + Duration.ofSeconds(5).toNanos();
+      while (Internals.usedBytes(weir) != idleBytes || Internals.bytesOnDisk(weir) != 0) {
+        if (System.nanoTime() > deadline) {
+          throw new AssertionError("Memory or files were left behind, with " + weir.metrics());
+        }
+        Thread.sleep(10);
       }
     }
     Map<String, Long> counts = new TreeMap<>();
