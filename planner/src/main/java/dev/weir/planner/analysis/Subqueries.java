@@ -10,6 +10,7 @@ import dev.weir.expressions.function.aggregate.Aggregates;
 import dev.weir.expressions.function.registry.Functions;
 import dev.weir.expressions.relation.JoinType;
 import dev.weir.planner.logical.ColumnIds;
+import dev.weir.planner.logical.Conditions;
 import dev.weir.planner.logical.Extension;
 import dev.weir.planner.logical.LogicalPlan;
 import dev.weir.planner.logical.LogicalPlan.Aggregate;
@@ -149,25 +150,26 @@ record Subqueries(Deferred deferred, Expression guard, ColumnIds ids) {
       // It matters only whether there are rows, and whether one is null, so two rows say it all.
       Rewrite copy = Plans.renumbering(plan, ids);
       Extension computed = new Extension(ids);
-      ColumnRef missing = computed.column(anyNull(copy.columns(columns)));
+      ColumnRef missing = computed.column(Conditions.anyNull(copy.columns(columns)));
       LogicalPlan kinds =
           new Aggregate(
               computed.over(Plans.mapAll(plan, copy)), List.of(missing), List.of(), List.of());
-      maybe.add(matched(kinds, Expressions.or(List.of(missing, anyNull(values)))));
+      maybe.add(matched(kinds, Expressions.or(List.of(missing, Conditions.anyNull(values)))));
     }
     if (!summarised && theirNulls) {
       Rewrite copy = Plans.renumbering(plan, ids);
       List<ColumnRef> theirs = copy.columns(columns);
       maybe.add(
           matched(
-              new LogicalPlan.Filter(Plans.mapAll(plan, copy), anyNull(theirs)),
+              new LogicalPlan.Filter(Plans.mapAll(plan, copy), Conditions.anyNull(theirs)),
               Expressions.and(compare(values, theirs, true))));
     }
     if (!summarised && ownNulls) {
       // With this as a key, only the rows that have a null are tried against every row.
       Rewrite copy = Plans.renumbering(plan, ids);
       Extension computed = new Extension(ids);
-      Expression key = Functions.call("=", anyNull(values), computed.column(Literal.TRUE));
+      Expression key =
+          Functions.call("=", Conditions.anyNull(values), computed.column(Literal.TRUE));
       maybe.add(
           matched(
               computed.over(Plans.mapAll(plan, copy)),
@@ -177,10 +179,6 @@ record Subqueries(Deferred deferred, Expression guard, ColumnIds ids) {
     Expression unknown =
         Expressions.and(List.of(Expressions.or(maybe), new Literal(null, DataTypes.BooleanType)));
     return maybe.isEmpty() ? found : Expressions.or(List.of(found, unknown));
-  }
-
-  static Expression anyNull(List<? extends Expression> values) {
-    return Expressions.or(values.stream().map(value -> Functions.call("isnull", value)).toList());
   }
 
   private static List<Expression> compare(

@@ -11,6 +11,7 @@ import dev.weir.expressions.function.Casts;
 import dev.weir.expressions.function.logic.Control;
 import dev.weir.expressions.function.registry.JavaFunction;
 import dev.weir.planner.logical.Conditions;
+import dev.weir.planner.logical.EqualitySets;
 import dev.weir.planner.logical.LogicalPlan;
 import dev.weir.planner.logical.Plans;
 import dev.weir.planner.syntax.CallLabels;

@@ -106,4 +106,8 @@ public final class Conditions {
     }
     return wanted ? condition : Functions.call("not", condition);
   }
+
+  public static Expression anyNull(List<? extends Expression> values) {
+    return Expressions.or(values.stream().map(value -> Functions.call("isnull", value)).toList());
+  }
 }

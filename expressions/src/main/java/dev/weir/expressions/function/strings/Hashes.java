@@ -7,10 +7,10 @@ import static dev.weir.expressions.function.Definition.function;
 
 import dev.weir.expressions.Call;
 import dev.weir.expressions.function.Definition;
-import dev.weir.expressions.function.XxHash64;
 import dev.weir.expressions.kernel.CompileContext;
 import dev.weir.expressions.kernel.Evaluator;
 import dev.weir.expressions.kernel.Operands;
+import dev.weir.expressions.kernel.XxHash64;
 import dev.weir.memory.Buffer;
 import dev.weir.memory.Raw;
 import dev.weir.types.DataType;

@@ -1,4 +1,4 @@
-package dev.weir.expressions.function;
+package dev.weir.expressions.kernel;
 
 import dev.weir.memory.Raw;
 import dev.weir.vectors.Member;

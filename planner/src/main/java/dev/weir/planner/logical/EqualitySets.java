@@ -1,4 +1,4 @@
-package dev.weir.planner.analysis;
+package dev.weir.planner.logical;
 
 import dev.weir.core.Planning;
 import dev.weir.expressions.Builtin;
@@ -9,7 +9,6 @@ import dev.weir.expressions.Literal;
 import dev.weir.expressions.eval.Constants;
 import dev.weir.expressions.function.logic.Control;
 import dev.weir.expressions.function.registry.Functions;
-import dev.weir.planner.logical.Plans;
 import dev.weir.types.DataType;
 import dev.weir.vectors.NestedValue;
 import java.util.ArrayList;
@@ -26,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param onlyTruth whether the result may be false where the condition is null
  */
-record EqualitySets(Constants constants, boolean onlyTruth) {
+public record EqualitySets(Constants constants, boolean onlyTruth) {
   /** Fewer branches are about as quick one at a time. */
   private static final int LEAST_BRANCHES = 8;
 
@@ -41,7 +40,7 @@ record EqualitySets(Constants constants, boolean onlyTruth) {
       List<List<Literal>> tuples,
       boolean nullSafe) {}
 
-  Expression rewrite(Expression condition) {
+  public Expression rewrite(Expression condition) {
     if (!(condition instanceof Call call)
         || !(call.is(Builtin.OR) || call.is(Builtin.AND))
         || call.arguments().size() < LEAST_BRANCHES) {
@@ -172,7 +171,7 @@ record EqualitySets(Constants constants, boolean onlyTruth) {
                   .map(branch ->
                       negated ? Functions.call(Builtin.NOT, branch.written()) : branch.written())
                   .toList());
-      found = Functions.call("if", Subqueries.anyNull(tried), written, found);
+      found = Functions.call("if", Conditions.anyNull(tried), written, found);
     }
     tests.add(found);
     return Expressions.and(tests);
