@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 
 /** Queries beside others that never end by themselves. */
@@ -40,12 +41,18 @@ class ManyQueriesTest {
   }
 
   private Weir openWatched(Weir.Builder builder) {
+    return openWatched(builder, CompletableFuture.completedFuture(null));
+  }
+
+  /** Each worker stands still from its first step until {@code go} is done. */
+  private Weir openWatched(Weir.Builder builder, CompletableFuture<Void> go) {
     return Internals.open(
         builder.threads(2),
         _ -> {
           if (Thread.currentThread().getName().startsWith("weir-")
               && workers.add(Thread.currentThread())) {
             started.release();
+            go.join();
           }
         });
   }
@@ -93,7 +100,10 @@ class ManyQueriesTest {
 
   @Test
   void queriesWaitForMemoryInABoundedQueue() {
-    try (Weir weir = openWatched(Weir.builder().memory("16m").config("query.queue", 1))) {
+    // A worker that moved on would give up its driver, and so let a waiting query in.
+    CompletableFuture<Void> go =
+        new CompletableFuture<Void>().completeOnTimeout(null, 30, TimeUnit.SECONDS);
+    try (Weir weir = openWatched(Weir.builder().memory("16m").config("query.queue", 1), go)) {
       String hungry = "SELECT count(*) FROM (SELECT DISTINCT id %% 9 FROM range(%d)) t";
       Call endless = occupy(weir, hungry.formatted(1L << 50));
       List<Call> calls =
@@ -101,6 +111,7 @@ class ManyQueriesTest {
       assertThat(
               CompletableFuture.anyOf(calls.getFirst().outcome(), calls.getLast().outcome()).join())
           .isEqualTo("QUEUE_FULL");
+      go.complete(null);
       endless.thread().interrupt();
       assertThat(calls.stream().map(call -> call.outcome().join()))
           .containsExactlyInAnyOrder("QUEUE_FULL", "[9]");
