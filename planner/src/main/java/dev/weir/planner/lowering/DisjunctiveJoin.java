@@ -100,9 +100,7 @@ final class DisjunctiveJoin {
                   at -> Sides.disjuncts(parts.get(at)).size() > 1 && sides.readsBoth(parts.get(at)))
               .findFirst()
               .orElse(-1);
-      if (inner < 0
-          || !Equalities.of(alternative, sides.rightIds()).keys().isEmpty()
-          || !new RangeConditions(parts, sides).isEmpty()) {
+      if (inner < 0 || hasKey(alternative, sides) || !new RangeConditions(parts, sides).isEmpty()) {
         all.add(alternative);
         continue;
       }
@@ -128,7 +126,7 @@ final class DisjunctiveJoin {
     boolean anyRange = false;
     for (Expression alternative : alternatives) {
       List<Expression> parts = Expressions.conjuncts(alternative);
-      if (!Equalities.of(alternative, sides.rightIds()).keys().isEmpty()) {
+      if (hasKey(alternative, sides)) {
         anyKey = true;
       } else if (!new RangeConditions(parts, sides).isEmpty()) {
         anyRange = true;
@@ -143,12 +141,16 @@ final class DisjunctiveJoin {
             && new RangeConditions(List.of(Expressions.or(alternatives)), sides).isEmpty());
   }
 
+  private static boolean hasKey(Expression condition, Sides sides) {
+    return !Equalities.of(condition, sides.rightIds()).keys().isEmpty();
+  }
+
   /** With no keys, a low estimate is not trusted: a wrong one would cost the square. */
   private static boolean testsManyPairs(
       LogicalPlan.Join join, Lowered left, Lowered right, Sides sides) {
     List<Expression> equalities =
         Expressions.conjuncts(join.condition()).stream()
-            .filter(test -> !Equalities.of(test, sides.rightIds()).keys().isEmpty())
+            .filter(test -> hasKey(test, sides))
             .toList();
     if (equalities.isEmpty()) {
       return !isSurelyFew(left.node()) && !isSurelyFew(right.node());
