@@ -30,14 +30,7 @@ final class Refusals {
 
   private static final Map<String, String> PAIRS =
       Map.of(
-          "- >",
-          "Lambda functions",
-          "| >",
-          "Pipe operators",
-          "= >",
-          "Named arguments",
-          "PARTITION (",
-          "Partitioned tables");
+          "| >", "Pipe operators", "= >", "Named arguments", "PARTITION (", "Partitioned tables");
 
   private Refusals() {}
 
@@ -82,9 +75,7 @@ final class Refusals {
         tokens.get(found).getType() == SqlLexer.EOF
             ? found
             : Math.min(found + 1, tokens.size() - 1);
-    if (word(tokens, found - 2).equals("EXISTS") && word(tokens, last).matches("[(,]")) {
-      return "Lambda functions";
-    }
+
     for (int at = found; at >= Math.max(start, found - LOOKED_BACK); at--) {
       String word = word(tokens, at);
       if (CLAUSES.contains(word) || (definition && OBJECTS.contains(word))) {

@@ -110,6 +110,9 @@ final class TermBuilder {
   }
 
   private Term logic(ParserRuleContext context) {
+    if (context instanceof SqlParser.LambdaContext lambda) {
+      throw Tokens.unsupported(lambda.getStart(), "Lambda functions");
+    }
     if (context instanceof SqlParser.NotContext not) {
       return apply("not", not.getStart(), term(not.expression()));
     }
@@ -218,6 +221,8 @@ final class TermBuilder {
           new Apply(Apply.STRUCT, struct.selectItem().stream().map(this::item).toList(), position);
       case SqlParser.SignedContext signed -> signed(signed);
       case SqlParser.CallContext call -> call(call);
+      case SqlParser.ExistsCallContext call ->
+          new Apply("exists", terms(call.expression()), position);
       case SqlParser.ParameterContext marker ->
           marker.identifier() == null
               ? parameters.at(

@@ -156,6 +156,7 @@ expression
     | value predicate?                    # predicated
     | expression operator=AND expression  # connective
     | expression operator=OR expression   # connective
+    | (identifier | columnNames) '->' expression # lambda
     ;
 
 predicate
@@ -197,6 +198,7 @@ value
       (ELSE otherwise=expression)? END                                              # case
     | kind=(CAST | TRY_CAST) '(' expression AS dataType ')'                         # cast
     | EXISTS? '(' query ')'                                                         # subquery
+    | EXISTS '(' expression (',' expression)+ ')'                                   # existsCall
     | '(' expression (',' expression)* ')'                                          # parenthesised
     | identifier
       '(' ((DISTINCT | ALL)? expression ((',' expression)* | FROM value (FOR value)?) (IGNORE NULLS)?)? ')'
