@@ -80,6 +80,12 @@ final class StatementBuilder {
               queries.with(insert.namedQuery(), withDefaults(queries.query(insert.query()))),
               insert.OVERWRITE() != null,
               Tokens.position(insert.tableName()));
+      case SqlParser.CreateIndexContext _,
+          SqlParser.DropIndexContext _,
+          SqlParser.ChangeStatementContext _ ->
+          throw Tokens.unsupported(
+              statement.getStart(),
+              "Such " + statement.getStart().getText().toUpperCase(Locale.ROOT) + " statements");
       case SqlParser.TruncateContext truncate ->
           new Statement.Insert(
               null,
@@ -141,13 +147,19 @@ final class StatementBuilder {
         && !Set.of("parquet", "csv").contains(Tokens.lowerCaseName(table.identifier()))) {
       throw Tokens.unsupported(table.identifier().getStart(), "Formats other than Parquet and CSV");
     }
-    if (table.columnDefinition().isEmpty() == (table.query() == null)) {
+    if (table.TBLPROPERTIES() != null
+        || table.tableElement().stream().anyMatch(element -> element.KEY() != null)) {
+      throw Tokens.unsupported(table.getStart(), "Keys and TBLPROPERTIES");
+    }
+    if (table.tableElement().isEmpty() == (table.query() == null)) {
       throw position.error(
           ErrorCode.INVALID_QUERY, "A table takes either a list of columns or a query.");
     }
     return new Statement.CreateTable(
         name(table.tableName()),
-        table.columnDefinition().stream().map(TypeNames::column).toList(),
+        table.tableElement().stream()
+            .map(element -> TypeNames.column(element.columnDefinition()))
+            .toList(),
         table.query() == null ? null : queries.query(table.query()),
         ifTaken(table),
         position);

@@ -34,8 +34,11 @@ statement
     | CREATE (OR REPLACE)? (TEMPORARY | TEMP)? VIEW (IF NOT EXISTS)? identifier columnNames?
       (COMMENT STRING)? AS query                                                # createView
     | CREATE (OR REPLACE)? TABLE (IF NOT EXISTS)? tableName
-      ('(' columnDefinition (',' columnDefinition)* ')')? (USING identifier)? (COMMENT STRING)?
-      (AS? query)?                                                              # createTable
+      ('(' tableElement (',' tableElement)* ')')? (USING identifier)? (COMMENT STRING)?
+      (TBLPROPERTIES '(' fileOption (',' fileOption)* ')')? (AS? query)?        # createTable
+    | CREATE INDEX (IF NOT EXISTS)? identifier ON TABLE? tableName columnNames  # createIndex
+    | DROP INDEX (IF EXISTS)? identifier ON TABLE? tableName                    # dropIndex
+    | EXPLAIN? (WITH namedQuery (',' namedQuery)*)? change                      # changeStatement
     | (WITH namedQuery (',' namedQuery)*)?
       INSERT (INTO | OVERWRITE) TABLE? tableName (columnNames | BY NAME)? query # insert
     | TRUNCATE TABLE tableName                                                  # truncate
@@ -50,6 +53,27 @@ statement
       (CLUSTERED BY keys=columnNames)? (SORTED BY sorted=columnNames)? (INTO NUMBER BUCKETS)?
       query                                                                     # insertDirectory
     | SET (~';')*                                                               # setting
+    ;
+
+tableElement
+    : (CONSTRAINT identifier)? PRIMARY KEY columnNames
+    | columnDefinition (PRIMARY KEY (NOT NULL)? (COMMENT STRING)?)?
+    ;
+
+change
+    : UPDATE tableName tableAlias? SET assignment (',' assignment)* (WHERE expression)? # update
+    | DELETE FROM tableName tableAlias? (WHERE expression)?                             # delete
+    | MERGE INTO tableName tableAlias? USING source ON expression mergeClause+          # merge
+    ;
+
+assignment : qualifiedName '=' expression ;
+
+mergeClause
+    : WHEN NOT? MATCHED (BY (SOURCE | TARGET))? (AND condition=expression)? THEN
+      ( DELETE
+      | UPDATE SET (all='*' | assignment (',' assignment)*)
+      | INSERT (all='*' | '(' qualifiedName (',' qualifiedName)* ')' VALUES '(' given+=expression (',' given+=expression)* ')')
+      )
     ;
 
 fileFormat : USING identifier (OPTIONS '(' fileOption (',' fileOption)* ')')? ;
@@ -239,6 +263,7 @@ bareAlias
     | INSERT | INTO | NAME | OVER | OVERWRITE | PARTITION | PERCENT | PRECEDING | QUERY
     | RANGE | REPEATABLE | RESET | RESPECT | ROLLUP | ROW | ROWS | SETS | SHOW | SOME | TABLES
     | ASOF | COST | LAZY | OF | PURGE | TOLERANCE | TRUNCATE | UNBOUNDED | VIEWS | WITHIN
+    | CONSTRAINT | DELETE | INDEX | KEY | MATCHED | MERGE | PRIMARY | SOURCE | TARGET | TBLPROPERTIES | UPDATE
     ;
 
 clauseWord
@@ -265,11 +290,13 @@ CAST : 'CAST' ;
 CLUSTER : 'CLUSTER' ;
 CLUSTERED : 'CLUSTERED' ;
 COMMENT : 'COMMENT' ;
+CONSTRAINT : 'CONSTRAINT' ;
 COST : 'COST' ;
 CREATE : 'CREATE' ;
 CROSS : 'CROSS' ;
 CUBE : 'CUBE' ;
 CURRENT : 'CURRENT' ;
+DELETE : 'DELETE' ;
 DESC : 'DESC' ;
 DESCRIBE : 'DESCRIBE' ;
 DIRECTORY : 'DIRECTORY' ;
@@ -299,12 +326,14 @@ IF : 'IF' ;
 IGNORE : 'IGNORE' ;
 ILIKE : 'ILIKE' ;
 IN : 'IN' ;
+INDEX : 'INDEX' ;
 INNER : 'INNER' ;
 INSERT : 'INSERT' ;
 INTERSECT : 'INTERSECT' ;
 INTO : 'INTO' ;
 IS : 'IS' ;
 JOIN : 'JOIN' ;
+KEY : 'KEY' ;
 LAST : 'LAST' ;
 LATERAL : 'LATERAL' ;
 LAZY : 'LAZY' ;
@@ -313,6 +342,8 @@ LIKE : 'LIKE' ;
 LIMIT : 'LIMIT' ;
 LOCAL : 'LOCAL' ;
 MAP : 'MAP' ;
+MATCHED : 'MATCHED' ;
+MERGE : 'MERGE' ;
 MINUS : 'MINUS' ;
 NAME : 'NAME' ;
 NATURAL : 'NATURAL' ;
@@ -332,6 +363,7 @@ PARTITION : 'PARTITION' ;
 PARTITIONED : 'PARTITIONED' ;
 PERCENT : 'PERCENT' ;
 PRECEDING : 'PRECEDING' ;
+PRIMARY : 'PRIMARY' ;
 PURGE : 'PURGE' ;
 QUERY : 'QUERY' ;
 RANGE : 'RANGE' ;
@@ -353,10 +385,13 @@ SHOW : 'SHOW' ;
 SOME : 'SOME' ;
 SORT : 'SORT' ;
 SORTED : 'SORTED' ;
+SOURCE : 'SOURCE' ;
 STRUCT : 'STRUCT' ;
 TABLE : 'TABLE' ;
 TABLES : 'TABLES' ;
 TABLESAMPLE : 'TABLESAMPLE' ;
+TARGET : 'TARGET' ;
+TBLPROPERTIES : 'TBLPROPERTIES' ;
 TEMP : 'TEMP' ;
 TEMPORARY : 'TEMPORARY' ;
 THEN : 'THEN' ;
@@ -368,6 +403,7 @@ UNBOUNDED : 'UNBOUNDED' ;
 UNCACHE : 'UNCACHE' ;
 UNION : 'UNION' ;
 UNKNOWN : 'UNKNOWN' ;
+UPDATE : 'UPDATE' ;
 USING : 'USING' ;
 VALUES : 'VALUES' ;
 VIEW : 'VIEW' ;
