@@ -26,6 +26,7 @@ import dev.weir.tables.LiteralTable;
 import dev.weir.types.StructType;
 import dev.weir.vectors.heap.HeapBatch;
 import java.nio.file.Path;
+import java.time.InstantSource;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -75,6 +76,7 @@ public final class Weir implements AutoCloseable {
   public static final class Builder {
     private Settings settings = Settings.DEFAULTS;
     private Faults faults = Faults.NONE;
+    private InstantSource clock = InstantSource.system();
 
     private final List<Consumer<? super Profile>> listeners = new ArrayList<>();
 
@@ -115,6 +117,12 @@ public final class Weir implements AutoCloseable {
       return config(key, Boolean.toString(value));
     }
 
+    /** Has {@code now()} and the retention of tables read this clock, as a test may want. */
+    public Builder clock(InstantSource source) {
+      clock = Objects.requireNonNull(source);
+      return this;
+    }
+
     Builder faults(Faults injected) {
       faults = injected;
       return this;
@@ -127,6 +135,7 @@ public final class Weir implements AutoCloseable {
 
     Weir open(@Nullable Cluster cluster) {
       Engine engine = Engine.open(settings, faults, cluster);
+      engine.resources().setClock(clock);
       listeners.forEach(engine.resources()::addListener);
       return new Weir(new Session(engine));
     }

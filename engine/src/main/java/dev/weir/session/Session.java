@@ -60,7 +60,10 @@ public final class Session {
     tables = first == null ? new ConcurrentHashMap<>() : first.tables;
     settings = new SessionSettings(start);
     constants =
-        new Constants(computation -> engine.resources().withBudget("Planning", computation), start);
+        new Constants(
+            computation -> engine.resources().withBudget("Planning", computation),
+            start,
+            engine.resources().clock());
     planner = new Planner(constants);
     calls = new SessionCalls(this, first == null ? null : first.calls);
     queries = new SessionQueries(this, engine, planner, calls);

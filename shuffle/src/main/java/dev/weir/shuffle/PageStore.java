@@ -224,6 +224,19 @@ public final class PageStore implements Spillable, AutoCloseable {
     }
   }
 
+  /** Frees the memory of a page that nobody is reading, or will read again. */
+  public void discard(int list, int index) {
+    lock.lock();
+    try {
+      Resident resident = requireNonNull(lists[list]).residents[index];
+      if (!closed && resident != null && resident.pins == 0) {
+        drop(resident);
+      }
+    } finally {
+      lock.unlock();
+    }
+  }
+
   /** Reads a page that is not in memory into a buffer, and returns its address. */
   long read(int list, int index, Buffer buffer) {
     PageList pages;

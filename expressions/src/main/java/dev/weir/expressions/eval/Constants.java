@@ -23,6 +23,7 @@ import dev.weir.vectors.Views;
 import dev.weir.vectors.Workspace;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
 
@@ -41,19 +42,22 @@ public final class Constants {
 
   private final Lender memory;
   private final Settings settings;
-  private final Instant now = Instant.now();
+  private final InstantSource clock;
+  private final Instant now;
 
   /** The heap that the values which {@link #fold} gives may still take. */
   private long foldingRoom = HeapAccount.HEAP / 16;
 
-  public Constants(Lender memory, Settings settings) {
+  public Constants(Lender memory, Settings settings, InstantSource clock) {
+    this.clock = clock;
+    now = clock.instant();
     this.memory = memory;
     this.settings = settings;
   }
 
   /** Returns one for a single query, in which the clock stands still at the present time. */
   public Constants forQuery() {
-    return new Constants(memory, settings);
+    return new Constants(memory, settings, clock);
   }
 
   /** Makes one that takes its memory straight from a pool. */
@@ -64,7 +68,8 @@ public final class Constants {
             return computation.apply(budget);
           }
         },
-        Settings.DEFAULTS);
+        Settings.DEFAULTS,
+        InstantSource.system());
   }
 
   /** Returns the value, or raises the error that a row would. Thread-safe. */

@@ -9,6 +9,7 @@ import dev.weir.expressions.relation.JoinType;
 import dev.weir.expressions.relation.PartitionFunction;
 import dev.weir.expressions.relation.SortKey;
 import dev.weir.expressions.window.WindowCall;
+import dev.weir.tables.ScanAccess;
 import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -87,9 +88,15 @@ public sealed interface Operation extends Serializable {
    * Reads columns of the table in a slot of the {@link Query}. Literal rows are a table too.
    *
    * @param filters hints over the scan's columns, which a {@link Filter} above still applies
+   * @param access the index to read through, and the hints that only a run can work out
    */
-  record Scan(int table, String name, List<Integer> columns, List<Expression> filters)
-      implements Source {}
+  record Scan(
+      int table, String name, List<Integer> columns, List<Expression> filters, ScanAccess access)
+      implements Source {
+    public Scan(int table, String name, List<Integer> columns, List<Expression> filters) {
+      this(table, name, columns, filters, ScanAccess.NONE);
+    }
+  }
 
   /**
    * Counts in one bigint column, or none if the schema has none, up to but not including the end.

@@ -30,6 +30,7 @@ import dev.weir.shuffle.PageStore;
 import dev.weir.shuffle.batches.BatchStore;
 import dev.weir.shuffle.exchange.FrameInbox;
 import dev.weir.tables.Layout;
+import dev.weir.tables.ScanAccess;
 import dev.weir.tables.Splits;
 import dev.weir.tables.Table;
 import dev.weir.types.StructType;
@@ -73,7 +74,13 @@ record TaskInputs(Resources resources, TaskPlan task, TaskHost host, Supplier<Qu
     if (input instanceof TaskInput.Numbers numbers) {
       operation = numbers.range();
     } else if (input != null && operation instanceof Operation.Scan scan) {
-      operation = new Operation.Scan(tables.size(), scan.name(), scan.columns(), List.of());
+      operation =
+          new Operation.Scan(
+              tables.size(),
+              scan.name(),
+              scan.columns(),
+              List.of(),
+              input instanceof TaskInput.Local ? scan.access() : ScanAccess.NONE);
       tables.add(
           input instanceof TaskInput.Local local ? local.table() : new Leaf(node, input, this));
     }

@@ -4,12 +4,15 @@ import dev.weir.core.Cancellation;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.runtime.scheduler.Uninterruptibly;
-import java.util.HashSet;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.Set;
 
 /** The threads that are using an engine's memory, which must all have left before it is freed. */
 public final class ActiveCalls {
-  private final Set<Cancellation> inside = new HashSet<>();
+  /** Unlike other sets, this kind makes no garbage as visits come and go. */
+  private final Set<Cancellation> inside = Collections.newSetFromMap(new IdentityHashMap<>());
+
   private boolean closed;
 
   public synchronized void enter(Cancellation visit) {

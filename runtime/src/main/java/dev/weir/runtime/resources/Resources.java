@@ -24,6 +24,7 @@ import dev.weir.tables.memory.RowStore;
 import dev.weir.tables.memory.TableStorage;
 import dev.weir.types.StructType;
 import dev.weir.vectors.hash.HashSeed;
+import java.time.InstantSource;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -51,6 +52,7 @@ public final class Resources implements TableStorage, AutoCloseable {
   private final HashTableCache hashTables;
   private final Set<Resource> open = ConcurrentHashMap.newKeySet();
   private final Object closing = new Object();
+  private volatile InstantSource clock = InstantSource.system();
 
   private Resources(
       Settings given,
@@ -112,6 +114,15 @@ public final class Resources implements TableStorage, AutoCloseable {
   @Override
   public Settings settings() {
     return settings;
+  }
+
+  public InstantSource clock() {
+    return clock;
+  }
+
+  /** Sets what queries and retention take the time from, before any session opens. */
+  public void setClock(InstantSource source) {
+    clock = source;
   }
 
   public Faults faults() {
