@@ -2,10 +2,8 @@ package dev.weir.bench;
 
 import dev.weir.bench.peers.Peer;
 import dev.weir.bench.reports.Answers;
-import dev.weir.bench.reports.Chart;
 import dev.weir.bench.reports.Ratios;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.Collection;
@@ -14,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
@@ -46,13 +43,7 @@ public final class Main {
       case "shapes" -> jmh(ShapesBenchmark.class, rest);
       case "growth" -> Growth.run(byName(rest));
       case "functions" -> jmh(FunctionsBenchmark.class, rest);
-      case "tpch" -> jmh(TpchBenchmark.class, rest);
-      case "planning" ->
-          jmh(
-              TpchBenchmark.class,
-              Stream.concat(Stream.of("explain=true", "rounds=100"), rest.stream()).toList());
-      case "tpcds" -> TpcdsBenchmark.run(byName(rest));
-      case "first-runs" -> FirstRuns.run();
+      case "tpch", "tpcds", "hits" -> Rounds.run(arguments[0], byName(rest));
       case "files" -> jmh(FilesBenchmark.class, rest);
       case "append" -> AppendBenchmark.run();
       case "snappy" -> SnappyBenchmark.run();
@@ -75,7 +66,7 @@ public final class Main {
       case "cancellation" -> CancellationDelays.run(rest);
       default -> {
         System.err.println(
-            "Suites: operators, wide, group-by, join, range-joins, shop, tpch, tpcds, planning, first-runs, analytics, shapes, growth, functions, files, append, snappy, lake, collections, shuffle, spill, skew, scaling, critical-path, fairness, tasks, exchange, service, callers, startup, limits, profiling, cancel, cancellation.");
+            "Suites: operators, wide, group-by, join, range-joins, shop, tpch, tpcds, hits, analytics, shapes, growth, functions, files, append, snappy, lake, collections, shuffle, spill, skew, scaling, critical-path, fairness, tasks, exchange, service, callers, startup, limits, profiling, cancel, cancellation.");
         System.exit(2);
       }
     }
@@ -118,24 +109,19 @@ public final class Main {
     } else {
       options.mode(Mode.SingleShotTime);
     }
-    Path chart = null;
+
     for (String parameter : parameters) {
       String[] parts = parameter.split("=", 2);
       switch (parts[0]) {
         case "warmups" -> options.warmupIterations(Integer.parseInt(parts[1]));
         case "runs" -> options.measurementIterations(Integer.parseInt(parts[1]));
-        case "chart" -> chart = Path.of(parts[1]);
+
         default -> options.param(parts[0], parts[1].split(",", -1));
       }
     }
     Collection<RunResult> results = new Runner(options.build()).run();
     Ratios.print(results, System.out);
-    if (chart != null) {
-      Chart.write(
-          chart,
-          "How many times as fast as DuckDB (the dashed line) Weir is",
-          Ratios.against("duckdb", results));
-    }
+
     System.out.printf("%d threads; %d answers differed.%n", Peer.THREADS, Answers.differences());
     System.exit(Answers.differences() == 0 ? 0 : 1);
   }

@@ -47,7 +47,7 @@ public final class Ratios {
   }
 
   /** Returns Weir's speed over a peer's, in each case that both finished. */
-  public static Map<String, Double> against(String peer, Collection<RunResult> results) {
+  private static Map<String, Double> against(String peer, Collection<RunResult> results) {
     Map<String, Double> ratios = new LinkedHashMap<>();
     cases(results).forEach((name, times) -> ratios.put(name, ratio(times, peer)));
     ratios.values().removeIf(ratio -> !Double.isFinite(ratio));

@@ -1,10 +1,9 @@
 package dev.weir.bench;
 
 import dev.weir.bench.peers.Peer;
-import dev.weir.bench.peers.Tables;
+import dev.weir.bench.peers.Suite;
 import dev.weir.bench.reports.Answers;
-import dev.weir.testing.Tpcds;
-import dev.weir.testing.Tpch;
+import dev.weir.bench.reports.Chart;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -18,78 +17,90 @@ import java.util.Set;
 import java.util.function.ToDoubleFunction;
 
 /**
- * The queries of TPC-DS beside DuckDB, in rounds of the whole suite. One engine has all its rounds
- * before the next starts, so that the JIT's work on Weir takes no time from another.
+ * A suite's queries beside DuckDB, in rounds of the whole suite. Each is parsed and planned every
+ * time. One engine has all its rounds before the next starts, so that the JIT's work on Weir takes
+ * no time from another.
  */
-final class TpcdsBenchmark {
+final class Rounds {
+  private final Suite suite;
   private final Map<String, String> given;
   private final List<String> subjects;
 
-  /** Each query's milliseconds, by subject and then by round. */
+  /** Each query's milliseconds, by subject and then by round; NaN if DuckDB ran out of memory. */
   private final Map<String, double[][]> millis = new LinkedHashMap<>();
 
   private final Set<String> differing = new LinkedHashSet<>();
   private final Set<String> reordered = new LinkedHashSet<>();
 
-  private TpcdsBenchmark(Map<String, String> given) {
+  private Rounds(Suite suite, Map<String, String> given) {
+    this.suite = suite;
     this.given = given;
     subjects = List.of(given.getOrDefault("subject", "weir,duckdb").split(",", -1));
   }
 
-  static void run(Map<String, String> given) throws IOException, SQLException {
-    // A suite runs in its module's target folder.
-    Map<String, String> queries =
-        Tpcds.queries(Path.of(given.getOrDefault("queries", "../../../shared/data/tpcds")));
-    if (queries.isEmpty()) {
-      throw new IllegalArgumentException(
-          "Name the folder of q1.sql to q99.sql with queries=FOLDER.");
-    }
+  /**
+   * Takes {@code scale}; {@code source}, which is {@code memory} or {@code parquet}; {@code job}, a
+   * list of queries; {@code memory} and {@code peerMemory} in MiB; and {@code explain=true} to time
+   * only parsing, planning and printing the plan.
+   */
+  static void run(String name, Map<String, String> given) throws IOException, SQLException {
+    double scale = Double.parseDouble(given.getOrDefault("scale", "1"));
+    Suite suite =
+        switch (name) {
+          case "tpch" -> Suite.tpch(scale);
+          case "hits" -> Suite.hits(scale);
+          // A suite runs in its module's target folder.
+          default ->
+              Suite.tpcds(
+                  scale, Path.of(given.getOrDefault("queries", "../../../shared/data/tpcds")));
+        };
     if (given.containsKey("job")) {
-      queries.keySet().retainAll(List.of(given.get("job").split(",", -1)));
+      suite.queries().keySet().retainAll(List.of(given.get("job").split(",", -1)));
     }
-    TpcdsBenchmark benchmark = new TpcdsBenchmark(given);
-    for (int at = benchmark.subjects.size() - 1; at >= 0; at--) {
-      benchmark.time(at, queries);
+    Rounds rounds = new Rounds(suite, given);
+    for (int at = rounds.subjects.size() - 1; at >= 0; at--) {
+      rounds.time(at);
     }
-    benchmark.print();
-    System.exit(benchmark.differing.isEmpty() ? 0 : 1);
+    rounds.print();
+    if (given.containsKey("chart")) {
+      rounds.draw(Path.of(given.get("chart")));
+    }
+    System.exit(rounds.differing.isEmpty() ? 0 : 1);
   }
 
   private int number(String name, int usual) {
     return given.containsKey(name) ? Integer.parseInt(given.get(name)) : usual;
   }
 
-  private Peer load(String subject) throws IOException, SQLException {
-    double scale = Double.parseDouble(given.getOrDefault("scale", "1"));
-    Path folder = Tables.FOLDER.resolve("tpcds-" + scale);
-    Tpcds.write(folder, scale);
+  private Peer load(String subject) {
     Peer peer = Peer.open(subject, number(subject.equals("duckdb") ? "peerMemory" : "memory", 0));
     if (subject.equals("duckdb")) {
       peer.answer("SET default_null_order = 'nulls_first_on_asc_last_on_desc'");
     }
-    for (String table : Tpcds.TABLES) {
-      peer.table(
-          table, Tpch.file(folder, table), given.getOrDefault("source", "memory").equals("memory"));
-    }
+    boolean inMemory = given.getOrDefault("source", "memory").equals("memory");
+    suite.tables().forEach((table, file) -> peer.table(table, file, inMemory));
     return peer;
   }
 
-  private void time(int subject, Map<String, String> queries) throws IOException, SQLException {
+  private void time(int subject) {
     int rounds = number("warmups", 5) + number("runs", 3);
+    boolean explain = given.containsKey("explain");
     try (Peer peer = load(subjects.get(subject))) {
       for (int round = 0; round < rounds; round++) {
-        for (Map.Entry<String, String> query : queries.entrySet()) {
-          String sql =
+        for (Map.Entry<String, String> query : suite.queries().entrySet()) {
+          String text =
               subjects.get(subject).equals("duckdb")
-                  ? Tpcds.forDuckDb(query.getValue())
+                  ? suite.forDuckDb().apply(query.getValue())
                   : query.getValue();
+          // A query may be a script that makes a view first.
+          String sql = explain ? text.replaceFirst("(?m)^(SELECT|WITH)", "EXPLAIN $1") : text;
           long start = System.nanoTime();
-          String answer = peer.answer(sql);
+          Optional<String> answer = Answers.ifItFits(() -> peer.answer(sql));
           millis
                   .computeIfAbsent(query.getKey(), _ -> new double[subjects.size()][rounds])[
                   subject][round] =
-              (System.nanoTime() - start) / 1e6;
-          check(query.getKey(), answer);
+              answer.isEmpty() ? Double.NaN : (System.nanoTime() - start) / 1e6;
+          answer.filter(_ -> !explain).ifPresent(rows -> check(query.getKey(), rows));
         }
       }
     }
@@ -97,8 +108,8 @@ final class TpcdsBenchmark {
 
   /** Some queries sort by keys that tie, so another order is only reported. */
   private void check(String name, String answer) {
-    if (Answers.difference("TPC-DS " + name, answer).isPresent()) {
-      Optional<String> difference = Answers.differenceInAnyOrder("TPC-DS " + name, answer);
+    if (Answers.difference("Query " + name, answer).isPresent()) {
+      Optional<String> difference = Answers.differenceInAnyOrder("Query " + name, answer);
       if ((difference.isPresent() ? differing : reordered).add(name)) {
         difference.ifPresent(System.out::println);
       }
@@ -112,7 +123,7 @@ final class TpcdsBenchmark {
   private void print() {
     System.out.println("Milliseconds in the first round and in steady state, for " + subjects);
     millis.forEach((name, times) -> {
-      System.out.printf("%-4s", name);
+      System.out.printf("%-20s", name);
       for (double[] rounds : times) {
         System.out.printf(
             " | %8.1f %8.1f %5.2fx", rounds[0], steady(rounds), steady(rounds) / steady(times[0]));
@@ -133,7 +144,11 @@ final class TpcdsBenchmark {
     double other = 0;
     double logs = 0;
     double least = Double.POSITIVE_INFINITY;
-    for (double[][] times : millis.values()) {
+    List<double[][]> finished =
+        millis.values().stream()
+            .filter(times -> !Double.isNaN(figure.applyAsDouble(times[peer])))
+            .toList();
+    for (double[][] times : finished) {
       double ratio = figure.applyAsDouble(times[peer]) / figure.applyAsDouble(times[0]);
       own += figure.applyAsDouble(times[0]);
       other += figure.applyAsDouble(times[peer]);
@@ -145,10 +160,16 @@ final class TpcdsBenchmark {
         subjects.get(peer),
         subjects.getFirst(),
         title,
-        Math.exp(logs / millis.size()),
+        Math.exp(logs / finished.size()),
         least,
         other / own,
         other,
         own);
+  }
+
+  private void draw(Path file) throws IOException {
+    Map<String, Double> ratios = new LinkedHashMap<>();
+    millis.forEach((name, times) -> ratios.put(name, steady(times[1]) / steady(times[0])));
+    Chart.write(file, "How many times as fast as DuckDB (the dashed line) Weir is", ratios);
   }
 }
