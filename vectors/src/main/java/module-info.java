@@ -30,6 +30,9 @@ module dev.weir.vectors {
       dev.weir.runtime,
       dev.weir.shuffle,
       dev.weir.tables;
+  exports dev.weir.vectors.packed to
+      dev.weir.expressions,
+      dev.weir.operators;
   exports dev.weir.vectors.rows to
       dev.weir.operators,
       dev.weir.runtime,

@@ -25,6 +25,10 @@ abstract class DuckDbFixture extends EngineFixture {
     duck.close();
   }
 
+  DuckDb duck() {
+    return duck;
+  }
+
   static String list(int count, String separator, IntFunction<String> item) {
     return IntStream.range(0, count).mapToObj(item).collect(Collectors.joining(separator));
   }

@@ -147,7 +147,7 @@ class SmallTablesTest {
           "cut short",
           () ->
               IntStream.range(0, 260)
-                  .forEach(table -> weir.sql("SELECT max(h) FROM t" + table).first()));
+                  .forEach(table -> weir.sql("SELECT bit_xor(h) FROM t" + table).first()));
       IntStream.range(260, 400).forEach(table -> create(weir, table));
       IntStream.range(260, 400)
           .filter(table -> table % 5 == 0)

@@ -112,6 +112,16 @@ public final class Raw {
     Width.of(width).put(address, value);
   }
 
+  /**
+   * Returns a loop's count, after checking that it is under 2<sup>26</sup>. The JIT then knows that
+   * each offset in the loop fits an int, without which it uses no vector instructions on native
+   * memory. It also needs the loop to store nothing there, as it cannot tell whether two addresses
+   * overlap.
+   */
+  public static int vectorisable(int count) {
+    return Objects.checkIndex(count, 1 << 26);
+  }
+
   /** Copies bytes; the ranges may overlap. */
   public static void copy(long from, long to, long length) {
     if (CHECKED) {

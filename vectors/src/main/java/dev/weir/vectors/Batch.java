@@ -1,6 +1,7 @@
 package dev.weir.vectors;
 
 import dev.weir.types.DataType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Some rows, column by column, for one thread. A batch belongs to its producer, and is valid, with
@@ -44,5 +45,15 @@ public interface Batch {
   /** Fills a vector with some rows of a column, without making the whole column if it can. */
   default void gather(int column, Selection rows, Vector into) {
     into.gather(column(column), rows);
+  }
+
+  /** Returns a column as it is stored, or null if it is not. */
+  default @Nullable PackedColumn packed(int column) {
+    return null;
+  }
+
+  /** Returns what is known of a column's values, if anything. */
+  default @Nullable ColumnBounds bounds(int column) {
+    return packed(column);
   }
 }

@@ -26,7 +26,7 @@ public final class Flags {
   }
 
   /** Returns up to 64 flags as bits, the first lowest. The bits past them mean nothing. */
-  static long mask(long flags, int rows) {
+  public static long mask(long flags, int rows) {
     long mask = 0;
     for (int row = 0; row < rows; row += 8) {
       mask |=

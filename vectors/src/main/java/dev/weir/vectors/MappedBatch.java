@@ -1,6 +1,7 @@
 package dev.weir.vectors;
 
 import dev.weir.types.DataType;
+import org.jspecify.annotations.Nullable;
 
 /** Some columns of another batch, in any order and with repeats. Nothing is copied. */
 public final class MappedBatch implements Batch {
@@ -39,5 +40,15 @@ public final class MappedBatch implements Batch {
   @Override
   public void gather(int column, Selection rows, Vector into) {
     parent.gather(columns[column], rows, into);
+  }
+
+  @Override
+  public @Nullable PackedColumn packed(int column) {
+    return parent.packed(columns[column]);
+  }
+
+  @Override
+  public @Nullable ColumnBounds bounds(int column) {
+    return parent.bounds(columns[column]);
   }
 }

@@ -63,4 +63,9 @@ public final class SelectedBatch extends LazyBatch {
     }
     requireNonNull(parent).gather(column, composed, into);
   }
+
+  @Override
+  public @Nullable ColumnBounds bounds(int column) {
+    return requireNonNull(parent).bounds(column);
+  }
 }

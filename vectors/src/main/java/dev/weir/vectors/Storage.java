@@ -44,4 +44,9 @@ public enum Storage {
   public int width() {
     return width;
   }
+
+  /** Returns whether it is an integer of up to 8 bytes. */
+  public boolean fitsLong() {
+    return this == INT8 || this == INT16 || this == INT32 || this == INT64;
+  }
 }

@@ -188,9 +188,10 @@ public final class Views {
     long rightData = data(right);
     int shared = Math.min(length(left), length(right));
     for (int at = 4; at < shared; at += 8) {
-      int bytes = Math.min(8, shared - at);
-      long leftWord = load(leftData + at, bytes);
-      long rightWord = load(rightData + at, bytes);
+      // The last word goes back over bytes that were found the same.
+      int from = Math.min(at, shared - 8);
+      long leftWord = from < 0 ? load(leftData, shared) : Raw.getLong(leftData + from);
+      long rightWord = from < 0 ? load(rightData, shared) : Raw.getLong(rightData + from);
       if (leftWord != rightWord) {
         return Long.compareUnsigned(Long.reverseBytes(leftWord), Long.reverseBytes(rightWord));
       }

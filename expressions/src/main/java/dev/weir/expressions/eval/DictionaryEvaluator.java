@@ -24,7 +24,7 @@ final class DictionaryEvaluator implements Evaluator {
   private final Call call;
   private final int column;
   private final CompileContext compiler;
-  private final Evaluator onRows;
+  private @Nullable Evaluator onRows;
   private @Nullable Evaluator onEntries;
   private @Nullable Vector result;
   private @Nullable Vector owned;
@@ -42,17 +42,16 @@ final class DictionaryEvaluator implements Evaluator {
     this.call = call;
     this.column = column;
     this.compiler = compiler;
-    onRows = compiler.compile(call);
   }
 
   @Override
   public Vector evaluate(Batch input) {
     Vector source = input.column(column);
-    // The empty bytes under a null may be an entry that no row uses, and are no nested value.
-    boolean coded =
-        source.encoding() == Vector.Encoding.DICTIONARY && !source.type().kind().isNested();
-    Vector computed = coded ? entriesFor(source) : null;
+    boolean coded = source.encoding() == Vector.Encoding.DICTIONARY;
+    Vector computed =
+        coded ? entriesFor(source.dictionary(), source.dictionaryId(), source.size()) : null;
     if (computed == null) {
+      onRows = onRows == null ? compiler.compile(call) : onRows;
       return onRows.evaluate(input);
     }
     if (result == null) {
@@ -65,22 +64,36 @@ final class DictionaryEvaluator implements Evaluator {
     return result;
   }
 
-  private @Nullable Vector entriesFor(Vector source) {
-    if (source.dictionaryId() != sourceId || computedVersion != version.getAsLong()) {
+  int column() {
+    return column;
+  }
+
+  /**
+   * Returns the expression's value for each of a dictionary's entries, or null to have it computed
+   * for some more rows instead.
+   */
+  @Nullable Vector entriesFor(Vector dictionary, long id, int rows) {
+    if (id != sourceId || computedVersion != version.getAsLong()) {
       computedVersion = version.getAsLong();
-      sourceId = source.dictionaryId();
+      sourceId = id;
       rowsSeen = 0;
       tried = false;
       entries = null;
     }
-    rowsSeen += source.size();
+    rowsSeen += rows;
     // Waiting for as many rows as entries bounds the waste on a dictionary that is little used.
-    if (!tried && source.dictionary().size() <= Math.min(rowsSeen, MOST_ENTRIES)) {
+    if (!tried && dictionary.size() <= Math.min(rowsSeen, MOST_ENTRIES)) {
       tried = true;
-      entries = compute(source.dictionary());
+      // The empty bytes under a null may be an entry that no row uses, and are no nested value.
+      entries = dictionary.type().kind().isNested() ? null : compute(dictionary);
       entriesId = Vector.newDictionaryId();
     }
     return entries;
+  }
+
+  /** Returns a number that changes with what {@link #entriesFor} gives. */
+  long entriesId() {
+    return entriesId;
   }
 
   private @Nullable Vector compute(Vector dictionary) {

@@ -22,6 +22,7 @@ import java.util.BitSet;
 import java.util.OptionalLong;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns expressions into evaluators.
@@ -64,14 +65,23 @@ record ExpressionCompiler(EvaluationContext context, Workspace workspace, boolea
           constant(slot.type(), context.parameters::version, () -> context.parameters.get(slot));
       case Variable _ -> throw new IllegalStateException("A variable is read outside its call.");
       case Call call -> {
-        BitSet columns = dictionaries ? Expressions.columns(call) : null;
-        yield context.withChecks(
-            columns != null && columns.cardinality() == 1 && !Expressions.isVolatile(call)
-                ? new DictionaryEvaluator(
-                    call, columns.nextSetBit(0), within(workspace), versionOf(call))
-                : Functions.compile(call, this));
+        Evaluator onEntries = dictionaries ? onEntries(call) : null;
+        yield context.withChecks(onEntries != null ? onEntries : Functions.compile(call, this));
       }
     };
+  }
+
+  /**
+   * Returns an evaluator that can run on a dictionary's entries, or null if the expression is no
+   * function of one column.
+   */
+  @Nullable DictionaryEvaluator onEntries(Expression expression) {
+    BitSet columns = Expressions.columns(expression);
+    return expression instanceof Call call
+            && columns.cardinality() == 1
+            && !Expressions.isVolatile(call)
+        ? new DictionaryEvaluator(call, columns.nextSetBit(0), within(workspace), versionOf(call))
+        : null;
   }
 
   /** Returns a number that changes when an expression's values may, for the same rows. */

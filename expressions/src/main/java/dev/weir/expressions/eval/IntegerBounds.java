@@ -23,40 +23,30 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What some consecutive conjuncts say of one column that is stored as integers.
- *
- * @param conjuncts how many they are
+ * The range, with both its ends, to which a condition holds one column that is stored as integers.
  */
-public record IntegerBounds(int column, long least, long greatest, int conjuncts) {
+public record IntegerBounds(int column, long least, long greatest) {
   /** Returns the bounds that some conditions give with no parameter. */
   public static List<IntegerBounds> ofConstants(List<Expression> conditions) {
     return conditions.stream()
         .flatMap(condition -> Expressions.conjuncts(condition).stream())
-        .filter(conjunct -> !Expressions.hasParameter(conjunct))
+        .filter(conjunct -> !Expressions.hasParameter(conjunct) && !excludes(conjunct))
         .flatMap(conjunct -> Stream.ofNullable(of(conjunct, new ParameterValues())))
         .toList();
   }
 
-  /**
-   * Returns the bounds that the conjuncts from a position on give, or null if the first gives none.
-   */
-  static @Nullable IntegerBounds of(List<Expression> all, int from, ParameterValues parameters) {
-    IntegerBounds bounds = of(all.get(from), parameters);
-    for (int at = from + 1; bounds != null && at < Math.min(all.size(), from + 2); at++) {
-      IntegerBounds next = of(all.get(at), parameters);
-      if (next != null && next.column == bounds.column) {
-        bounds =
-            new IntegerBounds(
-                next.column,
-                Math.max(bounds.least, next.least),
-                Math.min(bounds.greatest, next.greatest),
-                2);
-      }
-    }
-    return bounds == null || bounds.least > bounds.greatest ? null : bounds;
+  /** Returns whether a conjunct is a {@code <>}, which passes the values outside its bounds. */
+  static boolean excludes(Expression conjunct) {
+    return conjunct instanceof Call call && call.is(Builtin.NOT_EQUAL);
   }
 
-  private static @Nullable IntegerBounds of(Expression conjunct, ParameterValues parameters) {
+  IntegerBounds and(IntegerBounds other) {
+    return new IntegerBounds(
+        column, Math.max(least, other.least), Math.min(greatest, other.greatest));
+  }
+
+  /** Returns the bounds that a conjunct gives, or null if it gives none. */
+  static @Nullable IntegerBounds of(Expression conjunct, ParameterValues parameters) {
     if (!(conjunct instanceof Call call
         && call.arguments().size() == 2
         && call.argument(0) instanceof ColumnRef column
@@ -82,12 +72,11 @@ public record IntegerBounds(int column, long least, long greatest, int conjuncts
     return atAnEnd
         ? null
         : switch (call.function()) {
-          case Builtin.EQUAL -> new IntegerBounds(column.index(), value, value, 1);
-          case Builtin.LESS -> new IntegerBounds(column.index(), Long.MIN_VALUE, value - 1, 1);
-          case Builtin.LESS_OR_EQUAL -> new IntegerBounds(column.index(), Long.MIN_VALUE, value, 1);
-          case Builtin.GREATER -> new IntegerBounds(column.index(), value + 1, Long.MAX_VALUE, 1);
-          case Builtin.GREATER_OR_EQUAL ->
-              new IntegerBounds(column.index(), value, Long.MAX_VALUE, 1);
+          case Builtin.EQUAL, Builtin.NOT_EQUAL -> new IntegerBounds(column.index(), value, value);
+          case Builtin.LESS -> new IntegerBounds(column.index(), Long.MIN_VALUE, value - 1);
+          case Builtin.LESS_OR_EQUAL -> new IntegerBounds(column.index(), Long.MIN_VALUE, value);
+          case Builtin.GREATER -> new IntegerBounds(column.index(), value + 1, Long.MAX_VALUE);
+          case Builtin.GREATER_OR_EQUAL -> new IntegerBounds(column.index(), value, Long.MAX_VALUE);
           default -> null;
         };
   }
@@ -98,15 +87,19 @@ public record IntegerBounds(int column, long least, long greatest, int conjuncts
         && Storage.of(from).width() <= Storage.of(to).width();
   }
 
-  /** Returns whether a conjunct compares a column of integers with a constant or a parameter. */
-  static boolean mayBeOne(Expression conjunct) {
+  /**
+   * Returns the column of integers that a conjunct compares with a constant or a parameter, or else
+   * -1.
+   */
+  static int comparedColumn(Expression conjunct) {
     return conjunct instanceof Call call
-        && call.function() instanceof Builtin operator
-        && (operator.isInequality() || operator == Builtin.EQUAL)
-        && call.argument(0) instanceof ColumnRef column
-        && (call.argument(1) instanceof Literal || call.argument(1) instanceof Parameter)
-        && Storage.of(column.type()).width() <= Long.BYTES
-        && !column.type().kind().isFloating();
+            && call.function() instanceof Builtin operator
+            && operator.isComparison()
+            && call.argument(0) instanceof ColumnRef column
+            && Expressions.columns(call.argument(1)).isEmpty()
+            && Storage.of(column.type()).fitsLong()
+        ? column.index()
+        : -1;
   }
 
   private static OptionalLong stored(Literal literal) {
@@ -116,6 +109,7 @@ public record IntegerBounds(int column, long least, long greatest, int conjuncts
               number.movePointRight(((DecimalType) literal.type()).scale()).longValueExact());
       case Number number when literal.type().kind().isIntegral() ->
           OptionalLong.of(number.longValue());
+      case Boolean flag -> OptionalLong.of(flag ? 1 : 0);
       case LocalDate date -> OptionalLong.of(date.toEpochDay());
       case Instant instant -> OptionalLong.of(Values.micros(instant));
       case LocalDateTime time -> OptionalLong.of(Values.micros(time.toInstant(ZoneOffset.UTC)));

@@ -6,6 +6,8 @@ import dev.weir.expressions.kernel.CompileContext;
 import dev.weir.expressions.kernel.Evaluator;
 import dev.weir.types.DataType;
 import dev.weir.vectors.Batch;
+import dev.weir.vectors.ColumnBounds;
+import dev.weir.vectors.PackedColumn;
 import dev.weir.vectors.Selection;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.Workspace;
@@ -88,6 +90,20 @@ public final class Projection {
         empty[column] = vector;
       }
       return vector;
+    }
+
+    @Override
+    public @Nullable PackedColumn packed(int column) {
+      return expressions.get(column) instanceof ColumnRef source
+          ? input().packed(source.index())
+          : null;
+    }
+
+    @Override
+    public @Nullable ColumnBounds bounds(int column) {
+      return expressions.get(column) instanceof ColumnRef source
+          ? input().bounds(source.index())
+          : null;
     }
 
     @Override

@@ -36,6 +36,11 @@ public final class Operands implements AutoCloseable {
     return expressions.size();
   }
 
+  /** Returns whether an argument is one of those that keep their memory. */
+  public boolean keeps(int position) {
+    return position < KEPT;
+  }
+
   /** Returns one argument's values, valid until this or {@link #close} is next called. */
   public Vector evaluate(int position, Batch input) {
     // A volatile argument would start its sequence again with each new evaluator.

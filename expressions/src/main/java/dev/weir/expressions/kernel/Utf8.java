@@ -14,6 +14,8 @@ public final class Utf8 {
   /** Past this, a call to the JVM's copy routine beats moving words. */
   private static final int LONGEST_BY_WORDS = 64;
 
+  private static final int SEARCH_BLOCK = 1024;
+
   private Utf8() {}
 
   private static boolean continues(long address) {
@@ -85,6 +87,44 @@ public final class Utf8 {
     if (length == 0) {
       return from;
     }
+    long at = from;
+    for (; to - at >= SEARCH_BLOCK + length; at += SEARCH_BLOCK) {
+      // A part that is common is found in the first block, and needs no look ahead.
+      long found =
+          at == from || mayStartInBlock(at, wanted, length)
+              ? findNear(site, at, at + SEARCH_BLOCK + length - 1, wanted, length)
+              : 0;
+      if (found != 0) {
+        return found;
+      }
+      site.spend(SEARCH_BLOCK / 32);
+    }
+    return findNear(site, at, to, wanted, length);
+  }
+
+  /**
+   * Returns whether a part's first, middle and last bytes all fit at some place in a block. The JIT
+   * makes this loop of vector instructions.
+   */
+  private static boolean mayStartInBlock(long block, long wanted, int length) {
+    int ones = (int) ONES;
+    int first = (Raw.getByte(wanted) & 0xFF) * ones;
+    int middle = (Raw.getByte(wanted + length / 2) & 0xFF) * ones;
+    int last = (Raw.getByte(wanted + length - 1) & 0xFF) * ones;
+    long middles = block + length / 2;
+    long lasts = block + length - 1;
+    int zeros = 0;
+    for (int at = 0; at < SEARCH_BLOCK; at += 4) {
+      int differing =
+          (Raw.getInt(block + at) ^ first)
+              | (Raw.getInt(middles + at) ^ middle)
+              | (Raw.getInt(lasts + at) ^ last);
+      zeros |= (differing - ones) & ~differing;
+    }
+    return (zeros & (int) TOP_BITS) != 0;
+  }
+
+  private static long findNear(Site site, long from, long to, long wanted, int length) {
     long firstBytes = (Raw.getByte(wanted) & 0xFF) * ONES;
     long lastBytes = (Raw.getByte(wanted + length - 1) & 0xFF) * ONES;
     long end = to - length + 1;

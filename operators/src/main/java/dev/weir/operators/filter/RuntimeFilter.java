@@ -17,8 +17,9 @@ import dev.weir.operators.parallel.MorselLoop;
 import dev.weir.shuffle.PartitionedRows;
 import dev.weir.types.DataType;
 import dev.weir.vectors.Batch;
+import dev.weir.vectors.ColumnBounds;
 import dev.weir.vectors.KernelTemplate;
-import dev.weir.vectors.PackedBatch;
+import dev.weir.vectors.PackedColumn;
 import dev.weir.vectors.SelectedBatch;
 import dev.weir.vectors.Selection;
 import dev.weir.vectors.Storage;
@@ -26,6 +27,7 @@ import dev.weir.vectors.Values;
 import dev.weir.vectors.Views;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.hash.HashSeed;
+import dev.weir.vectors.packed.RowFilter;
 import dev.weir.vectors.rows.RowLayout;
 import java.io.Serializable;
 import java.lang.invoke.MethodHandles;
@@ -68,9 +70,6 @@ public final class RuntimeFilter {
 
     /** Writes the 32-bit numbers of the values that may be in the set, and returns how many. */
     int select(RuntimeFilter filter, long values, long base, int count, long into);
-
-    /** Does the same for a bitmap with no gaps, without reading it. */
-    int selectRange(RuntimeFilter filter, long values, int count, long into);
   }
 
   private static final KernelTemplate<Shape, Loops> TEMPLATE =
@@ -273,10 +272,9 @@ public final class RuntimeFilter {
   }
 
   private int select(Batch input, int column, long into) {
-    if (packedLoops != null
-        && input instanceof PackedBatch packed
-        && packed.packedWidth(column) > 0) {
-      int width = packed.packedWidth(column);
+    PackedColumn packed = packedLoops == null ? null : input.packed(column);
+    if (packedLoops != null && packed != null && packed.isNarrow()) {
+      int width = packed.width();
       Loops narrow = packedLoops[width];
       if (narrow == null) {
         narrow =
@@ -287,19 +285,16 @@ public final class RuntimeFilter {
                     true));
         packedLoops[width] = narrow;
       }
-      return narrow.select(
-          this, packed.packedValues(column), packed.packedBase(column), input.size(), into);
+      return narrow.select(this, packed.values(), packed.base(), input.size(), into);
     }
-    long values = input.column(column).values();
-    return full
-        ? loops.selectRange(this, values, input.size(), into)
-        : loops.select(this, values, 0, input.size(), into);
+    return loops.select(this, input.column(column).values(), 0, input.size(), into);
   }
 
   private final class Filtering implements Step {
     private final int column;
     private final double mostPassed;
     private final Selection selection;
+    private final RowFilter inRange;
     private final SelectedBatch kept;
     private Batch output = Batch.EMPTY;
     private long tried;
@@ -311,6 +306,7 @@ public final class RuntimeFilter {
       this.mostPassed = mostPassed;
       this.column = column;
       selection = new Selection(workspace);
+      inRange = new RowFilter(workspace);
       kept = new SelectedBatch(workspace);
     }
 
@@ -322,14 +318,9 @@ public final class RuntimeFilter {
         resting -= count;
         return Outcome.NEEDS_INPUT;
       }
-      if (!(full
-          && input instanceof PackedBatch packed
-          && packed.keepBetween(column, least, least + span - 1, selection, true))) {
-        selection.finish(select(input, column, selection.start(count)));
-      }
-      output = kept.filter(input, selection);
+      output = filter(input);
       tried += count;
-      passed += selection.size();
+      passed += output.size();
       if (tried >= TRIAL_ROWS) {
         counters.add(Counter.FILTERED_ROWS, tried - passed);
         rest = (double) passed > (double) tried * mostPassed ? Math.min(LONGEST_REST, 4 * rest) : 1;
@@ -338,6 +329,19 @@ public final class RuntimeFilter {
         passed = 0;
       }
       return Outcome.NEEDS_INPUT;
+    }
+
+    private Batch filter(Batch input) {
+      ColumnBounds bounds = shape.bitmap() && span > 0 ? input.bounds(column) : null;
+      if (bounds != null && (bounds.greatest() < least || bounds.least() > least + span - 1)) {
+        return Batch.EMPTY;
+      }
+      if (full
+          && inRange.start(input.size()).keepRange(input, column, least, least + span - 1, true)) {
+        return inRange.apply(input, kept);
+      }
+      return kept.filter(
+          input, selection.finish(select(input, column, selection.start(input.size()))));
     }
 
     @Override

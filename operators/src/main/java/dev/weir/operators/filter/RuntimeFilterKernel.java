@@ -50,23 +50,6 @@ final class RuntimeFilterKernel implements RuntimeFilter.Loops {
     return (int) ((next - into) / 4);
   }
 
-  @Override
-  public int selectRange(RuntimeFilter filter, long values, int count, long into) {
-    long least = filter.least;
-    long last = filter.span - 1;
-    long next = into;
-    for (int first = 0; first < count; first += Long.SIZE) {
-      int rows = Math.min(Long.SIZE, count - first);
-      long outside = 0;
-      for (int row = 0; row < rows; row++) {
-        long distance = Raw.get(values + (long) (first + row) * WIDTH, WIDTH) - least;
-        outside |= (distance | (last - distance)) >>> 63 << row;
-      }
-      next = Selection.append(~outside, first, rows, next);
-    }
-    return (int) ((next - into) / 4);
-  }
-
   /** Tests 64 packed values, four at a step. A span of -1 says that all are within it. */
   private static long packedMask(long words, long values, long least, long span) {
     long mask = 0;

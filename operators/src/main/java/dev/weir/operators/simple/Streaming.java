@@ -25,7 +25,7 @@ public final class Streaming {
       SelectedBatch kept = new SelectedBatch(workspace);
       return new ExpressionStep(
           evaluation,
-          List.of(input -> kept.filter(input, condition.select(input))),
+          List.of(input -> condition.test(input).apply(input, kept)),
           context.settings());
     };
   }

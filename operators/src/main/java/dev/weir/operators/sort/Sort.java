@@ -17,6 +17,8 @@ import dev.weir.vectors.stream.BatchWriter;
 import dev.weir.vectors.stream.PartSource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Sorts its input. With a limit, its output starts with the first rows and may hold a few more. */
 public final class Sort implements BlockingOperator {
@@ -26,6 +28,7 @@ public final class Sort implements BlockingOperator {
   private final long limit;
   private final RangeCollector collector;
   private final OrderedInput ordered;
+  private final @Nullable TopBound bound;
   private List<Range> ranges = List.of();
   private boolean cameInOrder;
 
@@ -44,6 +47,17 @@ public final class Sort implements BlockingOperator {
         new RangeCollector(
             words, limit == Long.MAX_VALUE ? Math.max(1, estimatedRows) : 0, context);
     ordered = new OrderedInput(words, collector, context);
+    bound =
+        limit != Long.MAX_VALUE
+                && !keys.isEmpty()
+                && words.layout.storage(keys.getFirst().column()).fitsLong()
+            ? new TopBound(keys.getFirst())
+            : null;
+  }
+
+  /** Returns the bound on the first key, if the sort has a limit and keeps one. */
+  public Optional<TopBound> bound() {
+    return Optional.ofNullable(bound);
   }
 
   @Override
@@ -59,6 +73,7 @@ public final class Sort implements BlockingOperator {
             words,
             keys.getFirst(),
             new TopRows(words, (int) limit, room / 3, all, workspace),
+            bound,
             workspace)
         : all.writerOf(new RowEncoder(words.layout, workspace));
   }

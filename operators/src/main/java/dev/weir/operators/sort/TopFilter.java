@@ -5,14 +5,15 @@ import dev.weir.memory.Buffer;
 import dev.weir.memory.Raw;
 import dev.weir.types.StructType;
 import dev.weir.vectors.Batch;
-import dev.weir.vectors.PackedBatch;
 import dev.weir.vectors.SelectedBatch;
 import dev.weir.vectors.Selection;
 import dev.weir.vectors.Workspace;
+import dev.weir.vectors.packed.RowFilter;
 import dev.weir.vectors.rows.RowEncoder;
 import dev.weir.vectors.rows.RowLayout;
 import dev.weir.vectors.stream.BatchWriter;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives {@link TopRows} only the rows whose first key is no worse than that of the last row it has
@@ -22,6 +23,8 @@ final class TopFilter implements BatchWriter {
   private final SortWords words;
   private final SortKey key;
   private final TopRows top;
+  private final @Nullable TopBound bound;
+  private final RowFilter inBound;
   private final SortWords keyWords;
   private final RowEncoder keyEncoder;
   private final RowEncoder encoder;
@@ -30,7 +33,10 @@ final class TopFilter implements BatchWriter {
   private final SelectedBatch kept;
   private final Buffer scratch;
 
-  TopFilter(SortWords words, SortKey key, TopRows top, Workspace workspace) {
+  TopFilter(
+      SortWords words, SortKey key, TopRows top, @Nullable TopBound bound, Workspace workspace) {
+    this.bound = bound;
+    inBound = new RowFilter(workspace);
     this.words = words;
     this.key = key;
     this.top = top;
@@ -48,29 +54,25 @@ final class TopFilter implements BatchWriter {
 
   @Override
   public void write(Batch batch, long morsel) {
-    long worst = top.worst();
-    if (worst != 0 && !selectPacked(batch, worst)) {
-      select(batch, worst);
-    }
-    Batch rows = worst == 0 || passed.size() == batch.size() ? batch : kept.select(batch, passed);
-    if (rows.size() > 0) {
-      top.add(encoder.encode(rows), rows.size());
-    }
-  }
-
-  private boolean selectPacked(Batch batch, long worst) {
     int column = key.column();
     int nullOffset = words.layout.nullOffset(column);
-    if (!(batch instanceof PackedBatch packed)
-        || packed.packedWidth(column) == 0
-        || (key.nullsFirst() && packed.hasNulls(column))
-        || (nullOffset >= 0 && Raw.getByte(worst + nullOffset) != 0)) {
-      return false;
+    Batch rows = batch;
+    if (bound != null
+        && bound.narrow(batch, column, nullOffset >= 0, inBound.start(batch.size()))) {
+      rows = inBound.apply(batch, kept);
+    } else if (top.worst() != 0) {
+      select(batch, top.worst());
+      rows = passed.size() == batch.size() ? batch : kept.select(batch, passed);
     }
-    long bound = Raw.get(worst + words.layout.offset(column), words.layout.storage(column).width());
-    return key.descending()
-        ? packed.keepBetween(column, bound, Long.MAX_VALUE, passed, true)
-        : packed.keepBetween(column, Long.MIN_VALUE, bound, passed, true);
+    if (rows.size() == 0) {
+      return;
+    }
+    top.add(encoder.encode(rows), rows.size());
+    long worst = top.worst();
+    if (bound != null && worst != 0 && (nullOffset < 0 || Raw.getByte(worst + nullOffset) == 0)) {
+      bound.tighten(
+          Raw.get(worst + words.layout.offset(column), words.layout.storage(column).width()));
+    }
   }
 
   /** Compares a word at a time, each only for the rows that have tied so far. */
@@ -82,20 +84,20 @@ final class TopFilter implements BatchWriter {
     long into = passed.start(count);
     long next = into;
     for (long cursor = keyWords.first(); cursor != SortWords.END && count > 0; ) {
-      long bound = words.word(cursor, worst);
+      long edge = words.word(cursor, worst);
       keyWords.read(cursor, keys, open, count, read);
       int ties = 0;
       for (int at = 0; at < count; at++) {
         long word = Raw.getLong(read + 8L * at);
-        if (word == bound) {
+        if (word == edge) {
           Raw.putInt(open + 4L * ties++, Raw.getInt(open + 4L * at));
-        } else if (word < bound) {
+        } else if (word < edge) {
           Raw.putInt(next, Raw.getInt(open + 4L * at));
           next += 4;
         }
       }
       count = ties;
-      cursor = keyWords.next(cursor, bound);
+      cursor = keyWords.next(cursor, edge);
     }
     Raw.copy(open, next, 4L * count);
     passed.finish((int) ((next - into) / 4) + count);

@@ -9,7 +9,7 @@ import dev.weir.vectors.rows.RowBlock;
  * block, and cuts the block to the limit whenever it doubles.
  */
 final class TopRows implements RowPartitioner {
-  private static final int LEAST_BLOCK_ROWS = 256;
+  private static final int LEAST_BLOCK_ROWS = 32;
 
   private final SortWords words;
   private final int limit;
@@ -46,7 +46,8 @@ final class TopRows implements RowPartitioner {
       return;
     }
     block.append(rows, count);
-    if (block.size() >= Math.max(LEAST_BLOCK_ROWS, 2 * limit) || block.bytes() > mostBytes) {
+    if (block.size() > (isCut ? Math.max(LEAST_BLOCK_ROWS, 2 * limit) : limit)
+        || block.bytes() > mostBytes) {
       cut();
       if (block.bytes() > mostBytes / 2) {
         flush();

@@ -30,6 +30,10 @@ record ConstantFolding(Constants constants) implements Rewrite {
           ? Expressions.and(call.arguments())
           : Expressions.or(call.arguments());
     }
+    Call narrowed = NarrowComparisons.rewrite(call);
+    if (narrowed != null) {
+      return narrowed;
+    }
     if (call.effect() == Effect.VOLATILE
         || !call.arguments().stream().allMatch(Literal.class::isInstance)
         || isLong(call)) {

@@ -17,6 +17,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class Driver implements Scheduler.Task {
 
+  /**
+   * Beside a batch that takes less than this, reading the clock counts. It is then read once for
+   * several.
+   */
+  private static final long QUICK_NANOS = 3000;
+
+  private static final int MOST_UNCLOCKED = 8;
+
   private final StageRun stage;
 
   /** Whether it is one of the drivers that the query has borrowed. */
@@ -31,6 +39,7 @@ final class Driver implements Scheduler.Task {
   private Leaving leaving = Leaving.NO;
   private long morsel;
   private long greatestMorsel;
+  private long unreportedRows;
 
   /** Why a driver ends with its morsel, though the source may have more. */
   private enum Leaving {
@@ -118,18 +127,35 @@ final class Driver implements Scheduler.Task {
   }
 
   private boolean work(BatchReader from, BatchWriter to, long sliceEnd) {
+    long clocked = sliceEnd - Scheduler.SLICE_NANOS;
+    int unclocked = 0;
+    int batchesPerClock = 1;
     while (!stage.hasFailed()) {
       stage.query.cancellation.check();
       boolean wanted = to.wants(morsel);
       boolean full = to.isFull();
       if (!wanted || !(full || advance(from, to))) {
+        reportProgress();
         if (meter != null) {
           meter.endInput();
         }
         to.finish();
         return false;
       }
+      if (!full && ++unclocked < batchesPerClock) {
+        if (meter != null) {
+          meter.endUnclockedBatch();
+        }
+        continue;
+      }
       long now = System.nanoTime();
+      batchesPerClock =
+          now - clocked < QUICK_NANOS * unclocked && !stage.brief
+              ? Math.min(MOST_UNCLOCKED, 2 * batchesPerClock)
+              : 1;
+      clocked = now;
+      unclocked = 0;
+      reportProgress();
       if (meter != null) {
         meter.endBatch(now);
       }
@@ -144,6 +170,11 @@ final class Driver implements Scheduler.Task {
     return false;
   }
 
+  private void reportProgress() {
+    stage.progress.add(morsel - stage.firstMorsel, unreportedRows);
+    unreportedRows = 0;
+  }
+
   /** Takes one batch as far as it goes, and returns false if there is none left. */
   private boolean advance(BatchReader from, BatchWriter to) {
     OperatorChain steps = requireNonNull(chain);
@@ -155,7 +186,7 @@ final class Driver implements Scheduler.Task {
       morsel = stage.firstMorsel + from.morsel();
       greatestMorsel = Math.max(greatestMorsel, morsel);
       batch = from.batch();
-      stage.progress.add(from.morsel(), batch.size());
+      unreportedRows += batch.size();
       if (meter != null) {
         meter.read(batch.size(), morsel != before);
       }

@@ -60,6 +60,11 @@ final class DriverMeter {
     memory.tick(now);
   }
 
+  /** Notes the end of a batch that is timed together with the next. */
+  void endUnclockedBatch() {
+    watch.lap(sink);
+  }
+
   /** Notes that the source has no more. What is left is the sink's work, and is always timed. */
   void endInput() {
     watch.lap(0);

@@ -9,6 +9,7 @@ import dev.weir.vectors.stream.BatchSource;
 import dev.weir.vectors.stream.PartSource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +39,27 @@ final class Pipeline {
   void add(PlanNode node, boolean givesOutput, StreamingOperator step) {
     roles.add(new QueryProfile.Role(node, givesOutput));
     steps.add(step);
+  }
+
+  /** Adds a step ahead of all others. */
+  void addFirst(PlanNode node, StreamingOperator step) {
+    roles.add(1, new QueryProfile.Role(node, false));
+    steps.addFirst(step);
+  }
+
+  boolean hasSteps() {
+    return !steps.isEmpty();
+  }
+
+  /** Has something done to the source before it is read. */
+  void onOpen(Consumer<BatchSource> action) {
+    LongFunction<BatchSource> plain = source;
+    source =
+        firstMorsel -> {
+          BatchSource opened = plain.apply(firstMorsel);
+          action.accept(opened);
+          return opened;
+        };
   }
 
   PlanNode first() {

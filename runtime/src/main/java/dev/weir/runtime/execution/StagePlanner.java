@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Counter;
 import dev.weir.core.Counters;
+import dev.weir.core.Settings;
 import dev.weir.expressions.Expression;
 import dev.weir.operators.BlockingOperator;
 import dev.weir.operators.OperatorContext;
@@ -15,6 +16,7 @@ import dev.weir.operators.exchange.PartitionMapper;
 import dev.weir.operators.simple.Limit;
 import dev.weir.operators.simple.RangeSource;
 import dev.weir.operators.sort.PartitionSort;
+import dev.weir.operators.sort.Sort;
 import dev.weir.planner.physical.Operation;
 import dev.weir.planner.physical.Partitioning;
 import dev.weir.planner.physical.PlanNode;
@@ -23,11 +25,13 @@ import dev.weir.tables.Layout;
 import dev.weir.tables.Table;
 import dev.weir.types.StructType;
 import dev.weir.vectors.stream.BatchSink;
+import dev.weir.vectors.stream.BatchSource;
 import dev.weir.vectors.stream.PartSource;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
@@ -36,6 +40,11 @@ import java.util.function.Supplier;
  * what comes after is chosen from measured sizes.
  */
 public final class StagePlanner {
+  private static final BatchSink NO_INPUT =
+      _ -> {
+        throw new IllegalStateException("An empty flow has no driver.");
+      };
+
   private final QueryRun run;
   private final PipelineBuilder flows;
   private final JoinStages joins;
@@ -111,6 +120,7 @@ public final class StagePlanner {
       case Operation.Join join -> joins.join(node, join);
       case Operation.Aggregate aggregate when aggregate.withinPartitions() ->
           aggregateInPlace(node, aggregate, context);
+
       case Operation.Limit limit when limit.limit() == 0 -> new Flow();
       case Operation.Blocking _, Operation.Exchange _ -> begin(node).rest().get();
       case Operation.Coalesce coalesce -> flows.coalesce(node, input(node), coalesce.partitions());
@@ -151,6 +161,13 @@ public final class StagePlanner {
     if (node.operation() instanceof Operation.Join join) {
       return joins.begin(node, join);
     }
+    Optional<BatchSource> known =
+        node.operation() instanceof Operation.Aggregate aggregate
+            ? SummaryAggregates.answer(node, aggregate, run)
+            : Optional.empty();
+    if (known.isPresent()) {
+      return holding(new Flow(), node, NO_INPUT, () -> flows.of(node, true, known::get));
+    }
     // The operator is made only now, so that it takes no memory while its input's stages run.
     Flow input = input(node);
     if (node.operation() instanceof Operation.Exchange plan) {
@@ -175,6 +192,9 @@ public final class StagePlanner {
     OperatorContext context = run.context(node);
     BlockingOperator operator =
         Operators.blocking(node, (Operation.Blocking) node.operation(), context);
+    if (operator instanceof Sort top && run.settings.get(Settings.ADAPTIVE)) {
+      top.bound().ifPresent(bound -> TopBounds.push(node, bound, input));
+    }
     return holding(
         input,
         node,

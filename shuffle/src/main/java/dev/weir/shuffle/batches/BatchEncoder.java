@@ -11,6 +11,7 @@ import dev.weir.vectors.Storage;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.Views;
 import dev.weir.vectors.Workspace;
+import dev.weir.vectors.stream.ScanSummary;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,8 @@ final class BatchEncoder {
    * A dictionary's table takes memory, so a writer has one for each this many bytes of its pages.
    */
   private static final int PAGE_BYTES_PER_DICTIONARY = 32 * 1024;
+
+  private static final int MOST_DICTIONARY_BYTES = 64 * 1024;
 
   private final Column[] columns;
   private final Buffer bounds;
@@ -44,6 +47,9 @@ final class BatchEncoder {
     long outside;
     boolean hasNulls;
     boolean sawNull;
+    boolean allNull;
+    long storeLeast = Long.MAX_VALUE;
+    long storeGreatest = Long.MIN_VALUE;
 
     Column(Storage storage) {
       this.storage = storage;
@@ -57,7 +63,7 @@ final class BatchEncoder {
     columns = new Column[schema.size()];
     Arrays.setAll(columns, at -> new Column(Storage.of(schema.field(at).dataType())));
     this.workspace = workspace;
-    dictionaryBytes = codedPageBytes / 16;
+    dictionaryBytes = Math.min(codedPageBytes / 16, MOST_DICTIONARY_BYTES);
     dictionariesLeft = codedPageBytes / PAGE_BYTES_PER_DICTIONARY;
     bounds = workspace.buffer();
     filled = workspace.buffer();
@@ -74,6 +80,11 @@ final class BatchEncoder {
     Arrays.setAll(
         both, at -> at % 2 == 0 ? columns[at / 2].pageLeast : columns[at / 2].pageGreatest);
     return both;
+  }
+
+  /** Returns the least and greatest value so far of a column of integers. */
+  ScanSummary.Range range(int column) {
+    return new ScanSummary.Range(columns[column].storeLeast, columns[column].storeGreatest);
   }
 
   /** Says that the next batch goes into another page. */
@@ -113,7 +124,7 @@ final class BatchEncoder {
             ? vector.nulls() + first
             : 0;
     switch (column.storage) {
-      case INT16, INT32, INT64 -> narrow(column, values, nulls, count);
+      case INT8, INT16, INT32, INT64 -> narrow(column, values, nulls, count);
       case VIEW -> column.outside = Views.outsideBytes(values, Views.BYTES, count);
       default -> {}
     }
@@ -125,6 +136,7 @@ final class BatchEncoder {
 
   private void narrow(Column column, long values, long nulls, int count) {
     long both = bounds.ensure(16);
+    column.allNull = nulls != 0 && Flags.count(nulls, count) == count;
     long present =
         nulls == 0
             ? values
@@ -182,11 +194,16 @@ final class BatchEncoder {
       long nulls = skip(stored, (long) count * column.width);
       long outside = column.hasNulls ? skip(nulls, count) : nulls;
       next = column.outside == 0 ? outside : skip(outside, column.outside);
-      column.pageLeast = Math.min(column.pageLeast, column.least);
-      column.pageGreatest = Math.max(column.pageGreatest, column.greatest);
+      if (!column.allNull) {
+        column.pageLeast = Math.min(column.pageLeast, column.least);
+        column.pageGreatest = Math.max(column.pageGreatest, column.greatest);
+        column.storeLeast = Math.min(column.storeLeast, column.least);
+        column.storeGreatest = Math.max(column.storeGreatest, column.greatest);
+      }
       long base = column.base;
+      long dictionary = 0;
       if (column.coded) {
-        base = requireNonNull(column.dictionary).write(count, stored, outside) - to;
+        dictionary = requireNonNull(column.dictionary).write(count, stored, outside) - to;
       } else if (column.width < vector.width()) {
         long present =
             column.hasNulls
@@ -203,14 +220,33 @@ final class BatchEncoder {
         Raw.copy(vector.nulls() + first, nulls, count);
       }
       long descriptor = to + BatchPage.descriptor(at);
-      Raw.putLong(descriptor + BatchPage.BASE, base);
-      Raw.putInt(descriptor + BatchPage.WIDTH, column.width);
-      Raw.putInt(descriptor + BatchPage.CODED, column.coded ? 1 : 0);
+      // Only pages that are read often repay the pass over their strings.
+      boolean ascii =
+          dictionaryBytes > 0
+              && column.storage == Storage.VIEW
+              && !column.coded
+              && isAscii(stored, count, outside, column.outside);
+      Raw.putLong(descriptor + BatchPage.LEAST, column.least);
+      Raw.putLong(descriptor + BatchPage.GREATEST, column.greatest);
+      Raw.putInt(descriptor + BatchPage.DICTIONARY, (int) dictionary);
+      Raw.putShort(descriptor + BatchPage.WIDTH, (short) column.width);
+      Raw.putShort(descriptor + BatchPage.ASCII, (short) (ascii ? 1 : 0));
       Raw.putInt(descriptor + BatchPage.VALUES, (int) (stored - to));
       Raw.putInt(descriptor + BatchPage.NULLS, column.hasNulls ? (int) (nulls - to) : 0);
     }
     Raw.putInt(to + BatchPage.ROWS, count);
     Raw.putInt(to + BatchPage.BYTES, (int) (next - to));
+  }
+
+  private static boolean isAscii(long views, int count, long outside, long outsideBytes) {
+    long seen = 0;
+    for (long at = 0; at < outsideBytes; at += 8) {
+      seen |= Raw.getLong(outside + at);
+    }
+    for (long view = views; view < views + (long) count * Views.BYTES; view += Views.BYTES) {
+      seen |= Views.length(view) > Views.INLINE ? 0 : Raw.getLong(view) | Raw.getLong(view + 8);
+    }
+    return (seen & 0x8080_8080_8080_8080L) == 0;
   }
 
   /** Returns the end of a part that is about to be written, and clears its padding. */

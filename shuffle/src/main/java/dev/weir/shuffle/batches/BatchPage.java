@@ -12,15 +12,16 @@ import dev.weir.vectors.Views;
  * <pre>
  * page:    the address that the views assume (8) | batch count (8) | batches | 8 spare bytes
  * batch:   rows (4) | distance to the next (4) | a descriptor for each column | each column's parts
- * column:  base (8) | offset of values (4) | offset of nulls, or 0 (4) | stored width (4) | coded (4)
+ * column:  least (8) | greatest (8) | offset of values (4) | offset of nulls, or 0 (4)
+ *          | offset of the dictionary, or 0 (4) | stored width (2) | whether all ASCII (2)
  * parts:   values | null flags | long strings, or a dictionary
  * dictionary: id (8) | entries (4) | whether the first is null (4) | values | null flags | strings
  * </pre>
  *
- * An integer stored in less than its width is its distance from the base. If the column has nulls,
- * the base is below every value and a null has the distance 0. In a coded column the values are
- * codes, and the base is the offset of the dictionary, which may be among an earlier batch's parts.
- * In a cached page the parts follow the last batch: see {@link ColumnMajor}.
+ * An integer stored in less than its width is its distance from the least. If the column has nulls,
+ * distances count from one below that, and a null has the distance 0. In a coded column the values
+ * are codes, and the dictionary may be among an earlier batch's parts. In a cached page the parts
+ * follow the last batch: see {@link ColumnMajor}.
  */
 final class BatchPage {
   static final int HEADER = 16;
@@ -30,11 +31,13 @@ final class BatchPage {
   static final int ROWS = 0;
   static final int BYTES = 4;
 
-  static final int BASE = 0;
-  static final int VALUES = 8;
-  static final int NULLS = 12;
-  static final int WIDTH = 16;
-  static final int CODED = 20;
+  static final int LEAST = 0;
+  static final int GREATEST = 8;
+  static final int VALUES = 16;
+  static final int NULLS = 20;
+  static final int DICTIONARY = 24;
+  static final int WIDTH = 28;
+  static final int ASCII = 30;
 
   static final int DICTIONARY_ID = 0;
   static final int ENTRIES = 8;
@@ -47,7 +50,7 @@ final class BatchPage {
    * Returns the offset of a column's descriptor; that of one past the last is where parts begin.
    */
   static long descriptor(int column) {
-    return 8 + 24L * column;
+    return 8 + 32L * column;
   }
 
   static long padded(long bytes) {
@@ -80,8 +83,8 @@ final class BatchPage {
 
   /** Returns the address of a column's dictionary, or 0 if it is not coded. */
   private static long dictionary(long batch, int column) {
-    long descriptor = batch + descriptor(column);
-    return Raw.getInt(descriptor + CODED) == 0 ? 0 : batch + Raw.getLong(descriptor + BASE);
+    int offset = Raw.getInt(batch + descriptor(column) + DICTIONARY);
+    return offset == 0 ? 0 : batch + offset;
   }
 
   /** Fixes the views of a column of strings, or of its dictionary, after their bytes were moved. */

@@ -1,6 +1,7 @@
 package dev.weir.shuffle.batches;
 
 import dev.weir.core.Counters;
+import dev.weir.core.Sizes;
 import dev.weir.shuffle.PageStore;
 import dev.weir.shuffle.PageStores;
 import dev.weir.types.StructField;
@@ -10,8 +11,10 @@ import dev.weir.vectors.stream.BatchSink;
 import dev.weir.vectors.stream.BatchSource;
 import dev.weir.vectors.stream.BatchWriter;
 import dev.weir.vectors.stream.PartSource;
+import dev.weir.vectors.stream.ScanSummary;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.Deque;
@@ -33,6 +36,7 @@ public final class BatchStore implements BatchSink, AutoCloseable {
   private final Deque<PageStore> idle = new ArrayDeque<>();
   private final List<StoredPage> pages = new ArrayList<>();
   private final BitSet nullable = new BitSet();
+  private final ScanSummary.Range[] ranges;
   private long rows;
   private long bytes;
   private int partitions;
@@ -63,6 +67,17 @@ public final class BatchStore implements BatchSink, AutoCloseable {
     this.schema = schema;
     this.pageBytes = pageBytes;
     this.counters = counters;
+    ranges = new ScanSummary.Range[schema.size()];
+    Arrays.fill(ranges, ScanSummary.Range.EMPTY);
+  }
+
+  /**
+   * Returns the size of page for a table that is scanned often: in a wide one, each column's part
+   * of a page should still be a long run.
+   */
+  public static int cachedPageBytes(long limit) {
+    return Math.max(
+        pageBytes(limit), (int) Math.min(Long.highestOneBit(limit / 1024), 4 * Sizes.MIB));
   }
 
   /** Returns the size of page that suits a memory limit. */
@@ -101,6 +116,7 @@ public final class BatchStore implements BatchSink, AutoCloseable {
     pages.addAll(written);
     rows += written.stream().mapToLong(StoredPage::rows).sum();
     IntStream.range(0, schema.size()).filter(encoder::sawNull).forEach(nullable::set);
+    Arrays.setAll(ranges, column -> ranges[column].with(encoder.range(column)));
   }
 
   public synchronized long rows() {
@@ -134,8 +150,9 @@ public final class BatchStore implements BatchSink, AutoCloseable {
     return range(offset, limit).scan(columns);
   }
 
-  public StoredRows range(long offset, long limit) {
-    return StoredRows.of(schema, pages(), offset, limit);
+  public synchronized StoredRows range(long offset, long limit) {
+    StoredRows some = StoredRows.of(schema, pages(), offset, limit);
+    return some.size() == rows ? some.within(List.of(ranges)) : some;
   }
 
   /** Returns the pages of the writers that have finished, in order. */

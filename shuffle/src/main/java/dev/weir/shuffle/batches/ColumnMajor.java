@@ -78,9 +78,9 @@ final class ColumnMajor {
             : Raw.getInt(from + BatchPage.BYTES);
     long bytes = from + end - rest;
     long copy = append(rest, bytes);
-    if (field(from, column, BatchPage.CODED) != 0) {
+    if (field(from, column, BatchPage.DICTIONARY) != 0) {
       dictionary = bytes == 0 ? dictionary : copy;
-      Raw.putLong(to + BatchPage.descriptor(column) + BatchPage.BASE, dictionary - to);
+      Raw.putInt(to + BatchPage.descriptor(column) + BatchPage.DICTIONARY, (int) (dictionary - to));
     }
     if (views && bytes != 0) {
       BatchPage.relocateViews(to, column, copy - rest);
@@ -92,7 +92,8 @@ final class ColumnMajor {
     long rows = Raw.getInt(batch + BatchPage.ROWS);
     return batch
         + field(batch, column, BatchPage.VALUES)
-        + BatchPage.padded(rows * field(batch, column, BatchPage.WIDTH))
+        + BatchPage.padded(
+            rows * Raw.getShort(batch + BatchPage.descriptor(column) + BatchPage.WIDTH))
         + (field(batch, column, BatchPage.NULLS) == 0 ? 0 : BatchPage.padded(rows));
   }
 

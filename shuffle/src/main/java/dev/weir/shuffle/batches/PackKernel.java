@@ -2,7 +2,6 @@ package dev.weir.shuffle.batches;
 
 import dev.weir.memory.Raw;
 import dev.weir.vectors.KernelTemplate;
-import dev.weir.vectors.Selection;
 import java.lang.invoke.MethodHandles;
 
 /** The loops of {@link Packer}, copied for each pair of widths. */
@@ -11,18 +10,6 @@ final class PackKernel implements Packer {
   private static final int WIDTH = SHAPE.width();
   private static final int PACKED = SHAPE.packedWidth();
   private static final long MASK = -1L >>> (64 - 8 * PACKED);
-
-  /** How many packed values a word holds; a one in each; and the top bit of each. */
-  private static final int LANES = 8 / PACKED;
-
-  private static final long ONES = Long.divideUnsigned(-1L, MASK);
-  private static final long TOPS = ONES << (8 * PACKED - 1);
-
-  /** Multiplying by this moves those top bits, in order, to the top of the word. */
-  private static final long GATHER =
-      PACKED == 1
-          ? 0x0002_0408_1020_4081L
-          : PACKED == 2 ? 0x2000_4000_8001L : PACKED == 4 ? 0x8000_0001L : 1;
 
   @Override
   public void bounds(long values, int count, long into) {
@@ -44,58 +31,6 @@ final class PackKernel implements Packer {
     }
     Raw.putLong(into, least);
     Raw.putLong(into + 8, greatest);
-  }
-
-  @Override
-  public int select(long packed, long indexes, int count, long least, long greatest, long into) {
-    long next = into;
-    for (int first = 0; first < count; first += Long.SIZE) {
-      int rows = Math.min(Long.SIZE, count - first);
-      if (indexes == 0) {
-        next =
-            Selection.append(
-                between(packed + (long) first * PACKED, rows, least, greatest), first, rows, next);
-        continue;
-      }
-      long from = indexes + 4L * first;
-      for (long bits = between(packed, from, rows, least, greatest);
-          bits != 0;
-          bits &= bits - 1, next += 4) {
-        Raw.putInt(next, Raw.getInt(from + 4L * Long.numberOfTrailingZeros(bits)));
-      }
-    }
-    return (int) ((next - into) / 4);
-  }
-
-  /** Returns a bit for each of up to 64 consecutive values, testing a word of them at a time. */
-  private static long between(long packed, int count, long least, long greatest) {
-    long low = least * ONES;
-    long high = greatest * ONES;
-    long mask = 0;
-    for (int row = 0; row < count; row += LANES) {
-      long word = Raw.getLong(packed + (long) row * PACKED);
-      long inside = atLeast(word, low) & atLeast(high, word) & TOPS;
-      mask |= (inside * GATHER) >>> (Long.SIZE - LANES) << row;
-    }
-    return mask;
-  }
-
-  /**
-   * Sets the top bit of each lane (one packed value) in which the first word is at least the
-   * second.
-   */
-  private static long atLeast(long left, long right) {
-    return (((left | TOPS) - (right & ~TOPS)) & ~(left ^ right)) | (left & ~right);
-  }
-
-  private static long between(long packed, long indexes, int count, long least, long greatest) {
-    long mask = 0;
-    for (int at = 0; at < count; at++) {
-      long distance =
-          Raw.get(packed + (long) Raw.getInt(indexes + 4L * at) * PACKED, PACKED) & MASK;
-      mask |= ~((distance - least) | (greatest - distance)) >>> 63 << at;
-    }
-    return mask;
   }
 
   @Override

@@ -22,14 +22,6 @@ interface Packer {
   void unpack(long packed, int count, long base, long to);
 
   /**
-   * Writes the 32-bit numbers of the rows whose distance is from {@code least} to {@code greatest},
-   * neither of them negative, and returns how many there are.
-   *
-   * @param indexes the rows to test, which may be where the result goes; or 0 for all
-   */
-  int select(long packed, long indexes, int count, long least, long greatest, long into);
-
-  /**
    * Unpacks the values at some 32-bit indexes. A packer for nulls writes their flags too, which is
    * quicker than fetching the stored ones.
    */

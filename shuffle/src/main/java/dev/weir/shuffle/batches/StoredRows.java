@@ -4,12 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.types.StructType;
 import dev.weir.vectors.Batch;
+import dev.weir.vectors.Storage;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.heap.HeapBatch;
 import dev.weir.vectors.stream.BatchReader;
 import dev.weir.vectors.stream.BatchSource;
+import dev.weir.vectors.stream.ScanSummary;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,7 +35,11 @@ public final class StoredRows {
   private final HeapBatch tail;
   private final int tailRows;
 
-  private StoredRows(StoredRows stored, HeapBatch tail) {
+  /** The least and greatest value of each column of integers, or nothing if they are not known. */
+  private final List<ScanSummary.Range> ranges;
+
+  private StoredRows(StoredRows stored, HeapBatch tail, List<ScanSummary.Range> ranges) {
+    this.ranges = ranges;
     schema = stored.schema;
     pages = stored.pages;
     skipped = stored.skipped;
@@ -43,6 +51,7 @@ public final class StoredRows {
 
   private StoredRows(List<BatchStore.StoredPage> all, long offset, long limit, HeapBatch tail) {
     schema = tail.schema();
+    ranges = List.of();
     this.tail = tail;
     tailRows = tail.size();
     int first = 0;
@@ -82,7 +91,11 @@ public final class StoredRows {
 
   /** Returns the same pages, followed by the rows that a batch has now. */
   public StoredRows followedBy(HeapBatch rows) {
-    return new StoredRows(this, rows);
+    return new StoredRows(this, rows, List.of());
+  }
+
+  StoredRows within(List<ScanSummary.Range> exact) {
+    return new StoredRows(this, tail, exact);
   }
 
   public long size() {
@@ -104,10 +117,27 @@ public final class StoredRows {
     AtomicInteger next = new AtomicInteger();
     return new BatchSource() {
       private boolean lastFirst;
+      private PageFilter needed = filter;
 
       @Override
       public void giveLastFirst() {
         lastFirst = true;
+      }
+
+      @Override
+      public void prune(int column, Pruner test) {
+        PageFilter before = needed;
+        needed =
+            page ->
+                before.needs(page)
+                    && test.needs(page.least(columns[column]), page.greatest(columns[column]));
+      }
+
+      @Override
+      public Optional<ScanSummary> summary(Workspace workspace) {
+        return Optional.of(
+            new ScanSummary(
+                size(), IntStream.of(columns).mapToObj(StoredRows.this::range).toList()));
       }
 
       @Override
@@ -123,11 +153,17 @@ public final class StoredRows {
       @Override
       public BatchReader open(Workspace workspace) {
         Reader reader = new Reader(schema, columns, workspace);
-        reader.filter = filter;
+        reader.filter = needed;
         reader.lastFirst = lastFirst;
         return reader.start(StoredRows.this, next);
       }
     };
+  }
+
+  private Optional<ScanSummary.Range> range(int column) {
+    return ranges.isEmpty() || !Storage.of(schema.field(column).dataType()).fitsLong()
+        ? Optional.empty()
+        : Optional.of(ranges.get(column));
   }
 
   /** Reads some columns of any rows of one schema, and can be started again on others. */

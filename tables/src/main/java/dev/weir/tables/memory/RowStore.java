@@ -41,7 +41,15 @@ public final class RowStore implements Resource {
     this.settings = settings;
     stores = PageStores.lasting(budget, directory, mode, sharedPages);
     long cap = Math.min(budget.cap(), settings.find(Settings.QUERY_MEMORY).orElse(Long.MAX_VALUE));
-    store = new BatchStore(stores, budget.name(), schema, BatchStore.pageBytes(cap), counters);
+    store =
+        new BatchStore(
+            stores,
+            budget.name(),
+            schema,
+            mode == PageStores.Mode.CACHE
+                ? BatchStore.cachedPageBytes(cap)
+                : BatchStore.pageBytes(cap),
+            counters);
     open.add(this);
   }
 

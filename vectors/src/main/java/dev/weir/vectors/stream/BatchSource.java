@@ -1,6 +1,7 @@
 package dev.weir.vectors.stream;
 
 import dev.weir.vectors.Workspace;
+import java.util.Optional;
 
 /**
  * Where one stage's rows come from, shared by its drivers and read once. The input is cut into
@@ -19,6 +20,26 @@ public interface BatchSource extends AutoCloseable {
 
   /** Asks, before any reader opens, for the morsels in reverse order, where that costs nothing. */
   default void giveLastFirst() {}
+
+  /**
+   * Tells whether a part of a source, in which a column's integers lie between two bounds, is
+   * needed.
+   */
+  @FunctionalInterface
+  interface Pruner {
+    boolean needs(long least, long greatest);
+  }
+
+  /**
+   * Lets it, before any reader opens, leave out the parts that a test rules out when their turn
+   * comes.
+   */
+  default void prune(int column, Pruner test) {}
+
+  /** Returns what its rows come to, if it knows without reading them. */
+  default Optional<ScanSummary> summary(Workspace workspace) {
+    return Optional.empty();
+  }
 
   /** Opens one driver's reader, whose memory comes from the workspace. Thread-safe. */
   BatchReader open(Workspace workspace);

@@ -15,7 +15,10 @@ import java.util.Arrays;
  * its place in the range that it has been seen in.
  */
 public final class CodedKeys {
-  private static final int MOST_COMBINATIONS = 1 << 18;
+  private static final int MOST_COMBINATIONS = 1 << 21;
+
+  /** Up to this many are worth clearing a table for, however few rows have come. */
+  private static final int FEW_COMBINATIONS = 1 << 18;
 
   /** What it costs, in rows of credit, to find that keys have too many combinations. */
   private static final int FAILURE_COST = 1 << 18;
@@ -55,6 +58,7 @@ public final class CodedKeys {
   private final Selection unknown;
   private final SelectedBatch unknownRows;
   private boolean ready;
+  private long rowsSeen;
 
   /**
    * The budget for choosing codes again: it grows with the rows seen, and each choice spends some.
@@ -85,6 +89,7 @@ public final class CodedKeys {
       numbers = ready ? combine(batch) : 0;
     }
     credit += count;
+    rowsSeen += count;
     if (numbers == 0) {
       finder.find(batch, into);
       return;
@@ -134,12 +139,12 @@ public final class CodedKeys {
       digit.dictionaryId = key.encoding() == Vector.Encoding.DICTIONARY ? key.dictionaryId() : 0;
       digit.radix = digit.dictionaryId != 0 ? key.dictionary().size() : chooseRange(digit, key);
       combinations *= digit.radix;
-      if (combinations > mostCombinations) {
+      if (combinations > Math.min(mostCombinations, Math.max(FEW_COMBINATIONS, 4 * rowsSeen))) {
         credit -= FAILURE_COST;
         return false;
       }
     }
-    credit -= combinations + 2L * batch.size();
+    credit -= Math.min(combinations, FEW_COMBINATIONS + combinations / 16) + 2L * batch.size();
     Raw.fill(known.ensure(4 * combinations), 4 * combinations, (byte) UNKNOWN);
     return digits.length > 0;
   }
@@ -176,6 +181,6 @@ public final class CodedKeys {
     }
     // Keys that seldom come again gain nothing from being remembered.
     credit -= 2 * count;
-    ready = credit > -4L * MOST_COMBINATIONS;
+    ready = credit > -4L * FEW_COMBINATIONS;
   }
 }

@@ -3,8 +3,10 @@ package dev.weir.expressions.function.strings;
 import dev.weir.errors.ErrorCode;
 import dev.weir.expressions.Builtin;
 import dev.weir.expressions.Call;
+import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Effect;
 import dev.weir.expressions.Expression;
+import dev.weir.expressions.Expressions;
 import dev.weir.expressions.Literal;
 import dev.weir.expressions.function.Arguments;
 import dev.weir.expressions.function.Definition;
@@ -12,6 +14,7 @@ import dev.weir.expressions.function.Numbers;
 import dev.weir.expressions.kernel.CompileContext;
 import dev.weir.expressions.kernel.Evaluator;
 import dev.weir.expressions.kernel.ScalarEvaluator;
+import dev.weir.expressions.kernel.SearchEvaluator;
 import dev.weir.expressions.kernel.Site;
 import dev.weir.expressions.kernel.Utf8;
 import dev.weir.memory.Raw;
@@ -20,6 +23,7 @@ import dev.weir.types.DataTypes;
 import dev.weir.vectors.Views;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 
@@ -34,7 +38,7 @@ public final class Patterns {
         Definition.rewrite("ilike", 2, 3, Patterns::likeInAnyCase),
         Definition.scalar(Builtin.STARTS_WITH, 2, 2, Patterns::search, _ -> Patterns::startsWith),
         Definition.scalar(Builtin.ENDS_WITH, 2, 2, Patterns::search, _ -> Patterns::endsWith),
-        Definition.scalar(Builtin.CONTAINS, 2, 2, Patterns::search, _ -> Patterns::contains));
+        new Definition(Builtin.CONTAINS, 2, 2, Patterns::search, Patterns::compileContains));
   }
 
   private static Expression search(Arguments arguments) {
@@ -85,9 +89,34 @@ public final class Patterns {
         && !text.contains("_")) {
       int[] lengths =
           Arrays.stream(text.split("%", -1)).mapToInt(part -> (int) Utf8.encode(part, 0)).toArray();
-      return new ScalarEvaluator(call, Patterns::matchParts, context, lengths);
+      String longest =
+          Arrays.stream(text.split("%", -1))
+              .max(Comparator.comparingInt(String::length))
+              .orElseThrow();
+      if (longest.isEmpty() || !text.startsWith("%")) {
+        return new ScalarEvaluator(call, Patterns::matchParts, context, lengths);
+      }
+      Call ofFound =
+          call.withArguments(
+              List.of(
+                  new ColumnRef(0, "value", call.argument(0).type(), false),
+                  call.argument(1),
+                  call.argument(2)));
+      return new SearchEvaluator(
+          call.argument(0),
+          longest,
+          new ScalarEvaluator(ofFound, Patterns::matchParts, context, lengths),
+          context);
     }
     return new ScalarEvaluator(call, Patterns::matchRow, context);
+  }
+
+  private static Evaluator compileContains(Call call, CompileContext context) {
+    return call.argument(1) instanceof Literal(String part, DataType _)
+            && !part.isEmpty()
+            && !Expressions.isConstant(call.argument(0))
+        ? new SearchEvaluator(call.argument(0), part, null, context)
+        : new ScalarEvaluator(call, Patterns::contains, context);
   }
 
   /** Matches a pattern of plain parts with a % between each two, whose lengths the site has. */

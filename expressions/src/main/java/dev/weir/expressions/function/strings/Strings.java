@@ -9,6 +9,7 @@ import static dev.weir.expressions.function.Definition.scalar;
 
 import dev.weir.expressions.Builtin;
 import dev.weir.expressions.Call;
+import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Literal;
 import dev.weir.expressions.function.Arguments;
@@ -16,7 +17,9 @@ import dev.weir.expressions.function.Casts;
 import dev.weir.expressions.function.Definition;
 import dev.weir.expressions.function.Numbers;
 import dev.weir.expressions.kernel.ConcatEvaluator;
+import dev.weir.expressions.kernel.Evaluator;
 import dev.weir.expressions.kernel.Scalar;
+import dev.weir.expressions.kernel.ScalarEvaluator;
 import dev.weir.expressions.kernel.Site;
 import dev.weir.expressions.kernel.Utf8;
 import dev.weir.memory.Raw;
@@ -24,10 +27,12 @@ import dev.weir.types.ArrayType;
 import dev.weir.types.DataType;
 import dev.weir.types.DataType.Kind;
 import dev.weir.types.DataTypes;
+import dev.weir.vectors.ColumnBounds;
 import dev.weir.vectors.Views;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 
 /** Functions of strings, which count in characters, and of binary values, which count in bytes. */
 public final class Strings {
@@ -39,12 +44,12 @@ public final class Strings {
   public static List<Definition> functions() {
     return List.of(
         new Definition(Builtin.CONCAT, 0, Definition.ANY, Strings::concat, ConcatEvaluator::new),
-        scalar(
+        new Definition(
             function("length", STRICT, PURE),
             1,
             1,
             all -> all.call(DataTypes.IntegerType, all.bytes(0)),
-            call -> new Length(isText(call))),
+            byCharactersOrBytes(Length::new)),
         alias("len", "length"),
         alias("char_length", "length"),
         alias("character_length", "length"),
@@ -62,12 +67,12 @@ public final class Strings {
             _ -> new ChangeCase(false)),
         alias("ucase", "upper"),
         alias("lcase", "lower"),
-        scalar(
+        new Definition(
             function("substring", STRICT, PURE),
             2,
             3,
             Strings::substring,
-            call -> new Substring(isText(call))),
+            byCharactersOrBytes(Substring::new)),
         alias("substr", "substring"),
         scalar(
             function("lpad", STRICT, MAY_FAIL),
@@ -122,6 +127,25 @@ public final class Strings {
     Expression filler =
         given ? Casts.cast(arguments.get(2), type) : Literal.of(binary ? new byte[1] : " ");
     return arguments.call(type, Casts.cast(arguments.get(0), type), arguments.integer(1), filler);
+  }
+
+  /**
+   * Takes the operation on text, given true, or on bytes. A batch of a column that is known to be
+   * ASCII counts as bytes, which need not be read to count them.
+   */
+  private static Definition.Compiler byCharactersOrBytes(Function<Boolean, Scalar> operation) {
+    return (call, context) -> {
+      Evaluator usual = new ScalarEvaluator(call, operation.apply(isText(call)), context);
+      if (!(call.argument(0) instanceof ColumnRef column)
+          || call.arguments().stream().anyMatch(Call.class::isInstance)) {
+        return usual;
+      }
+      Evaluator bytes = new ScalarEvaluator(call, operation.apply(false), context);
+      return input -> {
+        ColumnBounds known = input.bounds(column.index());
+        return (known != null && known.isAscii() ? bytes : usual).evaluate(input);
+      };
+    };
   }
 
   private static int count(boolean text, long view) {

@@ -3,6 +3,7 @@ package dev.weir.operators.aggregate.states;
 import dev.weir.memory.Raw;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.Flags;
+import dev.weir.vectors.PackedColumn;
 
 /**
  * Counts into one bigint.
@@ -32,7 +33,11 @@ record CountAccumulator(int argument, int offset) implements Accumulator {
   }
 
   private long nulls(Batch input) {
-    return argument < 0 ? 0 : input.column(argument).nulls();
+    if (argument < 0) {
+      return 0;
+    }
+    PackedColumn packed = input.packed(argument);
+    return packed != null && !packed.isCoded() ? packed.nulls() : input.column(argument).nulls();
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.weir.operators.aggregate.states;
 import dev.weir.memory.ByteHeap;
 import dev.weir.memory.Raw;
 import dev.weir.vectors.Batch;
+import dev.weir.vectors.ColumnBounds;
 import dev.weir.vectors.KernelTemplate;
 import dev.weir.vectors.Storage;
 import dev.weir.vectors.Vector;
@@ -71,6 +72,9 @@ record ExtremeAccumulator(Kept best, @Nullable Kept carried) implements Accumula
 
     void keep(long value, long best, long seen, @Nullable ByteHeap heap);
 
+    /** Returns whether no value within some bounds is better than the one at an address. */
+    boolean isUnbeaten(long best, ColumnBounds bounds);
+
     /** Returns the position of the first of a column's best values, or -1 if all are null. */
     int find(long values, long nulls, int count);
   }
@@ -86,6 +90,13 @@ record ExtremeAccumulator(Kept best, @Nullable Kept carried) implements Accumula
 
   @Override
   public void updateOne(Batch input, long groups, States states) {
+    ColumnBounds bounds = input.bounds(best.argument());
+    long row = states.row(groups, 0);
+    if (bounds != null
+        && Raw.getByte(row + best.seenOffset()) != 0
+        && best.loop().isUnbeaten(row + best.offset(), bounds)) {
+      return;
+    }
     Candidates all = best.of(input);
     int found = best.loop().find(all.values(), all.flags(), input.size());
     if (found >= 0) {

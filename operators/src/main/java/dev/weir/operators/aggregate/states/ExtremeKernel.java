@@ -2,6 +2,7 @@ package dev.weir.operators.aggregate.states;
 
 import dev.weir.memory.ByteHeap;
 import dev.weir.memory.Raw;
+import dev.weir.vectors.ColumnBounds;
 import dev.weir.vectors.KernelTemplate;
 import dev.weir.vectors.Storage;
 import dev.weir.vectors.Views;
@@ -81,6 +82,12 @@ final class ExtremeKernel implements ExtremeAccumulator.Loop {
             ? difference
             : difference ^ ((left ^ right) & (difference ^ left)))
         >>> 63;
+  }
+
+  @Override
+  public boolean isUnbeaten(long best, ColumnBounds bounds) {
+    return INPUT.fitsLong()
+        && (SHAPE.greatest() ? bounds.greatest() <= key(best) : bounds.least() >= key(best));
   }
 
   @Override

@@ -1,8 +1,11 @@
 package dev.weir.operators.aggregate.states;
 
 import dev.weir.vectors.Batch;
+import dev.weir.vectors.Flags;
 import dev.weir.vectors.KernelTemplate;
+import dev.weir.vectors.PackedColumn;
 import dev.weir.vectors.Storage;
+import dev.weir.vectors.packed.PackedLoops;
 import java.lang.invoke.MethodHandles;
 
 /**
@@ -23,8 +26,14 @@ record SumAccumulator(int argument, int offset, Storage input, Loops loops) impl
 
     void addAll(long values, int count, long state);
 
+    /** Adds a sum of integers of up to 8 bytes. */
+    void addTotal(long total, long state);
+
     void merge(long partials, int count, long groups, long states, long width);
   }
+
+  /** Near a base up to this size, the sum of a batch fits a long. */
+  private static final long LARGEST_BASE = 1L << 45;
 
   private static final KernelTemplate<Shape, Loops> TEMPLATE =
       new KernelTemplate<>(MethodHandles.lookup(), SumKernel.class, Loops.class);
@@ -50,7 +59,18 @@ record SumAccumulator(int argument, int offset, Storage input, Loops loops) impl
 
   @Override
   public void updateOne(Batch batch, long groups, States states) {
-    loops.addAll(batch.column(argument).values(), batch.size(), states.row(groups, 0) + offset);
+    long state = states.row(groups, 0) + offset;
+    PackedColumn packed = batch.packed(argument);
+    if (packed != null && packed.isNarrow() && Math.abs(packed.base() >> 1) < LARGEST_BASE) {
+      int count = batch.size();
+      long present = packed.nulls() == 0 ? count : count - Flags.count(packed.nulls(), count);
+      loops.addTotal(
+          present * packed.base()
+              + PackedLoops.of(packed.width()).sum(packed.values(), count, false),
+          state);
+    } else {
+      loops.addAll(batch.column(argument).values(), batch.size(), state);
+    }
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.weir.operators.aggregate.states;
 import dev.weir.memory.Raw;
 import dev.weir.vectors.KernelTemplate;
 import dev.weir.vectors.Storage;
+import dev.weir.vectors.packed.PackedLoops;
 import java.lang.invoke.MethodHandles;
 
 /** The loops of {@link SumAccumulator}, copied for each kind of input. */
@@ -38,9 +39,19 @@ final class SumKernel implements SumAccumulator.Loops {
       for (int row = 0; row < count; row++) {
         addWide(values + 16L * row, state);
       }
+    } else if (WIDTH < 8) {
+      for (int first = 0; first < count; first += PackedLoops.MOST_SUMMED) {
+        addLong(
+            PackedLoops.of(WIDTH)
+                .sum(
+                    values + (long) first * WIDTH,
+                    Math.min(PackedLoops.MOST_SUMMED, count - first),
+                    true),
+            state);
+      }
     } else {
-      // The halves of a batch's values cannot overflow, so the loop has no test in it. Narrower
-      // values are only a low half.
+      // The halves of a batch's values cannot overflow, so the loop has no test in it.
+
       long wrapped = 0;
       long high = 0;
       long end = values + (long) count * WIDTH;
@@ -51,16 +62,21 @@ final class SumKernel implements SumAccumulator.Loops {
         long third = Raw.get(at + 2L * WIDTH, WIDTH);
         long fourth = Raw.get(at + 3L * WIDTH, WIDTH);
         wrapped += (first + second) + (third + fourth);
-        high += WIDTH < 8 ? 0 : ((first >> 32) + (second >> 32)) + ((third >> 32) + (fourth >> 32));
+        high += ((first >> 32) + (second >> 32)) + ((third >> 32) + (fourth >> 32));
       }
       for (; at < end; at += WIDTH) {
         wrapped += Raw.get(at, WIDTH);
-        high += WIDTH < 8 ? 0 : Raw.get(at, WIDTH) >> 32;
+        high += Raw.get(at, WIDTH) >> 32;
       }
       addLong(wrapped - (high << 32), state);
       addLong(high << 32, state);
       addWraps((high >> 32) + ((high >>> 31) & 1), state);
     }
+  }
+
+  @Override
+  public void addTotal(long total, long state) {
+    addLong(total, state);
   }
 
   @Override

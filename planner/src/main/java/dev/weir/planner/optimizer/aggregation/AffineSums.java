@@ -39,8 +39,6 @@ import org.jspecify.annotations.Nullable;
  * row would have.
  */
 public record AffineSums(ColumnIds ids) {
-  /** Fewer sums cost less than the states that would replace them. */
-  private static final int LEAST_SUMS = 4;
 
   /** Up to this scale, arithmetic on decimals of 38 digits does not round. */
   private static final int MOST_SCALE = 6;
@@ -62,7 +60,7 @@ public record AffineSums(ColumnIds ids) {
       Set<Function> checked) {}
 
   public LogicalPlan rewrite(LogicalPlan plan) {
-    if (!(plan instanceof Aggregate aggregate) || aggregate.calls().size() < LEAST_SUMS) {
+    if (!(plan instanceof Aggregate aggregate) || aggregate.calls().size() < leastSums(aggregate)) {
       return plan;
     }
     Map<Aggregation, Affine> sums = new HashMap<>();
@@ -77,7 +75,7 @@ public record AffineSums(ColumnIds ids) {
         uses.merge(affine.base(), 1, Integer::sum);
       }
     }
-    sums.values().removeIf(affine -> uses.getOrDefault(affine.base(), 0) < LEAST_SUMS);
+    sums.values().removeIf(affine -> uses.getOrDefault(affine.base(), 0) < leastSums(aggregate));
     if (sums.isEmpty()) {
       return aggregate;
     }
@@ -101,6 +99,14 @@ public record AffineSums(ColumnIds ids) {
             Plans.joined(others.calls(), List.copyOf(states.keySet()))),
         columns,
         totals);
+  }
+
+  /**
+   * Fewer sums cost less than the states that would replace them. With no groups, a least or
+   * greatest value is nearly free.
+   */
+  private static int leastSums(Aggregate aggregate) {
+    return aggregate.keys().isEmpty() ? 2 : 4;
   }
 
   private Expression total(Affine affine, DataType type, Map<Aggregation, ColumnRef> states) {
