@@ -62,7 +62,11 @@ abstract class DuckDbFixture extends EngineFixture {
 
   /** Runs a query, and returns the most rows that any operator gave. */
   long mostRows(String sql) {
-    try (RowIterator rows = weir.sql(sql).toLocalIterator()) {
+    return mostRows(weir, sql);
+  }
+
+  static long mostRows(Weir engine, String sql) {
+    try (RowIterator rows = engine.sql(sql).toLocalIterator()) {
       return rows.report().profile().operators().stream()
           .mapToLong(operator -> operator.measured().rows())
           .max()

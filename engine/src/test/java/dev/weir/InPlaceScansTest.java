@@ -2,11 +2,13 @@ package dev.weir;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What a scan does to stored columns without making their vectors, beside DuckDB. */
 class InPlaceScansTest extends DuckDbFixture {
@@ -129,6 +131,25 @@ class InPlaceScansTest extends DuckDbFixture {
     weir.sql("CACHE TABLE nothing AS SELECT gaps FROM t WHERE id < 3000");
     assertThat(rows("SELECT count(*), min(gaps), max(gaps) FROM nothing"))
         .containsExactly("[3000,null,null]");
+  }
+
+  @Test
+  void rowGroupsAreSummedUpAndLeftOut(@TempDir Path folder) throws SQLException {
+    Path file = folder.resolve("t.parquet");
+    duck().execute("COPY t TO '" + file + "' (ROW_GROUP_SIZE 2048)");
+    weir.sql("DROP VIEW t");
+    weir.read().parquet(file.toString()).createOrReplaceTempView("t");
+    aggregates();
+    theFirstRows();
+    assertThat(mostRows("SELECT count(*), min(rising), max(small) FROM t")).isEqualTo(1);
+    // A second thread could read on while the first has yet to find a bound.
+    try (Weir alone = Weir.builder().threads(1).open()) {
+      alone.read().parquet(file.toString()).createOrReplaceTempView("t");
+      assertThat(
+              mostRows(
+                  alone, "SELECT id FROM t WHERE url LIKE '%path%' ORDER BY rising DESC LIMIT 3"))
+          .isLessThan(ROWS / 4);
+    }
   }
 
   @Test

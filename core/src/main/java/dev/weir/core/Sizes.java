@@ -34,7 +34,9 @@ public final class Sizes {
       return bytes + " B";
     }
     int unit = (63 - Long.numberOfLeadingZeros(bytes)) / 10;
-    return String.format(
-        Locale.ROOT, "%.1f %siB", (double) bytes / (1L << (10 * unit)), " KMGTPE".charAt(unit));
+    // Every plan with a join has a size in it, and a formatter is slow until the JIT has compiled
+    // it.
+    long tenths = Math.round(10.0 * (double) bytes / (double) (1L << (10 * unit)));
+    return tenths / 10 + "." + tenths % 10 + " " + " KMGTPE".charAt(unit) + "iB";
   }
 }

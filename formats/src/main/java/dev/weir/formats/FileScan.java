@@ -4,6 +4,7 @@ import dev.weir.core.Cancellation;
 import dev.weir.core.Planning;
 import dev.weir.core.Workers;
 import dev.weir.formats.files.InputFile;
+import dev.weir.formats.files.OpenFile;
 import dev.weir.tables.Splits;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.Workspace;
@@ -11,17 +12,21 @@ import dev.weir.vectors.stream.BatchReader;
 import dev.weir.vectors.stream.BatchSource;
 import dev.weir.vectors.stream.PartReader;
 import dev.weir.vectors.stream.PartSource;
+import dev.weir.vectors.stream.ScanSummary;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** A scan whose drivers take morsels of files from one sequence. */
 public final class FileScan<P extends FileScan.Morsel> implements BatchSource {
@@ -54,6 +59,18 @@ public final class FileScan<P extends FileScan.Morsel> implements BatchSource {
   @FunctionalInterface
   public interface Readers<P> extends Function<Workspace, MorselReader<P>>, Serializable {}
 
+  /** Tells one thread what the files' metadata says of a morsel's columns of integers. */
+  @FunctionalInterface
+  public interface Ranges<P> {
+    /**
+     * Returns bounds on a column's values.
+     *
+     * @param exact whether both must be values of the morsel's column, or of its neighbours in the
+     *     same scan
+     */
+    Optional<ScanSummary.Range> of(P morsel, int column, boolean exact);
+  }
+
   /** Puts a driver's reader within another. */
   @FunctionalInterface
   interface Wrapper<P>
@@ -64,6 +81,11 @@ public final class FileScan<P extends FileScan.Morsel> implements BatchSource {
   private final Workers workers;
   private final Readers<P> readers;
   private final AtomicInteger taken = new AtomicInteger();
+  private @Nullable Function<Workspace, Ranges<P>> ranges;
+  private int columns;
+  private boolean lastFirst;
+  private int prunedColumn;
+  private @Nullable Pruner pruner;
 
   /** Reads morsels that are known ahead. */
   public FileScan(List<P> morsels, Readers<P> readers) {
@@ -92,9 +114,66 @@ public final class FileScan<P extends FileScan.Morsel> implements BatchSource {
     return Math.max(1, parts.size());
   }
 
+  /**
+   * Says that each morsel knows its number of rows, and may know the ranges of the scan's columns.
+   */
+  public FileScan<P> withRanges(int columnCount, Function<Workspace, Ranges<P>> known) {
+    columns = columnCount;
+    ranges = known;
+    return this;
+  }
+
+  /** It is worth reading backwards only where that lets morsels be left out. */
+  @Override
+  public void giveLastFirst() {
+    lastFirst = pruner != null && ranges != null;
+  }
+
+  @Override
+  public void prune(int column, Pruner test) {
+    prunedColumn = column;
+    pruner = test;
+  }
+
+  @Override
+  public Optional<ScanSummary> summary(Workspace workspace) {
+    if (ranges == null) {
+      return Optional.empty();
+    }
+    Ranges<P> known = ranges.apply(workspace);
+    List<P> all = morselsOf(parts);
+    // Opening a file fails if it has changed, as reading it would.
+    all.stream()
+        .map(Morsel::input)
+        .distinct()
+        .forEach(file -> new OpenFile(file, workspace.cancellation()).close());
+    List<Optional<ScanSummary.Range>> totals = new ArrayList<>();
+    for (int column = 0; column < columns; column++) {
+      Optional<ScanSummary.Range> total = Optional.of(ScanSummary.Range.EMPTY);
+      for (int at = 0; at < all.size() && total.isPresent(); at++) {
+        total = known.of(all.get(at), column, true).map(total.get()::with);
+      }
+      totals.add(total);
+    }
+    return Optional.of(new ScanSummary(all.stream().mapToLong(Morsel::rows).sum(), totals));
+  }
+
   @Override
   public BatchReader open(Workspace workspace) {
-    return new Reader(readers.apply(workspace), workspace.cancellation());
+    return new Reader(readers.apply(workspace), needed(workspace), workspace.cancellation());
+  }
+
+  private Predicate<P> needed(Workspace workspace) {
+    Pruner test = pruner;
+    if (test == null || ranges == null) {
+      return _ -> true;
+    }
+    Ranges<P> known = ranges.apply(workspace);
+    return morsel ->
+        known
+            .of(morsel, prunedColumn, false)
+            .map(range -> test.needs(range.least(), range.greatest()))
+            .orElse(true);
   }
 
   /** Returns a scan of the same morsels, each driver's reader of which is wrapped in another. */
@@ -172,12 +251,14 @@ public final class FileScan<P extends FileScan.Morsel> implements BatchSource {
   private final class Reader implements BatchReader {
     private final MorselReader<P> reader;
     private final Cancellation cancellation;
+    private final Predicate<P> needed;
     private boolean inMorsel;
     private boolean last;
     private Iterator<P> rest = Collections.emptyIterator();
     private int number;
 
-    Reader(MorselReader<P> reader, Cancellation cancellation) {
+    Reader(MorselReader<P> reader, Predicate<P> needed, Cancellation cancellation) {
+      this.needed = needed;
       this.cancellation = cancellation;
       this.reader = reader;
     }
@@ -189,12 +270,15 @@ public final class FileScan<P extends FileScan.Morsel> implements BatchSource {
         if (next >= parts.size()) {
           return false;
         }
-        number = next;
-        rest = parts.get(next).morsels(cancellation).iterator();
+        number = lastFirst ? parts.size() - 1 - next : next;
+        rest = parts.get(number).morsels(cancellation).iterator();
       }
       if (!inMorsel && rest.hasNext()) {
-        reader.start(rest.next());
-        inMorsel = true;
+        P morsel = rest.next();
+        if (needed.test(morsel)) {
+          reader.start(morsel);
+          inMorsel = true;
+        }
       }
       inMorsel = inMorsel && reader.next();
       return true;

@@ -239,7 +239,11 @@ public final class ParquetTable implements FileTable {
     List<ParquetFile.Morsel> morsels = read.stream().flatMap(file -> file.morsels(total)).toList();
     Expression mayPass = BoundsCondition.of(filters);
     int drivers = threads;
-    return new FileScan<>(
-        morsels, workspace -> new RowGroupReader(scanned, mayPass, workspace, drivers));
+    FileScan<ParquetFile.Morsel> scan =
+        new FileScan<>(
+            morsels, workspace -> new RowGroupReader(scanned, mayPass, workspace, drivers));
+    return read.stream().allMatch(file -> file.kept() != null)
+        ? scan.withRanges(columns.size(), workspace -> new GroupRanges(scanned, workspace))
+        : scan;
   }
 }

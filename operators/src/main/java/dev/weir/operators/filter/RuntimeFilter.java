@@ -33,6 +33,7 @@ import java.io.Serializable;
 import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +51,14 @@ public final class RuntimeFilter {
   private static final int MOST_LISTED = 32;
 
   private static final int LONGEST_LISTED = 256;
+
+  /** A place in a bitmap of up to this many bytes fits an int. */
+  private static final long LARGEST_WITH_MARGINS = 1 << 27;
+
+  private static final long LEAST_MARGIN = 1024;
+
+  /** With under one row in this many passing, a branch is the quicker test. */
+  private static final int FEW_PASS = 32;
 
   private static final int BITS_PER_KEY = 16;
   private static final int TRIAL_ROWS = 16_384;
@@ -70,6 +79,16 @@ public final class RuntimeFilter {
 
     /** Writes the 32-bit numbers of the values that may be in the set, and returns how many. */
     int select(RuntimeFilter filter, long values, long base, int count, long into);
+
+    /**
+     * Does the same for values that are all within a bitmap or its margins.
+     *
+     * @param offset what takes the low 32 bits of a value to its place from the first word
+     */
+    int selectMany(long words, long values, int offset, int count, long into);
+
+    /** Like {@link #selectMany}, with a branch, which is quicker while it is seldom taken. */
+    int selectFew(long words, long values, int offset, int count, long into);
   }
 
   private static final KernelTemplate<Shape, Loops> TEMPLATE =
@@ -101,6 +120,13 @@ public final class RuntimeFilter {
 
   private final Shape shape;
   private final long wordBytes;
+
+  /**
+   * The clear bytes before and after a bitmap. A batch whose bounds lie within them needs no test
+   * of each value's range.
+   */
+  private final long marginBytes;
+
   private final double density;
 
   /** Whether it is a bitmap with no gaps, which a test of a range can stand for. */
@@ -164,8 +190,11 @@ public final class RuntimeFilter {
     shift = Long.numberOfLeadingZeros(bytes / 8 - 1);
     seed = context.seed().derive(-1);
     counters = context.counters();
-    words = own.buffer().ensure(bytes);
-    loop.zero(words, bytes);
+    long spare = Math.min(bitmapBytes, LARGEST_WITH_MARGINS) - bytes;
+    marginBytes =
+        bitmap && spare > 0 ? Math.min(spare / 2, bytes / 4 + LEAST_MARGIN) & -Long.BYTES : 0;
+    words = own.buffer().ensure(bytes + 2 * marginBytes) + marginBytes;
+    loop.zero(words - marginBytes, bytes + 2 * marginBytes);
     wordBytes = bytes;
     density = bitmap ? Math.min(1, (double) total / (double) span) : Double.NaN;
     shape = new Shape(storage, bitmap, false);
@@ -204,6 +233,7 @@ public final class RuntimeFilter {
     listed = false;
     density = Double.NaN;
     wordBytes = bits.words().length;
+    marginBytes = 0;
     words = own.buffer().ensure(wordBytes);
     Raw.copyFromArray(bits.words(), 0, words, bits.words().length);
     shape = new Shape(Storage.of(type), bits.bitmap(), false);
@@ -249,6 +279,11 @@ public final class RuntimeFilter {
     return FAR_SPARSER * density < (other.shape.bitmap() ? other.density : 1);
   }
 
+  /** Returns whether it tests a value with no hash to compute. */
+  public boolean isBitmap() {
+    return shape.bitmap();
+  }
+
   /** Returns whether it is the test of a range, than which none is cheaper. */
   public boolean isRange() {
     return full;
@@ -271,23 +306,45 @@ public final class RuntimeFilter {
     return workspace -> new Filtering(column, DECISIVE_SHARE, workspace);
   }
 
-  private int select(Batch input, int column, long into) {
+  private int select(Batch input, int column, boolean fewPass, long into) {
     PackedColumn packed = packedLoops == null ? null : input.packed(column);
-    if (packedLoops != null && packed != null && packed.isNarrow()) {
-      int width = packed.width();
-      Loops narrow = packedLoops[width];
-      if (narrow == null) {
-        narrow =
-            TEMPLATE.get(
-                new Shape(
-                    width == 1 ? Storage.INT8 : width == 2 ? Storage.INT16 : Storage.INT32,
-                    true,
-                    true));
-        packedLoops[width] = narrow;
-      }
-      return narrow.select(this, packed.values(), packed.base(), input.size(), into);
+    boolean narrow = packed != null && packed.isNarrow();
+    Loops chosen = packed != null && narrow ? packedLoops(packed.width()) : loops;
+    long values = packed != null && narrow ? packed.values() : input.column(column).values();
+    long base = packed != null && narrow ? packed.base() : 0;
+    // The zero under a null is not within a column's bounds, though a null's distance is next to
+    // them.
+    if (!covers(input.bounds(column)) || (!narrow && input.column(column).nulls() != 0)) {
+      return chosen.select(this, values, base, input.size(), into);
     }
-    return loops.select(this, input.column(column).values(), 0, input.size(), into);
+    int offset = (int) (base - least);
+    return fewPass
+        ? chosen.selectFew(words, values, offset, input.size(), into)
+        : chosen.selectMany(words, values, offset, input.size(), into);
+  }
+
+  private boolean covers(@Nullable ColumnBounds bounds) {
+    long margin = Byte.SIZE * marginBytes;
+    return margin > 0
+        && bounds != null
+        && Math.abs(least >> 1) < Long.MAX_VALUE / 4
+        && bounds.least() > least - margin
+        && bounds.greatest() < least + span + margin;
+  }
+
+  private Loops packedLoops(int width) {
+    @Nullable Loops[] known = Objects.requireNonNull(packedLoops);
+    Loops narrow = known[width];
+    if (narrow == null) {
+      narrow =
+          TEMPLATE.get(
+              new Shape(
+                  width == 1 ? Storage.INT8 : width == 2 ? Storage.INT16 : Storage.INT32,
+                  true,
+                  true));
+      known[width] = narrow;
+    }
+    return narrow;
   }
 
   private final class Filtering implements Step {
@@ -301,6 +358,7 @@ public final class RuntimeFilter {
     private long passed;
     private long resting;
     private int rest = 1;
+    private boolean fewPass;
 
     Filtering(int column, double mostPassed, Workspace workspace) {
       this.mostPassed = mostPassed;
@@ -321,6 +379,7 @@ public final class RuntimeFilter {
       output = filter(input);
       tried += count;
       passed += output.size();
+      fewPass = passed * FEW_PASS < tried;
       if (tried >= TRIAL_ROWS) {
         counters.add(Counter.FILTERED_ROWS, tried - passed);
         rest = (double) passed > (double) tried * mostPassed ? Math.min(LONGEST_REST, 4 * rest) : 1;
@@ -341,7 +400,7 @@ public final class RuntimeFilter {
         return inRange.apply(input, kept);
       }
       return kept.filter(
-          input, selection.finish(select(input, column, selection.start(input.size()))));
+          input, selection.finish(select(input, column, fewPass, selection.start(input.size()))));
     }
 
     @Override

@@ -33,44 +33,46 @@ final class RuntimeFilterKernel implements RuntimeFilter.Loops {
   @Override
   public int select(RuntimeFilter filter, long values, long base, int count, long into) {
     long least = filter.least - base;
-    // Packed values that cannot leave the bitmap need no test of their range.
-    boolean inside = SHAPE.packed() && least <= 0 && least > VALUE_BITS - filter.span;
     long next = into;
     for (int first = 0; first < count; first += Long.SIZE) {
       int rows = Math.min(Long.SIZE, count - first);
-      long from = values + (long) first * WIDTH;
-      long mask =
-          !SHAPE.packed() || rows < Long.SIZE
-              ? mask(filter, from, least, rows)
-              : inside
-                  ? packedMask(filter.words, from, least, -1)
-                  : packedMask(filter.words, from, least, filter.span);
-      next = Selection.append(mask, first, rows, next);
+      next =
+          Selection.append(
+              mask(filter, values + (long) first * WIDTH, least, rows), first, rows, next);
     }
     return (int) ((next - into) / 4);
   }
 
-  /** Tests 64 packed values, four at a step. A span of -1 says that all are within it. */
-  private static long packedMask(long words, long values, long least, long span) {
-    long mask = 0;
-    for (int row = Long.SIZE - 4; row >= 0; row -= 4) {
-      long at = values + (long) row * WIDTH;
-      long low = WIDTH == 1 ? Raw.getInt(at) : Raw.getLong(at);
-      long high = WIDTH == 4 ? Raw.getLong(at + 8) : low >>> (16 * WIDTH);
-      mask =
-          mask << 4
-              | bit(words, low, least, span)
-              | bit(words, low >>> (8 * WIDTH), least, span) << 1
-              | bit(words, high, least, span) << 2
-              | bit(words, high >>> (8 * WIDTH), least, span) << 3;
+  @Override
+  public int selectMany(long words, long values, int offset, int count, long into) {
+    long next = into;
+    for (int first = 0; first < count; first += Long.SIZE) {
+      int rows = Math.min(Long.SIZE, count - first);
+      long mask = 0;
+      for (int row = 0; row < rows; row++) {
+        mask = mask >>> 1 | wordFrom(words, values, offset, first + row) << 63;
+      }
+      next = Selection.append(mask >>> -rows, first, rows, next);
     }
-    return mask;
+    return (int) ((next - into) / 4);
   }
 
-  private static long bit(long words, long value, long least, long span) {
-    long distance = (value & VALUE_BITS) - least;
-    long place = span < 0 ? distance : Math.min(distance & Long.MAX_VALUE, span);
-    return (Raw.getLong(words + 8 * (place >>> 6)) >>> place) & 1;
+  @Override
+  public int selectFew(long words, long values, int offset, int count, long into) {
+    long next = into;
+    for (int row = 0, rows = Raw.vectorisable(count); row < rows; row++) {
+      if ((wordFrom(words, values, offset, row) & 1) != 0) {
+        Raw.putInt(next, row);
+        next += 4;
+      }
+    }
+    return (int) ((next - into) / 4);
+  }
+
+  /** Returns a bitmap's word, shifted so that a row's bit is the lowest. */
+  private static long wordFrom(long words, long values, int offset, int row) {
+    int place = (int) (Raw.get(values + (long) row * WIDTH, WIDTH) & VALUE_BITS) + offset;
+    return Raw.getLong(words + 8L * (place >> 6)) >>> place;
   }
 
   private static long mask(RuntimeFilter filter, long values, long least, int count) {

@@ -103,6 +103,10 @@ final class Pipeline {
     return roles.stream()
         .skip(1)
         .map(role -> role.node().operation())
-        .allMatch(step -> step instanceof Operation.Filter || step instanceof Operation.Project);
+        // A sort's step is its bound.
+        .allMatch(step ->
+            step instanceof Operation.Filter
+                || step instanceof Operation.Project
+                || step instanceof Operation.Sort);
   }
 }

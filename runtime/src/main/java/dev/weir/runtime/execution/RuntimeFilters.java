@@ -119,7 +119,7 @@ public final class RuntimeFilters {
             ? site.node().inputs().getFirst()
             : site.node();
     if (source.operation() instanceof Operation.Scan && !unfiltered.contains(source.id())) {
-      if (triesFirst(filter, site.node().operation())) {
+      if (triesFirst(filter, site.node())) {
         addFirst(source.id(), new Placed(join, filter, site.column(), true));
       }
       StructField key = source.schema().field(site.column());
@@ -131,9 +131,16 @@ public final class RuntimeFilters {
     }
   }
 
-  private static boolean triesFirst(RuntimeFilter filter, Operation site) {
-    return site instanceof Operation.Filter(Expression own)
-        ? Condition.isCostly(own) || (filter.isRange() && !Expressions.isVolatile(own))
-        : filter.isRange();
+  /**
+   * At the scan itself a filter can test packed values, which it cannot once another has dropped
+   * rows.
+   */
+  private static boolean triesFirst(RuntimeFilter filter, PlanNode site) {
+    if (!(site.operation() instanceof Operation.Filter(Expression own))) {
+      return filter.isRange();
+    }
+    boolean keepsMany = site.estimatedRows() > site.inputs().getFirst().estimatedRows() / 4;
+    return Condition.isCostly(own)
+        || ((filter.isRange() || (filter.isBitmap() && keepsMany)) && !Expressions.isVolatile(own));
   }
 }

@@ -130,7 +130,11 @@ final class ColumnBounds {
     }
     // Readers that do not know of the count would take the bounds to cover the NaNs too.
     return any && !tooLong && nans == 0
-        ? statistics.setMin_value(plain(least)).setMax_value(plain(greatest))
+        ? statistics
+            .setMin_value(plain(least))
+            .setMax_value(plain(greatest))
+            .setIs_min_value_exact(true)
+            .setIs_max_value_exact(true)
         : statistics;
   }
 
