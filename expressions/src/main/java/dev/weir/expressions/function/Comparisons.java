@@ -5,13 +5,16 @@ import dev.weir.expressions.Builtin;
 import dev.weir.expressions.Call;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
+import dev.weir.expressions.Literal;
 import dev.weir.expressions.kernel.CompileContext;
 import dev.weir.expressions.kernel.Evaluator;
 import dev.weir.expressions.kernel.Operands;
 import dev.weir.expressions.kernel.Scalar;
 import dev.weir.expressions.kernel.ScalarEvaluator;
 import dev.weir.expressions.kernel.Site;
+import dev.weir.expressions.kernel.Utf8;
 import dev.weir.memory.Raw;
+import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
 import dev.weir.vectors.Storage;
 import dev.weir.vectors.Vector;
@@ -44,8 +47,23 @@ public final class Comparisons {
             2,
             Comparisons::resolve,
             call ->
-                operation(Storage.of(call.argument(0).type()), equality, swapped, negated ? 1 : 0))
+                operation(
+                    equality && hasShortConstant(call)
+                        ? Storage.INT128
+                        : Storage.of(call.argument(0).type()),
+                    equality,
+                    swapped,
+                    negated ? 1 : 0))
         .comparing();
+  }
+
+  /**
+   * A string equals one that lies within its view just when the two views are the same 16 bytes.
+   */
+  private static boolean hasShortConstant(Call call) {
+    return call.argument(1) instanceof Literal(String text, DataType _)
+        && text.length() <= Views.INLINE
+        && Utf8.encode(text, 0) <= Views.INLINE;
   }
 
   /**

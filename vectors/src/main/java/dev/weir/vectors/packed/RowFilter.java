@@ -19,7 +19,7 @@ import java.util.Arrays;
  */
 public final class RowFilter {
   /** With fewer than one row in this many bytes of a column, going by the list is quicker. */
-  private static final int SPARSE_BYTES = 6;
+  private static final int SPARSE_BYTES = 16;
 
   private static final int SCRATCH_WORDS = 256;
 
