@@ -26,6 +26,10 @@
       <artifactId>hppc</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.weir</groupId>
       <artifactId>weir-testing</artifactId>
       <scope>test</scope>

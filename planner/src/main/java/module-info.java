@@ -10,6 +10,8 @@ module dev.weir.planner {
       dev.weir;
   exports dev.weir.planner.analysis to
       dev.weir;
+  exports dev.weir.planner.changes to
+      dev.weir;
   exports dev.weir.planner.logical to
       dev.weir,
       dev.weir.runtime;

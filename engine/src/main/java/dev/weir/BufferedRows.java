@@ -2,26 +2,29 @@ package dev.weir;
 
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
-import dev.weir.tables.memory.AppendTable;
+import dev.weir.types.StructType;
 import dev.weir.vectors.heap.HeapBatch;
+import java.util.function.Consumer;
 
 /** A writer that hands its rows on some thousands at a time. */
 abstract sealed class BufferedRows extends RowWriter permits Appender, ShuffleWriter {
   private static final int BUFFER_ROWS = 32_768;
   private static final int BUFFER_BYTES = 2 * 1024 * 1024;
 
-  final AppendTable table;
+  private final String name;
+  private final Consumer<HeapBatch> taker;
   private boolean closed;
 
-  BufferedRows(AppendTable table) {
-    super(table.schema(), new HeapBatch(table.schema()));
-    this.table = table;
+  BufferedRows(String name, StructType schema, Consumer<HeapBatch> taker) {
+    super(schema, new HeapBatch(schema));
+    this.name = name;
+    this.taker = taker;
   }
 
   @Override
   final void beforeRows() {
     if (closed) {
-      throw new WeirException(ErrorCode.CLOSED, "The writer of " + table.name() + " is closed.");
+      throw new WeirException(ErrorCode.CLOSED, "The writer of " + name + " is closed.");
     }
     if (rows.size() >= BUFFER_ROWS || rows.bytes() >= BUFFER_BYTES) {
       handOver();
@@ -31,7 +34,7 @@ abstract sealed class BufferedRows extends RowWriter permits Appender, ShuffleWr
   /** Hands over the whole rows. If that fails they stay, and it can be tried again. */
   final void handOver() {
     if (rows.size() > 0) {
-      table.append(rows);
+      taker.accept(rows);
       keep(0);
     }
   }

@@ -29,11 +29,23 @@ public final class PreparedQuery implements AutoCloseable {
 
   /** Runs the query with a value for each {@code ?}, and returns all its rows in a new batch. */
   public ColumnBatch run(@Nullable Object... values) {
+    return call(values).run();
+  }
+
+  /**
+   * Runs an INSERT, UPDATE, DELETE or MERGE with a value for each {@code ?}, and returns how many
+   * rows it changed.
+   */
+  public long update(@Nullable Object... values) {
+    return call(values).update();
+  }
+
+  private QueryCall call(@Nullable Object[] values) {
     QueryCall call = newCall();
     for (int at = 0; at < values.length; at++) {
       call.set(at + 1, values[at]);
     }
-    return call.run();
+    return call;
   }
 
   Prepared open() {

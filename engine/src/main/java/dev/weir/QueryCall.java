@@ -9,7 +9,9 @@ import dev.weir.expressions.ParameterValues;
 import dev.weir.planner.physical.Query;
 import dev.weir.runtime.prepared.ReusablePlan;
 import dev.weir.runtime.profiling.QueryProfile;
+import dev.weir.session.ChangeCall;
 import dev.weir.session.Session;
+import dev.weir.session.arguments.Argument;
 import dev.weir.tables.InputTable;
 import dev.weir.tables.LiteralTable;
 import dev.weir.tables.Table;
@@ -39,6 +41,7 @@ public final class QueryCall {
   private final Collector collector = new Collector();
   private final AtomicBoolean busy = new AtomicBoolean();
   private @Nullable ColumnBatch result;
+  private @Nullable ChangeCall change;
 
   QueryCall(PreparedQuery query) {
     this.query = query;
@@ -57,7 +60,7 @@ public final class QueryCall {
 
   /** Sets a {@code :name}, or a {@link functions#param}. */
   public QueryCall set(String name, @Nullable Object value) {
-    Literal constant = Literal.of(value);
+    Literal constant = Argument.constant(value);
     enter();
     values.set(name, constant);
     busy.set(false);
@@ -103,6 +106,17 @@ public final class QueryCall {
     enter();
     try {
       return query.open().call(values, collector);
+    } finally {
+      busy.set(false);
+    }
+  }
+
+  /** Runs an INSERT, UPDATE, DELETE or MERGE, and returns how many rows it changed. */
+  public long update() {
+    enter();
+    try {
+      change = change == null ? new ChangeCall(query.session, this::table) : change;
+      return query.open().update(values, change);
     } finally {
       busy.set(false);
     }

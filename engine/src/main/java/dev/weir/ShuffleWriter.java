@@ -8,7 +8,10 @@ import dev.weir.runtime.results.ShuffleFiles;
 import dev.weir.session.Session;
 import dev.weir.shuffle.exchange.PartitionFileSink;
 import dev.weir.shuffle.exchange.PartitionIndex;
-import dev.weir.tables.memory.AppendTable;
+import dev.weir.tables.live.GivenRows;
+import dev.weir.tables.live.LiveTable;
+import dev.weir.tables.live.TableShape;
+import dev.weir.tables.live.TableWriter;
 import dev.weir.types.StructType;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,24 +25,42 @@ import java.util.List;
 public final class ShuffleWriter extends BufferedRows implements AutoCloseable {
   private final Session session;
   private final Path file;
+  private final LiveTable table;
   private final DataFrame partitioned;
   private final int partitions;
   private final List<Integer> keys;
 
   ShuffleWriter(Session session, Path file, StructType schema, int partitions, List<String> keys) {
-    super(new AppendTable(session.engine().resources(), file.toString(), schema));
-    this.session = session;
-    this.file = file;
-    this.partitions = partitions;
-    partitioned =
-        new DataFrame(session, session.analyze(new QueryTree.Stored(table)))
-            .repartition(partitions, ColumnNames.exactly(keys.toArray(String[]::new)));
-    this.keys = keys.stream().map(schema::fieldIndex).toList();
-    if (session.settings().get(Settings.READ_ONLY)) {
-      throw new WeirException(ErrorCode.ACCESS_DENIED, "A read-only session cannot write files.");
-    }
-    if (Files.exists(file) || Files.exists(PartitionIndex.beside(file))) {
-      throw new WeirException(ErrorCode.IO_FAILED, "The shuffle file " + file + " already exists.");
+    LiveTable held =
+        new LiveTable(session.engine().resources(), TableShape.plain(file.toString(), schema));
+    super(
+        file.toString(),
+        schema,
+        rows -> {
+          try (TableWriter writer = held.write()) {
+            writer.insert(new GivenRows.OnHeap(rows));
+            writer.commit();
+          }
+        });
+    table = held;
+    try {
+      this.session = session;
+      this.file = file;
+      this.partitions = partitions;
+      partitioned =
+          new DataFrame(session, session.analyze(new QueryTree.Stored(table.view())))
+              .repartition(partitions, ColumnNames.exactly(keys.toArray(String[]::new)));
+      this.keys = keys.stream().map(schema::fieldIndex).toList();
+      if (session.settings().get(Settings.READ_ONLY)) {
+        throw new WeirException(ErrorCode.ACCESS_DENIED, "A read-only session cannot write files.");
+      }
+      if (Files.exists(file) || Files.exists(PartitionIndex.beside(file))) {
+        throw new WeirException(
+            ErrorCode.IO_FAILED, "The shuffle file " + file + " already exists.");
+      }
+    } catch (RuntimeException | Error e) {
+      table.close();
+      throw e;
     }
   }
 

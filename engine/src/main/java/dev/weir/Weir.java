@@ -12,6 +12,7 @@ import dev.weir.planner.sql.Parameters;
 import dev.weir.planner.sql.Sql;
 import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.QueryTree;
+import dev.weir.planner.syntax.Statement;
 import dev.weir.planner.syntax.Term;
 import dev.weir.profile.Profile;
 import dev.weir.runtime.Engine;
@@ -19,8 +20,12 @@ import dev.weir.runtime.cluster.Cluster;
 import dev.weir.runtime.profiling.QueryCounts;
 import dev.weir.session.ApiAccess;
 import dev.weir.session.FileWrites;
+import dev.weir.session.NamedTable;
 import dev.weir.session.Session;
 import dev.weir.session.Statements;
+import dev.weir.session.TableDefinitions;
+import dev.weir.session.arguments.Argument;
+import dev.weir.session.snapshots.SnapshotFolder;
 import dev.weir.tables.InputTable;
 import dev.weir.tables.LiteralTable;
 import dev.weir.types.StructType;
@@ -200,7 +205,7 @@ public final class Weir implements AutoCloseable {
   private static Literal parameter(@Nullable Object value) {
     return value instanceof Column column && column.term() instanceof Term.Constant constant
         ? constant.literal()
-        : Literal.of(value);
+        : Argument.constant(value);
   }
 
   private DataFrame sql(String text, Parameters parameters) {
@@ -297,16 +302,55 @@ public final class Weir implements AutoCloseable {
                 "local rows", new HeapBatch(batch.schema).add(batch.rows, 0, batch.size()))));
   }
 
-  /**
-   * Makes an empty table that takes appends, under a name that every session of the engine sees.
-   */
+  /** Makes an empty table, under a name that every session of the engine sees. */
   public MemoryTable createTable(String name, StructType schema) {
-    return new MemoryTable(session, name, schema);
+    return createTable(name, schema, List.of());
   }
 
   /** Makes an empty table with a schema such as {@code id BIGINT NOT NULL, name STRING}. */
   public MemoryTable createTable(String name, String schema) {
     return createTable(name, Sql.schema(schema));
+  }
+
+  /** Makes an empty table with a primary key, whose columns are never null. */
+  public MemoryTable createTable(String name, StructType schema, String key, String... more) {
+    return createTable(name, schema, Stream.concat(Stream.of(key), Stream.of(more)).toList());
+  }
+
+  /**
+   * Makes an empty table with a primary key, and a schema such as {@code id BIGINT, name STRING}.
+   */
+  public MemoryTable createTable(String name, String schema, String key, String... more) {
+    return createTable(name, Sql.schema(schema), key, more);
+  }
+
+  private MemoryTable createTable(String name, StructType schema, List<String> key) {
+    List<Statement.Column> columns = schema.fields().stream().map(Statement.Column::new).toList();
+    return new MemoryTable(
+        new NamedTable(
+            session,
+            new TableDefinitions(session).create(name, columns, key, false, _ -> {}),
+            true));
+  }
+
+  /**
+   * Returns a handle of a table that exists, however it was made. Closing the handle does not drop
+   * the table.
+   */
+  public MemoryTable memoryTable(String name) {
+    return new MemoryTable(NamedTable.find(session, name));
+  }
+
+  /**
+   * Makes a table from the snapshot in a folder, with its rows, key, indexes, retention and
+   * position.
+   *
+   * @throws WeirException {@code FILE_NOT_FOUND} if there is none, or {@code MALFORMED_FILE} if it
+   *     is damaged
+   */
+  public MemoryTable restoreTable(String name, Path folder) {
+    return new MemoryTable(
+        new NamedTable(session, new SnapshotFolder(session, folder).restore(name), true));
   }
 
   /**
@@ -317,12 +361,13 @@ public final class Weir implements AutoCloseable {
   public BroadcastTable createBroadcastTable(
       String name, DataFrame rows, String key, String... more) {
     return new BroadcastTable(
-        session, name, rows, Stream.concat(Stream.of(key), Stream.of(more)).toArray(String[]::new));
+        session, name, rows, Stream.concat(Stream.of(key), Stream.of(more)).toList());
   }
 
   /**
-   * Plans a query once, to be run many times. Its parameters are {@code ?} or {@code :name}. The
-   * syntax is checked now, and the names and types at its first run.
+   * Plans a query, or an INSERT, UPDATE, DELETE or MERGE, once, to be run many times. Its
+   * parameters are {@code ?} or {@code :name}. The syntax is checked now, and the names and types
+   * at its first run.
    */
   public PreparedQuery prepare(String sql) {
     Sql.check(sql);

@@ -88,10 +88,12 @@ class BroadcastTableTest extends EngineFixture {
               rows(
                   "SELECT id, v FROM range(6) JOIN d ON k = int(id) AND j = int(id * 0 + 1) ORDER BY id"))
           .containsExactly("[2,B]", "[3,c]", "[4,null]");
+      table.upsert((ColumnBatch) upserts.addRow("again", 2, 1));
+      assertThat(rows("SELECT v FROM d WHERE k = 2")).containsExactly("[again]");
       assertFails(
           ErrorCode.DUPLICATE_KEY,
           "2 rows with the key [1, 2]",
-          () -> table.upsert((ColumnBatch) upserts.addRow("again", 2, 1)));
+          () -> table.replace(weir.createDataFrame(upserts)));
       assertFails(
           ErrorCode.DUPLICATE_KEY,
           "is null",
@@ -115,9 +117,26 @@ class BroadcastTableTest extends EngineFixture {
           ErrorCode.INVALID_ARGUMENT,
           "already a table",
           () -> weir.createBroadcastTable("BIG", weir.range(10), "id"));
-      assertFails(
-          ErrorCode.UNSUPPORTED, "Java object", () -> weir.sql("INSERT INTO big VALUES (11)"));
       assertThat(table.toDF().count()).isEqualTo(10);
+      weir.sql("INSERT INTO big VALUES (11)");
+      assertThat(table.toDF().count()).isEqualTo(11);
+    }
+  }
+
+  @Test
+  void aSmallChangeBuildsNoHashTableAndALargeJoinBringsItBack() {
+    try (BroadcastTable table = weir.createBroadcastTable("shops", shops(1), "shop")) {
+      ColumnBatch changed = ColumnBatch.of(table.schema());
+      changed.addRow(7L, 0L, "new", 2L);
+      table.upsert(changed);
+      assertThat(
+              rows(
+                  "SELECT shop, version FROM VALUES (7L), (8L), (900L) v(shop) LEFT JOIN shops USING (shop) ORDER BY shop"))
+          .containsExactly("[7,2]", "[8,1]", "[900,null]");
+      assertThat(weir.metrics().sharedTableBytes()).isZero();
+      assertThat(rows("SELECT sum(version) FROM range(5000) JOIN shops ON shop = id % 500"))
+          .containsExactly("[5010]");
+      assertThat(weir.metrics().sharedTableBytes()).isPositive();
     }
   }
 }

@@ -13,14 +13,18 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Instant;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -72,7 +76,11 @@ class PreparedTest extends EngineFixture {
           true  | (SELECT id FROM sales WHERE id > ? LIMIT 3) UNION ALL SELECT shop FROM shops UNION ALL SELECT 1
           true  | SELECT count(*) FROM shops a JOIN shops b ON a.shop + ? < b.shop
           false | SELECT price * ? FROM sales WHERE id < 9
-          false | SELECT id FROM sales LIMIT ?
+          true  | SELECT id FROM sales LIMIT ?
+          true  | SELECT id FROM sales ORDER BY amount, id LIMIT 9 OFFSET ?
+          true  | SELECT count(*) FROM (SELECT id FROM sales LIMIT ?) JOIN shops ON id = shop
+          true  | SELECT id FROM sales WHERE amount IN (7, ?, 26)
+          true  | SELECT * FROM VALUES (1, ?), (2, 5)
           true  | SELECT id, rank() OVER (ORDER BY amount) FROM sales WHERE id < ?
           true  | SELECT id, sum(amount) OVER (PARTITION BY item ORDER BY id) FROM sales WHERE id > ? ORDER BY id LIMIT 5
           true  | SELECT id, explode(array(amount, shop)) FROM sales WHERE id < ?
@@ -88,8 +96,7 @@ class PreparedTest extends EngineFixture {
           DataFrame plain = weir.sql(sql, new Object[] {value});
           List<String> expected = sorted(plain);
           ColumnBatch found = call.set(1, value).run();
-          assertThat(ranOnTheCallersThread())
-              .isEqualTo(direct || (sql.endsWith("LIMIT ?") && value == 0));
+          assertThat(ranOnTheCallersThread()).isEqualTo(direct);
           assertThat(rows(found).stream().sorted().toList()).isEqualTo(expected);
           assertThat(found.schema().fields().stream().map(StructField::dataType).toList())
               .isEqualTo(plain.schema().fields().stream().map(StructField::dataType).toList());
@@ -251,6 +258,74 @@ class PreparedTest extends EngineFixture {
           assertThat(rows.getLong(1)).isEqualTo(most);
           assertThat(seen.getLast().stages()).isEmpty();
         }
+      }
+    }
+  }
+
+  @Test
+  void theClockIsAParameterOfOnePlan() {
+    AtomicReference<Instant> now = new AtomicReference<>(Instant.parse("2030-01-01T00:00:00Z"));
+    try (Weir timed = Weir.builder().memory("64m").clock(now::get).open()) {
+      timed.sql(
+          "CREATE TABLE log (at TIMESTAMP, n INT); CREATE TEMP VIEW lately AS SELECT n FROM log WHERE at > now() - INTERVAL 1 MINUTE");
+      PreparedQuery add = timed.prepare("INSERT INTO log VALUES (now(), ?)");
+      PreparedQuery total = timed.prepare("SELECT sum(n), current_date FROM lately");
+      PreparedQuery frame = timed.table("lately").groupBy().count().prepare();
+      for (int step = 1; step <= 5; step++) {
+        assertThat(add.update(step)).isOne();
+        assertThat(timed.lastQuery().orElseThrow().profile().stages()).isEmpty();
+        assertThat(rows(total.run()))
+            .containsExactly("[" + (step == 1 ? 1 : 2 * step - 1) + ",2030-01-01]");
+        assertThat(timed.lastQuery().orElseThrow().profile().stages()).isEmpty();
+        assertThat(frame.run().getLong(0, 0)).isEqualTo(Math.min(step, 2));
+        now.set(now.get().plusSeconds(40));
+      }
+      assertThat(timed.sql("SELECT now()").first().get(0)).isEqualTo(now.get());
+    }
+  }
+
+  @Test
+  void aListOrAnArrayIsTheParameterOfIn() {
+    try (PreparedQuery in = weir.prepare("SELECT count(*) FROM sales WHERE id IN (?)");
+        PreparedQuery notIn = weir.prepare("SELECT count(*) FROM sales WHERE id NOT IN (?)")) {
+      List<Object> lists =
+          List.of(
+              List.of(1, 2, 2, -4),
+              new long[] {5, 6, 7},
+              List.of(),
+              Arrays.asList(3L, null),
+              9,
+              LongStream.range(2000, 9000).toArray());
+      assertThat(lists.stream().map(list -> in.run(list).getLong(0, 0)))
+          .containsExactly(2L, 3L, 0L, 1L, 1L, 3000L);
+      assertThat(ranOnTheCallersThread()).isTrue();
+      assertThat(lists.stream().map(list -> notIn.run(list).getLong(0, 0)))
+          .containsExactly(4998L, 4997L, 5000L, 0L, 4999L, 2000L);
+    }
+    assertThat(
+            rows(
+                weir.sql(
+                    "SELECT count(*) FROM sales WHERE item IN (:items)",
+                    Map.of("items", Set.of("item 1", "'); --")))))
+        .containsExactly("[1000]");
+    assertThat(rows(weir.sql("SELECT array(1, 2) IN (?)", new Object[] {List.of(1, 2)})))
+        .containsExactly("[true]");
+  }
+
+  @Test
+  void pagesOfAnySizeAreRightOnAnyPath() {
+    weir.sql("CREATE TABLE big AS SELECT id, id * 7919 % 200000 AS rank FROM range(200000)");
+    for (String table :
+        List.of("big WHERE id < 3000", "big", "(SELECT id, -id AS rank FROM sales)")) {
+      String sql = "SELECT id FROM " + table + " ORDER BY rank LIMIT ? OFFSET ?";
+      try (PreparedQuery query = weir.prepare(sql)) {
+        for (Object[] page :
+            new Object[][] {
+              {20, 0}, {20, 20}, {7, 33}, {0, 5}, {3, 2000}, {20, 0}, {1, Integer.MAX_VALUE}
+            }) {
+          assertThat(rows(query.run(page))).isEqualTo(rows(weir.sql(sql, page)));
+        }
+        assertFails(ErrorCode.INVALID_ARGUMENT, "at least 0", () -> query.run(-1, 3));
       }
     }
   }

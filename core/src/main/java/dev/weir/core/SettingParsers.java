@@ -12,7 +12,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads the texts of settings. Each parser's exception says what it expects. */
-final class SettingParsers {
+public final class SettingParsers {
   private static final Pattern DURATION = Pattern.compile("(\\d{1,9}) ?(ms|s|m|min|h)?");
 
   private SettingParsers() {}
@@ -42,7 +42,7 @@ final class SettingParsers {
   }
 
   /** A bare number is seconds, and -1 is no limit, as in Spark. */
-  static Duration duration(String text) {
+  public static Duration duration(String text) {
     if (text.equals("-1")) {
       return Cancellation.FOREVER;
     }

@@ -1,15 +1,12 @@
 package dev.weir.jdbc;
 
 import dev.weir.errors.ErrorCode;
-import dev.weir.expressions.JavaValues;
 import dev.weir.expressions.Literal;
 import dev.weir.expressions.SqlTimes;
 import dev.weir.expressions.function.Casts;
-import dev.weir.expressions.function.Coercion;
 import dev.weir.planner.sql.Sql;
 import dev.weir.session.Session;
 import dev.weir.session.arguments.Argument;
-import dev.weir.types.ArrayType;
 import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
 import java.math.BigDecimal;
@@ -26,10 +23,8 @@ import java.util.Arrays;
 import java.util.Calendar;
 import java.util.Collection;
 import java.util.List;
-import java.util.Objects;
 import java.util.TimeZone;
 import java.util.UUID;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -89,23 +84,9 @@ final class BoundArguments {
   /** Takes the type of the elements, for when all of them are null. */
   private static Argument array(List<Argument> members, DataType otherwise) {
     return new Argument(
-        array(members, Argument::instant, otherwise),
-        array(members, Argument::local, otherwise),
+        Argument.array(members.stream().map(Argument::instant).toList(), otherwise),
+        Argument.array(members.stream().map(Argument::local).toList(), otherwise),
         members.stream().anyMatch(Argument::isDay));
-  }
-
-  private static Literal array(
-      List<Argument> members, Function<Argument, Literal> reading, DataType otherwise) {
-    DataType common = DataTypes.NullType;
-    List<@Nullable Object> values = new ArrayList<>();
-    for (Argument member : members) {
-      Literal element = reading.apply(member);
-      // Elements with nothing in common are refused as they are converted.
-      common = Objects.requireNonNullElse(Coercion.common(common, element.type()), common);
-      values.add(element.value());
-    }
-    DataType type = new ArrayType(common.equals(DataTypes.NullType) ? otherwise : common);
-    return new Literal(JavaValues.convert(values, type), type);
   }
 
   /** Converts a value to one of {@link Types}. One that Weir has no type for changes nothing. */

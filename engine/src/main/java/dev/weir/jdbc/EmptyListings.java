@@ -55,11 +55,6 @@ abstract class EmptyListings extends JdbcObject implements DatabaseMetaData {
   }
 
   @Override
-  public ResultSet getPrimaryKeys(String catalog, String schema, String table) throws SQLException {
-    return rows(TABLE + "COLUMN_NAME #KEY_SEQ PK_NAME", List.of());
-  }
-
-  @Override
   public ResultSet getImportedKeys(String catalog, String schema, String table)
       throws SQLException {
     return rows(KEYS, List.of());
@@ -69,16 +64,6 @@ abstract class EmptyListings extends JdbcObject implements DatabaseMetaData {
   public ResultSet getExportedKeys(String catalog, String schema, String table)
       throws SQLException {
     return rows(KEYS, List.of());
-  }
-
-  @Override
-  public ResultSet getIndexInfo(
-      String catalog, String schema, String table, boolean unique, boolean approximate)
-      throws SQLException {
-    return rows(
-        TABLE
-            + "?NON_UNIQUE INDEX_QUALIFIER INDEX_NAME #TYPE #ORDINAL_POSITION COLUMN_NAME ASC_OR_DESC #CARDINALITY #PAGES FILTER_CONDITION",
-        List.of());
   }
 
   @Override

@@ -5,6 +5,7 @@ import dev.weir.errors.WeirException;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
+import java.sql.SQLIntegrityConstraintViolationException;
 import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLSyntaxErrorException;
 import java.sql.SQLTimeoutException;
@@ -38,6 +39,7 @@ final class SqlErrors {
     return switch (state.substring(0, 2)) {
       case "42" -> new SQLSyntaxErrorException(message, state, error);
       case "22" -> new SQLDataException(message, state, error);
+      case "23" -> new SQLIntegrityConstraintViolationException(message, state, error);
       case "0A" -> new SQLFeatureNotSupportedException(message, state, error);
       default ->
           error.code() == ErrorCode.TIMEOUT
@@ -59,6 +61,7 @@ final class SqlErrors {
       case ARITHMETIC_OVERFLOW -> "22003";
       case DIVIDE_BY_ZERO -> "22012";
       case INVALID_CAST -> "22018";
+      case DUPLICATE_KEY -> "23505";
       case UNSUPPORTED -> NOT_SUPPORTED;
       case LIMIT_EXCEEDED -> "54000";
       case CLOSED -> "55000";

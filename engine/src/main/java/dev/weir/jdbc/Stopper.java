@@ -38,8 +38,8 @@ final class Stopper {
   void run(int timeoutSeconds, Runnable work) {
     Run run = new Run();
     current = run;
-    CompletableFuture<Run> timer = new CompletableFuture<>();
-    if (timeoutSeconds > 0) {
+    CompletableFuture<Run> timer = timeoutSeconds > 0 ? new CompletableFuture<>() : null;
+    if (timer != null) {
       var _ =
           timer
               .orTimeout(timeoutSeconds, TimeUnit.SECONDS)
@@ -58,7 +58,9 @@ final class Stopper {
       throw reason == null ? e : new WeirException(reason.code(), reason.detail(), e);
     } finally {
       run.end();
-      timer.complete(run);
+      if (timer != null) {
+        timer.complete(run);
+      }
     }
   }
 

@@ -7,6 +7,9 @@ import dev.weir.planner.syntax.Limits;
 import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.Statement;
+import dev.weir.session.SessionCatalog;
+import dev.weir.tables.TableIndex;
+import dev.weir.tables.live.TableView;
 import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
 import dev.weir.types.DecimalType;
@@ -22,14 +25,15 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lists tables, views, columns, types and functions. There are no catalogs, schemas, keys or
- * procedures.
+ * Lists tables, views, columns, keys, indexes, types and functions. There are no catalogs, schemas
+ * or procedures.
  */
 abstract class WeirMetaData extends EmptyListings {
   private static final Pattern TRUE =
@@ -224,6 +228,74 @@ abstract class WeirMetaData extends EmptyListings {
     } catch (WeirException _) {
       return List.of();
     }
+  }
+
+  private Optional<TableView> stored(
+      @Nullable String catalog, @Nullable String schema, String table) throws SQLException {
+    connection.requireOpen();
+    SessionCatalog names = connection.session.catalog();
+    return isHere(catalog, schema) && !names.isView(table)
+        ? names.table(table).map(found -> found.live().view())
+        : Optional.empty();
+  }
+
+  @Override
+  public ResultSet getPrimaryKeys(@Nullable String catalog, @Nullable String schema, String table)
+      throws SQLException {
+    List<@Nullable Object[]> found = new ArrayList<>();
+    stored(catalog, schema, table)
+        .map(view -> view.table().shape())
+        .ifPresent(shape -> {
+          for (int column : shape.key()) {
+            found.add(
+                row(
+                    null,
+                    null,
+                    shape.name(),
+                    shape.schema().field(column).name(),
+                    found.size() + 1));
+          }
+        });
+    found.sort(Comparator.comparing(row -> String.valueOf(row[3])));
+    return rows(TABLE + "COLUMN_NAME #KEY_SEQ PK_NAME", found);
+  }
+
+  @Override
+  public ResultSet getIndexInfo(
+      @Nullable String catalog,
+      @Nullable String schema,
+      String table,
+      boolean unique,
+      boolean approximate)
+      throws SQLException {
+    List<@Nullable Object[]> found = new ArrayList<>();
+    stored(catalog, schema, table)
+        .ifPresent(view ->
+            view.indexes().stream()
+                .filter(index -> index.isKey() || !unique)
+                .sorted(
+                    Comparator.comparing((TableIndex index) -> !index.isKey())
+                        .thenComparing(TableIndex::name))
+                .forEach(index -> {
+                  for (int at = 0; at < index.columns().size(); at++) {
+                    found.add(
+                        row(
+                            null,
+                            null,
+                            view.table().shape().name(),
+                            !index.isKey(),
+                            null,
+                            index.name(),
+                            (int) tableIndexOther,
+                            at + 1,
+                            view.schema().field(index.columns().get(at)).name(),
+                            "A"));
+                  }
+                }));
+    return rows(
+        TABLE
+            + "?NON_UNIQUE INDEX_QUALIFIER INDEX_NAME #TYPE #ORDINAL_POSITION COLUMN_NAME ASC_OR_DESC #CARDINALITY #PAGES FILTER_CONDITION",
+        found);
   }
 
   @Override

@@ -11,6 +11,7 @@ import dev.weir.planner.sql.Sql;
 import dev.weir.planner.syntax.Statement;
 import dev.weir.runtime.prepared.ReusablePlan;
 import dev.weir.runtime.profiling.QueryProfile;
+import dev.weir.session.ChangeCall;
 import dev.weir.session.Prepared;
 import dev.weir.session.arguments.Argument;
 import dev.weir.tables.InputTable;
@@ -44,7 +45,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * SQL whose parameters are constants of their values' types. A single query is planned only once.
+ * SQL whose parameters are constants of their values' types. A single query or change is planned
+ * only once.
  */
 abstract class WeirPreparedStatement extends StreamSetters {
   private static final Completion<WeirPreparedStatement> COMPLETE =
@@ -55,10 +57,12 @@ abstract class WeirPreparedStatement extends StreamSetters {
   private final String[] names;
   private final ParameterValues given = new ParameterValues();
   private final Rows rows = new Rows();
+  private final ChangeCall changes;
 
   WeirPreparedStatement(WeirConnection connection, String sql) {
     super(connection);
     this.sql = sql;
+    changes = new ChangeCall(connection.session, rows::input);
     values = new Argument[Sql.parameterCount(sql)];
     names =
         IntStream.rangeClosed(1, values.length).mapToObj(Integer::toString).toArray(String[]::new);
@@ -68,22 +72,34 @@ abstract class WeirPreparedStatement extends StreamSetters {
     return COMPLETE.create(connection, sql);
   }
 
-  /** Runs the text as a prepared query, or returns null if it is something else. */
-  private synchronized @Nullable ResultSet runPrepared() throws SQLException {
-    requireAllSet();
+  /** Sets the values of a call, and returns the text's prepared form, or null if it has none. */
+  private @Nullable Prepared prepare(@Nullable Argument[] arguments) throws SQLException {
     List<Literal> chosen = null;
-    for (int at = 0; at < values.length; at++) {
-      Argument value = requireNonNull(values[at]);
+    for (int at = 0; at < arguments.length; at++) {
+      Argument value = requireNonNull(arguments[at]);
       if (chosen == null && value.isAmbiguous()) {
-        chosen = SqlErrors.translate(() -> connection.times.choose(sql, 0, arguments()));
+        chosen = SqlErrors.translate(() -> connection.times.choose(sql, 0, withNulls(arguments)));
       }
       given.set(names[at], chosen == null ? value.usual() : chosen.get(at));
     }
-    Prepared query =
-        SqlErrors.translate(() -> connection.session.prepared().remembered(sql, given))
-            .orElse(null);
+    return SqlErrors.translate(() -> connection.session.prepared().remembered(sql, given))
+        .orElse(null);
+  }
 
-    return query == null || getLargeMaxRows() > 0 ? null : rows(() -> query.call(given, rows));
+  /** Runs a prepared query, or returns null if the text is something else. */
+  private @Nullable ResultSet runPrepared(@Nullable Prepared query) throws SQLException {
+    return query == null || query.isChange() || getLargeMaxRows() > 0
+        ? null
+        : rows(() -> query.call(given, rows));
+  }
+
+  private long change(Prepared prepared) throws SQLException {
+    return change(() -> prepared.update(given, changes));
+  }
+
+  private synchronized long update(@Nullable Argument[] arguments) throws SQLException {
+    Prepared prepared = prepare(arguments);
+    return prepared != null && prepared.isChange() ? change(prepared) : update(script(arguments));
   }
 
   /** Takes a result. The batch of a small one is filled again once its result set is closed. */
@@ -119,11 +135,6 @@ abstract class WeirPreparedStatement extends StreamSetters {
     }
   }
 
-  private Supplier<List<Statement>> bound() throws SQLException {
-    requireAllSet();
-    return withNullsForUnset();
-  }
-
   private void requireAllSet() throws SQLException {
     requireOpen();
     int unset = Arrays.asList(values).indexOf(null);
@@ -133,16 +144,17 @@ abstract class WeirPreparedStatement extends StreamSetters {
     }
   }
 
-  private List<Argument> arguments() {
-    return Stream.of(values).map(value -> value == null ? Argument.NULL : value).toList();
+  private static List<Argument> withNulls(@Nullable Argument[] arguments) {
+    return Stream.of(arguments).map(value -> value == null ? Argument.NULL : value).toList();
   }
 
   private List<Statement> parse(List<Literal> constants) {
     return connection.session.parse(sql, new Parameters(constants, Map.of()));
   }
 
-  private Supplier<List<Statement>> withNullsForUnset() {
-    List<Argument> arguments = arguments();
+  /** A parameter that has no value counts as a null. */
+  private Supplier<List<Statement>> script(@Nullable Argument[] set) {
+    List<Argument> arguments = withNulls(set);
     return () -> {
       List<Statement> script = parse(arguments.stream().map(Argument::usual).toList());
       if (arguments.stream().noneMatch(Argument::isAmbiguous)) {
@@ -164,14 +176,21 @@ abstract class WeirPreparedStatement extends StreamSetters {
   }
 
   @Override
-  public boolean execute() throws SQLException {
-    return runPrepared() != null || run(bound());
+  public synchronized boolean execute() throws SQLException {
+    requireAllSet();
+    Prepared prepared = prepare(values);
+    if (prepared != null && prepared.isChange()) {
+      change(prepared);
+      return false;
+    }
+    return runPrepared(prepared) != null || run(script(values));
   }
 
   @Override
-  public ResultSet executeQuery() throws SQLException {
-    ResultSet result = runPrepared();
-    return result == null ? query(bound()) : result;
+  public synchronized ResultSet executeQuery() throws SQLException {
+    requireAllSet();
+    ResultSet result = runPrepared(prepare(values));
+    return result == null ? query(script(values)) : result;
   }
 
   @Override
@@ -181,12 +200,15 @@ abstract class WeirPreparedStatement extends StreamSetters {
 
   @Override
   public long executeLargeUpdate() throws SQLException {
-    return update(bound());
+    requireAllSet();
+    return update(values);
   }
 
   @Override
   public void addBatch() throws SQLException {
-    batch.add(bound());
+    requireAllSet();
+    @Nullable Argument[] copy = values.clone();
+    batch.add(() -> update(copy));
   }
 
   /** Describes a query without running it. A parameter that has no value yet counts as a null. */
@@ -194,7 +216,7 @@ abstract class WeirPreparedStatement extends StreamSetters {
   public @Nullable ResultSetMetaData getMetaData() throws SQLException {
     requireOpen();
     return SqlErrors.<@Nullable ResultSetMetaData>translate(() -> {
-      List<Statement> script = withNullsForUnset().get();
+      List<Statement> script = script(values).get();
       return script.size() == 1 && script.getFirst() instanceof Statement.Rows rows
           ? Columns.of(connection.session.analyze(rows.query()).schema())
           : null;

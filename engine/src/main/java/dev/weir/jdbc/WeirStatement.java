@@ -13,6 +13,7 @@ import dev.weir.planner.syntax.Statement;
 import dev.weir.planner.syntax.Term;
 import dev.weir.session.Session;
 import dev.weir.session.Statements;
+import dev.weir.session.TableChanges;
 import dev.weir.types.StructType;
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
@@ -23,6 +24,7 @@ import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -31,11 +33,11 @@ import org.jspecify.annotations.Nullable;
 abstract class WeirStatement extends JdbcObject implements java.sql.Statement {
   private static final Completion<WeirStatement> COMPLETE = new Completion<>(WeirStatement.class);
 
-  /** What one statement gave: rows, or else a count of those that it added. */
+  /** What one statement gave: rows, or else a count of those that it changed. */
   private record Outcome(@Nullable WeirResultSet rows, long count) {}
 
   final WeirConnection connection;
-  final List<Supplier<List<Statement>>> batch = new ArrayList<>();
+  final List<SqlErrors.Work<Long>> batch = new ArrayList<>();
   private final Stopper stopper = new Stopper();
 
   /** The current one first. Another thread may close the statement. */
@@ -94,6 +96,17 @@ abstract class WeirStatement extends JdbcObject implements java.sql.Statement {
     return requireNonNull(getResultSet());
   }
 
+  /** Makes a change, and returns how many rows it changed. */
+  long change(LongSupplier change) throws SQLException {
+    long[] count = {0};
+    perform(() -> {
+      connection.changing();
+      count[0] = change.getAsLong();
+      outcomes.add(new Outcome(null, count[0]));
+    });
+    return count[0];
+  }
+
   private void perform(Runnable work) throws SQLException {
     requireOpen();
     discard();
@@ -114,8 +127,8 @@ abstract class WeirStatement extends JdbcObject implements java.sql.Statement {
       connection.changing();
     }
 
-    if (statement instanceof Statement.Insert insert) {
-      return new Outcome(null, new Statements(session).insert(insert));
+    if (statement instanceof Statement.Change change) {
+      return new Outcome(null, new TableChanges(session).execute(change));
     }
     Relation rows = new Statements(session).execute(statement);
     if (rows.schema().size() == 0) {
@@ -135,11 +148,17 @@ abstract class WeirStatement extends JdbcObject implements java.sql.Statement {
   /** Returns whether a statement changes tables or files, and not just its own session. */
   private boolean writes(Statement statement) {
     return switch (statement) {
-      case Statement.Insert _, Statement.InsertDirectory _, Statement.CreateTable _ -> true;
+      case Statement.Change _,
+          Statement.InsertDirectory _,
+          Statement.CreateTable _,
+          Statement.CreateIndex _,
+          Statement.DropIndex _ ->
+          true;
       case Statement.Drop drop ->
           !drop.onlyView() && !connection.session.catalog().isView(drop.name());
       case Statement.Rows _,
           Statement.Explain _,
+          Statement.ExplainChange _,
           Statement.Describe _,
           Statement.ShowTables _,
           Statement.CreateView _,
@@ -155,6 +174,7 @@ abstract class WeirStatement extends JdbcObject implements java.sql.Statement {
   private static boolean mayGiveRows(Statement statement) {
     return statement instanceof Statement.Rows
         || statement instanceof Statement.Explain
+        || statement instanceof Statement.ExplainChange
         || statement instanceof Statement.Describe
         || statement instanceof Statement.ShowTables
         || statement instanceof Statement.Setting;
@@ -278,7 +298,7 @@ abstract class WeirStatement extends JdbcObject implements java.sql.Statement {
   @Override
   public void addBatch(String sql) throws SQLException {
     requireOpen();
-    batch.add(() -> connection.session.parse(sql, Parameters.NONE));
+    batch.add(() -> update(() -> connection.session.parse(sql, Parameters.NONE)));
   }
 
   @Override
@@ -297,7 +317,7 @@ abstract class WeirStatement extends JdbcObject implements java.sql.Statement {
     int done = 0;
     try {
       for (; done < counts.length; done++) {
-        counts[done] = update(batch.get(done));
+        counts[done] = batch.get(done).run();
       }
       return counts;
     } catch (SQLException e) {

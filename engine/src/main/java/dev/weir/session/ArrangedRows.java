@@ -12,6 +12,7 @@ import dev.weir.formats.output.WriteJob;
 import dev.weir.formats.output.WriteOptions;
 import dev.weir.formats.spi.PendingRows;
 import dev.weir.planner.analysis.Relation;
+import dev.weir.planner.changes.NewValues;
 import dev.weir.planner.logical.LogicalPlan;
 import dev.weir.planner.logical.Plans;
 import dev.weir.planner.sql.Sql;
@@ -95,7 +96,7 @@ record ArrangedRows(Session session, Relation rows, Arrangement arrangement, Ato
               : Arrangement.column(column.source());
       items.add(
           new Term.Alias(
-              TableChanges.fitted(
+              NewValues.fitted(
                   new Term.Cast(value, column.type(), false, Position.NONE),
                   new Statement.Column(
                       new StructField(column.name(), column.type(), true),

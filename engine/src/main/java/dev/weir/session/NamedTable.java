@@ -3,36 +3,57 @@ package dev.weir.session;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.planner.analysis.Relation;
-import dev.weir.tables.memory.VersionedTable;
+import dev.weir.planner.changes.NewValues;
+import dev.weir.planner.syntax.Position;
+import dev.weir.planner.syntax.QueryTree;
+import dev.weir.planner.syntax.Statement;
+import dev.weir.planner.syntax.Term;
+import dev.weir.tables.LiteralTable;
+import dev.weir.tables.live.GivenRows;
+import dev.weir.tables.live.LiveTable;
+import dev.weir.tables.live.TableWriter;
+import dev.weir.vectors.heap.HeapBatch;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
-/**
- * A table that Java code changes through a handle, under a name that every session of the engine
- * sees.
- */
-public final class NamedTable<T extends VersionedTable> {
+/** A session's handle of a table, through which Java code changes it. */
+public final class NamedTable {
   private final Session session;
-  private final T table;
   private final StoredTable entry;
+  private final boolean owns;
+  private final boolean pads;
+  private volatile boolean closed;
 
-  /** Takes over a table, and closes it if the name cannot be given. */
-  public NamedTable(Session session, String name, T table) {
+  /** Takes whether closing the handle drops the table. */
+  public NamedTable(Session session, StoredTable entry, boolean owns) {
     this.session = session;
-    this.table = table;
-    try {
-      entry = new StoredTable(session, name, table);
-      new TableChanges(session).register(entry);
-    } catch (RuntimeException e) {
-      table.close();
-      throw e;
-    }
+    this.entry = entry;
+    this.owns = owns;
+    pads = entry.columns().stream().anyMatch(Statement.Column::padded);
+  }
+
+  /** Returns a handle of a table that exists, which closing it leaves as it is. */
+  public static NamedTable find(Session session, String name) {
+    return new NamedTable(
+        session,
+        session
+            .catalog()
+            .table(name)
+            .orElseThrow(() -> session.catalog().unknown(name, Position.NONE)),
+        false);
   }
 
   public Session session() {
     return session;
   }
 
-  public T table() {
-    return table;
+  public StoredTable entry() {
+    return entry;
+  }
+
+  public LiveTable table() {
+    return entry.live();
   }
 
   public Relation relation() {
@@ -41,13 +62,69 @@ public final class NamedTable<T extends VersionedTable> {
 
   public void requireOpen() {
     session.requireEngineOpen();
-    if (entry.isDropped()) {
+    if (closed || entry.isDropped()) {
       throw new WeirException(ErrorCode.CLOSED, "The table " + entry.name() + " is closed.");
     }
   }
 
+  public void requireWritable() {
+    requireOpen();
+    var _ = new TableDefinitions(session).tables(Position.NONE);
+  }
+
+  /** Does some work in the table's turn to write, and commits it. */
+  public void write(Consumer<TableWriter> work) {
+    requireWritable();
+    try (TableWriter writer = table().write()) {
+      work.accept(writer);
+      writer.commit();
+    }
+  }
+
+  /**
+   * Runs a query that has the types of some of the table's columns, and has a writer apply its
+   * rows.
+   */
+  public long write(Relation rows, List<Integer> columns, TableChanges.Work work) {
+    requireWritable();
+    return new TableChanges(session)
+        .write(
+            entry,
+            TableChanges.reads(rows, entry),
+            () ->
+                new GivenRows.Cached(session.queries().cache(entry.name(), fitted(rows, columns))),
+            work);
+  }
+
+  /** Returns some rows of some of the table's columns, with the strings of any CHAR padded. */
+  public HeapBatch fitted(HeapBatch rows, List<Integer> columns) {
+    if (!pads || rows.size() == 0) {
+      return rows;
+    }
+    HeapBatch padded = new HeapBatch(rows.schema());
+    session
+        .queries()
+        .run(
+            fitted(
+                session.analyze(new QueryTree.Stored(new LiteralTable("changes", rows))), columns))
+        .drainInto(padded);
+    return padded;
+  }
+
+  private Relation fitted(Relation rows, List<Integer> columns) {
+    List<Term> items =
+        IntStream.range(0, columns.size())
+            .mapToObj(at ->
+                NewValues.fitted(Arrangement.column(at), entry.columns().get(columns.get(at))))
+            .toList();
+    return session.analyze(new QueryTree.Select(Arrangement.numbered(rows), items, null));
+  }
+
   public void close() {
-    session.tables().remove(SessionCatalog.key(entry.name()), entry);
-    entry.drop();
+    closed = true;
+    if (owns) {
+      session.tables().remove(SessionCatalog.key(entry.name()), entry);
+      entry.drop();
+    }
   }
 }

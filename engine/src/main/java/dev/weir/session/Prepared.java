@@ -5,14 +5,21 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.core.Settings;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
+import dev.weir.expressions.Expression;
+import dev.weir.expressions.Expressions;
 import dev.weir.expressions.ParameterValues;
+import dev.weir.expressions.ScalarFunction;
+import dev.weir.expressions.function.FunctionContext;
 import dev.weir.expressions.function.registry.JavaFunction;
 import dev.weir.planner.analysis.Catalog;
 import dev.weir.planner.analysis.Relation;
+import dev.weir.planner.sql.Paging;
 import dev.weir.planner.sql.Parameters;
 import dev.weir.planner.syntax.Statement;
 import dev.weir.runtime.prepared.ReusablePlan;
+import dev.weir.runtime.prepared.RowRange;
 import dev.weir.tables.Table;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -25,9 +32,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A query that is planned once for each list of parameter types, and again when a view, a table or
- * a setting that it depends on changes. It gives what the same query would give unprepared.
- * Thread-safe.
+ * A query, or a change to a table, that is planned once for each list of parameter types, and again
+ * when a view, a table or a setting that it depends on changes. It gives what the same query would
+ * give unprepared. Thread-safe.
  */
 public final class Prepared {
   private static final int MOST_PLANS = 16;
@@ -44,8 +51,24 @@ public final class Prepared {
 
   private volatile long weighed;
 
+  /** Whether it was known for a change, and not a query, when it was made. */
+  private final boolean isChange;
+
+  /** The query to plan, and the change that its rows are for, if any. */
+  record Analysis(Relation rows, TableChanges.@Nullable Planned change) {}
+
+  /** What a call does with its plan. */
+  private interface Use<T> {
+    T run(
+        ReusablePlan plan,
+        TableChanges.@Nullable Planned change,
+        ParameterValues values,
+        RowRange range);
+  }
+
   /** Takes SQL, which is parsed when the parameters' types are known. */
-  Prepared(Session session, String sql, LongConsumer weigh) {
+  Prepared(Session session, String sql, boolean isChange, LongConsumer weigh) {
+    this.isChange = isChange;
     this.weigh = weigh;
     this.session = session;
     this.sql = sql;
@@ -56,28 +79,69 @@ public final class Prepared {
     this.session = session;
     this.frame = frame;
     weigh = _ -> {};
+    isChange = false;
     sql = null;
   }
 
   /** Runs the query. Once this is closed, each call is planned by itself. */
   public <T> T call(ParameterValues values, ReusablePlan.Caller<T> caller) {
+    return run(
+        values,
+        (plan, change, given, range) -> {
+          if (change != null) {
+            throw new WeirException(
+                ErrorCode.INVALID_QUERY,
+                "The statement was not run, since it changes a table and gives no rows. Use update() for it.");
+          }
+          return plan.call(given, range, caller);
+        });
+  }
+
+  /** Makes the change, and returns how many rows it inserted, updated or deleted. */
+  public long update(ParameterValues values, ChangeCall caller) {
+    return run(
+        values,
+        (plan, change, given, range) -> {
+          if (change == null) {
+            throw new WeirException(
+                ErrorCode.INVALID_QUERY, "A query is not an update. Use run() for it.");
+          }
+          return new TableChanges(session).carryOut(change, () -> plan.call(given, range, caller));
+        });
+  }
+
+  public boolean isChange() {
+    return isChange;
+  }
+
+  private <T> T run(ParameterValues values, Use<T> use) {
     while (true) {
       session.requireOpen();
       PreparedPlan plan = plan(values);
+      TableChanges.Planned change = plan.change;
       try {
         if (plan.ready != null) {
-          return plan.ready.call(values, caller);
+          return use.run(plan.ready, change, plan.withClock(values, session), plan.range(values));
         }
         Settings settings = session.settings();
-        return new ReusablePlan(
+        Analysis once =
+            sql == null
+                ? new Analysis(requireNonNull(frame).get(), null)
+                : analyze(parse(new Parameters(values, false)), session.catalog());
+        change = once.change();
+        return use.run(
+            new ReusablePlan(
                 session.engine().resources(),
-                session.queries().plan(analyze(values, false, session.catalog()), settings),
+                session.queries().plan(once.rows(), settings),
                 settings,
-                null)
-            .call(values, caller);
+                null),
+            change,
+            values,
+            RowRange.ALL);
       } catch (WeirException e) {
         // A cache that was dropped since the plan was checked is no reason to fail.
-        if (e.code() != ErrorCode.CLOSED || plan.isCurrent(session)) {
+        if (e.code() != ErrorCode.CLOSED
+            || (plan.isCurrent(session) && (change == null || !change.target().isDropped()))) {
           throw e;
         }
       } finally {
@@ -125,9 +189,10 @@ public final class Prepared {
     if (closed) {
       return plan;
     }
-    Relation relation = frame == null ? withSlots(plan, values) : frame.get();
-    if (relation != null) {
-      plan.keep(session, relation);
+    if (frame == null) {
+      keepWithSlots(plan, values);
+    } else {
+      plan.keep(session, new Analysis(frame.get(), null), Paging.NONE);
     }
     List<PreparedPlan> kept = new ArrayList<>(List.of(plan));
     for (PreparedPlan other : plans.get()) {
@@ -145,40 +210,107 @@ public final class Prepared {
   }
 
   /**
-   * Returns null if the SQL names files, which may change, or depends on its parameters' values.
+   * Keeps no plan if the SQL names files, which may change, or depends on its parameters' values.
    */
-  private @Nullable Relation withSlots(PreparedPlan plan, ParameterValues values) {
-    WatchedCatalog catalog = new WatchedCatalog(session.catalog());
-    Relation constant = plan.counting(session, () -> analyze(values, false, catalog));
-    if (catalog.namedFiles || values.size() == 0) {
-      return catalog.namedFiles ? null : constant;
+  private void keepWithSlots(PreparedPlan plan, ParameterValues values) {
+    ParameterValues timed = PreparedPlan.atPresent(values, session);
+    WatchedCatalog catalog = new WatchedCatalog(session.catalog(), timed.get(PreparedPlan.NOW));
+    Parameters constants = new Parameters(values, false);
+    Statement statement = plan.counting(session, () -> parse(constants));
+    Paging paging = Paging.of(statement, constants, values, plans.get().length == 0);
+    Analysis analysis = plan.counting(session, () -> analyze(paging.widened(statement), catalog));
+    if (catalog.namedFiles) {
+      return;
     }
-    try {
-      Relation slotted = analyze(values, true, catalog);
-      return session.slotsChangeNothing(slotted, constant, values) ? slotted : null;
-    } catch (WeirException _) {
-      return null;
+    if (values.size() > 0 || catalog.readClock) {
+      try {
+        Relation constant = analysis.rows();
+        analysis =
+            analyze(
+                paging.widened(parse(new Parameters(values, true))),
+                new WatchedCatalog(session.catalog(), PreparedPlan.NOW));
+        if (!session.slotsChangeNothing(analysis.rows(), constant, timed)) {
+          return;
+        }
+      } catch (WeirException _) {
+        return;
+      }
     }
+    plan.keep(session, analysis, paging);
   }
 
-  private Relation analyze(ParameterValues values, boolean slots, Catalog catalog) {
-    if (sql == null) {
-      return requireNonNull(frame).get();
+  private Statement parse(Parameters parameters) {
+    List<Statement> script = session.parse(requireNonNull(sql), parameters);
+    if (!canBePrepared(script)) {
+      throw new WeirException(
+          ErrorCode.INVALID_QUERY,
+          "Only a single query, or an INSERT, UPDATE, DELETE or MERGE of a table in memory, can be prepared.");
     }
-    List<Statement> script = session.parse(sql, new Parameters(values, slots));
-    if (script.size() != 1 || !(script.getFirst() instanceof Statement.Rows rows)) {
-      throw new WeirException(ErrorCode.INVALID_QUERY, "Only a single query can be prepared.");
-    }
-    return session.analyze(rows, catalog);
+    return script.getFirst();
   }
 
-  /** Notes whether a query names files, which may change from one run to the next. */
+  static boolean canBePrepared(List<Statement> script) {
+    return script.size() == 1
+        && (script.getFirst() instanceof Statement.Rows
+            || TableChanges.isPlanned(script.getFirst()));
+  }
+
+  private Analysis analyze(Statement statement, Catalog catalog) {
+    if (statement instanceof Statement.Rows rows) {
+      return new Analysis(session.analyze(rows, catalog), null);
+    }
+    TableChanges.Planned change =
+        new TableChanges(session).plan((Statement.Change) statement, catalog);
+    return new Analysis(change.rows(), change);
+  }
+
+  /**
+   * Notes whether a query names files or reads the clock, which may change from one run to the
+   * next.
+   */
   public static final class WatchedCatalog implements Catalog {
     private final Catalog names;
     public boolean namedFiles;
 
+    private boolean readClock;
+    private final @Nullable Expression now;
+
     public WatchedCatalog(Catalog names) {
+      this(names, null);
+    }
+
+    /** Takes what stands for the clock, so that VALUES does not compute it once and for all. */
+    private WatchedCatalog(Catalog names, @Nullable Expression now) {
       this.names = names;
+      this.now = now;
+    }
+
+    @Override
+    public FunctionContext functions() {
+      FunctionContext usual = names.functions();
+      return new FunctionContext() {
+        @Override
+        public Expression resolve(String name, List<Expression> arguments) {
+          Expression call = usual.resolve(name, arguments);
+          if (now == null
+              || !arguments.isEmpty()
+              || !Expressions.contains(call, PreparedPlan::isClock)) {
+            return call;
+          }
+          readClock = true;
+          return PreparedPlan.withoutClock(call, now);
+        }
+
+        @Override
+        public ScalarFunction descriptor(String name) {
+          return usual.descriptor(name);
+        }
+
+        @Override
+        public ZoneId zone() {
+          return usual.zone();
+        }
+      };
     }
 
     @Override

@@ -17,7 +17,7 @@ public final class PreparedQueries {
   private final Session session;
   private final Set<Prepared> open = ConcurrentHashMap.newKeySet();
 
-  /** Text that is not a single query has none. */
+  /** Text that cannot be prepared has none. */
   private final Remembered<String, Optional<Prepared>> bySql =
       new Remembered<>(query -> query.ifPresent(Prepared::close));
 
@@ -26,7 +26,7 @@ public final class PreparedQueries {
   }
 
   public Prepared of(String sql) {
-    return opened(new Prepared(session, sql, _ -> {}));
+    return opened(new Prepared(session, sql, false, _ -> {}));
   }
 
   public Prepared of(Supplier<Relation> frame) {
@@ -40,8 +40,8 @@ public final class PreparedQueries {
   }
 
   /**
-   * Returns the session's own prepared form of some text, if that is a single query. JDBC code
-   * often prepares a statement for each use, so the latest are remembered.
+   * Returns the session's own prepared form of some text, if that is a single query or change. JDBC
+   * code often prepares a statement for each use, so the latest are remembered.
    */
   @SuppressWarnings({"NullableOptional", "OptionalAssignedToNull"}) // Null is text not yet seen.
   public Optional<Prepared> remembered(String sql, ParameterValues values) {
@@ -50,13 +50,18 @@ public final class PreparedQueries {
       return found;
     }
     List<Statement> script = session.parse(sql, new Parameters(values, false));
-    boolean isQuery = script.size() == 1 && script.getFirst() instanceof Statement.Rows;
+
     return bySql.put(
         sql,
         sql,
         0,
         weigh ->
-            isQuery ? Optional.of(opened(new Prepared(session, sql, weigh))) : Optional.empty());
+            Prepared.canBePrepared(script)
+                ? Optional.of(
+                    opened(
+                        new Prepared(
+                            session, sql, script.getFirst() instanceof Statement.Change, weigh)))
+                : Optional.empty());
   }
 
   void forget(Prepared prepared) {

@@ -131,6 +131,10 @@ public final class Session {
     return planning(() -> planner.slotsChangeNothing(withSlots, withConstants, values));
   }
 
+  SessionCalls calls() {
+    return calls;
+  }
+
   public SessionQueries queries() {
     return queries;
   }

@@ -243,7 +243,8 @@ public final class SessionCatalog implements Catalog {
     return cache == null ? table(name).map(StoredTable::relation).orElse(null) : cache.relation();
   }
 
-  private Optional<StoredTable> table(String name) {
+  /** Returns the table of a name, even if a view hides it. */
+  public Optional<StoredTable> table(String name) {
     return Optional.ofNullable(session.tables().get(key(name)));
   }
 

@@ -180,6 +180,15 @@ public final class SessionQueries {
             engine.cache(name, query, current, cancellation, _ -> {}));
   }
 
+  /** Runs a query that has been planned, and keeps its rows. */
+  CachedTable cache(String name, Query planned) {
+    return execute(
+        planned,
+        session.settings(),
+        (query, current, cancellation) ->
+            engine.cache(name, query, current, cancellation, this::finished));
+  }
+
   public CachedTable cache(String name, Relation relation) {
     return execute(
         relation,

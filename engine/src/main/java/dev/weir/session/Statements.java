@@ -83,8 +83,16 @@ public record Statements(Session session) {
                 .toList());
       }
       case Statement.Reset reset -> session.reset(reset.key());
-      case Statement.CreateTable table -> new TableChanges(session).create(table);
-      case Statement.Insert insert -> new TableChanges(session).insert(insert);
+      case Statement.CreateTable table -> new TableDefinitions(session).create(table);
+      case Statement.CreateIndex index -> new TableDefinitions(session).createIndex(index);
+      case Statement.DropIndex index -> new TableDefinitions(session).dropIndex(index);
+      case Statement.Change change -> new TableChanges(session).execute(change);
+      case Statement.ExplainChange explain -> {
+        Relation rows = new TableChanges(session).plan(explain.change(), catalog).rows();
+        return strings(
+            List.of("plan"),
+            List.of(List.of(session.queries().explain(rows, Statement.Detail.SIMPLE))));
+      }
       case Statement.CreateFileView view ->
           catalog.create(
               view.name(),
@@ -97,7 +105,7 @@ public record Statements(Session session) {
         boolean found =
             catalog.drop(drop.name())
                 || (!drop.onlyView()
-                    && new TableChanges(session).drop(drop.name(), drop.position()));
+                    && new TableDefinitions(session).drop(drop.name(), drop.position()));
         if (!found && !drop.ifExists()) {
           throw catalog.unknown(drop.name(), drop.position());
         }
@@ -113,11 +121,6 @@ public record Statements(Session session) {
     // This asks nothing of the session, which may have been closed while a write committed.
     return session.analyze(
         new QueryTree.Stored(LiteralTable.reply(new StructType(), List.of())), catalog);
-  }
-
-  /** Carries out an INSERT, and returns the number of rows that it added. */
-  public long insert(Statement.Insert insert) {
-    return new TableChanges(session).insert(insert);
   }
 
   private String explain(Statement.Explain explain) {

@@ -2,143 +2,214 @@ package dev.weir.session;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.core.Settings;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.Literal;
+import dev.weir.planner.analysis.Catalog;
 import dev.weir.planner.analysis.Relation;
+import dev.weir.planner.changes.NewValues;
+import dev.weir.planner.changes.RowChanges;
+import dev.weir.planner.logical.Plans;
+import dev.weir.planner.syntax.Ordering;
 import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.Statement;
 import dev.weir.planner.syntax.Term;
-import dev.weir.tables.memory.CachedTable;
+import dev.weir.runtime.results.Result;
+import dev.weir.tables.Table;
+import dev.weir.tables.live.GivenRows;
+import dev.weir.tables.live.TableView;
+import dev.weir.tables.live.TableWriter;
 import dev.weir.types.StructField;
 import dev.weir.types.StructType;
+import dev.weir.vectors.Batch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.LongStream;
-import org.jspecify.annotations.Nullable;
 
-/** Carries out CREATE TABLE, INSERT and DROP TABLE, which every session of the engine sees. */
+/** Carries out INSERT, UPDATE, DELETE and MERGE. */
 public record TableChanges(Session session) {
-  private Map<String, StoredTable> tables(Position position) {
-    if (session.settings().get(Settings.READ_ONLY)) {
-      throw position.error(ErrorCode.ACCESS_DENIED, "A read-only session cannot change tables.");
-    }
-    return session.tables();
+  /**
+   * An analysed change to a table in memory.
+   *
+   * @param rows the rows to insert, or else the {@link RowAction}s
+   * @param readsTarget whether they depend on the table, which must then not change until they are
+   *     applied
+   */
+  public record Planned(
+      Statement.Change statement,
+      StoredTable target,
+      Relation rows,
+      boolean readsTarget,
+      boolean matchesOnce) {}
+
+  /**
+   * What a writer does with some rows, up to and including its commit. It returns how many it
+   * changed.
+   */
+  public interface Work {
+    long apply(TableWriter writer, GivenRows rows);
   }
 
-  void create(Statement.CreateTable create) {
-    Map<String, StoredTable> tables = tables(create.position());
-    String key = SessionCatalog.key(create.name());
-    if (create.ifTaken() != Statement.IfTaken.REPLACE && tables.containsKey(key)) {
-      taken(create);
-      return;
-    }
-    QueryTree query = create.query();
-    Relation rows = query == null ? null : session.analyze(query);
-    List<Statement.Column> columns =
-        rows == null
-            ? create.columns()
-            : rows.schema().fields().stream()
-                .map(field ->
-                    new Statement.Column(new StructField(field.name(), field.dataType(), true)))
-                .toList();
-    requireDistinct(
-        columns.stream().map(column -> column.field().name()).toList(), create.position());
-    StoredTable table = new StoredTable(session, create.name(), columns);
-    if (rows != null) {
-      table.add(session, List.of(session.queries().cache(create.name(), rows)), false);
-    }
-    if (create.ifTaken() == Statement.IfTaken.REPLACE) {
-      Optional.ofNullable(tables.put(key, table)).ifPresent(old -> old.replaceWith(table));
-    } else if (tables.putIfAbsent(key, table) != null) {
-      table.drop();
-      taken(create);
-    }
+  /** Returns whether a statement changes a table in memory by a query, and so can be planned. */
+  static boolean isPlanned(Statement statement) {
+    return statement instanceof Statement.Modify
+        || (statement instanceof Statement.Insert insert
+            && insert.format() == null
+            && insert.query() != null);
   }
 
-  /** Gives a name to a table that has a handle. */
-  void register(StoredTable table) {
-    session.requireOpen();
-    requireDistinct(
-        table.columns().stream().map(column -> column.field().name()).toList(), Position.NONE);
-    if (tables(Position.NONE).putIfAbsent(SessionCatalog.key(table.name()), table) != null) {
-      throw new WeirException(
-          ErrorCode.INVALID_ARGUMENT, "There is already a table `" + table.name() + "`.");
+  /** Returns the number of rows that were inserted, updated or deleted. */
+  public long execute(Statement.Change statement) {
+    TableDefinitions definitions = new TableDefinitions(session);
+    if (statement instanceof Statement.Insert insert && insert.format() != null) {
+      var _ = definitions.tables(insert.position());
+      return insertByPath(insert, insert.format());
     }
-  }
-
-  private static void taken(Statement.CreateTable create) {
-    if (create.ifTaken() == Statement.IfTaken.FAIL) {
-      throw create
-          .position()
-          .error(
-              ErrorCode.INVALID_QUERY,
-              "There is already a table `"
-                  + create.name()
-                  + "`. Drop it first, or use CREATE OR REPLACE.");
-    }
-  }
-
-  private static void requireDistinct(List<String> names, Position position) {
-    Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    for (String name : names) {
-      if (!seen.add(name)) {
-        throw position.error(ErrorCode.INVALID_QUERY, "The column `" + name + "` is named twice.");
+    while (true) {
+      StoredTable target = target(statement);
+      long stamp = target.stamp();
+      try {
+        if (!isPlanned(statement)) {
+          return truncate(target);
+        }
+        Planned change = plan(statement, session.catalog());
+        return carryOut(
+            change,
+            () -> new GivenRows.Cached(session.queries().cache(target.name(), change.rows())));
+      } catch (WeirException e) {
+        // A table that was replaced, or an index that was dropped, is no reason to fail.
+        if (e.code() != ErrorCode.CLOSED || (target.stamp() == stamp && !target.isDropped())) {
+          throw e;
+        }
       }
     }
   }
 
-  /** Returns whether there was such a table. */
-  boolean drop(String name, Position position) {
-    StoredTable table = tables(position).remove(SessionCatalog.key(name));
-    if (table != null) {
-      table.drop();
+  private StoredTable target(Statement.Change statement) {
+    if (statement.format() != null) {
+      throw statement
+          .position()
+          .error(
+              ErrorCode.UNSUPPORTED,
+              "UPDATE, DELETE and MERGE change only tables in memory. Schemas other than `default` are not supported.");
     }
-    return table != null;
+    return new TableDefinitions(session).target(statement.table(), statement.position());
   }
 
-  /** Returns the number of rows added. */
-  long insert(Statement.Insert insert) {
-    Position position = insert.position();
-    StoredTable table = tables(position).get(SessionCatalog.key(insert.table()));
-    if (insert.format() != null) {
-      return insertByPath(insert, insert.format());
+  private long truncate(StoredTable table) {
+    return write(
+        table,
+        writer -> {
+          writer.clear();
+          writer.commit();
+          return 0L;
+        });
+  }
+
+  /** Analyses a statement that {@link #isPlanned}. */
+  public Planned plan(Statement.Change statement, Catalog catalog) {
+    StoredTable target = target(statement);
+    if (statement instanceof Statement.Insert insert) {
+      QueryTree query =
+          aligned(
+              insert, requireNonNull(insert.query()), catalog, target.relation(), target.columns());
+      Relation rows = session.analyze(query, catalog);
+      return new Planned(statement, target, rows, reads(rows, target), false);
     }
-    if (session.catalog().isView(insert.table())) {
-      throw position.error(
-          ErrorCode.INVALID_QUERY, "`" + insert.table() + "` is a view, which cannot be changed.");
+    Statement.Modify modify = (Statement.Modify) statement;
+    TableView view = target.live().view().withRowIds();
+    StructField id = view.schema().fields().getLast();
+    Relation table =
+        session
+            .analyze(new QueryTree.Stored(view))
+            .declared(Plans.joined(target.columns(), List.of(new Statement.Column(id))));
+    RowChanges changes =
+        new RowChanges(modify, new QueryTree.Analyzed(table), target.columns(), List.of(id));
+    Relation rows = session.analyze(changes.query(), catalog).writtenAs(modify.text());
+    changes.check(rows.plan());
+    return new Planned(statement, target, rows, true, changes.matchesOnce());
+  }
+
+  static boolean reads(Relation rows, StoredTable table) {
+    return Plans.caches(rows.plan()).contains(table);
+  }
+
+  /** Runs the query of a change, and applies its rows. */
+  long carryOut(Planned change, Supplier<GivenRows> query) {
+    return write(
+        change.target(),
+        change.readsTarget(),
+        query,
+        (writer, rows) ->
+            change
+                .statement()
+                .position()
+                .locate(() -> {
+                  long count = rows.size();
+                  if (change.statement() instanceof Statement.Insert insert) {
+                    if (insert.overwrite()) {
+                      writer.clear();
+                    }
+                    writer.insert(rows);
+                  } else {
+                    count = writer.apply(rows, change.matchesOnce());
+                  }
+                  writer.commit();
+                  return count;
+                }));
+  }
+
+  /** Runs a query for a writer, before its turn unless the query reads the table. */
+  public long write(StoredTable table, boolean readsTable, Supplier<GivenRows> query, Work work) {
+    if (readsTable) {
+      return write(
+          table,
+          writer -> {
+            try (GivenRows rows = query.get()) {
+              return work.apply(writer, rows);
+            }
+          });
     }
-    if (table == null) {
-      throw session.catalog().unknown(insert.table(), position);
+    try (GivenRows rows = query.get()) {
+      return write(table, writer -> work.apply(writer, rows));
     }
-    QueryTree query = insert.query();
-    if (query == null) {
-      table.add(session, List.of(), true);
-      return 0;
-    }
-    CachedTable rows =
+  }
+
+  /**
+   * Takes a table's turn to write as one of the session's calls, under its timeout and
+   * cancellation.
+   */
+  <T> T write(StoredTable table, Function<TableWriter, T> work) {
+    return session
+        .calls()
+        .run(
+            session.settings(),
+            call -> {
+              try (TableWriter writer = table.live().write(call, this::sort)) {
+                return work.apply(writer);
+              }
+            });
+  }
+
+  private void sort(
+      Table rows, List<Integer> columns, int sortedColumns, Consumer<Batch> consumer) {
+    List<Term> items = columns.stream().map(Arrangement::column).toList();
+    List<Ordering> order =
+        items.stream().limit(sortedColumns).map(item -> new Ordering(item, true, true)).toList();
+    QueryTree table = Arrangement.numbered(session.analyze(new QueryTree.Stored(rows)));
+    try (Result sorted =
         session
             .queries()
-            .cache(
-                table.name(),
-                session.analyze(aligned(insert, query, table.relation(), table.columns())));
-    try {
-      table.columns().forEach(column -> check(rows, column, position));
-    } catch (RuntimeException e) {
-      rows.close();
-      throw e;
+            .run(session.analyze(new QueryTree.Select(table, items, null, null, false, order)))) {
+      while (sorted.nextBatch(consumer)) {}
     }
-    long count = rows.estimatedRows();
-    table.add(session, List.of(rows), insert.overwrite());
-    return count;
   }
 
   private long insertByPath(Statement.Insert insert, String name) {
@@ -154,25 +225,34 @@ public record TableChanges(Session session) {
         session.analyze(
             new QueryTree.Stored(
                 new FileAccess(session).open(format, insert.table(), Map.of(), null)));
-    QueryTree rows = aligned(insert, requireNonNull(insert.query()), table, table.declarations());
+    QueryTree rows =
+        aligned(
+            insert, requireNonNull(insert.query()), session.catalog(), table, table.declarations());
     return new FileWrites(session)
         .insert(format, insert.table(), session.analyze(rows), insert.overwrite());
   }
 
   /** Returns a query with the table's columns and types, null where none is given. */
   private QueryTree aligned(
-      Statement.Insert insert, QueryTree query, Relation table, List<Statement.Column> columns) {
+      Statement.Insert insert,
+      QueryTree query,
+      Catalog catalog,
+      Relation table,
+      List<Statement.Column> columns) {
     Position position = insert.position();
     StructType schema = table.schema();
-    List<String> names = targets(insert, () -> session.analyze(query).schema(), schema);
-    requireDistinct(names, position);
+    List<String> names = targets(insert, () -> session.analyze(query, catalog).schema(), schema);
+    TableDefinitions.requireDistinct(names, position);
     names.forEach(name -> table.column(new Term.Name(List.of(name), position)));
     Set<String> given = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     given.addAll(names);
     List<Term> items = new ArrayList<>();
     for (Statement.Column column : columns) {
       String name = column.field().name();
-      Term value = given.contains(name) ? new Term.Name(List.of(name), position) : constant(null);
+      Term value =
+          given.contains(name)
+              ? new Term.Name(List.of(name), position)
+              : new Term.Constant(Literal.NULL, Position.NONE);
       Term arranged =
           insert.byName()
               ? Term.Apply.fieldsByName(value, column.field().dataType(), false)
@@ -187,7 +267,8 @@ public record TableChanges(Session session) {
       }
       items.add(
           new Term.Alias(
-              fitted(new Term.Cast(arranged, column.field().dataType(), false, position), column),
+              NewValues.fitted(
+                  new Term.Cast(arranged, column.field().dataType(), false, position), column),
               name,
               position));
     }
@@ -200,52 +281,5 @@ public record TableChanges(Session session) {
     return insert.byName()
         ? List.of(query.get().fieldNames())
         : Objects.requireNonNullElse(insert.columns(), List.of(table.fieldNames()));
-  }
-
-  /** As in Spark, spaces past a string's length are dropped, and a CHAR is padded. */
-  static Term fitted(Term value, Statement.Column column) {
-    if (column.length() == 0) {
-      return value;
-    }
-    Term length = constant(column.length());
-    Term fits = call("<=", call("length", call("rtrim", value)), length);
-    return call(
-        "if",
-        fits,
-        column.padded()
-            ? call("rpad", value, length)
-            : call("substring", value, constant(1), length),
-        value);
-  }
-
-  private void check(CachedTable rows, Statement.Column column, Position position) {
-    String name = column.field().name();
-    Term value = new Term.Name(List.of(name), position);
-    if (!column.field().nullable() && any(rows, call("isnull", value))) {
-      throw position.error(
-          ErrorCode.INVALID_CAST, "The column `" + name + "` is NOT NULL, and was given a null.");
-    }
-    if (column.length() > 0
-        && any(rows, call(">", call("length", value), constant(column.length())))) {
-      throw position.error(
-          ErrorCode.INVALID_CAST,
-          "The column `%s` holds %d characters, and was given more."
-              .formatted(name, column.length()));
-    }
-  }
-
-  private boolean any(CachedTable rows, Term condition) {
-    QueryTree found =
-        new QueryTree.Limit(
-            new QueryTree.Where(new QueryTree.Stored(rows), condition), null, constant(1));
-    return LongStream.of(session.queries().partitionSizes(session.analyze(found))).sum() > 0;
-  }
-
-  private static Term constant(@Nullable Object value) {
-    return new Term.Constant(Literal.of(value), Position.NONE);
-  }
-
-  private static Term call(String function, Term... arguments) {
-    return new Term.Apply(function, List.of(arguments), Position.NONE);
   }
 }

@@ -50,6 +50,14 @@ public interface Table {
    */
   BatchSource scan(List<Integer> columns, List<Expression> filters);
 
+  /**
+   * Starts a scan that may also use the restrictions of a {@link ScanAccess}, and must keep its
+   * order.
+   */
+  default BatchSource scan(List<Integer> columns, List<Expression> filters, ScanBounds bounds) {
+    return scan(columns, bounds.hints(filters, schema(), columns));
+  }
+
   /** Returns whether other processes can read its rows, through {@link #split}. */
   default boolean canSplit() {
     return false;
@@ -64,9 +72,19 @@ public interface Table {
     throw new IllegalStateException(name() + " cannot be split.");
   }
 
-  /** Returns the columns by which a hash table of all its rows is kept ready, if one is. */
-  default List<Integer> indexColumns() {
+  /**
+   * Returns the indexes that {@link #scan(List, List, ScanBounds)} and joins can use, any primary
+   * key first.
+   */
+  default List<TableIndex> indexes() {
     return List.of();
+  }
+
+  /**
+   * Returns whether a hash table of all its rows by its primary key is kept, for joins of any size.
+   */
+  default boolean isBroadcast() {
+    return false;
   }
 
   /**

@@ -1,10 +1,18 @@
 package dev.weir.session.arguments;
 
+import dev.weir.expressions.JavaValues;
 import dev.weir.expressions.Literal;
+import dev.weir.expressions.function.Coercion;
+import dev.weir.types.ArrayType;
+import dev.weir.types.DataType;
+import dev.weir.types.DataTypes;
 import dev.weir.vectors.NestedValue;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +30,29 @@ public record Argument(Literal instant, Literal local, boolean isDay) {
 
   public static Argument of(Literal value) {
     return new Argument(value, value, false);
+  }
+
+  /**
+   * Returns a caller's value as a constant. A collection is an array of the type that suits all its
+   * elements.
+   */
+  public static Literal constant(@Nullable Object value) {
+    return value instanceof Collection<?> elements
+        ? array(elements.stream().map(Argument::constant).toList(), DataTypes.NullType)
+        : Literal.of(value);
+  }
+
+  /** Takes the type of the elements, for when all of them are null. */
+  public static Literal array(List<Literal> elements, DataType otherwise) {
+    DataType common = DataTypes.NullType;
+    List<@Nullable Object> values = new ArrayList<>();
+    for (Literal element : elements) {
+      // Elements with nothing in common are refused as they are converted.
+      common = Objects.requireNonNullElse(Coercion.common(common, element.type()), common);
+      values.add(element.value());
+    }
+    DataType type = new ArrayType(common.equals(DataTypes.NullType) ? otherwise : common);
+    return new Literal(JavaValues.convert(values, type), type);
   }
 
   /** Returns the value where nothing says which is meant. */

@@ -188,6 +188,7 @@ public final class TimeArguments {
           case Statement.CacheTable cache -> uses(cache.query());
           case Statement.InsertDirectory insert -> uses(insert.query());
           case Statement.Insert insert -> uses(insert.query()).map(uses -> stored(insert, uses));
+          case Statement.Modify change -> Optional.of(uses(change));
           default -> Optional.empty();
         };
       } catch (WeirException e) {
@@ -207,6 +208,15 @@ public final class TimeArguments {
 
     private Optional<TimeUses> uses(@Nullable QueryTree query) {
       return Optional.ofNullable(query).map(tree -> new TimeUses(analyze(tree).plan()));
+    }
+
+    private TimeUses uses(Statement.Modify statement) {
+      TableChanges.Planned change = new TableChanges(session).plan(statement, catalog);
+      analysed.add(change.rows());
+      var _ = analyze(new QueryTree.Named(List.of(statement.table()), statement.position()));
+      TimeUses uses = new TimeUses(change.rows().plan());
+      change.rows().columns().forEach(column -> uses.store(column, column.type(), false));
+      return uses;
     }
 
     /** Adds that the query last analysed fills the columns of a table. */

@@ -3,7 +3,6 @@ package dev.weir.operators.join;
 import com.carrotsearch.hppc.procedures.LongIntProcedure;
 import dev.weir.memory.Quota;
 import dev.weir.memory.Reservation;
-import dev.weir.shuffle.batches.StoredRows;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.hash.HashSeed;
@@ -12,7 +11,6 @@ import dev.weir.vectors.stream.BatchReader;
 import dev.weir.vectors.stream.BatchSource;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 
 /** Rows of one side as one table, which every driver probes, and several joins may. Thread-safe. */
 public final class SharedTable implements AutoCloseable {
@@ -38,24 +36,11 @@ public final class SharedTable implements AutoCloseable {
 
   /**
    * Builds a table that outlives any query, for joins that only probe it. Rows with a null key are
-   * left out.
+   * left out. The rows may be scanned twice.
    *
    * @param own the table's memory, which {@code free} must close
    * @param admit is told the table's size before it is built, and throws to refuse it
    */
-  public static SharedTable keep(
-      StoredRows rows,
-      JoinSpec spec,
-      boolean isLeft,
-      HashSeed seed,
-      Workspace own,
-      LongConsumer admit,
-      Runnable free) {
-    int[] columns = IntStream.range(0, (isLeft ? spec.left() : spec.right()).size()).toArray();
-    return keep(() -> rows.scan(columns), rows.size(), spec, isLeft, seed, own, admit, free);
-  }
-
-  /** Builds such a table of one side of a join, from some rows that it may scan twice. */
   public static SharedTable keep(
       Supplier<BatchSource> rows,
       long size,
@@ -99,11 +84,6 @@ public final class SharedTable implements AutoCloseable {
         }
       }
     }
-  }
-
-  /** Returns the number of rows, or -1 if two of them have one key. */
-  public int uniqueRows() {
-    return table.hasRepeats() ? -1 : table.size();
   }
 
   /** Returns whether some of its rows are in the result alone, once every probe is done. */

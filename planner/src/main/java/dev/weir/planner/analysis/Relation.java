@@ -154,6 +154,14 @@ public final class Relation implements QueryTree.Resolved {
         lineage);
   }
 
+  /**
+   * Returns the same columns from a plan whose expressions are rewritten to others of the same
+   * types.
+   */
+  public Relation rewritten(Rewrite rewrite) {
+    return new Relation(Plans.mapAll(plan, rewrite), fields, idCount, steps, lineage, null, sql);
+  }
+
   public LogicalPlan plan() {
     return plan;
   }

@@ -17,6 +17,7 @@ import dev.weir.planner.logical.Plans;
 import dev.weir.planner.syntax.CallLabels;
 import dev.weir.planner.syntax.Ordering;
 import dev.weir.planner.syntax.Position;
+import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.Statement;
 import dev.weir.planner.syntax.Term;
 import dev.weir.types.DataType;
@@ -221,6 +222,15 @@ final class TermResolver {
       return once(
           apply.arguments().subList(0, apply.arguments().size() - 1), apply.arguments().getLast());
     }
+    if (isInList(apply)) {
+      Position position = apply.position();
+      QueryTree elements =
+          new QueryTree.TableFunction("explode", apply.arguments().subList(1, 2), position);
+      return subquery(
+          new Term.Subquery(
+              Term.Subquery.Kind.IN, apply.arguments().subList(0, 1), elements, null, position),
+          onlyTruth);
+    }
     if (RowComparisons.isOne(apply)) {
       return resolve(RowComparisons.expand(apply));
     }
@@ -248,6 +258,20 @@ final class TermResolver {
         ? call
         : new EqualitySets(analyzer.constants(), onlyTruth && !clause.deferred().mergesSubqueries())
             .rewrite(call);
+  }
+
+  /**
+   * Returns whether a call is an IN of one parameter, which is an array of the values to look
+   * among.
+   */
+  private boolean isInList(Term.Apply apply) {
+    if (!apply.function().equals("in") || apply.arguments().size() != 2) {
+      return false;
+    }
+    Term list = apply.arguments().getLast();
+    return (list instanceof Term.Slot || list instanceof Term.Constant)
+        && resolve(list).type().kind() == DataType.Kind.ARRAY
+        && resolve(apply.arguments().getFirst()).type().kind() != DataType.Kind.ARRAY;
   }
 
   private Expression once(List<Term> operands, Term body) {

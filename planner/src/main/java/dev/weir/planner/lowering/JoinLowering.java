@@ -53,15 +53,16 @@ final class JoinLowering {
   /** Lowers it to one operation, whatever its condition is. */
   Lowered lowerWhole(
       Lowered leftInput, Lowered rightInput, Set<Integer> wanted, Nodes nodes, long threshold) {
-    // A ready table has each key once, and so nothing to search.
+    // An indexed table is searched by the keys alone.
+
     RangeConditions ranges =
         new RangeConditions(
             indexed == null ? residual : List.of(),
             new Sides(Set.copyOf(rightInput.ids())),
             () -> new Estimates().of(LogicalPlan.Join.cross(join.left(), join.right())));
     Set<Integer> carried = Plans.addIds(residual, new HashSet<>(wanted));
-    // A ready table has all of its columns.
-    Plans.addIds(indexed == null ? List.of() : indexed.scan().columns(), carried);
+
+    Plans.addIds(indexed == null ? List.of() : indexed.carried(), carried);
     Nodes.Prepared leftSide =
         nodes.prepare(
             leftInput, carried, Plans.joined(equalities.values(true), ranges.values(true)));
@@ -112,7 +113,9 @@ final class JoinLowering {
     JoinStrategy.Chooser chooser =
         new JoinStrategy.Chooser(type, left, right, keys, !ranges.isEmpty(), nodes);
     JoinStrategy chosen =
-        indexed == null ? chooser.choose(threshold) : chooser.indexed(indexed.isLeft());
+        indexed == null
+            ? chooser.choose(threshold)
+            : chooser.indexed(indexed.isLeft(), indexed.isHashed());
     List<Integer> sources =
         output.stream().map(at -> at < leftWidth || Plans.givesRight(type) ? at : -1).toList();
     PlanNode node =

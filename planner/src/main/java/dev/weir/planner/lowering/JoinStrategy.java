@@ -133,12 +133,16 @@ record JoinStrategy(
           + Sizes.format(threshold);
     }
 
-    JoinStrategy indexed(boolean isLeft) {
-      reason = "as a broadcast because its hash table is ready";
+    JoinStrategy indexed(boolean isLeft, boolean hashed) {
+      reason =
+          hashed
+              ? "as a broadcast because its hash table is ready"
+              : "as lookups in an index because the other side has few rows";
       if (!side(!isLeft).hints().isEmpty()) {
         notes.add(
-            "Hint %s was not followed: the other side's hash table is ready."
-                .formatted(side(!isLeft).hints().getFirst().hint()));
+            "Hint %s was not followed: the other side's %s is ready."
+                .formatted(
+                    side(!isLeft).hints().getFirst().hint(), hashed ? "hash table" : "index"));
       }
       return broadcast(Strategy.INDEXED, isLeft);
     }

@@ -23,6 +23,7 @@ import dev.weir.planner.physical.Partitioning;
 import dev.weir.planner.physical.PlanNode;
 import dev.weir.planner.physical.Query;
 import dev.weir.tables.Layout;
+import dev.weir.tables.ScanAccess;
 import dev.weir.tables.Table;
 import dev.weir.types.StructField;
 import java.util.ArrayList;
@@ -41,14 +42,22 @@ public final class Lowering {
   private final long broadcastThreshold;
   private final List<Table> tables = new ArrayList<>();
   private final Estimates estimates;
+  private final ColumnIds ids;
   private final SharedPlans shared = new SharedPlans();
   private final PlacementLowering placement;
+
+  /**
+   * The sort of which only the first rows are wanted, by the scan that is about to be lowered for
+   * it.
+   */
+  private final IdentityHashMap<LogicalPlan, LogicalPlan.Sort> pages = new IdentityHashMap<>();
 
   /** The hints that have met no join. */
   private final IdentityHashMap<LogicalPlan.Hint, JoinHint> unusedHints = new IdentityHashMap<>();
 
   public Lowering(ColumnIds ids, Estimates estimates, Settings settings) {
     this.estimates = estimates;
+    this.ids = ids;
     nodes = new Nodes(ids);
     placement = new PlacementLowering(nodes, ids, settings);
     broadcastThreshold = settings.get(Settings.BROADCAST_THRESHOLD);
@@ -131,30 +140,47 @@ public final class Lowering {
   }
 
   private Lowered scan(LogicalPlan.Scan scan, Set<Integer> wanted, List<Expression> conditions) {
+    LogicalPlan.Sort page = pages.remove(scan);
+    return scan(
+        scan,
+        wanted,
+        conditions,
+        IndexChoice.of(scan, conditions, page, estimates),
+        page == null ? List.of() : page.keys());
+  }
+
+  /** Takes the order that the rows will have if the index is read in one. */
+  private Lowered scan(
+      LogicalPlan.Scan scan,
+      Set<Integer> wanted,
+      List<Expression> conditions,
+      IndexChoice choice,
+      List<LogicalPlan.Order> order) {
     Table table = scan.table();
     List<Integer> read = positions(scan.columns(), wanted);
     List<StructField> fields = pick(table.schema().fields(), read);
-    List<Integer> ids = Nodes.idsOf(pick(scan.columns(), read));
+
     for (int at : read) {
       table
           .statistics(at)
           .averageBytes()
           .ifPresent(bytes -> nodes.noteLength(scan.columns().get(at).index(), bytes));
     }
-    long rows = estimates.rows(scan);
+    long rows = (long) Math.ceil(estimates.of(scan).rows() * choice.share());
     PlanNode bare =
         nodes.node(
             new Operation.Scan(tables.size(), table.name(), read, List.of()),
             List.of(),
             fields,
             rows);
-    Lowered lowered = new Lowered(bare, ids);
+    Lowered lowered = new Lowered(bare, Nodes.idsOf(pick(scan.columns(), read)));
     List<Expression> hints =
         conditions.stream()
             .filter(test -> Expressions.isHarmless(test) && !Expressions.hasParameter(test))
             .map(lowered::bind)
             .toList();
-    Operation hinted = new Operation.Scan(tables.size(), table.name(), read, hints);
+    Operation hinted =
+        new Operation.Scan(tables.size(), table.name(), read, hints, choice.access());
     tables.add(table);
     Layout layout = table.layout();
     Partitioning partitioning =
@@ -166,7 +192,13 @@ public final class Lowering {
             fields,
             rows,
             partitioning.through(read),
-            SortKey.through(layout.order(), read)));
+            choice.access().order() == ScanAccess.Order.ANY
+                ? SortKey.through(layout.order(), read)
+                : Nodes.sortKeys(
+                    order,
+                    order.stream()
+                        .map(key -> lowered.position((ColumnRef) key.value()))
+                        .toList())));
   }
 
   private Lowered range(LogicalPlan.Range range, Set<Integer> wanted) {
@@ -317,6 +349,14 @@ public final class Lowering {
   }
 
   private Lowered sort(LogicalPlan.Sort sort, Set<Integer> wanted) {
+    LogicalPlan source = sort.input();
+    while ((source instanceof LogicalPlan.Filter || source instanceof LogicalPlan.Extend)
+        && Plans.expressions(source).stream().noneMatch(Expressions::isVolatile)) {
+      source = source.inputs().getFirst();
+    }
+    if (source instanceof LogicalPlan.Scan && sort.limit() != Long.MAX_VALUE) {
+      pages.put(source, sort);
+    }
     Nodes.Prepared prepared = ordered(sort.input(), wanted, sort.keys());
     List<SortKey> keys = Nodes.sortKeys(sort.keys(), prepared.positions());
     Lowered input = prepared.input();
@@ -353,21 +393,32 @@ public final class Lowering {
   }
 
   private Lowered join(LogicalPlan.Join written, Set<Integer> wanted) {
-    IndexedSide indexed = IndexedSide.of(written);
+    IndexedSide indexed = IndexedSide.of(written, estimates, ids);
     LogicalPlan.Join join = indexed == null ? written : indexed.join();
     Set<Integer> rightIds = Plans.columnIds(join.right());
     JoinLowering lowering = new JoinLowering(join, rightIds, estimates.rows(written), indexed);
     Set<Integer> fromLeft =
         plus(
             wanted,
-            joined(
-                List.of(join.condition()), indexed == null ? List.of() : indexed.scan().columns()));
+            joined(List.of(join.condition()), indexed == null ? List.of() : indexed.carried()));
     rightIds.retainAll(fromLeft);
     fromLeft.removeAll(rightIds);
-    Lowered left = lower(join.left(), fromLeft);
-    Lowered right = lower(join.right(), rightIds);
+    Lowered left =
+        indexed != null && indexed.isLeft()
+            ? probed(indexed, fromLeft)
+            : lower(join.left(), fromLeft);
+    Lowered right =
+        indexed != null && !indexed.isLeft()
+            ? probed(indexed, rightIds)
+            : lower(join.right(), rightIds);
     joined(left.hints(), right.hints()).forEach(unusedHints::remove);
     return lowering.lower(left, right, wanted, nodes, broadcastThreshold);
+  }
+
+  private Lowered probed(IndexedSide side, Set<Integer> wanted) {
+    IndexChoice choice =
+        side.isHashed() ? IndexChoice.NONE : new IndexChoice(ScanAccess.through(side.index()), 1);
+    return scan(side.scan(), wanted, List.of(), choice, List.of());
   }
 
   private Lowered union(LogicalPlan.Union union, Set<Integer> wanted) {

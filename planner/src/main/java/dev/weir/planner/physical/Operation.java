@@ -190,14 +190,14 @@ public sealed interface Operation extends Serializable {
       return keys.stream().map(key -> buildLeft ? key.left() : key.right()).toList();
     }
 
-    /** Returns the slot of the table whose hash table an indexed join takes. */
-    public int indexSlot(PlanNode node) {
+    /** Returns the scan whose table an indexed join takes the hash table or the index of. */
+    public Scan indexedScan(PlanNode node) {
       PlanNode side = build(node);
       // Any projection on the way only names the columns.
       while (!side.inputs().isEmpty()) {
         side = side.inputs().getFirst();
       }
-      return ((Scan) side.operation()).table();
+      return (Scan) side.operation();
     }
 
     /** What the planner expects of the build side. */
@@ -207,7 +207,10 @@ public sealed interface Operation extends Serializable {
       /** It looks no larger than {@code broadcast.threshold}. */
       BROADCAST,
       SHUFFLE,
-      /** It is a scan of all of a table whose hash table is ready. */
+      /**
+       * It is a scan of a table whose hash table is ready, or else of one whose index is searched
+       * for each key.
+       */
       INDEXED,
       /** The user asked for a shuffled hash join. */
       SHUFFLE_HINTED,

@@ -17,14 +17,29 @@ public final class Parameters {
   public static final Parameters NONE = new Parameters(List.of(), Map.of());
 
   /** By name or, for a {@code ?}, by position from 1. */
-  private final Map<String, Literal> values = new HashMap<>();
+  private final Map<String, Literal> values;
 
   private final Predicate<String> slots;
 
+  /** The parameters that LIMIT and OFFSET have taken, by their places in the text. */
+  private final Map<Position, String> rowCounts;
+
+  private final boolean givesRowCounts;
+
+  private Parameters(
+      Map<String, Literal> values,
+      Predicate<String> slots,
+      Map<Position, String> rowCounts,
+      boolean givesRowCounts) {
+    this.values = values;
+    this.slots = slots;
+    this.rowCounts = rowCounts;
+    this.givesRowCounts = givesRowCounts;
+  }
+
   /** Takes the values of each {@code ?} in the order of the text, and of each {@code :name}. */
   public Parameters(List<Literal> positional, Map<String, Literal> named) {
-    slots = _ -> false;
-    values.putAll(named);
+    this(new HashMap<>(named), _ -> false, new HashMap<>(), false);
     for (int at = 0; at < positional.size(); at++) {
       values.put(Integer.toString(at + 1), positional.get(at));
     }
@@ -37,10 +52,23 @@ public final class Parameters {
 
   /** Takes values of which only some, by their names, are slots. */
   public Parameters(ParameterValues given, Predicate<String> slots) {
-    this.slots = slots;
+    this(new HashMap<>(), slots, new HashMap<>(), false);
     for (int at = 0; at < given.size(); at++) {
       values.put(given.name(at), given.value(at));
     }
+  }
+
+  /** Returns the same values for LIMIT and OFFSET, which a plan needs as constants. */
+  Parameters asRowCounts() {
+    return new Parameters(values, _ -> false, rowCounts, true);
+  }
+
+  /**
+   * Returns the names of the parameters in LIMIT and OFFSET of the text that was parsed, by their
+   * places.
+   */
+  public Map<Position, String> rowCounts() {
+    return rowCounts;
   }
 
   int positionalCount() {
@@ -68,6 +96,9 @@ public final class Parameters {
   }
 
   private Term term(String name, Literal value, Position position) {
+    if (givesRowCounts) {
+      rowCounts.put(position, name);
+    }
     return slots.test(name) && value.value() != null
         ? new Term.Slot(new Parameter(name, value.type(), false), position)
         : new Term.Constant(value, position);

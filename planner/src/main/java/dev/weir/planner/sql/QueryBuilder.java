@@ -19,6 +19,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
@@ -28,11 +29,13 @@ final class QueryBuilder {
 
   private final TermBuilder terms;
   private final ClauseBuilder clauses;
+  private final Supplier<TermBuilder> rowCounts;
 
   /** Makes a builder for text that has a {@code ?} at each of some tokens. */
   QueryBuilder(Parameters parameters, List<Integer> markers) {
     terms = new TermBuilder(this, parameters, markers);
     clauses = new ClauseBuilder(terms);
+    rowCounts = () -> new TermBuilder(this, parameters.asRowCounts(), markers);
   }
 
   TermBuilder terms() {
@@ -75,12 +78,16 @@ final class QueryBuilder {
               query.ORDER() == null);
     }
     if (query.limit != null || query.offset != null) {
-      body = new QueryTree.Limit(body, optional(query.offset), optional(query.limit));
+      body = new QueryTree.Limit(body, rowCount(query.offset), rowCount(query.limit));
     }
     return with(query.namedQuery(), body);
   }
 
   QueryTree with(List<SqlParser.NamedQueryContext> queries, QueryTree body) {
+    return queries.isEmpty() ? body : new QueryTree.With(definitions(queries), body);
+  }
+
+  List<Aliased> definitions(List<SqlParser.NamedQueryContext> queries) {
     List<Aliased> definitions = new ArrayList<>();
     for (SqlParser.NamedQueryContext named : queries) {
       definitions.add(
@@ -90,7 +97,11 @@ final class QueryBuilder {
               Tokens.names(named.columnNames()),
               position(named)));
     }
-    return definitions.isEmpty() ? body : new QueryTree.With(definitions, body);
+    return definitions;
+  }
+
+  private @Nullable Term rowCount(SqlParser.@Nullable ExpressionContext expression) {
+    return expression == null ? null : rowCounts.get().term(expression);
   }
 
   private @Nullable Term optional(SqlParser.@Nullable ExpressionContext expression) {
@@ -268,7 +279,7 @@ final class QueryBuilder {
     return type.FULL() != null ? JoinType.FULL_OUTER : JoinType.INNER;
   }
 
-  private QueryTree source(SqlParser.SourceContext source, SelectHints hints) {
+  QueryTree source(SqlParser.SourceContext source, SelectHints hints) {
     QueryTree table =
         switch (source) {
           case SqlParser.TableSourceContext named ->

@@ -7,13 +7,14 @@ import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.Statement;
 import dev.weir.planner.syntax.Term;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.UnaryOperator;
+import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.misc.Interval;
 import org.jspecify.annotations.Nullable;
 
@@ -25,10 +26,15 @@ final class StatementBuilder {
   private StatementBuilder() {}
 
   private static Statement.Rows rows(SqlParser.QueryContext query, QueryBuilder queries) {
-    int start = query.getStart().getStartIndex();
-    Interval kept = Interval.of(start, Math.min(query.getStop().getStopIndex(), start + KEPT_TEXT));
-    return new Statement.Rows(
-        queries.query(query), query.getStart().getInputStream().getText(kept));
+    return new Statement.Rows(queries.query(query), text(query));
+  }
+
+  private static String text(ParserRuleContext written) {
+    int start = written.getStart().getStartIndex();
+    return written
+        .getStart()
+        .getInputStream()
+        .getText(Interval.of(start, Math.min(written.getStop().getStopIndex(), start + KEPT_TEXT)));
   }
 
   static Statement statement(SqlParser.StatementContext statement, QueryBuilder queries) {
@@ -80,12 +86,23 @@ final class StatementBuilder {
               queries.with(insert.namedQuery(), withDefaults(queries.query(insert.query()))),
               insert.OVERWRITE() != null,
               Tokens.position(insert.tableName()));
-      case SqlParser.CreateIndexContext _,
-          SqlParser.DropIndexContext _,
-          SqlParser.ChangeStatementContext _ ->
-          throw Tokens.unsupported(
-              statement.getStart(),
-              "Such " + statement.getStart().getText().toUpperCase(Locale.ROOT) + " statements");
+      case SqlParser.CreateIndexContext index ->
+          new Statement.CreateIndex(
+              Tokens.name(index.identifier()),
+              name(index.tableName()),
+              Tokens.names(index.columnNames().identifier()),
+              index.IF() != null,
+              Tokens.position(index.tableName()));
+      case SqlParser.DropIndexContext index ->
+          new Statement.DropIndex(
+              Tokens.name(index.identifier()),
+              name(index.tableName()),
+              index.IF() != null,
+              Tokens.position(index.tableName()));
+      case SqlParser.ChangeStatementContext written -> {
+        Statement.Modify change = new ChangeBuilder(queries).change(written, text(written));
+        yield written.EXPLAIN() == null ? change : new Statement.ExplainChange(change);
+      }
       case SqlParser.TruncateContext truncate ->
           new Statement.Insert(
               null,
@@ -116,19 +133,23 @@ final class StatementBuilder {
   }
 
   /** Every column's default is null. */
+  static Term orDefault(Term value) {
+    return value instanceof Term.Name name
+            && name.parts().size() == 1
+            && name.last().equalsIgnoreCase("default")
+        ? new Term.Constant(Literal.NULL, value.position())
+        : value;
+  }
+
   private static QueryTree withDefaults(QueryTree query) {
     if (!(query instanceof QueryTree.Rows values)) {
       return query;
     }
-    UnaryOperator<Term> cell =
-        term ->
-            term instanceof Term.Name name
-                    && name.parts().size() == 1
-                    && name.last().equalsIgnoreCase("default")
-                ? new Term.Constant(Literal.NULL, term.position())
-                : term;
+
     return new QueryTree.Rows(
-        values.rows().stream().map(row -> row.stream().map(cell).toList()).toList(),
+        values.rows().stream()
+            .map(row -> row.stream().map(StatementBuilder::orDefault).toList())
+            .toList(),
         values.position());
   }
 
@@ -147,26 +168,51 @@ final class StatementBuilder {
         && !Set.of("parquet", "csv").contains(Tokens.lowerCaseName(table.identifier()))) {
       throw Tokens.unsupported(table.identifier().getStart(), "Formats other than Parquet and CSV");
     }
-    if (table.TBLPROPERTIES() != null
-        || table.tableElement().stream().anyMatch(element -> element.KEY() != null)) {
-      throw Tokens.unsupported(table.getStart(), "Keys and TBLPROPERTIES");
+    List<Statement.Column> columns = new ArrayList<>();
+    List<String> key = List.of();
+    for (SqlParser.TableElementContext element : table.tableElement()) {
+      if (element.columnDefinition() != null) {
+        columns.add(column(element));
+      }
+      if (element.KEY() != null && !key.isEmpty()) {
+        throw Tokens.position(element)
+            .error(
+                ErrorCode.INVALID_QUERY,
+                "A table has one primary key. Write one of several columns as PRIMARY KEY (a, b).");
+      } else if (element.KEY() != null) {
+        key =
+            element.columnNames() == null
+                ? List.of(columns.getLast().field().name())
+                : Tokens.names(element.columnNames().identifier());
+      }
     }
-    if (table.tableElement().isEmpty() == (table.query() == null)) {
+    if (columns.isEmpty() == (table.query() == null)) {
       throw position.error(
           ErrorCode.INVALID_QUERY, "A table takes either a list of columns or a query.");
     }
     return new Statement.CreateTable(
         name(table.tableName()),
-        table.tableElement().stream()
-            .map(element -> TypeNames.column(element.columnDefinition()))
-            .toList(),
+        columns,
+        key,
+        options(table.fileOption()),
         table.query() == null ? null : queries.query(table.query()),
         ifTaken(table),
         position);
   }
 
+  private static Statement.Column column(SqlParser.TableElementContext element) {
+    Statement.Column column = TypeNames.column(element.columnDefinition());
+    return element.STRING() == null
+        ? column
+        : new Statement.Column(
+            column.field(),
+            column.length(),
+            column.padded(),
+            ConstantText.string(element.STRING().getText()));
+  }
+
   /** Returns what comes before a table's name, if that makes the name a path. */
-  private static @Nullable String format(SqlParser.TableNameContext table) {
+  static @Nullable String format(SqlParser.TableNameContext table) {
     List<String> parts = Tokens.names(table.identifier());
     return parts.size() == 2 && !parts.getFirst().equalsIgnoreCase("default")
         ? parts.getFirst()
@@ -201,10 +247,9 @@ final class StatementBuilder {
         queries.query(insert.query()));
   }
 
-  /** A statement that has no place for the path gives it as an option. */
-  private static Statement.Files files(SqlParser.FileFormatContext format, @Nullable String path) {
+  private static Map<String, String> options(List<SqlParser.FileOptionContext> written) {
     Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    for (SqlParser.FileOptionContext option : format.fileOption()) {
+    for (SqlParser.FileOptionContext option : written) {
       String value = option.given.getText();
       options.put(
           option.key == null
@@ -212,6 +257,12 @@ final class StatementBuilder {
               : ConstantText.string(option.key.getText()),
           option.given.getType() == SqlParser.STRING ? ConstantText.string(value) : value);
     }
+    return options;
+  }
+
+  /** A statement that has no place for the path gives it as an option. */
+  private static Statement.Files files(SqlParser.FileFormatContext format, @Nullable String path) {
+    Map<String, String> options = options(format.fileOption());
     String found = path != null ? path : options.remove("path");
     if (found == null) {
       throw Tokens.position(format)

@@ -59,14 +59,54 @@ public sealed interface Statement {
     }
   }
 
-  /** Has columns, or else a query that gives them and the first rows. */
+  /**
+   * Has columns, or else a query that gives them and the first rows.
+   *
+   * @param key the columns of its primary key, if it has one
+   */
   record CreateTable(
       String name,
       List<Column> columns,
+      List<String> key,
+      Map<String, String> properties,
       @Nullable QueryTree query,
       IfTaken ifTaken,
       Position position)
       implements Statement {}
+
+  record CreateIndex(
+      String name, String table, List<String> columns, boolean ifNotExists, Position position)
+      implements Statement {}
+
+  record DropIndex(String name, String table, boolean ifExists, Position position)
+      implements Statement {}
+
+  /** A change to the rows of a table, whose name is a path if it has a format. */
+  sealed interface Change extends Statement {
+    @Nullable String format();
+
+    String table();
+
+    Position position();
+  }
+
+  /**
+   * UPDATE, DELETE or MERGE.
+   *
+   * @param alias what its expressions call the table
+   * @param with the queries of a WITH before it
+   */
+  record Modify(
+      @Nullable String format,
+      String table,
+      String alias,
+      List<QueryTree.Aliased> with,
+      Modification modification,
+      String text,
+      Position position)
+      implements Change {}
+
+  record ExplainChange(Modify change) implements Statement {}
 
   /** Without a query, and overwriting, it is TRUNCATE. */
   record Insert(
@@ -77,7 +117,7 @@ public sealed interface Statement {
       @Nullable QueryTree query,
       boolean overwrite,
       Position position)
-      implements Statement {}
+      implements Change {}
 
   record ShowTables(boolean onlyViews) implements Statement {}
 

@@ -2,6 +2,7 @@ package dev.weir.runtime.execution;
 
 import dev.weir.expressions.relation.JoinType;
 import dev.weir.expressions.relation.SortKey;
+import dev.weir.operators.OperatorContext;
 import dev.weir.operators.PartitionOperator;
 import dev.weir.operators.Tasks;
 import dev.weir.operators.join.Broadcast;
@@ -12,8 +13,10 @@ import dev.weir.operators.join.merge.MergeJoin;
 import dev.weir.planner.physical.Operation;
 import dev.weir.planner.physical.Operation.Join.Strategy;
 import dev.weir.planner.physical.PlanNode;
+import dev.weir.runtime.graph.IndexJoin;
 import dev.weir.runtime.graph.Operators;
-import dev.weir.tables.memory.TableSnapshot;
+import dev.weir.tables.Table;
+import dev.weir.tables.live.LiveVersion;
 import dev.weir.vectors.stream.PartSource;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -69,17 +72,32 @@ final class JoinStages {
       return reuse(node, plan, table);
     }
     return switch (plan.strategy()) {
-      case INDEXED ->
-          reuse(
-              node,
-              plan,
-              ((TableSnapshot) run.query.tables().get(plan.indexSlot(node)))
-                  .index(SharedTable.class)
-                  .borrowed());
+      case INDEXED -> indexed(node, plan);
       case MERGE -> merge(node, plan);
       case COPARTITIONED -> copartitioned(node, plan);
       default -> begin(node, plan).rest().get();
     };
+  }
+
+  private Flow indexed(PlanNode node, Operation.Join plan) {
+    Operation.Scan scan = plan.indexedScan(node);
+    Table table = run.query.tables().get(scan.table());
+    if (table instanceof LiveVersion version && scan.access().index() == null) {
+      version.expectProbes(plan.probe(node).estimatedRows());
+    }
+    SharedTable ready = IndexJoin.hashTable(scan, table);
+    if (ready != null) {
+      return reuse(node, plan, ready.borrowed());
+    }
+    OperatorContext context = run.context(node);
+    return opener
+        .apply(plan.probe(node))
+        .through(
+            node,
+            true,
+            workspace ->
+                new IndexJoin(
+                    node, plan, table.schema(), () -> (LiveVersion) table, context, workspace));
   }
 
   /** Starts to hold the build side of a hash join. */

@@ -22,6 +22,7 @@ import dev.weir.planner.physical.Partitioning;
 import dev.weir.planner.physical.PlanNode;
 import dev.weir.runtime.graph.Operators;
 import dev.weir.tables.Layout;
+import dev.weir.tables.ScanBounds;
 import dev.weir.tables.Table;
 import dev.weir.types.StructType;
 import dev.weir.vectors.stream.BatchSink;
@@ -146,7 +147,15 @@ public final class StagePlanner {
     List<Expression> filters = joins.filters.hints(node, scan);
     return table.layout().partitions() > 0
         ? flows.of(node, true, table.scanPartitions(scan.columns(), filters), true)
-        : flows.of(node, true, () -> table.scan(scan.columns(), filters));
+        : flows.of(
+            node,
+            true,
+            () ->
+                table.scan(
+                    scan.columns(),
+                    filters,
+                    new ScanBounds(
+                        scan.access(), run.query.parameters(), run.context(node)::newWorkspace)));
   }
 
   private Flow union(PlanNode node) {

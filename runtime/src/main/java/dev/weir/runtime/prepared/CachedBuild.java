@@ -15,8 +15,10 @@ import dev.weir.runtime.graph.TwinBroadcasts;
 import dev.weir.shuffle.batches.StoredRows;
 import dev.weir.tables.LiteralTable;
 import dev.weir.tables.Table;
+import dev.weir.tables.live.TableView;
 import dev.weir.tables.memory.CachedTable;
 import dev.weir.tables.memory.TableSnapshot;
+import dev.weir.tables.memory.TableVersion;
 import dev.weir.tables.memory.VersionedTable;
 import dev.weir.vectors.heap.HeapBatch;
 import java.util.ArrayList;
@@ -46,11 +48,11 @@ final class CachedBuild {
 
   // Guarded by the lock: the versions of the last call that found no table, and whether they
   // failed.
-  private @Nullable List<Table> seen;
+  private @Nullable List<Object> seen;
   private boolean refused;
   private boolean closed;
 
-  private record Built(List<Table> sources, TableSnapshot rows) {}
+  private record Built(List<Object> sources, TableSnapshot rows) {}
 
   private CachedBuild(PlanNode join, PlanNode side, Operation.Join plan, int[] slots) {
     this.join = join;
@@ -96,7 +98,10 @@ final class CachedBuild {
     if (node.operation() instanceof Operation.Scan scan) {
       slots.add(scan.table());
       Table table = query.tables().get(scan.table());
-      return table instanceof VersionedTable || table instanceof LiteralTable;
+      // Compaction may give the same rows other ids.
+      return table instanceof TableView live
+          ? !live.hasRowIds()
+          : table instanceof VersionedTable || table instanceof LiteralTable;
     }
     return !visited.add(node.id())
         || (!(node.operation() instanceof Operation.MapPartitions
@@ -113,9 +118,13 @@ final class CachedBuild {
     return side.with(new Operation.Scan(slot, "kept build", columns, List.of()), List.of());
   }
 
-  private boolean areSources(@Nullable List<Table> sources, Table[] tables) {
+  private static Object contents(Table table) {
+    return table instanceof TableVersion version ? version.contents() : table;
+  }
+
+  private boolean areSources(@Nullable List<Object> sources, Table[] tables) {
     for (int at = 0; sources != null && at < slots.length; at++) {
-      if (!sources.get(at).equals(tables[slots[at]])) {
+      if (!sources.get(at).equals(contents(tables[slots[at]]))) {
         return false;
       }
     }
@@ -140,7 +149,7 @@ final class CachedBuild {
         drop();
         boolean settled = seen == null || areSources(seen, tables);
         refused &= settled;
-        seen = Arrays.stream(slots).mapToObj(slot -> tables[slot]).toList();
+        seen = Arrays.stream(slots).mapToObj(slot -> contents(tables[slot])).toList();
         present = settled && !refused && !closed ? build(seen, tables, owner) : null;
         built = present;
       }
@@ -150,7 +159,7 @@ final class CachedBuild {
     }
   }
 
-  private @Nullable Built build(List<Table> sources, Table[] tables, ReusablePlan owner) {
+  private @Nullable Built build(List<Object> sources, Table[] tables, ReusablePlan owner) {
     Query query = owner.query.withRoot(side).withTables(List.of(tables));
     try (CachedTable cached = requireNonNull(owner.cache).apply(query)) {
       TableSnapshot rows = cached.retain();
@@ -158,7 +167,7 @@ final class CachedBuild {
         SharedTable table =
             owner.resources.keepTable(
                 "A prepared query's table",
-                rows.rows(),
+                rows,
                 Operators.spec(join, plan),
                 plan.buildLeft(),
                 false,

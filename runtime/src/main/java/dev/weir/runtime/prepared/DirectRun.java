@@ -24,6 +24,7 @@ import dev.weir.operators.sort.ResidentSort;
 import dev.weir.planner.physical.Operation;
 import dev.weir.planner.physical.PlanNode;
 import dev.weir.planner.physical.Query;
+import dev.weir.runtime.graph.IndexJoin;
 import dev.weir.runtime.graph.Operators;
 import dev.weir.runtime.resources.MemoryShare;
 import dev.weir.runtime.resources.Resources;
@@ -32,11 +33,17 @@ import dev.weir.shuffle.batches.StoredRows;
 import dev.weir.shuffle.files.SpillDirectory;
 import dev.weir.tables.InputTable;
 import dev.weir.tables.LiteralTable;
+import dev.weir.tables.ScanBounds;
 import dev.weir.tables.Table;
+import dev.weir.tables.live.LiveScan;
+import dev.weir.tables.live.LiveVersion;
+import dev.weir.tables.live.TableView;
 import dev.weir.tables.memory.TableSnapshot;
 import dev.weir.tables.memory.VersionedTable;
 import dev.weir.types.StructType;
 import dev.weir.vectors.Batch;
+import dev.weir.vectors.SelectedBatch;
+import dev.weir.vectors.Selection;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.hash.HashSeed;
 import dev.weir.vectors.heap.HeapBatch;
@@ -70,8 +77,12 @@ final class DirectRun implements AutoCloseable {
   static final class TooLarge extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    TooLarge() {
+    /** Whether work was done in vain, so that the next calls had better not try. */
+    final boolean wasteful;
+
+    TooLarge(boolean wasteful) {
       super(null, null, false, false);
+      this.wasteful = wasteful;
     }
   }
 
@@ -88,6 +99,7 @@ final class DirectRun implements AutoCloseable {
   private final Quota quota;
   private final SpillDirectory files;
   private final List<OrdinaryBlocking> ordinary = new ArrayList<>();
+  private final List<BatchReader> readers = new ArrayList<>();
   private final OperatorContext context;
   private final Workspace workspace;
   private final Resident root;
@@ -96,6 +108,14 @@ final class DirectRun implements AutoCloseable {
   private @Nullable HeapBatch result;
   private long[] rows = {};
   private int calls;
+
+  // The rows that the run in hand has read from live tables, and those of its result to skip and to
+  // keep.
+  private long scannedRows;
+  private long skipped;
+  private long wanted;
+  private final Selection page;
+  private final SelectedBatch paged;
 
   DirectRun(Query query, Settings settings, Resources resources) {
     cancellation = resources.newCancellation();
@@ -125,6 +145,8 @@ final class DirectRun implements AutoCloseable {
             new ParameterValues(),
             () -> workspace,
             BatchSource::close);
+    page = new Selection(workspace);
+    paged = new SelectedBatch(workspace);
     try {
       root = open(query.root(), query.tables());
     } catch (RuntimeException | Error e) {
@@ -133,7 +155,7 @@ final class DirectRun implements AutoCloseable {
     }
   }
 
-  /** Returns the slots that a plan scans, if all its operators can run on one thread. */
+  /** Returns the slots that a plan scans whole, if all its operators can run on one thread. */
   static Optional<int[]> scannedSlots(PlanNode root, List<Table> tables) {
     IntArrayList slots = new IntArrayList();
     Deque<PlanNode> pending = new ArrayDeque<>(List.of(root));
@@ -142,7 +164,8 @@ final class DirectRun implements AutoCloseable {
       if (count == MOST_NODES || !isResident(node, tables)) {
         return Optional.empty();
       }
-      if (node.operation() instanceof Operation.Scan scan) {
+      if (node.operation() instanceof Operation.Scan scan
+          && !(tables.get(scan.table()) instanceof TableView)) {
         slots.add(scan.table());
       }
       if (node.operation() instanceof Operation.Join join
@@ -194,7 +217,7 @@ final class DirectRun implements AutoCloseable {
       public @Nullable Batch next() {
         Batch batch = operator.next();
         if (batch != null && (rows[number] += batch.size()) > MOST_ROWS) {
-          throw new TooLarge();
+          throw new TooLarge(true);
         }
         return batch;
       }
@@ -210,11 +233,8 @@ final class DirectRun implements AutoCloseable {
     boolean keepsBuffers = context.settings().get(Settings.KEPT_BUFFERS);
     IntFunction<Resident> input = at -> open(node.inputs().get(at), slots);
     return switch (node.operation()) {
-      case Operation.Scan scan ->
-          scan(
-              () -> stored(tables[scan.table()]),
-              slots.get(scan.table()).schema(),
-              scan.columns().stream().mapToInt(Integer::intValue).toArray());
+      case Operation.Scan scan -> scan(scan, slots.get(scan.table()));
+
       case Operation.Range range -> {
         HeapBatch numbers = new HeapBatch(node.schema());
         for (BatchReader reader =
@@ -249,25 +269,74 @@ final class DirectRun implements AutoCloseable {
       case Operation.Blocking other -> ordinary(node, other, input.apply(0));
       case Operation.Union _ ->
           Residents.union(IntStream.range(0, node.inputs().size()).mapToObj(input).toList());
-      case Operation.Join join -> {
-        int build = join.buildInput();
-        boolean ready = join.strategy() == Operation.Join.Strategy.INDEXED;
-        int slot = ready ? join.indexSlot(node) : 0;
-        yield new ResidentJoin(
-            Operators.spec(node, join),
-            join.buildLeft(),
-            ready ? null : input.apply(build),
-            () -> ready ? ((TableSnapshot) tables[slot]).index(SharedTable.class) : null,
-            input.apply(1 - build),
-            context,
-            workspace);
-      }
+      case Operation.Join join when join.strategy() == Operation.Join.Strategy.INDEXED ->
+          indexed(node, join, input.apply(1 - join.buildInput()), slots);
+      case Operation.Join join ->
+          new ResidentJoin(
+              Operators.spec(node, join),
+              join.buildLeft(),
+              input.apply(join.buildInput()),
+              () -> null,
+              input.apply(1 - join.buildInput()),
+              context,
+              workspace);
       case Operation.PartitionWise _,
           Operation.Exchange _,
           Operation.Coalesce _,
           Operation.RequireUnique _ ->
           throw new IllegalArgumentException(node.operation() + " has no resident form.");
     };
+  }
+
+  /** A broadcast table has a hash table in some runs, and only its primary key in others. */
+  private Resident indexed(PlanNode node, Operation.Join join, Resident probe, List<Table> slots) {
+    Operation.Scan scan = join.indexedScan(node);
+    Supplier<@Nullable SharedTable> ready = () -> IndexJoin.hashTable(scan, tables[scan.table()]);
+    Resident hashed =
+        scan.access().index() != null
+            ? null
+            : new ResidentJoin(
+                Operators.spec(node, join),
+                join.buildLeft(),
+                null,
+                ready,
+                probe,
+                context,
+                workspace);
+    if (!(slots.get(scan.table()) instanceof TableView table)) {
+      return requireNonNull(hashed);
+    }
+    Resident searched =
+        Residents.through(
+            probe,
+            new IndexJoin(
+                node,
+                join,
+                table.table().shape().schema(),
+                () -> (LiveVersion) tables[scan.table()],
+                context,
+                workspace));
+    return hashed == null
+        ? searched
+        : new Resident() {
+          private Resident chosen = searched;
+
+          @Override
+          public void start() {
+            chosen = ready.get() == null ? searched : hashed;
+            chosen.start();
+          }
+
+          @Override
+          public @Nullable Batch next() {
+            return chosen.next();
+          }
+
+          @Override
+          public void stop() {
+            chosen.stop();
+          }
+        };
   }
 
   private Resident ordinary(PlanNode node, Operation.Blocking operation, Resident input) {
@@ -278,6 +347,74 @@ final class DirectRun implements AutoCloseable {
     return operator;
   }
 
+  /** An input is given a batch in some runs, and a live table in others. */
+  private Resident scan(Operation.Scan scan, Table planned) {
+    int slot = scan.table();
+    Resident stored =
+        planned instanceof TableView
+            ? null
+            : scan(
+                () -> stored(tables[slot]),
+                planned.schema(),
+                scan.columns().stream().mapToInt(Integer::intValue).toArray());
+    if (stored != null && !(planned instanceof InputTable)) {
+      return stored;
+    }
+    StructType schema =
+        planned instanceof TableView table ? table.table().shape().schema() : planned.schema();
+    LiveScan live =
+        new LiveScan(
+            schema,
+            scan.columns(),
+            scan.filters(),
+            new ScanBounds(scan.access(), context.parameters(), () -> workspace),
+            workspace);
+    readers.add(live);
+    return new Resident() {
+      private @Nullable Resident given;
+      private boolean stopped;
+      private long read;
+
+      @Override
+      public void start() {
+        stopped = false;
+        read = 0;
+        given = tables[slot] instanceof LiveVersion ? null : stored;
+        if (given != null) {
+          given.start();
+        } else if ((scannedRows += live.start((LiveVersion) tables[slot])) > MOST_SCANNED_ROWS) {
+          throw new TooLarge(false);
+        }
+      }
+
+      @Override
+      public @Nullable Batch next() {
+        if (given != null) {
+          return given.next();
+        }
+        cancellation.check();
+        if (stopped || !live.next()) {
+          stopped = true;
+          live.close();
+          return null;
+        }
+        // Only a walk of an index does not know its length at the start.
+        if ((read += live.batch().size()) > MOST_SCANNED_ROWS) {
+          throw new TooLarge(true);
+        }
+        return live.batch();
+      }
+
+      @Override
+      public void stop() {
+        stopped = true;
+        if (given != null) {
+          given.stop();
+        }
+      }
+    };
+  }
+
   private static StoredRows stored(Table table) {
     return table instanceof TableSnapshot held
         ? held.rows()
@@ -285,7 +422,9 @@ final class DirectRun implements AutoCloseable {
   }
 
   private Resident scan(Supplier<StoredRows> source, StructType schema, int[] columns) {
-    return Residents.scan(source, new StoredRows.Reader(schema, columns, workspace), cancellation);
+    StoredRows.Reader reader = new StoredRows.Reader(schema, columns, workspace);
+    readers.add(reader);
+    return Residents.scan(source, reader, cancellation);
   }
 
   private Resident through(Resident input, StreamingOperator operator) {
@@ -293,8 +432,16 @@ final class DirectRun implements AutoCloseable {
   }
 
   private void collect(Batch batch) {
-    if (requireNonNull(result).add(batch).bytes() > MOST_BYTES) {
-      throw new TooLarge();
+    int first = (int) Math.min(skipped, batch.size());
+    int count = (int) Math.min(wanted, batch.size() - first);
+    skipped -= first;
+    wanted -= count;
+    if (wanted == 0) {
+      root.stop();
+    }
+    Batch kept = count == batch.size() ? batch : paged.select(batch, page.range(first, count));
+    if (count > 0 && requireNonNull(result).add(kept).bytes() > MOST_BYTES) {
+      throw new TooLarge(true);
     }
   }
 
@@ -302,13 +449,16 @@ final class DirectRun implements AutoCloseable {
    * Adds the result to a batch, and returns how many rows each of {@link #nodes} gave; or returns
    * null at once if the memory cannot be spared. After an exception it must be closed.
    */
-  long @Nullable [] call(Table[] versions, ParameterValues values, HeapBatch into) {
+  long @Nullable [] call(Table[] versions, ParameterValues values, RowRange range, HeapBatch into) {
     if (!quota.tryTake(budget.cap())) {
       return null;
     }
     try (quota) {
       tables = versions;
       result = into;
+      scannedRows = 0;
+      skipped = range.offset();
+      wanted = range.limit();
       rows = new long[nodes.size()];
       context.parameters().setAll(values);
       cancellation.start(
@@ -328,6 +478,7 @@ final class DirectRun implements AutoCloseable {
   @Override
   public void close() {
     try (budget) {
+      readers.forEach(BatchReader::close);
       ordinary.forEach(OrdinaryBlocking::close);
     }
   }

@@ -50,7 +50,8 @@ final class DirectRuns implements Spillable {
    * Adds a call's result to an empty batch, and says what happened. If the work is not small it
    * returns null, and the batch may have some of the rows.
    */
-  @Nullable DirectCall call(Table[] tables, ParameterValues values, HeapBatch into) {
+  @Nullable DirectCall call(
+      Table[] tables, ParameterValues values, RowRange range, HeapBatch into) {
     long rows = 0;
     for (int slot : scanned) {
       rows += tables[slot].estimatedRows();
@@ -64,7 +65,7 @@ final class DirectRuns implements Spillable {
     DirectRun run = null;
     try {
       run = take();
-      long[] counts = call(run, tables, values, into);
+      long[] counts = call(run, tables, values, range, into);
       DirectCall call =
           counts == null
               ? null
@@ -87,7 +88,9 @@ final class DirectRuns implements Spillable {
         resources.telemetry.ended(call);
       }
       return call;
-    } catch (DirectRun.TooLarge | StackOverflowError _) {
+    } catch (DirectRun.TooLarge e) {
+      return e.wasteful ? pause() : null;
+    } catch (StackOverflowError _) {
       return pause();
     } catch (WeirException e) {
       if (e.code() == ErrorCode.OUT_OF_MEMORY) {
@@ -104,10 +107,10 @@ final class DirectRuns implements Spillable {
   }
 
   private long @Nullable [] call(
-      DirectRun run, Table[] tables, ParameterValues values, HeapBatch into) {
+      DirectRun run, Table[] tables, ParameterValues values, RowRange range, HeapBatch into) {
     resources.calls.enter(run.cancellation);
     try {
-      return run.call(tables, values, into);
+      return run.call(tables, values, range, into);
     } finally {
       resources.calls.leave(run.cancellation);
     }

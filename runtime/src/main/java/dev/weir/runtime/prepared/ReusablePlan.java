@@ -94,7 +94,7 @@ public final class ReusablePlan implements AutoCloseable {
     return query.root().schema();
   }
 
-  public <T> T call(ParameterValues values, Caller<T> caller) {
+  public <T> T call(ParameterValues values, RowRange range, Caller<T> caller) {
     UserCode.requireOutside("run another");
     int slots = query.tables().size();
     Table[] given = new Table[slots + builds.length];
@@ -114,14 +114,14 @@ public final class ReusablePlan implements AutoCloseable {
       }
       Variant variant = variant(ready);
       if (variant.direct() != null && caller instanceof Collector<T> collector) {
-        DirectCall call = variant.direct().call(tables, values, collector.batch(schema()));
+        DirectCall call = variant.direct().call(tables, values, range, collector.batch(schema()));
         if (call != null) {
           return collector.finished(call);
         }
       }
       return caller.schedule(
-          variant
-              .query()
+          range
+              .of(variant.query())
               .withTables(List.of(tables))
               .withParameters(new ParameterValues().setAll(values)));
     }

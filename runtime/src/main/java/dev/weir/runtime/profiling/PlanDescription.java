@@ -13,7 +13,9 @@ import dev.weir.profile.Operator;
 import dev.weir.profile.Plan;
 import dev.weir.profile.text.Units;
 import dev.weir.runtime.graph.PipelineGraph;
+import dev.weir.tables.ScanAccess;
 import dev.weir.tables.Table;
+import dev.weir.tables.TableIndex;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -144,7 +146,7 @@ public final class PlanDescription {
     return new Operator.Input(
         input.id(),
         named,
-        node.operation() instanceof Operation.Join join
+        node.operation() instanceof Operation.Join join && !searchesIndex(node, join)
             ? exchange(choice(node, join), number == 0, named)
             : "");
   }
@@ -168,7 +170,8 @@ public final class PlanDescription {
   private Headline headline(PlanNode node) {
     List<PlanNode> inputs = node.inputs();
     return switch (node.operation()) {
-      case Operation.Scan scan -> new Headline("Scan", scan.name() + " " + names.columns(node));
+      case Operation.Scan scan ->
+          new Headline("Scan", scan.name() + " " + names.columns(node) + through(scan.access()));
       case Operation.Range range ->
           new Headline(
               "Range", "(" + range.start() + ", " + range.end() + ", step=" + range.step() + ")");
@@ -230,6 +233,24 @@ public final class PlanDescription {
     };
   }
 
+  private static String through(ScanAccess access) {
+    TableIndex index = access.index();
+    return index == null
+        ? ""
+        : ", by "
+            + (index.isKey() ? "" : "index ")
+            + index.name()
+            + switch (access.order()) {
+              case ANY -> "";
+              case ASCENDING -> " ascending";
+              case DESCENDING -> " descending";
+            };
+  }
+
+  private static boolean searchesIndex(PlanNode node, Operation.Join join) {
+    return join.strategy() == Strategy.INDEXED && join.indexedScan(node).access().index() != null;
+  }
+
   private Headline headline(PlanNode node, Operation.Join join) {
     QueryProfile.JoinChoice choice = choice(node, join);
     boolean broadcast = choice.strategy().isBroadcast();
@@ -252,9 +273,11 @@ public final class PlanDescription {
       return new Headline(broadcast ? "BroadcastNestedLoopJoin" : "CartesianProduct", rest);
     }
     return new Headline(
-        broadcast
-            ? "BroadcastHashJoin"
-            : choice.strategy() == Strategy.MERGE ? "SortMergeJoin" : "ShuffledHashJoin",
+        searchesIndex(node, join)
+            ? "IndexJoin"
+            : broadcast
+                ? "BroadcastHashJoin"
+                : choice.strategy() == Strategy.MERGE ? "SortMergeJoin" : "ShuffledHashJoin",
         input(node, 0).keys() + ", " + input(node, 1).keys() + ", " + rest);
   }
 

@@ -89,7 +89,7 @@ public final class HashTableCache {
     refuseIf(size > limit, name, size, "`broadcast.limit` of " + Sizes.format(limit));
     long most = memory.pool.limit() / (needed ? 2 : 4);
     refuseIf(
-        total > most,
+        total > most || total + memory.pinned.bytes() > memory.pool.limit() / 2,
         name,
         size,
         "is left of the " + Sizes.format(most) + " that shared tables may take of `memory`");

@@ -8,6 +8,7 @@ import dev.weir.core.Settings;
 import dev.weir.core.Sizes;
 import dev.weir.memory.MemoryPool;
 import dev.weir.memory.Quota;
+import dev.weir.tables.index.PinnedMemory;
 import java.lang.management.ManagementFactory;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -26,11 +27,13 @@ public final class MemoryShare implements AutoCloseable {
   public final MemoryPool pool;
   public final Admission admission;
   public final Quota quota;
+  public final PinnedMemory pinned;
   private int users;
 
   private MemoryShare(long limit, Faults faults) {
     pool = new MemoryPool(limit, faults);
     quota = new Quota(limit / 2);
+    pinned = new PinnedMemory(quota, limit);
     admission = new Admission(limit / 5 * 2, quota);
   }
 

@@ -8,6 +8,7 @@ import dev.weir.core.Setting;
 import dev.weir.core.Settings;
 import dev.weir.core.UserCode;
 import dev.weir.core.Workers;
+import dev.weir.expressions.relation.JoinKey;
 import dev.weir.memory.Budget;
 import dev.weir.operators.join.JoinSpec;
 import dev.weir.operators.join.SharedTable;
@@ -15,22 +16,27 @@ import dev.weir.profile.Profile;
 import dev.weir.runtime.profiling.Telemetry;
 import dev.weir.runtime.scheduler.Scheduler;
 import dev.weir.runtime.scheduler.SharedWorkers;
+import dev.weir.runtime.scheduler.Uninterruptibly;
 import dev.weir.shuffle.PageStores;
 import dev.weir.shuffle.SharedPages;
-import dev.weir.shuffle.batches.StoredRows;
 import dev.weir.shuffle.files.JvmFlags;
 import dev.weir.shuffle.files.SpillDirectory;
+import dev.weir.tables.Table;
+import dev.weir.tables.index.PinnedMemory;
+import dev.weir.tables.live.TableStorage;
+import dev.weir.tables.live.Upkeep;
 import dev.weir.tables.memory.RowStore;
-import dev.weir.tables.memory.TableStorage;
 import dev.weir.types.StructType;
 import dev.weir.vectors.hash.HashSeed;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /**
  * The memory, workers and spill files of one engine, which all its queries and tables share.
@@ -51,6 +57,7 @@ public final class Resources implements TableStorage, AutoCloseable {
   private final Scheduler scheduler;
   private final HashTableCache hashTables;
   private final Set<Resource> open = ConcurrentHashMap.newKeySet();
+  private final Upkeep upkeep = new Upkeep();
   private final Object closing = new Object();
   private volatile InstantSource clock = InstantSource.system();
 
@@ -116,6 +123,27 @@ public final class Resources implements TableStorage, AutoCloseable {
     return settings;
   }
 
+  @Override
+  public PinnedMemory pinned() {
+    return memory.pinned;
+  }
+
+  @Override
+  public Upkeep upkeep() {
+    return upkeep;
+  }
+
+  @Override
+  public void enter(Cancellation visit) {
+    calls.enter(visit);
+  }
+
+  @Override
+  public void leave(Cancellation visit) {
+    calls.leave(visit);
+  }
+
+  @Override
   public InstantSource clock() {
     return clock;
   }
@@ -153,20 +181,23 @@ public final class Resources implements TableStorage, AutoCloseable {
    * Returns what closes with the engine. Each member adds itself, and removes itself if it closes
    * sooner.
    */
+  @Override
   public Set<Resource> open() {
     return open;
   }
 
   /** Returns a handle for one query, to pass to the method that runs it. */
+  @Override
   public Cancellation newCancellation() {
     return new Cancellation(faults);
   }
 
+  @Override
   public Budget newBudget(String name, long cap) {
     return memory.pool.budget(name, cap);
   }
 
-  @Override
+  /** Lends memory for work outside a query, during which the engine stays open. */
   public <T> T withBudget(String name, Function<Budget, T> work) {
     Cancellation visit = newCancellation();
     calls.enter(visit);
@@ -192,21 +223,35 @@ public final class Resources implements TableStorage, AutoCloseable {
     return withBudget(name, _ -> new Spool(memory.pool.budget(name), files, open));
   }
 
+  @Override
+  public HashTable keepHashTable(Table rows, List<Integer> keys, boolean needed, Settings session) {
+    JoinSpec spec =
+        JoinSpec.lookup(
+            rows.schema(), keys.stream().map(key -> new JoinKey(key, key, false)).toList());
+    SharedTable table = keepTable("The table " + rows.name(), rows, spec, false, needed, session);
+    return new HashTable(table, table::close);
+  }
+
   /** Builds a hash table that outlives queries, as {@link HashTableCache#build} does. */
   public SharedTable keepTable(
-      String name,
-      StoredRows rows,
-      JoinSpec spec,
-      boolean isLeft,
-      boolean needed,
-      Settings session) {
+      String name, Table rows, JoinSpec spec, boolean isLeft, boolean needed, Settings session) {
+    List<Integer> columns = IntStream.range(0, rows.schema().size()).boxed().toList();
     Cancellation visit = newCancellation();
     calls.enter(visit);
     try {
       visit.start(Cancellation.FOREVER);
       return hashTables.build(
           name,
-          (own, admit, free) -> SharedTable.keep(rows, spec, isLeft, seed, own, admit, free),
+          (own, admit, free) ->
+              SharedTable.keep(
+                  () -> rows.scan(columns, List.of()),
+                  rows.estimatedRows(),
+                  spec,
+                  isLeft,
+                  seed,
+                  own,
+                  admit,
+                  free),
           needed,
           session,
           visit);
@@ -250,6 +295,9 @@ public final class Resources implements TableStorage, AutoCloseable {
     UserCode.requireOutside("close an engine");
     synchronized (closing) {
       if (calls.closeAndWait()) {
+        for (Thread thread : upkeep.stop()) {
+          Uninterruptibly.await(thread::join, () -> {}, () -> !thread.isAlive());
+        }
         scheduler.close();
         try (memory;
             ownBudget;

@@ -80,20 +80,6 @@ public final class StoredRows {
     return new StoredRows(List.of(), 0, 0, rows);
   }
 
-  /** Returns the rows that some stores have now, after skipping some. */
-  public static StoredRows of(StructType schema, List<BatchStore> stores, long offset) {
-    return of(
-        schema,
-        stores.stream().flatMap(store -> store.pages().stream()).toList(),
-        offset,
-        Long.MAX_VALUE);
-  }
-
-  /** Returns the same pages, followed by the rows that a batch has now. */
-  public StoredRows followedBy(HeapBatch rows) {
-    return new StoredRows(this, rows, List.of());
-  }
-
   StoredRows within(List<ScanSummary.Range> exact) {
     return new StoredRows(this, tail, exact);
   }

@@ -1,7 +1,6 @@
 package dev.weir.tables.memory;
 
 import dev.weir.tables.Table;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -21,15 +20,15 @@ public final class Snapshots implements AutoCloseable {
 
   public Snapshots retain() {
     // A query may have very many tables, which a search would take too long over.
-    Map<VersionedTable, Integer> firstSlots = given.length > FEW ? new HashMap<>() : null;
+    Map<Object, Integer> firstSlots = given.length > FEW ? new HashMap<>() : null;
     for (int slot = 0; slot < given.length; slot++) {
       if (given[slot] instanceof VersionedTable table) {
         int first =
             firstSlots == null
-                ? Arrays.asList(given).indexOf(table)
-                : firstSlots.merge(table, slot, Math::min);
+                ? firstSlot(table)
+                : firstSlots.merge(table.identity(), slot, Math::min);
         tables[slot] =
-            first < slot && ((TableSnapshot) tables[first]).tryRetain()
+            first < slot && ((TableVersion) tables[first]).tryRetain()
                 ? tables[first]
                 : table.retain();
       }
@@ -37,12 +36,21 @@ public final class Snapshots implements AutoCloseable {
     return this;
   }
 
+  private int firstSlot(VersionedTable table) {
+    int slot = 0;
+    while (!(given[slot] instanceof VersionedTable other
+        && other.identity().equals(table.identity()))) {
+      slot++;
+    }
+    return slot;
+  }
+
   @Override
   @SuppressWarnings("ReferenceEquality")
   public void close() {
     for (int slot = 0; slot < given.length; slot++) {
       if (tables[slot] != given[slot]) {
-        ((TableSnapshot) tables[slot]).release();
+        ((TableVersion) tables[slot]).release();
       }
     }
   }

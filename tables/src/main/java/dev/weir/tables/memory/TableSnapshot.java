@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.eval.IntegerBounds;
 import dev.weir.shuffle.batches.BatchStore;
+import dev.weir.shuffle.batches.PageFilter;
 import dev.weir.shuffle.batches.StoredRows;
 import dev.weir.tables.Layout;
 import dev.weir.tables.Table;
@@ -15,8 +16,8 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
-/** One version of a {@link VersionedTable}, which is freed after its last reader. Thread-safe. */
-public final class TableSnapshot implements Table {
+/** The one version of some rows that never change. Thread-safe. */
+public final class TableSnapshot implements TableVersion {
   private final Table table;
   private final StoredRows rows;
   private final @Nullable BatchStore partitioned;
@@ -30,7 +31,7 @@ public final class TableSnapshot implements Table {
    * Makes a version that has one holder.
    *
    * @param partitioned the rows' store, if the table's layout has partitions
-   * @param index the hash table by the table's index columns, if it has any
+   * @param index the hash table, if it stands for a join's build side
    */
   public TableSnapshot(
       Table table,
@@ -45,7 +46,7 @@ public final class TableSnapshot implements Table {
     this.free = free;
   }
 
-  /** Becomes one more holder, or returns false if the rows are already freed. */
+  @Override
   public boolean tryRetain() {
     for (int count = holders.get(); count > 0; count = holders.get()) {
       if (holders.compareAndSet(count, count + 1)) {
@@ -55,10 +56,16 @@ public final class TableSnapshot implements Table {
     return false;
   }
 
+  @Override
   public void release() {
     if (holders.decrementAndGet() == 0) {
       free.run();
     }
+  }
+
+  /** Returns the store of a cached table. */
+  public BatchStore store() {
+    return requireNonNull(partitioned);
   }
 
   public StoredRows rows() {
@@ -101,18 +108,21 @@ public final class TableSnapshot implements Table {
 
   @Override
   public BatchSource scan(List<Integer> columns, List<Expression> filters) {
+    return rows.scan(array(columns), pageFilter(columns, filters));
+  }
+
+  /** Returns what tells the pages in which no row can pass the filters of a scan. */
+  public static PageFilter pageFilter(List<Integer> columns, List<Expression> filters) {
     List<IntegerBounds> ranges = IntegerBounds.ofConstants(filters);
-    return rows.scan(
-        array(columns),
-        page -> {
-          for (IntegerBounds range : ranges) {
-            int column = columns.get(range.column());
-            if (range.least() > page.greatest(column) || range.greatest() < page.least(column)) {
-              return false;
-            }
-          }
-          return true;
-        });
+    return page -> {
+      for (IntegerBounds range : ranges) {
+        int column = columns.get(range.column());
+        if (range.least() > page.greatest(column) || range.greatest() < page.least(column)) {
+          return false;
+        }
+      }
+      return true;
+    };
   }
 
   @Override

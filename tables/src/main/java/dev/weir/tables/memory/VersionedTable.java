@@ -10,13 +10,12 @@ public interface VersionedTable extends Table {
   /**
    * Returns the present rows, and keeps them until they are released; or fails with {@code CLOSED}.
    */
-  TableSnapshot retain();
+  TableVersion retain();
 
-  /** Returns a number that every change raises. */
-  long version();
-
-  /** Frees the rows, once the queries that are reading them have ended. */
-  void close();
+  /** Returns an object that is the same for all that show the same rows. */
+  default Object identity() {
+    return this;
+  }
 
   @Override
   default BatchSource scan(List<Integer> columns, List<Expression> filters) {

@@ -2,17 +2,15 @@ package dev.weir.tables.memory;
 
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** The present version of a table, which readers take without a lock. Thread-safe. */
-public final class Versions {
+public final class Versions<V extends TableVersion> {
   private final String name;
-  private final AtomicReference<@Nullable TableSnapshot> present;
-  private final AtomicLong changes = new AtomicLong();
+  private final AtomicReference<@Nullable V> present;
 
-  public Versions(String name, TableSnapshot first) {
+  public Versions(String name, V first) {
     this.name = name;
     present = new AtomicReference<>(first);
   }
@@ -21,46 +19,36 @@ public final class Versions {
    * A version that was freed between the two steps has been replaced, so the next try finds
    * another.
    */
-  public TableSnapshot retain() {
+  public V retain() {
     while (true) {
-      TableSnapshot rows = present.get();
-      if (rows == null) {
-        throw closed();
-      }
+      V rows = present();
       if (rows.tryRetain()) {
         return rows;
       }
     }
   }
 
-  private WeirException closed() {
-    return new WeirException(ErrorCode.CLOSED, name + " is closed.");
+  /** Returns the present version without retaining it, for whoever alone may replace it. */
+  public V present() {
+    V rows = present.get();
+    if (rows == null) {
+      throw new WeirException(ErrorCode.CLOSED, name + " is closed.");
+    }
+    return rows;
   }
 
-  public long changes() {
-    return changes.get();
-  }
-
-  public long rows() {
-    TableSnapshot rows = present.get();
-    return rows == null ? 0 : rows.estimatedRows();
-  }
-
-  /** Takes over a version, or frees it and fails if the table is closed. */
-  public void replace(TableSnapshot next) {
-    TableSnapshot earlier = present.getAndUpdate(rows -> rows == null ? null : next);
-    changes.incrementAndGet();
-    (earlier == null ? next : earlier).release();
-    if (earlier == null) {
-      throw closed();
+  /**
+   * Takes over the next version, or with none closes the table. No other thread may do so
+   * meanwhile.
+   */
+  public void replace(@Nullable V next) {
+    V earlier = present.getAndSet(next);
+    if (earlier != null) {
+      earlier.release();
     }
   }
 
   public void close() {
-    TableSnapshot last = present.getAndSet(null);
-    changes.incrementAndGet();
-    if (last != null) {
-      last.release();
-    }
+    replace(null);
   }
 }

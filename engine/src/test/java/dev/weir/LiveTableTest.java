@@ -1,0 +1,236 @@
+package dev.weir;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.errors.ErrorCode;
+import dev.weir.planner.syntax.QueryTree;
+import dev.weir.tables.live.LiveTable;
+import dev.weir.tables.live.LiveVersion;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Changes and lookups from Java, with the memory that they take and give back. */
+class LiveTableTest extends EngineFixture {
+  private static final String COLUMNS = "id BIGINT, name STRING, n INT";
+
+  private static List<String> found(ColumnBatch batch) {
+    return PreparedTest.rows(batch);
+  }
+
+  @Test
+  void theLastChangeToAKeyWins() {
+    try (MemoryTable table = weir.createTable("t", COLUMNS, "id")) {
+      table.createIndex("by_name", "name");
+      RowLookup lookup = table.lookup();
+      ChangeBatch changes = table.newChanges();
+      Map<Long, String> model = new TreeMap<>();
+      Random random = new Random(1);
+      for (int round = 0; round < 300; round++) {
+        changes.clear();
+        for (int left = random.nextInt(round % 50 == 0 ? 3000 : 100); left >= 0; left--) {
+          long id = random.nextInt(2000);
+          if (random.nextInt(round % 50 == 0 ? 2000 : 4) == 0) {
+            changes.delete().add(id).endRow();
+            model.remove(id);
+          } else {
+            changes.upsert().add(id).add("a name of round " + round).add(left).endRow();
+            model.put(id, "[%d,a name of round %d,%d]".formatted(id, round, left));
+          }
+        }
+        table.apply(changes.position("offset " + round));
+        long id = random.nextInt(2000);
+        assertThat(found(lookup.find(id))).isEqualTo(Stream.ofNullable(model.get(id)).toList());
+        assertThat(table.size()).isEqualTo(model.size());
+      }
+      assertThat(rows(table.toDF().orderBy("id"))).isEqualTo(List.copyOf(model.values()));
+      assertThat(rows("SELECT * FROM t WHERE name = 'a name of round 298' ORDER BY id"))
+          .isEqualTo(model.values().stream().filter(row -> row.contains("round 298")).toList());
+      assertThat(table.position()).contains("offset 299");
+    }
+  }
+
+  @Test
+  void framesAndBatchesChangeItAlike() {
+    try (MemoryTable table = weir.createTable("t", "a STRING, b INT, v BIGINT", "b", "a")) {
+      table.createIndex("by_v", "v");
+      table.append(weir.sql("VALUES ('x', 1, 0L), ('é', 2, 0L)"));
+      // Enough rows out of order to be sorted, and each key twice.
+      table.upsert(weir.range(300_000).selectExpr("'x'", "int(id * 7919 % 150000)", "id"));
+      assertThat(rows("SELECT count(*), min(v) FROM t WHERE a = 'x'"))
+          .containsExactly("[150000,150000]");
+      assertThat(rows("SELECT a, b FROM t WHERE v <= 150000")).containsExactly("[é,2]", "[x,0]");
+      table.delete(weir.range(149_998).selectExpr("int(id + 2)", "'x'"));
+      RowLookup lookup = table.lookup("v");
+      assertThat(found(lookup.find(2L, "é"))).containsExactly("[0]");
+      assertThat(found(lookup.find(2, "x"))).isEmpty();
+      assertThat(found(lookup.find(null, "x"))).isEmpty();
+      assertFails(ErrorCode.INVALID_ARGUMENT, "1 values for a key of 2", () -> lookup.find(2));
+      assertFails(ErrorCode.TYPE_MISMATCH, "not a value of type int", () -> lookup.find("x", 2));
+      assertFails(
+          ErrorCode.DUPLICATE_KEY,
+          "[1, x]",
+          () ->
+              table.append(
+                  (ColumnBatch)
+                      ColumnBatch.of(table.schema()).addRow("y", 1, 1L).addRow("x", 1, 1L)));
+      assertFails(
+          ErrorCode.LIMIT_EXCEEDED,
+          "16 KiB",
+          () ->
+              table.upsert(
+                  (ColumnBatch) ColumnBatch.of(table.schema()).addRow("y".repeat(20_000), 1, 1L)));
+      assertThat(table.size()).isEqualTo(3);
+    }
+    weir.sql("CREATE TABLE codes (code CHAR(4) PRIMARY KEY)");
+    try (MemoryTable codes = weir.memoryTable("codes")) {
+      codes.upsert((ColumnBatch) ColumnBatch.of("code STRING").addRow("ab").addRow("ab "));
+    }
+    assertThat(rows("SELECT length(code) FROM codes WHERE code = 'ab'")).containsExactly("[4]");
+    assertFails(
+        ErrorCode.INVALID_ARGUMENT,
+        "no primary key",
+        () -> weir.createTable("plain", COLUMNS).lookup());
+  }
+
+  @Test
+  void nestedValuesCanBeKeys() {
+    try (BroadcastTable table =
+        weir.createBroadcastTable(
+            "t",
+            weir.sql("VALUES (array(1D, NULL), 'a'), (array(1D), 'b'), (array(0D), 'c')")
+                .toDF("k", "v"),
+            "k")) {
+      table.asMemoryTable().upsert(weir.sql("VALUES (array(-0.0D), 'd')"));
+      assertThat(found(table.asMemoryTable().lookup("v").find(List.of(0.0))))
+          .containsExactly("[d]");
+      assertThat(rows("SELECT v FROM t JOIN VALUES (array(1D)) s(k) USING (k)"))
+          .containsExactly("[b]");
+      assertThat(table.size()).isEqualTo(3);
+    }
+  }
+
+  @Test
+  void aReaderKeepsItsOwnVersionAndNoOther() {
+    long idle = weir.metrics().memoryUsed();
+    try (MemoryTable table = weir.createTable("t", "id BIGINT, v BIGINT", "id")) {
+      table.append(weir.range(40_000).selectExpr("id", "xxhash64(id)"));
+      long fresh = weir.metrics().memoryUsed() - idle;
+      LiveVersion old =
+          weir.engine().resources().open().stream()
+              .filter(LiveTable.class::isInstance)
+              .map(LiveTable.class::cast)
+              .findAny()
+              .orElseThrow()
+              .retain();
+      ColumnBatch batch = ColumnBatch.of(table.schema());
+      Random random = new Random(2);
+      for (int round = 0; round < 1500; round++) {
+        batch.clear();
+        IntStream.range(0, 100)
+            .forEach(_ -> batch.add((long) random.nextInt(40_000)).add(random.nextLong()).endRow());
+        table.upsert(batch);
+      }
+      table.compact();
+      long held = weir.metrics().memoryUsed() - idle;
+      assertThat(held).isLessThan(4 * fresh);
+      assertThat(
+              rows(weir.frame(new QueryTree.Stored(old)).selectExpr("count_if(v = xxhash64(id))")))
+          .containsExactly("[40000]");
+      old.release();
+      assertThat(weir.metrics().memoryUsed() - idle).isLessThan(held - 8 * 40_000);
+      assertThat(rows("SELECT count(*), count(DISTINCT id) FROM t"))
+          .containsExactly("[40000,40000]");
+    }
+    assertThat(weir.metrics().memoryUsed()).isEqualTo(idle);
+  }
+
+  @Test
+  void deadRowsAreCompactedInTheBackground() {
+    try (MemoryTable table = weir.createTable("t", "id BIGINT, v BIGINT")) {
+      table.append(weir.range(500_000).selectExpr("id", "xxhash64(id)"));
+      long full = weir.metrics().memoryUsed();
+      weir.sql("DELETE FROM t WHERE id % 10 > 0");
+      await(() -> weir.metrics().memoryUsed() < full / 4);
+      assertThat(table.toDF().select("id").collectAsList())
+          .isEqualTo(weir.range(0, 500_000, 10).collectAsList());
+    }
+  }
+
+  private static void await(BooleanSupplier condition) {
+    org.junit.jupiter.api.Assertions.assertTimeoutPreemptively(
+        Duration.ofMinutes(2),
+        () -> {
+          while (!condition.getAsBoolean()) {
+            Thread.sleep(5);
+          }
+        });
+  }
+
+  @Test
+  void rowsSpillAndIndexesDoNot() {
+    try (Weir small = Weir.builder().memory("16m").open();
+        MemoryTable table = small.createTable("t", "id BIGINT, text STRING", "id")) {
+      String text = "concat(md5(string(id)), sha2(string(id), 512), sha2(string(-id), 256))";
+      table.append(small.range(100_000).selectExpr("id", text));
+      assertThat(small.metrics().bytesOnDisk()).isPositive();
+      small.sql("UPDATE t SET text = 'new' WHERE id % 1000 = 0; DELETE FROM t WHERE id % 3 = 1");
+      table.compact();
+      RowLookup lookup = table.lookup("text");
+      assertThat(lookup.find(3000).getString(0, 0)).isEqualTo("new");
+      assertThat(lookup.find(5).getString(0, 0))
+          .isEqualTo(small.range(5, 6).selectExpr(text).first().getString(0));
+      assertFails(
+          ErrorCode.OUT_OF_MEMORY,
+          "indexes cannot spill",
+          () -> table.append(small.range(100_000, 900_000).selectExpr("id", "''")));
+      assertThat(rows(table.toDF().selectExpr("count(*)", "count_if(text = " + text + ")")))
+          .containsExactly("[66667,66600]");
+    }
+  }
+
+  @Test
+  void retentionGoesByCountAndByTime() {
+    AtomicReference<Instant> now = new AtomicReference<>(Instant.ofEpochSecond(100_000));
+    try (Weir timed = Weir.builder().memory("64m").clock(now::get).open()) {
+      timed.sql(
+          "CREATE TABLE last (id INT PRIMARY KEY, v INT) TBLPROPERTIES ('retention.rows' = 3); INSERT INTO last SELECT id, 0 FROM range(5000)");
+      timed.sql("UPDATE last SET v = 1 WHERE id = 4997; INSERT INTO last VALUES (0, 0)");
+      assertThat(rows(timed.table("last"))).containsExactly("[4999,0]", "[4997,1]", "[0,0]");
+
+      timed.sql(
+          "CREATE TABLE log (id BIGINT PRIMARY KEY, at TIMESTAMP) TBLPROPERTIES ('retention.column' = 'at', 'retention.age' = '10min')");
+      timed.sql(
+          "INSERT INTO log SELECT id, timestamp_seconds(nullif(id * 7919 % 100000, 5)) FROM range(100000)");
+      MemoryTable log = timed.memoryTable("log");
+      await(() -> log.size() == 601);
+      log.retainAll();
+      now.set(now.get().plusSeconds(100));
+      log.keepNewest("at", Duration.ofMinutes(10));
+      assertThat(rows(timed.sql("SELECT count(*), count(at), bigint(min(at)) FROM log")))
+          .containsExactly("[501,500,99500]");
+      log.retain("at", Duration.ofSeconds(200));
+      assertThat(log.size()).isEqualTo(101);
+      now.set(now.get().plusSeconds(1000));
+      await(() -> log.size() == 1);
+
+      assertFails(ErrorCode.TYPE_MISMATCH, "of type bigint", () -> log.retain("id", Duration.ZERO));
+      assertFails(
+          ErrorCode.INVALID_ARGUMENT,
+          "go together",
+          () -> timed.sql("CREATE TABLE u (d DATE) TBLPROPERTIES ('retention.column' = 'd')"));
+      assertFails(
+          ErrorCode.INVALID_ARGUMENT,
+          "retention.rows",
+          () -> timed.sql("CREATE TABLE u (d DATE) TBLPROPERTIES ('retention.row' = 1)"));
+    }
+  }
+}
