@@ -159,7 +159,7 @@ class StatementTest extends EngineFixture {
         "alter table t add column c int",
         "create database d",
         "create function f as 'x'",
-        "delete from t",
+        "delete from parquet.`t`",
         "show functions",
         "use d",
         "create table t (a int) partitioned by (a)",

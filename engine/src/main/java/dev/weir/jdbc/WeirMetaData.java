@@ -231,10 +231,11 @@ abstract class WeirMetaData extends EmptyListings {
   }
 
   private Optional<TableView> stored(
-      @Nullable String catalog, @Nullable String schema, String table) throws SQLException {
+      @Nullable String catalog, @Nullable String schema, @Nullable String table)
+      throws SQLException {
     connection.requireOpen();
     SessionCatalog names = connection.session.catalog();
-    return isHere(catalog, schema) && !names.isView(table)
+    return table != null && isHere(catalog, schema) && !names.isView(table)
         ? names.table(table).map(found -> found.live().view())
         : Optional.empty();
   }

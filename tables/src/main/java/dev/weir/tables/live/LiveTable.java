@@ -77,7 +77,7 @@ public final class LiveTable implements Resource {
     this.shape = shape;
     shape.requireComparable(shape.key());
     budget = storage.newBudget("The table " + shape.name(), Long.MAX_VALUE);
-    pageBytes = BatchStore.pageBytes(storage.settings().get(Settings.MEMORY));
+    pageBytes = BatchStore.cachedPageBytes(storage.settings().get(Settings.MEMORY));
     idleBuffers = new IdleBuffers<>(1, budget);
     chores = new TableChores(this, new CompactionPolicy(pageBytes));
     List<TableIndex> indexes =

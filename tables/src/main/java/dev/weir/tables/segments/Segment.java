@@ -1,5 +1,6 @@
 package dev.weir.tables.segments;
 
+import dev.weir.shuffle.batches.PageFilter;
 import dev.weir.vectors.Selection;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -59,6 +60,10 @@ public final class Segment {
 
   public int liveRows() {
     return size - deadRows;
+  }
+
+  boolean isNeededBy(PageFilter filter) {
+    return !(rows instanceof PagedRows paged) || filter.needs(paged.page.bounds());
   }
 
   void grow(int more) {

@@ -137,8 +137,7 @@ public final class SegmentList {
   /** Returns the segments whose bounds a filter does not rule out. */
   public Segment[] needed(PageFilter filter) {
     return Stream.of(segments)
-        .filter(segment ->
-            !(segment.rows instanceof PagedRows paged) || filter.needs(paged.page.bounds()))
+        .filter(segment -> segment.isNeededBy(filter))
         .toArray(Segment[]::new);
   }
 }

@@ -1,5 +1,6 @@
 package dev.weir.tables.segments;
 
+import dev.weir.shuffle.batches.PageFilter;
 import dev.weir.types.StructType;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.SelectedBatch;
@@ -7,6 +8,9 @@ import dev.weir.vectors.Selection;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.stream.BatchReader;
 import dev.weir.vectors.stream.BatchSource;
+import dev.weir.vectors.stream.ScanSummary;
+import java.util.Collections;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
@@ -23,6 +27,7 @@ public final class SegmentScan implements BatchReader {
   private Segment[] segments = {};
   private AtomicInteger claimed = new AtomicInteger();
   private boolean lastFirst;
+  private PageFilter filter = PageFilter.ALL;
   private boolean takesNoMore;
   private int morsel;
   private int position;
@@ -41,10 +46,28 @@ public final class SegmentScan implements BatchReader {
     AtomicInteger claimed = new AtomicInteger();
     return new BatchSource() {
       private boolean lastFirst;
+      private PageFilter needed = PageFilter.ALL;
 
       @Override
       public void giveLastFirst() {
         lastFirst = true;
+      }
+
+      @Override
+      public void prune(int column, Pruner test) {
+        PageFilter before = needed;
+        needed =
+            page ->
+                before.needs(page)
+                    && test.needs(page.least(columns[column]), page.greatest(columns[column]));
+      }
+
+      /** The bounds of a page take in its dead rows, so only the count is exact. */
+      @Override
+      public Optional<ScanSummary> summary(Workspace workspace) {
+        return Optional.of(
+            new ScanSummary(
+                liveRows(segments), Collections.nCopies(columns.length, Optional.empty())));
       }
 
       @Override
@@ -61,6 +84,7 @@ public final class SegmentScan implements BatchReader {
       public BatchReader open(Workspace workspace) {
         SegmentScan scan = new SegmentScan(schema, columns, workspace).start(segments);
         scan.claimed = claimed;
+        scan.filter = needed;
         scan.lastFirst = lastFirst;
         return scan;
       }
@@ -102,7 +126,7 @@ public final class SegmentScan implements BatchReader {
       }
       morsel = lastFirst ? segments.length - 1 - next : next;
       position = segments[morsel].nextLive(0);
-      end = segments[morsel].size();
+      end = segments[morsel].isNeededBy(filter) ? segments[morsel].size() : 0;
     }
     Segment segment = segments[morsel];
     Batch rows = reader.seek(segment, position);
