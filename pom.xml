@@ -211,6 +211,11 @@
         <version>2.0.0.1</version>
       </dependency>
       <dependency>
+        <groupId>com.h2database</groupId>
+        <artifactId>h2</artifactId>
+        <version>2.3.232</version>
+      </dependency>
+      <dependency>
         <groupId>io.trino.tpcds</groupId>
         <artifactId>tpcds</artifactId>
         <version>1.4</version>

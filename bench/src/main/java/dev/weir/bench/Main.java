@@ -1,5 +1,7 @@
 package dev.weir.bench;
 
+import dev.weir.bench.live.LiveTables;
+
 import dev.weir.bench.peers.Peer;
 import dev.weir.bench.reports.Answers;
 import dev.weir.bench.reports.Ratios;
@@ -58,7 +60,8 @@ public final class Main {
       case "tasks" -> TaskBalance.run();
       case "exchange" -> jmh(ExchangeBenchmark.class, rest);
       case "service" -> jmh(ServiceBenchmark.class, rest);
-      case "callers" -> Callers.run();
+      case "live" -> LiveTables.run(byName(rest));
+case "callers" -> Callers.run();
       case "startup" -> Startup.run();
       case "limits" -> LimitedMemoryJobs.runAll(rest);
       case "profiling" -> ProfilingCost.run();
@@ -66,7 +69,7 @@ public final class Main {
       case "cancellation" -> CancellationDelays.run(rest);
       default -> {
         System.err.println(
-            "Suites: operators, wide, group-by, join, range-joins, shop, tpch, tpcds, hits, analytics, shapes, growth, functions, files, append, snappy, lake, collections, shuffle, spill, skew, scaling, critical-path, fairness, tasks, exchange, service, callers, startup, limits, profiling, cancel, cancellation.");
+            "Suites: operators, wide, group-by, join, range-joins, shop, tpch, tpcds, hits, analytics, shapes, growth, functions, files, append, snappy, lake, collections, shuffle, spill, skew, scaling, critical-path, fairness, tasks, exchange, service, live, callers, startup, limits, profiling, cancel, cancellation.");
         System.exit(2);
       }
     }
