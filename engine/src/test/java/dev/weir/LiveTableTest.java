@@ -124,13 +124,7 @@ class LiveTableTest extends EngineFixture {
     try (MemoryTable table = weir.createTable("t", "id BIGINT, v BIGINT", "id")) {
       table.append(weir.range(40_000).selectExpr("id", "xxhash64(id)"));
       long fresh = weir.metrics().memoryUsed() - idle;
-      LiveVersion old =
-          weir.engine().resources().open().stream()
-              .filter(LiveTable.class::isInstance)
-              .map(LiveTable.class::cast)
-              .findAny()
-              .orElseThrow()
-              .retain();
+      LiveVersion old = live().retain();
       ColumnBatch batch = ColumnBatch.of(table.schema());
       Random random = new Random(2);
       for (int round = 0; round < 1500; round++) {
@@ -160,9 +154,25 @@ class LiveTableTest extends EngineFixture {
       long full = weir.metrics().memoryUsed();
       weir.sql("DELETE FROM t WHERE id % 10 > 0");
       await(() -> weir.metrics().memoryUsed() < full / 4);
-      assertThat(table.toDF().select("id").collectAsList())
+      weir.sql(
+          "INSERT INTO t SELECT -1 - id, xxhash64(id) FROM range(100000); DELETE FROM t WHERE id < 0 AND id % 20 = 0");
+      LiveTable live = live();
+      await(() -> {
+        LiveVersion version = live.retain();
+        version.release();
+        return Stream.of(version.segments().all()).allMatch(segment -> segment.deadRows() == 0);
+      });
+      assertThat(table.toDF().where("id >= 0").select("id").collectAsList())
           .isEqualTo(weir.range(0, 500_000, 10).collectAsList());
     }
+  }
+
+  private LiveTable live() {
+    return weir.engine().resources().open().stream()
+        .filter(LiveTable.class::isInstance)
+        .map(LiveTable.class::cast)
+        .findAny()
+        .orElseThrow();
   }
 
   private static void await(BooleanSupplier condition) {

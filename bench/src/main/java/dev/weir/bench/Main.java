@@ -1,7 +1,6 @@
 package dev.weir.bench;
 
 import dev.weir.bench.live.LiveTables;
-
 import dev.weir.bench.peers.Peer;
 import dev.weir.bench.reports.Answers;
 import dev.weir.bench.reports.Ratios;
@@ -61,7 +60,7 @@ public final class Main {
       case "exchange" -> jmh(ExchangeBenchmark.class, rest);
       case "service" -> jmh(ServiceBenchmark.class, rest);
       case "live" -> LiveTables.run(byName(rest));
-case "callers" -> Callers.run();
+      case "callers" -> Callers.run();
       case "startup" -> Startup.run();
       case "limits" -> LimitedMemoryJobs.runAll(rest);
       case "profiling" -> ProfilingCost.run();

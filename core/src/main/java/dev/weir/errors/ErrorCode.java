@@ -32,9 +32,12 @@ public enum ErrorCode {
   DIVIDE_BY_ZERO(Category.DATA),
   /** A value cannot be converted to the type asked for. */
   INVALID_CAST(Category.DATA),
-  /** A subquery that stands for one value gave several rows. */
+  /**
+   * A subquery that stands for one value gave several rows, or several of MERGE's source matched
+   * one.
+   */
   TOO_MANY_ROWS(Category.DATA),
-  /** A join that was to be validated met a key more than once. */
+  /** A table's primary key, or that of a join that was to be validated, came more than once. */
   DUPLICATE_KEY(Category.DATA),
   /** The caller's own Java code threw an exception, which is the cause. */
   FUNCTION_FAILED(Category.DATA),

@@ -1,17 +1,15 @@
 package dev.weir.bench.live;
 
-import java.util.Locale;
 import dev.weir.bench.peers.Peer;
-import java.util.Map;
-import java.util.Arrays;
-import java.util.stream.DoubleStream;
-
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.DoubleStream;
 
 /** An engine in memory, through JDBC, with its defaults. */
 record Database(String name, Connection connection) implements AutoCloseable {
@@ -21,11 +19,15 @@ record Database(String name, Connection connection) implements AutoCloseable {
   }
 
   static Database open(String name) throws SQLException {
-    Database database = new Database(name, DriverManager.getConnection(switch (name) {
-      case "duckdb" -> "jdbc:duckdb:";
-      case "h2" -> "jdbc:h2:mem:";
-      default -> "jdbc:weir:";
-    }));
+    Database database =
+        new Database(
+            name,
+            DriverManager.getConnection(
+                switch (name) {
+                  case "duckdb" -> "jdbc:duckdb:";
+                  case "h2" -> "jdbc:h2:mem:";
+                  default -> "jdbc:weir:";
+                }));
     if (name.equals("duckdb")) {
       database.execute("SET autoinstall_known_extensions = false; SET threads = " + Peer.THREADS);
     }
@@ -34,7 +36,9 @@ record Database(String name, Connection connection) implements AutoCloseable {
 
   /** Returns a table of the numbers below some, in a column {@code n}. */
   String numbers(long count) {
-    return name.equals("h2") ? "(SELECT x AS n FROM system_range(0, " + (count - 1) + ")) r" : "range(" + count + ") r(n)";
+    return name.equals("h2")
+        ? "(SELECT x AS n FROM system_range(0, " + (count - 1) + ")) r"
+        : "range(" + count + ") r(n)";
   }
 
   void execute(String sql) throws SQLException {
@@ -47,7 +51,10 @@ record Database(String name, Connection connection) implements AutoCloseable {
     return connection.prepareStatement(sql);
   }
 
-  /** Returns the mean microseconds of a call: the median of five rounds, after some seconds of warming up. */
+  /**
+   * Returns the mean microseconds of a call: the median of five rounds, after some seconds of
+   * warming up.
+   */
   static double micros(double warmUp, Job job) throws SQLException {
     int call = 0;
     double[] rounds = new double[6];
@@ -82,11 +89,22 @@ record Database(String name, Connection connection) implements AutoCloseable {
     bySubject.keySet().forEach(subject -> System.out.printf("%22s", subject));
     own.forEach((job, time) -> {
       System.out.printf("%n%-28s", job);
-      bySubject.values().forEach(times -> System.out.printf(Locale.ROOT, "%13.2f %7.2fx", times.get(job), times.getOrDefault(job, 0.0) / time));
+      bySubject
+          .values()
+          .forEach(times ->
+              System.out.printf(
+                  Locale.ROOT,
+                  "%13.2f %7.2fx",
+                  times.get(job),
+                  times.getOrDefault(job, 0.0) / time));
     });
     System.out.printf("%n%-28s", "geometric mean");
     for (Map<String, Double> times : bySubject.values()) {
-      double mean = own.entrySet().stream().mapToDouble(job -> Math.log(times.getOrDefault(job.getKey(), 0.0) / job.getValue())).average().orElseThrow();
+      double mean =
+          own.entrySet().stream()
+              .mapToDouble(job -> Math.log(times.getOrDefault(job.getKey(), 0.0) / job.getValue()))
+              .average()
+              .orElseThrow();
       System.out.printf(Locale.ROOT, "%21.2fx", Math.exp(mean));
     }
     System.out.println();

@@ -4,13 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.example.Enrichment.Enriched;
 import dev.weir.example.Enrichment.Event;
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -27,7 +21,7 @@ import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import tools.jackson.databind.json.JsonMapper;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Runs the jar under load on loopback, for {@code -Dweir.seconds}, and checks every answer. */
 class LoadTest {
@@ -36,44 +30,16 @@ class LoadTest {
   private static final int SAMPLES = 10;
   private static final int CUSTOMERS = 200_000;
 
-  private final JsonMapper json = new JsonMapper();
-  private final HttpClient http =
-      HttpClient.newBuilder().proxy(HttpClient.Builder.NO_PROXY).build();
   private final Set<Long> editions = ConcurrentHashMap.newKeySet();
-  private URI address;
+  private RunningService service;
 
   @Test
-  void everyAnswerComesFromOneEditionAndMemoryStaysFlat() throws Exception {
-    Process service =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "--sun-misc-unsafe-memory-access=allow",
-                "-Xmx128m",
-                "-jar",
-                "target/service.jar",
-                "--server.port=0")
-            .redirectErrorStream(true)
-            .start();
-    try (ExecutorService threads = Executors.newCachedThreadPool()) {
-      try {
-        BufferedReader log = service.inputReader(StandardCharsets.UTF_8);
-        address = URI.create("http://127.0.0.1:" + port(log));
-        threads.execute(() -> log.lines().forEach(System.out::println));
-        load(threads, service.pid());
-      } finally {
-        service.toHandle().destroy();
-      }
+  void everyAnswerComesFromOneEditionAndMemoryStaysFlat(@TempDir Path snapshot) throws Exception {
+    try (RunningService started = new RunningService(snapshot);
+        ExecutorService threads = Executors.newCachedThreadPool()) {
+      service = started;
+      load(threads, service.process.pid());
     }
-  }
-
-  private static String port(BufferedReader log) throws IOException {
-    for (String line = log.readLine(); line != null; line = log.readLine()) {
-      System.out.println(line);
-      if (line.contains("Tomcat started on port")) {
-        return line.replaceAll(".*on port (\\d+).*", "$1");
-      }
-    }
-    throw new AssertionError("The service did not start.");
   }
 
   private void load(ExecutorService threads, long process) throws Exception {
@@ -114,13 +80,9 @@ class LoadTest {
           IntStream.range(0, random.nextInt(500))
               .mapToObj(id -> new Event(id, random.nextInt(CUSTOMERS + CUSTOMERS / 10)))
               .toList();
-      String body =
-          send(
-              HttpRequest.newBuilder(address.resolve("/enrich"))
-                  .header("Content-Type", "application/json")
-                  .POST(HttpRequest.BodyPublishers.ofString(json.writeValueAsString(events))));
+      String body = service.post("/enrich", events);
       List<Enriched> found =
-          Stream.of(json.readValue(body, Enriched[].class))
+          Stream.of(RunningService.JSON.readValue(body, Enriched[].class))
               .sorted(Comparator.comparingLong(Enriched::id))
               .toList();
       long edition =
@@ -140,15 +102,9 @@ class LoadTest {
   }
 
   private long metric(String name) throws Exception {
-    return json.readTree(send(HttpRequest.newBuilder(address.resolve("/actuator/metrics/" + name))))
+    return RunningService.JSON
+        .readTree(service.get("/actuator/metrics/" + name))
         .at("/measurements/0/value")
         .asLong();
-  }
-
-  private String send(HttpRequest.Builder request) throws Exception {
-    HttpResponse<String> response =
-        http.send(request.build(), HttpResponse.BodyHandlers.ofString());
-    assertThat(response.statusCode()).as(response.body()).isEqualTo(200);
-    return response.body();
   }
 }

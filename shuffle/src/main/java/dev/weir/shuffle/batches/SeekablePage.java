@@ -74,6 +74,10 @@ public final class SeekablePage {
     private long address;
     private int first;
 
+    /** Keeps the JIT from dropping the reads. */
+    @SuppressWarnings("UnusedVariable")
+    private int prefetched;
+
     public Reader(StructType schema, int[] columns, Workspace workspace) {
       cursor = new PageCursor(workspace.buffer());
       batch = new StoredBatch(schema, columns, workspace);
@@ -95,6 +99,19 @@ public final class SeekablePage {
       first = batches.firstRows[at];
       batch.show(address + batches.offsets[at], 0, batches.firstRows[at + 1] - first);
       return batch;
+    }
+
+    /**
+     * Reads a row's byte of each column of the batch that was sought last, so that memory sends
+     * them all at once and not as each column is asked for.
+     */
+    public void prefetch(int row) {
+      int sum = 0;
+      for (int column = 0; column < batch.columnCount(); column++) {
+        StoredColumn stored = batch.packed(column);
+        sum += Raw.getByte(stored.values() + (long) row * stored.width());
+      }
+      prefetched = sum;
     }
 
     /** Returns the place in its page of the first row of the batch that was sought last. */

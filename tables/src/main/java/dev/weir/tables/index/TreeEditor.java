@@ -254,6 +254,21 @@ public final class TreeEditor {
     retired.nodes.add(IndexNode.handle(node), IndexNode.born(node));
   }
 
+  /** Returns whether the tree is empty and has not been changed. */
+  public boolean isBlank() {
+    return height == 0 && made.isEmpty();
+  }
+
+  /** Undoes every change. */
+  public void restart() {
+    abandon();
+    made.clear();
+    retired.nodes.clear();
+    root = base.root;
+    height = base.height;
+    lastLeaf = 0;
+  }
+
   /** Returns the tree as it is now, which further changes spoil. */
   public IndexTree tree() {
     return base.with(root, height);

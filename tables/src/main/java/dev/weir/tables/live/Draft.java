@@ -54,6 +54,7 @@ final class Draft {
   LiveVersion.Marks marks;
   boolean rowsChanged;
   boolean needsCompaction;
+  boolean killedInPage;
 
   private final LiveTable table;
   private final LiveVersion base;
@@ -159,14 +160,20 @@ final class Draft {
     WriteBuffers.Keys reader = buffers.get().keys(marks.indexes().get(index));
     long before = editor.outOfOrder();
     long done = first;
+    boolean wasBlank = editor.isBlank();
     try (SegmentScan scan = reader.scan.start(segments, first)) {
       while (scan.next()) {
-        int segment = (int) scan.morsel();
+
         if (sorter != null
             && editor.outOfOrder() - before > MOST_OUT_OF_ORDER
             && segments.nextId() - done >= LEAST_SORTED_ROWS) {
           scan.close();
-          fillSorted(index, reader, segment, first, done, replaces);
+          if (wasBlank) {
+            // Then every key goes at the end, which is quickest and fills the nodes.
+            editor.restart();
+            done = first;
+          }
+          fillSorted(index, reader, first, done, replaces);
           return;
         }
         done = Math.max(done, put(index, reader, scan.batch(), first, done, replaces));
@@ -175,10 +182,11 @@ final class Draft {
   }
 
   private void fillSorted(
-      int index, WriteBuffers.Keys reader, int segment, long first, long done, boolean replaces) {
+      int index, WriteBuffers.Keys reader, long first, long done, boolean replaces) {
     // The sort has read every row before it gives one, so rows may die as it does.
     Table rest =
-        new NumberedRows(table, Arrays.copyOfRange(segments.all(), segment, segments.count()));
+        new NumberedRows(
+            table, Arrays.copyOfRange(segments.all(), segments.indexOf(done), segments.count()));
     boolean idsMatter = replaces || !reader.index.isKey();
     requireNonNull(sorter)
         .sort(
@@ -236,16 +244,13 @@ final class Draft {
    */
   boolean kill(long id) {
     int index = segments.indexOf(id);
-    return kill(index, segments.get(index).rows.positionOf(id));
-  }
-
-  boolean kill(int index, int position) {
-    boolean wasLive = segments.kill(index, position);
+    boolean wasLive = segments.kill(index, segments.get(index).rows.positionOf(id));
     rowsChanged = true;
     hasDeadSegment |= segments.get(index).liveRows() == 0;
-    needsCompaction |=
-        segments.get(index).rows instanceof PagedRows
-            && CompactionPolicy.hasTooManyDead(segments, index);
+    if (segments.get(index).rows instanceof PagedRows) {
+      killedInPage = true;
+      needsCompaction |= CompactionPolicy.hasTooManyDead(segments, index);
+    }
     return wasLive;
   }
 

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiPredicate;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -28,7 +29,10 @@ import org.slf4j.LoggerFactory;
  * rows without the table's turn to write, and takes that only to swap the copy in. Thread-safe.
  */
 final class TableChores {
-  /** How often old rows are looked for, and how long a chore that failed waits. */
+  /**
+   * How often old rows are looked for, how long a chore that failed waits, and how long a table
+   * takes to be at rest.
+   */
   private static final Duration PERIOD = Duration.ofSeconds(1);
 
   /** Other tables need the thread too, so it does not wait out a long statement. */
@@ -39,6 +43,7 @@ final class TableChores {
   private final LiveTable table;
   private final CompactionPolicy policy;
   private final AtomicBoolean compactionDue = new AtomicBoolean();
+  private final AtomicBoolean awaitingRest = new AtomicBoolean();
   private final AtomicBoolean expiring = new AtomicBoolean();
 
   /** Held while a version is read for a chore. */
@@ -52,13 +57,16 @@ final class TableChores {
   }
 
   /** Is told of each commit, once its writer's turn is over. */
-  void changed(boolean needsCompaction, Retention retention, boolean isEmpty) {
-    if (isEmpty) {
+  void changed(Draft draft) {
+    if (draft.segments.count() == 0) {
       interrupt();
-    } else if (needsCompaction) {
+    } else if (draft.needsCompaction) {
       requestCompaction(Duration.ZERO);
     }
-    if (retention.column() >= 0 && !expiring.get() && !expiring.getAndSet(true)) {
+    if (draft.killedInPage) {
+      awaitRest();
+    }
+    if (draft.marks.retention().column() >= 0 && !expiring.get() && !expiring.getAndSet(true)) {
       table.storage.upkeep().schedule(this::expire, Duration.ZERO);
     }
   }
@@ -66,6 +74,29 @@ final class TableChores {
   private void requestCompaction(Duration delay) {
     if (!compactionDue.get() && !compactionDue.getAndSet(true)) {
       table.storage.upkeep().schedule(this::compact, delay);
+    }
+  }
+
+  private void awaitRest() {
+    if (!awaitingRest.get() && !awaitingRest.getAndSet(true)) {
+      long changes = table.changes();
+      table.storage.upkeep().schedule(() -> tidyIfAtRest(changes), PERIOD);
+    }
+  }
+
+  private void tidyIfAtRest(long changes) {
+    boolean isAtRest = table.changes() == changes;
+    try {
+      if (isAtRest && compactStep(CompactionPolicy::hasTooManyDeadAtRest, PATIENCE)) {
+        table.storage.upkeep().schedule(() -> tidyIfAtRest(changes), Duration.ZERO);
+        return;
+      }
+    } catch (RuntimeException e) {
+      var _ = failed("compact", e);
+    }
+    awaitingRest.set(false);
+    if (table.changes() != changes) {
+      awaitRest();
     }
   }
 
@@ -82,7 +113,7 @@ final class TableChores {
   private void compact() {
     compactionDue.set(false);
     try {
-      if (compactStep(-1, PATIENCE)) {
+      if (compactStep(_ -> false, PATIENCE)) {
         requestCompaction(Duration.ZERO);
       }
     } catch (RuntimeException e) {
@@ -100,13 +131,13 @@ final class TableChores {
     }
     LiveVersion start = table.retain();
     start.release();
-    while (compactStep(start.number, Cancellation.FOREVER)) {}
+    while (compactStep(segment -> segment.born <= start.number, Cancellation.FOREVER)) {}
   }
 
   /** Returns false if there was nothing to do. */
-  private boolean compactStep(long thoroughUpTo, Duration patience) {
+  private boolean compactStep(Predicate<Segment> isUntidy, Duration patience) {
     return withVersion((version, chore) -> {
-      List<Segment> inputs = policy.choose(version.segments, thoroughUpTo);
+      List<Segment> inputs = policy.choose(version.segments, isUntidy);
       if (!inputs.isEmpty()) {
         // Without an index nothing knows the ids, so they can close up and need no list.
         boolean keepsIds = !version.indexes().isEmpty();

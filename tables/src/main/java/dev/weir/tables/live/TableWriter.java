@@ -385,7 +385,7 @@ public final class TableWriter implements AutoCloseable {
       table.storage.leave(cancellation);
     }
     if (committed && !moved) {
-      table.chores.changed(draft.needsCompaction, retention(), draft.segments.count() == 0);
+      table.chores.changed(draft);
     }
   }
 }

@@ -2,6 +2,7 @@ package dev.weir.tables.segments;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Predicate;
 
 /**
  * Chooses neighbouring segments to write again as one page. They are about a page of live rows at
@@ -19,6 +20,11 @@ public final class CompactionPolicy {
    */
   private static final double MOST_DEAD_IN_FIRST = 0.5;
 
+  /**
+   * Dead rows slow a scan, so a table that has stopped changing is cleared of all but this share.
+   */
+  private static final double MOST_DEAD_AT_REST = 0.01;
+
   /** A page that is less full than this is worth merging. */
   private static final double SMALL = 0.1;
 
@@ -33,17 +39,21 @@ public final class CompactionPolicy {
     return segment.deadRows() >= segment.size() * (index == 0 ? MOST_DEAD_IN_FIRST : MOST_DEAD);
   }
 
+  public static boolean hasTooManyDeadAtRest(Segment segment) {
+    return segment.deadRows() >= segment.size() * MOST_DEAD_AT_REST;
+  }
+
   /**
    * Returns the segments to rewrite next, if any.
    *
-   * @param thoroughUpTo the last version whose segments are rewritten for even one dead row
+   * @param isUntidy which segments to rewrite even though few of their rows are dead
    */
-  public List<Segment> choose(SegmentList list, long thoroughUpTo) {
+  public List<Segment> choose(SegmentList list, Predicate<Segment> isUntidy) {
     int count = list.count() - (list.openTail() == null ? 0 : 1);
     int seed = -1;
     double most = 0;
     for (int at = 0; at < count; at++) {
-      double need = need(list, at, thoroughUpTo);
+      double need = need(list, at, isUntidy);
       if (need > most) {
         most = need;
         seed = at;
@@ -66,12 +76,11 @@ public final class CompactionPolicy {
     }
   }
 
-  private double need(SegmentList list, int at, long thoroughUpTo) {
+  private double need(SegmentList list, int at, Predicate<Segment> isUntidy) {
     Segment segment = list.get(at);
     if (segment.rows instanceof TailRows) {
       return 1;
-    } else if (hasTooManyDead(list, at)
-        || (segment.deadRows() > 0 && segment.born <= thoroughUpTo)) {
+    } else if (hasTooManyDead(list, at) || (segment.deadRows() > 0 && isUntidy.test(segment))) {
       return (double) segment.deadRows() / segment.size();
     }
     boolean merges =

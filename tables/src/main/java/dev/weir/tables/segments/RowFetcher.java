@@ -38,7 +38,7 @@ public final class RowFetcher implements AutoCloseable {
     Segment segment = list.get(list.indexOf(ids[from]));
     SegmentRows stored = segment.rows;
     int position = stored.positionOf(ids[from]);
-    Batch batch = reader.seek(segment, position);
+    Batch batch = reader.seekRow(segment, position);
     int first = reader.firstRow();
     int most = Math.min(to - from, batchRows);
     long address = rows.start(most);

@@ -104,6 +104,15 @@ final class SegmentReader implements AutoCloseable {
     return ids == null ? batch : withIds.show(batch, ids.show(segment.rows, batch.size()));
   }
 
+  /** Is like {@link #seek}, for a caller that will read that row of every column. */
+  Batch seekRow(Segment segment, int position) {
+    Batch batch = seek(segment, position);
+    if (segment.rows instanceof PagedRows) {
+      pages.prefetch(position - first);
+    }
+    return batch;
+  }
+
   /** Returns the position in its segment of that batch's first row. */
   int firstRow() {
     return first;
