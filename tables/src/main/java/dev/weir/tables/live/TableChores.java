@@ -101,7 +101,8 @@ final class TableChores {
   }
 
   /** Stops a chore that holds rows which the table no longer has, and waits until it lets go. */
-  void interrupt() {
+  @SuppressWarnings("LockNotBeforeTry") // Getting the lock is all the work.
+void interrupt() {
     Cancellation chore = running;
     if (chore != null) {
       chore.interrupt();
