@@ -41,6 +41,10 @@ public final class LiteralTable implements Table {
     return rows;
   }
 
+  public @Nullable Object value(int row, int column) {
+    return rows.column(column).get(row);
+  }
+
   /** Returns the rows with which a command answers, such as the text of a plan. */
   public static LiteralTable reply(StructType schema, List<@Nullable Object[]> rows) {
     LiteralTable table = new LiteralTable("result", schema, rows);

@@ -100,7 +100,7 @@ public record RowChanges(
   }
 
   private static Term action(RowAction action) {
-    return constant(Literal.of(action.ordinal()));
+    return constant(Literal.of(action.code));
   }
 
   private QueryTree select(QueryTree input, boolean hasTarget, Term action, List<Term> values) {

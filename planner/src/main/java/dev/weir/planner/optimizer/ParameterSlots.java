@@ -67,7 +67,7 @@ public final class ParameterSlots {
       scan.columns().forEach(this::add);
       for (int row = 0; row < table.estimatedRows(); row++) {
         for (int at = 0; at < scan.columns().size(); at++) {
-          add(new Literal(table.rows().column(at).get(row), scan.columns().get(at).type()));
+          add(new Literal(table.value(row, at), scan.columns().get(at).type()));
         }
       }
     } else if (step instanceof LogicalPlan.Expand rows

@@ -248,7 +248,9 @@ public final class PlanDescription {
   }
 
   private static boolean searchesIndex(PlanNode node, Operation.Join join) {
-    return join.strategy() == Strategy.INDEXED && join.indexedScan(node).access().index() != null;
+    return join.strategy() == Strategy.INDEXED
+        && join.build(node).all().getFirst().operation() instanceof Operation.Scan scan
+        && scan.access().index() != null;
   }
 
   private Headline headline(PlanNode node, Operation.Join join) {

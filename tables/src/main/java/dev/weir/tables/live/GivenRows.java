@@ -18,7 +18,7 @@ public sealed interface GivenRows extends AutoCloseable {
 
     @Override
     public long size() {
-      return to - from;
+      return (long) to - from;
     }
   }
 

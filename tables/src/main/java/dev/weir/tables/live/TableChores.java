@@ -102,7 +102,7 @@ final class TableChores {
 
   /** Stops a chore that holds rows which the table no longer has, and waits until it lets go. */
   @SuppressWarnings("LockNotBeforeTry") // Getting the lock is all the work.
-void interrupt() {
+  void interrupt() {
     Cancellation chore = running;
     if (chore != null) {
       chore.interrupt();

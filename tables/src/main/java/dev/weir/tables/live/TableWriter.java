@@ -153,8 +153,8 @@ public final class TableWriter implements AutoCloseable {
     long[] counts = new long[RowAction.values().length];
     forEach(actions, WriteBuffers.Input.ACTIONS, batch -> removeOld(batch, matched, counts));
     long removed = before - draft.segments.liveRows();
-    long inserted = counts[RowAction.INSERT.ordinal()];
-    long added = inserted + counts[RowAction.UPDATE.ordinal()];
+    long inserted = counts[RowAction.INSERT.code];
+    long added = inserted + counts[RowAction.UPDATE.code];
     if (added > 0) {
       forEach(
           actions,
@@ -172,7 +172,7 @@ public final class TableWriter implements AutoCloseable {
       int action = Raw.getInt(actions + 4L * row);
       long id = Raw.getLong(ids + 8L * row);
       counts[action]++;
-      if (action == RowAction.INSERT.ordinal()) {
+      if (action == RowAction.INSERT.code) {
         continue;
       }
       if (matched != null
@@ -184,7 +184,7 @@ public final class TableWriter implements AutoCloseable {
                 + table.shape().name()
                 + ". Keep one source row for each, as with GROUP BY or row_number().");
       }
-      if (action != RowAction.KEEP.ordinal() && draft.kill(id)) {
+      if (action != RowAction.KEEP.code && draft.kill(id)) {
         dying.add(id);
       }
     }
@@ -197,7 +197,7 @@ public final class TableWriter implements AutoCloseable {
     long rows = own.selection.start(batch.size());
     int count = 0;
     for (int row = 0; row < batch.size(); row++) {
-      if (Raw.getInt(actions + 4L * row) >= RowAction.UPDATE.ordinal()) {
+      if (Raw.getInt(actions + 4L * row) >= RowAction.UPDATE.code) {
         Raw.putInt(rows + 4L * count++, row);
       }
     }

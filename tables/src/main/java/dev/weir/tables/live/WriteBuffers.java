@@ -1,7 +1,5 @@
 package dev.weir.tables.live;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.weir.core.Resource;
 import dev.weir.tables.TableIndex;
 import dev.weir.tables.index.KeyColumns;
@@ -17,7 +15,9 @@ import dev.weir.vectors.Workspace;
 import dev.weir.vectors.heap.HeapBatch;
 import dev.weir.vectors.rows.RowEncoder;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +34,7 @@ final class WriteBuffers implements Resource {
 
   private final LiveTable table;
   private final StructType schema;
-  private final HeapBatch.@Nullable Reader[] readers = new HeapBatch.Reader[Input.values().length];
+  private final Map<Input, HeapBatch.Reader> readers = new EnumMap<>(Input.class);
   private final List<Keys> keys = new ArrayList<>();
   private @Nullable RowEncoder encoder;
 
@@ -72,10 +72,7 @@ final class WriteBuffers implements Resource {
   }
 
   HeapBatch.Reader reader(Input input) {
-    if (readers[input.ordinal()] == null) {
-      readers[input.ordinal()] = new HeapBatch.Reader(schemaOf(input), workspace);
-    }
-    return requireNonNull(readers[input.ordinal()]);
+    return readers.computeIfAbsent(input, _ -> new HeapBatch.Reader(schemaOf(input), workspace));
   }
 
   private StructType schemaOf(Input input) {

@@ -62,7 +62,7 @@ public final class SegmentScan implements BatchReader {
                     && test.needs(page.least(columns[column]), page.greatest(columns[column]));
       }
 
-      /** The bounds of a page take in its dead rows, so only the count is exact. */
+      // The bounds of a page take in its dead rows, so only the count is exact.
       @Override
       public Optional<ScanSummary> summary(Workspace workspace) {
         return Optional.of(
