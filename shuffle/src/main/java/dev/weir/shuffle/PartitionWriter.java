@@ -6,6 +6,7 @@ import dev.weir.memory.Page;
 import dev.weir.memory.Raw;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.rows.RowLayout;
+import dev.weir.vectors.rows.RowShape;
 import org.jspecify.annotations.Nullable;
 
 /** One driver's open page for each partition. Rows are copied, with their strings. */
@@ -20,7 +21,18 @@ public final class PartitionWriter {
   private final PartitionedRows target;
   private final PageStore store;
   private final RowLayout layout;
-  private final ScatterLoop loop;
+
+  /**
+   * A loop for the rows' own shape is quicker once the JIT has compiled it, which takes as long as
+   * scattering about this many.
+   */
+  private static final long ROWS_FOR_OWN_LOOP = 1 << 18;
+
+  private static final ScatterLoop ANY_SHAPE = ScatterLoop.TEMPLATE.get(ScatterLoop.ANY);
+
+  private final RowShape shape;
+  private ScatterLoop loop = ANY_SHAPE;
+  private long scattered;
   private final int width;
   private final int pageBytes;
 
@@ -53,7 +65,7 @@ public final class PartitionWriter {
     this.pageBytes = pageBytes;
     layout = target.layout();
     width = layout.width();
-    loop = ScatterLoop.TEMPLATE.get(layout.shape());
+    shape = layout.shape();
     pages = new Page[count];
     rowCounts = new long[pages.length];
     byteCounts = new long[pages.length];
@@ -67,7 +79,11 @@ public final class PartitionWriter {
 
   /** Copies consecutive rows to their partitions, given a 32-bit partition number for each. */
   public void distribute(long rows, int count, long partitions) {
-    for (int row = 0; (row = loop.distribute(rows, partitions, row, count, cursors)) < count; ) {
+    if (scattered < ROWS_FOR_OWN_LOOP && (scattered += count) >= ROWS_FOR_OWN_LOOP) {
+      loop = ScatterLoop.TEMPLATE.get(shape);
+    }
+    for (int row = 0;
+        (row = loop.distribute(shape, rows, partitions, row, count, cursors)) < count; ) {
       row += turnPage(Raw.getInt(partitions + 4L * row), rows + (long) row * width);
     }
   }

@@ -6,6 +6,9 @@ import java.lang.invoke.MethodHandles;
 
 /** The loop that scatters rows of one shape into open pages. */
 interface ScatterLoop {
+  /** The shape of the one copy that serves rows of any shape, at some cost for each. */
+  RowShape ANY = new RowShape(0, 0, 0, 0);
+
   KernelTemplate<RowShape, ScatterLoop> TEMPLATE =
       new KernelTemplate<>(MethodHandles.lookup(), ScatterKernel.class, ScatterLoop.class);
 
@@ -14,5 +17,5 @@ interface ScatterLoop {
    * numbers choose. A cursor is where the next row goes and where the room ends, which moves down
    * as long strings are put after it. Returns the first row that finds no room, or {@code count}.
    */
-  int distribute(long rows, long partitions, int first, int count, long cursors);
+  int distribute(RowShape shape, long rows, long partitions, int first, int count, long cursors);
 }

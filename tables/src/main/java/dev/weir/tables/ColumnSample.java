@@ -109,7 +109,8 @@ public final class ColumnSample {
         known.least(),
         known.greatest(),
         known.averageBytes(),
-        frequent);
+        frequent,
+        known.clustered());
   }
 
   private long distinctValues(long tableRows) {

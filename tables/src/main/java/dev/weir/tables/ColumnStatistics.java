@@ -10,6 +10,8 @@ import java.util.OptionalLong;
  * @param least the least value as a number: days for a date, microseconds for a timestamp
  * @param averageBytes the length of a string or binary value, once it is decoded
  * @param frequent the share of the rows that each of the commonest values has
+ * @param clustered whether rows that are stored near each other have values in a small part of the
+ *     range
  */
 public record ColumnStatistics(
     OptionalLong distinctValues,
@@ -17,14 +19,16 @@ public record ColumnStatistics(
     OptionalDouble least,
     OptionalDouble greatest,
     OptionalDouble averageBytes,
-    Map<Object, Double> frequent) {
+    Map<Object, Double> frequent,
+    boolean clustered) {
+
   public ColumnStatistics(
       OptionalLong distinctValues,
       OptionalLong nulls,
       OptionalDouble least,
       OptionalDouble greatest,
       OptionalDouble averageBytes) {
-    this(distinctValues, nulls, least, greatest, averageBytes, Map.of());
+    this(distinctValues, nulls, least, greatest, averageBytes, Map.of(), false);
   }
 
   public ColumnStatistics(
@@ -51,4 +55,19 @@ public record ColumnStatistics(
           OptionalLong.empty(),
           OptionalDouble.empty(),
           OptionalDouble.empty());
+
+  /**
+   * Returns the same, given in how many runs of rows the column was seen, and the sum of those
+   * runs' ranges as a multiple of the whole range.
+   */
+  public ColumnStatistics seenInRuns(long runs, double ranges) {
+    return new ColumnStatistics(
+        distinctValues,
+        nulls,
+        least,
+        greatest,
+        averageBytes,
+        frequent,
+        ranges <= (double) runs / 8);
+  }
 }

@@ -32,6 +32,7 @@ final class ColumnSummary {
 
   private double least = Double.POSITIVE_INFINITY;
   private double greatest = Double.NEGATIVE_INFINITY;
+  private double chunkRanges;
   private long chunks;
   private long rows;
 
@@ -112,8 +113,8 @@ final class ColumnSummary {
                 && Objects.equals(statistics.max_value, first.max_value));
     distinct = alike ? Math.max(distinct, statistics.getDistinct_count()) : 0;
     if (format.type().kind().isNumeric() || format.type().kind() == DataType.Kind.DATE) {
-      include(statistics.bufferForMin_value(), format);
-      include(statistics.bufferForMax_value(), format);
+      double low = include(statistics.bufferForMin_value(), format);
+      chunkRanges += include(statistics.bufferForMax_value(), format) - low;
     }
   }
 
@@ -131,9 +132,10 @@ final class ColumnSummary {
     }
   }
 
-  private void include(@Nullable ByteBuffer bound, ColumnFormat format) {
+  /** Returns the bound as a number, or NaN. */
+  private double include(@Nullable ByteBuffer bound, ColumnFormat format) {
     if (bound == null || bound.remaining() != format.physicalWidth()) {
-      return;
+      return Double.NaN;
     }
     bound.order(ByteOrder.LITTLE_ENDIAN);
     double stored =
@@ -154,6 +156,7 @@ final class ColumnSummary {
       least = Math.min(least, value);
       greatest = Math.max(greatest, value);
     }
+    return value;
   }
 
   private static double bigEndian(ByteBuffer bound) {
@@ -166,12 +169,13 @@ final class ColumnSummary {
   ColumnStatistics statistics(long tableRows) {
     boolean bounded = least <= greatest;
     return new ColumnStatistics(
-        distinct > 0 ? OptionalLong.of(Math.min(distinct, rows)) : OptionalLong.empty(),
-        countedRows == rows ? OptionalLong.of(nulls + tableRows - rows) : OptionalLong.empty(),
-        bounded ? OptionalDouble.of(least) : OptionalDouble.empty(),
-        bounded ? OptionalDouble.of(greatest) : OptionalDouble.empty(),
-        measuredRows > 0
-            ? OptionalDouble.of(measuredBytes / measuredRows)
-            : OptionalDouble.empty());
+            distinct > 0 ? OptionalLong.of(Math.min(distinct, rows)) : OptionalLong.empty(),
+            countedRows == rows ? OptionalLong.of(nulls + tableRows - rows) : OptionalLong.empty(),
+            bounded ? OptionalDouble.of(least) : OptionalDouble.empty(),
+            bounded ? OptionalDouble.of(greatest) : OptionalDouble.empty(),
+            measuredRows > 0
+                ? OptionalDouble.of(measuredBytes / measuredRows)
+                : OptionalDouble.empty())
+        .seenInRuns(chunks, bounded ? chunkRanges / (greatest - least) : Double.NaN);
   }
 }

@@ -10,9 +10,12 @@ import java.util.function.BooleanSupplier;
  * Whether a join's side, once measured, becomes one table for all drivers or for all executors.
  * Sizes are those of the built table.
  *
+ * @param buildThreshold {@code broadcast.threshold}, or more if the probe side's order lets a
+ *     larger table serve
  * @param name what errors call the join
  */
-public record BroadcastRule(HashJoin.Wish wish, boolean keyless, Settings settings, String name) {
+public record BroadcastRule(
+    HashJoin.Wish wish, boolean keyless, long buildThreshold, Settings settings, String name) {
   /** What the rule chose, and why that is not as planned, if it is not. */
   public record Verdict(boolean broadcasts, String reason) {}
 
@@ -58,7 +61,7 @@ public record BroadcastRule(HashJoin.Wish wish, boolean keyless, Settings settin
     String measured = "the build side is " + Sizes.format(size);
     if (wish == HashJoin.Wish.REFUSED) {
       return new Verdict(false, "");
-    } else if (!isPlanned() && !isSmall(size)) {
+    } else if (!isPlanned() && !isSmall(size) && !suitsOrder(size)) {
       return new Verdict(
           false, wish == HashJoin.Wish.EXPECTED ? measured + ", past broadcast.threshold" : "");
     } else if (size > settings.get(Settings.BROADCAST_LIMIT)) {
@@ -68,6 +71,9 @@ public record BroadcastRule(HashJoin.Wish wish, boolean keyless, Settings settin
       return new Verdict(false, measured + ", past broadcast.limit");
     } else if (!shares.getAsBoolean()) {
       return new Verdict(false, measured + ", more than memory can spare");
+    }
+    if (!isPlanned() && !isSmall(size)) {
+      return new Verdict(true, measured + ", and the other side comes in the order of the key");
     }
     return new Verdict(
         true, wish == HashJoin.Wish.NOT_EXPECTED ? measured + ", within broadcast.threshold" : "");
@@ -88,6 +94,14 @@ public record BroadcastRule(HashJoin.Wish wish, boolean keyless, Settings settin
             ? "the build side is %s, past broadcast.threshold, and the other only %s"
                 .formatted(Sizes.format(buildSize), Sizes.format(probeSize))
             : "");
+  }
+
+  /** Returns whether a table of some size is shared for the order in which it will be probed. */
+  boolean suitsOrder(long size) {
+    return settings.get(Settings.ADAPTIVE)
+        && wish != HashJoin.Wish.REFUSED
+        && buildThreshold > settings.get(Settings.BROADCAST_THRESHOLD)
+        && size <= buildThreshold;
   }
 
   private boolean isSmall(long size) {

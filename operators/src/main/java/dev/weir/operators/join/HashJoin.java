@@ -71,9 +71,11 @@ public final class HashJoin implements BuiltSide, AutoCloseable {
     probe = new JoinSide(spec, !buildLeft);
     filters = new RuntimeFilterBuilder(spec, probe, context);
     shared = new SharedProbes(spec, context);
-    boolean distributes = rule.expectsShuffle();
-    grant = new MemoryGrant(context, distributes ? MemoryGrant.FOR_PARTITIONING : 0);
     long rows = Math.min(estimatedRows, 1L << 40);
+    boolean distributes =
+        rule.expectsShuffle()
+            && !rule.suitsOrder(BroadcastRule.size(rows, rows * build.layout.width()));
+    grant = new MemoryGrant(context, distributes ? MemoryGrant.FOR_PARTITIONING : 0);
     Fanout fanout =
         Fanout.of(distributes ? wanted(rows, rows * build.layout.width()) : 1, grant.driverBytes());
     boolean watched = rule.isPlanned() && rule.failsOnOverflow();

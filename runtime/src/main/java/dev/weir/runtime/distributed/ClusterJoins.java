@@ -96,7 +96,7 @@ final class ClusterJoins {
       build = plan.build(node);
       probe = plan.probe(node);
       spec = Operators.spec(node, plan);
-      adaptive = new AdaptiveJoin(run, node, plan);
+      adaptive = new AdaptiveJoin(run, node, plan, run.settings.get(Settings.BROADCAST_THRESHOLD));
     }
 
     /** Sorting both sides across machines would cost more than hashing them and sorting once. */

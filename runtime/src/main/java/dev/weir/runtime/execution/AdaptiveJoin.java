@@ -66,12 +66,23 @@ public final class AdaptiveJoin {
   private final BroadcastRule rule;
   private final List<String> reasons = new ArrayList<>();
 
-  public AdaptiveJoin(QueryRun run, PlanNode node, Operation.Join plan) {
+  /** Decides a join that runs in this process. */
+  AdaptiveJoin(QueryRun run, PlanNode node, Operation.Join plan) {
+    this(run, node, plan, ClusteredProbes.threshold(node, plan, run));
+  }
+
+  /** Takes the built size up to which the build side is broadcast unasked. */
+  public AdaptiveJoin(QueryRun run, PlanNode node, Operation.Join plan, long buildThreshold) {
     this.run = run;
     this.node = node;
     this.plan = plan;
     rule =
-        new BroadcastRule(Operators.wish(plan), plan.keys().isEmpty(), run.settings, node.label());
+        new BroadcastRule(
+            Operators.wish(plan),
+            plan.keys().isEmpty(),
+            buildThreshold,
+            run.settings,
+            node.label());
   }
 
   public BroadcastRule rule() {

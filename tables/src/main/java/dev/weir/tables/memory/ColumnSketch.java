@@ -34,6 +34,10 @@ final class ColumnSketch {
   private long nulls;
   private double least = Double.POSITIVE_INFINITY;
   private double greatest = Double.NEGATIVE_INFINITY;
+  private double batchLeast;
+  private double batchGreatest;
+  private double batchRanges;
+  private long batches;
   private long rows;
   private long quietRows;
   private long registerSum;
@@ -62,11 +66,19 @@ final class ColumnSketch {
     registerSum = sum;
     resting = quietRows >= Math.max(LEAST_QUIET_ROWS, rows / QUIET_SHARE) ? RESTING_BATCHES : 0;
     // A few rows of each batch come close enough to the ends for an estimate.
+    batchLeast = Double.POSITIVE_INFINITY;
+    batchGreatest = Double.NEGATIVE_INFINITY;
     for (int row = 0; vector.width() <= 8 && row < count - 1; row += count / 16 + 1) {
       bound(vector, row);
     }
     if (vector.width() <= 8 && count > 0) {
       bound(vector, count - 1);
+    }
+    if (batchLeast <= batchGreatest) {
+      least = Math.min(least, batchLeast);
+      greatest = Math.max(greatest, batchGreatest);
+      batchRanges += batchGreatest - batchLeast;
+      batches++;
     }
   }
 
@@ -79,14 +91,16 @@ final class ColumnSketch {
           default -> (double) Raw.get(address, vector.width());
         };
     if (Double.isFinite(value) && !vector.isNull(row)) {
-      least = Math.min(least, value);
-      greatest = Math.max(greatest, value);
+      batchLeast = Math.min(batchLeast, value);
+      batchGreatest = Math.max(batchGreatest, value);
     }
   }
 
   void merge(ColumnSketch other) {
     DistinctSketch.merge(other.sketch, sketch);
     nulls += other.nulls;
+    batchRanges += other.batchRanges;
+    batches += other.batches;
     least = Math.min(least, other.least);
     greatest = Math.max(greatest, other.greatest);
   }
@@ -95,9 +109,10 @@ final class ColumnSketch {
     double unit = type instanceof DecimalType decimal ? Math.pow(10, -decimal.scale()) : 1;
     boolean ranged = least <= greatest;
     return new ColumnStatistics(
-        OptionalLong.of(Math.min(DistinctSketch.estimate(sketch), allRows - nulls)),
-        OptionalLong.of(nulls),
-        ranged ? OptionalDouble.of(least * unit) : OptionalDouble.empty(),
-        ranged ? OptionalDouble.of(greatest * unit) : OptionalDouble.empty());
+            OptionalLong.of(Math.min(DistinctSketch.estimate(sketch), allRows - nulls)),
+            OptionalLong.of(nulls),
+            ranged ? OptionalDouble.of(least * unit) : OptionalDouble.empty(),
+            ranged ? OptionalDouble.of(greatest * unit) : OptionalDouble.empty())
+        .seenInRuns(batches, ranged ? batchRanges / (greatest - least) : Double.NaN);
   }
 }

@@ -5,11 +5,9 @@ import dev.weir.vectors.rows.KeyShape;
 import java.lang.invoke.MethodHandles;
 
 /**
- * The loops over a {@link KeyTable}'s slots, for one shape of key and row. Each writes 32-bit row
- * numbers.
+ * The loops over a {@link KeyTable}'s slots, for one shape of key. Each writes 32-bit row numbers.
  */
 interface KeyProber {
-  record Shape(KeyShape key, int rowWidth) {}
 
   /** A fast path for many keys at once. Only the keys that it misses are probed one by one. */
   enum Shortcut {
@@ -20,7 +18,7 @@ interface KeyProber {
     RUNS
   }
 
-  KernelTemplate<Shape, KeyProber> TEMPLATE =
+  KernelTemplate<KeyShape, KeyProber> TEMPLATE =
       new KernelTemplate<>(MethodHandles.lookup(), ProbeKernel.class, KeyProber.class);
 
   /**

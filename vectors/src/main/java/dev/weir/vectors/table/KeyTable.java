@@ -19,6 +19,7 @@ public final class KeyTable implements AutoCloseable {
   private static final int RUN_SAMPLE = 32;
 
   final HashSeed seed;
+  final long width;
   private final RowBlock rows;
   private final Buffer slots;
   private final KeyProber prober;
@@ -29,9 +30,10 @@ public final class KeyTable implements AutoCloseable {
 
   public KeyTable(RowLayout layout, HashSeed seed, Reservation reservation) {
     this.seed = seed;
+    width = layout.width();
     rows = new RowBlock(layout, reservation);
     slots = new Buffer(reservation);
-    prober = KeyProber.TEMPLATE.get(new KeyProber.Shape(layout.key(), layout.width()));
+    prober = KeyProber.TEMPLATE.get(layout.key());
   }
 
   /**

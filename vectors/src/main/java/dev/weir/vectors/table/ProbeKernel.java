@@ -5,6 +5,7 @@ import dev.weir.memory.Raw;
 import dev.weir.vectors.KernelTemplate;
 import dev.weir.vectors.Views;
 import dev.weir.vectors.hash.KeyHasher;
+import dev.weir.vectors.rows.KeyShape;
 import java.lang.invoke.MethodHandles;
 
 /**
@@ -14,14 +15,12 @@ import java.lang.invoke.MethodHandles;
  * branching, and only the misses are probed.
  */
 final class ProbeKernel implements KeyProber {
-  private static final Shape SHAPE = KernelTemplate.shape(MethodHandles.lookup(), Shape.class);
-  private static final KeyHasher HASHER = KeyHasher.of(SHAPE.key());
-  private static final int WIDTH = SHAPE.rowWidth();
-  private static final long STRIDE = WIDTH;
-  private static final int VIEW_BYTES = SHAPE.key().views() * Views.BYTES;
-  private static final int WHOLE_BYTES = SHAPE.key().wholeBytes();
-  private static final int TAIL_WIDTH = SHAPE.key().tailWidth();
-  private static final long TAIL_MASK = SHAPE.key().tailMask();
+  private static final KeyShape KEY = KernelTemplate.shape(MethodHandles.lookup(), KeyShape.class);
+  private static final KeyHasher HASHER = KeyHasher.of(KEY);
+  private static final int VIEW_BYTES = KEY.views() * Views.BYTES;
+  private static final int WHOLE_BYTES = KEY.wholeBytes();
+  private static final int TAIL_WIDTH = KEY.tailWidth();
+  private static final long TAIL_MASK = KEY.tailMask();
 
   /** A slot's bit that says that it is the home of a key which lies further on. */
   private static final int OVERFLOWED = Integer.MIN_VALUE;
@@ -47,6 +46,7 @@ final class ProbeKernel implements KeyProber {
   private static void find(KeyTable table, long keys, int stride, long bits, long into) {
     long slots = table.slots();
     long rows = table.rows().row(0);
+    long width = table.width;
     long mask = table.slotCount() - 1L;
     long start = table.seed.start();
     long multiplier = table.seed.multiplier();
@@ -54,7 +54,7 @@ final class ProbeKernel implements KeyProber {
       long at = Long.numberOfTrailingZeros(open);
       long key = keys + at * stride;
       long home = home(key, mask, start, multiplier);
-      Raw.putInt(into + 4 * at, row(slots, walk(slots, mask, home, rows, key)));
+      Raw.putInt(into + 4 * at, row(slots, walk(slots, mask, home, rows, width, key)));
     }
   }
 
@@ -100,6 +100,7 @@ final class ProbeKernel implements KeyProber {
       KeyTable table, long keys, int stride, long bits, int sizeBefore, long into) {
     long slots = table.slots();
     long rows = table.rows().row(0);
+    long width = table.width;
     long mask = table.slotCount() - 1L;
     long start = table.seed.start();
     long multiplier = table.seed.multiplier();
@@ -108,12 +109,12 @@ final class ProbeKernel implements KeyProber {
       long at = Long.numberOfTrailingZeros(open);
       long key = keys + at * stride;
       long home = home(key, mask, start, multiplier);
-      long slot = walk(slots, mask, home, rows, key);
+      long slot = walk(slots, mask, home, rows, width, key);
       int row = row(slots, slot);
       if (row == 0) {
         row = size++;
         claim(slots, home, slot, row);
-        add(key, rows + row * STRIDE);
+        add(key, rows + row * width, width);
       }
       Raw.putInt(into + 4 * at, row);
     }
@@ -124,14 +125,15 @@ final class ProbeKernel implements KeyProber {
   public int link(KeyTable table, int first, int count, long into) {
     long slots = table.slots();
     long rows = table.rows().row(0);
+    long width = table.width;
     long mask = table.slotCount() - 1L;
     long start = table.seed.start();
     long multiplier = table.seed.multiplier();
     int repeats = 0;
     for (int at = 0; at < count; at++) {
-      long key = rows + (first + at) * STRIDE;
+      long key = rows + (first + at) * width;
       long home = home(key, mask, start, multiplier);
-      long slot = walk(slots, mask, home, rows, key);
+      long slot = walk(slots, mask, home, rows, width, key);
       int head = row(slots, slot);
       if (head == 0) {
         head = first + at;
@@ -148,16 +150,17 @@ final class ProbeKernel implements KeyProber {
   public int linkConcurrently(KeyTable table, int first, int count, long into) {
     long slots = table.slots();
     long rows = table.rows().row(0);
+    long width = table.width;
     long mask = table.slotCount() - 1L;
     long start = table.seed.start();
     long multiplier = table.seed.multiplier();
     int repeats = 0;
     for (int row = first; row < first + count; row++, into += 4) {
-      long key = rows + row * STRIDE;
+      long key = rows + row * width;
       long home = home(key, mask, start, multiplier);
       long slot = home;
       int head = Atomics.setIfZero(slots + 4 * slot, row) & ~OVERFLOWED;
-      while (head != row && !equal(key, rows + head * STRIDE)) {
+      while (head != row && !equal(key, rows + head * width)) {
         slot = (slot + 1) & mask;
         head = Atomics.setIfZero(slots + 4 * slot, row) & ~OVERFLOWED;
       }
@@ -193,6 +196,7 @@ final class ProbeKernel implements KeyProber {
       KeyTable table, long keys, int stride, int count, boolean adding, long into) {
     long slots = table.slots();
     long rows = table.rows().row(0);
+    long width = table.width;
     long mask = table.slotCount() - 1L;
     long start = table.seed.start();
     long multiplier = table.seed.multiplier();
@@ -206,7 +210,7 @@ final class ProbeKernel implements KeyProber {
       key -= stride;
       int entry = Raw.getInt(into + 4L * at);
       long row = entry & ~OVERFLOWED;
-      long difference = difference(key, rows + row * STRIDE, 0);
+      long difference = difference(key, rows + row * width, 0);
       long found = row & ~((difference | -difference) >> 63);
       Raw.putInt(into + 4L * at, (int) found);
       open = open << 1 | ((found - 1) >>> 63 & (always | entry >>> 31 | anyLong(key)));
@@ -238,19 +242,19 @@ final class ProbeKernel implements KeyProber {
   }
 
   /** Returns the slot that holds the key's row, or the empty one where it belongs. */
-  private static long walk(long slots, long mask, long home, long rows, long key) {
+  private static long walk(long slots, long mask, long home, long rows, long width, long key) {
     long slot = home;
     // The first slot is tried outside the loop, which most keys then never enter.
-    if (!ends(row(slots, slot), rows, key)) {
+    if (!ends(row(slots, slot), rows, width, key)) {
       do {
         slot = (slot + 1) & mask;
-      } while (!ends(row(slots, slot), rows, key));
+      } while (!ends(row(slots, slot), rows, width, key));
     }
     return slot;
   }
 
-  private static boolean ends(int row, long rows, long key) {
-    return row == 0 || equal(key, rows + row * STRIDE);
+  private static boolean ends(int row, long rows, long width, long key) {
+    return row == 0 || equal(key, rows + row * width);
   }
 
   private static boolean equal(long left, long right) {
@@ -275,11 +279,11 @@ final class ProbeKernel implements KeyProber {
   }
 
   /** Writes whole words, which may spill into the unused row or the slack that follows. */
-  private static void add(long key, long row) {
+  private static void add(long key, long row, long width) {
     for (int at = 0; at < WHOLE_BYTES; at += 8) {
       Raw.putLong(row + at, Raw.getLong(key + at));
     }
-    for (int at = WHOLE_BYTES; at < WIDTH; at += 8) {
+    for (long at = WHOLE_BYTES; at < width; at += 8) {
       Raw.putLong(row + at, 0);
     }
     if (TAIL_WIDTH != 0) {
