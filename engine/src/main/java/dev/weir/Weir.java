@@ -40,6 +40,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
@@ -142,7 +143,11 @@ public final class Weir implements AutoCloseable {
       Engine engine = Engine.open(settings, faults, cluster);
       engine.resources().setClock(clock);
       listeners.forEach(engine.resources()::addListener);
-      return new Weir(new Session(engine));
+      Weir weir = new Weir(new Session(engine));
+      if (settings.get(Settings.WARM_UP)) {
+        var _ = weir.warmUp();
+      }
+      return weir;
     }
   }
 
@@ -175,6 +180,25 @@ public final class Weir implements AutoCloseable {
    */
   public DataSource dataSource() {
     return SessionSource.of(session);
+  }
+
+  /**
+   * Runs some seconds of made-up queries in the background, so that the JVM has compiled the engine
+   * before real ones come. They keep within the engine's memory and take turns with other queries,
+   * and are in no metric, log or listener. Cancelling the future, or closing the engine, stops
+   * them.
+   */
+  public CompletableFuture<Void> warmUp() {
+    if (session.settings().get(Settings.READ_ONLY)) {
+      throw new WeirException(
+          ErrorCode.ACCESS_DENIED, "A read-only session cannot start a warm-up.");
+    }
+    return session
+        .background()
+        .start(() -> {
+          new WarmUp(() -> new Weir(session.newUnreportedSession())).run(session.settings());
+          return null;
+        });
   }
 
   /** Returns the session's settings. */

@@ -165,6 +165,21 @@ class InPlaceScansTest extends DuckDbFixture {
   }
 
   @Test
+  void aLargeTableIsSharedForAProbeSideInOrder() {
+    try (Weir roomy = Weir.builder().memory("2g").open()) {
+      roomy.sql("CACHE TABLE keys AS SELECT id AS k, id * 3 AS v FROM range(400000)");
+      roomy.sql(
+          "CACHE TABLE probes AS SELECT id DIV 3 AS ordered, id * 7919 % 400000 AS scattered FROM range(1200000)");
+      for (String key : List.of("ordered", "scattered")) {
+        String sql = "SELECT sum(v) FROM probes JOIN keys ON k = " + key;
+        assertThat(roomy.sql(sql).first().getLong(0)).isEqualTo(9 * (400_000L * 399_999 / 2));
+        assertThat(roomy.sql("EXPLAIN ANALYZE " + sql).first().getString(0))
+            .contains(key.equals("ordered") ? "comes in the order of the key" : "ShuffledHashJoin");
+      }
+    }
+  }
+
+  @Test
   void noConditionPassesOneThatCanFail() {
     assertThat(
             rows(

@@ -2,6 +2,7 @@ package dev.weir.bench;
 
 import dev.weir.bench.peers.Peer;
 import dev.weir.bench.peers.Suite;
+import dev.weir.bench.peers.WeirPeer;
 import dev.weir.bench.reports.Answers;
 import dev.weir.bench.reports.Chart;
 import java.io.IOException;
@@ -40,8 +41,9 @@ final class Rounds {
 
   /**
    * Takes {@code scale}; {@code source}, which is {@code memory} or {@code parquet}; {@code job}, a
-   * list of queries; {@code memory} and {@code peerMemory} in MiB; and {@code explain=true} to time
-   * only parsing, planning and printing the plan.
+   * list of queries; {@code memory} and {@code peerMemory} in MiB; {@code warmUp=true} to wait for
+   * Weir's warm-up first; and {@code explain=true} to time only parsing, planning and printing the
+   * plan.
    */
   static void run(String name, Map<String, String> given) throws IOException, SQLException {
     double scale = Double.parseDouble(given.getOrDefault("scale", "1"));
@@ -79,6 +81,9 @@ final class Rounds {
     }
     boolean inMemory = given.getOrDefault("source", "memory").equals("memory");
     suite.tables().forEach((table, file) -> peer.table(table, file, inMemory));
+    if (given.containsKey("warmUp") && peer instanceof WeirPeer own) {
+      own.weir.warmUp().join();
+    }
     return peer;
   }
 
@@ -134,6 +139,14 @@ final class Rounds {
       summarise("first round", at, rounds -> rounds[0]);
       summarise("steady state", at, this::steady);
     }
+    System.out.printf(
+        "%s takes %.2fx its steady time in the first round, as a geometric mean.%n",
+        subjects.getFirst(),
+        Math.exp(
+            millis.values().stream()
+                .mapToDouble(times -> Math.log(times[0][0] / steady(times[0])))
+                .average()
+                .orElseThrow()));
     System.out.printf(
         "%d threads; %d queries ran; answers differed in %s, and only in their order in %s.%n",
         Peer.THREADS, millis.size(), differing, reordered);

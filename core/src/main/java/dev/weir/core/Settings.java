@@ -68,6 +68,16 @@ public final class Settings {
   public static final Setting<Path> EVENT_LOG =
       define("profile.log", ENGINE, "", SettingParsers::file);
 
+  public static final Setting<Boolean> WARM_UP =
+      define("warmup", ENGINE, "false", SettingParsers::flag);
+
+  /**
+   * Whether queries count in metrics and reach listeners. Only the warm-up's sessions have it off,
+   * and no session can change it.
+   */
+  public static final Setting<Boolean> REPORTED =
+      define(TESTING + "reported", ENGINE, "true", SettingParsers::flag);
+
   /** Whether tasks, times and memory are recorded. It is turned off only to see what that costs. */
   public static final Setting<Boolean> PROFILE =
       define(TESTING + "profile", QUERY, "true", SettingParsers::flag);

@@ -75,6 +75,13 @@ public final class Session {
     return new Session(engine, first, settings.caps());
   }
 
+  /** Makes a session with the engine's limits, whose queries are in no metric, log or listener. */
+  public Session newUnreportedSession() {
+    requireOpen();
+    return new Session(
+        engine, first, engine.resources().settings().with(Settings.REPORTED.key(), "false"));
+  }
+
   public Engine engine() {
     return engine;
   }

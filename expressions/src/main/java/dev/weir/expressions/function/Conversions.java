@@ -86,10 +86,15 @@ final class Conversions {
       int shift = decimal.scale() - scale;
       Rescale general = new Rescale(width(from), shift, decimal.precision());
       int room = Math.min(decimal.precision(), Storage.INT64_DIGITS) - shift;
-      return shift >= 0 && room >= 0
-          ? new ScaleUp(
-              width(from), width(to), Decimals.power(shift), Decimals.power(room), general)
-          : general;
+      if (shift < 0 || room < 0) {
+        return general;
+      }
+      // Every cast that no value can overflow has the same bound, and so shares a loop.
+      boolean roomy =
+          !time && Coercion.isExact(from) && Coercion.asDecimal(from).precision() <= room;
+      long bound = Decimals.power(roomy ? Storage.INT64_DIGITS - shift : room);
+      return new Scalar.WithFallback(
+          new ScaleUp(width(from), width(to), Decimals.power(shift), bound), general);
     }
     if (to.kind().isFloating()) {
       return new ExactToFloating(from, width(from), scale, width(to));
@@ -219,13 +224,12 @@ final class Conversions {
   }
 
   /** Adds zeros to a value below {@code bound}, whose result fits both a long and the type. */
-  private record ScaleUp(int from, int to, long factor, long bound, Rescale general)
-      implements Scalar {
+  private record ScaleUp(int from, int to, long factor, long bound) implements Scalar {
     @Override
     public boolean apply(Site site, long out, long value, long second, long third) {
       long number = Raw.get(value, Math.min(from, 8));
       if (!Decimals.fitsLong(value, from) || number >= bound || number <= -bound) {
-        return general.apply(site, out, value, second, third);
+        return false;
       }
       Decimals.putLong(out, to, number * factor);
       return true;

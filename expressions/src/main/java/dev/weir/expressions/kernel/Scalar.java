@@ -13,4 +13,17 @@ public interface Scalar {
    * @return false if there is no result, which is an overflow unless the site was told otherwise
    */
   boolean apply(Site site, long out, long first, long second, long third);
+
+  /**
+   * An operation with a quick way for usual values, which returns false for the others. Only the
+   * quick way goes into the loop, so calls that differ only in the general way share one compiled
+   * copy.
+   */
+  record WithFallback(Scalar quick, Scalar general) implements Scalar {
+    @Override
+    public boolean apply(Site site, long out, long first, long second, long third) {
+      return quick.apply(site, out, first, second, third)
+          || general.apply(site, out, first, second, third);
+    }
+  }
 }

@@ -26,7 +26,7 @@ public final class Telemetry {
   }
 
   public void ended(QueryProfile query) {
-    if (query.isReply()) {
+    if (query.isReply() || !query.settings.get(Settings.REPORTED)) {
       return;
     }
     long spilled = query.total(Counter.SPILL_BYTES);

@@ -7,6 +7,7 @@ import dev.weir.expressions.eval.IntegerBounds;
 import dev.weir.shuffle.batches.BatchStore;
 import dev.weir.shuffle.batches.PageFilter;
 import dev.weir.shuffle.batches.StoredRows;
+import dev.weir.tables.ColumnStatistics;
 import dev.weir.tables.Layout;
 import dev.weir.tables.Table;
 import dev.weir.types.StructType;
@@ -95,6 +96,11 @@ public final class TableSnapshot implements TableVersion {
   @Override
   public long readerBytes(List<Integer> columns) {
     return table.readerBytes(columns);
+  }
+
+  @Override
+  public ColumnStatistics statistics(int column) {
+    return table.statistics(column);
   }
 
   @Override

@@ -53,7 +53,8 @@ final class DecimalArithmetic {
     int scale = ((DecimalType) call.type()).scale();
     if (operator == Operator.MULTIPLY) {
       return scale == left.scale() + right.scale()
-          ? new Product(width(left), width(right), width(call.type()), general)
+          ? new Scalar.WithFallback(
+              new Product(width(left), width(right), width(call.type())), general)
           : general;
     }
     int leftShift = scale - left.scale();
@@ -63,23 +64,19 @@ final class DecimalArithmetic {
       return general;
     }
     long rightFactor = Decimals.power(rightShift) * (operator == Operator.ADD ? 1 : -1);
-    return new Sum(
-        width(left),
-        width(right),
-        width(call.type()),
-        Decimals.power(leftShift),
-        rightFactor,
+    return new Scalar.WithFallback(
+        new Sum(
+            width(left), width(right), width(call.type()), Decimals.power(leftShift), rightFactor),
         general);
   }
 
   /** Two longs, each times at most 10^18, cannot add up to 38 digits. */
-  private record Sum(
-      int leftWidth, int rightWidth, int width, long leftFactor, long rightFactor, General general)
+  private record Sum(int leftWidth, int rightWidth, int width, long leftFactor, long rightFactor)
       implements Scalar {
     @Override
     public boolean apply(Site site, long out, long first, long second, long third) {
       if (!Decimals.fitsLong(first, leftWidth) || !Decimals.fitsLong(second, rightWidth)) {
-        return general.apply(site, out, first, second, third);
+        return false;
       }
       long left = Raw.getLong(first);
       long right = Raw.getLong(second);
@@ -96,12 +93,11 @@ final class DecimalArithmetic {
   }
 
   /** The product of two longs is below 10^38. */
-  private record Product(int leftWidth, int rightWidth, int width, General general)
-      implements Scalar {
+  private record Product(int leftWidth, int rightWidth, int width) implements Scalar {
     @Override
     public boolean apply(Site site, long out, long first, long second, long third) {
       if (!Decimals.fitsLong(first, leftWidth) || !Decimals.fitsLong(second, rightWidth)) {
-        return general.apply(site, out, first, second, third);
+        return false;
       }
       long left = Raw.getLong(first);
       long right = Raw.getLong(second);

@@ -1,0 +1,65 @@
+package dev.weir;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.errors.ErrorCode;
+import dev.weir.profile.Profile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class WarmUpTest {
+  @TempDir Path spill;
+
+  private Weir.Builder builder() {
+    return Weir.builder().memory("16m").config("spill.dir", spill.toString());
+  }
+
+  @Test
+  @Tag("sweep")
+  void itRunsInTheLeastMemoryAndLeavesNoTrace() throws IOException {
+    List<Profile> seen = new CopyOnWriteArrayList<>();
+    try (Weir weir = builder().onQuery(seen::add).open()) {
+      CompletableFuture<Void> warmed = weir.warmUp();
+      assertThat(weir.range(1000).count()).isEqualTo(1000);
+      warmed.join();
+      assertThat(seen).hasSize(1);
+      assertThat(weir.metrics().succeeded()).isEqualTo(1);
+      assertThat(weir.sql("SHOW TABLES").collectAsList()).isEmpty();
+      try (Stream<Path> files = Files.walk(spill)) {
+        assertThat(files.filter(file -> file.toString().contains("warm-up"))).isEmpty();
+      }
+    }
+  }
+
+  /** The check after each test fails on a thread, file or byte that is left. */
+  @Test
+  void closingTheEngineStopsIt() {
+    CompletableFuture<Void> warmed;
+    try (Weir weir = builder().config("warmup", true).open()) {
+      warmed = weir.warmUp();
+      assertThat(weir.range(1000).count()).isEqualTo(1000);
+    }
+    assertThat(warmed).failsWithin(Duration.ofMinutes(1));
+  }
+
+  @Test
+  void noSessionCanHideItsQueriesOrATenantStartOne() {
+    try (Weir weir = builder().open();
+        Weir tenant = weir.newReadOnlySession()) {
+      EngineFixture.assertFails(
+          ErrorCode.INVALID_SETTING,
+          "belongs to the engine",
+          () -> weir.sql("SET testing.reported = false"));
+      EngineFixture.assertFails(ErrorCode.ACCESS_DENIED, "warm-up", tenant::warmUp);
+    }
+  }
+}
