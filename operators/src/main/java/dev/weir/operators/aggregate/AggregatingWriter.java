@@ -10,6 +10,7 @@ import dev.weir.vectors.MappedBatch;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.rows.RowEncoder;
 import dev.weir.vectors.stream.BatchWriter;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,10 @@ final class AggregatingWriter implements BatchWriter {
   private final long firstTableBytes;
   private final GroupPartitions partitions;
   private final GroupPartitions few;
+
+  /** Whether no other writer has opened so far. */
+  private final BooleanSupplier alone;
+
   private final HotKeys hotKeys;
   private final Workspace workspace;
   private final MappedBatch mapped;
@@ -50,6 +55,7 @@ final class AggregatingWriter implements BatchWriter {
       long mostTableBytes,
       GroupPartitions partitions,
       GroupPartitions few,
+      BooleanSupplier alone,
       HotKeys hotKeys,
       Workspace workspace) {
     this.hotKeys = hotKeys;
@@ -58,6 +64,7 @@ final class AggregatingWriter implements BatchWriter {
     firstTableBytes = table.limit();
     this.partitions = partitions;
     this.few = few;
+    this.alone = alone;
     this.workspace = workspace;
     mapped = new MappedBatch(layout.inputColumns());
     step = layout.group.keyCount() == 0 && layout.collects() ? this::collect : this::aggregate;
@@ -158,7 +165,8 @@ final class AggregatingWriter implements BatchWriter {
 
   @Override
   public void finish() {
-    if (partitioner == null && table.size() <= HashAggregation.FEW_GROUPS) {
+    if (partitioner == null
+        && (table.size() <= HashAggregation.FEW_GROUPS || alone.getAsBoolean())) {
       partitioner = few.groupPartitioner(workspace);
     }
     if (table.size() > 0) {

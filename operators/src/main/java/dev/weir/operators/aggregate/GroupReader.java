@@ -34,7 +34,7 @@ abstract class GroupReader extends TaskReader {
   private final OperatorContext context;
   private final Workspace workspace;
   private final GroupTable table;
-  private final GroupTable.Results results;
+  private final GroupResults results;
   private final PartitionReader reader;
   private final RowBatch inputs;
   private final MappedBatch mapped;
@@ -57,7 +57,7 @@ abstract class GroupReader extends TaskReader {
     this.context = context;
     this.workspace = workspace;
     table = new GroupTable(layout, driverBytes / 2, context, workspace);
-    results = table.results(workspace);
+    results = new GroupResults(layout, workspace);
     reader = new PartitionReader(workspace);
     inputs = new RowBatch(layout.input, workspace);
     groupsGrow = layout.keepsStrings();
@@ -96,7 +96,7 @@ abstract class GroupReader extends TaskReader {
         inSteps(
             table.size(),
             workspace.batchRows(),
-            (start, count) -> emit(results.show(start, count))));
+            (start, count) -> emit(results.show(table.group(start), count))));
     then(this::descend);
   }
 

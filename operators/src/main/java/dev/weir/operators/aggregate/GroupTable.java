@@ -6,12 +6,8 @@ import dev.weir.memory.Raw;
 import dev.weir.operators.OperatorContext;
 import dev.weir.operators.aggregate.states.States;
 import dev.weir.shuffle.RowPartitioner;
-import dev.weir.types.DataType;
 import dev.weir.vectors.Batch;
-import dev.weir.vectors.LazyBatch;
-import dev.weir.vectors.Vector;
 import dev.weir.vectors.Workspace;
-import dev.weir.vectors.rows.RowBatch;
 import dev.weir.vectors.rows.RowEncoder;
 import dev.weir.vectors.stream.BatchSlicer;
 import dev.weir.vectors.table.CodedKeys;
@@ -182,49 +178,6 @@ final class GroupTable {
     for (int first = from; first < to; first += workspace.batchRows()) {
       workspace.cancellation().check();
       partitioner.add(group(first), Math.min(workspace.batchRows(), to - first));
-    }
-  }
-
-  /** Returns a batch that shows groups' keys and results. */
-  Results results(Workspace workspace) {
-    return new Results(workspace);
-  }
-
-  /** Consecutive groups, each result computed when first asked for. */
-  final class Results extends LazyBatch {
-    private final RowBatch keys;
-    private long rows;
-
-    private Results(Workspace workspace) {
-      super(workspace);
-      keys = new RowBatch(layout.group, workspace);
-    }
-
-    Batch show(int first, int count) {
-      rows = group(first);
-      keys.show(rows, count);
-      reset(count);
-      return this;
-    }
-
-    @Override
-    public int columnCount() {
-      return layout.resultTypes.size();
-    }
-
-    @Override
-    public DataType type(int column) {
-      return layout.resultTypes.get(column);
-    }
-
-    @Override
-    protected void load(int column, Vector into) {
-      int keyCount = layout.group.keyCount();
-      if (column < keyCount) {
-        into.wrap(size(), keys.column(column).values(), keys.column(column).nulls());
-      } else {
-        layout.finish(column - keyCount, rows, size(), into);
-      }
     }
   }
 }

@@ -9,9 +9,11 @@ import dev.weir.operators.BlockingOperator;
 import dev.weir.operators.Fanout;
 import dev.weir.operators.MemoryGrant;
 import dev.weir.operators.OperatorContext;
+import dev.weir.operators.TaskReader;
 import dev.weir.operators.Tasks;
 import dev.weir.shuffle.HotKeys;
 import dev.weir.shuffle.Partition;
+import dev.weir.shuffle.PartitionReader;
 import dev.weir.shuffle.RowPartitioner;
 import dev.weir.types.StructType;
 import dev.weir.vectors.Workspace;
@@ -24,6 +26,7 @@ import dev.weir.vectors.stream.PartSource;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 
 /** Groups its input by some columns, and gives each group's keys and then the calls' results. */
@@ -48,10 +51,15 @@ public final class HashAggregation implements BlockingOperator {
   private final long tableBytes;
   private final GroupPartitions partitions;
 
-  /** The tables of drivers that met only a few groups. */
+  /** The tables of drivers that met only a few groups, or that had all the input. */
   private final GroupPartitions few;
 
   private final HotKeys hotKeys;
+
+  /** How many writers have opened. */
+  private final AtomicInteger writers = new AtomicInteger();
+
+  private boolean merges;
 
   /** Each partition's rows that are still to be folded. */
   private final List<Partition> inputs = new ArrayList<>();
@@ -85,11 +93,14 @@ public final class HashAggregation implements BlockingOperator {
   public BatchWriter open(Workspace workspace) {
     GroupTable table =
         new GroupTable(layout, Math.min(FIRST_TABLE_BYTES, tableBytes), context, workspace);
-    return new AggregatingWriter(layout, table, tableBytes, partitions, few, hotKeys, workspace);
+    writers.incrementAndGet();
+    return new AggregatingWriter(
+        layout, table, tableBytes, partitions, few, () -> writers.get() == 1, hotKeys, workspace);
   }
 
   /** Returns a sink, in place of this one, for some rows that {@link PartialAggregation} gave. */
   public BatchSink merging(long rows) {
+    merges = true;
     GroupPartitions target = layout.group.keyCount() == 0 || rows <= FEW_GROUPS ? few : partitions;
     return workspace ->
         target.groupPartitioner(workspace).writerOf(new RowEncoder(layout.group, workspace));
@@ -97,7 +108,7 @@ public final class HashAggregation implements BlockingOperator {
 
   @Override
   public void finishInput() {
-    boolean many = layout.group.keyCount() > 0 && few.totalRows() > FEW_GROUPS;
+    boolean many = layout.group.keyCount() > 0 && few.totalRows() > FEW_GROUPS && !isOneTable();
     if (many || partitions.totalRows() > 0) {
       BatchSources.repartition(few.groups().all(), partitions::groupPartitioner, context);
       context.counters().add(Counter.PARTITIONS, partitions.count());
@@ -112,6 +123,17 @@ public final class HashAggregation implements BlockingOperator {
     context.report(0, hotKeys, partitions.totalRows());
     foldHotPartitions();
     inputGrant.close();
+  }
+
+  /**
+   * Returns whether the groups are those of one table that never filled, and so need no second
+   * pass.
+   */
+  private boolean isOneTable() {
+    return layout.group.keyCount() > 0
+        && !merges
+        && writers.get() == 1
+        && partitions.totalRows() == 0;
   }
 
   private GroupPartitions chosen() {
@@ -167,6 +189,9 @@ public final class HashAggregation implements BlockingOperator {
 
   @Override
   public BatchSource output() {
+    if (isOneTable()) {
+      return finishedGroups();
+    }
     List<Partition> groups = chosen().groups().all();
     MemoryGrant grant = new MemoryGrant(context, MemoryGrant.FOR_TABLE);
     return Tasks.of(
@@ -183,6 +208,35 @@ public final class HashAggregation implements BlockingOperator {
                 },
             () -> {
               grant.close();
+              partitions.close();
+              few.close();
+            }),
+        context);
+  }
+
+  private BatchSource finishedGroups() {
+    Partition all = few.groups().partition(0);
+    List<Partition> slices = all.slices(all.rows() / FEW_GROUPS);
+    return Tasks.of(
+        PartSource.of(
+            slices.stream().mapToLong(Partition::rows).toArray(),
+            workspace ->
+                new TaskReader() {
+                  private final PartitionReader rows = new PartitionReader(workspace);
+                  private final GroupResults results = new GroupResults(layout, workspace);
+
+                  @Override
+                  protected void begin(int number) {
+                    rows.drain(slices.get(number));
+                    forEach(rows, () -> emit(results.show(rows.rows(), rows.count())));
+                  }
+
+                  @Override
+                  public void close() {
+                    rows.close();
+                  }
+                },
+            () -> {
               partitions.close();
               few.close();
             }),

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public final class ResidentAggregation implements Resident {
   private final Resident input;
   private final GroupTable table;
-  private final GroupTable.Results results;
+  private final GroupResults results;
   private final Consumer<Batch> fold;
   private final int batchRows;
   private int given;
@@ -30,7 +30,7 @@ public final class ResidentAggregation implements Resident {
     this.input = input;
     GroupLayout layout = new GroupLayout(schema, keys, calls);
     table = new GroupTable(layout, Long.MAX_VALUE, context, workspace);
-    results = table.results(workspace);
+    results = new GroupResults(layout, workspace);
     MappedBatch mapped = new MappedBatch(layout.inputColumns());
     fold = batch -> table.update(mapped, table.locate(mapped.show(batch)));
     batchRows = workspace.batchRows();
@@ -47,7 +47,7 @@ public final class ResidentAggregation implements Resident {
   public @Nullable Batch next() {
     int count = Math.min(batchRows, table.size() - given);
     given += count;
-    return count == 0 ? null : results.show(given - count, count);
+    return count == 0 ? null : results.show(table.group(given - count), count);
   }
 
   @Override
