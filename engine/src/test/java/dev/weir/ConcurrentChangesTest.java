@@ -175,7 +175,7 @@ class ConcurrentChangesTest {
           }
         }
         case 3 -> {
-          long giver = -1 - random.nextInt(ACCOUNTS);
+          long giver = -1L - random.nextInt(ACCOUNTS);
           if (sql(
               "UPDATE t SET v = v + CASE id WHEN ? THEN -7 WHEN ? THEN 1 ELSE 7 END WHERE id IN (?, ?, ?)",
               giver,

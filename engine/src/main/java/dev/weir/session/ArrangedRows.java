@@ -20,6 +20,7 @@ import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.Statement;
 import dev.weir.planner.syntax.Term;
+import dev.weir.session.files.EmptyFolders;
 import dev.weir.tables.Table;
 import dev.weir.types.DataType;
 import dev.weir.types.StructField;

@@ -9,6 +9,8 @@ import dev.weir.formats.files.Roots;
 import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.Statement;
 import dev.weir.runtime.resources.Spool;
+import dev.weir.session.files.FilePaths;
+import dev.weir.session.files.GivenSchema;
 import dev.weir.tables.Table;
 import dev.weir.types.StructType;
 import java.io.IOException;

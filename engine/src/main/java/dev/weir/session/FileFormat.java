@@ -18,6 +18,7 @@ import dev.weir.formats.parquet.ParquetTable;
 import dev.weir.formats.parquet.writing.ParquetOutput;
 import dev.weir.formats.text.CsvOutput;
 import dev.weir.formats.text.JsonOutput;
+import dev.weir.session.files.EmptyFolders;
 import dev.weir.tables.Table;
 import dev.weir.types.StructField;
 import dev.weir.types.StructType;

@@ -20,6 +20,7 @@ import dev.weir.planner.analysis.Relation;
 import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.Statement;
 import dev.weir.runtime.results.Result;
+import dev.weir.session.files.FilePaths;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;

@@ -19,6 +19,7 @@ import dev.weir.planner.sql.Sql;
 import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.Statement;
 import dev.weir.runtime.Engine;
+import dev.weir.session.files.FilePaths;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -269,6 +269,25 @@ class ClusterTest {
     });
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT k.id, t.s FROM k JOIN t USING (id) WHERE k.g = 3 ORDER BY k.id",
+        "SELECT t.id, k.s FROM t JOIN k USING (id) WHERE t.id < 9 ORDER BY t.id",
+        "SELECT * FROM (SELECT id FROM k ORDER BY id DESC LIMIT 5) JOIN t USING (id) ORDER BY id"
+      })
+  void aLiveTableIsReadAtItsVersion(String sql) {
+    for (Weir weir : List.of(alone, spread)) {
+      weir.sql("CREATE TABLE k (id BIGINT PRIMARY KEY, g BIGINT, s STRING)");
+      weir.sql("CREATE INDEX by_g ON k (g)");
+      weir.sql("INSERT INTO k SELECT id, g, s FROM t");
+      weir.sql("DELETE FROM k WHERE id IN (SELECT id FROM t WHERE id % 5 = 4)");
+      weir.sql(
+          "MERGE INTO k USING t ON k.id = t.id WHEN MATCHED AND t.g = 1 THEN UPDATE SET g = 3");
+    }
+    assertSame(weir -> weir.sql(sql).collectAsList());
+  }
+
   @Test
   void confinedSqlReachesNoFileSystemOfTheClusters() {
     cluster.paths.clear();

@@ -1,4 +1,4 @@
-package dev.weir.session;
+package dev.weir.session.files;
 
 import dev.weir.expressions.Expression;
 import dev.weir.formats.files.InputFile;
@@ -10,7 +10,7 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** Paths that held no files when they were read. An overwrite must know that they were. */
-record EmptyFolders(List<Path> paths, StructType schema) implements Table {
+public record EmptyFolders(List<Path> paths, StructType schema) implements Table {
   @Override
   public String name() {
     return InputFile.describe("empty", paths);

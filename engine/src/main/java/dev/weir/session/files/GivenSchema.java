@@ -1,4 +1,4 @@
-package dev.weir.session;
+package dev.weir.session.files;
 
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
@@ -21,10 +21,10 @@ import org.jspecify.annotations.Nullable;
  * Shows a table under the schema that its reader was given. Columns, and the fields of structs at
  * any depth, are matched by name in any case and then cast. Those that the table lacks are null.
  */
-final class GivenSchema {
+public final class GivenSchema {
   private GivenSchema() {}
 
-  static QueryTree apply(Table stored, @Nullable StructType schema) {
+  public static QueryTree apply(Table stored, @Nullable StructType schema) {
     if (schema == null
         || stored
             .schema()

@@ -1,4 +1,4 @@
-package dev.weir.session;
+package dev.weir.session.files;
 
 import dev.weir.core.LocalPaths;
 import dev.weir.errors.ErrorCode;
@@ -11,11 +11,11 @@ import java.nio.file.Path;
 import java.util.Objects;
 
 /** Keeps the paths in SQL text within {@code files.roots}. */
-final class FilePaths {
+public final class FilePaths {
   private FilePaths() {}
 
   /** Reads a path of SQL that is confined, to which any other file system is forbidden. */
-  static Path parseConfined(String text) {
+  public static Path parseConfined(String text) {
     try {
       return LocalPaths.parse(text);
     } catch (WeirException e) {
@@ -27,7 +27,7 @@ final class FilePaths {
   }
 
   /** Refuses a path on one of a cluster's file systems, for work that needs the machine's own. */
-  static void requireLocal(Path path, String work) {
+  public static void requireLocal(Path path, String work) {
     if (!TableLock.isLocal(path)) {
       throw new WeirException(
           ErrorCode.UNSUPPORTED,
@@ -39,7 +39,7 @@ final class FilePaths {
    * An output is staged beside its path and committed in its table's root, so those must be within
    * the roots too.
    */
-  static void requireWritable(Roots roots, Path path) {
+  public static void requireWritable(Roots roots, Path path) {
     Path real = roots.check(path);
     roots.check(Objects.requireNonNullElse(real.getParent(), real));
     roots.check(Journal.rootOf(real));
