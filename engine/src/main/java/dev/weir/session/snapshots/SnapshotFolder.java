@@ -55,6 +55,9 @@ import org.jspecify.annotations.Nullable;
 public record SnapshotFolder(Session session, Path folder) {
   static final Pattern ROWS = Pattern.compile("rows-(\\d{1,18})\\.parquet");
 
+  /** What a killed write leaves. No later write clears it, since none has the same target. */
+  private static final Pattern STAGING = Pattern.compile("\\." + ROWS + "\\.weir-\\w+");
+
   /** Readers of Parquet pass over a name that starts so. */
   private static final String MANIFEST = "_manifest";
 
@@ -77,7 +80,11 @@ public record SnapshotFolder(Session session, Path folder) {
                 .orElse(0);
         write(table, position, folder.resolve("rows-" + (last + 1) + ".parquet"));
         Trees.sync(folder);
-        earlier.forEach(name -> Trees.tidy(folder, () -> Files.delete(folder.resolve(name))));
+        for (String name : InputFile.names(folder)) {
+          if (earlier.contains(name) || STAGING.matcher(name).matches()) {
+            Trees.tidy(folder, () -> Trees.delete(folder.resolve(name)));
+          }
+        }
       }
     } catch (IOException e) {
       throw Destination.failure(folder, e);
