@@ -24,7 +24,7 @@ final class BatchEncoder {
    */
   private static final int PAGE_BYTES_PER_DICTIONARY = 32 * 1024;
 
-  private static final int MOST_DICTIONARY_BYTES = 64 * 1024;
+  private static final int MOST_DICTIONARY_BYTES = 256 * 1024;
 
   private final Column[] columns;
   private final Buffer bounds;

@@ -26,6 +26,7 @@ final class DictionaryEncoder {
   private final CodedKeys known;
   private final long mostBytes;
   private long stringBytes;
+  private long repeatedBytes;
   private long id;
 
   /** The table's first entry: its row 0 is the null, which is left out until there is one. */
@@ -81,7 +82,14 @@ final class DictionaryEncoder {
       codes.close();
       return false;
     }
-    return !tooLong && (stored != 0 || entryBytes() < 4 * plainBytes(column, first, count));
+    if (tooLong || stored != 0) {
+      return !tooLong;
+    }
+    // A copy of many entries pays only over several batches, so it waits for as many bytes of
+    // repeated values.
+    long plain = plainBytes(column, first, count);
+    repeatedBytes += entries() - before < count / 16 ? plain : 0;
+    return entryBytes() < 4 * plain + repeatedBytes;
   }
 
   private long plainBytes(Vector column, int first, int count) {
@@ -142,6 +150,7 @@ final class DictionaryEncoder {
     Packers.of(4, codeWidth()).pack(codes.address(), count, firstEntry, codesTo);
     if (stored == 0) {
       stored = entriesTo;
+      repeatedBytes = Math.max(0, repeatedBytes - entryBytes());
       Raw.zero(stored, entryBytes());
       Raw.putLong(stored + BatchPage.DICTIONARY_ID, id);
       Raw.putInt(stored + BatchPage.ENTRIES, entries());
