@@ -29,7 +29,7 @@ public class VectorBenchmark {
   public enum Job {
     COMPARE_BYTES("SELECT count(*) FROM t WHERE tiny = 100"),
     COMPARE_SHORTS("SELECT count(*) FROM t WHERE small BETWEEN 20000 AND 20100"),
-    COMPARE_INTS("SELECT count(*) FROM t WHERE large BETWEEN 500000000 AND 502000000"),
+
     SUM("SELECT sum(tiny), sum(small), sum(large) FROM t"),
     SEARCH("SELECT count(*) FROM t WHERE id < 10000 AND url LIKE '%lantern%'");
 

@@ -13,10 +13,7 @@ final class PackKernel implements Packer {
 
   @Override
   public void bounds(long values, int count, long into) {
-    if (WIDTH == 4) {
-      boundInts(values, count, into);
-      return;
-    }
+
     long least = Long.MAX_VALUE;
     long greatest = Long.MIN_VALUE;
     int row = 0;
@@ -34,19 +31,6 @@ final class PackKernel implements Packer {
       greatest = Math.max(greatest, value);
     }
     Raw.putLong(into, least);
-    Raw.putLong(into + 8, greatest);
-  }
-
-  /** The JIT vectorises a reduction only beside other work, which the complement gives it. */
-  private static void boundInts(long values, int count, long into) {
-    int notLeast = Integer.MIN_VALUE;
-    int greatest = Integer.MIN_VALUE;
-    for (int row = 0, rows = Raw.vectorisable(count); row < rows; row++) {
-      int value = Raw.getInt(values + 4L * row);
-      notLeast = Math.max(notLeast, ~value);
-      greatest = Math.max(greatest, value);
-    }
-    Raw.putLong(into, ~notLeast);
     Raw.putLong(into + 8, greatest);
   }
 

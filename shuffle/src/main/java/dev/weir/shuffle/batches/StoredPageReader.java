@@ -13,7 +13,12 @@ final class StoredPageReader implements PartReader {
   private final List<BatchStore.StoredPage> pages;
   private final PageCursor cursor;
   private final StoredBatch batch;
+  private final int[] columns;
+  private final long headerBytes;
   private long address;
+
+  @SuppressWarnings("UnusedVariable") // It keeps the JIT from dropping the loads.
+  private int fetched;
 
   // Rows count from the start of the page.
   private long row;
@@ -23,6 +28,8 @@ final class StoredPageReader implements PartReader {
   StoredPageReader(
       StructType schema, List<BatchStore.StoredPage> pages, int[] columns, Workspace workspace) {
     this.pages = pages;
+    this.columns = columns;
+    headerBytes = BatchPage.descriptor(schema.size());
     cursor = new PageCursor(workspace.buffer());
     batch = new StoredBatch(schema, columns, workspace);
   }
@@ -35,9 +42,29 @@ final class StoredPageReader implements PartReader {
   /** Begins a page, to give only its rows from one up to another. */
   void start(BatchStore.StoredPage stored, long from, long to) {
     address = cursor.open(stored.store(), 0, stored.index(), false) + BatchPage.HEADER;
+    fetchHeaders();
     row = 0;
     start = from;
     end = Math.min(to, stored.rows());
+  }
+
+  /**
+   * In a cached page the batches' headers follow one another. Loading them all now overlaps misses
+   * of the cache that would else come one at a time.
+   */
+  private void fetchHeaders() {
+    long end =
+        address + Raw.getLong(address - BatchPage.HEADER + BatchPage.BATCH_COUNT) * headerBytes;
+    if (Raw.getInt(address + BatchPage.BYTES) == headerBytes) {
+      int seen = 0;
+      for (long header = address; header < end; header += headerBytes) {
+        seen += Raw.getInt(header);
+        for (int column : columns) {
+          seen += Raw.getInt(header + BatchPage.descriptor(column) + BatchPage.VALUES);
+        }
+      }
+      fetched = seen;
+    }
   }
 
   @Override

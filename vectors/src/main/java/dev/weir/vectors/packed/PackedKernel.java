@@ -20,13 +20,12 @@ final class PackedKernel implements PackedLoops {
   private static final long TOPS = ONES << (8 * WIDTH - 1);
 
   /** Multiplying by this moves those top bits, in order, to the top of the word. */
-  private static final long GATHER =
-      WIDTH == 1 ? 0x0002_0408_1020_4081L : WIDTH == 2 ? 0x2000_4000_8001L : 0x8000_0001L;
+  private static final long GATHER = WIDTH == 1 ? 0x0002_0408_1020_4081L : 0x2000_4000_8001L;
 
   @Override
   public void maskRange(long values, int count, long from, long span, long[] scratch, long[] mask) {
-    if (LANES == 1) {
-      maskWords(values, count, from, span, mask);
+    if (LANES <= 2) {
+      maskEach(values, count, from, span, mask);
       return;
     }
     int step = scratch.length * LANES;
@@ -42,11 +41,14 @@ final class PackedKernel implements PackedLoops {
     }
   }
 
-  private static void maskWords(long values, int count, long from, long span, long[] mask) {
+  /** Wide numbers gain less from vectors than gathering their answers would cost. */
+  private static void maskEach(long values, int count, long from, long span, long[] mask) {
+    long most = span & MASK;
     for (int first = 0; first < count; first += Long.SIZE) {
+      int rows = Math.min(Long.SIZE, count - first);
       long outside = 0;
-      for (int row = Math.min(first + Long.SIZE, count) - 1; row >= first; row--) {
-        outside = outside << 1 | exceeds(Raw.getLong(values + 8L * row) - from, span);
+      for (int row = 0; row < rows; row++) {
+        outside |= exceeds((number(values, first + row) - from) & MASK, most) << row;
       }
       mask[first / Long.SIZE] &= ~outside;
     }
