@@ -30,10 +30,6 @@
       <artifactId>aircompressor-v3</artifactId>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-core</artifactId>
-    </dependency>
-    <dependency>
       <groupId>org.brotli</groupId>
       <artifactId>dec</artifactId>
     </dependency>

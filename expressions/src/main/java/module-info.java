@@ -72,4 +72,6 @@ module dev.weir.expressions {
       dev.weir.operators,
       dev.weir.planner,
       dev.weir.runtime;
+
+  uses dev.weir.expressions.function.FunctionFamily;
 }

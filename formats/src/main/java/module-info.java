@@ -5,7 +5,6 @@ import org.jspecify.annotations.NullMarked;
 module dev.weir.formats {
   requires transitive dev.weir.tables;
   requires aircompressor.v3;
-  requires com.fasterxml.jackson.core;
   requires de.siegmar.fastcsv;
   // The Brotli decoder, whose jar has no better name.
   requires dec;
@@ -46,4 +45,8 @@ module dev.weir.formats {
       dev.weir.delta;
   exports dev.weir.formats.text to
       dev.weir;
+
+  provides dev.weir.expressions.function.FunctionFamily with
+      dev.weir.formats.functions.JsonFunctions,
+      dev.weir.formats.functions.CsvFunctions;
 }

@@ -33,6 +33,13 @@ module dev.weir.vectors {
   exports dev.weir.vectors.packed to
       dev.weir.expressions,
       dev.weir.operators;
+  exports dev.weir.vectors.nested to
+      dev.weir.arrow,
+      dev.weir.expressions,
+      dev.weir.formats,
+      dev.weir.operators,
+      dev.weir.shuffle,
+      dev.weir.tables;
   exports dev.weir.vectors.rows to
       dev.weir.operators,
       dev.weir.runtime,

@@ -3,7 +3,7 @@ package dev.weir;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.Builtin;
-import dev.weir.expressions.function.nested.NestedAccess;
+import dev.weir.expressions.function.nested.StructEdits;
 import dev.weir.planner.sql.Sql;
 import dev.weir.planner.syntax.Labels;
 import dev.weir.planner.syntax.Limits;
@@ -15,6 +15,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +26,8 @@ import org.jspecify.annotations.Nullable;
  * Column is a constant: a string there is text, and not a column's name.
  */
 public final class Column {
+  private static final AtomicLong LAMBDAS = new AtomicLong();
+
   private final Term term;
   private final int depth;
   private final long parts;
@@ -275,10 +280,42 @@ public final class Column {
 
   /** Returns an array's element, counted from 0, or a map's value. */
   public Column getItem(Object key) {
-    return apply(NestedAccess.ITEM, key);
+    return apply(Builtin.ITEM.sqlName(), key);
   }
 
-  /** Names the columns of {@link functions#explode} or {@link functions#posexplode}. */
+  /** Adds a field to a struct, or replaces it. A name with dots leads into the structs within. */
+  public Column withField(String name, Column value) {
+    return call(
+        StructEdits.WITH, false, Stream.concat(Stream.of(this, value), path(name)).toArray());
+  }
+
+  /**
+   * Leaves fields out of a struct, if it has them. A name with dots leads into the structs within.
+   */
+  public Column dropFields(String... names) {
+    Column rest = this;
+    for (String name : names) {
+      rest = call(StructEdits.WITHOUT, false, Stream.concat(Stream.of(rest), path(name)).toArray());
+    }
+    return rest;
+  }
+
+  private static Stream<String> path(String name) {
+    return ColumnNames.parse(name) instanceof Term.Name path
+        ? path.parts().stream()
+        : Stream.of(name);
+  }
+
+  /** Makes a lambda of some parameters, whose names no column and no other lambda can have. */
+  static Column lambda(int count, Function<List<Column>, Column> body) {
+    long number = LAMBDAS.incrementAndGet();
+    List<String> names =
+        IntStream.range(0, count).mapToObj(at -> "xyz".charAt(at) + "#" + number).toList();
+    Column made = body.apply(List.of(ColumnNames.exactly(names.toArray(String[]::new))));
+    return made.wrap(new Term.Lambda(names, made.term(), Position.NONE));
+  }
+
+  /** Names the columns of a function that gives rows, such as {@link functions#posexplode}. */
   public Column as(String[] names) {
     return wrap(Term.Apply.named(term(), List.of(names), Position.NONE));
   }

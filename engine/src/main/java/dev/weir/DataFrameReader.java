@@ -68,8 +68,8 @@ public final class DataFrameReader {
   }
 
   /**
-   * Chooses {@code parquet}, {@code csv} or {@code json} for {@link #load}; or {@code delta} or
-   * {@code arrow}, if its artifact is on the class path.
+   * Chooses {@code parquet}, {@code csv}, {@code json} or {@code text} for {@link #load}; or {@code
+   * delta} or {@code arrow}, if its artifact is on the class path.
    */
   public DataFrameReader format(String name) {
     format = Format.named(name);
@@ -84,6 +84,11 @@ public final class DataFrameReader {
   /** Reads JSON: an object on each line, or an array of objects. */
   public DataFrame json(String... paths) {
     return format("json").load(paths);
+  }
+
+  /** Reads each line as a row of one column, {@code value}. */
+  public DataFrame text(String... paths) {
+    return format("text").load(paths);
   }
 
   /** Reads Parquet. A schema's columns and fields are picked by name and cast, or else are null. */

@@ -96,6 +96,9 @@ record Pivot(Column column, List<@Nullable Object> values) {
                   : new Term.Apply("and", List.of(condition, filter), Position.NONE),
               ignoreNulls,
               null);
+      case Term.Lambda lambda ->
+          new Term.Lambda(
+              lambda.parameters(), filtered(lambda.body(), condition), lambda.position());
       default -> term;
     };
   }

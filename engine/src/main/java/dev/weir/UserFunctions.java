@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
-import dev.weir.expressions.JavaValues;
 import dev.weir.expressions.ScalarFunction;
 import dev.weir.expressions.function.registry.Functions;
 import dev.weir.expressions.function.registry.JavaFunction;
+import dev.weir.objects.JavaClass;
 import dev.weir.session.Session;
 import dev.weir.types.DataType;
 import java.lang.invoke.MethodHandle;
@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -55,7 +56,8 @@ public final class UserFunctions {
 
   /**
    * Registers a scalar function, whose types are those of an interface's one method. Primitives are
-   * not boxed, and a null for one gives null with no call; objects may be null.
+   * not boxed, and a null for one gives null with no call; objects may be null. A {@code List<T>}
+   * stands for an array, a {@code Map<K, V>} for a map, and a record for a struct.
    *
    * {@snippet :
    * weir.udf().register("cube", LongUnaryOperator.class, x -> x * x * x);
@@ -64,27 +66,29 @@ public final class UserFunctions {
   public <F> Registered register(String name, Class<F> type, F function) {
     Method method = onlyMethod(type);
     List<DataType> inputs =
-        Stream.of(method.getParameterTypes()).map(each -> typeOf(each, type)).toList();
+        Stream.of(method.getGenericParameterTypes()).map(each -> typeOf(each, type)).toList();
+    DataType result = typeOf(method.getGenericReturnType(), type);
     return add(
-        name,
-        JavaFunction.scalar(
-            key(name), new Code(type, function), inputs, typeOf(method.getReturnType(), type)));
+        name, JavaFunction.scalar(key(name), new Code(type, function, result), inputs, result));
   }
 
   /**
-   * Registers a scalar function of one object, of the class that its column's type has, or null.
+   * Registers a scalar function of one object, of the class that a {@link Row} gives for its
+   * column, or null.
    */
   public <A extends @Nullable Object> Registered register(
       String name, Function<A, ? extends @Nullable Object> function, DataType result) {
     return add(
-        name, JavaFunction.scalar(key(name), new Code(Function.class, function), null, result));
+        name,
+        JavaFunction.scalar(key(name), new Code(Function.class, function, result), null, result));
   }
 
   /** Registers a scalar function of two objects. */
   public <A extends @Nullable Object, B extends @Nullable Object> Registered register(
       String name, BiFunction<A, B, ? extends @Nullable Object> function, DataType result) {
     return add(
-        name, JavaFunction.scalar(key(name), new Code(BiFunction.class, function), null, result));
+        name,
+        JavaFunction.scalar(key(name), new Code(BiFunction.class, function, result), null, result));
   }
 
   /**
@@ -140,33 +144,72 @@ public final class UserFunctions {
     return methods.getFirst();
   }
 
-  private static DataType typeOf(Class<?> value, Class<?> owner) {
-    if (value == Object.class || value == char.class || value == void.class) {
+  private static DataType typeOf(java.lang.reflect.Type value, Class<?> owner) {
+    if (value instanceof java.lang.reflect.TypeVariable<?>
+        || value == Object.class
+        || value == char.class
+        || value == void.class) {
       throw new WeirException(
           ErrorCode.TYPE_MISMATCH,
           "No column type follows from %s in %s. Declare an interface with plain types, or give the result's type."
               .formatted(value, owner.getName()));
     }
-    return JavaValues.typeOfClass(MethodType.methodType(value).wrap().returnType());
+    return JavaClass.typeOf(value);
   }
 
   /** A function with its interface, which can be sent to a cluster if the function can. */
   private static final class Code implements ScalarFunction.Code {
     private final Class<?> type;
     private final Object function;
+    private final DataType result;
     private transient @Nullable MethodHandle handle;
 
-    Code(Class<?> type, Object function) {
+    Code(Class<?> type, Object function, DataType result) {
       this.type = type;
       this.function = function;
-      handle = bind(onlyMethod(type), function);
+      this.result = result;
+      handle = adapted();
+    }
+
+    /** Returns the function with its nested values as the engine has them. */
+    private MethodHandle adapted() {
+      Method method = onlyMethod(type);
+      MethodHandle adapted = bind(method, function);
+      for (int at = 0; at < method.getParameterCount(); at++) {
+        if (method.getParameterTypes()[at] == Object.class) {
+          adapted =
+              MethodHandles.filterArguments(
+                  adapted,
+                  at,
+                  step(value -> requireNonNull(NestedValues.forCaller(value)), Object.class));
+        } else if (JavaClass.typeOf(method.getGenericParameterTypes()[at]).kind().isNested()) {
+          adapted =
+              MethodHandles.filterArguments(
+                  adapted,
+                  at,
+                  step(JavaClass.parameter(method, at), method.getParameterTypes()[at]));
+        }
+      }
+      return !result.kind().isNested()
+          ? adapted
+          : MethodHandles.filterReturnValue(
+              adapted.asType(adapted.type().changeReturnType(Object.class)),
+              step(value -> requireNonNull(NestedValues.fromCaller(value, result)), Object.class));
+    }
+
+    /** Returns a handle that converts an object, and keeps a null. */
+    private static MethodHandle step(UnaryOperator<Object> conversion, Class<?> gives) {
+      Function<@Nullable Object, @Nullable Object> orNull =
+          value -> value == null ? null : conversion.apply(value);
+      return bind(onlyMethod(Function.class), orNull)
+          .asType(MethodType.methodType(gives, Object.class));
     }
 
     @Override
     public MethodHandle handle() {
       MethodHandle known = handle;
       if (known == null) {
-        known = bind(onlyMethod(type), function);
+        known = adapted();
         handle = known;
       }
       return known;

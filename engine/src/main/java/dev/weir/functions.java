@@ -1,12 +1,19 @@
 package dev.weir;
 
+import dev.weir.expressions.JavaValues;
 import dev.weir.expressions.Literal;
 import dev.weir.expressions.Parameter;
 import dev.weir.planner.sql.Sql;
 import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.Term;
 import dev.weir.types.DataType;
+import dev.weir.types.DataTypes;
+import dev.weir.types.MapType;
+import dev.weir.types.StructType;
 import java.util.Locale;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -1376,5 +1383,350 @@ public final class functions {
   /** Gathers a named column's distinct values. */
   public static Column collect_set(String column) {
     return call("collect_set", ColumnNames.columns(column)[0]);
+  }
+
+  /** Counts the elements of an array or the pairs of a map, as {@link #size} does. */
+  public static Column cardinality(Column collection) {
+    return call("cardinality", collection);
+  }
+
+  /** Counts the elements of an array. */
+  public static Column array_size(Column array) {
+    return call("array_size", array);
+  }
+
+  /** Joins the elements as text, with other text for each null. */
+  public static Column array_join(Column array, String separator, String nulls) {
+    return call("array_join", array, separator, nulls);
+  }
+
+  /** Puts a value at a position from 1, or back from -1, with nulls in any gap that leaves. */
+  public static Column array_insert(Column array, Column position, Column value) {
+    return call("array_insert", array, position, value);
+  }
+
+  /** Makes an array of a value some number of times. */
+  public static Column array_repeat(Column value, Column times) {
+    return call("array_repeat", value, times);
+  }
+
+  /** Makes an array of a value a constant number of times. */
+  public static Column array_repeat(Column value, int times) {
+    return call("array_repeat", value, times);
+  }
+
+  /** Tests for an element that both have, and is null if only a null could be one. */
+  public static Column arrays_overlap(Column first, Column second) {
+    return call("arrays_overlap", first, second);
+  }
+
+  /** Makes a struct of the elements at each position, with nulls after a shorter array. */
+  public static Column arrays_zip(Column... arrays) {
+    return call("arrays_zip", (Object[]) arrays);
+  }
+
+  /** Puts the elements in a random order. */
+  public static Column shuffle(Column array) {
+    return call("shuffle", array);
+  }
+
+  /** Gathers values, as {@link #collect_list(Column)} does. */
+  public static Column array_agg(Column value) {
+    return call("array_agg", value);
+  }
+
+  /** Joins maps, which may share no key. */
+  public static Column map_concat(Column... maps) {
+    return call("map_concat", (Object[]) maps);
+  }
+
+  /** Tests for a key. */
+  public static Column map_contains_key(Column map, Object key) {
+    return call("map_contains_key", map, key);
+  }
+
+  /** Gives a struct of each key and its value. */
+  public static Column map_entries(Column map) {
+    return call("map_entries", map);
+  }
+
+  /** Makes a map of as many keys as values. */
+  public static Column map_from_arrays(Column keys, Column values) {
+    return call("map_from_arrays", keys, values);
+  }
+
+  /** Makes a map of structs of a key and a value. */
+  public static Column map_from_entries(Column entries) {
+    return call("map_from_entries", entries);
+  }
+
+  /** Reads text such as {@code a:1,b:2} as a map. */
+  public static Column str_to_map(Column text) {
+    return call("str_to_map", text);
+  }
+
+  /** Reads text as a map, whose pairs lie between matches of a regular expression. */
+  public static Column str_to_map(Column text, Column betweenPairs) {
+    return call("str_to_map", text, betweenPairs);
+  }
+
+  /** Reads text as a map, with another regular expression after each key. */
+  public static Column str_to_map(Column text, Column betweenPairs, Column afterKey) {
+    return call("str_to_map", text, betweenPairs, afterKey);
+  }
+
+  /** Gives a row for each struct in an array, with a column for each field. */
+  public static Column inline(Column structs) {
+    return call("inline", structs);
+  }
+
+  /** Is like {@link #inline}, but keeps a row that has none, with nulls. */
+  public static Column inline_outer(Column structs) {
+    return call("inline_outer", structs);
+  }
+
+  /** Deals values out to as many rows as the first, a constant, says. */
+  public static Column stack(Column... rowsAndValues) {
+    return call("stack", (Object[]) rowsAndValues);
+  }
+
+  // Lambdas
+
+  /** Makes an array of what a function gives for each element. */
+  public static Column transform(Column array, Function<Column, Column> function) {
+    return call("transform", array, lambda(function));
+  }
+
+  /** Makes an array of what a function gives for each element and its position from 0. */
+  public static Column transform(Column array, BiFunction<Column, Column, Column> function) {
+    return call("transform", array, lambda(function));
+  }
+
+  /** Keeps the elements that pass a test. */
+  public static Column filter(Column array, Function<Column, Column> test) {
+    return call("filter", array, lambda(test));
+  }
+
+  /** Keeps the elements that pass a test of each and its position from 0. */
+  public static Column filter(Column array, BiFunction<Column, Column, Column> test) {
+    return call("filter", array, lambda(test));
+  }
+
+  /** Tests whether any element passes. */
+  public static Column exists(Column array, Function<Column, Column> test) {
+    return call("exists", array, lambda(test));
+  }
+
+  /** Tests whether every element passes. */
+  public static Column forall(Column array, Function<Column, Column> test) {
+    return call("forall", array, lambda(test));
+  }
+
+  /** Folds each element in turn into a state. */
+  public static Column aggregate(
+      Column array, Column initial, BiFunction<Column, Column, Column> merge) {
+    return call("aggregate", array, initial, lambda(merge));
+  }
+
+  /** Folds each element in turn into a state, and gives a function of the last. */
+  public static Column aggregate(
+      Column array,
+      Column initial,
+      BiFunction<Column, Column, Column> merge,
+      Function<Column, Column> finish) {
+    return call("aggregate", array, initial, lambda(merge), lambda(finish));
+  }
+
+  /** Folds each element in turn into a state, as {@code aggregate} does. */
+  public static Column reduce(
+      Column array, Column initial, BiFunction<Column, Column, Column> merge) {
+    return call("reduce", array, initial, lambda(merge));
+  }
+
+  /**
+   * Folds each element in turn into a state, and gives a function of the last, as {@code aggregate}
+   * does.
+   */
+  public static Column reduce(
+      Column array,
+      Column initial,
+      BiFunction<Column, Column, Column> merge,
+      Function<Column, Column> finish) {
+    return call("reduce", array, initial, lambda(merge), lambda(finish));
+  }
+
+  /**
+   * Makes an array of a function of the elements at each position, with nulls after a shorter
+   * array.
+   */
+  public static Column zip_with(
+      Column first, Column second, BiFunction<Column, Column, Column> function) {
+    return call("zip_with", first, second, lambda(function));
+  }
+
+  /**
+   * Sorts by a comparator that gives a negative int, 0 or a positive one. Ties keep their order.
+   */
+  public static Column array_sort(Column array, BiFunction<Column, Column, Column> comparator) {
+    return call("array_sort", array, lambda(comparator));
+  }
+
+  /** Keeps the pairs whose key and value pass a test. */
+  public static Column map_filter(Column map, BiFunction<Column, Column, Column> test) {
+    return call("map_filter", map, lambda(test));
+  }
+
+  /** Replaces each key with a function of it and its value. */
+  public static Column transform_keys(Column map, BiFunction<Column, Column, Column> function) {
+    return call("transform_keys", map, lambda(function));
+  }
+
+  /** Replaces each value with a function of its key and itself. */
+  public static Column transform_values(Column map, BiFunction<Column, Column, Column> function) {
+    return call("transform_values", map, lambda(function));
+  }
+
+  /** A function of a key and of the values that two maps have for it. */
+  @FunctionalInterface
+  public interface MapMerger {
+    /** Gives the key's new value. That of a map which lacks the key is null. */
+    Column apply(Column key, Column first, Column second);
+  }
+
+  /** Makes a map of the keys that either has. */
+  public static Column map_zip_with(Column first, Column second, MapMerger merger) {
+    return call(
+        "map_zip_with",
+        first,
+        second,
+        Column.lambda(3, all -> merger.apply(all.get(0), all.get(1), all.get(2))));
+  }
+
+  private static Column lambda(Function<Column, Column> function) {
+    return Column.lambda(1, all -> function.apply(all.getFirst()));
+  }
+
+  private static Column lambda(BiFunction<Column, Column, Column> function) {
+    return Column.lambda(2, all -> function.apply(all.getFirst(), all.getLast()));
+  }
+
+  // JSON, CSV and files
+
+  /** Reads JSON text as a struct, an array or a map. What does not fit is null. */
+  public static Column from_json(Column text, DataType schema) {
+    return from_json(text, schema, Map.of());
+  }
+
+  /** Reads JSON text by a schema that is constant text. */
+  public static Column from_json(Column text, Column schema) {
+    return from_json(text, schema, Map.of());
+  }
+
+  /** Reads JSON text by a schema such as {@code id INT, tags ARRAY<STRING>}. */
+  public static Column from_json(Column text, String schema, Map<String, String> options) {
+    return from_json(text, lit(schema), options);
+  }
+
+  /** Reads JSON text, with options such as {@code mode} and {@code timestampFormat}. */
+  public static Column from_json(Column text, DataType schema, Map<String, String> options) {
+    return from_json(
+        text, new Column(new Term.Constant(new Literal(null, schema), Position.NONE)), options);
+  }
+
+  /** Reads JSON text by a schema that is constant text, with options. */
+  public static Column from_json(Column text, Column schema, Map<String, String> options) {
+    return call("from_json", text, schema, constant(options));
+  }
+
+  /** Writes a struct, an array or a map as JSON. */
+  public static Column to_json(Column value) {
+    return call("to_json", value);
+  }
+
+  /** Writes JSON, with options such as {@code timestampFormat}. */
+  public static Column to_json(Column value, Map<String, String> options) {
+    return call("to_json", value, constant(options));
+  }
+
+  /** Gives the schema that some JSON text has. */
+  public static Column schema_of_json(String text) {
+    return call("schema_of_json", text);
+  }
+
+  /** Gives the schema that a column of JSON text has. */
+  public static Column schema_of_json(Column text) {
+    return call("schema_of_json", text);
+  }
+
+  /** Gives the schema that JSON text has, with options. */
+  public static Column schema_of_json(Column text, Map<String, String> options) {
+    return call("schema_of_json", text, constant(options));
+  }
+
+  /** Reads CSV text, with options such as {@code mode} and {@code timestampFormat}. */
+  public static Column from_csv(Column text, StructType schema, Map<String, String> options) {
+    return from_csv(
+        text, new Column(new Term.Constant(new Literal(null, schema), Position.NONE)), options);
+  }
+
+  /** Reads CSV text by a schema that is constant text, with options. */
+  public static Column from_csv(Column text, Column schema, Map<String, String> options) {
+    return call("from_csv", text, schema, constant(options));
+  }
+
+  /** Writes a struct as CSV. */
+  public static Column to_csv(Column value) {
+    return call("to_csv", value);
+  }
+
+  /** Writes CSV, with options such as {@code timestampFormat}. */
+  public static Column to_csv(Column value, Map<String, String> options) {
+    return call("to_csv", value, constant(options));
+  }
+
+  /** Gives the schema that some CSV text has. */
+  public static Column schema_of_csv(String text) {
+    return call("schema_of_csv", text);
+  }
+
+  /** Gives the schema that a column of CSV text has. */
+  public static Column schema_of_csv(Column text) {
+    return call("schema_of_csv", text);
+  }
+
+  /** Gives the schema that CSV text has, with options. */
+  public static Column schema_of_csv(Column text, Map<String, String> options) {
+    return call("schema_of_csv", text, constant(options));
+  }
+
+  /** Gives the text at a path such as {@code $.items[0].name}, or null. */
+  public static Column get_json_object(Column text, String path) {
+    return call("get_json_object", text, path);
+  }
+
+  /** Gives a column of text for each of some names in a JSON object. */
+  public static Column json_tuple(Column text, String... names) {
+    return call("json_tuple", Stream.concat(Stream.of(text), Stream.of(names)).toArray());
+  }
+
+  /** Counts the elements of a JSON array, or gives null for other text. */
+  public static Column json_array_length(Column text) {
+    return call("json_array_length", text);
+  }
+
+  /** Gives the names in a JSON object, or null for other text. */
+  public static Column json_object_keys(Column text) {
+    return call("json_object_keys", text);
+  }
+
+  /** Gives the file that a row was read from, as a URI, or an empty string. */
+  public static Column input_file_name() {
+    return call("input_file_name");
+  }
+
+  private static Column constant(Map<String, String> options) {
+    DataType type = new MapType(DataTypes.StringType, DataTypes.StringType);
+    return new Column(
+        new Term.Constant(new Literal(JavaValues.convert(options, type), type), Position.NONE));
   }
 }

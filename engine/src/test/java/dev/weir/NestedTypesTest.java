@@ -172,7 +172,6 @@ class NestedTypesTest extends OutputFixture {
         "SELECT explode(1)",
         "SELECT 1 + explode(array(1))",
         "SELECT id FROM range(2) WHERE explode(array(true))",
-        "SELECT collect_list(id) OVER () FROM range(2)",
         "SELECT count(*) OVER (ORDER BY array(id) RANGE 1 PRECEDING) FROM range(2)"
       })
   void mistakesAreCodedErrors(String sql) {

@@ -149,7 +149,10 @@ class ScalarFunctionsTest extends EngineFixture {
     for (Method method : functions.class.getMethods()) {
       // These take only arguments of their own kinds.
       if (scalars.contains(method.getName())
-          && !method.getName().matches("named_struct|map_\\w+")) {
+          && !method
+              .getName()
+              .matches("named_struct|arrays_zip|map_\\w+|(from|to)_(json|csv)|schema_of_\\w+")
+          && samples.keySet().containsAll(List.of(method.getParameterTypes()))) {
         method.setAccessible(true);
         Column column =
             (Column)

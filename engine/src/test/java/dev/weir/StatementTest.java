@@ -168,12 +168,9 @@ class StatementTest extends EngineFixture {
         "from range(1) select id",
         "with recursive r(n) as (select 1) table r",
         "select * from range(1) pivot (sum(id) for id in (1))",
-        "select transform(a, x -> x) from t",
-        "select collect_list(id) over () from range(1)",
         "select 'a' collate utf8_lcase",
         "table t |> select a",
-        "select arrays_zip(array(1))",
-        "select exists(array(1), x -> x > 0)",
+        "select sentences('a')",
         "select count(distinct id) over () from range(1)"
       })
   void whatSparkHasAndWeirLacksIsUnsupported(String sql) {

@@ -41,6 +41,7 @@ public final class Main {
       case "range-joins" -> jmh(RangeJoinBenchmark.class, rest);
       case "shop" -> jmh(ShopBenchmark.class, rest);
       case "analytics" -> jmh(AnalyticsBenchmark.class, rest);
+      case "nested" -> jmh(NestedBenchmark.class, rest);
       case "shapes" -> jmh(ShapesBenchmark.class, rest);
       case "growth" -> Growth.run(byName(rest));
       case "functions" -> jmh(FunctionsBenchmark.class, rest);
@@ -68,7 +69,7 @@ public final class Main {
       case "cancellation" -> CancellationDelays.run(rest);
       default -> {
         System.err.println(
-            "Suites: operators, wide, group-by, join, range-joins, shop, tpch, tpcds, hits, analytics, shapes, growth, functions, files, append, snappy, lake, collections, shuffle, spill, skew, scaling, critical-path, fairness, tasks, exchange, service, live, callers, startup, limits, profiling, cancel, cancellation.");
+            "Suites: operators, wide, group-by, join, range-joins, shop, tpch, tpcds, hits, analytics, shapes, nested, growth, functions, files, append, snappy, lake, collections, shuffle, spill, skew, scaling, critical-path, fairness, tasks, exchange, service, live, callers, startup, limits, profiling, cancel, cancellation.");
         System.exit(2);
       }
     }
@@ -95,7 +96,9 @@ public final class Main {
           .mode(Mode.SampleTime)
           .warmupTime(TimeValue.milliseconds(400))
           .measurementTime(TimeValue.milliseconds(60));
-    } else if (benchmark == ShapesBenchmark.class || benchmark == RangeJoinBenchmark.class) {
+    } else if (benchmark == ShapesBenchmark.class
+        || benchmark == NestedBenchmark.class
+        || benchmark == RangeJoinBenchmark.class) {
       // These queries take from milliseconds to a second, and share little code for the JIT to have
       // seen.
       options

@@ -20,6 +20,8 @@ public enum Counter {
   FILTERED_ROWS,
   /** Pairs of rows on which a join tested the part of its condition that is not its keys. */
   TESTED_PAIRS,
+  /** Rows of files that were dropped, or given with nulls, since they were malformed. */
+  MALFORMED_ROWS,
   /** Partitions made at the first level. */
   PARTITIONS,
   /** Tasks that the partitions ran as, once small ones were merged and large ones cut. */

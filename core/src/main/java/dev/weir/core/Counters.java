@@ -46,6 +46,21 @@ public final class Counters {
     return OWN.get();
   }
 
+  /** Counts a malformed row for whichever operator this thread is reading a file for. */
+  @SuppressWarnings("EnumOrdinal")
+  public static void noteMalformedRow() {
+    OWN.get()[Counter.MALFORMED_ROWS.ordinal()]++;
+  }
+
+  /** Returns how many this thread has met since it last asked. */
+  @SuppressWarnings("EnumOrdinal")
+  public static long takeMalformedRows() {
+    long[] own = OWN.get();
+    long rows = own[Counter.MALFORMED_ROWS.ordinal()];
+    own[Counter.MALFORMED_ROWS.ordinal()] = 0;
+    return rows;
+  }
+
   /** Keeps a key if it has a hundredth or more of its input's rows, and those are not few. */
   public synchronized void addIfHot(HotKey key, long inputRows) {
     if (key.rows() >= Math.max(LEAST_HOT_ROWS, inputRows / 100)) {

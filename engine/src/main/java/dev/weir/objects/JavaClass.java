@@ -80,6 +80,30 @@ public final class JavaClass<T> {
     properties = PROPERTIES.get(type);
   }
 
+  private JavaClass(Class<T> type, Property only) {
+    this.type = type;
+    properties = List.of(only);
+  }
+
+  /** Returns the type of a column whose values are of a Java type. */
+  public static DataType typeOf(java.lang.reflect.Type generic) {
+    return typeOf(generic, new HashSet<>());
+  }
+
+  /**
+   * Returns what makes a parameter of a method from a value, not null, of that parameter's {@link
+   * #typeOf type}.
+   */
+  public static UnaryOperator<Object> parameter(Method method, int position) {
+    java.lang.reflect.Type generic = method.getGenericParameterTypes()[position];
+    Property property = new Property(method.getName(), method);
+    return new JavaClass<>(method.getDeclaringClass(), property)
+        .conversion(
+            new StructField("argument " + (position + 1), typeOf(generic), true),
+            property,
+            generic);
+  }
+
   public static <T> JavaClass<T> of(Class<T> type) {
     return new JavaClass<>(type);
   }

@@ -18,6 +18,8 @@ import dev.weir.formats.parquet.ParquetTable;
 import dev.weir.formats.parquet.writing.ParquetOutput;
 import dev.weir.formats.text.CsvOutput;
 import dev.weir.formats.text.JsonOutput;
+import dev.weir.formats.text.PlainOutput;
+import dev.weir.formats.text.TextTable;
 import dev.weir.session.files.EmptyFolders;
 import dev.weir.tables.Table;
 import dev.weir.types.StructField;
@@ -38,7 +40,9 @@ import org.jspecify.annotations.Nullable;
 public enum FileFormat implements Format {
   PARQUET("parquet|parq|pq"),
   CSV("csv|tsv"),
-  JSON("json|jsonl|ndjson");
+  JSON("json|jsonl|ndjson"),
+  /** No name gives it, since a table is often saved as .txt. */
+  TEXT("(?!)");
 
   private static final int HEAD_BYTES = 256;
   private static final Pattern JSON_START = Pattern.compile("\uFEFF?\\s*(\\[\\s*)?\\{\\s*[\"}]");
@@ -120,7 +124,8 @@ public enum FileFormat implements Format {
     return switch (this) {
       case PARQUET -> ParquetTable.open(name, files, options, schema, context);
       case CSV -> CsvTable.open(name, files, options, schema, context);
-      case JSON -> new JsonTable(name, files, options, schema);
+      case JSON -> new JsonTable(name, files, options, schema, context);
+      case TEXT -> new TextTable(name, files, options, schema);
     };
   }
 
@@ -131,6 +136,7 @@ public enum FileFormat implements Format {
           case PARQUET -> ParquetOutput.OPTIONS;
           case CSV -> CsvOutput.OPTIONS;
           case JSON -> JsonOutput.OPTIONS;
+          case TEXT -> PlainOutput.OPTIONS;
         };
     return new Options(
         this == PARQUET ? "Parquet" : name(),
@@ -154,6 +160,7 @@ public enum FileFormat implements Format {
       case PARQUET -> new ParquetOutput(schema, options);
       case CSV -> new CsvOutput(schema, options);
       case JSON -> new JsonOutput(schema, options);
+      case TEXT -> new PlainOutput(schema, options);
     };
   }
 }

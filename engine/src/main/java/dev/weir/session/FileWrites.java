@@ -194,6 +194,8 @@ public record FileWrites(Session session) {
             FileFormat.PARQUET.output(table.schema(), options),
             producer(session.analyze(new QueryTree.Stored(table))));
       }
+      case TEXT ->
+          throw new WeirException(ErrorCode.UNSUPPORTED, "Files of plain text cannot be merged.");
       case CSV -> {
         CsvJoining csv = new CsvJoining(dialect, session.settings());
         join(group, csv.alike(group.files()), csv::copy);

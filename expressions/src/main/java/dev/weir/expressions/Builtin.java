@@ -6,6 +6,7 @@ import static dev.weir.expressions.Effect.VOLATILE;
 import static dev.weir.expressions.Nulls.MAY_BE_NULL;
 import static dev.weir.expressions.Nulls.NEVER_NULL;
 import static dev.weir.expressions.Nulls.NULL_IF_ALL;
+import static dev.weir.expressions.Nulls.NULL_IF_FIRST;
 import static dev.weir.expressions.Nulls.NULL_ONLY_IF_ANY;
 import static dev.weir.expressions.Nulls.NULL_ONLY_IF_BRANCH;
 import static dev.weir.expressions.Nulls.NULL_ON_ERROR;
@@ -45,6 +46,33 @@ public enum Builtin implements ScalarFunction {
   STRUCT("struct", NEVER_NULL, PURE),
   /** A struct, or an array of them, and a field's name. */
   FIELD("field of", MAY_BE_NULL, PURE),
+  /** An array and an index from 0, or a map and a key. */
+  ITEM("item of", MAY_BE_NULL, MAY_FAIL),
+  GET("get", MAY_BE_NULL, PURE),
+  ELEMENT_AT("element_at", MAY_BE_NULL, MAY_FAIL),
+  TRY_ELEMENT_AT("try_element_at", MAY_BE_NULL, MAY_FAIL),
+  SIZE("size", STRICT, PURE),
+  SLICE("slice", STRICT, MAY_FAIL),
+
+  /** A body, and then the {@link LambdaVariable}s that it may read. It is only ever an argument. */
+  LAMBDA("lambda of", MAY_BE_NULL, PURE),
+
+  /** An array, and a lambda of an element and its position; as are the next three. */
+  TRANSFORM("transform", NULL_IF_FIRST, PURE),
+  FILTER("filter", NULL_IF_FIRST, PURE),
+  EXISTS("exists", MAY_BE_NULL, PURE),
+  FOR_ALL("forall", MAY_BE_NULL, PURE),
+
+  /**
+   * An array, a first state, a lambda of a state and an element, and a lambda of the last state.
+   */
+  AGGREGATE("aggregate", MAY_BE_NULL, PURE),
+
+  /** A JSON text and a path. */
+  JSON_PATH("get_json_object", MAY_BE_NULL, PURE),
+
+  /** A JSON text and constant paths, which give a struct with a field for each. */
+  JSON_PATHS("json paths", MAY_BE_NULL, PURE),
   WITHOUT_ZERO_SIGNS("without zero signs", STRICT, PURE),
   BAND("band of", STRICT, PURE),
   INTERVAL("interval", MAY_BE_NULL, MAY_FAIL),

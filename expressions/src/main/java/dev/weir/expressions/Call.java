@@ -68,6 +68,11 @@ public final class Call implements Expression {
     return new Call(function, others, type, nulls, effect);
   }
 
+  /** Returns the same call on arguments of other types, which give it another. */
+  public Call retyped(List<Expression> others, DataType result) {
+    return new Call(function, others, result, nulls, effect);
+  }
+
   public ScalarFunction function() {
     return function;
   }
@@ -149,6 +154,8 @@ public final class Call implements Expression {
       case Builtin.CAST, Builtin.TRY_CAST ->
           SqlText.cast(texts.getFirst(), type, is(Builtin.TRY_CAST));
       case Builtin.LET -> texts.getLast();
+      case Builtin.LAMBDA ->
+          "(" + String.join(", ", texts.subList(1, texts.size())) + ") -> " + texts.getFirst();
       default -> SqlText.call(function.sqlName(), texts);
     };
   }

@@ -5,7 +5,7 @@ import java.io.Serializable;
 
 /** A computation of one value for each row, with every name resolved and every cast explicit. */
 public sealed interface Expression extends Serializable
-    permits ColumnRef, Literal, Parameter, Variable, Call {
+    permits ColumnRef, Literal, Parameter, Variable, LambdaVariable, Call {
   DataType type();
 
   /** Returns false only if the value can never be null. */

@@ -35,7 +35,7 @@ public final class Expressions {
                 case NestedValue nested -> heapBytes(literal.type(), Values.bytes(nested).length);
                 case null, default -> 0;
               };
-      case Parameter _, Variable _ -> PART_BYTES;
+      case Parameter _, Variable _, LambdaVariable _ -> PART_BYTES;
     };
   }
 
@@ -97,7 +97,8 @@ public final class Expressions {
             expression,
             part ->
                 part instanceof ColumnRef || part instanceof Parameter || part instanceof Variable)
-        && !isVolatile(expression);
+        && !isVolatile(expression)
+        && !readsLambdaVariable(expression);
   }
 
   /** Returns the number of columns, constants and calls in an expression. */
@@ -118,7 +119,7 @@ public final class Expressions {
     return switch (expression) {
       case ColumnRef column -> replacement.apply(column);
       case Call call -> mapArguments(call, argument -> replaceColumns(argument, replacement));
-      case Literal _, Parameter _, Variable _ -> expression;
+      case Literal _, Parameter _, Variable _, LambdaVariable _ -> expression;
     };
   }
 
@@ -134,8 +135,42 @@ public final class Expressions {
         }
         yield call.withArguments(arguments);
       }
-      case Literal _, Parameter _, ColumnRef _ -> expression;
+      case Literal _, Parameter _, ColumnRef _, LambdaVariable _ -> expression;
     };
+  }
+
+  /** Puts another expression in place of each parameter of a lambda that lies around this one. */
+  public static Expression replaceLambdaVariables(
+      Expression expression, Function<LambdaVariable, ? extends Expression> replacement) {
+    return switch (expression) {
+      case LambdaVariable variable -> replacement.apply(variable);
+      case Call lambda when lambda.is(Builtin.LAMBDA) -> {
+        int own = ((LambdaVariable) lambda.argument(1)).level();
+        yield mapArguments(
+            lambda,
+            part ->
+                replaceLambdaVariables(
+                    part,
+                    variable -> variable.level() == own ? variable : replacement.apply(variable)));
+      }
+      case Call call -> mapArguments(call, part -> replaceLambdaVariables(part, replacement));
+      case Literal _, Parameter _, ColumnRef _, Variable _ -> expression;
+    };
+  }
+
+  /** Returns whether an expression means nothing outside the lambda that it stands in. */
+  public static boolean readsLambdaVariable(Expression expression) {
+    List<LambdaVariable> free = new ArrayList<>();
+    if (contains(expression, LambdaVariable.class::isInstance)) {
+      var _ =
+          replaceLambdaVariables(
+              expression,
+              variable -> {
+                free.add(variable);
+                return variable;
+              });
+    }
+    return !free.isEmpty();
   }
 
   /** Rewrites each argument, keeping its type. */

@@ -50,6 +50,12 @@ public final class SqlText {
       case "field of" -> first + "." + arguments.get(1).replaceFirst("(?s)^'(.*)'$", "$1");
       case "item of" -> first + "[" + arguments.get(1) + "]";
       case "struct of" -> "struct" + list(arguments);
+      case "with field", "without field" ->
+          "update_fields("
+              + first
+              + (function.equals("with field")
+                  ? ", WithField(" + arguments.get(1) + "))"
+                  : ", dropfield())");
       case "array concat" -> "concat" + list(arguments);
       case "~" -> "~" + first;
       case "interval" -> "INTERVAL " + String.join(" ", arguments);

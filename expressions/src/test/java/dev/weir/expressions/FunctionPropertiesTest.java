@@ -138,6 +138,17 @@ class FunctionPropertiesTest extends EvaluationFixture {
     Expression number = column(0, DataTypes.IntegerType);
     Expression time = column(0, DataTypes.TimestampType);
     Expression pair = column(0, PAIR);
+    Expression map = column(0, new MapType(DataTypes.StringType, DataTypes.IntegerType));
+    Expression text = column(0, DataTypes.StringType);
+    // These come with the formats, if those are on the path.
+    if (Functions.families().containsKey("JSON")) {
+      Stream.of(
+              call("json fields", text, text),
+              call(Builtin.JSON_PATHS.sqlName(), text, "$.a", "$"),
+              call("from_json", text, new Literal(null, PAIR)),
+              call("from_csv", text, new Literal(null, PAIR)))
+          .forEach(this::addCalls);
+    }
     Expression overflowing = call("+", number, number);
     Stream.of(
             call("at most one", number),
@@ -149,6 +160,9 @@ class FunctionPropertiesTest extends EvaluationFixture {
                 column(0, DataTypes.StringType)),
             call("sort by position", column(0, new ArrayType(PAIR))),
             call("lost column", "x", number),
+            call("with field", pair, number, "c"),
+            call("without field", pair, "a"),
+            call("aligned entries", map, map),
             call(
                 "fields by name",
                 pair,
@@ -193,6 +207,9 @@ class FunctionPropertiesTest extends EvaluationFixture {
   private void addCalls(Expression expression) {
     if (expression instanceof Call call) {
       call.arguments().forEach(this::addCalls);
+      if (call.is(Builtin.LAMBDA)) {
+        return;
+      }
       boolean whole = call.is(Builtin.LET) || call.is(Builtin.TRY) || call.is(Builtin.FAILS);
       Call alone =
           whole
@@ -200,8 +217,9 @@ class FunctionPropertiesTest extends EvaluationFixture {
               : call.withArguments(
                   IntStream.range(0, call.arguments().size())
                       .mapToObj(at ->
-                          call.argument(at) instanceof Literal
-                              ? call.argument(at)
+                          call.argument(at) instanceof Literal || isLambda(call.argument(at))
+                              ? Expressions.replaceColumns(
+                                  call.argument(at), read -> new Literal(null, read.type()))
                               : column(at, call.argument(at).type()))
                       .toList());
       // Each call of rand() has another seed.
@@ -219,7 +237,8 @@ class FunctionPropertiesTest extends EvaluationFixture {
   private Optional<String> check(Call call, Set<ScalarFunction> varied) {
     // A call that was kept whole reads one int.
     boolean onColumns =
-        !call.arguments().isEmpty() && call.arguments().stream().noneMatch(Call.class::isInstance);
+        !call.arguments().isEmpty()
+            && call.arguments().stream().noneMatch(each -> each instanceof Call && !isLambda(each));
     List<DataType> types = onColumns ? types(call) : List.of(DataTypes.IntegerType);
     EvaluationContext context = context();
     Projection projection = new Projection(List.of(call), context);
@@ -253,6 +272,8 @@ class FunctionPropertiesTest extends EvaluationFixture {
         if (!Expressions.mayFail(call)) {
           return Optional.of("fails for " + values + ": " + e.getMessage());
         }
+      } catch (RuntimeException e) {
+        return Optional.of("breaks for " + values + ": " + e);
       }
     }
     return Optional.empty();
@@ -343,7 +364,7 @@ class FunctionPropertiesTest extends EvaluationFixture {
       case MAP ->
           NestedValue.of(
               type,
-              random.nextBoolean()
+              random.nextBoolean() || type.memberTypes().getFirst().equals(DataTypes.NullType)
                   ? List.of()
                   : Arrays.asList(
                       edge(type.memberTypes().getFirst()), member(type.memberTypes().getLast())));
@@ -353,5 +374,9 @@ class FunctionPropertiesTest extends EvaluationFixture {
 
   private Object member(DataType type) {
     return random.nextInt(4) == 0 ? null : edge(type);
+  }
+
+  private static boolean isLambda(Expression value) {
+    return value instanceof Call call && call.is(Builtin.LAMBDA);
   }
 }

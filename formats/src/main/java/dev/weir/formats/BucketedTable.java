@@ -9,6 +9,7 @@ import dev.weir.formats.files.InputFile;
 import dev.weir.memory.Raw;
 import dev.weir.tables.ColumnStatistics;
 import dev.weir.tables.Layout;
+import dev.weir.tables.ReadFromFiles;
 import dev.weir.tables.Splits;
 import dev.weir.tables.Table;
 import dev.weir.types.DataType;
@@ -24,7 +25,7 @@ import java.util.Optional;
 /**
  * Files whose names say which partition their rows are in, so that a plan need not distribute them.
  */
-public final class BucketedTable implements Table {
+public final class BucketedTable implements Table, ReadFromFiles {
   private final FileTable files;
   private final Layout layout;
   private final OpenContext context;
@@ -90,6 +91,11 @@ public final class BucketedTable implements Table {
     return layout.hashColumns().contains(column)
         ? this
         : new BucketedTable(files.narrowed(column, type), layout, context);
+  }
+
+  @Override
+  public Table withMetadata() {
+    return new BucketedTable(files.withMetadata(), layout, context);
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.weir.formats;
 
 import dev.weir.expressions.Expression;
 import dev.weir.formats.files.InputFile;
+import dev.weir.tables.ReadFromFiles;
 import dev.weir.tables.Splits;
 import dev.weir.tables.Table;
 import dev.weir.types.DataType;
@@ -10,7 +11,7 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /** A table of files, any of which a scan can leave unopened. */
-public interface FileTable extends Table {
+public interface FileTable extends Table, ReadFromFiles {
   FileScan<?> scan(List<Integer> columns, List<Expression> filters, Predicate<InputFile> wanted);
 
   /** Returns every file that it was opened on. */
@@ -35,6 +36,11 @@ public interface FileTable extends Table {
   @Override
   default Splits split(List<Integer> columns, List<Expression> filters, int wanted) {
     return scan(columns, filters, _ -> true).split(this, wanted, _ -> 0);
+  }
+
+  @Override
+  default FileTable withMetadata() {
+    return new MetadataTable(this);
   }
 
   @Override

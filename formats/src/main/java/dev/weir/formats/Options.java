@@ -4,12 +4,17 @@ import dev.weir.core.NearMatch;
 import dev.weir.core.Sizes;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
+import dev.weir.expressions.Expression;
+import dev.weir.expressions.Literal;
+import dev.weir.types.MapType;
+import dev.weir.vectors.NestedValue;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A reader's or writer's options, whose names match in any case. */
 public final class Options {
@@ -58,13 +63,37 @@ public final class Options {
                 .orElseThrow(IllegalArgumentException::new));
   }
 
-  /** Returns how much text types are inferred from. */
-  public long sampleSize() {
+  /**
+   * Returns the options that a function was given, as a constant map at a position among its
+   * arguments.
+   */
+  public static Map<String, String> given(List<Expression> arguments, int position) {
+    Map<String, String> given = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    if (position < arguments.size()) {
+      if (!(arguments.get(position) instanceof Literal(NestedValue map, MapType _))
+          || !map.members().stream().allMatch(String.class::isInstance)) {
+        throw new WeirException(
+            ErrorCode.TYPE_MISMATCH,
+            "Options must be a constant map of strings, such as map('mode', 'FAILFAST').");
+      }
+      List<@Nullable Object> pairs = map.members();
+      for (int at = 0; at < pairs.size(); at += 2) {
+        given.put(String.valueOf(pairs.get(at)), String.valueOf(pairs.get(at + 1)));
+      }
+    }
+    return given;
+  }
+
+  /**
+   * Returns how much text types are inferred from. Where malformed rows are no error that is all of
+   * it, or a sound row that differs from the first ones would be taken for one.
+   */
+  public long sampleSize(Leniency leniency) {
     return find(
             "sampleSize",
             "a size such as 64m, or 'all'",
             text -> text.equalsIgnoreCase("all") ? Long.MAX_VALUE : Sizes.parse(text))
-        .orElse(4 * Sizes.MIB);
+        .orElse(leniency.fails() ? 4 * Sizes.MIB : Long.MAX_VALUE);
   }
 
   public WeirException invalid(String name, String expected) {

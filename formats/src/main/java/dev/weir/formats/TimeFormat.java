@@ -53,7 +53,7 @@ final class TimeFormat {
     return QUOTED.matcher(pattern).replaceAll("");
   }
 
-  private static DateTimeFormatter formatter(String pattern) {
+  static DateTimeFormatter formatter(String pattern) {
     DateTimeFormatterBuilder builder =
         new DateTimeFormatterBuilder()
             .parseCaseInsensitive()

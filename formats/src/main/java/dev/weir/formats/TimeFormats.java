@@ -5,6 +5,8 @@ import dev.weir.expressions.time.PatternParser;
 import dev.weir.memory.Raw;
 import dev.weir.types.DataType;
 import java.io.Serializable;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
@@ -53,6 +55,12 @@ public record TimeFormats(@Nullable String date, @Nullable String timestamp)
     return Stream.of(date, timestamp)
         .noneMatch(pattern ->
             pattern != null && YEAR_DAY_MONTH.matcher(TimeFormat.letters(pattern)).find());
+  }
+
+  /** Returns what writes timestamps, or else dates, in UTC; or null if no pattern is set. */
+  public @Nullable DateTimeFormatter printer(boolean forTimestamps) {
+    String pattern = forTimestamps ? timestamp : date;
+    return pattern == null ? null : TimeFormat.formatter(pattern).withZone(ZoneOffset.UTC);
   }
 
   public Parser parser() {

@@ -49,10 +49,23 @@ public final class Reservation implements AutoCloseable {
 
   /** Returns a page for a {@link ByteHeap}, out of the ration. */
   Page allocateRationed(long bytes) {
-    if (ration != Long.MAX_VALUE && (ration -= bytes) < 0) {
+    spend(bytes);
+    return allocate(bytes);
+  }
+
+  /**
+   * Counts memory against the ration, whether it is taken now or will be by whoever copies a
+   * result.
+   */
+  public void spend(long bytes) {
+    if (ration != Long.MAX_VALUE && bytes > 0 && (ration -= bytes) < 0) {
       throw new RationSpent();
     }
-    return allocate(bytes);
+  }
+
+  /** Returns what is left of the ration. */
+  public long ration() {
+    return ration;
   }
 
   /**

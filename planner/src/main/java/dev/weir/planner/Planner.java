@@ -13,6 +13,7 @@ import dev.weir.planner.logical.LogicalText;
 import dev.weir.planner.logical.Plans;
 import dev.weir.planner.lowering.Lowering;
 import dev.weir.planner.optimizer.FieldPruning;
+import dev.weir.planner.optimizer.JsonPaths;
 import dev.weir.planner.optimizer.Optimizer;
 import dev.weir.planner.optimizer.ParameterSlots;
 import dev.weir.planner.physical.Query;
@@ -95,7 +96,8 @@ public final class Planner {
     ColumnIds.hold(relation.idCount());
     LogicalPlan plan = Plans.bottomUp(relation.plan(), step -> withoutNote(step, notes));
     return FieldPruning.apply(
-        Optimizer.optimize(plan, ids, constants.forQuery(), estimates, settings),
+        JsonPaths.share(
+            Optimizer.optimize(plan, ids, constants.forQuery(), estimates, settings), ids),
         relation.columns());
   }
 

@@ -74,6 +74,8 @@ public record Operator(
    * @param change why it did not run as planned, or empty
    * @param broadcastNanos the time to compute a broadcast side and build its table
    * @param filteredRows about how many rows a join's filters dropped on their way to it
+   * @param malformedRows how many rows of files were dropped, or given with nulls, by the option
+   *     {@code mode}
    * @param testedPairs on how many pairs of rows a hash, range or nested loop join tested its
    *     condition
    * @param tasks what its partitions ran as, once small ones were merged and large ones cut
@@ -90,6 +92,7 @@ public record Operator(
       long broadcastBytes,
       long broadcastNanos,
       long filteredRows,
+      long malformedRows,
       long testedPairs,
       long tasks,
       long hotPartitions,
@@ -98,7 +101,7 @@ public record Operator(
       List<HotKey> hotKeys) {
     /** That of an operator that has not run. */
     public static final Measured NOTHING =
-        new Measured(0, 0, 0, Traffic.NONE, "", 0, 0, 0, 0, 0, 0, 0, List.of(), List.of());
+        new Measured(0, 0, 0, Traffic.NONE, "", 0, 0, 0, 0, 0, 0, 0, 0, List.of(), List.of());
 
     public Measured {
       partitions = List.copyOf(partitions);

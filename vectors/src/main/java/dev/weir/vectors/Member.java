@@ -2,14 +2,15 @@ package dev.weir.vectors;
 
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
+import dev.weir.memory.Raw;
 import dev.weir.types.DataType;
 import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * How values of a type lie within an array, map or struct. Such a value is one run of bytes, held
- * as a binary value is, and those bytes are equal and ordered just as the values are. So joins,
- * sorts, shuffles and caches need know nothing of nesting.
+ * How values of a type lie within the row form of an array, map or struct. That is one run of
+ * bytes, held as a binary value is, and those bytes are equal and ordered just as the values are.
+ * So joins, sorts, aggregations and shuffles need know nothing of nesting.
  *
  * <pre>
  * member  1 for a null, or 2 and then its payload
@@ -85,9 +86,57 @@ public final class Member {
     return members[repeats ? position & (members.length - 1) : position];
   }
 
-  /** Returns whether its payload fits a word, and is equal and ordered just as its values are. */
-  public boolean isWord() {
-    return width > 0 && width <= Long.BYTES && !floating;
+  /**
+   * Returns the bytes that a value which is not null takes as a member, given its address in a
+   * vector.
+   */
+  public long size(long value) {
+    if (width > 0) {
+      return 1L + width;
+    }
+    long size = (nested ? 1L : 2L) + Views.length(value);
+    long end = Views.data(value) + Views.length(value);
+    for (long at = Views.data(value);
+        !nested && (at = NestedCursor.nextSpecial(at, end)) < end;
+        at++) {
+      size++;
+    }
+    return size;
+  }
+
+  /** Writes such a value as a member, and perhaps up to 8 bytes more. */
+  public void write(long value, long to) {
+    Raw.putByte(to, PRESENT);
+    if (width > Long.BYTES) {
+      Raw.putLong(to + 1, Long.reverseBytes(Raw.getLong(value + 8) ^ Long.MIN_VALUE));
+      Raw.putLong(to + 9, Long.reverseBytes(Raw.getLong(value)));
+    } else if (width > 0) {
+      Raw.putLong(to + 1, Long.reverseBytes(ordered(Raw.get(value, width))));
+    } else if (nested) {
+      Raw.copy(Views.data(value), to + 1, Views.length(value));
+    } else {
+      writeEscaped(Views.data(value), Views.length(value), to + 1);
+    }
+  }
+
+  private static void writeEscaped(long data, int length, long to) {
+    long end = data + length;
+    long next = to;
+    for (long at = data, special; at < end; at = special + 1) {
+      special = NestedCursor.nextSpecial(at, end);
+      int plain = (int) (special - at);
+      if (plain >= Long.BYTES) {
+        Views.copyLong(at, next, plain);
+      } else {
+        Raw.putLong(next, Views.load(at, plain));
+      }
+      next += plain;
+      if (special < end) {
+        Raw.putByte(next++, ESCAPE);
+        Raw.putByte(next++, (byte) (Raw.getByte(special) + 1));
+      }
+    }
+    Raw.putByte(next, END);
   }
 
   /** Returns the word whose top bytes are the payload of a value of up to 8 bytes. */

@@ -81,46 +81,17 @@ public final class NestedCursor {
     return count;
   }
 
-  /**
-   * Returns the position from 1 of a value in the rest of an array of {@link Member#isWord words}.
-   * If it is not there, returns -1 if a null is, and else 0.
-   */
-  public int find(Member element, long value) {
-    int width = element.width;
-    int unused = Long.SIZE - Byte.SIZE * width;
-    long wanted = Long.reverseBytes(element.ordered(Raw.get(value, width))) << unused >> unused;
-    int missing = 0;
-    int position = 1;
-    for (long from = at, last = end - 1; from < last; position++) {
-      if (Raw.getByte(from++) != Member.PRESENT) {
-        missing = -1;
-      } else if (Raw.get(from, width) == wanted) {
-        return position;
-      } else {
-        from += width;
-      }
+  /** Moves to the end of an array or a map, and returns how many elements or pairs that passed. */
+  int count(Member list) {
+    if (list.members.length == 1) {
+      return skip(list.members[0], Integer.MAX_VALUE);
     }
-    return missing;
-  }
-
-  /**
-   * Writes the least or the greatest in the rest of an array of {@link Member#isWord words}, or
-   * returns false if it has only nulls.
-   */
-  public boolean readExtreme(Member element, boolean greatest, long out) {
-    int width = element.width;
-    long flip = greatest ? Long.MIN_VALUE : Long.MAX_VALUE;
-    long best = Long.MIN_VALUE;
-    boolean found = false;
-    for (long from = at, last = end - 1; from < last; ) {
-      if (Raw.getByte(from++) == Member.PRESENT) {
-        best = Math.max(best, Long.reverseBytes(Raw.get(from, width)) ^ flip);
-        found = true;
-        from += width;
-      }
+    int count = 0;
+    for (; hasNext(); count++) {
+      skip(list.members[0]);
+      skip(list.members[1]);
     }
-    Raw.put(out, width, element.bits(best ^ flip));
-    return found;
+    return count;
   }
 
   private void skipPayload(Member member) {

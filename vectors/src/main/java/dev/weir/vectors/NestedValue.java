@@ -101,19 +101,6 @@ public final class NestedValue implements Serializable {
     return Values.ofBytes(member.type, plain.toByteArray());
   }
 
-  /** Returns the equal value that has no -0.0 in it. */
-  public NestedValue withoutZeroSigns() {
-    List<@Nullable Object> members = members();
-    members.replaceAll(member ->
-        switch (member) {
-          case Float number -> (Object) (number + 0f);
-          case Double number -> (Object) (number + 0d);
-          case NestedValue inner -> inner.withoutZeroSigns();
-          case null, default -> member;
-        });
-    return of(type, members);
-  }
-
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof NestedValue that

@@ -64,20 +64,13 @@ public final class NestedWriter {
     if (value == 0) {
       addNull();
     } else if (member.width > 0) {
-      long to = room(1 + 2 * Long.BYTES);
-      Raw.putByte(to, Member.PRESENT);
-      if (member.width <= Long.BYTES) {
-        Raw.putLong(to + 1, Long.reverseBytes(member.ordered(Raw.get(value, member.width))));
-      } else {
-        Raw.putLong(to + 1, Long.reverseBytes(Raw.getLong(value + 8) ^ Long.MIN_VALUE));
-        Raw.putLong(to + 9, Long.reverseBytes(Raw.getLong(value)));
-      }
+      member.write(value, room(1 + 2 * Long.BYTES));
       size += 1L + member.width;
     } else if (member.nested) {
       begin();
       addEncoded(Views.data(value), Views.length(value));
     } else {
-      addBytes(Views.data(value), Views.length(value));
+      addString(member, value);
     }
   }
 
@@ -99,33 +92,14 @@ public final class NestedWriter {
     size += count * (1L + width);
   }
 
-  /** Adds some integers of up to 8 bytes that are a step apart. */
-  public void addSequence(Member member, long first, long step, int count) {
-    int width = member.width;
-    long to = room(count * (1L + width) + Long.BYTES);
-    for (int at = 0; at < count; at++, to += 1 + width) {
-      Raw.putByte(to, Member.PRESENT);
-      Raw.putLong(to + 1, Long.reverseBytes(member.ordered(first + at * step)));
+  private void addString(Member member, long view) {
+    long data = Views.data(view);
+    int length = Views.length(view);
+    if (!(length >= Long.BYTES ? addUnescaped(data, length) : addShort(data, length))) {
+      long bytes = member.size(view);
+      member.write(view, room(bytes + Long.BYTES));
+      size += bytes;
     }
-    size += count * (1L + width);
-  }
-
-  /** Adds a string or binary value. */
-  public void addBytes(long data, int length) {
-    long end = data + length;
-    if (length >= Long.BYTES ? addUnescaped(data, length) : addShort(data, length)) {
-      return;
-    }
-    begin();
-    for (long at = data, special; at < end; at = special + 1) {
-      special = NestedCursor.nextSpecial(at, end);
-      addEncoded(at, special - at);
-      if (special < end) {
-        put(Member.ESCAPE);
-        put((byte) (Raw.getByte(special) + 1));
-      }
-    }
-    end();
   }
 
   /** Adds less than a word of bytes, unless any needs escaping. */
@@ -169,18 +143,6 @@ public final class NestedWriter {
       Raw.putLong(to, Views.load(from, (int) length));
     }
     size += length;
-  }
-
-  /** Adds again some of what has been written. */
-  public void repeat(long offset, long length) {
-    room(length + Long.BYTES);
-    addEncoded(address() + offset, length);
-  }
-
-  /** Removes some of what has been written. */
-  public void remove(long offset, long length) {
-    Raw.copy(address() + offset + length, address() + offset, size - offset - length);
-    size -= length;
   }
 
   /** Makes a view of what has been written, with a copy of it in a heap. */

@@ -7,6 +7,7 @@ import dev.weir.memory.ByteHeap;
 import dev.weir.memory.Raw;
 import dev.weir.types.DataType;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +17,11 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Whatever the {@link Encoding}, {@link #values} and {@link #nulls} give the flat form, made on
  * first use. A reader looks at the encoding only to save work.
+ *
+ * <p>A vector of a nested type has two forms, each made from the other when first asked for. As
+ * columns it is {@link #members}, and for arrays and maps {@link #spans}: this is what expressions
+ * and files use. {@link #values} gives views of the row form that {@link Member} describes, which
+ * is what operators that hold rows use.
  *
  * <p><b>The value under a null is all zero bytes.</b> Keys compare, sums add and views are followed
  * without looking at nulls, so every producer must keep to this. Both arrays may be read up to the
@@ -41,7 +47,7 @@ public final class Vector {
   private final Buffer nullBuffer;
   private final Buffer codeBuffer;
   private final ByteHeap heap;
-  private final @Nullable NestedCursor cursor;
+  private final @Nullable NestedForms forms;
 
   private Encoding encoding = Encoding.FLAT;
   private int size;
@@ -51,7 +57,6 @@ public final class Vector {
   private boolean constantNull;
   private @Nullable Vector dictionary;
   private long dictionaryId;
-  private @Nullable SplitArrays split;
 
   public Vector(DataType type, Workspace workspace) {
     this.type = type;
@@ -61,7 +66,7 @@ public final class Vector {
     nullBuffer = workspace.buffer();
     codeBuffer = workspace.buffer();
     heap = new ByteHeap(workspace.reservation());
-    cursor = type.kind().isNested() ? new NestedCursor(workspace) : null;
+    forms = type.kind().isNested() ? new NestedForms(this, workspace) : null;
   }
 
   /** Returns an id that no other dictionary's contents have had. */
@@ -97,7 +102,7 @@ public final class Vector {
   /** Returns the address of one byte for each row, 1 for null and else 0; or 0 if none is null. */
   public long nulls() {
     if (!flat) {
-      flatten();
+      findNulls();
     }
     return nulls;
   }
@@ -108,7 +113,34 @@ public final class Vector {
 
   /** Returns a cursor at the start of a row of a nested type, good until the next call. */
   public NestedCursor open(int row) {
-    return requireNonNull(cursor).open(values() + (long) row * width);
+    return requireNonNull(forms).cursor().open(values() + (long) row * width);
+  }
+
+  /**
+   * Returns a struct's fields, row for row, each of which is null where the struct is. Or returns
+   * the elements of arrays, or the keys and values of maps, of which there may be any number.
+   */
+  public Batch members() {
+    return members(true);
+  }
+
+  Batch members(boolean fewerHelps) {
+    return requireNonNull(forms).members(fewerHelps);
+  }
+
+  /** Returns the address of the {@link Spans} of arrays or maps, among their {@link #members}. */
+  public long spans() {
+    return requireNonNull(forms).spans();
+  }
+
+  /** Returns whether nested values are at hand as columns. */
+  public boolean hasColumns() {
+    return requireNonNull(forms).hasColumns();
+  }
+
+  /** Returns whether nested values are at hand in row form. */
+  public boolean prefersRows() {
+    return flat || encoding != Encoding.FLAT || requireNonNull(forms).sourceHasRows();
   }
 
   /** Returns the address of a constant's value. */
@@ -207,6 +239,9 @@ public final class Vector {
    * Gives a constant another length, keeping its value, and its flat form if that is long enough.
    */
   public void resizeConstant(int rows) {
+    if (forms != null && rows != size) {
+      forms.resize();
+    }
     flat &= rows <= size;
     size = rows;
   }
@@ -219,20 +254,28 @@ public final class Vector {
     return codeBuffer.ensure(4L * rows);
   }
 
-  /**
-   * Starts a flat vector of some split arrays, which are joined only if its values are asked for.
-   * Returns the address at which to write which of them each row has, as {@link #codes} gives it.
-   */
-  public long startSplit(int rows, SplitArrays arrays) {
-    begin(Encoding.FLAT, rows);
-    flat = false;
-    split = arrays;
-    return codeBuffer.ensure(4L * rows);
+  /** Shows arrays or maps whose parts belong to someone else. {@code nulls} may be 0. */
+  public void wrapLists(int rows, long spans, long nulls, Batch members) {
+    beginNested(rows).show(members, spans, null);
+    this.nulls = nulls;
   }
 
-  /** Returns what {@link #startSplit} was given, if that is how the vector was started. */
-  public @Nullable SplitArrays split() {
-    return split;
+  /**
+   * Shows structs whose fields belong to someone else, and are null wherever {@code nulls} says.
+   */
+  public void wrapStructs(Batch fields, long nulls) {
+    wrapLists(fields.size(), 0, nulls, fields);
+  }
+
+  /** Shows structs whose null flags are found only if they are asked for. */
+  public void wrapStructs(Batch fields, LongSupplier nulls) {
+    beginNested(fields.size()).show(fields, 0, nulls);
+  }
+
+  private NestedForms beginNested(int rows) {
+    begin(Encoding.FLAT, rows);
+    flat = false;
+    return requireNonNull(forms);
   }
 
   /** Shows flat arrays that belong to someone else, without copying. {@code nulls} may be 0. */
@@ -242,12 +285,14 @@ public final class Vector {
     this.nulls = nulls;
   }
 
-  /** Takes the selected rows of another vector, in its encoding. Long strings are not copied. */
+  /**
+   * Takes the selected rows of another vector, in its encoding. Long strings and nested values are
+   * not copied.
+   */
   public void gather(Vector source, Selection selection) {
     int rows = selection.size();
-    if (source.split != null) {
-      ValueMover.of(4)
-          .gather(source.codes(), 4, selection.address(), rows, startSplit(rows, source.split));
+    if (forms != null && source.encoding == Encoding.FLAT) {
+      beginNested(rows).link(source, selection, false);
       return;
     }
     switch (source.encoding) {
@@ -266,10 +311,30 @@ public final class Vector {
     }
   }
 
+  /** Is like {@link #gather} from a vector that has rows, but a row of -1 gives a null. */
+  void gatherOrNull(Vector source, Selection selection) {
+    int rows = selection.size();
+    if (forms != null) {
+      beginNested(rows).link(source, selection, true);
+      return;
+    }
+    begin(Encoding.FLAT, rows);
+    long indexes = codeBuffer.ensure(4L * rows);
+    for (int row = 0; row < rows; row++) {
+      Raw.putInt(indexes + 4L * row, Math.max(0, selection.get(row)));
+    }
+    gatherFlat(source, indexes);
+    for (int row = 0; row < rows; row++) {
+      if (selection.get(row) < 0) {
+        setNull(row);
+      }
+    }
+  }
+
   private void gatherFlat(Vector source, long indexes) {
     values = valueBuffer.ensure((long) size * width);
     mover.gather(source.values(), width, indexes, size, values);
-    if (source.nulls != 0) {
+    if (source.nulls() != 0) {
       nulls = nullBuffer.ensure(size);
       ValueMover.of(1).gather(source.nulls, 1, indexes, size, nulls);
       dropClearNulls();
@@ -281,13 +346,27 @@ public final class Vector {
     flat = next == Encoding.FLAT;
     size = rows;
     nulls = 0;
-    split = null;
+    if (forms != null) {
+      forms.clear();
+    }
     heap.reset();
   }
 
+  private void findNulls() {
+    if (encoding == Encoding.FLAT) {
+      nulls = requireNonNull(forms).nulls(nulls);
+    } else {
+      flatten();
+    }
+  }
+
   private void flatten() {
-    if (encoding != Encoding.CONSTANT) {
-      gatherFlat(split != null ? split.joined() : dictionary(), codes());
+    if (encoding == Encoding.FLAT) {
+      findNulls();
+      values = valueBuffer.ensure((long) size * width);
+      requireNonNull(forms).join(values);
+    } else if (encoding == Encoding.DICTIONARY) {
+      gatherFlat(dictionary(), codes());
     } else {
       values = valueBuffer.grow((long) size * width, width);
       mover.copy(values, 0, values, width, size);

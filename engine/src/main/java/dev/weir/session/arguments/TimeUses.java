@@ -4,6 +4,7 @@ import dev.weir.expressions.Builtin;
 import dev.weir.expressions.Call;
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
+import dev.weir.expressions.LambdaVariable;
 import dev.weir.expressions.Literal;
 import dev.weir.expressions.Parameter;
 import dev.weir.expressions.Variable;
@@ -166,7 +167,8 @@ final class TimeUses {
           sources.getOrDefault(
               column.index(), parts.stream().map(type -> Source.of(type, false)).toList());
       case Literal _ -> parts.stream().map(type -> Source.of(type, true)).toList();
-      case Variable _ -> parts.stream().map(type -> Source.of(type, List.of())).toList();
+      case Variable _, LambdaVariable _ ->
+          parts.stream().map(type -> Source.of(type, List.of())).toList();
       case Call call -> follow(call, parts);
     };
   }

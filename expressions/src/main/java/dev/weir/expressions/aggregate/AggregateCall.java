@@ -69,7 +69,7 @@ public record AggregateCall(
     APPROX_COUNT_DISTINCT,
     /** Of any arguments, ignoring a row in which any is null. */
     JAVA,
-    /** Of arrays: all their elements, in no certain order. */
+    /** Of any type: an array of the values, in no certain order. */
     COLLECT
   }
 }

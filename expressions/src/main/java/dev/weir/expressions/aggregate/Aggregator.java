@@ -10,6 +10,11 @@ import java.util.Optional;
 public interface Aggregator {
   Expression aggregate(Aggregation call);
 
+  /** Returns an array of the values that are not null, if these rows can give one by themselves. */
+  default Optional<Expression> collect(Expression value, boolean distinct) {
+    return Optional.empty();
+  }
+
   /** Returns a value of the first row, or of the last. */
   Expression end(Expression value, boolean last, boolean ignoreNulls);
 

@@ -1,9 +1,11 @@
 package dev.weir.expressions.eval;
 
+import dev.weir.expressions.Builtin;
 import dev.weir.expressions.Call;
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
+import dev.weir.expressions.LambdaVariable;
 import dev.weir.expressions.Literal;
 import dev.weir.expressions.Parameter;
 import dev.weir.expressions.Variable;
@@ -15,11 +17,14 @@ import dev.weir.vectors.Batch;
 import dev.weir.vectors.Storage;
 import dev.weir.vectors.Values;
 import dev.weir.vectors.Vector;
+import dev.weir.vectors.VectorList;
 import dev.weir.vectors.Views;
 import dev.weir.vectors.Workspace;
 import java.time.Instant;
 import java.util.BitSet;
+import java.util.HashSet;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -63,9 +68,11 @@ record ExpressionCompiler(EvaluationContext context, Workspace workspace, boolea
       case Literal literal -> constant(literal.type(), () -> 0, () -> literal);
       case Parameter slot ->
           constant(slot.type(), context.parameters::version, () -> context.parameters.get(slot));
-      case Variable _ -> throw new IllegalStateException("A variable is read outside its call.");
+      case Variable _, LambdaVariable _ ->
+          throw new IllegalStateException("A variable is read outside its call.");
       case Call call -> {
-        Evaluator onEntries = dictionaries ? onEntries(call) : null;
+        Evaluator onEntries =
+            !dictionaries ? null : readsNested(call) ? onField(call) : onEntries(call);
         yield context.withChecks(onEntries != null ? onEntries : Functions.compile(call, this));
       }
     };
@@ -80,8 +87,42 @@ record ExpressionCompiler(EvaluationContext context, Workspace workspace, boolea
     return expression instanceof Call call
             && columns.cardinality() == 1
             && !Expressions.isVolatile(call)
+            && !readsNested(call)
         ? new DictionaryEvaluator(call, columns.nextSetBit(0), within(workspace), versionOf(call))
         : null;
+  }
+
+  private static boolean readsNested(Call call) {
+    return Expressions.contains(
+        call, part -> part instanceof ColumnRef && part.type().kind().isNested());
+  }
+
+  /** Does the same for a function of one field of a struct, which may have a dictionary too. */
+  private @Nullable Evaluator onField(Call call) {
+    Set<Expression> sources = new HashSet<>();
+    Expression rest = readingColumnZero(call, sources);
+    Evaluator onEntries = sources.size() == 1 ? onEntries(rest) : null;
+    if (onEntries == null) {
+      return null;
+    }
+    Evaluator field = compile(sources.iterator().next());
+    VectorList alone = new VectorList(1);
+    return input -> onEntries.evaluate(alone.set(0, field.evaluate(input)));
+  }
+
+  /** Puts column 0 in place of each column, or field of one, and gathers those. */
+  private static Expression readingColumnZero(Expression value, Set<Expression> sources) {
+    Expression whole = value;
+    while (whole instanceof Call field && field.is(Builtin.FIELD)) {
+      whole = field.argument(0);
+    }
+    if (whole instanceof ColumnRef) {
+      sources.add(value);
+      return new ColumnRef(0, value.sql(), value.type(), value.nullable());
+    }
+    return value instanceof Call call
+        ? Expressions.mapArguments(call, part -> readingColumnZero(part, sources))
+        : value;
   }
 
   /** Returns a number that changes when an expression's values may, for the same rows. */

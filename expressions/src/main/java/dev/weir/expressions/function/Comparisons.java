@@ -161,7 +161,7 @@ public final class Comparisons {
   }
 
   /** The sign of the difference, corrected where the subtraction overflows. */
-  private static long less(long left, long right) {
+  public static long less(long left, long right) {
     long difference = left - right;
     return (difference ^ ((left ^ right) & (difference ^ left))) >>> 63;
   }

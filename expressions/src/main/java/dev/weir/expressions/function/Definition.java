@@ -9,7 +9,6 @@ import dev.weir.expressions.kernel.CompileContext;
 import dev.weir.expressions.kernel.Evaluator;
 import dev.weir.expressions.kernel.Scalar;
 import dev.weir.expressions.kernel.ScalarEvaluator;
-import dev.weir.vectors.Member;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -76,17 +75,5 @@ public record Definition(
   public Definition comparing() {
     return new Definition(
         name, least, most, arguments -> resolver.resolve(arguments.comparable()), implementation);
-  }
-
-  /** Defines a function whose operation finds its first argument's layout as its attachment. */
-  public static Definition onNested(
-      ScalarFunction function, int arguments, Resolver resolver, Scalar operation) {
-    return new Definition(
-        function,
-        arguments,
-        arguments,
-        resolver,
-        (call, context) ->
-            new ScalarEvaluator(call, operation, context, Member.of(call.argument(0).type())));
   }
 }

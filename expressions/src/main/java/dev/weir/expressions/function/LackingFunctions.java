@@ -8,14 +8,13 @@ import java.util.regex.Pattern;
 public final class LackingFunctions {
   private static final Pattern NESTED =
       Pattern.compile(
-          "(try_)?(array|map|collect|explode|posexplode|inline|variant|schema_of|json|xpath)(_\\w+)?|arrays_\\w+|(from|to)_(json|csv|xml|avro)"
-              + "|(try_)?parse_json|get_json_object|shuffle|to_variant_object|vector_\\w+"
-              + "|transform\\w*|filter|forall|aggregate|reduce|zip_with|stack|sentences|str_to_map|histogram_numeric|window\\w*");
+          "(try_)?(variant|schema_of|xpath)(_\\w+)?|(from|to)_(xml|avro)|(try_)?parse_json|to_variant_object|vector_\\w+"
+              + "|sentences|histogram_numeric|window\\w*");
   private static final Pattern OTHERS =
       Pattern.compile(
           "try_(sum|avg|make_timestamp\\w*)|skewness|kurtosis|mode|listagg|string_agg|count_min_sketch|approx_top_k\\w*|(hll|theta|kll|bitmap|tuple|st)_\\w+"
               + "|(try_)?(make_\\w*interval|aes_\\w+|to_number|to_binary|reflect|parse_url|url_(de|en)code|validate_utf8)|to_(char|varchar)|java_method"
-              + "|collat(e|ion)|input_file_\\w+|current_(user|path|time)|session_\\w+|identifier|mask|luhn_check|assert_true|raise_error"
+              + "|collat(e|ion)|input_file_block_\\w+|current_(user|path|time)|session_\\w+|identifier|mask|luhn_check|assert_true|raise_error"
               + "|(is|make)_valid_utf8|(from|to)_base32|hmac|soundex|quote|jaro_winkler_similarity|counter_diff|time_bucket|timestamp_nanos"
               + "|localtime|user|version|uniform|randstr|encode|(try_)?(to|make)_time|time_\\w+");
 
@@ -38,7 +37,7 @@ public final class LackingFunctions {
 
   /** Refuses a name that is one of them. */
   public static void refuse(String name) {
-    if (name.matches("(pos)?explode(_outer)?")) {
+    if (name.matches("((pos)?explode|inline)(_outer)?|stack|json_tuple")) {
       throw new WeirException(
           ErrorCode.INVALID_QUERY,
           "`"

@@ -3,14 +3,11 @@ package dev.weir.expressions.function;
 import dev.weir.expressions.Builtin;
 import dev.weir.expressions.Call;
 import dev.weir.expressions.Expression;
+import dev.weir.expressions.kernel.ScalarEvaluator;
 import dev.weir.expressions.kernel.Site;
-import dev.weir.types.DataType;
 import dev.weir.vectors.Member;
-import dev.weir.vectors.NestedValue;
 import dev.weir.vectors.NestedWriter;
-import dev.weir.vectors.Values;
 import dev.weir.vectors.Views;
-import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -23,8 +20,13 @@ public final class NestedKeys {
 
   public static List<Definition> functions() {
     return List.of(
-        Definition.onNested(
-            Builtin.WITHOUT_ZERO_SIGNS, 1, all -> of(all.get(0)), NestedKeys::dropSigns));
+        new Definition(
+            Builtin.WITHOUT_ZERO_SIGNS,
+            1,
+            1,
+            all -> of(all.get(0)),
+            (call, context) ->
+                new ScalarEvaluator(call, NestedKeys::dropSigns, context, Member.of(call.type()))));
   }
 
   /** Returns an equal value, whose bytes are equal and ordered just as the values are. */
@@ -48,30 +50,5 @@ public final class NestedKeys {
     // A long view has its first bytes twice.
     Views.point(out, Views.data(out), Views.length(out));
     return true;
-  }
-
-  /** Compares two views of a nested type that has floats, slowly, where no copy can be planned. */
-  public static int compare(Site site, DataType type, long left, long right) {
-    return Arrays.compareUnsigned(unsigned(site, type, left), unsigned(site, type, right));
-  }
-
-  private static byte[] unsigned(Site site, DataType type, long view) {
-    site.spend(256 + 16L * Views.length(view));
-    return Values.bytes(((NestedValue) site.read(type, view)).withoutZeroSigns());
-  }
-
-  /** Returns whether two members of any type are equal. */
-  public static boolean equal(Site site, Member member, long left, long right) {
-    site.spend(1);
-    return member.hasFloats
-        ? compare(site, member.type, left, right) == 0
-        : Comparisons.equal(member.storage, left, right) != 0;
-  }
-
-  public static boolean less(Site site, Member member, long left, long right) {
-    site.spend(1);
-    return member.hasFloats
-        ? compare(site, member.type, left, right) < 0
-        : Comparisons.less(member.storage, left, right) != 0;
   }
 }

@@ -6,9 +6,11 @@ import dev.weir.expressions.Expression;
 import dev.weir.expressions.Literal;
 import dev.weir.expressions.Nulls;
 import dev.weir.expressions.ScalarFunction;
+import dev.weir.expressions.kernel.ListMaker;
 import dev.weir.expressions.kernel.ParsedArgument;
 import dev.weir.expressions.kernel.Scalar;
 import dev.weir.expressions.kernel.ScalarEvaluator;
+import dev.weir.types.ArrayType;
 import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
 import dev.weir.vectors.Workspace;
@@ -54,7 +56,10 @@ public record Signature(
     /** Defines an operation that finds an object of its own in {@link Site#attachment}. */
     public Definition is(Function<Workspace, Object> attachment, Scalar operation) {
       return define((call, context) ->
-          new ScalarEvaluator(call, operation, context, attachment.apply(context.workspace())));
+          signature.result instanceof ArrayType
+              ? new ListMaker(call, operation, context, attachment.apply(context.workspace()))
+              : new ScalarEvaluator(
+                  call, operation, context, attachment.apply(context.workspace())));
     }
 
     /** Defines an operation that reads one string argument through {@link Site#prepared}. */

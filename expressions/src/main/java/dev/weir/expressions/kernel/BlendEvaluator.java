@@ -56,7 +56,7 @@ public final class BlendEvaluator implements Evaluator {
   /** Returns the best evaluator for a CASE. */
   public static Evaluator orBranches(Call call, CompileContext context) {
     List<Expression> parts = call.arguments();
-    boolean plain = parts.size() <= 2 * MOST_CONDITIONS + 1;
+    boolean plain = parts.size() <= 2 * MOST_CONDITIONS + 1 && !call.type().kind().isNested();
     for (int at = 1; plain && at < parts.size(); at++) {
       Expression part = parts.get(at);
       plain =

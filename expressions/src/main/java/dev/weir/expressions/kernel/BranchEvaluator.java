@@ -10,6 +10,7 @@ import dev.weir.vectors.Storage;
 import dev.weir.vectors.ValueMover;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.Views;
+import org.jspecify.annotations.Nullable;
 
 /** CASE and coalesce. A branch is computed only for the rows that reach it. */
 public final class BranchEvaluator implements Evaluator {
@@ -20,6 +21,7 @@ public final class BranchEvaluator implements Evaluator {
   private final SelectedBatch narrowed;
   private final Vector result;
   private final ValueMover mover;
+  private final @Nullable NestedBranches nested;
 
   public BranchEvaluator(Call call, CompileContext context) {
     coalesce = call.is(Builtin.COALESCE);
@@ -29,16 +31,23 @@ public final class BranchEvaluator implements Evaluator {
     narrowed = new SelectedBatch(context.workspace());
     result = new Vector(call.type(), context.workspace());
     mover = ValueMover.of(result.width());
+    nested =
+        call.type().kind().isNested() ? new NestedBranches(call.type(), context.workspace()) : null;
   }
 
   @Override
   public Vector evaluate(Batch input) {
     result.start(input.size());
     remaining.range(0, input.size());
+    if (nested != null) {
+      nested.start(input.size());
+    }
     try (operands) {
       for (int at = 0; at < operands.size() && remaining.size() > 0; at++) {
         Vector operand = operands.evaluate(at, narrowed.filter(input, remaining));
-        if (coalesce || at == operands.size() - 1) {
+        if (coalesce && at == 0 && nested != null && operand.nulls() == 0) {
+          return operand;
+        } else if (coalesce || at == operands.size() - 1) {
           place(operand, remaining);
           split(operand.nulls(), 1);
         } else {
@@ -51,7 +60,7 @@ public final class BranchEvaluator implements Evaluator {
       }
     }
     result.dropClearNulls();
-    return result;
+    return nested == null ? result : nested.finish(result);
   }
 
   /** Leaves remaining the rows whose flag is {@code stay}, and takes the others. No flags: all. */
@@ -71,6 +80,9 @@ public final class BranchEvaluator implements Evaluator {
   }
 
   private void place(Vector branch, Selection rows) {
+    if (nested != null && nested.take(branch, rows, result)) {
+      return;
+    }
     long out = result.values();
     mover.scatter(branch.values(), rows.address(), rows.size(), out);
     if (branch.nulls() != 0) {

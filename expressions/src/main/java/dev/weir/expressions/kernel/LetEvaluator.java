@@ -4,10 +4,10 @@ import dev.weir.expressions.Call;
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
-import dev.weir.types.DataType;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.PairedBatch;
 import dev.weir.vectors.Vector;
+import dev.weir.vectors.VectorList;
 import java.util.List;
 
 /**
@@ -17,41 +17,13 @@ import java.util.List;
 public final class LetEvaluator implements Evaluator {
   private final List<Evaluator> variables;
   private final Evaluator body;
-  private final Computed computed;
+  private final VectorList computed;
   private final PairedBatch scope = new PairedBatch();
-
-  private static final class Computed implements Batch {
-    final Vector[] vectors;
-
-    Computed(int count) {
-      vectors = new Vector[count];
-    }
-
-    @Override
-    public int size() {
-      return vectors[0].size();
-    }
-
-    @Override
-    public int columnCount() {
-      return vectors.length;
-    }
-
-    @Override
-    public DataType type(int column) {
-      return vectors[column].type();
-    }
-
-    @Override
-    public Vector column(int column) {
-      return vectors[column];
-    }
-  }
 
   public LetEvaluator(Call call, CompileContext context) {
     int count = call.arguments().size() - 1;
     variables = call.arguments().subList(0, count).stream().map(context::compile).toList();
-    computed = new Computed(count);
+    computed = new VectorList(count);
     Expression shifted =
         Expressions.replaceColumns(
             call.argument(count), column -> column.withIndex(count + column.index()));
@@ -66,7 +38,7 @@ public final class LetEvaluator implements Evaluator {
   @Override
   public Vector evaluate(Batch input) {
     for (int at = 0; at < variables.size(); at++) {
-      computed.vectors[at] = variables.get(at).evaluate(input);
+      computed.set(at, variables.get(at).evaluate(input));
     }
     return body.evaluate(scope.show(computed, input));
   }

@@ -24,7 +24,7 @@ public final class ScalarEvaluator implements Evaluator {
   private final Evaluator[] arguments;
   private final Vector[] inputs;
   private final Vector result;
-  private final Site site;
+  final Site site;
   private final long[] addresses = new long[MOST_ARGUMENTS];
   private final int[] strides = new int[MOST_ARGUMENTS];
 

@@ -9,13 +9,14 @@ import dev.weir.expressions.text.TextParser;
 import dev.weir.memory.ByteHeap;
 import dev.weir.memory.Raw;
 import dev.weir.types.DataType;
-import dev.weir.vectors.Member;
 import dev.weir.vectors.NestedCursor;
 import dev.weir.vectors.NestedWriter;
+import dev.weir.vectors.Spans;
 import dev.weir.vectors.Storage;
 import dev.weir.vectors.Values;
 import dev.weir.vectors.Views;
 import dev.weir.vectors.Workspace;
+import dev.weir.vectors.nested.VectorBuilder;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +44,10 @@ public final class Site {
   private StringBuilder text = new StringBuilder(0);
   private @Nullable NestedCursor cursor;
   private @Nullable NestedWriter writer;
-  private long scratch;
+  private @Nullable VectorBuilder elements;
+  private long elementBytes;
+  private int listStart;
+
   private long spent;
   private long heapBytes;
   private @Nullable ErrorCode failure = ErrorCode.ARITHMETIC_OVERFLOW;
@@ -184,12 +188,41 @@ public final class Site {
     return cursor.open(view);
   }
 
-  /** Writes a cursor's next member as the result, or has the row give null. */
-  public boolean finishMember(NestedCursor members, Member member, long out) {
-    return members.read(member, out, heap) || giveNull();
+  /**
+   * Starts an array as the result of an operation that a {@link ListMaker} runs, and returns its
+   * elements.
+   */
+  public VectorBuilder startList() {
+    listStart = Objects.requireNonNull(elements).size();
+    return elements;
   }
 
-  /** Starts a nested result. */
+  /** Refuses the array in hand once its elements alone are past the limit on a value. */
+  public void checkListLength() {
+    workspace.checkValueSize((Objects.requireNonNull(elements).size() - listStart) * elementBytes);
+  }
+
+  /**
+   * Adds some elements for the caller to write, unless they are too many, and returns their
+   * address.
+   */
+  public long addElements(long count) {
+    workspace.checkValueSize(Math.min(count, 1L << 48) * elementBytes);
+    return Objects.requireNonNull(elements).add((int) count);
+  }
+
+  void makeLists(VectorBuilder into) {
+    elements = into;
+    elementBytes = 1L + Storage.of(into.type()).width();
+  }
+
+  /** Makes the elements that were added since it was started the result, and returns true. */
+  public boolean finishList(long out) {
+    Raw.putLong(out, Spans.of(listStart, Objects.requireNonNull(elements).size() - listStart));
+    return true;
+  }
+
+  /** Starts a nested result in row form. */
   public NestedWriter startNested() {
     if (writer == null) {
       writer = new NestedWriter(workspace);
@@ -202,14 +235,6 @@ public final class Site {
     Objects.requireNonNull(writer).finish(out, heap);
     spendOn(out);
     return true;
-  }
-
-  /** Returns room for one value of any type. */
-  public long scratch() {
-    if (scratch == 0) {
-      scratch = workspace.buffer().ensure(Views.BYTES);
-    }
-    return scratch;
   }
 
   public WideInteger left() {

@@ -87,11 +87,16 @@ public final class TryEvaluator {
     try {
       return evaluator.evaluate(rows);
     } catch (WeirException e) {
-      if (e.code().category() == ErrorCode.Category.DATA
-          || e.code().category() == ErrorCode.Category.QUERY) {
+      if (isOfValue(e)) {
         return null;
       }
       throw e;
     }
+  }
+
+  /** Returns whether an error is one that other values might not have raised. */
+  public static boolean isOfValue(WeirException error) {
+    return error.code().category() == ErrorCode.Category.DATA
+        || error.code().category() == ErrorCode.Category.QUERY;
   }
 }

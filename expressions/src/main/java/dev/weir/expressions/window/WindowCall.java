@@ -40,6 +40,10 @@ public sealed interface WindowCall extends Serializable {
   record Nth(int column, long position, WindowFrame frame, boolean ignoreNulls, String sql)
       implements WindowCall {}
 
+  /** An array of the frame's values that are not null, in order; if distinct, the first of each. */
+  record Collect(int column, boolean distinct, WindowFrame frame, String sql)
+      implements WindowCall {}
+
   /** An aggregate of the frame. */
   record Aggregate(AggregateCall call, WindowFrame frame, String sql) implements WindowCall {}
 }

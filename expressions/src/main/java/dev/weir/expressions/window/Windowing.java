@@ -4,8 +4,10 @@ import dev.weir.expressions.Expression;
 import dev.weir.expressions.SqlText;
 import dev.weir.expressions.aggregate.AggregateCall;
 import dev.weir.expressions.aggregate.Aggregation;
+import dev.weir.types.ArrayType;
 import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
+import dev.weir.vectors.Member;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -68,6 +70,19 @@ public record Windowing(
         true);
   }
 
+  /** Gathers the values of a frame into an array. */
+  public static Windowing collect(
+      Expression value, boolean distinct, WindowFrame frame, List<Expression> bounds) {
+    List<Expression> arguments = new ArrayList<>(bounds);
+    arguments.add(value);
+    String sql = SqlText.shorten((distinct ? "collect_set(" : "collect_list(") + value.sql() + ")");
+    return new Windowing(
+        new WindowCall.Collect(bounds.size(), distinct, frame, sql),
+        arguments,
+        Member.of(new ArrayType(value.type())).type,
+        false);
+  }
+
   public Windowing withArguments(List<Expression> others) {
     return new Windowing(call, others, type, nullable);
   }
@@ -95,6 +110,8 @@ public record Windowing(
               boolean ignoreNulls,
               String sql) ->
           new WindowCall.Nth(columns.get(column), position, bind(frame, columns), ignoreNulls, sql);
+      case WindowCall.Collect(int column, boolean distinct, WindowFrame frame, String sql) ->
+          new WindowCall.Collect(columns.get(column), distinct, bind(frame, columns), sql);
       case WindowCall.Aggregate(AggregateCall of, WindowFrame frame, String sql) ->
           new WindowCall.Aggregate(
               of.withArguments(of.arguments().stream().map(columns::get).toList()),

@@ -25,8 +25,6 @@ import java.util.stream.IntStream;
  * @param header the first file's names, which may be empty or repeat
  */
 record CsvFiles(List<CsvFile> files, List<String> header) {
-  /** The parser holds a field as UTF-16, in a buffer that doubles. */
-  private static final int HEAP_BYTES_PER_CHARACTER = 16;
 
   /** Each file has its own copy of the header until it has been matched with the others. */
   private static final int FILES_AT_ONCE = 256;
@@ -40,11 +38,12 @@ record CsvFiles(List<CsvFile> files, List<String> header) {
       List<String> schema,
       Settings settings,
       Workers workers) {
-    long longest =
-        Math.min(
-            settings.maxValueBytes(), Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_CHARACTER);
     Dialect dialect =
-        new Dialect(options, LayoutFinder.firstSeparator(options), false, (int) longest);
+        new Dialect(
+            options,
+            LayoutFinder.firstSeparator(options),
+            false,
+            Dialect.longestField(settings.maxValueBytes()));
     List<CsvFile> files = new ArrayList<>();
     Map<CsvLayout, CsvFile> layouts = new HashMap<>();
     List<String> header = null;

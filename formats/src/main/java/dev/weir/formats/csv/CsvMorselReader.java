@@ -2,7 +2,9 @@ package dev.weir.formats.csv;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.Counters;
 import dev.weir.errors.WeirException;
+import dev.weir.formats.Leniency;
 import dev.weir.formats.MorselReader;
 import dev.weir.formats.csv.cells.CellParser;
 import dev.weir.formats.csv.cells.CsvColumn;
@@ -11,6 +13,9 @@ import dev.weir.formats.csv.records.RecordReader;
 import dev.weir.memory.Raw;
 import dev.weir.types.DataTypes;
 import dev.weir.vectors.Batch;
+import dev.weir.vectors.MappedBatch;
+import dev.weir.vectors.OneColumn;
+import dev.weir.vectors.PairedBatch;
 import dev.weir.vectors.Storage;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.VectorBatch;
@@ -18,6 +23,8 @@ import dev.weir.vectors.Views;
 import dev.weir.vectors.Workspace;
 import java.util.Base64;
 import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,11 +58,29 @@ final class CsvMorselReader implements MorselReader<CsvMorsel>, RowReader.Cells 
   private long regularRecords;
 
   private @Nullable RowReader rows;
+  private final Leniency leniency;
+
+  /** The text of each malformed row, which comes after the scanned columns. */
+  private final Vector corrupt;
+
+  private final PairedBatch both = new PairedBatch();
+  private final MappedBatch output;
+  private final Cell whole = new Cell();
+  private boolean hasMisfit;
   private int row;
   private long stringBytes;
 
-  CsvMorselReader(
-      CsvTable table, List<Integer> scanned, boolean triesRegular, Workspace workspace) {
+  CsvMorselReader(CsvTable table, List<Integer> wanted, boolean triesRegular, Workspace workspace) {
+    leniency = table.options.leniency;
+    // Whether a row is malformed must not depend on which of its columns a query reads.
+    List<Integer> scanned =
+        leniency.fails() ? wanted : IntStream.range(0, table.columns.size()).boxed().toList();
+    output =
+        new MappedBatch(
+            IntStream.range(0, wanted.size())
+                .map(at -> leniency.fails() ? at : table.placeOf(wanted.get(at)))
+                .toArray());
+    corrupt = new Vector(DataTypes.StringType, workspace);
     this.triesRegular =
         triesRegular
             && scanned.stream()
@@ -105,6 +130,7 @@ final class CsvMorselReader implements MorselReader<CsvMorsel>, RowReader.Cells 
     }
     row = count;
     regularRecords += count;
+    corrupt.setConstantNull(count);
     finishBatch();
     return true;
   }
@@ -123,22 +149,51 @@ final class CsvMorselReader implements MorselReader<CsvMorsel>, RowReader.Cells 
     for (int index = 0; index < batch.columnCount(); index++) {
       batch.column(index).start(capacity);
     }
+    corrupt.start(capacity);
     row = 0;
     stringBytes = 0;
     for (int record = 0;
         record < capacity && stringBytes < Workspace.BATCH_STRING_BYTES;
         record++) {
+      hasMisfit = false;
       if (!rows.next()) {
         close();
         break;
-      } else if (rows.isRow(skipsEmptyRows)) {
+      } else if (rows.isRow(skipsEmptyRows) && (leniency.fails() || keeps(rows))) {
         row++;
       } else {
         clearNulls();
       }
     }
+    corrupt.truncate(row);
     finishBatch();
     return true;
+  }
+
+  /** Returns whether the record in hand stays, and if it is malformed notes its text. */
+  private boolean keeps(RowReader record) {
+    if (!hasMisfit && !record.isMalformed) {
+      corrupt.setNull(row);
+      return true;
+    }
+    Counters.noteMalformedRow();
+    if (!leniency.drops()) {
+      char[] text = record.records.text().toCharArray();
+      whole.show(text, 0, text.length);
+      whole.writeView(
+          whole.encodedLength(), corrupt.values() + (long) row * Views.BYTES, corrupt.heap());
+      stringBytes += text.length;
+    }
+    return !leniency.drops();
+  }
+
+  /** Makes a value that does not fit null, or raises an error. */
+  private void refuse(Vector vector, Supplier<WeirException> error) {
+    if (leniency.fails()) {
+      throw error.get();
+    }
+    vector.setNull(row);
+    hasMisfit = true;
   }
 
   private void clearNulls() {
@@ -172,7 +227,7 @@ final class CsvMorselReader implements MorselReader<CsvMorsel>, RowReader.Cells 
     } else if (!cell.trim()) {
       vector.setNull(row);
     } else if (!parser.parse(target.column, cell, to)) {
-      throw misfit(target.column, cell);
+      refuse(vector, () -> misfit(target.column, cell));
     }
   }
 
@@ -189,9 +244,12 @@ final class CsvMorselReader implements MorselReader<CsvMorsel>, RowReader.Cells 
         Views.copy(view, bytes, 0, bytes.length, vector.heap());
       } catch (IllegalArgumentException _) {
         RecordReader records = requireNonNull(rows).records;
-        throw records.malformed(
-            "column %d has %s, but binary values are written in Base64. For the bytes of text, read a string and cast it."
-                .formatted(records.fieldCount(), cell.shown()));
+        refuse(
+            vector,
+            () ->
+                records.malformed(
+                    "column %d has %s, but binary values are written in Base64. For the bytes of text, read a string and cast it."
+                        .formatted(records.fieldCount(), cell.shown())));
       }
     } else {
       cell.writeView(length, view, vector.heap());
@@ -220,7 +278,7 @@ final class CsvMorselReader implements MorselReader<CsvMorsel>, RowReader.Cells 
 
   @Override
   public Batch batch() {
-    return batch;
+    return leniency.fails() ? batch : output.show(both.show(batch, new OneColumn(corrupt)));
   }
 
   @Override

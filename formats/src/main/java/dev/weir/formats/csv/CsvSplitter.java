@@ -66,7 +66,9 @@ final class CsvSplitter {
   }
 
   private static Stream<FileScan.Part<CsvMorsel>> parts(CsvMorsel whole, long blockBytes) {
-    if (whole.bytes() <= blockBytes || !canSplit(whole.file())) {
+    if (whole.bytes() <= blockBytes
+        || whole.file().layout().dialect().options().readsWhole
+        || !canSplit(whole.file())) {
       return Stream.of(_ -> List.of(whole));
     }
     CsvSplitter splitter = new CsvSplitter(whole, blockBytes);

@@ -14,6 +14,7 @@ import dev.weir.formats.files.InputFile;
 import dev.weir.formats.files.TextFiles;
 import dev.weir.tables.ColumnStatistics;
 import dev.weir.types.DataTypes;
+import dev.weir.types.StructField;
 import dev.weir.types.StructType;
 import dev.weir.vectors.Storage;
 import dev.weir.vectors.stream.BatchSource;
@@ -47,10 +48,14 @@ public final class CsvTable implements FileTable, Serializable {
   private final long rows;
   private final double[] lengths;
 
+  /** Where the schema has the column for malformed records, which {@link #columns} lacks; or -1. */
+  private final int corrupt;
+
   private CsvTable(
       String name,
       CsvOptions options,
       @Nullable StructType given,
+      @Nullable StructType whole,
       CsvFiles found,
       Survey survey,
       Workers workers) {
@@ -72,7 +77,12 @@ public final class CsvTable implements FileTable, Serializable {
               .toList();
     }
     files = columns.size() < names.size() ? found.narrowedTo(columns.size()) : found.files();
-    schema = new StructType(columns.stream().map(CsvColumn::field).toList());
+    StructType fields = new StructType(columns.stream().map(CsvColumn::field).toList());
+    schema =
+        whole != null
+            ? new StructType(whole.fields().stream().map(StructField::asNullable).toList())
+            : options.namesCorruptColumn ? options.leniency.addTo(fields) : fields;
+    corrupt = schema.size() == columns.size() ? -1 : options.leniency.placeIn(schema);
     skipsEmptyRows =
         options.skipEmptyRows.orElse(
             given == null
@@ -101,15 +111,24 @@ public final class CsvTable implements FileTable, Serializable {
   /**
    * Opens files.
    *
-   * @param schema the columns of the fields in order, or null to take them from the files
+   * @param whole the columns of the fields in order, or null to take them from the files
    */
   public static CsvTable open(
       String name,
       List<InputFile> files,
       Map<String, String> options,
-      @Nullable StructType schema,
+      @Nullable StructType whole,
       OpenContext context) {
     CsvOptions parsed = new CsvOptions(options);
+    int corrupt = whole == null ? -1 : parsed.leniency.placeIn(whole);
+    StructType schema =
+        whole == null
+            ? null
+            : new StructType(
+                IntStream.range(0, whole.size())
+                    .filter(at -> at != corrupt)
+                    .mapToObj(whole::field)
+                    .toList());
     if (schema != null && schema.size() == 0) {
       throw new WeirException(ErrorCode.INVALID_ARGUMENT, "A CSV schema needs a column.");
     }
@@ -137,7 +156,7 @@ public final class CsvTable implements FileTable, Serializable {
           Survey survey = new Survey(parsed, infers, workspace);
           survey.run(found, infers ? parsed.sampleSize : GLANCE_BYTES);
           survey.followEmptyColumns(found);
-          return new CsvTable(name, parsed, schema, found, survey, context.workers());
+          return new CsvTable(name, parsed, schema, whole, found, survey, context.workers());
         });
   }
 
@@ -170,9 +189,19 @@ public final class CsvTable implements FileTable, Serializable {
 
   @Override
   public ColumnStatistics statistics(int column) {
-    return Storage.of(schema.field(column).dataType()) == Storage.VIEW
-        ? ColumnStatistics.ofLength(lengths[column])
+    return column != corrupt && Storage.of(schema.field(column).dataType()) == Storage.VIEW
+        ? ColumnStatistics.ofLength(lengths[placeOf(column)])
         : ColumnStatistics.UNKNOWN;
+  }
+
+  /**
+   * Returns where a column of the schema is among {@link #columns}. That for malformed records
+   * comes after them.
+   */
+  int placeOf(int column) {
+    return column == corrupt
+        ? columns.size()
+        : corrupt >= 0 && column > corrupt ? column - 1 : column;
   }
 
   @Override
@@ -196,7 +225,7 @@ public final class CsvTable implements FileTable, Serializable {
   }
 
   StructType schemaOf(List<Integer> scanned) {
-    return new StructType(scanned.stream().map(schema::field).toList());
+    return new StructType(scanned.stream().map(column -> columns.get(column).field()).toList());
   }
 
   @Override
@@ -225,7 +254,8 @@ public final class CsvTable implements FileTable, Serializable {
 
   private FileScan<CsvMorsel> scan(
       List<Integer> scanned, List<CsvFile> read, long morselBytes, boolean quickly) {
-    for (int column : scanned) {
+    for (int column :
+        options.leniency.fails() ? scanned : IntStream.range(0, columns.size()).boxed().toList()) {
       String doubt = columns.get(column).doubt();
       if (doubt != null) {
         throw new WeirException(ErrorCode.MALFORMED_FILE, doubt);

@@ -27,7 +27,11 @@ final class RowReader implements AutoCloseable {
   private final RecordReader.Fields fields = this::accept;
   private final Cells cells;
   private int recordsBefore;
+  private final boolean fails;
   private boolean hasExtra;
+
+  /** Whether the record has the wrong fields or quotes, where that is no error. */
+  boolean isMalformed;
 
   RowReader(CsvMorsel morsel, Cells cells, Cancellation cancellation) {
     this.cells = cells;
@@ -39,6 +43,7 @@ final class RowReader implements AutoCloseable {
     trimsStart = dialect.trimsStart();
     trimsFirstField = dialect.options().trimStart.orElse(false);
     trimsEnd = dialect.options().trimEnd;
+    fails = dialect.options().leniency.fails();
     recordsBefore = morsel.recordsBefore();
     file = new OpenFile(source.input(), cancellation);
     try {
@@ -65,7 +70,17 @@ final class RowReader implements AutoCloseable {
     if (isLoneNull()) {
       cells.acceptNull(columns[0]);
     }
-    if (!records.isBlank() && (hasExtra || records.fieldCount() < leastFields)) {
+    isMalformed =
+        records.isBroken()
+            || (!records.isBlank() && (hasExtra || records.fieldCount() < leastFields));
+    for (int field = records.fieldCount();
+        isMalformed && !fails && field < columns.length;
+        field++) {
+      if (columns[field] >= 0) {
+        cells.acceptNull(columns[field]);
+      }
+    }
+    if (isMalformed && fails) {
       throw records.malformed(
           "there are %d fields, but the table has %d columns. Check the line's quotes and"
                   .formatted(records.fieldCount(), leastFields)

@@ -2,6 +2,7 @@ package dev.weir.formats.encoding;
 
 import dev.weir.core.Sizes;
 import dev.weir.memory.Raw;
+import dev.weir.types.DataType;
 import dev.weir.types.StructField;
 import dev.weir.types.StructType;
 import dev.weir.vectors.Batch;
@@ -10,8 +11,14 @@ import dev.weir.vectors.Vector;
 import dev.weir.vectors.VectorBatch;
 import dev.weir.vectors.Views;
 import dev.weir.vectors.Workspace;
+import dev.weir.vectors.nested.ValueSizes;
+import dev.weir.vectors.nested.VectorBuilder;
+import dev.weir.vectors.nested.VectorSlice;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** Copies of a driver's last few batches, kept until there are enough to share among threads. */
@@ -22,6 +29,11 @@ final class BatchBuffer {
   private final Workspace workspace;
   private final long capacity;
   private final List<VectorBatch> batches = new ArrayList<>();
+
+  /** What each nested column of those batches is built in. */
+  private final Map<Vector, VectorBuilder> builders = new HashMap<>();
+
+  private final Map<Integer, VectorSlice> slices = new HashMap<>();
   private int used;
   private long bytes;
   private long rows;
@@ -40,8 +52,11 @@ final class BatchBuffer {
     long fixed = 0;
     for (int column = 0; column < batch.columnCount(); column++) {
       Vector values = batch.column(column);
-      fixed += (long) workspace.batchRows() * values.width() + COLUMN_BYTES;
-      if (Storage.of(values.type()) == Storage.VIEW) {
+      fixed += (long) workspace.batchRows() * values.width() + COLUMN_BYTES * parts(values.type());
+      if (values.type().kind().isNested()) {
+        // Its columns grow by half at a time, and may be wider than its row form.
+        strings += 2 * ValueSizes.of(values, from, to - from, capacity);
+      } else if (Storage.of(values.type()) == Storage.VIEW) {
         strings +=
             Views.outsideBytes(values.values() + (long) from * Views.BYTES, Views.BYTES, to - from);
       }
@@ -55,12 +70,27 @@ final class BatchBuffer {
     }
     VectorBatch last = batches.get(used - 1);
     for (int column = 0; column < batch.columnCount(); column++) {
-      copy(batch.column(column), from, to - from, last.column(column), last.size());
+      Vector source = batch.column(column);
+      VectorBuilder nested = builders.get(last.column(column));
+      if (nested == null) {
+        copy(source, from, to - from, last.column(column), last.size());
+      } else {
+        nested.add(
+            slices
+                .computeIfAbsent(column, _ -> new VectorSlice(source.type(), workspace))
+                .of(source, from, to),
+            0,
+            to - from);
+      }
     }
     last.resize(last.size() + to - from);
     bytes += strings;
     rows += to - from;
     return true;
+  }
+
+  private static long parts(DataType type) {
+    return 1 + type.memberTypes().stream().mapToLong(BatchBuffer::parts).sum();
   }
 
   private void begin(Batch like) {
@@ -73,7 +103,14 @@ final class BatchBuffer {
     }
     VectorBatch next = batches.get(used++).resize(0);
     for (int column = 0; column < next.columnCount(); column++) {
-      next.column(column).start(workspace.batchRows());
+      Vector vector = next.column(column);
+      if (vector.type().kind().isNested()) {
+        builders
+            .computeIfAbsent(vector, _ -> new VectorBuilder(vector.type(), workspace))
+            .release();
+      } else {
+        vector.start(workspace.batchRows());
+      }
     }
   }
 
@@ -106,12 +143,22 @@ final class BatchBuffer {
     List<VectorBatch> taken = List.copyOf(batches.subList(0, used));
     for (VectorBatch batch : taken) {
       for (int column = 0; column < batch.columnCount(); column++) {
-        batch.column(column).truncate(batch.size());
+        Vector vector = batch.column(column);
+        VectorBuilder nested = builders.get(vector);
+        if (nested == null) {
+          vector.truncate(batch.size());
+        } else {
+          nested.finish(vector);
+        }
       }
     }
     // Those that went unused may still hold the strings of an earlier round.
     for (VectorBatch spare : batches.subList(used, batches.size())) {
-      IntStream.range(0, spare.columnCount()).forEach(column -> spare.column(column).release());
+      for (int column = 0; column < spare.columnCount(); column++) {
+        spare.column(column).release();
+        Optional.ofNullable(builders.remove(spare.column(column)))
+            .ifPresent(VectorBuilder::release);
+      }
     }
     batches.subList(used, batches.size()).clear();
     used = 0;

@@ -1,7 +1,6 @@
 package dev.weir.formats.json;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
+import dev.weir.expressions.decimal.Decimals;
 import dev.weir.formats.Doubles;
 import dev.weir.tables.ColumnStatistics;
 import dev.weir.types.ArrayType;
@@ -10,17 +9,19 @@ import dev.weir.types.DataTypes;
 import dev.weir.types.DecimalType;
 import dev.weir.types.StructField;
 import dev.weir.types.StructType;
-import java.io.IOException;
+import dev.weir.vectors.Storage;
 import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The narrowest type that loses nothing from the values seen under one name. */
-final class JsonGuess {
+public final class JsonGuess {
   /** How JSON's writers spell the numbers that it lacks. */
-  static final Set<String> NOT_FINITE = Set.of("NaN", "Infinity", "-Infinity");
+  private static final Set<String> NOT_FINITE = Set.of("NaN", "Infinity", "-Infinity");
 
   /** Past these, a value is kept as its text: such an object is a map, with data for its names. */
   private static final int MOST_FIELDS = 1000;
@@ -34,6 +35,7 @@ final class JsonGuess {
   private boolean numbers;
   private boolean texts;
   private boolean notFinite;
+  private boolean fractions;
   private boolean fitsLong = true;
   private boolean fitsDouble = true;
   private long integerDigits;
@@ -41,23 +43,26 @@ final class JsonGuess {
   private long values;
   private long characters;
 
-  void see(JsonParser value) throws IOException {
-    switch (value.currentToken()) {
-      case VALUE_NULL -> {}
-      case START_ARRAY, START_OBJECT -> seeMembers(value);
-      case VALUE_TRUE, VALUE_FALSE -> booleans = true;
-      case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> {
-        numbers = true;
-        notFinite |= value.isNaN() && NOT_FINITE.contains(value.getText());
-        seeNumber(value);
-      }
-      default -> {
-        values++;
-        characters += value.getTextLength();
-        notFinite |= NOT_FINITE.contains(value.getText());
-        // Beside values of another type, an empty string is a null.
-        texts |= value.getTextLength() > 0 && !NOT_FINITE.contains(value.getText());
-      }
+  /** Takes in the value that a cursor is at. */
+  public void see(JsonCursor in) {
+    int first = in.peek();
+    if (first == '{' || first == '[') {
+      seeMembers(in, first);
+      return;
+    }
+    in.skip();
+    if (JsonCursor.isNumber(first)) {
+      seeNumber(in);
+    } else if (in.isString(first)) {
+      values++;
+      characters += in.length;
+      boolean isNumber =
+          !texts && in.length <= "-Infinity".length() && NOT_FINITE.contains(in.shown());
+      notFinite |= isNumber;
+      // Beside values of another type, an empty string is a null.
+      texts |= in.length > 0 && !isNumber;
+    } else {
+      booleans |= first != 'n';
     }
   }
 
@@ -71,63 +76,128 @@ final class JsonGuess {
         : fields.isEmpty() || fields.values().stream().anyMatch(JsonGuess::isUndecided);
   }
 
-  /** Returns whether a double keeps the number that a parser is at. */
-  static boolean fitsDouble(JsonParser value) throws IOException {
-    char[] text = value.getTextCharacters();
-    int digits = 0;
-    int integerDigits = -1;
-    int at = value.getTextOffset();
-    int end = at + value.getTextLength();
-    for (; at < end && (text[at] | ' ') != 'e'; at++) {
-      integerDigits = text[at] == '.' ? digits : integerDigits;
-      digits += text[at] > '0' || (text[at] == '0' && digits > 0) ? 1 : 0;
-    }
-    // An exponent of two digits, or a few dozen zeros, is far within a double's range.
-    boolean inRange =
-        end - at <= "e-99".length()
-            && (end - at < 4 || text[at + 1] < '0')
-            && value.getTextLength() < 100;
-    if (inRange && digits <= Doubles.safeDigits(integerDigits < 0 ? digits : integerDigits)) {
+  /** Returns whether a double keeps the last number. */
+  static boolean fitsDouble(JsonCursor number) {
+    // Zeros before the first other digit do not count.
+    int digits =
+        number.digits <= Storage.INT64_DIGITS && number.plain
+            ? Long.toString(number.mantissa).length()
+            : number.digits;
+    if (!number.isFinite()
+        || (number.plain
+            && number.digits < 100
+            && digits <= Doubles.safeDigits(number.digits - number.scale))) {
       return true;
     }
-    try {
-      return NOT_FINITE.contains(value.getText())
-          || Doubles.printsAs(new BigDecimal(value.getText()));
-    } catch (NumberFormatException | ArithmeticException _) {
+    BigDecimal exact = exact(number);
+    if (exact == null) {
       return false;
+    }
+    // An exponent of two digits is far within a double's range.
+    return (Math.abs((long) exact.scale()) < 200
+            && exact.precision() <= Doubles.safeDigits(number.digits - number.scale))
+        || Doubles.printsAs(exact);
+  }
+
+  private static @Nullable BigDecimal exact(JsonCursor number) {
+    try {
+      return number.length > 1000 ? null : new BigDecimal(number.shown());
+    } catch (NumberFormatException | ArithmeticException _) {
+      return null;
     }
   }
 
-  private void seeMembers(JsonParser value) throws IOException {
-    texts |= value.getParsingContext().getNestingDepth() > DEEPEST;
+  /**
+   * Returns how many of the last number's digits follow the point, once its exponent has moved
+   * that.
+   */
+  static long scale(JsonCursor number) {
+    BigDecimal exact = number.plain ? null : exact(number);
+    return exact == null ? number.scale : exact.scale();
+  }
+
+  private void seeMembers(JsonCursor in, int first) {
+    texts |= in.depth >= DEEPEST;
     if (texts) {
-      value.skipChildren();
-    } else if (value.isExpectedStartArrayToken()) {
+      in.skip();
+    } else if (first == '[') {
       elements = elements == null ? new JsonGuess() : elements;
-      while (value.nextToken() != JsonToken.END_ARRAY) {
-        elements.see(value);
+      for (boolean more = in.enter(']'); more; more = in.more(']')) {
+        elements.see(in);
       }
     } else {
       objects = true;
-      for (String name = value.nextFieldName(); name != null; name = value.nextFieldName()) {
-        value.nextToken();
+      for (boolean more = in.enter('}'); more; more = in.more('}')) {
+        in.name();
         texts |= fields.size() > MOST_FIELDS;
-        (texts ? this : fields.computeIfAbsent(name, _ -> new JsonGuess())).see(value);
+        (texts ? this : fields.computeIfAbsent(in.shown(), _ -> new JsonGuess())).see(in);
       }
     }
   }
 
-  private void seeNumber(JsonParser value) throws IOException {
-    boolean whole = value.isExpectedNumberIntToken();
-    fitsLong &= whole && value.getNumberType() != JsonParser.NumberType.BIG_INTEGER;
-    try {
-      BigDecimal number = new BigDecimal(value.getText());
-      fitsDouble = fitsDouble && fitsDouble(value);
-      integerDigits = Math.max(integerDigits, (long) number.precision() - number.scale());
-      scale = Math.max(scale, number.scale());
-    } catch (NumberFormatException | ArithmeticException _) {
-      texts |= !NOT_FINITE.contains(value.getText());
+  private void seeNumber(JsonCursor number) {
+    numbers = true;
+    notFinite |= !number.isFinite();
+    fitsLong &= number.isInteger();
+    fractions |= !number.isInteger();
+    if (number.plain && number.digits <= Doubles.SAFE_DIGITS) {
+      integerDigits =
+          Math.max(
+              integerDigits,
+              number.mantissa < Decimals.power(number.scale) ? 0 : number.digits - number.scale);
+      scale = Math.max(scale, number.scale);
+    } else if (number.isFinite()) {
+      BigDecimal exact = exact(number);
+      texts |= exact == null;
+      if (exact != null) {
+        fitsLong &= exact.unscaledValue().bitLength() < Long.SIZE;
+        fitsDouble = fitsDouble && fitsDouble(number);
+        integerDigits = Math.max(integerDigits, (long) exact.precision() - exact.scale());
+        scale = Math.max(scale, exact.scale());
+      }
     }
+  }
+
+  /**
+   * Returns the type as Spark's {@code schema_of_json} spells it, with fields in the order of their
+   * names.
+   */
+  public String sparkType() {
+    boolean mixed =
+        texts
+            || (objects ? 1 : 0)
+                    + (elements == null ? 0 : 1)
+                    + (booleans ? 1 : 0)
+                    + (numbers ? 1 : 0)
+                    + (values > 0 ? 1 : 0)
+                > 1;
+    if (mixed || values > 0) {
+      return "STRING";
+    }
+    if (elements != null) {
+      return "ARRAY<" + elements.sparkType() + ">";
+    }
+    if (objects) {
+      return new TreeMap<>(fields)
+          .entrySet().stream()
+              .map(field ->
+                  (field.getKey().matches("[A-Za-z_]\\w*")
+                          ? field.getKey()
+                          : "`" + field.getKey().replace("`", "``") + "`")
+                      + ": "
+                      + field.getValue().sparkType())
+              .filter(field -> !field.matches("(?s).*: (ARRAY<)*STRUCT<>+"))
+              .collect(Collectors.joining(", ", "STRUCT<", ">"));
+    }
+    return booleans
+        ? "BOOLEAN"
+        : !numbers
+            ? "STRING"
+            : fitsLong
+                ? "BIGINT"
+                : fractions || integerDigits > DecimalType.MAX_PRECISION
+                    ? "DOUBLE"
+                    : "DECIMAL(" + integerDigits + ",0)";
   }
 
   static StructType struct(Map<String, JsonGuess> fields) {

@@ -3,6 +3,7 @@ package dev.weir.formats.json;
 import dev.weir.formats.files.InputFile;
 import dev.weir.formats.files.OpenFile;
 import dev.weir.formats.files.TextFiles;
+import dev.weir.formats.text.LineMorsel;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -23,12 +24,12 @@ public final class JsonJoining {
   public static Collection<List<InputFile>> alike(List<InputFile> inputs) {
     return inputs.stream()
         .filter(JsonRecords::hasLines)
-        .collect(Collectors.partitioningBy(JsonMorsel::isGzip))
+        .collect(Collectors.partitioningBy(LineMorsel::isGzip))
         .values();
   }
 
   private static InputStream open(OpenFile file) throws IOException {
-    InputStream text = new BufferedInputStream(JsonMorsel.whole(file.file()).open(file));
+    InputStream text = new BufferedInputStream(LineMorsel.whole(file.file()).open(file));
     TextFiles.takeMark(text);
     return text;
   }

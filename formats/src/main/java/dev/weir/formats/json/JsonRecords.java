@@ -1,149 +1,228 @@
 package dev.weir.formats.json;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.JsonLocation;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.core.json.JsonReadFeature;
-import dev.weir.core.Cancellation;
-import dev.weir.core.Planning;
-import dev.weir.core.Sizes;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
+import dev.weir.formats.Leniency;
 import dev.weir.formats.files.InputFile;
 import dev.weir.formats.files.OpenFile;
+import dev.weir.formats.files.TextFiles;
+import dev.weir.formats.text.LineMorsel;
+import dev.weir.formats.text.TextWindow;
+import dev.weir.memory.Raw;
+import dev.weir.vectors.Workspace;
+import java.io.BufferedInputStream;
 import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.io.InputStream;
 
-/** Parses a morsel into objects, a field at a time, and puts a place on errors. */
+/**
+ * Finds the records of a morsel: its objects, and those of any array that is outermost. For one
+ * thread.
+ */
 final class JsonRecords implements AutoCloseable {
-  /** The parser holds a string as UTF-16, and copies it as it grows. */
-  private static final int LONGEST_STRING =
-      (int) Math.min(256 * Sizes.MIB, Runtime.getRuntime().maxMemory() / 16);
+  /** A token that is cut short by the window's end fails no further from it than this. */
+  private static final int LONGEST_TOKEN = 16;
 
-  private static final JsonFactory FACTORY =
-      JsonFactory.builder()
-          .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
-          .streamReadConstraints(
-              StreamReadConstraints.builder().maxStringLength(LONGEST_STRING).build())
-          .build();
+  /** What becomes of the records. */
+  interface Taker {
+    /** Takes the object that the cursor is at, or returns false if only some of it fits. */
+    boolean take();
 
-  /** Takes each field that is in an object, with the parser at its value. */
-  interface Fields {
-    void accept(String name, JsonParser value) throws IOException;
+    /** Forgets what it had taken of the last record. */
+    void undo();
+
+    /** Is told the text of a malformed record, and whether some of it has been taken. */
+    void malformed(long text, long length, boolean taken);
   }
 
-  private final JsonMorsel morsel;
-  private final OpenFile file;
-  private final JsonParser parser;
-  private boolean inArray;
+  enum Outcome {
+    RECORD,
+    /** The next record is not all in memory, and the text may not move. */
+    PAUSED,
+    ENDED
+  }
 
-  JsonRecords(JsonMorsel morsel, Cancellation cancellation) {
-    this.morsel = morsel;
-    file = new OpenFile(morsel.input(), cancellation);
-    try {
-      parser = FACTORY.createParser(morsel.open(file));
-    } catch (IOException e) {
-      file.close();
-      throw new WeirException(
-          ErrorCode.MALFORMED_FILE,
-          morsel.input().path() + " is not JSON: " + e.getMessage() + ".",
-          e);
-    } catch (RuntimeException e) {
-      file.close();
-      throw e;
+  /** Where it is within an outermost array. */
+  private enum Place {
+    OUTSIDE,
+    AT_START,
+    AFTER_RECORD
+  }
+
+  private final JsonCursor in;
+  private final TextWindow window;
+  private final boolean fails;
+
+  /** Whether a record ends with its line, so that the next can be found after a malformed one. */
+  private final boolean byLine;
+
+  private Place place = Place.OUTSIDE;
+  private long start;
+
+  JsonRecords(JsonCursor in, Leniency leniency, boolean multiLine, Workspace workspace) {
+    this.in = in;
+    in.checksText = true;
+    window = new TextWindow(workspace);
+    fails = leniency.fails();
+    byLine = !fails && !multiLine;
+  }
+
+  void start(LineMorsel morsel) {
+    place = Place.OUTSIDE;
+    moveTo(window.start(morsel));
+  }
+
+  private void moveTo(long address) {
+    in.at = address;
+    in.end = window.end();
+  }
+
+  /** Readies the text for a batch, which moves that of the last. */
+  void topUp() {
+    moveTo(window.topUp(in.at));
+  }
+
+  /** Returns how much text has been parsed. */
+  long bytes() {
+    return window.offset(in.at);
+  }
+
+  /**
+   * Gives out the next record. Its strings stay in place until {@link #topUp}, or a call that lets
+   * them move.
+   */
+  Outcome next(Taker taker, boolean mayMove) {
+    while (true) {
+      long before = in.at;
+      Place was = place;
+      try {
+        boolean found = find();
+        if (found) {
+          take(taker);
+        }
+        if (found || window.isLast()) {
+          return found ? Outcome.RECORD : Outcome.ENDED;
+        }
+      } catch (BadJson e) {
+        taker.undo();
+        if ((window.isLast() || in.at + LONGEST_TOKEN < in.end) && recover(e, taker)) {
+          return Outcome.RECORD;
+        }
+      }
+      in.at = was == Place.OUTSIDE || !byLine ? afterSpace(before) : before;
+      place = was;
+      if (!mayMove) {
+        return Outcome.PAUSED;
+      }
+      moveTo(window.refill(in.at));
     }
   }
 
-  /** Gives out the next object's fields, or returns false at the end. */
-  boolean next(Fields fields) {
-    try {
-      JsonToken token = parser.nextToken();
-      // The objects of an outermost array are rows too.
-      while (token == (inArray ? JsonToken.END_ARRAY : JsonToken.START_ARRAY)) {
-        inArray = !inArray;
-        token = parser.nextToken();
-      }
-      if (token == null) {
+  /** Moves to the next object, or returns false at the end of the text. */
+  private boolean find() {
+    while (true) {
+      in.endsAtLine = byLine && place != Place.OUTSIDE;
+      in.depth = place == Place.OUTSIDE ? 0 : 1;
+      start = in.at;
+      int next = in.peek();
+      start = in.at;
+      if (place == Place.OUTSIDE ? next == '[' : next == ']') {
+        in.at++;
+        place = place == Place.OUTSIDE ? Place.AT_START : Place.OUTSIDE;
+        continue;
+      } else if (place == Place.OUTSIDE && in.atEnd()) {
         return false;
-      } else if (token != JsonToken.START_OBJECT) {
-        throw error(
-            ErrorCode.MALFORMED_FILE,
+      } else if (place == Place.AFTER_RECORD) {
+        in.more(']');
+        next = in.peek();
+        start = in.at;
+      }
+      if (next != '{') {
+        throw new BadJson(
             "it is not an object. Weir reads one {...} on each line, or an array of them.");
       }
-      for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
-        parser.nextToken();
-        fields.accept(name, parser);
-        parser.skipChildren();
-      }
+      in.endsAtLine = byLine;
       return true;
-    } catch (IOException e) {
-      String why =
-          e instanceof JsonProcessingException json ? json.getOriginalMessage() : e.getMessage();
-      throw error(ErrorCode.MALFORMED_FILE, "it is not one JSON object. " + why);
     }
+  }
+
+  private void take(Taker taker) {
+    try {
+      if (!taker.take()) {
+        taker.malformed(start, in.at - start, true);
+      }
+    } catch (WeirException e) {
+      throw e.code() == ErrorCode.LIMIT_EXCEEDED ? window.error(e.code(), start, e.detail()) : e;
+    }
+    place = place == Place.OUTSIDE ? place : Place.AFTER_RECORD;
+  }
+
+  /**
+   * Passes the rest of the line, or with no lines of the file; or returns false if that is not all
+   * in memory.
+   */
+  private boolean recover(BadJson problem, Taker taker) {
+    if (fails) {
+      throw window.error(
+          ErrorCode.MALFORMED_FILE,
+          Math.min(in.at, Math.max(start, in.end - 1)),
+          String.valueOf(problem.getMessage()));
+    }
+    long end = byLine ? window.find(start, '\n', '\n') : in.end;
+    if (end == in.end && !window.isLast()) {
+      return false;
+    }
+    taker.malformed(
+        start,
+        end - start - (byLine && end > start && Raw.getByte(end - 1) == '\r' ? 1 : 0),
+        false);
+    in.at = end;
+    place = Place.OUTSIDE;
+    return true;
+  }
+
+  WeirException error(ErrorCode code, String problem) {
+    return window.error(code, start, problem);
   }
 
   /** Returns whether a file is JSON Lines in UTF-8, going by its first object. */
   static boolean hasLines(InputFile input) {
-    try (JsonRecords records = new JsonRecords(JsonMorsel.whole(input), Planning.cancellation())) {
-      JsonParser first = records.parser;
-      if (first.nextToken() != JsonToken.START_OBJECT) {
-        return false;
+    try (OpenFile file = new OpenFile(input);
+        InputStream text = new BufferedInputStream(LineMorsel.whole(input).open(file))) {
+      TextFiles.takeMark(text);
+      int next;
+      do {
+        next = text.read();
+      } while (Character.isWhitespace(next));
+      boolean quoted = false;
+      for (long depth = next == '{' ? 1 : 0;
+          depth > 0 && (next = text.read()) > 0 && next != '\n'; ) {
+        if (next == '\\') {
+          text.skipNBytes(1);
+        }
+        quoted ^= next == '"';
+        depth += quoted ? 0 : next == '{' ? 1 : next == '}' ? -1 : 0;
+        if (depth == 0) {
+          return true;
+        }
       }
-      int line = first.currentTokenLocation().getLineNr();
-      JsonLocation end = first.skipChildren().currentLocation();
-      // The parser counts bytes only in UTF-8.
-      return end.getLineNr() == line && end.getByteOffset() >= 0;
+      return false;
     } catch (IOException _) {
       // The error is left to the reading of its rows.
       return false;
     }
   }
 
-  /** Returns the array or object that the parser is at, as JSON. */
-  static char[] nestedText(JsonParser value) throws IOException {
-    java.io.CharArrayWriter text = new java.io.CharArrayWriter();
-    try (JsonGenerator generator = FACTORY.createGenerator(text)) {
-      for (int depth = 0; ; value.nextToken()) {
-        JsonToken token = value.currentToken();
-        generator.copyCurrentEventExact(value);
-        depth += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
-        if (text.size() > LONGEST_STRING) {
-          throw new IOException(
-              "A value is longer than the limit of " + Sizes.format(LONGEST_STRING) + ".");
-        } else if (depth == 0) {
-          break;
-        }
-      }
-    }
-    return text.toCharArray();
-  }
-
-  /** Returns about how much text has been parsed. */
-  long bytes() {
-    return Math.max(
-        parser.currentLocation().getByteOffset(), parser.currentLocation().getCharOffset());
-  }
-
-  WeirException error(ErrorCode code, String problem) {
-    try {
-      long line = morsel.linesBefore(file) + parser.currentLocation().getLineNr();
-      return new WeirException(code, morsel.input().path() + ", line " + line + ": " + problem);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
   @Override
   public void close() {
-    try (file) {
-      parser.close();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+    window.close();
+  }
+
+  /** The gap before a record need not be kept, however long it is. */
+  private static long afterSpace(long from) {
+    long at = from;
+    while (" \t\r\n".indexOf(Raw.getByte(at)) >= 0) {
+      at++;
     }
+    return at;
   }
 }

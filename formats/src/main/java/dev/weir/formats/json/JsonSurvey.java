@@ -1,11 +1,9 @@
 package dev.weir.formats.json;
 
-import com.fasterxml.jackson.core.JsonParser;
-import dev.weir.core.Planning;
 import dev.weir.errors.ErrorCode;
 import dev.weir.formats.files.InputFile;
-import dev.weir.formats.files.TextFiles;
-import java.io.IOException;
+import dev.weir.formats.text.LineMorsel;
+import dev.weir.vectors.Workspace;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,13 +15,15 @@ import org.jspecify.annotations.Nullable;
  * column that has shown no telling value by the end of the sample is followed until it does, and
  * for as much text again, so that its type does not depend on where the sample ended.
  */
-final class JsonSurvey implements JsonRecords.Fields {
+final class JsonSurvey implements JsonRecords.Taker {
   private static final int MOST_COLUMNS = 10_000;
 
   final Map<String, JsonGuess> guesses = new LinkedHashMap<>();
 
   private final boolean infers;
   private final long sampleSize;
+  private final JsonCursor in;
+  private final JsonRecords records;
 
   /** Once the sample has ended, the columns that are still followed. */
   private @Nullable Map<String, JsonGuess> followed;
@@ -31,7 +31,14 @@ final class JsonSurvey implements JsonRecords.Fields {
   private boolean isLastStretch;
   private long rows;
 
-  JsonSurvey(boolean infers, long sampleSize) {
+  JsonSurvey(
+      boolean infers,
+      long sampleSize,
+      JsonReader.Rules rules,
+      boolean multiLine,
+      Workspace workspace) {
+    in = new JsonCursor(rules.syntax(), workspace);
+    records = new JsonRecords(in, rules.leniency(), multiLine, workspace);
     this.infers = infers;
     this.sampleSize = sampleSize;
   }
@@ -41,8 +48,9 @@ final class JsonSurvey implements JsonRecords.Fields {
     long bytes = 0;
     long end = sampleSize;
     for (InputFile file : files) {
-      try (JsonRecords records = new JsonRecords(JsonMorsel.whole(file), Planning.cancellation())) {
-        while (records.next(this)) {
+      try (records) {
+        records.start(LineMorsel.whole(file));
+        while (records.next(this, true) == JsonRecords.Outcome.RECORD) {
           rows++;
           long position = bytes + records.bytes();
           if (guesses.size() > MOST_COLUMNS) {
@@ -50,7 +58,8 @@ final class JsonSurvey implements JsonRecords.Fields {
                 ErrorCode.LIMIT_EXCEEDED, "there are more than the limit of 10,000 columns.");
           } else if (position > end) {
             if (!goesOn()) {
-              return Math.max(rows, (long) (textBytes(files) / (double) position * (double) rows));
+              return Math.max(
+                  rows, (long) (LineMorsel.textBytes(files) / (double) position * (double) rows));
             }
             end = position + sampleSize;
           }
@@ -72,22 +81,32 @@ final class JsonSurvey implements JsonRecords.Fields {
     return goesOn;
   }
 
+  /** A record is checked first, so that a malformed one leaves no trace. */
   @Override
-  public void accept(String name, JsonParser value) throws IOException {
-    JsonGuess guess =
-        followed != null
-            ? followed.get(name)
-            : infers ? guesses.computeIfAbsent(name, _ -> new JsonGuess()) : null;
-    if (guess != null) {
-      guess.see(value);
+  public boolean take() {
+    long start = in.at;
+    in.skip();
+    if (infers) {
+      in.at = start;
+      for (boolean more = in.enter('}'); more; more = in.more('}')) {
+        in.name();
+        JsonGuess guess =
+            followed != null
+                ? followed.get(in.shown())
+                : guesses.computeIfAbsent(in.shown(), _ -> new JsonGuess());
+        if (guess == null) {
+          in.skip();
+        } else {
+          guess.see(in);
+        }
+      }
     }
+    return true;
   }
 
-  private static double textBytes(List<InputFile> files) {
-    double ratio =
-        files.stream().filter(JsonMorsel::isGzip).findFirst().map(TextFiles::gzipRatio).orElse(1.0);
-    return files.stream()
-        .mapToDouble(file -> (double) file.size() * (JsonMorsel.isGzip(file) ? ratio : 1))
-        .sum();
-  }
+  @Override
+  public void undo() {}
+
+  @Override
+  public void malformed(long text, long length, boolean taken) {}
 }

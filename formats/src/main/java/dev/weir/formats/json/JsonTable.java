@@ -6,56 +6,99 @@ import dev.weir.errors.WeirException;
 import dev.weir.expressions.Expression;
 import dev.weir.formats.FileScan;
 import dev.weir.formats.FileTable;
+import dev.weir.formats.Leniency;
+import dev.weir.formats.OpenContext;
 import dev.weir.formats.Options;
 import dev.weir.formats.TimeFormats;
 import dev.weir.formats.files.InputFile;
+import dev.weir.formats.text.LineMorsel;
+import dev.weir.formats.text.TextWindow;
 import dev.weir.tables.ColumnStatistics;
+import dev.weir.types.DataType;
 import dev.weir.types.StructField;
 import dev.weir.types.StructType;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Files of JSON Lines or of JSON arrays, whose columns are the names in their objects. */
 public final class JsonTable implements FileTable {
   private static final long GLANCE_BYTES = 64 * Sizes.KIB;
-  private static final List<String> OPTIONS =
-      List.of("sampleSize", "dateFormat", "timestampFormat", "multiLine", "mode");
+  private static final List<String> OPTIONS = JsonSyntax.options("sampleSize", "multiLine");
 
   private final String name;
   private final List<InputFile> files;
-  private final boolean inferred;
+
+  /** The columns with all their fields, of which {@link #schema} may lack some. */
+  private final StructType stored;
+
   private final StructType schema;
   private final long rows;
   private final Map<String, JsonGuess> guesses;
-  private final TimeFormats formats;
+  private final JsonReader.Rules rules;
   private final boolean multiLine;
 
   /** With a schema, its columns are picked by name; without, they are found in the first lines. */
   public JsonTable(
-      String name, List<InputFile> files, Map<String, String> given, @Nullable StructType columns) {
+      String name,
+      List<InputFile> files,
+      Map<String, String> given,
+      @Nullable StructType columns,
+      OpenContext context) {
     this.name = name;
     this.files = files;
-    inferred = columns == null;
+    boolean infers = columns == null;
     Options options = new Options("JSON", given, OPTIONS);
-    formats = TimeFormats.of(options);
-    multiLine = options.flag("multiLine").orElse(false);
-    // Spark's users pass this one. A bad value is always an error.
-    options.oneOf("mode", "FAILFAST");
-    long sampleSize = options.sampleSize();
-    JsonSurvey survey = new JsonSurvey(inferred, inferred ? sampleSize : GLANCE_BYTES);
-    rows = survey.run(files);
-    guesses = survey.guesses;
-    schema =
+    Leniency leniency = Leniency.of(options);
+    JsonReader.Rules asked =
+        new JsonReader.Rules(
+            infers ? JsonReader.Fit.EXACT : JsonReader.Fit.CAST,
+            TimeFormats.of(options),
+            leniency,
+            JsonSyntax.of(options, Set.of(JsonSyntax.NOT_FINITE)));
+    boolean spansLines = options.flag("multiLine").orElse(false);
+    long sampleSize = options.sampleSize(leniency);
+    rules = asked;
+    multiLine = spansLines;
+    Map<String, JsonGuess> found = new LinkedHashMap<>();
+    rows =
+        context.withWorkspace(
+            "JSON type inference",
+            workspace -> {
+              JsonSurvey survey =
+                  new JsonSurvey(
+                      infers, infers ? sampleSize : GLANCE_BYTES, asked, spansLines, workspace);
+              long count = survey.run(files);
+              found.putAll(survey.guesses);
+              return count;
+            });
+    guesses = found;
+    stored =
         columns != null
             ? new StructType(columns.fields().stream().map(StructField::asNullable).toList())
-            : JsonGuess.struct(guesses);
+            : leniency.addTo(JsonGuess.struct(guesses));
+    schema = stored;
+    var _ = leniency.placeIn(schema);
     if (schema.size() == 0) {
       throw new WeirException(
           ErrorCode.MALFORMED_FILE,
           files.getFirst().path() + " has no fields, so its columns are unknown. Give a schema.");
     }
+  }
+
+  private JsonTable(JsonTable whole, StructType schema) {
+    name = whole.name;
+    files = whole.files;
+    stored = whole.stored;
+    rows = whole.rows;
+    guesses = whole.guesses;
+    rules = whole.rules;
+    multiLine = whole.multiLine;
+    this.schema = schema;
   }
 
   @Override
@@ -74,6 +117,13 @@ public final class JsonTable implements FileTable {
   }
 
   @Override
+  public FileTable narrowed(int column, DataType type) {
+    List<StructField> fields = new ArrayList<>(schema.fields());
+    fields.set(column, new StructField(schema.field(column).name(), type, true));
+    return rules.leniency().fails() ? new JsonTable(this, new StructType(fields)) : this;
+  }
+
+  @Override
   public ColumnStatistics statistics(int column) {
     JsonGuess guess = guesses.get(schema.field(column).name());
     return guess == null ? ColumnStatistics.UNKNOWN : guess.statistics();
@@ -85,22 +135,33 @@ public final class JsonTable implements FileTable {
   }
 
   @Override
+  public long readerBytes(List<Integer> columns) {
+    return TextWindow.BYTES;
+  }
+
+  @Override
   public FileScan<?> scan(
       List<Integer> columns, List<Expression> filters, Predicate<InputFile> wanted) {
     return scan(columns, wanted, multiLine ? Long.MAX_VALUE : Sizes.MIB);
   }
 
-  FileScan<JsonMorsel> scan(List<Integer> columns, Predicate<InputFile> wanted, long morselBytes) {
-    List<JsonMorsel> morsels =
+  FileScan<LineMorsel> scan(List<Integer> columns, Predicate<InputFile> wanted, long morselBytes) {
+    Predicate<InputFile> hasLines =
+        rules.leniency().fails() ? JsonRecords::hasLines : LineMorsel::isUtf8;
+    List<LineMorsel> morsels =
         files.stream()
             .filter(wanted)
-            .flatMap(file -> JsonMorsel.of(file, morselBytes).stream())
+            .flatMap(file -> LineMorsel.of(file, morselBytes, hasLines).stream())
             .toList();
-    return new FileScan<>(morsels, readers(schema, columns, inferred, formats));
+    return new FileScan<>(morsels, readers(stored, schema, columns, rules, multiLine));
   }
 
-  private static FileScan.Readers<JsonMorsel> readers(
-      StructType schema, List<Integer> columns, boolean inferred, TimeFormats formats) {
-    return workspace -> new JsonMorselReader(schema, columns, inferred, formats, workspace);
+  private static FileScan.Readers<LineMorsel> readers(
+      StructType stored,
+      StructType schema,
+      List<Integer> columns,
+      JsonReader.Rules rules,
+      boolean multiLine) {
+    return workspace -> new JsonMorselReader(stored, schema, columns, rules, multiLine, workspace);
   }
 }

@@ -1,5 +1,6 @@
 package dev.weir.formats.output;
 
+import dev.weir.expressions.kernel.Utf8;
 import dev.weir.memory.Buffer;
 import dev.weir.memory.Raw;
 import dev.weir.vectors.Workspace;
@@ -59,7 +60,7 @@ public final class Bytes {
   }
 
   public void add(long address, long length) {
-    Raw.copy(address, extend(length), length);
+    Utf8.copy(address, length, extend(length));
   }
 
   public void clear() {

@@ -109,17 +109,17 @@ public final class ListedTable implements FileTable {
   public FileScan<?> scan(
       List<Integer> columns, List<Expression> filters, Predicate<InputFile> wanted) {
     StructType scanned = new StructType(columns.stream().map(schema::field).toList());
-    Expression mayPass = BoundsCondition.of(filters);
+    Pruning pruning = Pruning.of(scanned, filters);
     List<? extends ListedFile> read =
         passing(
-            files.stream().filter(file -> wanted.test(file.input())).toList(), scanned, mayPass);
+            files.stream().filter(file -> wanted.test(file.input())).toList(), scanned, pruning);
     long total = read.stream().mapToLong(ListedFile::estimatedRows).sum();
     int threads = context.settings().find(Settings.THREADS).orElse(1);
     return new FileScan<>(
         read.stream().flatMap(file -> new Shares(file, total).parts()).toList(),
         context.workers(),
         workspace ->
-            new LiveRows(new RowGroupReader(scanned, mayPass, workspace, threads), workspace));
+            new LiveRows(new RowGroupReader(scanned, pruning, workspace, threads), workspace));
   }
 
   /**
@@ -178,8 +178,9 @@ public final class ListedTable implements FileTable {
   }
 
   private List<? extends ListedFile> passing(
-      List<? extends ListedFile> candidates, StructType scanned, Expression mayPass) {
-    int[] places = BoundsCondition.columns(mayPass).stream().toArray();
+      List<? extends ListedFile> candidates, StructType scanned, Pruning pruning) {
+    int[] places =
+        IntStream.of(pruning.filtered()).filter(place -> place < scanned.size()).toArray();
     if (places.length == 0) {
       return candidates;
     }
@@ -188,7 +189,8 @@ public final class ListedTable implements FileTable {
     return context.withWorkspace(
         "Choosing files",
         workspace -> {
-          Bounds bounds = new Bounds(scanned, mayPass, new EvaluationContext(workspace));
+          Bounds bounds =
+              new Bounds(pruning.columns(), pruning.mayPass(), new EvaluationContext(workspace));
           List<ListedFile> passing = new ArrayList<>();
           for (ListedFile file : candidates) {
             workspace.cancellation().check();

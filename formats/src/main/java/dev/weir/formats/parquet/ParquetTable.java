@@ -237,11 +237,11 @@ public final class ParquetTable implements FileTable {
     List<ParquetFile> read = files.stream().filter(file -> wanted.test(file.input())).toList();
     long total = rowsOf(read);
     List<ParquetFile.Morsel> morsels = read.stream().flatMap(file -> file.morsels(total)).toList();
-    Expression mayPass = BoundsCondition.of(filters);
+    Pruning pruning = Pruning.of(scanned, filters);
     int drivers = threads;
     FileScan<ParquetFile.Morsel> scan =
         new FileScan<>(
-            morsels, workspace -> new RowGroupReader(scanned, mayPass, workspace, drivers));
+            morsels, workspace -> new RowGroupReader(scanned, pruning, workspace, drivers));
     return read.stream().allMatch(file -> file.kept() != null)
         ? scan.withRanges(columns.size(), workspace -> new GroupRanges(scanned, workspace))
         : scan;

@@ -25,7 +25,6 @@ import dev.weir.vectors.Selection;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.Workspace;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,7 +42,12 @@ final class RowGroupReader implements MorselReader<ParquetFile.Morsel> {
 
   private final Cancellation cancellation;
   private final StructType schema;
-  private final BitSet filtered;
+  private final Pruning pruning;
+  private final int[] filtered;
+
+  /** The indexes of the pages of the filtered columns in this row group. */
+  private final Map<Integer, PageIndex> indexes = new HashMap<>();
+
   private final EvaluationContext evaluation;
   private final PageContext pages;
   private final Bounds bounds;
@@ -67,27 +71,17 @@ final class RowGroupReader implements MorselReader<ParquetFile.Morsel> {
 
   private record StoredColumn(int column, DataType type) {}
 
-  private static final class Active {
-    final int place;
-    final Node node;
-    final ChunkReader reader;
-    @Nullable PageIndex index;
+  private record Active(int place, Node node, ChunkReader reader) {}
 
-    Active(int place, Node node, ChunkReader reader) {
-      this.place = place;
-      this.node = node;
-      this.reader = reader;
-    }
-  }
-
-  RowGroupReader(StructType schema, Expression mayPass, Workspace workspace, int threads) {
+  RowGroupReader(StructType schema, Pruning pruning, Workspace workspace, int threads) {
     cancellation = workspace.cancellation();
     long spareBytes = workspace.reservation().budget().cap() / SPARE_PART / threads;
     this.schema = schema;
-    filtered = BoundsCondition.columns(mayPass);
+    this.pruning = pruning;
+    filtered = pruning.filtered();
     evaluation = new EvaluationContext(workspace);
     pages = new PageContext(workspace, schema, spareBytes);
-    bounds = new Bounds(schema, mayPass, evaluation);
+    bounds = new Bounds(pruning.columns(), pruning.mayPass(), evaluation);
   }
 
   /** Takes what each column needs. The largest counts twice, for the compressed bytes. */
@@ -110,8 +104,9 @@ final class RowGroupReader implements MorselReader<ParquetFile.Morsel> {
     }
     rowGroup = morsel.rowGroup();
     RowGroup group = footer.rowGroups().get(rowGroup);
-    for (int place = filtered.nextSetBit(0); place >= 0; place = filtered.nextSetBit(place + 1)) {
-      Footer.Column column = footer.flat(schema.field(place).name());
+    indexes.clear();
+    for (int place : filtered) {
+      Footer.Column column = pruning.stored(place, footer);
       bounds.know(
           place,
           column == null
@@ -155,12 +150,9 @@ final class RowGroupReader implements MorselReader<ParquetFile.Morsel> {
             _ ->
                 flat != null
                     ? new ColumnReader(flat.format(), pages)
-                    : ListReader.reads(node)
-                        ? new ListReader(node, pages, evaluation.workspace())
-                        : new NestedReader(node.type(), pages, evaluation.workspace()));
-    if (reader instanceof ListReader lists) {
-      lists.start(source, node, group);
-    } else if (flat == null) {
+                    : new NestedReader(
+                        pages, evaluation.workspace(), error -> placed(place, error)));
+    if (flat == null) {
       ((NestedReader) reader).start(source, node, group);
     } else {
       ((ColumnReader) reader).start(source, flat.chunk(group), flat.format());
@@ -183,7 +175,7 @@ final class RowGroupReader implements MorselReader<ParquetFile.Morsel> {
       try {
         rows = column.reader.offer(row, rows);
       } catch (WeirException e) {
-        throw placed(column, e);
+        throw placed(column.place, e);
       }
     }
     for (Active column : active) {
@@ -203,30 +195,42 @@ final class RowGroupReader implements MorselReader<ParquetFile.Morsel> {
     clearedTo = endRow;
     boolean learned = false;
     RowGroup group = requireNonNull(footer).rowGroups().get(rowGroup);
-    for (Active column : active) {
+    for (int place : filtered) {
+      Pruning.Path path = pruning.paths().get(place);
       try {
-        Footer.Column flat = filtered.get(column.place) ? column.node.leaf() : null;
-        DataPage page = flat == null ? null : ((ColumnReader) column.reader).pageOf(row);
+        Footer.Column flat = pruning.stored(place, footer);
+        ColumnReader reader = flat == null ? null : readerOf(path);
+        DataPage page = reader == null ? null : reader.pageOf(row);
         if (flat != null && page != null && page.rows() < group.getNum_rows()) {
-          if (column.index == null) {
-            column.index = new PageIndex(requireNonNull(file), flat.entry(group));
-          }
-          bounds.know(column.place, new Bounds.Known(flat, column.index.of(page), page.rows()));
+          PageIndex index =
+              indexes.computeIfAbsent(
+                  place, _ -> new PageIndex(requireNonNull(file), flat.entry(group)));
+          bounds.know(place, new Bounds.Known(flat, index.of(page), page.rows()));
           clearedTo = Math.min(clearedTo, page.endRow());
           learned = true;
         }
       } catch (WeirException e) {
-        throw placed(column, e);
+        throw placed(path.place(), e);
       }
     }
     return !learned || !bounds.rulesOut();
   }
 
-  private WeirException placed(Active column, WeirException error) {
+  private @Nullable ColumnReader readerOf(Pruning.Path path) {
+    for (Active column : active) {
+      if (column.place == path.place()) {
+        return column.reader instanceof NestedReader nested
+            ? nested.field(path.names())
+            : (ColumnReader) column.reader;
+      }
+    }
+    return null;
+  }
+
+  private WeirException placed(int place, WeirException error) {
     return Damage.at(
         "column `%s` in row group %d of %s"
-            .formatted(
-                schema.field(column.place).name(), rowGroup, requireNonNull(file).file().path()),
+            .formatted(schema.field(place).name(), rowGroup, requireNonNull(file).file().path()),
         error);
   }
 
@@ -266,7 +270,7 @@ final class RowGroupReader implements MorselReader<ParquetFile.Morsel> {
       try {
         return active.get(column).reader.column();
       } catch (WeirException e) {
-        throw placed(active.get(column), e);
+        throw placed(active.get(column).place, e);
       }
     }
 
@@ -275,7 +279,7 @@ final class RowGroupReader implements MorselReader<ParquetFile.Morsel> {
       try {
         active.get(column).reader.gather(rows, into);
       } catch (WeirException e) {
-        throw placed(active.get(column), e);
+        throw placed(active.get(column).place, e);
       }
     }
   }

@@ -52,7 +52,7 @@ final class SampledColumns {
             workspace ->
                 new RowGroupReader(
                     new StructType(List.of(column)),
-                    BoundsCondition.of(List.of()),
+                    Pruning.of(new StructType(List.of(column)), List.of()),
                     workspace,
                     SHARING_READERS));
     try {

@@ -33,7 +33,11 @@ class JsonTableTest {
 
   private JsonTable open(Path file, StructType schema, String sampleSize) {
     return new JsonTable(
-        "t", InputFile.list(List.of(file)), Map.of("sampleSize", sampleSize), schema);
+        "t",
+        InputFile.list(List.of(file)),
+        Map.of("sampleSize", sampleSize),
+        schema,
+        scans.context);
   }
 
   private Path write(String text) throws IOException {

@@ -107,7 +107,7 @@ class WrittenFilesTest {
               switch (format) {
                 case "parquet" -> ParquetTable.open("t", files, Map.of(), scans.context);
                 case "csv" -> CsvTable.open("t", files, Map.of(), null, scans.context);
-                default -> new JsonTable("t", files, Map.of(), null);
+                default -> new JsonTable("t", files, Map.of(), null, scans.context);
               });
         });
   }

@@ -2,11 +2,10 @@ package dev.weir.arrow;
 
 import dev.weir.memory.Raw;
 import dev.weir.types.DataType;
+import dev.weir.types.StructType;
 import dev.weir.vectors.Member;
-import dev.weir.vectors.NestedWriter;
 import dev.weir.vectors.Vector;
-import dev.weir.vectors.Views;
-import dev.weir.vectors.Workspace;
+import dev.weir.vectors.nested.VectorBuilder;
 
 /**
  * The values of one field in one record batch, read where they lie. Every offset is checked as it
@@ -25,13 +24,6 @@ abstract class ArrowColumn {
    * @param validity the address of its bits, or 0 if no row is null
    */
   record Header(DataType type, int length, long validity) {}
-
-  /** One driver's room to put nested values together. */
-  record Assembly(NestedWriter writer, long value) {
-    Assembly(Workspace workspace) {
-      this(new NestedWriter(workspace), workspace.buffer().ensure(Views.BYTES));
-    }
-  }
 
   ArrowColumn(Header header) {
     layout = Member.of(header.type);
@@ -53,7 +45,7 @@ abstract class ArrowColumn {
   }
 
   /** Adds the members of a nested value that is not null. */
-  void addMembers(int row, Assembly into) {
+  void addMembers(int row, VectorBuilder into) {
     throw new IllegalStateException(layout.type + " is not nested.");
   }
 
@@ -62,30 +54,36 @@ abstract class ArrowColumn {
     return 0;
   }
 
-  /** Adds a row as a member of a nested value. */
-  final void add(int row, Assembly into) {
+  /** Adds a row to a vector. Its long strings stay in the buffers. */
+  final void add(int row, VectorBuilder into) {
     if (isNull(row)) {
-      into.writer.addNull();
-    } else if (layout.type.kind().isNested()) {
-      into.writer.begin();
-      addMembers(row, into);
+      into.addNull();
+    } else if (!layout.type.kind().isNested()) {
+      put(row, into.add(1));
     } else {
-      put(row, into.value);
-      into.writer.add(layout, into.value);
+      addMembers(row, into);
+      if (layout.type instanceof StructType) {
+        into.add(1);
+      } else {
+        into.endList();
+      }
     }
   }
 
   /** Shows some rows in a vector, which may point into the buffers. */
   void fill(int first, int rows, Vector into, Assembly assembly) {
+    if (layout.type.kind().isNested()) {
+      VectorBuilder copy = assembly.builder();
+      for (int row = 0; row < rows; row++) {
+        add(first + row, copy);
+      }
+      copy.finish(into);
+      return;
+    }
     long out = into.start(rows);
-    boolean nested = layout.type.kind().isNested();
     for (int row = 0; row < rows; row++, out += into.width()) {
       if (isNull(first + row)) {
         into.setNull(row);
-      } else if (nested) {
-        assembly.writer.truncate(0);
-        addMembers(first + row, assembly);
-        assembly.writer.finish(out, into.heap());
       } else {
         put(first + row, out);
       }

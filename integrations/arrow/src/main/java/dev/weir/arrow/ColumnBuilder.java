@@ -4,8 +4,8 @@ import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.memory.Raw;
 import dev.weir.types.DataType;
-import dev.weir.vectors.Member;
-import dev.weir.vectors.NestedCursor;
+import dev.weir.vectors.Batch;
+import dev.weir.vectors.Spans;
 import dev.weir.vectors.Storage;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.Views;
@@ -15,7 +15,7 @@ import org.apache.arrow.vector.ipc.message.ArrowFieldNode;
 
 /** Lays the values of one field out as Arrow does, for one thread. */
 final class ColumnBuilder<R extends Region> {
-  private final Member layout;
+
   private final DataType.Kind kind;
   private final int width;
   private final R validity;
@@ -29,7 +29,7 @@ final class ColumnBuilder<R extends Region> {
   private int nulls;
 
   ColumnBuilder(DataType type, Supplier<R> regions) {
-    layout = Member.of(type);
+
     kind = type.kind();
     width = Storage.of(type).width();
     validity = regions.get();
@@ -40,7 +40,10 @@ final class ColumnBuilder<R extends Region> {
   }
 
   private boolean hasOffsets() {
-    return kind != DataType.Kind.STRUCT && Storage.of(layout.type) == Storage.VIEW;
+    return kind == DataType.Kind.STRING
+        || kind == DataType.Kind.BINARY
+        || kind == DataType.Kind.ARRAY
+        || kind == DataType.Kind.MAP;
   }
 
   /** Makes room for some rows at once, which spares copying them as they grow. */
@@ -63,18 +66,12 @@ final class ColumnBuilder<R extends Region> {
   }
 
   void add(Vector vector, int from, int to) {
-    if (kind.isNested()) {
-      for (int row = from; row < to; row++) {
-        if (vector.isNull(row)) {
-          addNull();
-        } else {
-          addMembers(vector.open(row));
-        }
-      }
-      return;
-    }
     int first = rows;
-    addValues(vector.values() + (long) from * width, to - from);
+    if (kind.isNested()) {
+      addNested(vector, from, to);
+    } else {
+      addValues(vector.values() + (long) from * width, to - from);
+    }
     long flags = vector.nulls();
     if (flags != 0) {
       validity.padTo(Math.ceilDiv(rows, Byte.SIZE), 0xFF);
@@ -160,42 +157,34 @@ final class ColumnBuilder<R extends Region> {
     }
   }
 
-  private void addNull() {
-    int end = checked(rows + 1L);
+  private void addNested(Vector vector, int from, int to) {
+    rows = checked((long) rows + to - from);
     if (kind == DataType.Kind.STRUCT) {
-      members.forEach(ColumnBuilder::addNull);
-    } else if (hasOffsets()) {
-      Raw.putInt(ends(1), kind.isNested() ? members.getFirst().rows : (int) bytes.size());
-    } else if (kind == DataType.Kind.BOOLEAN) {
-      values.padTo(Math.ceilDiv(end, Byte.SIZE), 0);
-    } else if (kind != DataType.Kind.VOID) {
-      values.padTo((long) end * (kind == DataType.Kind.DECIMAL ? 2 * Long.BYTES : width), 0);
+      addMembers(vector.members(), from, to);
+      return;
     }
-    markNull(rows);
-    rows = end;
-  }
-
-  private void addMembers(NestedCursor in) {
-    boolean repeats = kind != DataType.Kind.STRUCT;
-    for (boolean more = !repeats || in.hasNext(); more; more = repeats && in.hasNext()) {
-      for (ColumnBuilder<R> member : members) {
-        member.addNext(in);
+    long ends = ends(to - from);
+    long total = members.getFirst().rows;
+    // Members that lie side by side are added together.
+    int runStart = 0;
+    int runEnd = 0;
+    for (int row = from; row < to; row++, ends += Integer.BYTES) {
+      long span = Spans.get(vector.spans(), row);
+      if (Spans.length(span) > 0 && Spans.start(span) != runEnd) {
+        addMembers(vector.members(), runStart, runEnd);
+        runStart = Spans.start(span);
+        runEnd = runStart;
       }
+      runEnd += Spans.length(span);
+      total += Spans.length(span);
+      Raw.putInt(ends, checked(total));
     }
-    if (repeats) {
-      Raw.putInt(ends(1), members.getFirst().rows);
-    }
-    rows = checked(rows + 1L);
+    addMembers(vector.members(), runStart, runEnd);
   }
 
-  private void addNext(NestedCursor in) {
-    long value = kind.isNested() ? 0 : in.next(layout);
-    if (value != 0) {
-      addValues(value, 1);
-    } else if (kind.isNested() && in.enter()) {
-      addMembers(in);
-    } else {
-      addNull();
+  private void addMembers(Batch columns, int from, int to) {
+    for (int at = 0; at < members.size() && from < to; at++) {
+      members.get(at).add(columns.column(at), from, to);
     }
   }
 

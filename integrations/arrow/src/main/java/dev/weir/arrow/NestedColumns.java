@@ -2,8 +2,12 @@ package dev.weir.arrow;
 
 import dev.weir.memory.Raw;
 import dev.weir.types.MapType;
+import dev.weir.vectors.Spans;
 import dev.weir.vectors.Storage;
+import dev.weir.vectors.Vector;
+import dev.weir.vectors.nested.VectorBuilder;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** The columns that are made of others. */
 final class NestedColumns {
@@ -21,9 +25,22 @@ final class NestedColumns {
     }
 
     @Override
-    void addMembers(int row, Assembly into) {
-      for (ArrowColumn field : fields) {
-        field.add(row, into);
+    void addMembers(int row, VectorBuilder into) {
+      for (int at = 0; at < fields.size(); at++) {
+        fields.get(at).add(row, into.member(at));
+      }
+    }
+
+    /**
+     * What lies under a null struct means nothing, so only without one are the fields shown as they
+     * are.
+     */
+    @Override
+    void fill(int first, int rows, Vector into, Assembly assembly) {
+      if (mayHaveNulls() && IntStream.range(first, first + rows).anyMatch(this::isNull)) {
+        super.fill(first, rows, into, assembly);
+      } else {
+        into.wrapStructs(assembly.show(fields, first, rows), 0);
       }
     }
 
@@ -59,22 +76,56 @@ final class NestedColumns {
           0 <= start && start <= end && end <= elements.length, "a list's offset is out of range");
     }
 
+    private void checkKey(int element) {
+      Span.require(!((Structs) elements).fields.getFirst().isNull(element), "a map's key is null");
+    }
+
     @Override
-    void addMembers(int row, Assembly into) {
+    void addMembers(int row, VectorBuilder into) {
       long start = ranges.start(row);
       long end = ranges.end(row);
       check(start, end);
-      boolean isMap = layout.type instanceof MapType;
       for (int element = (int) start; element < end; element++) {
-        if (isMap) {
-          Span.require(
-              !((Structs) elements).fields.getFirst().isNull(element), "a map's key is null");
+        if (layout.type instanceof MapType) {
+          checkKey(element);
           elements.addMembers(element, into);
         } else {
-          elements.add(element, into);
+          elements.add(element, into.member(0));
         }
       }
-      into.writer().end();
+    }
+
+    /** The elements are shown where they lie if the lists take up one range of them, all of it. */
+    @Override
+    void fill(int first, int rows, Vector into, Assembly assembly) {
+      Vector spans = assembly.spans();
+      long out = spans.start(rows);
+      long base = ranges.start(first);
+      long next = base;
+      for (int row = 0; row < rows; row++) {
+        long start = ranges.start(first + row);
+        long end = ranges.end(first + row);
+        if (start != next || (end != start && isNull(first + row))) {
+          super.fill(first, rows, into, assembly);
+          return;
+        }
+        check(start, end);
+        Spans.put(out, row, Spans.of((int) (start - base), (int) (end - start)));
+        next = end;
+      }
+      markNulls(first, rows, spans);
+      boolean isMap = layout.type instanceof MapType;
+      if (isMap) {
+        IntStream.range((int) base, (int) next).forEach(this::checkKey);
+      }
+      into.wrapLists(
+          rows,
+          out,
+          spans.nulls(),
+          assembly.show(
+              isMap ? ((Structs) elements).fields : List.of(elements),
+              (int) base,
+              (int) (next - base)));
     }
 
     @Override
@@ -124,7 +175,7 @@ final class NestedColumns {
     }
 
     @Override
-    void addMembers(int row, Assembly into) {
+    void addMembers(int row, VectorBuilder into) {
       values.addMembers(code(row), into);
     }
 

@@ -8,12 +8,13 @@ import dev.weir.vectors.LazyBatch;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.Workspace;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Shows some rows of Arrow's columns as one of Weir's batches after another, for one driver. */
 final class Slicer extends LazyBatch {
   private final Workspace workspace;
   private final StructType schema;
-  private final ArrowColumn.Assembly assembly;
+  private final List<Assembly> assemblies;
   private List<ArrowColumn> columns = List.of();
   private String source = "";
   private int first;
@@ -23,7 +24,12 @@ final class Slicer extends LazyBatch {
     super(workspace);
     this.workspace = workspace;
     this.schema = schema;
-    assembly = new ArrowColumn.Assembly(workspace);
+    assemblies =
+        IntStream.range(0, schema.size())
+            .mapToObj(column ->
+                new Assembly(
+                    schema.field(column).dataType(), workspace, error -> placed(column, error)))
+            .toList();
   }
 
   /** Takes what errors are to call the columns' source. */
@@ -54,7 +60,7 @@ final class Slicer extends LazyBatch {
     for (int column = 0; column < columns.size(); column++) {
       try {
         long bytes = columns.get(column).bytes(first, first + rows);
-        if (rows == 1 && !type(column).kind().isNested()) {
+        if (rows == 1) {
           workspace.checkValueSize(bytes);
         }
         all += bytes;
@@ -89,7 +95,7 @@ final class Slicer extends LazyBatch {
   @Override
   protected void load(int column, Vector into) {
     try {
-      columns.get(column).fill(first, size(), into, assembly);
+      columns.get(column).fill(first, size(), into, assemblies.get(column));
     } catch (WeirException e) {
       throw placed(column, e);
     }

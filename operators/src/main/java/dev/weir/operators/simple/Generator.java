@@ -6,14 +6,19 @@ import dev.weir.operators.StreamingOperator;
 import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
 import dev.weir.vectors.Batch;
-import dev.weir.vectors.LazyBatch;
+import dev.weir.vectors.MappedBatch;
 import dev.weir.vectors.Member;
 import dev.weir.vectors.NestedCursor;
+import dev.weir.vectors.PairedBatch;
+import dev.weir.vectors.PickedBatch;
 import dev.weir.vectors.Selection;
-import dev.weir.vectors.SplitArrays;
 import dev.weir.vectors.Vector;
+import dev.weir.vectors.VectorList;
 import dev.weir.vectors.Views;
 import dev.weir.vectors.Workspace;
+import dev.weir.vectors.nested.MemberWalk;
+import dev.weir.vectors.nested.Positions;
+import dev.weir.vectors.nested.RepeatedRows;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -21,23 +26,28 @@ import java.util.stream.Stream;
  * Gives a row for each element of an array or pair of a map: the input's other columns, then its
  * position, and then the element, or the key and the value.
  */
-public final class Generator extends LazyBatch implements Step {
-  /** The rows that are written at once, needed or not: a list's length cannot be predicted. */
-  private static final int STRIDE = 8;
-
-  private static final long BOTH_HALVES = 1L << Integer.SIZE | 1;
-
+public final class Generator implements Step {
   private final Workspace workspace;
   private final int column;
-  private final List<Integer> passed;
   private final boolean outer;
+  private final MappedBatch passed;
+  private final RepeatedRows repeated;
+  private final PairedBatch output = new PairedBatch();
+  private boolean resumes;
+  private boolean walks;
+
+  // For values that are in columns.
+  private final MemberWalk walk;
+  private final Positions positions;
+  private final PickedBatch picked;
+  private final PairedBatch walked = new PairedBatch();
+
+  // For values in row form, which are not made into columns first: they may be many and long.
   private final Member[] members;
   private final Vector[] made;
+  private final VectorList read;
   private final Selection sources;
-  private final Selection picks;
   private final NestedCursor cursor;
-  private final Output output = new Output();
-  private Batch input = Batch.EMPTY;
   private int row;
 
   /** The position of the next element within the row, whose value is open unless this is 0. */
@@ -45,18 +55,21 @@ public final class Generator extends LazyBatch implements Step {
 
   private Generator(
       int column, DataType type, List<Integer> passed, boolean outer, Workspace workspace) {
-    super(workspace);
     this.workspace = workspace;
     this.column = column;
-    this.passed = passed;
+    this.passed = new MappedBatch(passed.stream().mapToInt(Integer::intValue).toArray());
     this.outer = outer;
+    repeated = new RepeatedRows(workspace);
+    walk = new MemberWalk(workspace);
+    positions = new Positions(walk, workspace);
+    picked = new PickedBatch(workspace);
     members = type.memberTypes().stream().map(Member::of).toArray(Member[]::new);
     made =
         Stream.concat(Stream.of(DataTypes.IntegerType), type.memberTypes().stream())
             .map(each -> new Vector(each, workspace))
             .toArray(Vector[]::new);
+    read = new VectorList(made.length);
     sources = new Selection(workspace);
-    picks = new Selection(workspace);
     cursor = new NestedCursor(workspace);
   }
 
@@ -68,69 +81,25 @@ public final class Generator extends LazyBatch implements Step {
 
   @Override
   public Step.Outcome apply(Batch batch, long morsel) {
-    input = batch;
     Vector values = batch.column(column);
-    SplitArrays split = values.split();
-    int count = split == null ? takeApart(values) : pick(split, values.codes());
-    sources.finish(count);
-    reset(count);
-    row = row == batch.size() ? 0 : row;
-    return row == 0 && position == 0 ? Step.Outcome.NEEDS_INPUT : Step.Outcome.HAS_MORE;
-  }
-
-  /** Makes rows of elements that are in a vector already, and returns how many. */
-  private int pick(SplitArrays arrays, long codes) {
-    int room =
-        Math.clamp(
-            Workspace.BATCH_STRING_BYTES / Math.max(1, arrays.longestElement()),
-            1,
-            workspace.batchRows());
-    long rows = sources.start(room + STRIDE);
-    long places = picks.start(room + STRIDE);
-    long positions = made[0].start(room + STRIDE);
-    long starts = arrays.starts();
-    int size = input.size();
-    int source = row;
-    int skipped = position;
-    int count = 0;
-    while (source < size && count < room) {
-      long start = starts + 4L * Raw.getInt(codes + 4L * source);
-      int first = Raw.getInt(start) + skipped;
-      int left = Raw.getInt(start + 4) - first;
-      int taken = Math.min(left, room - count);
-      int at = 0;
-      do {
-        count(rows + 4L * (count + at), source, 0);
-        count(places + 4L * (count + at), first + at, 1);
-        count(positions + 4L * (count + at), skipped + at, 1);
-      } while ((at += STRIDE) < taken);
-      if (outer && left == 0) {
-        Raw.putInt(places + 4L * count, 0);
-        made[0].setNull(count++);
-      }
-      count += taken;
-      skipped = taken < left ? skipped + taken : 0;
-      source += taken < left ? 0 : 1;
-    }
-    row = source;
-    position = skipped;
-    made[0].truncate(count);
-    made[1].gather(arrays.elements(), picks.finish(count));
-    for (int at = 0; made[0].nulls() != 0 && at < count; at++) {
-      if (made[0].isNull(at)) {
-        made[1].setNull(at);
+    if (!resumes) {
+      walks = values.hasColumns();
+      row = 0;
+      if (walks) {
+        walk.start(values);
       }
     }
-    return count;
-  }
-
-  /** Writes {@link #STRIDE} numbers of 32 bits, each a step above the last. */
-  private static void count(long to, int first, int step) {
-    long pair = first * BOTH_HALVES + ((long) step << Integer.SIZE);
-    Raw.putLong(to, pair);
-    Raw.putLong(to + 8, pair + 2 * BOTH_HALVES * step);
-    Raw.putLong(to + 16, pair + 4 * BOTH_HALVES * step);
-    Raw.putLong(to + 24, pair + 6 * BOTH_HALVES * step);
+    if (walks) {
+      walk.next(outer);
+      walked.show(positions.show(), picked.pick(values.members(), walk.places()));
+      output.show(repeated.show(passed.show(batch), walk.rows()), walked);
+      resumes = !walk.isDone();
+    } else {
+      sources.finish(takeApart(values));
+      output.show(repeated.show(passed.show(batch), sources), read);
+      resumes = row < batch.size();
+    }
+    return resumes ? Step.Outcome.HAS_MORE : Step.Outcome.NEEDS_INPUT;
   }
 
   /** Makes rows of the members of nested values, and returns how many. */
@@ -144,7 +113,7 @@ public final class Generator extends LazyBatch implements Step {
     long firsts = made[1].values();
     int count = 0;
     for (long bytes = 0;
-        row < input.size() && count < room && bytes < Workspace.BATCH_STRING_BYTES; ) {
+        row < values.size() && count < room && bytes < Workspace.BATCH_STRING_BYTES; ) {
       boolean present = position > 0 || !values.isNull(row);
       if (position == 0 && present) {
         cursor.open(values.values() + (long) row * Views.BYTES);
@@ -180,8 +149,9 @@ public final class Generator extends LazyBatch implements Step {
         row++;
       }
     }
-    for (Vector vector : made) {
-      vector.truncate(count);
+    for (int at = 0; at < made.length; at++) {
+      made[at].truncate(count);
+      read.set(at, made[at]);
     }
     return count;
   }
@@ -197,45 +167,7 @@ public final class Generator extends LazyBatch implements Step {
   }
 
   @Override
-  public int columnCount() {
-    return passed.size();
-  }
-
-  @Override
-  public DataType type(int at) {
-    return input.type(passed.get(at));
-  }
-
-  @Override
-  protected void load(int at, Vector into) {
-    input.gather(passed.get(at), sources, into);
-  }
-
-  @Override
   public Batch output() {
     return output;
-  }
-
-  /** The passed columns, which are repeated only when asked for, and then those that were made. */
-  private final class Output implements Batch {
-    @Override
-    public int size() {
-      return sources.size();
-    }
-
-    @Override
-    public int columnCount() {
-      return passed.size() + made.length;
-    }
-
-    @Override
-    public DataType type(int at) {
-      return at < passed.size() ? Generator.this.type(at) : made[at - passed.size()].type();
-    }
-
-    @Override
-    public Vector column(int at) {
-      return at < passed.size() ? Generator.this.column(at) : made[at - passed.size()];
-    }
   }
 }

@@ -62,6 +62,7 @@ public final class Streaming {
   private static boolean makesStrings(Expression expression) {
     return expression instanceof Call call
         && (Storage.of(call.type()) == Storage.VIEW
-            || call.arguments().stream().anyMatch(Streaming::makesStrings));
+            || call.arguments().stream()
+                .anyMatch(part -> part.type().kind().isNested() || makesStrings(part)));
   }
 }

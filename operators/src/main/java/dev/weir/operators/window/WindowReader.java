@@ -11,6 +11,7 @@ import dev.weir.shuffle.Partition;
 import dev.weir.shuffle.PartitionedRows;
 import dev.weir.types.StructField;
 import dev.weir.types.StructType;
+import dev.weir.vectors.Batch;
 import dev.weir.vectors.PairedBatch;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.VectorBatch;
@@ -39,6 +40,7 @@ final class WindowReader extends PageSorter {
   private final VectorBatch results;
   private final PairedBatch output = new PairedBatch();
   private final List<WindowFunction> functions = new ArrayList<>();
+  private final CollectedBatch collected;
 
   private final Visitor wholePartitions =
       new Visitor() {
@@ -113,6 +115,7 @@ final class WindowReader extends PageSorter {
     results =
         new VectorBatch(
             new StructType(fields.subList(spec.input().size(), fields.size())), workspace);
+    collected = new CollectedBatch(workspace);
     Map<WindowFrame, List<Integer>> byFrame = new LinkedHashMap<>();
     for (int at = 0; at < spec.calls().size(); at++) {
       Vector into = results.column(at);
@@ -120,6 +123,10 @@ final class WindowReader extends PageSorter {
         case WindowCall.Ranking call -> functions.add(new RankingFunction(call, places, into));
         case WindowCall.Offset call -> functions.add(ValueFunction.of(call, places, into));
         case WindowCall.Nth call -> functions.add(ValueFunction.of(call, places, into));
+        case WindowCall.Collect call ->
+            collected.add(
+                spec.input().size() + at,
+                new FrameCollector(call, places, byOrder.context().seed(), workspace));
         case WindowCall.Aggregate call ->
             byFrame.computeIfAbsent(call.frame(), _ -> new ArrayList<>()).add(at);
       }
@@ -166,16 +173,23 @@ final class WindowReader extends PageSorter {
   private void evaluate(long start, long end, Margins margins) {
     places.startAt(start, rows.pages(), margins);
     repeat(() -> {
-      places.advance(
-          rows.isPaged() ? Math.min(end, places.first + places.count + pagedBatchRows) : end);
-      for (int function = 0; function < functions.size(); function++) {
-        functions.get(function).evaluate();
-      }
-      emit(
-          output.show(
-              input.show(places.current.row(places.first), places.count),
-              results.resize(places.count)));
-      return places.first + places.count < end;
+      emit(collected.hasNext() ? collected.next() : nextBatch(end));
+      return collected.hasNext() || places.first + places.count < end;
     });
+  }
+
+  private Batch nextBatch(long end) {
+    places.advance(
+        rows.isPaged() ? Math.min(end, places.first + places.count + pagedBatchRows) : end);
+    for (int function = 0; function < functions.size(); function++) {
+      functions.get(function).evaluate();
+    }
+    output.show(
+        input.show(places.current.row(places.first), places.count), results.resize(places.count));
+    if (!collected.isNeeded()) {
+      return output;
+    }
+    collected.start(output, places.isFresh);
+    return collected.next();
   }
 }

@@ -37,6 +37,7 @@ public final class Analyzer {
   private final Deque<Map<String, Definition>> definitions;
 
   private final IdentityHashMap<Term, String> notes;
+  private final Lambdas lambdas = new Lambdas();
   private @Nullable QueryTree outermost;
 
   private final Sources sources = new Sources(this);
@@ -73,6 +74,10 @@ public final class Analyzer {
 
   @Nullable TermResolver outer() {
     return outer;
+  }
+
+  Lambdas lambdas() {
+    return lambdas;
   }
 
   ColumnIds ids() {

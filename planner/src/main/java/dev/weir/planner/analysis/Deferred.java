@@ -147,6 +147,7 @@ final class Deferred {
   private final Map<Integer, Integer> depths = new HashMap<>();
 
   private @Nullable Map<List<Object>, Expression> subqueries;
+  private final Map<List<Object>, ColumnRef> fileColumns = new HashMap<>();
   private @Nullable ColumnRef position;
   private int added;
 
@@ -196,6 +197,20 @@ final class Deferred {
       add(new RowPosition(position), List.of(position));
     }
     return position;
+  }
+
+  /**
+   * Returns the column that says which file a row is from, which is added once for each way of
+   * asking.
+   */
+  ColumnRef fileColumn(List<Object> asked, Supplier<FileColumns> maker) {
+    return fileColumns.computeIfAbsent(
+        asked,
+        _ -> {
+          FileColumns step = maker.get();
+          add(step, List.of(step.column()));
+          return step.column();
+        });
   }
 
   ColumnRef window(List<Expression> partition, List<LogicalPlan.Order> order, Windowing call) {

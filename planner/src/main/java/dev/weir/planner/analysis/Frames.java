@@ -90,6 +90,12 @@ record Frames(
   }
 
   @Override
+  public Optional<Expression> collect(Expression value, boolean distinct) {
+    return Optional.of(
+        orderedColumn(Windowing.collect(Aggregates.when(filter, value), distinct, frame, bounds)));
+  }
+
+  @Override
   public Expression end(Expression value, boolean last, boolean ignoreNulls) {
     if (!ignoreNulls && !filter.equals(Literal.TRUE)) {
       throw new WeirException(

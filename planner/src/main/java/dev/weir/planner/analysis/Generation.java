@@ -1,11 +1,19 @@
 package dev.weir.planner.analysis;
 
 import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
+import dev.weir.expressions.Literal;
+import dev.weir.expressions.function.Arguments;
+import dev.weir.expressions.function.Casts;
+import dev.weir.expressions.function.Definition;
+import dev.weir.planner.logical.ColumnIds;
 import dev.weir.planner.logical.LogicalPlan;
+import dev.weir.planner.logical.Plans;
 import dev.weir.planner.logical.Rewrite;
 import dev.weir.planner.syntax.Labels;
+import dev.weir.planner.syntax.Limits;
 import dev.weir.planner.syntax.Origin;
 import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.Term;
@@ -13,24 +21,48 @@ import dev.weir.types.ArrayType;
 import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
 import dev.weir.types.MapType;
+import dev.weir.types.StructField;
+import dev.weir.types.StructType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A call of {@code explode} or its kin, which gives a row for each member of a value.
+ * A call of {@code explode} or its kin, which gives a row for each member of a value. Those that
+ * give several columns are written as {@code inline}, of an array of structs.
  *
- * @param all the position, and the element or the key and the value
- * @param shown those of them that the function gives
+ * @param made the position, and the element or the key and the value
+ * @param shown the columns that the function gives
+ * @param fields what each of those is, if they are fields of the element; and else nothing
  */
-record Generation(Expression value, List<ColumnRef> all, List<ColumnRef> shown, boolean outer)
+record Generation(
+    Expression value,
+    List<ColumnRef> made,
+    List<ColumnRef> shown,
+    List<Expression> fields,
+    boolean outer)
     implements Deferred.Step {
   private static final Set<String> NAMES =
-      Set.of("explode", "explode_outer", "posexplode", "posexplode_outer");
+      Set.of(
+          "explode",
+          "explode_outer",
+          "posexplode",
+          "posexplode_outer",
+          "inline",
+          "inline_outer",
+          "stack",
+          "json_tuple");
 
   static boolean isOne(String function) {
     return NAMES.contains(function);
+  }
+
+  /** Returns every column that it adds. */
+  List<ColumnRef> all() {
+    return fields.isEmpty() ? made : Plans.joined(made, shown);
   }
 
   /** Resolves a select item if it is a call of one, under any names that it was given. */
@@ -46,7 +78,8 @@ record Generation(Expression value, List<ColumnRef> all, List<ColumnRef> shown, 
       if (!(call instanceof Term.Apply named && isOne(named.function()))) {
         throw item.position()
             .error(
-                ErrorCode.INVALID_QUERY, "Only explode and posexplode can be given several names.");
+                ErrorCode.INVALID_QUERY,
+                "Only a function that gives rows, such as explode, can be given several names.");
       }
     }
     return call instanceof Term.Apply apply && isOne(apply.function())
@@ -57,37 +90,113 @@ record Generation(Expression value, List<ColumnRef> all, List<ColumnRef> shown, 
   private static Generation of(
       Term.Apply call, @Nullable List<String> names, boolean keepsEmpty, TermResolver resolver) {
     List<Expression> arguments = resolver.arguments(call);
-    if (arguments.size() != 1
-        || !(arguments.getFirst().type() instanceof ArrayType
-            || arguments.getFirst().type() instanceof MapType)) {
-      throw call.position()
-          .error(ErrorCode.TYPE_MISMATCH, "`" + call.function() + "` takes one array or map.");
-    }
-    DataType type = arguments.getFirst().type();
+    Expression value =
+        call.position()
+            .locate(() ->
+                collection(
+                    new Arguments(resolver.analyzer().functions(), call.function(), arguments)));
+    DataType type = value.type();
     boolean outer = keepsEmpty || call.function().endsWith("_outer");
+    boolean inlines = !call.function().contains("explode");
     int hidden = call.function().startsWith("pos") ? 0 : 1;
     List<String> own =
         type instanceof MapType ? List.of("pos", "key", "value") : List.of("pos", "col");
-    if (names != null && names.size() != own.size() - hidden) {
+    List<String> usual =
+        inlines
+            ? List.of(((StructType) type.memberTypes().getFirst()).fieldNames())
+            : own.subList(hidden, own.size());
+    if (names != null && names.size() != usual.size()) {
       throw call.position()
           .error(
               ErrorCode.INVALID_QUERY,
               "`%s` gives %d columns, but has %d names."
-                  .formatted(call.function(), own.size() - hidden, names.size()));
+                  .formatted(call.function(), usual.size(), names.size()));
     }
-    List<ColumnRef> all = new ArrayList<>();
+    List<String> given = names == null ? usual : names;
+    ColumnIds ids = resolver.analyzer().ids();
+    // Fields are found by their names, which may repeat.
+    Expression source =
+        inlines && Set.copyOf(usual).size() < usual.size() ? numbered(value) : value;
+    List<ColumnRef> made = new ArrayList<>();
     for (int at = 0; at < own.size(); at++) {
-      String name = names == null || at < hidden ? own.get(at) : names.get(at - hidden);
-      all.add(
-          resolver
-              .analyzer()
-              .ids()
-              .column(
-                  name,
-                  at == 0 ? DataTypes.IntegerType : type.memberTypes().get(at - 1),
-                  outer || at > 0));
+      made.add(
+          ids.column(
+              inlines || at < hidden ? own.get(at) : given.get(at - hidden),
+              at == 0 ? DataTypes.IntegerType : source.type().memberTypes().get(at - 1),
+              outer || at > 0));
     }
-    return new Generation(arguments.getFirst(), all, all.subList(hidden, all.size()), outer);
+    if (!inlines) {
+      return new Generation(source, made, made.subList(hidden, made.size()), List.of(), outer);
+    }
+    List<Expression> fields =
+        Stream.of(((StructType) made.getLast().type()).fieldNames())
+            .map(name -> Structs.field(made.getLast(), name))
+            .toList();
+    List<ColumnRef> shown =
+        IntStream.range(0, fields.size())
+            .mapToObj(at -> ids.column(given.get(at), fields.get(at).type(), true))
+            .toList();
+    return new Generation(source, made, shown, fields, outer);
+  }
+
+  private static Expression numbered(Expression structs) {
+    List<DataType> types = structs.type().memberTypes().getFirst().memberTypes();
+    return Casts.cast(
+        structs,
+        new ArrayType(
+            new StructType(
+                IntStream.range(0, types.size())
+                    .mapToObj(at -> new StructField("col" + at, types.get(at), true))
+                    .toList())));
+  }
+
+  /** Returns the array or map whose members a call gives. */
+  private static Expression collection(Arguments call) {
+    if (call.function().equals("stack")) {
+      return stacked(call);
+    }
+    if (call.function().equals("json_tuple")) {
+      Arguments.checkCount(call.function(), call.size(), 2, Definition.ANY);
+      return call.apply("array", call.apply("json fields", call.all()));
+    }
+    boolean inlines = call.function().startsWith("inline");
+    boolean fits =
+        call.size() == 1
+            && (inlines
+                ? call.type(0) instanceof ArrayType(StructType struct) && struct.size() > 0
+                : call.type(0) instanceof ArrayType || call.type(0) instanceof MapType);
+    if (!fits) {
+      throw new WeirException(
+          ErrorCode.TYPE_MISMATCH,
+          "`"
+              + call.function()
+              + "` takes one "
+              + (inlines ? "array of structs." : "array or map."));
+    }
+    return call.get(0);
+  }
+
+  /** Deals values out to some number of rows, the last of which are filled with nulls. */
+  private static Expression stacked(Arguments call) {
+    Arguments.checkCount(call.function(), call.size(), 2, Definition.ANY);
+    if (!(call.get(0) instanceof Literal(Integer rows, DataType _)) || rows < 1) {
+      throw call.mismatch("needs a constant number of rows above 0");
+    }
+    int width = Math.ceilDiv(call.size() - 1, rows);
+    Limits.checkParts((long) rows * width);
+    List<Expression> structs = new ArrayList<>();
+    for (int row = 0; row < rows; row++) {
+      List<Expression> pairs = new ArrayList<>();
+      for (int at = 0; at < width; at++) {
+        int position = 1 + row * width + at;
+        pairs.addAll(
+            List.of(
+                Literal.of("col" + at),
+                position < call.size() ? call.get(position) : Literal.NULL));
+      }
+      structs.add(call.apply("named_struct", pairs));
+    }
+    return call.apply("array", structs);
   }
 
   /** Analyses a LATERAL VIEW, or with an input of no columns a table function. */
@@ -98,7 +207,9 @@ record Generation(Expression value, List<ColumnRef> all, List<ColumnRef> shown, 
       var _ = resolver.resolve(view.call());
       throw view.call()
           .position()
-          .error(ErrorCode.INVALID_QUERY, "LATERAL VIEW takes explode or posexplode.");
+          .error(
+              ErrorCode.INVALID_QUERY,
+              "LATERAL VIEW takes a function that gives rows, such as explode.");
     }
     Generation rows = of(view.call(), view.columns(), view.outer(), resolver);
     List<Field> fields = new ArrayList<>(input.fields());
@@ -121,6 +232,7 @@ record Generation(Expression value, List<ColumnRef> all, List<ColumnRef> shown, 
 
   @Override
   public LogicalPlan over(LogicalPlan input, Rewrite rewrite) {
-    return new LogicalPlan.Generate(input, rewrite.apply(value), all, outer);
+    LogicalPlan rows = new LogicalPlan.Generate(input, rewrite.apply(value), made, outer);
+    return fields.isEmpty() ? rows : new LogicalPlan.Extend(rows, shown, fields);
   }
 }

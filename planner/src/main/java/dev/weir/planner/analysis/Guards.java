@@ -88,9 +88,14 @@ final class Guards {
         tests.add(passing(call, at));
       }
     }
-    // A volatile test would not come out the same again, and may guard those that follow it.
+    // A volatile test would not come out the same again, nor is one of a lambda's parameter a test
+    // of
+    // the row. Either may guard those that follow it.
     return Expressions.and(
-        tests.stream().takeWhile(test -> !Expressions.isVolatile(test)).toList());
+        tests.stream()
+            .takeWhile(
+                test -> !Expressions.isVolatile(test) && !Expressions.readsLambdaVariable(test))
+            .toList());
   }
 
   /** Returns what an earlier argument must be for a row to go on to the next one. */

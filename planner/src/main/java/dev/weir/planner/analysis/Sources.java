@@ -113,11 +113,10 @@ record Sources(Analyzer analyzer) {
           new QueryTree.LateralView(new QueryTree.OneRow(), generator, false, null, null),
           analyzer);
     }
-    if (call.name().matches("inline\\w*|stack|json_tuple|collations|sql_keywords|variant_\\w+")) {
+    if (call.name().matches("collations|sql_keywords|variant_\\w+")) {
       throw call.position()
           .error(
-              ErrorCode.UNSUPPORTED,
-              "Table functions other than range, explode and posexplode are not supported.");
+              ErrorCode.UNSUPPORTED, "The table function `" + call.name() + "` is not supported.");
     }
     if (!call.name().equals("range")) {
       throw call.position()

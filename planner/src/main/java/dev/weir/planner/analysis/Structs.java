@@ -39,15 +39,21 @@ record Structs(TermResolver resolver) {
       for (int length = parts.size() - 1; length > 0; length--) {
         Expression value = columns.find(new Term.Name(parts.subList(0, length), position));
         if (value != null && value.type().kind().isNested()) {
-          for (String name : parts.subList(length, parts.size())) {
-            Expression whole = value;
-            value = position.locate(() -> field(whole, name));
-          }
-          return value;
+          return fields(value, parts.subList(length, parts.size()), position);
         }
       }
     }
     return null;
+  }
+
+  /** Returns a field of a field, and so on, of a value. */
+  static Expression fields(Expression value, List<String> names, Position position) {
+    Expression part = value;
+    for (String name : names) {
+      Expression whole = part;
+      part = position.locate(() -> field(whole, name));
+    }
+    return part;
   }
 
   static Expression field(Expression value, String name) {

@@ -201,10 +201,7 @@ record Summaries(TermResolver resolver) {
       throw call.position()
           .error(ErrorCode.UNSUPPORTED, "DISTINCT and grouping() are not supported over a window.");
     }
-    if (name.startsWith("collect_") || name.equals("array_agg")) {
-      throw call.position()
-          .error(ErrorCode.UNSUPPORTED, "`" + name + "` is not supported over a window.");
-    }
+
     // A window reads other rows than those that reach the call.
     TermResolver unguarded = new TermResolver(resolver.analyzer(), resolver.clause());
     Expression filter = resolver.clause().deferred().stable(filter(call, unguarded));

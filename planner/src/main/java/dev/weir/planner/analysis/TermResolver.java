@@ -104,6 +104,11 @@ final class TermResolver {
                   : scalar(apply, onlyTruth);
           case Term.Summary summary -> new Summaries(this).resolve(summary);
           case Term.Subquery subquery -> subquery(subquery, onlyTruth);
+          case Term.Lambda _ ->
+              throw term.position()
+                  .error(
+                      ErrorCode.INVALID_QUERY,
+                      "A lambda can only follow the arrays or maps of a function such as transform.");
           case Term.Star _ ->
               throw term.position()
                   .error(
@@ -113,6 +118,10 @@ final class TermResolver {
 
   private Expression reference(Term term) {
     for (TermResolver level = this; level != null; level = level.analyzer.outer()) {
+      Expression parameter = level.analyzer.lambdas().find(term, this);
+      if (parameter != null) {
+        return parameter;
+      }
       Expression found = level.clause.references().find(term);
       if (found instanceof ColumnRef column && !equals(level)) {
         level.lent.add(column);
@@ -133,7 +142,11 @@ final class TermResolver {
         return resolve(new Term.Apply(name.replace("__", "_"), List.of(), position));
       }
     }
-    throw clause.scope().unknown(term);
+    Expression ofFile = FileColumns.metadata(term, this);
+    if (ofFile == null) {
+      throw clause.scope().unknown(term);
+    }
+    return ofFile;
   }
 
   /** Returns how a table declared the column that a term is, if it is one. */
@@ -237,7 +250,15 @@ final class TermResolver {
     if (apply.isRow() || apply.function().equals(Term.Apply.STRUCT)) {
       return new Structs(this).make(apply);
     }
-    List<Expression> arguments = new CharPadding(this).pad(apply, arguments(apply, onlyTruth));
+    if (Lambdas.takesOne(apply) && !apply.distinct()) {
+      return analyzer.lambdas().resolve(apply, this);
+    }
+    if (apply.function().equals(FileColumns.FILE_NAME) && apply.arguments().isEmpty()) {
+      return FileColumns.fileName(apply.position(), this);
+    }
+    List<Expression> arguments =
+        new TextFunctions(this)
+            .settle(apply, new CharPadding(this).pad(apply, arguments(apply, onlyTruth)));
     CallLabels.note(apply, arguments).ifPresent(note -> analyzer.notes().put(apply, note));
     Expression call =
         apply
@@ -375,6 +396,9 @@ final class TermResolver {
 
   private Expression subquery(Term.Subquery term, boolean onlyTruth) {
     List<Expression> values = term.operands().stream().map(this::resolve).toList();
+    if (values.stream().anyMatch(Expressions::readsLambdaVariable)) {
+      throw Lambdas.outOfReach(term.position());
+    }
     lent.clear();
     Relation relation = analyzer.within(this).analyze(term.query());
     List<ColumnRef> columns = relation.columns();

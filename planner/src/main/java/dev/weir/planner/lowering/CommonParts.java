@@ -21,7 +21,8 @@ final class CommonParts {
 
   /** Calls that compute only their first argument for every row. */
   private static final Set<ScalarFunction> CONDITIONAL =
-      Set.of(Builtin.CASE, Builtin.COALESCE, Builtin.AND, Builtin.OR, Builtin.IN);
+      Set.of(
+          Builtin.CASE, Builtin.COALESCE, Builtin.AND, Builtin.OR, Builtin.IN, Builtin.AGGREGATE);
 
   /** Calls whose argument would raise its error if it were computed outside them. */
   private static final Set<ScalarFunction> CATCHING = Set.of(Builtin.TRY, Builtin.FAILS);
@@ -44,7 +45,8 @@ final class CommonParts {
   }
 
   private void visit(Expression value) {
-    if (value instanceof Call call && Plans.readsColumns(call)) {
+    // A lambda is computed for each element, and means nothing outside its call.
+    if (value instanceof Call call && !call.is(Builtin.LAMBDA) && Plans.readsColumns(call)) {
       if (!seen.add(call)) {
         repeated.add(call);
       } else if (CONDITIONAL.contains(call.function())) {

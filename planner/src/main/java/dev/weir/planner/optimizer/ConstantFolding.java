@@ -35,11 +35,18 @@ record ConstantFolding(Constants constants) implements Rewrite {
       return narrowed;
     }
     if (call.effect() == Effect.VOLATILE
-        || !call.arguments().stream().allMatch(Literal.class::isInstance)
+        || !call.arguments().stream().allMatch(ConstantFolding::isSettled)
         || isLong(call)) {
       return call;
     }
     return constants.fold(call);
+  }
+
+  private static boolean isSettled(Expression argument) {
+    return argument instanceof Literal
+        || (argument instanceof Call lambda
+            && lambda.is(Builtin.LAMBDA)
+            && Expressions.isConstant(lambda));
   }
 
   /** Only a function that takes a count can make a long string from short arguments. */
@@ -47,7 +54,7 @@ record ConstantFolding(Constants constants) implements Rewrite {
     long length = 1;
     long count = 1;
     for (Expression argument : call.arguments()) {
-      switch (((Literal) argument).value()) {
+      switch (argument instanceof Literal constant ? constant.value() : null) {
         case String text -> length += text.length();
         case Integer number -> count = Math.max(count, number);
         case null, default -> {}

@@ -3,8 +3,8 @@ package dev.weir.planner.sql;
 import static dev.weir.planner.sql.Tokens.position;
 
 import dev.weir.core.Planning;
+import dev.weir.expressions.Builtin;
 import dev.weir.expressions.Literal;
-import dev.weir.expressions.function.nested.NestedAccess;
 import dev.weir.planner.logical.Plans;
 import dev.weir.planner.sql.grammar.SqlParser;
 import dev.weir.planner.syntax.Labels;
@@ -111,7 +111,12 @@ final class TermBuilder {
 
   private Term logic(ParserRuleContext context) {
     if (context instanceof SqlParser.LambdaContext lambda) {
-      throw Tokens.unsupported(lambda.getStart(), "Lambda functions");
+      return new Term.Lambda(
+          lambda.identifier() != null
+              ? List.of(Tokens.name(lambda.identifier()))
+              : Tokens.names(lambda.columnNames().identifier()),
+          term(lambda.expression()),
+          position(lambda));
     }
     if (context instanceof SqlParser.NotContext not) {
       return apply("not", not.getStart(), term(not.expression()));
@@ -214,7 +219,8 @@ final class TermBuilder {
               term(binary.value(0)),
               term(binary.value(1)));
       case SqlParser.SubscriptContext item ->
-          apply(NestedAccess.ITEM, item.getStart(), term(item.value()), term(item.expression()));
+          apply(
+              Builtin.ITEM.sqlName(), item.getStart(), term(item.value()), term(item.expression()));
       case SqlParser.FieldContext field ->
           Apply.field(term(field.value()), Tokens.name(field.identifier()), position);
       case SqlParser.StructContext struct ->

@@ -43,6 +43,8 @@ public final class CallLabels {
   private static final Map<String, String> SIDES =
       Map.of("trim", "BOTH", "ltrim", "LEADING", "rtrim", "TRAILING");
 
+  private static final String SAME_STATE =
+      "lambdafunction(namedlambdavariable(), namedlambdavariable())";
   private static final String USUAL_PATTERN = "yyyy-MM-dd HH:mm:ss";
 
   /** By a function and the number of arguments given, the one that is added. */
@@ -65,6 +67,11 @@ public final class CallLabels {
           entry("regexp_extract/2", "1"),
           entry("regexp_extract_all/2", "1"),
           entry("split/2", "-1"),
+          entry("sort_array/1", "true"),
+          entry("str_to_map/1", ",, :"),
+          entry("str_to_map/2", ":"),
+          entry("aggregate/3", SAME_STATE),
+          entry("reduce/3", SAME_STATE),
           entry("regexp_replace/3", "1"),
           entry("replace/2", ""),
           entry("from_unixtime/1", USUAL_PATTERN),
@@ -117,6 +124,14 @@ public final class CallLabels {
     }
     return switch (function) {
       case "and", "or" -> paired(function, arguments);
+      case "from_json",
+          "from_csv",
+          "to_json",
+          "to_csv",
+          "schema_of_json",
+          "schema_of_csv",
+          "shuffle" ->
+          SqlText.call(function, arguments.subList(0, Math.min(1, count)));
       case "interval" -> "INTERVAL " + Interval.label(String.join(" ", arguments));
       case "datepart" -> "datepart(" + String.join(" FROM ", arguments) + ")";
       case "like" ->

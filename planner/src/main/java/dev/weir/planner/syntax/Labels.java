@@ -16,6 +16,9 @@ public final class Labels {
   /** The note on a frame's offset that has another type than the order's key. */
   public static final String CONVERTED = "converted";
 
+  /** What every parameter of a lambda is called. */
+  public static final String LAMBDA_VARIABLE = "namedlambdavariable()";
+
   private static final Set<String> RANKS = Set.of("rank", "dense_rank", "percent_rank");
   private static final Set<String> BY_ROWS =
       Set.of("row_number", "rank", "dense_rank", "percent_rank", "ntile");
@@ -77,6 +80,11 @@ public final class Labels {
               typed,
               typed.type().simpleString().toUpperCase(Locale.ROOT) + " '" + typed.text() + "'");
       case Term.Cast cast -> SqlText.cast(label(cast.operand()), cast.type(), cast.lenient());
+      case Term.Lambda lambda ->
+          "lambdafunction("
+              + label(lambda.body())
+              + (", " + LAMBDA_VARIABLE).repeat(lambda.parameters().size())
+              + ")";
       case Term.Apply apply -> call(apply);
     };
   }

@@ -13,6 +13,11 @@ public record Position(int line, int column) {
     return new WeirException(code, placed(message));
   }
 
+  /** Returns whether an error names a place already. */
+  public static boolean isPlaced(WeirException error) {
+    return error.detail().matches("(?s)line \\d+, column \\d+: .*");
+  }
+
   private String placed(String message) {
     return line == 0 ? message : "line " + line + ", column " + column + ": " + message;
   }

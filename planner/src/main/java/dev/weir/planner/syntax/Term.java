@@ -171,6 +171,9 @@ public sealed interface Term {
     }
   }
 
+  /** A function of some parameters, which stands as an argument of another. */
+  record Lambda(List<String> parameters, Term body, Position position) implements Term {}
+
   /** A cast; a lenient one gives null where a strict one fails. */
   record Cast(Term operand, DataType type, boolean lenient, Position position) implements Term {}
 

@@ -33,6 +33,7 @@ public final class Measures {
         measured.broadcastBytes(),
         bytes ->
             "broadcast " + Units.bytes(bytes) + " in " + Units.time(measured.broadcastNanos()));
+    all.add(measured.malformedRows(), rows -> Units.count(rows) + " malformed");
     all.add(measured.filteredRows(), rows -> "about " + Units.count(rows) + " filtered early");
     measured
         .partitions()

@@ -35,6 +35,7 @@ final class ClusterMeter {
           Counter.SPILL_BYTES,
           Counter.DISK_BYTES,
           Counter.FILTERED_ROWS,
+          Counter.MALFORMED_ROWS,
           Counter.SPLITS);
 
   private final QueryRun run;

@@ -1,5 +1,6 @@
 package dev.weir.runtime.execution;
 
+import dev.weir.core.Counter;
 import dev.weir.core.Counters;
 import dev.weir.runtime.profiling.KeySampler;
 import dev.weir.runtime.profiling.MemoryTrace;
@@ -31,6 +32,7 @@ final class DriverMeter {
 
   void startSlice(long now) {
     log.resume(now);
+    var _ = Counters.takeMalformedRows();
     batchStart = now;
     watch.start(now);
   }
@@ -69,10 +71,19 @@ final class DriverMeter {
   void endInput() {
     watch.lap(0);
     watch.startTimed();
+    countMalformedRows();
   }
 
   void endSlice(long now) {
     log.pause(now);
+    countMalformedRows();
+  }
+
+  private void countMalformedRows() {
+    long rows = Counters.takeMalformedRows();
+    if (rows > 0) {
+      parts.getFirst().add(Counter.MALFORMED_ROWS, rows);
+    }
   }
 
   void end() {

@@ -143,6 +143,10 @@ final class PlanNames {
           case WindowCall.Offset shift ->
               call(shift.offset() < 0 ? "lag" : "lead", List.of(column(node, shift.column())));
           case WindowCall.Nth nth -> call("nth_value", List.of(column(node, nth.column())));
+          case WindowCall.Collect collect ->
+              call(
+                  collect.distinct() ? "collect_set" : "collect_list",
+                  List.of(column(node, collect.column())));
           case WindowCall.Aggregate aggregate -> sql(aggregate.call(), node);
         };
   }

@@ -148,6 +148,7 @@ final class ProfileDescription {
         counts.get(Counter.BROADCAST_BYTES),
         counts.get(Counter.BROADCAST_NANOS),
         counts.get(Counter.FILTERED_ROWS),
+        counts.get(Counter.MALFORMED_ROWS),
         counts.get(Counter.TESTED_PAIRS),
         counts.get(Counter.TASKS),
         counts.get(Counter.HOT_PARTITIONS),

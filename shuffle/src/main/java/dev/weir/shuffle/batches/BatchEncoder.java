@@ -31,11 +31,17 @@ final class BatchEncoder {
   private final Buffer filled;
   private final Workspace workspace;
   private final int dictionaryBytes;
+  private final int pageBytes;
+  private final @Nullable NestedSplitter splitter;
   private int dictionariesLeft;
 
   /** How a column of the rows in hand will be stored. */
   private static final class Column {
     final Storage storage;
+
+    /** Whether the splitter makes it. */
+    boolean made;
+
     @Nullable DictionaryEncoder dictionary;
     boolean coded;
     int width;
@@ -59,9 +65,14 @@ final class BatchEncoder {
   /**
    * Makes an encoder that dictionary-encodes for pages of the given size, or not at all if it is 0.
    */
-  BatchEncoder(StructType schema, int codedPageBytes, Workspace workspace) {
-    columns = new Column[schema.size()];
-    Arrays.setAll(columns, at -> new Column(Storage.of(schema.field(at).dataType())));
+  BatchEncoder(StructType schema, StructType stored, int codedPageBytes, Workspace workspace) {
+    columns = new Column[stored.size()];
+    splitter = stored.equals(schema) ? null : new NestedSplitter(schema, stored, workspace);
+    for (int at = 0; at < columns.length; at++) {
+      columns[at] = new Column(Storage.of(stored.field(at).dataType()));
+      columns[at].made = splitter != null && splitter.makes(at);
+    }
+    pageBytes = codedPageBytes;
     this.workspace = workspace;
     dictionaryBytes = Math.min(codedPageBytes / 16, MOST_DICTIONARY_BYTES);
     dictionariesLeft = codedPageBytes / PAGE_BYTES_PER_DICTIONARY;
@@ -98,12 +109,24 @@ final class BatchEncoder {
     }
   }
 
-  /** Chooses how to store some rows, and returns the bytes that they will take. */
-  long measure(Batch batch, int first, int count) {
+  /**
+   * Chooses how to store some rows, and returns the bytes that they will take. Rows that are far
+   * too many for a page may be only estimated, and must not be written.
+   */
+  long measure(Batch batch, int firstRow, int rows) {
+    if (splitter != null) {
+      long whole = splitter.rowBytes(batch, firstRow, rows);
+      if (whole > pageBytes && rows > 1) {
+        return whole;
+      }
+      splitter.split(batch, firstRow, rows);
+    }
     long bytes = BatchPage.descriptor(columns.length);
     for (int at = 0; at < columns.length; at++) {
       Column column = columns[at];
-      Vector vector = batch.column(at);
+      Vector vector = vector(batch, at);
+      int first = column.made ? 0 : firstRow;
+      int count = column.made ? vector.size() : rows;
       column.width = vector.width();
       column.outside = 0;
       column.hasNulls = false;
@@ -184,11 +207,13 @@ final class BatchEncoder {
   }
 
   /** Writes the rows that were measured last. */
-  void write(Batch batch, int first, int count, long to) {
+  void write(Batch batch, int firstRow, int rows, long to) {
     long next = to + BatchPage.descriptor(columns.length);
     for (int at = 0; at < columns.length; at++) {
       Column column = columns[at];
-      Vector vector = batch.column(at);
+      Vector vector = vector(batch, at);
+      int first = column.made ? 0 : firstRow;
+      int count = column.made ? vector.size() : rows;
       long values = column.coded ? 0 : vector.values() + (long) first * vector.width();
       long stored = next;
       long nulls = skip(stored, (long) count * column.width);
@@ -226,6 +251,7 @@ final class BatchEncoder {
               && column.storage == Storage.VIEW
               && !column.coded
               && isAscii(stored, count, outside, column.outside);
+      Raw.putLong(descriptor + BatchPage.COUNT, count);
       Raw.putLong(descriptor + BatchPage.LEAST, column.least);
       Raw.putLong(descriptor + BatchPage.GREATEST, column.greatest);
       Raw.putInt(descriptor + BatchPage.DICTIONARY, (int) dictionary);
@@ -234,7 +260,7 @@ final class BatchEncoder {
       Raw.putInt(descriptor + BatchPage.VALUES, (int) (stored - to));
       Raw.putInt(descriptor + BatchPage.NULLS, column.hasNulls ? (int) (nulls - to) : 0);
     }
-    Raw.putInt(to + BatchPage.ROWS, count);
+    Raw.putInt(to + BatchPage.ROWS, rows);
     Raw.putInt(to + BatchPage.BYTES, (int) (next - to));
   }
 
@@ -254,5 +280,9 @@ final class BatchEncoder {
     long end = start + BatchPage.padded(bytes);
     Raw.putLong(end - 8, 0);
     return end;
+  }
+
+  private Vector vector(Batch batch, int column) {
+    return columns[column].made ? requireNonNull(splitter).column(column) : batch.column(column);
   }
 }

@@ -14,6 +14,7 @@ import dev.weir.vectors.Views;
  * batch:   rows (4) | distance to the next (4) | a descriptor for each column | each column's parts
  * column:  least (8) | greatest (8) | offset of values (4) | offset of nulls, or 0 (4)
  *          | offset of the dictionary, or 0 (4) | stored width (2) | whether all ASCII (2)
+ *          | number of values (8)
  * parts:   values | null flags | long strings, or a dictionary
  * dictionary: id (8) | entries (4) | whether the first is null (4) | values | null flags | strings
  * </pre>
@@ -21,7 +22,8 @@ import dev.weir.vectors.Views;
  * An integer stored in less than its width is its distance from the least. If the column has nulls,
  * distances count from one below that, and a null has the distance 0. In a coded column the values
  * are codes, and the dictionary may be among an earlier batch's parts. In a cached page the parts
- * follow the last batch: see {@link ColumnMajor}.
+ * follow the last batch: see {@link ColumnMajor}. There, too, nested values are several columns:
+ * see {@link PageColumns}.
  */
 final class BatchPage {
   static final int HEADER = 16;
@@ -38,6 +40,7 @@ final class BatchPage {
   static final int DICTIONARY = 24;
   static final int WIDTH = 28;
   static final int ASCII = 30;
+  static final int COUNT = 32;
 
   static final int DICTIONARY_ID = 0;
   static final int ENTRIES = 8;
@@ -50,7 +53,7 @@ final class BatchPage {
    * Returns the offset of a column's descriptor; that of one past the last is where parts begin.
    */
   static long descriptor(int column) {
-    return 8 + 32L * column;
+    return 8 + 40L * column;
   }
 
   static long padded(long bytes) {
@@ -94,9 +97,17 @@ final class BatchPage {
         dictionary == 0
             ? batch + Raw.getInt(batch + descriptor(column) + VALUES)
             : dictionary + DICTIONARY_HEADER;
-    int count = Raw.getInt(dictionary == 0 ? batch + ROWS : dictionary + ENTRIES);
+    int count = dictionary == 0 ? count(batch, column) : Raw.getInt(dictionary + ENTRIES);
     for (int row = 0; row < count; row++) {
       Views.relocate(views + (long) row * Views.BYTES, distance);
     }
+  }
+
+  /**
+   * Returns how many values a column has, which is the batch's rows unless it lies within arrays or
+   * maps.
+   */
+  static int count(long batch, int column) {
+    return (int) Raw.getLong(batch + descriptor(column) + COUNT);
   }
 }

@@ -30,6 +30,7 @@ public final class BatchStore implements BatchSink, AutoCloseable {
   private final PageStores owner;
   private final String name;
   private final StructType schema;
+  private final StructType stored;
   private final Counters counters;
   private final int pageBytes;
   private final List<PageStore> stores = new ArrayList<>();
@@ -65,6 +66,7 @@ public final class BatchStore implements BatchSink, AutoCloseable {
     this.owner = owner;
     this.name = name;
     this.schema = schema;
+    stored = owner.mode() == PageStores.Mode.CACHE ? PageColumns.of(schema) : schema;
     this.pageBytes = pageBytes;
     this.counters = counters;
     ranges = new ScanSummary.Range[schema.size()];
@@ -101,7 +103,7 @@ public final class BatchStore implements BatchSink, AutoCloseable {
   public synchronized BatchWriter open(Workspace workspace) {
     PageStore store = idle.poll();
     if (store == null) {
-      store = owner.create(name, 1, counters, page -> BatchPage.relocate(schema, page));
+      store = owner.create(name, 1, counters, page -> BatchPage.relocate(stored, page));
       stores.add(store);
     }
 
@@ -180,5 +182,10 @@ public final class BatchStore implements BatchSink, AutoCloseable {
   @Override
   public synchronized void close() {
     stores.forEach(PageStore::close);
+  }
+
+  /** Returns the columns that its pages have. */
+  StructType stored() {
+    return stored;
   }
 }

@@ -89,7 +89,7 @@ final class ColumnMajor {
 
   /** Returns where a column's values and null flags end. */
   private static long rest(long batch, int column) {
-    long rows = Raw.getInt(batch + BatchPage.ROWS);
+    long rows = BatchPage.count(batch, column);
     return batch
         + field(batch, column, BatchPage.VALUES)
         + BatchPage.padded(

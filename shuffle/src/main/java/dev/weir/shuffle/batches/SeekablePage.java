@@ -108,7 +108,7 @@ public final class SeekablePage {
     public void prefetch(int row) {
       int sum = 0;
       for (int column = 0; column < batch.columnCount(); column++) {
-        StoredColumn stored = batch.packed(column);
+        StoredColumn stored = batch.stored(column);
         sum += Raw.getByte(stored.values() + (long) row * stored.width());
       }
       prefetched = sum;

@@ -26,7 +26,7 @@ final class StoreWriter implements BatchWriter {
 
   private final BatchStore target;
   private final PageStore store;
-  private final StructType schema;
+  private final StructType stored;
   private final int pageBytes;
 
   /** Whether the pages will be read so often that coding and regrouping them pays. */
@@ -55,12 +55,12 @@ final class StoreWriter implements BatchWriter {
       Workspace workspace) {
     this.target = target;
     this.store = store;
-    this.schema = schema;
+    stored = target.stored();
     this.pageBytes = pageBytes;
     this.cached = cached;
     keepsPartitions = target.partitions() > 0;
     batchRows = workspace.batchRows();
-    encoder = new BatchEncoder(schema, cached ? pageBytes : 0, workspace);
+    encoder = new BatchEncoder(schema, stored, cached ? pageBytes : 0, workspace);
     small = new BatchCollector(schema, workspace);
     cancellation = workspace.cancellation();
   }
@@ -132,7 +132,7 @@ final class StoreWriter implements BatchWriter {
       Raw.putLong(page.address(), page.address());
       Raw.putLong(page.address() + BatchPage.BATCH_COUNT, pageBatches);
       int length = Math.toIntExact(used + BatchPage.SLACK);
-      boolean regroups = cached && pageBatches > 1 && schema.size() > FEW_COLUMNS;
+      boolean regroups = cached && pageBatches > 1 && stored.size() > FEW_COLUMNS;
       Page sealed = regroups ? regroup(page, length) : store.shrink(page, length);
       int index = store.add(0, sealed, length, pageRows);
       writtenBytes += length;
@@ -148,7 +148,7 @@ final class StoreWriter implements BatchWriter {
 
   private Page regroup(Page filled, int length) {
     Page copy = store.allocate(length);
-    ColumnMajor.copy(schema, filled.address(), copy.address());
+    ColumnMajor.copy(stored, filled.address(), copy.address());
     filled.close();
     return copy;
   }

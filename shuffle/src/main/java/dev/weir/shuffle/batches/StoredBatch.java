@@ -7,19 +7,38 @@ import dev.weir.vectors.Selection;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.Workspace;
 import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Some columns of a stored batch, shown in place or unpacked when first asked for. */
 final class StoredBatch extends LazyBatch {
   private final StoredColumn[] columns;
+  private final List<DataType> level;
+  private final int base;
+  private final int[] positions;
+  private final @Nullable StoredNest[] nests;
+  private final Workspace workspace;
   private long batch;
   private int first;
 
   StoredBatch(StructType schema, int[] positions, Workspace workspace) {
+    this(PageColumns.types(schema), 0, positions, workspace);
+  }
+
+  /**
+   * Shows some of the columns of one level, the first of which has the descriptor numbered {@code
+   * base}.
+   */
+  StoredBatch(List<DataType> level, int base, int[] positions, Workspace workspace) {
     super(workspace);
+    this.level = level;
+    this.base = base;
+    this.positions = positions;
+    this.workspace = workspace;
+    nests = new StoredNest[positions.length];
     columns = new StoredColumn[positions.length];
     Arrays.setAll(
-        columns,
-        at -> new StoredColumn(schema.field(positions[at]).dataType(), positions[at], workspace));
+        columns, at -> new StoredColumn(level.get(positions[at]), base + positions[at], workspace));
   }
 
   void show(long address, int firstRow, int count) {
@@ -39,16 +58,23 @@ final class StoredBatch extends LazyBatch {
   }
 
   @Override
-  public StoredColumn packed(int column) {
+  public @Nullable StoredColumn packed(int column) {
+    StoredColumn stored = stored(column);
+    return stored.isSplit() ? null : stored;
+  }
+
+  StoredColumn stored(int column) {
     return columns[column].in(batch, first);
   }
 
   @Override
   protected void load(int column, Vector into) {
-    StoredColumn stored = packed(column);
+    StoredColumn stored = stored(column);
     long nulls = stored.nulls();
     if (stored.isPlain()) {
       into.wrap(size(), stored.values(), nulls);
+    } else if (stored.isSplit()) {
+      nest(column).load(batch, first, size(), into);
     } else if (stored.isCoded()) {
       Packers.of(4, stored.width())
           .unpack(stored.values(), size(), 0, startCodes(stored, size(), into));
@@ -63,9 +89,9 @@ final class StoredBatch extends LazyBatch {
 
   @Override
   public void gather(int column, Selection rows, Vector into) {
-    StoredColumn stored = packed(column);
+    StoredColumn stored = stored(column);
     int count = rows.size();
-    if (stored.isPlain() || isLoaded(column)) {
+    if (stored.isPlain() || stored.isSplit() || isLoaded(column)) {
       into.gather(column(column), rows);
     } else if (stored.isCoded()) {
       Packers.of(4, stored.width())
@@ -87,5 +113,19 @@ final class StoredBatch extends LazyBatch {
 
   private static long startCodes(StoredColumn stored, int count, Vector into) {
     return into.startDictionary(count, stored.dictionary(), stored.dictionaryId());
+  }
+
+  private StoredNest nest(int column) {
+    StoredNest nest = nests[column];
+    if (nest == null) {
+      nest =
+          new StoredNest(
+              type(column),
+              base + positions[column],
+              base + PageColumns.firstMember(level, positions[column]),
+              workspace);
+      nests[column] = nest;
+    }
+    return nest;
   }
 }

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class StoredColumn implements PackedColumn {
   private final DataType type;
   private final int fullWidth;
+  private final boolean nested;
   private final long offset;
   private final Workspace workspace;
   private @Nullable Vector entries;
@@ -24,6 +25,7 @@ final class StoredColumn implements PackedColumn {
     this.type = type;
     this.workspace = workspace;
     fullWidth = Storage.of(type).width();
+    nested = type.kind().isNested();
     offset = BatchPage.descriptor(position);
   }
 
@@ -113,5 +115,10 @@ final class StoredColumn implements PackedColumn {
 
   private long dictionaryAddress() {
     return batch + Raw.getInt(batch + offset + BatchPage.DICTIONARY);
+  }
+
+  /** Returns whether it is nested, and stored as {@link PageColumns}. */
+  boolean isSplit() {
+    return nested && !isPlain() && !isCoded();
   }
 }

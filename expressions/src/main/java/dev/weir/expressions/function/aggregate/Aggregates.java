@@ -16,10 +16,12 @@ import dev.weir.expressions.function.Coercion;
 import dev.weir.expressions.function.Definition;
 import dev.weir.expressions.function.FunctionContext;
 import dev.weir.expressions.function.NestedKeys;
-import dev.weir.expressions.function.nested.ArrayFunctions;
+import dev.weir.expressions.function.nested.ArrayOrder;
+import dev.weir.types.ArrayType;
 import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
 import dev.weir.types.DecimalType;
+import dev.weir.vectors.Member;
 import dev.weir.vectors.NestedValue;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -284,17 +286,29 @@ public final class Aggregates {
 
   private static Expression collect(
       Arguments arguments, Expression value, boolean distinct, Aggregator rows) {
+    Optional<Expression> ofFrame = rows.collect(distinct ? NestedKeys.of(value) : value, distinct);
+    if (ofFrame.isPresent()) {
+      return ofFrame.get();
+    }
     Optional<Expression> position = distinct ? Optional.empty() : rows.position();
     // Workers gather a group's values in any order, so each takes its row's position along.
-    Expression element = position.map(at -> arguments.apply("struct", at, value)).orElse(value);
-    Expression one = when(arguments.apply("isnotnull", value), arguments.apply("array", element));
+    Expression element =
+        position
+            .map(at ->
+                when(arguments.apply("isnotnull", value), arguments.apply("struct", at, value)))
+            .orElse(value);
     Expression all =
-        rows.aggregate(new Aggregation(Function.COLLECT, List.of(one), distinct, one.type()));
+        rows.aggregate(
+            new Aggregation(
+                Function.COLLECT,
+                List.of(element),
+                distinct,
+                Member.of(new ArrayType(element.type())).type));
     if (position.isPresent()) {
       all =
           arguments.apply(
               Builtin.FIELD.sqlName(),
-              arguments.apply(ArrayFunctions.BY_POSITION, all),
+              arguments.apply(ArrayOrder.BY_POSITION, all),
               Literal.of("col2"));
     }
     return arguments.apply(

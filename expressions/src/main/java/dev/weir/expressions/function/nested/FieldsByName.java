@@ -14,9 +14,7 @@ import dev.weir.expressions.function.Arguments;
 import dev.weir.expressions.function.Definition;
 import dev.weir.expressions.kernel.CompileContext;
 import dev.weir.expressions.kernel.Evaluator;
-import dev.weir.expressions.kernel.ScalarEvaluator;
-import dev.weir.memory.Buffer;
-import dev.weir.memory.Raw;
+import dev.weir.expressions.kernel.MemberWise;
 import dev.weir.types.ArrayType;
 import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
@@ -24,14 +22,10 @@ import dev.weir.types.MapType;
 import dev.weir.types.StructField;
 import dev.weir.types.StructType;
 import dev.weir.vectors.Member;
-import dev.weir.vectors.NestedCursor;
-import dev.weir.vectors.NestedWriter;
-import dev.weir.vectors.Workspace;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -45,39 +39,7 @@ public final class FieldsByName {
    */
   public static final String NAME = "fields by name";
 
-  private final Member from;
-
-  /** How each member is rearranged; empty if this one is copied as it is. */
-  private final List<FieldsByName> members = new ArrayList<>();
-
-  /** For each field of the result, its position in the source, or -1. */
-  private final int[] sources;
-
-  /**
-   * Where each field of the struct in hand starts among the bytes written, and where the last ends.
-   */
-  private final long[] starts;
-
-  private final Buffer copy;
-
-  private FieldsByName(Member from, DataType to, Workspace workspace) {
-    this.from = from;
-    copy = workspace.buffer();
-    List<DataType> targets = to.memberTypes();
-    int count = from.type.memberTypes().size();
-    starts = new long[count + 1];
-    sources =
-        IntStream.range(0, targets.size())
-            .map(at ->
-                from.type instanceof StructType own
-                    ? position(own, ((StructType) to).field(at).name())
-                    : at)
-            .toArray();
-    List<Integer> places = IntStream.of(sources).boxed().toList();
-    for (int at = 0; at < count && !from.type.equals(to); at++) {
-      members.add(new FieldsByName(from.member(at), targets.get(places.indexOf(at)), workspace));
-    }
-  }
+  private FieldsByName() {}
 
   public static Definition definition() {
     return new Definition(
@@ -150,53 +112,17 @@ public final class FieldsByName {
   }
 
   private static Evaluator compile(Call call, CompileContext context) {
-    return new ScalarEvaluator(
-        call,
-        (site, out, value, _, _) -> {
-          site.attachment(FieldsByName.class).copyMembers(site.open(value), site.startNested());
-          return site.finishNested(out);
-        },
-        context,
-        new FieldsByName(Member.of(call.argument(0).type()), call.type(), context.workspace()));
-  }
-
-  private void copyOne(NestedCursor in, NestedWriter out) {
-    if (members.isEmpty() && sources.length == starts.length - 1) {
-      ArrayFunctions.copy(in, from, out);
-    } else if (in.enter()) {
-      out.begin();
-      copyMembers(in, out);
-    } else {
-      out.addNull();
+    DataType from = call.argument(0).type();
+    List<Expression> members = new ArrayList<>();
+    for (DataType target : call.type().memberTypes()) {
+      int at = members.size();
+      int source =
+          from instanceof StructType own
+              ? position(own, ((StructType) call.type()).field(at).name())
+              : at;
+      Expression member = source < 0 ? new Literal(null, target) : MemberWise.member(from, source);
+      members.add(member.type().equals(target) ? member : call.retyped(List.of(member), target));
     }
-  }
-
-  private void copyMembers(NestedCursor in, NestedWriter out) {
-    if (!(from.type instanceof StructType)) {
-      while (in.hasNext()) {
-        for (int at = 0; at < members.size(); at++) {
-          members.get(at).copyOne(in, out);
-        }
-      }
-      out.end();
-      return;
-    }
-    // The cursor only goes forward, so the fields are written as they come, and then moved.
-    starts[0] = out.size();
-    for (int at = 0; at < members.size(); at++) {
-      members.get(at).copyOne(in, out);
-      starts[at + 1] = out.size();
-    }
-    long length = out.size() - starts[0];
-    long bytes = copy.ensure(length + 1);
-    Raw.copy(out.address() + starts[0], bytes, length);
-    out.truncate(starts[0]);
-    for (int source : sources) {
-      if (source < 0) {
-        out.addNull();
-      } else {
-        out.addEncoded(bytes + starts[source] - starts[0], starts[source + 1] - starts[source]);
-      }
-    }
+    return new MemberWise(call, members, context);
   }
 }

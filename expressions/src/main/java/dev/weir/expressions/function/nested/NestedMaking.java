@@ -2,59 +2,78 @@ package dev.weir.expressions.function.nested;
 
 import static dev.weir.expressions.Effect.MAY_FAIL;
 import static dev.weir.expressions.Nulls.NEVER_NULL;
+import static dev.weir.expressions.Nulls.STRICT;
 import static dev.weir.expressions.function.Definition.ANY;
 import static dev.weir.expressions.function.Definition.function;
+import static dev.weir.expressions.function.Definition.rewrite;
 
 import dev.weir.errors.ErrorCode;
-import dev.weir.errors.WeirException;
 import dev.weir.expressions.Builtin;
 import dev.weir.expressions.Call;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Literal;
 import dev.weir.expressions.ScalarFunction;
-import dev.weir.expressions.SqlText;
 import dev.weir.expressions.function.Arguments;
-import dev.weir.expressions.function.Casts;
+import dev.weir.expressions.function.Coercion;
 import dev.weir.expressions.function.Definition;
-import dev.weir.expressions.function.NestedKeys;
 import dev.weir.expressions.kernel.CompileContext;
 import dev.weir.expressions.kernel.Evaluator;
-import dev.weir.expressions.kernel.RowEvaluator;
+import dev.weir.expressions.kernel.ListMaker;
+import dev.weir.expressions.kernel.Operands;
+import dev.weir.expressions.kernel.Picks;
+import dev.weir.expressions.kernel.Scalar;
 import dev.weir.expressions.kernel.Site;
+import dev.weir.memory.Buffer;
+import dev.weir.memory.Raw;
 import dev.weir.types.ArrayType;
 import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
-import dev.weir.types.MapType;
-import dev.weir.types.StructField;
-import dev.weir.types.StructType;
-import dev.weir.vectors.Member;
-import dev.weir.vectors.NestedWriter;
-import dev.weir.vectors.Storage;
+import dev.weir.vectors.Batch;
+import dev.weir.vectors.Spans;
+import dev.weir.vectors.Vector;
+import dev.weir.vectors.VectorList;
+import dev.weir.vectors.Workspace;
+import dev.weir.vectors.nested.ValueSizes;
+import dev.weir.vectors.nested.VectorBuilder;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
-/** The functions that make an array, map or struct of their arguments. */
+/** The functions that make an array, map or struct of values that need not be nested. */
 public final class NestedMaking {
   private static final ScalarFunction MAP = function("map", NEVER_NULL, MAY_FAIL);
+  private static final int STEPS_AT_ONCE = 4096;
 
   private NestedMaking() {}
 
   public static List<Definition> functions() {
     return List.of(
-        new Definition(Builtin.ARRAY, 0, ANY, NestedMaking::array, NestedMaking::compile),
-        new Definition(MAP, 0, ANY, NestedMaking::map, NestedMaking::compile),
+        new Definition(Builtin.ARRAY, 0, ANY, NestedMaking::array, Listed::new),
+        new Definition(
+            MAP,
+            0,
+            ANY,
+            NestedMaking::map,
+            (call, context) -> Maps.checked(call, new Listed(call, context), context)),
         new Definition(
             Builtin.STRUCT,
             0,
             ANY,
             all -> struct(all.all(), at -> "col" + (at + 1)),
-            NestedMaking::compile),
-        Definition.rewrite("named_struct", 0, ANY, NestedMaking::namedStruct));
-  }
-
-  private static Call made(ScalarFunction function, List<Expression> members, DataType type) {
-    return Call.of(function, members, Member.of(type).type);
+            NestedMaking::compileStruct),
+        rewrite(
+            "named_struct",
+            0,
+            ANY,
+            all -> struct(everyOther(all, 1), at -> all.constantText(2 * at))),
+        new Definition(
+            function("sequence", STRICT, MAY_FAIL),
+            2,
+            3,
+            NestedMaking::sequence,
+            (call, context) ->
+                new ListMaker(
+                    call, new Sequence(Coercion.width(call.argument(0).type())), context, null)));
   }
 
   private static DataType typeOf(List<Expression> unified) {
@@ -62,8 +81,12 @@ public final class NestedMaking {
   }
 
   private static Expression array(Arguments arguments) {
-    List<Expression> elements = arguments.unify(arguments.all());
-    return made(Builtin.ARRAY, elements, new ArrayType(typeOf(elements)));
+    return array(arguments.unify(arguments.all()));
+  }
+
+  /** Makes an array of values of one type. */
+  static Expression array(List<Expression> elements) {
+    return Call.of(Builtin.ARRAY, elements, NestedTypes.checked(new ArrayType(typeOf(elements))));
   }
 
   private static List<Expression> everyOther(Arguments arguments, int first) {
@@ -76,76 +99,132 @@ public final class NestedMaking {
   }
 
   private static Expression map(Arguments arguments) {
-    List<Expression> keys =
-        arguments.with("map", arguments.unify(everyOther(arguments, 0))).comparable().all().stream()
-            .map(key -> withoutZeroSign(arguments, key))
-            .toList();
+    List<Expression> keys = arguments.unify(everyOther(arguments, 0));
     List<Expression> values = arguments.unify(everyOther(arguments, 1));
     List<Expression> pairs =
         IntStream.range(0, arguments.size())
             .mapToObj(at -> (at % 2 == 0 ? keys : values).get(at / 2))
             .toList();
-    return made(MAP, pairs, new MapType(typeOf(keys), typeOf(values)));
+    return Call.of(MAP, pairs, Maps.type(arguments, typeOf(keys), typeOf(values)));
   }
 
-  /** As in Spark, the key -0.0 becomes 0.0. */
-  private static Expression withoutZeroSign(Arguments arguments, Expression key) {
-    return key.type().kind().isFloating()
-        ? arguments.apply("+", key, Casts.cast(Literal.of(0), key.type()))
-        : NestedKeys.of(key);
-  }
-
-  private static Expression namedStruct(Arguments arguments) {
-    return struct(everyOther(arguments, 1), at -> arguments.constantText(2 * at));
-  }
-
-  private static Expression struct(List<Expression> fields, IntFunction<String> names) {
-    return made(
+  static Expression struct(List<Expression> fields, IntFunction<String> names) {
+    return Call.of(
         Builtin.STRUCT,
         fields,
-        new StructType(
-            IntStream.range(0, fields.size())
-                .mapToObj(at -> new StructField(names.apply(at), fields.get(at).type(), true))
-                .toList()));
+        NestedTypes.checked(
+            NestedTypes.struct(
+                IntStream.range(0, fields.size()).mapToObj(names).toList(),
+                fields.stream().map(Expression::type).toList())));
   }
 
-  private static Evaluator compile(Call call, CompileContext context) {
-    Member layout = Member.of(call.type());
-    return new RowEvaluator(
-        call,
-        (site, out, values) -> {
-          if (layout.type instanceof MapType) {
-            checkKeys(site, layout.member(0), values);
-          }
-          NestedWriter members = site.startNested();
-          for (int at = 0; at < values.length; at++) {
-            members.add(layout.member(at), values[at]);
-          }
-          if (!(layout.type instanceof StructType)) {
-            members.end();
-          }
-          return site.finishNested(out);
-        },
-        context);
+  private static Evaluator compileStruct(Call call, CompileContext context) {
+    List<Evaluator> operands = call.arguments().stream().map(context::compile).toList();
+    VectorList fields = new VectorList(operands.size());
+    Vector result = new Vector(call.type(), context.workspace());
+    return input -> {
+      for (int at = 0; at < operands.size(); at++) {
+        fields.set(at, operands.get(at).evaluate(input));
+      }
+      result.wrapStructs(fields.resize(input.size()), 0);
+      ValueSizes.account(result, context.workspace());
+      return result;
+    };
   }
 
-  private static void checkKeys(Site site, Member key, long[] pairs) {
-    DataType type = key.type;
-    for (int at = 0; at < pairs.length; at += 2) {
-      if (pairs[at] == 0) {
-        throw new WeirException(ErrorCode.INVALID_ARGUMENT, "A map's key cannot be null.");
-      }
+  /**
+   * An array or a map of a call's arguments. Each is copied whole, and then dealt out to the rows.
+   */
+  private static final class Listed implements Evaluator {
+    private final Workspace workspace;
+    private final Operands operands;
+    private final int memberCount;
+    private final VectorBuilder stacked;
+    private final Picks picks;
+    private final Buffer spans;
+    private final Vector result;
 
-      for (int earlier = 0; earlier < at; earlier += 2) {
-        if (key.storage == Storage.VIEW) {
-          site.spendOn(pairs[at]);
-        }
-        if (NestedKeys.equal(site, key, pairs[earlier], pairs[at])) {
-          throw new WeirException(
-              ErrorCode.INVALID_ARGUMENT,
-              "A map was given the key " + SqlText.brief(type, pairs[at]) + " twice.");
+    Listed(Call call, CompileContext context) {
+      workspace = context.workspace();
+      operands = new Operands(call.arguments(), context);
+      memberCount = call.type().memberTypes().size();
+      stacked = new VectorBuilder(call.type(), workspace);
+      picks = new Picks(workspace);
+      spans = workspace.buffer();
+      result = new Vector(call.type(), workspace);
+    }
+
+    @Override
+    public Vector evaluate(Batch input) {
+      int rows = input.size();
+      long most = workspace.maxValueBytes();
+      stacked.clear();
+      long bytes = 0;
+      try (operands) {
+        for (int at = 0; at < operands.size(); at++) {
+          Vector values = operands.evaluate(at, input);
+          long added = ValueSizes.of(values, 0, rows, most);
+          workspace.reservation().spend(added);
+          bytes += added;
+          workspace.checkValueSize(bytes / rows);
+          stacked.member(at % memberCount).add(values, 0, rows);
         }
       }
+      int length = operands.size() / memberCount;
+      long out = spans.ensure((long) rows * Spans.BYTES);
+      picks.clear();
+      long places = picks.reserve(rows * length);
+      for (int row = 0; row < rows; row++) {
+        Spans.put(out, row, Spans.of(row * length, length));
+        for (int at = 0; at < length; at++, places += 4) {
+          Raw.putInt(places, at * rows + row);
+        }
+      }
+      result.wrapLists(
+          rows, out, 0, length == 1 || rows == 1 ? stacked.members() : picks.of(stacked.members()));
+      if (bytes > most) {
+        ValueSizes.account(result, workspace);
+      }
+      return result;
+    }
+  }
+
+  /** Dates go a day at a time. Without a step it is 1 or -1, whichever leads to the end. */
+  private static Expression sequence(Arguments arguments) {
+    List<Expression> given = arguments.unify(arguments.all());
+    DataType type = given.getFirst().type();
+    if (type.kind() == DataType.Kind.VOID) {
+      return new Literal(null, new ArrayType(DataTypes.IntegerType));
+    }
+    if (!type.kind().isIntegral() && type.kind() != DataType.Kind.DATE) {
+      throw arguments.mismatch("needs integers, or two dates");
+    }
+    return arguments.call(new ArrayType(type), given);
+  }
+
+  private record Sequence(int width) implements Scalar {
+    @Override
+    public boolean apply(Site site, long out, long first, long last, long by) {
+      long next = Raw.get(first, width);
+      long end = Raw.get(last, width);
+      long step = by != 0 ? Raw.get(by, width) : next <= end ? 1 : -1;
+      if (next != end && Long.signum(step) != Long.compare(end, next)) {
+        return site.fail(ErrorCode.INVALID_ARGUMENT);
+      }
+      // Both the distance and the number of steps are unsigned.
+      long steps =
+          next == end ? 0 : Long.divideUnsigned(step > 0 ? end - next : next - end, Math.abs(step));
+      long count = 1 + (steps < 0 ? Long.MAX_VALUE - 1 : Math.min(steps, Long.MAX_VALUE - 1));
+      var _ = site.startList();
+      long to = site.addElements(count);
+      for (int done = 0; done < count; done += STEPS_AT_ONCE) {
+        int some = (int) Math.min(STEPS_AT_ONCE, count - done);
+        for (int at = done; at < done + some; at++) {
+          Raw.put(to + (long) at * width, width, next + at * step);
+        }
+        site.spend(some);
+      }
+      return site.finishList(out);
     }
   }
 }

@@ -42,7 +42,7 @@ public final class RandomNumbers {
             function("uuid", NEVER_NULL, VOLATILE),
             0,
             0,
-            all -> all.call(Signature.STRING, Literal.of(seed(all))),
+            all -> all.call(Signature.STRING, Literal.of(seed(all, 0))),
             (call, context) -> new RowEvaluator(call, new Uuids(call, context), context)));
   }
 
@@ -94,16 +94,17 @@ public final class RandomNumbers {
         function(name, NEVER_NULL, VOLATILE),
         0,
         1,
-        all -> all.call(Signature.DOUBLE, Literal.of(seed(all))),
+        all -> all.call(Signature.DOUBLE, Literal.of(seed(all, 0))),
         (call, context) ->
             new Draws(draw, (Long) requireNonNull(((Literal) call.argument(0)).value()), context));
   }
 
-  private static long seed(Arguments arguments) {
-    if (arguments.size() == 0) {
+  /** Returns the seed that a call has at a position, or else a new one. */
+  public static long seed(Arguments arguments, int position) {
+    if (arguments.size() <= position) {
       return ThreadLocalRandom.current().nextLong();
     }
-    if (arguments.get(0) instanceof Literal(var value, DataType type)
+    if (arguments.get(position) instanceof Literal(var value, DataType type)
         && (value == null || type.kind().isIntegral())) {
       return value == null ? 0 : ((Number) value).longValue();
     }

@@ -12,6 +12,7 @@ import dev.weir.expressions.function.Casts;
 import dev.weir.expressions.function.Comparisons;
 import dev.weir.expressions.function.Definition;
 import dev.weir.expressions.function.FunctionContext;
+import dev.weir.expressions.function.FunctionFamily;
 import dev.weir.expressions.function.LackingFunctions;
 import dev.weir.expressions.function.NestedKeys;
 import dev.weir.expressions.function.aggregate.Aggregates;
@@ -22,10 +23,15 @@ import dev.weir.expressions.function.logic.Extremes;
 import dev.weir.expressions.function.logic.Membership;
 import dev.weir.expressions.function.logic.RowFunctions;
 import dev.weir.expressions.function.nested.ArrayEdits;
-import dev.weir.expressions.function.nested.ArrayFunctions;
+import dev.weir.expressions.function.nested.ArrayOrder;
+import dev.weir.expressions.function.nested.ArraySearches;
+import dev.weir.expressions.function.nested.ArraySets;
 import dev.weir.expressions.function.nested.FieldsByName;
+import dev.weir.expressions.function.nested.HigherOrder;
+import dev.weir.expressions.function.nested.Maps;
 import dev.weir.expressions.function.nested.NestedAccess;
 import dev.weir.expressions.function.nested.NestedMaking;
+import dev.weir.expressions.function.nested.StructEdits;
 import dev.weir.expressions.function.numbers.Arithmetic;
 import dev.weir.expressions.function.numbers.Bits;
 import dev.weir.expressions.function.numbers.Mathematics;
@@ -53,6 +59,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
@@ -91,8 +98,15 @@ public final class Functions implements FunctionContext {
             List.of(FieldsByName.definition()),
             NestedMaking.functions(),
             NestedAccess.functions(),
-            ArrayFunctions.functions(),
-            ArrayEdits.functions()));
+            ArraySearches.functions(),
+            ArrayOrder.functions(),
+            ArraySets.functions(),
+            ArrayEdits.functions(),
+            Maps.functions(),
+            StructEdits.functions()));
+    define("lambdas", List.of(HigherOrder.functions()));
+    ServiceLoader.load(FunctionFamily.class, Functions.class.getClassLoader())
+        .forEach(family -> define(family.name(), List.of(family.functions())));
     define("parts of dates", List.of(DateFields.functions()));
     define("date arithmetic", List.of(DateArithmetic.functions(), Intervals.functions()));
     define("making and formatting dates", List.of(DateConversions.functions()));
@@ -185,7 +199,8 @@ public final class Functions implements FunctionContext {
     return SCALARS.containsKey(name)
         || Aggregates.names().contains(name)
         || Windows.names().contains(name)
-        || name.startsWith("grouping");
+        || name.startsWith("grouping")
+        || name.equals("input_file_name");
   }
 
   /** Makes the evaluator of a call that this registry resolved. */

@@ -4,6 +4,7 @@ import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.Call;
 import dev.weir.expressions.Expression;
+import dev.weir.expressions.Literal;
 import dev.weir.expressions.Nulls;
 import dev.weir.expressions.ScalarFunction;
 import dev.weir.expressions.aggregate.AggregateCall;
@@ -12,10 +13,13 @@ import dev.weir.expressions.aggregate.Aggregator;
 import dev.weir.expressions.aggregate.JavaAggregate;
 import dev.weir.expressions.function.Arguments;
 import dev.weir.expressions.function.Casts;
+import dev.weir.expressions.function.Coercion;
+import dev.weir.expressions.function.nested.FieldsByName;
 import dev.weir.types.DataType;
 import java.lang.invoke.MethodType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A function that a caller registered. Its arguments are cast to the types that it takes. */
@@ -37,12 +41,7 @@ public sealed interface JavaFunction {
     public Expression call(List<Expression> arguments) {
       MethodType type = code.handle().type();
       Arguments.checkCount(name, arguments.size(), type.parameterCount(), type.parameterCount());
-      if (result.kind().isNested()
-          || arguments.stream().anyMatch(each -> each.type().kind().isNested())) {
-        throw new WeirException(
-            ErrorCode.UNSUPPORTED,
-            "The Java function `" + name + "` cannot take or give an array, map or struct.");
-      }
+
       boolean primitive =
           type.returnType().isPrimitive()
               && type.parameterList().stream().allMatch(Class::isPrimitive);
@@ -71,14 +70,13 @@ public sealed interface JavaFunction {
   private static List<Expression> cast(
       String name, List<Expression> arguments, List<DataType> inputs) {
     List<Expression> cast = new ArrayList<>();
-    for (Expression argument : arguments) {
+    for (Expression given : arguments) {
       DataType wanted = inputs.get(cast.size());
-      DataType.Kind given = argument.type().kind();
-      boolean numbers =
-          given.isNumeric()
-              && wanted.kind().isNumeric()
-              && (given.isIntegral() || !wanted.kind().isIntegral());
-      if (given != wanted.kind() && given != DataType.Kind.VOID && !numbers) {
+      Expression argument =
+          Coercion.areOutOfOrder(wanted, given.type())
+              ? Functions.call(FieldsByName.NAME, given, new Literal(null, wanted), Literal.FALSE)
+              : given;
+      if (!fits(argument.type(), wanted)) {
         throw new WeirException(
             ErrorCode.TYPE_MISMATCH,
             "Argument %d of `%s` is %s, where it takes %s. Cast it."
@@ -87,5 +85,19 @@ public sealed interface JavaFunction {
       cast.add(Casts.cast(argument, wanted));
     }
     return cast;
+  }
+
+  private static boolean fits(DataType type, DataType wanted) {
+    DataType.Kind given = type.kind();
+    if (given != wanted.kind()) {
+      return given == DataType.Kind.VOID
+          || (given.isNumeric()
+              && wanted.kind().isNumeric()
+              && (given.isIntegral() || !wanted.kind().isIntegral()));
+    }
+    List<DataType> members = type.memberTypes();
+    return members.size() == wanted.memberTypes().size()
+        && IntStream.range(0, members.size())
+            .allMatch(at -> fits(members.get(at), wanted.memberTypes().get(at)));
   }
 }

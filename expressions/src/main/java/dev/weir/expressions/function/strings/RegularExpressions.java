@@ -24,8 +24,8 @@ import dev.weir.expressions.kernel.Utf8;
 import dev.weir.memory.Raw;
 import dev.weir.types.ArrayType;
 import dev.weir.types.DataType;
-import dev.weir.vectors.NestedWriter;
 import dev.weir.vectors.Views;
+import dev.weir.vectors.nested.VectorBuilder;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -167,16 +167,14 @@ public final class RegularExpressions {
   private static boolean extractAll(Site site, long out, long value, long pattern, long number) {
     Chars text = site.chars(value);
     Matcher matcher = matcher(site, pattern).reset(text);
-    NestedWriter found = site.startNested();
-    long view = site.scratch();
+    VectorBuilder found = site.startList();
     while (find(matcher)) {
-      if (!group(site, view, text, matcher, Raw.getInt(number))) {
+      site.checkListLength();
+      if (!group(site, found.add(1), text, matcher, Raw.getInt(number))) {
         return false;
       }
-      found.addBytes(Views.data(view), Views.length(view));
     }
-    found.end();
-    return site.finishNested(out);
+    return site.finishList(out);
   }
 
   private static boolean replace(Site site, long out, long value, long pattern, long other) {
@@ -202,28 +200,32 @@ public final class RegularExpressions {
     return Views.length(pattern) == 1 && SPECIAL.indexOf(Raw.getByte(Views.data(pattern))) < 0;
   }
 
+  private static void addPart(Site site, VectorBuilder parts, long start, int length) {
+    Views.point(parts.add(1), start, length);
+    site.checkListLength();
+  }
+
   private static boolean splitAtText(Site site, long out, long value, long separator, long limit) {
-    NestedWriter parts = site.startNested();
+    VectorBuilder parts = site.startList();
     long at = Views.data(value);
     long end = at + Views.length(value);
     long found;
     for (int left = Raw.getInt(limit);
         left != 1 && (found = Utf8.find(site, at, end, separator)) != 0;
         left -= left > 0 ? 1 : 0) {
-      parts.addBytes(at, (int) (found - at));
+      addPart(site, parts, at, (int) (found - at));
       at = found + 1;
       site.spend(1);
     }
-    parts.addBytes(at, (int) (end - at));
-    parts.end();
-    return site.finishNested(out);
+    addPart(site, parts, at, (int) (end - at));
+    return site.finishList(out);
   }
 
   /** As in Spark, an empty pattern gives each character, and a limit above 0 bounds the parts. */
   private static boolean split(Site site, long out, long value, long pattern, long limit) {
     Chars text = site.chars(value);
     Matcher matcher = matcher(site, pattern).reset(text);
-    NestedWriter parts = site.startNested();
+    VectorBuilder parts = site.startList();
     long at = Views.data(value);
     long end = at + Views.length(value);
     int index = 0;
@@ -234,16 +236,15 @@ public final class RegularExpressions {
           && !splitsPair
           && (Views.length(pattern) > 0 || matcher.end() < text.length())) {
         long partEnd = Utf8.skip(at, end, Character.codePointCount(text, index, matcher.start()));
-        parts.addBytes(at, (int) (partEnd - at));
+        addPart(site, parts, at, (int) (partEnd - at));
         at =
             Utf8.skip(partEnd, end, Character.codePointCount(text, matcher.start(), matcher.end()));
         index = matcher.end();
         left -= left > 0 ? 1 : 0;
       }
     }
-    parts.addBytes(at, (int) (end - at));
-    parts.end();
-    return site.finishNested(out);
+    addPart(site, parts, at, (int) (end - at));
+    return site.finishList(out);
   }
 
   private static boolean count(Site site, long out, long value, long pattern, long third) {

@@ -21,7 +21,7 @@ import dev.weir.expressions.function.Casts;
 import dev.weir.expressions.function.Definition;
 import dev.weir.expressions.function.Numbers;
 import dev.weir.expressions.function.Signature;
-import dev.weir.expressions.function.nested.ArrayEdits;
+import dev.weir.expressions.function.nested.ArrayOrder;
 import dev.weir.expressions.kernel.Chars;
 import dev.weir.expressions.kernel.ParsedArgument;
 import dev.weir.expressions.kernel.RowEvaluator;
@@ -66,7 +66,7 @@ public final class Texts {
             1,
             all ->
                 all.type(0) instanceof ArrayType
-                    ? all.apply(ArrayEdits.REVERSED, all.all())
+                    ? all.apply(ArrayOrder.REVERSED, all.all())
                     : all.call(all.bytes(0).type(), all.bytes(0)),
             call -> new Reverse(call.type().equals(STRING))),
         Signature.of(STRING, "initcap", STRING)

@@ -36,9 +36,14 @@ public final class UsualSpellings {
   private static long eightDigits(long from, long count) {
     long word = (Raw.getLong(from) ^ ZEROS) << (Long.SIZE - 8 * count);
     long wrong = (word | (word + (0x7F - 9) * Utf8.ONES)) & Utf8.TOP_BITS;
-    word = (word * (10 << 8 | 1)) >>> 8 & 0x00FF_00FF_00FF_00FFL;
-    word = (word * (100 << 16 | 1)) >>> 16 & 0x0000_FFFF_0000_FFFFL;
-    return wrong != 0 ? -1 : (word * (10_000L << 32 | 1)) >>> 32;
+    return wrong != 0 ? -1 : valueOfDigits(word);
+  }
+
+  /** Returns the number whose eight digits are the bytes of a word, the first lowest. */
+  public static long valueOfDigits(long digits) {
+    long pairs = (digits * (10 << 8 | 1)) >>> 8 & 0x00FF_00FF_00FF_00FFL;
+    long fours = (pairs * (100 << 16 | 1)) >>> 16 & 0x0000_FFFF_0000_FFFFL;
+    return (fours * (10_000L << 32 | 1)) >>> 32;
   }
 
   /** Returns the value of digits that have no leading zero, or a negative number. */

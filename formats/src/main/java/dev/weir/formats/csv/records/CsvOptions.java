@@ -1,5 +1,6 @@
 package dev.weir.formats.csv.records;
 
+import dev.weir.formats.Leniency;
 import dev.weir.formats.Options;
 import dev.weir.formats.TimeFormats;
 import java.io.Serializable;
@@ -38,7 +39,8 @@ public final class CsvOptions implements Serializable {
           "delimiter",
           "charset",
           "multiLine",
-          "mode");
+          "mode",
+          Leniency.COLUMN_OPTION);
 
   public final boolean header;
   public final boolean headerIsStated;
@@ -59,6 +61,13 @@ public final class CsvOptions implements Serializable {
   public final Optional<Boolean> skipLastRow;
   public final Optional<Boolean> trimStart;
   public final boolean trimEnd;
+  public final Leniency leniency;
+
+  /** Whether inferred columns are to be followed by one for malformed records. */
+  public final boolean namesCorruptColumn;
+
+  /** Whether a stray quote could otherwise have a file cut within a value of several lines. */
+  public final boolean readsWhole;
 
   private final Map<String, String> given;
 
@@ -80,7 +89,9 @@ public final class CsvOptions implements Serializable {
     headerIsStated = options.flag("header").isPresent();
     enforceSchema = options.flag("enforceSchema");
     inferSchema = options.flag("inferSchema").orElse(true);
-    sampleSize = options.sampleSize();
+    leniency = Leniency.of(options);
+    namesCorruptColumn = options.text(Leniency.COLUMN_OPTION).isPresent();
+    sampleSize = options.sampleSize(leniency);
     quote = character(options, "quote").orElse('"');
     escape = character(options, "escape").filter(mark -> mark != quote).orElse(NONE);
     comment = character(options, "comment").orElse(NONE);
@@ -101,9 +112,7 @@ public final class CsvOptions implements Serializable {
     skipLastRow = options.flag("skipLastRow");
     trimStart = options.flag("ignoreLeadingWhiteSpace");
     trimEnd = options.flag("ignoreTrailingWhiteSpace").orElse(false);
-    // Spark's users pass these. Quoted line ends always work, and a bad value is always an error.
-    options.flag("multiLine");
-    options.oneOf("mode", "FAILFAST");
+    readsWhole = options.flag("multiLine").orElse(false) && !leniency.fails();
   }
 
   /** Returns whether a text can separate fields, given the other characters in use. */

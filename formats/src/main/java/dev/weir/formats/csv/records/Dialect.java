@@ -10,6 +10,15 @@ import java.io.Serializable;
  */
 public record Dialect(CsvOptions options, String separator, boolean padded, int longestField)
     implements Serializable {
+  /** The parser holds a field as UTF-16, in a buffer that doubles. */
+  private static final int HEAP_BYTES_PER_CHARACTER = 16;
+
+  /** Returns the most characters that a field may have, given the limit on a value. */
+  public static int longestField(int maxValueBytes) {
+    return (int)
+        Math.min(maxValueBytes, Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_CHARACTER);
+  }
+
   public Dialect withSeparator(String other) {
     return new Dialect(options, other, padded, longestField);
   }

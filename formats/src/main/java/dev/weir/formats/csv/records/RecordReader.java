@@ -1,22 +1,18 @@
 package dev.weir.formats.csv.records;
 
 import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
-import de.siegmar.fastcsv.reader.CommentStrategy;
 import de.siegmar.fastcsv.reader.CsvParseException;
-import de.siegmar.fastcsv.reader.CsvReader;
-import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import dev.weir.core.Sizes;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.formats.files.OpenFile;
-import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
 import java.util.Iterator;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Parses a range of a file into records, and puts a place on errors. */
 public final class RecordReader implements AutoCloseable {
@@ -26,7 +22,6 @@ public final class RecordReader implements AutoCloseable {
   }
 
   private static final int PARSER_BUFFER = 16 * 1024;
-  private static final int LEAST_READ = 64;
 
   private final OpenFile file;
   private final Encoded encoded;
@@ -35,6 +30,8 @@ public final class RecordReader implements AutoCloseable {
   private final TextInput text;
   private final Handler handler = new Handler();
   private final Iterator<Handler> records;
+  private final @Nullable RecordRepair repair;
+  private RecordRepair.Original original = new RecordRepair.Original("", false);
   private final Cell cell = new Cell();
   private Fields fields = (_, _) -> {};
   private long line;
@@ -55,24 +52,13 @@ public final class RecordReader implements AutoCloseable {
       throw new WeirException(
           ErrorCode.MALFORMED_FILE, file.file().path() + " is not valid gzip.", e);
     }
-    CsvOptions options = dialect.options();
-    Reader input = options.escape == CsvOptions.NONE ? text : new EscapeInput(text, dialect);
-    boolean comments = options.comment != CsvOptions.NONE;
+    repair = dialect.options().leniency.fails() ? null : new RecordRepair(text, dialect);
     records =
-        CsvReader.builder()
-            .fieldSeparator(dialect.separator())
-            .quoteCharacter(options.quote)
-            .commentStrategy(comments ? CommentStrategy.SKIP : CommentStrategy.NONE)
-            .commentCharacter(options.comment)
-            .trimWhitespacesAroundQuotes(dialect.padded())
-            .allowUnclosedQuote(false)
-            .skipEmptyLines(false)
-            .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
-            .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
-            .maxBufferSize(dialect.longestField() + PARSER_BUFFER)
-            // The parser may ask for one character, where a surrogate pair or an escape needs two.
-            .build(handler, new BufferedReader(input, LEAST_READ))
-            .iterator();
+        RecordParser.records(
+            repair == null ? text : repair,
+            dialect,
+            repair == null && dialect.options().comment != CsvOptions.NONE,
+            handler);
   }
 
   /** Gives the next record's fields to a taker, or returns false if only empty lines are left. */
@@ -92,6 +78,7 @@ public final class RecordReader implements AutoCloseable {
         return false;
       }
       records.next();
+      original = repair == null ? original : repair.originals.remove();
       return true;
     } catch (CsvParseException | UncheckedIOException e) {
       throw explain(Objects.requireNonNullElse(e.getCause(), e));
@@ -103,6 +90,16 @@ public final class RecordReader implements AutoCloseable {
     while (left > 0 && next((_, _) -> {})) {
       left--;
     }
+  }
+
+  /** Returns the record as the file has it, if malformed records are no error. */
+  public String text() {
+    return original.text();
+  }
+
+  /** Returns whether the record's quotes were wrong, where that is no error. */
+  public boolean isBroken() {
+    return original.broken();
   }
 
   public int fieldCount() {

@@ -51,6 +51,15 @@ public final class ColumnReader implements ChunkReader {
 
   /** Starts on a chunk, whose format may differ from the last one's in anything but its type. */
   public void start(OpenFile file, ColumnMetaData chunk, ColumnFormat chunkFormat) {
+    start(file, chunk, chunkFormat, chunkFormat.optional() ? 1 : 0);
+  }
+
+  /**
+   * Starts on a chunk that may be a field of structs, and has a value where its definition level is
+   * the one given.
+   */
+  public void start(OpenFile file, ColumnMetaData chunk, ColumnFormat chunkFormat, int defined) {
+    values.defined = defined;
     format = chunkFormat;
     pages = new PageReader(file, chunk);
     page = DataPage.NONE;

@@ -6,8 +6,6 @@ import dev.weir.formats.files.OpenFile;
 import dev.weir.formats.parquet.decoding.BitPacking;
 import dev.weir.formats.parquet.decoding.Damage;
 import dev.weir.memory.Raw;
-import dev.weir.vectors.Member;
-import dev.weir.vectors.NestedWriter;
 import dev.weir.vectors.Vector;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.Encoding;
@@ -48,6 +46,10 @@ public final class LeafCursor implements AutoCloseable {
   private int size;
   private int undecoded;
   private boolean dense;
+
+  /** The values of the page that were skipped, and that its decoder has still to pass. */
+  private int skipped;
+
   private long value;
   private long valuesEnd;
 
@@ -81,6 +83,7 @@ public final class LeafCursor implements AutoCloseable {
     page = DataPage.NONE;
     chunkLeft = chunk.getNum_values();
     pageLeft = next = size = 0;
+    value = valuesEnd;
     dictionary.clear();
     Raw.zero(repetitions, 2 * LEVEL_BYTES);
   }
@@ -96,49 +99,27 @@ public final class LeafCursor implements AutoCloseable {
     return Raw.getInt(repetitions + 4L * next);
   }
 
-  public int definition() {
-    if (next == size) {
-      decodeLevels();
-    }
-    return Raw.getInt(definitions + 4L * next);
-  }
-
-  /** Moves past an entry, and returns the address of its value, good until the next call, or 0. */
-  public long take() {
-    boolean present = definition() == mostDefinition;
-    next++;
-    if (!present) {
-      return 0;
-    }
-    if (value == valuesEnd) {
-      decodeValues();
-    }
-    value += vector.width();
-    return value - vector.width();
-  }
-
   /**
-   * Moves past the next entry and those after it in the same innermost list, as far as they have
-   * values that are decoded, and adds them. Returns false, having done nothing, if there are none.
+   * Moves past some rows. It decodes only their levels, and the values of those in the last page.
    */
-  public boolean takeRun(Member element, NestedWriter into) {
-    if (definition() != mostDefinition || value == valuesEnd) {
-      return false;
+  public void skipRows(long rows) {
+    for (long left = rows; next < size || chunkLeft > 0; ) {
+      if (next == size) {
+        context.workspace.cancellation().check();
+        decodeLevels();
+      }
+      int passed = 0;
+      for (; next < size && (Raw.getInt(repetitions()) != 0 || left-- > 0); next++) {
+        passed += Raw.getInt(definitions()) == mostDefinition ? 1 : 0;
+      }
+      int decoded = Math.min(passed, decodedValues());
+      advance(0, decoded);
+      undecoded -= passed - decoded;
+      skipped += passed - decoded;
+      if (next < size) {
+        return;
+      }
     }
-    int width = vector.width();
-    int end = next + 1;
-    long past = value + width;
-    while (end < size
-        && past < valuesEnd
-        && Raw.getInt(repetitions + 4L * end) == mostRepetition
-        && Raw.getInt(definitions + 4L * end) == mostDefinition) {
-      end++;
-      past += width;
-    }
-    into.addAll(element, value, end - next, width);
-    next = end;
-    value = past;
-    return true;
   }
 
   /**
@@ -213,12 +194,14 @@ public final class LeafCursor implements AutoCloseable {
     Damage.require(signs >= 0, "a level is out of range");
     undecoded = present;
     dense = present == size;
+
     value = valuesEnd;
   }
 
   private void openPage(PageReader reader) {
     page = reader.next(page.endRow());
     pageLeft = page.rows();
+    skipped = 0;
     if (page.hasCodes()) {
       reader.loadDictionary(dictionary, format);
     }
@@ -247,6 +230,9 @@ public final class LeafCursor implements AutoCloseable {
         codeRuns.start(Raw.getByte(input.take(1)));
       }
     }
+    while (skipped > 0) {
+      skipped -= pass(Math.min(skipped, BLOCK));
+    }
     int count =
         decoder == null
             ? undecoded
@@ -262,6 +248,17 @@ public final class LeafCursor implements AutoCloseable {
     }
     undecoded -= count;
     valuesEnd = value + (long) count * vector.width();
+  }
+
+  /** Has the decoder pass up to some number of values, and returns how many it did. */
+  private int pass(int most) {
+    if (decoder == null) {
+      codeRuns.skip(most);
+      return most;
+    }
+    int count = decoder.fit(context.mostRows(format, most), context.stringBytesEach);
+    decoder.decode(count);
+    return count;
   }
 
   @Override

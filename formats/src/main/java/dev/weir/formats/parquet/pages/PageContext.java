@@ -30,6 +30,9 @@ public final class PageContext {
   final long largestWholePage;
   public final int stringBytesEach;
 
+  /** How much of a column within a list to decode at a time. */
+  public final long listBytesEach;
+
   /**
    * Divides the driver's memory among its columns.
    *
@@ -41,11 +44,19 @@ public final class PageContext {
     dense = workspace.buffer();
     listed = new Selection(workspace);
     largestWholePage = Math.max(WINDOW_BYTES - PageInput.SLACK, spareBytes / (leaves(columns) + 1));
-    long strings =
-        columns.fields().stream()
-            .filter(field -> Storage.of(field.dataType()) == Storage.VIEW)
-            .count();
-    stringBytesEach = (int) (Workspace.BATCH_STRING_BYTES / Math.max(1, strings));
+    stringBytesEach = Workspace.BATCH_STRING_BYTES / Math.max(1, strings(columns));
+    int leaves = Math.max(1, leaves(columns));
+    listBytesEach =
+        Math.clamp(
+            spareBytes / leaves,
+            Workspace.BATCH_STRING_BYTES / leaves,
+            Workspace.BATCH_STRING_BYTES);
+  }
+
+  private static int strings(DataType type) {
+    return type.kind().isNested()
+        ? type.memberTypes().stream().mapToInt(PageContext::strings).sum()
+        : Storage.of(type) == Storage.VIEW ? 1 : 0;
   }
 
   /** Returns how many stored columns a type takes. */

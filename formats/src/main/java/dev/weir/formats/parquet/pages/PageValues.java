@@ -3,6 +3,8 @@ package dev.weir.formats.parquet.pages;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.formats.parquet.decoding.BitPacking;
+import dev.weir.formats.parquet.decoding.Damage;
+import dev.weir.memory.Buffer;
 import dev.weir.memory.Raw;
 import dev.weir.vectors.Flags;
 import dev.weir.vectors.Vector;
@@ -21,6 +23,11 @@ final class PageValues {
   private final Lookahead codes;
   private ColumnFormat format;
   private DataPage page = DataPage.NONE;
+  private final Buffer wideLevels;
+
+  /** The definition level of a row that has a value. */
+  int defined;
+
   private boolean hasNulls;
   private boolean started;
   private ValueDecoder decoder = _ -> 0;
@@ -45,10 +52,21 @@ final class PageValues {
     buffers = new DecoderBuffers(context.workspace);
     levelRuns = new RunDecoder(levels);
     codeRuns = new RunDecoder(input);
-    nullFlags =
-        new Lookahead(
-            context.workspace.buffer(), 1, (to, wanted) -> levelRuns.decodeFlags(to, wanted, 1));
+    wideLevels = context.workspace.buffer();
+    nullFlags = new Lookahead(context.workspace.buffer(), 1, this::decodeNulls);
     codes = new Lookahead(context.workspace.buffer(), Integer.BYTES, codeRuns::decodeInts);
+  }
+
+  private void decodeNulls(long to, int wanted) {
+    if (defined == 1) {
+      levelRuns.decodeFlags(to, wanted, 1);
+      return;
+    }
+    long decoded = wideLevels.ensure(4L * wanted + BitPacking.FILL_SLACK);
+    levelRuns.decodeInts(decoded, wanted);
+    for (int at = 0; at < wanted; at++) {
+      Raw.putByte(to + at, (byte) ((Raw.getInt(decoded + 4L * at) - defined) >>> 31));
+    }
   }
 
   /** Opens the page that a reader is at. */
@@ -59,14 +77,17 @@ final class PageValues {
     started = false;
     nullFlags.clear();
     codes.clear();
-    Encoding levelEncoding = pages.open(format.optional(), null, levels, input);
-    hasNulls = format.optional();
+    Encoding levelEncoding = pages.open(defined > 0, null, levels, input);
+    hasNulls = defined > 0;
     if (hasNulls && levelEncoding == Encoding.BIT_PACKED) {
+      if (defined > 1) {
+        throw Damage.unsupported("nested values whose levels are in the BIT_PACKED encoding");
+      }
       BitPacking.mirror(levels.peek(0), levels.remaining());
       levelRuns.startBareBits();
     } else if (hasNulls) {
-      levelRuns.start(1);
-      hasNulls = !levelRuns.repeats(1, next.rows());
+      levelRuns.start(Integer.SIZE - Integer.numberOfLeadingZeros(defined));
+      hasNulls = !levelRuns.repeats(defined, next.rows());
     }
   }
 

@@ -3,11 +3,13 @@ package dev.weir.formats.parquet.writing;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.formats.output.Bytes;
-import dev.weir.memory.ByteHeap;
-import dev.weir.vectors.NestedCursor;
+import dev.weir.vectors.Spans;
 import dev.weir.vectors.Storage;
+import dev.weir.vectors.ValueMover;
 import dev.weir.vectors.Vector;
+import dev.weir.vectors.VectorTree;
 import dev.weir.vectors.Workspace;
+import dev.weir.vectors.nested.VectorSlice;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -16,7 +18,8 @@ import java.util.List;
 final class Shredder {
   private final List<Leaf> leaves = new ArrayList<>();
   private final Part root;
-  private final ByteHeap heap;
+  private final VectorTree tree;
+  private final VectorSlice slice;
 
   /** A batch's entries. */
   private record Leaf(ColumnWriter writer, Bytes repetitions, Bytes definitions, Bytes values) {
@@ -26,15 +29,23 @@ final class Shredder {
     }
   }
 
-  private record Part(Branch branch, int width, List<Part> members, List<Leaf> leaves) {}
+  private record Part(
+      Branch branch,
+      VectorTree values,
+      ValueMover mover,
+      int width,
+      List<Part> members,
+      List<Leaf> leaves) {}
 
   /** Takes a writer for each leaf, in order. */
   Shredder(Branch column, Iterator<ColumnWriter> writers, Workspace workspace) {
-    heap = new ByteHeap(workspace.reservation());
-    root = part(column, writers, workspace);
+    tree = new VectorTree(column.layout());
+    slice = new VectorSlice(column.layout().type, workspace);
+    root = part(column, tree, writers, workspace);
   }
 
-  private Part part(Branch branch, Iterator<ColumnWriter> writers, Workspace workspace) {
+  private Part part(
+      Branch branch, VectorTree values, Iterator<ColumnWriter> writers, Workspace workspace) {
     int first = leaves.size();
     if (branch.leaf() != null) {
       leaves.add(
@@ -42,27 +53,33 @@ final class Shredder {
               writers.next(), new Bytes(workspace), new Bytes(workspace), new Bytes(workspace)));
     }
     List<Part> members = new ArrayList<>();
-    branch.members().forEach(member -> members.add(part(member, writers, workspace)));
+    branch
+        .members()
+        .forEach(
+            member -> members.add(part(member, values.member(members.size()), writers, workspace)));
+    int width = Storage.of(branch.layout().type).width();
     return new Part(
         branch,
-        Storage.of(branch.layout().type).width(),
+        values,
+        ValueMover.of(width),
+        width,
         members,
         List.copyOf(leaves.subList(first, leaves.size())));
   }
 
   void add(Vector column, int from, int to) {
-    for (int row = from; row < to; row++) {
-      if (column.isNull(row)) {
+    tree.open(slice.of(column, from, to));
+    for (int row = 0; row < to - from; row++) {
+      if (tree.isNull(row)) {
         addNothing(root, 0, 0);
       } else {
-        addMembers(root, column.open(row), 0);
+        addMembers(root, row, 0);
       }
     }
     for (Leaf leaf : leaves) {
       leaf.writer.addEntries(leaf.repetitions, leaf.definitions, leaf.values, to - from);
       List.of(leaf.repetitions, leaf.definitions, leaf.values).forEach(Bytes::clear);
     }
-    heap.reset();
   }
 
   private static void addNothing(Part part, int repetition, int definition) {
@@ -71,30 +88,31 @@ final class Shredder {
     }
   }
 
-  private void addMembers(Part part, NestedCursor in, int repetition) {
+  private void addMembers(Part part, int row, int repetition) {
     ColumnType.Place inner = part.branch.inner();
-    boolean repeats = part.branch.repeats();
-    if (repeats && !in.hasNext()) {
+    long span = part.branch.repeats() ? part.values.span(row) : Spans.of(row, 1);
+    if (Spans.length(span) == 0) {
       addNothing(part, repetition, inner.definition() - 1);
-      return;
     }
-    int level = repetition;
-    do {
+    for (int at = 0; at < Spans.length(span); at++) {
       for (Part member : part.members) {
-        add(member, in, level, inner.definition());
+        add(
+            member,
+            Spans.start(span) + at,
+            at == 0 ? repetition : inner.repetition(),
+            inner.definition());
       }
-      level = inner.repetition();
-    } while (repeats && in.hasNext());
+    }
   }
 
-  private void add(Part part, NestedCursor in, int repetition, int parentDefinition) {
-    Leaf leaf = part.leaves.getFirst();
-    if (part.members.isEmpty()
-        && in.read(part.branch.layout(), leaf.values.reserve(part.width), heap)) {
-      leaf.values.extend(part.width);
+  private void add(Part part, int row, int repetition, int parentDefinition) {
+    boolean present = !part.values.isNull(row);
+    if (present && part.members.isEmpty()) {
+      Leaf leaf = part.leaves.getFirst();
+      part.mover.move(part.values.value(row), leaf.values.extend(part.width));
       leaf.add(repetition, part.branch.inner().definition());
-    } else if (!part.members.isEmpty() && in.enter()) {
-      addMembers(part, in, repetition);
+    } else if (present) {
+      addMembers(part, row, repetition);
     } else if (part.branch.nullable()) {
       addNothing(part, repetition, parentDefinition);
     } else {

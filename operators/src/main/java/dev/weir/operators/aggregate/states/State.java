@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.expressions.aggregate.AggregateCall;
 import dev.weir.expressions.aggregate.JavaAggregate;
+import dev.weir.types.ArrayType;
 import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
 import dev.weir.types.StructField;
 import dev.weir.types.StructType;
+import dev.weir.vectors.Member;
 import dev.weir.vectors.Storage;
 import dev.weir.vectors.hash.DistinctSketch;
 import dev.weir.vectors.rows.RowLayout;
@@ -31,6 +33,7 @@ public record State(
       case SUM -> words(SumAccumulator.stateWords(Storage.of(types.getFirst())));
       case VAR_POP, CORR -> words(MomentsAccumulator.stateWords(types.size()));
       case APPROX_COUNT_DISTINCT -> words(DistinctSketch.BYTES / 8);
+      case COLLECT -> kept(new ArrayType(types.getFirst()));
       default -> types.stream().flatMap(type -> kept(type).stream()).toList();
     };
   }
@@ -62,7 +65,12 @@ public record State(
       case VAR_POP -> new MomentsAccumulator(argument, -1, offset);
       case CORR -> new MomentsAccumulator(argument, arguments.getLast(), offset);
       case APPROX_COUNT_DISTINCT -> new SketchAccumulator(argument, offset);
-      case COLLECT -> new CollectAccumulator(argument, offset, group.offset(first + 1));
+      case COLLECT ->
+          new CollectAccumulator(
+              argument,
+              Member.of(input.schema().field(argument).dataType()),
+              offset,
+              group.offset(first + 1));
       case MIN, MAX -> new ExtremeAccumulator(kept(argument, first, group), null);
       case MIN_BY, MAX_BY -> {
         int second = first + kept(group.schema().field(first).dataType()).size();

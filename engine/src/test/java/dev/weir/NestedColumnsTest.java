@@ -1,0 +1,161 @@
+package dev.weir;
+
+import static dev.weir.functions.col;
+import static dev.weir.functions.lit;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.errors.ErrorCode;
+import dev.weir.types.ArrayType;
+import dev.weir.types.DataTypes;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/**
+ * Nested values in each place that holds them as columns, lambdas in Java, and the limits of both.
+ */
+class NestedColumnsTest extends EngineFixture {
+  private static final String EVENTS =
+      """
+      SELECT id, if(id % 11 = 0, null, named_struct('n', id, 'name', 'a rather long name ' || id % 7,
+          'inner', if(id % 3 = 0, null, named_struct('tags', array_repeat('t' || id, int(id % 3)))))) AS who,
+        if(id % 13 = 0, null, transform(sequence(0, int(id % 5)), x -> nullif(x * id, 4))) AS nums,
+        filter(transform(sequence(1, 3), x -> named_struct('k', 'key ' || x, 'v', array_repeat(x, x - 1))), e -> id > 1500) AS items,
+        map('a', id, 'b' || id, null) AS notes
+      FROM range(3000)\
+      """;
+
+  private static final List<String> QUERIES =
+      List.of(
+          "SELECT * FROM %s",
+          "SELECT * FROM (SELECT * FROM %s ORDER BY id LIMIT 700 OFFSET 1234)",
+          "SELECT who.inner.tags, items.v, notes['a'] FROM %s WHERE who.n % 7 = 1 OR who IS NULL",
+          "SELECT count(who), count(nums), count(who.inner), max(who.name), max(nums) FROM %s",
+          "SELECT id, e.k, explode_outer(e.v) FROM %s LATERAL VIEW OUTER explode(items) AS e WHERE id % 9 = 0",
+          "SELECT to_json(who), aggregate(nums, id, (t, x) -> t + coalesce(x, who.n)) FROM %s",
+          "SELECT a.items, b.who FROM %s a LEFT JOIN %s b ON a.id = b.who.n + 5");
+
+  @TempDir Path folder;
+
+  @ParameterizedTest
+  @CsvSource({
+    "cache,false",
+    "cache,true",
+    "parquet,false",
+    "parquet,true",
+    "json,false",
+    "json,true"
+  })
+  void storedValuesAnswerAsComputedOnesDo(String place, boolean harsh) {
+    DataFrame events = weir.sql(EVENTS);
+    events.createOrReplaceTempView("computed");
+    List<List<String>> expected = answers("computed");
+    if (harsh) {
+      weir.conf().set("testing.batch.rows", 7);
+      weir.conf().set("testing.expression.bytes", 1);
+      shuffleThroughFiles();
+    }
+    if (place.equals("cache")) {
+      weir.sql(EVENTS).cache().createOrReplaceTempView("stored");
+    } else {
+      String path = folder.resolve("events").toString();
+      events.write().format(place).save(path);
+      weir.read()
+          .schema(events.schema())
+          .format(place)
+          .load(path)
+          .createOrReplaceTempView("stored");
+    }
+    assertThat(answers("stored")).isEqualTo(expected);
+  }
+
+  private List<List<String>> answers(String view) {
+    return QUERIES.stream().map(sql -> sorted(weir.sql(sql.replace("%s", view)))).toList();
+  }
+
+  @Test
+  void aCachedTableSpillsItsNestedColumnsAndLongRows() {
+    weir.close();
+    weir = Weir.builder().memory("32m").threads(2).open();
+    String sql =
+        "SELECT id, transform(sequence(0, if(id % 50000 = 0, 30000, 9)), x -> 'a string that is long ' || x * id) AS a FROM range(150000)";
+    String sums = "sum(hash(a))";
+    List<String> expected = rows(weir.sql(sql).selectExpr(sums));
+    assertThat(rows(weir.sql(sql).cache().selectExpr(sums))).isEqualTo(expected);
+  }
+
+  @Test
+  void aFilterOnAFieldSkipsRowGroups() {
+    String path = folder.resolve("sorted").toString();
+    weir.sql("SELECT named_struct('a', named_struct('n', id), 's', 'x') AS s FROM range(1000000)")
+        .write()
+        .parquet(path);
+    try (RowIterator rows = weir.read().parquet(path).where("s.a.n = 777777").toLocalIterator()) {
+      assertThat(rows.next()).hasToString("[{{777777}, x}]");
+      assertThat(rows.hasNext()).isFalse();
+      assertThat(rows.report().profile().operators())
+          .allMatch(step -> step.measured().rows() < 100_000);
+    }
+  }
+
+  @Test
+  void javaHasLambdasStructEditsAndNestedFunctions() {
+    weir.udf()
+        .register(
+            "lengths",
+            (List<String> words) -> words.stream().map(String::length).toList(),
+            new ArrayType(DataTypes.IntegerType));
+    DataFrame one =
+        weir.sql(
+            "SELECT 10 AS k, array(1, 2, 3) AS a, named_struct('x', 1, 'y', named_struct('z', 2, 'w', 3)) AS s");
+    assertThat(
+            rows(one.select(
+                        functions.transform(
+                            col("a"), x -> functions.filter(col("a"), y -> y.lt(x))),
+                        functions.aggregate(col("a"), col("k"), Column::plus),
+                        col("s").withField("y.z", lit("new")).dropFields("x", "y.w"),
+                        functions.expr("lengths(array('a', 'abc'))"))
+                    .selectExpr("to_json(array(struct(*)))"))
+                .getFirst())
+        .contains("[[],[1],[1,2]]", ":16,", "{\"y\":{\"z\":\"new\"}}", "[1,3]");
+  }
+
+  @Test
+  @Timeout(20)
+  void whatIsTooDeepOrTooLargeIsRefused() throws IOException {
+    weir.close();
+    weir = Weir.builder().memory("32m").threads(2).open();
+    String deep = "'{\"a\":' || repeat('[', 1000000)";
+    for (String call :
+        List.of("from_json(%s, 'b INT')", "get_json_object(%s, '$.b')", "schema_of_json(%s)")) {
+      assertFails(ErrorCode.LIMIT_EXCEEDED, "1,000", () -> rows("SELECT " + call.formatted(deep)));
+    }
+    Path file = Files.writeString(folder.resolve("deep.json"), "{\"a\":" + "[".repeat(1_000_000));
+    assertFails(
+        ErrorCode.LIMIT_EXCEEDED,
+        "1,000",
+        () -> weir.read().schema("b INT").json(file.toString()).count());
+    for (String large :
+        List.of(
+            "transform(a, x -> a)",
+            "transform(a, x -> transform(a, y -> x + y))",
+            "transform(a, x -> repeat('x', x))",
+            "aggregate(a, array(1), (t, x) -> concat(t, t))",
+            "aggregate(a, 'x', (t, x) -> t || t)")) {
+      assertFails(
+          ErrorCode.LIMIT_EXCEEDED,
+          "",
+          () ->
+              rows(
+                  "SELECT "
+                      + large
+                      + " FROM (SELECT sequence(1, 50000 + int(id)) AS a FROM range(2))"));
+    }
+  }
+}

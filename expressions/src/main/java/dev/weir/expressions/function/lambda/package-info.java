@@ -1,0 +1,2 @@
+/** Evaluating the functions that take a lambda, for a batch of elements at a time. */
+package dev.weir.expressions.function.lambda;

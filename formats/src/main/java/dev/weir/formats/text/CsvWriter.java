@@ -1,0 +1,168 @@
+package dev.weir.formats.text;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.formats.Options;
+import dev.weir.formats.TimeFormats;
+import dev.weir.formats.output.Bytes;
+import dev.weir.memory.Raw;
+import dev.weir.types.DataType;
+import dev.weir.vectors.VectorTree;
+import dev.weir.vectors.Views;
+import dev.weir.vectors.Workspace;
+import java.util.List;
+import java.util.Optional;
+
+/** Writes rows as CSV, for files and for {@code to_csv}. For one thread. */
+public final class CsvWriter {
+  /**
+   * How to write. In a function it is as Spark does, which trims strings and escapes with a
+   * backslash.
+   */
+  public static final class Style {
+    /** What starts a formula in a spreadsheet. */
+    private static final String FORMULA = "=+-@\t\r";
+
+    final char separator;
+    final boolean spreadsheet;
+    private final boolean inFunction;
+    private final byte[] nullValue;
+    private final boolean[] needsQuotes = new boolean[256];
+    private final TimeFormats formats;
+
+    public Style(Options options, boolean inFunction) {
+      this.inFunction = inFunction;
+      formats = TimeFormats.of(options);
+      spreadsheet = options.flag("spreadsheet").orElse(false);
+      separator = separator(options, "sep").or(() -> separator(options, "delimiter")).orElse(',');
+      // In a file the other usual separators too, so that no reader's guess at it can go wrong.
+      (separator + "\"\r\n" + (inFunction ? "" : ",;|\t"))
+          .chars()
+          .forEach(special -> needsQuotes[special] = true);
+      String none = options.text("nullValue").orElse("");
+      if (hasSpecial(none)) {
+        throw options.invalid("nullValue", "text with no separator, quote or line end");
+      }
+      nullValue = none.getBytes(UTF_8);
+    }
+
+    private static Optional<Character> separator(Options options, String name) {
+      Optional<String> text = options.text(name).map(given -> given.replace("\\t", "\t"));
+      if (text.isPresent() && !text.get().matches("[\\p{ASCII}&&[^\\p{Alnum}\"\r\n]]")) {
+        throw options.invalid(
+            name, "one ASCII character that is not a letter, digit, quote or line end");
+      }
+      return text.map(given -> given.charAt(0));
+    }
+
+    boolean hasSpecial(CharSequence text) {
+      for (int at = 0; at < text.length(); at++) {
+        if (text.charAt(at) < 128 && needsQuotes[text.charAt(at)]) {
+          return true;
+        }
+      }
+      return false;
+    }
+
+    boolean isFormula(int first) {
+      return spreadsheet && FORMULA.indexOf(first) >= 0;
+    }
+  }
+
+  private final Style style;
+  private final ValueText texts;
+
+  /** A cell holds a nested value as JSON. */
+  private final JsonWriter json;
+
+  /** Room for text that has still to be quoted. */
+  private final Bytes inner;
+
+  public CsvWriter(Style style, Workspace workspace) {
+    this.style = style;
+    texts = new ValueText(style.formats, style.inFunction);
+    json = new JsonWriter(new JsonWriter.Style(style.formats, false, false, false), workspace);
+    inner = new Bytes(workspace);
+  }
+
+  public void add(List<VectorTree> columns, int row, Bytes out) {
+    for (int column = 0; column < columns.size(); column++) {
+      if (column > 0) {
+        out.add(style.separator);
+      }
+      addCell(columns.get(column), row, out);
+    }
+  }
+
+  private void addCell(VectorTree values, int row, Bytes out) {
+    DataType type = values.type();
+    DataType.Kind kind = type.kind();
+    if (values.isNull(row) || kind == DataType.Kind.VOID) {
+      out.add(style.nullValue);
+    } else if (kind == DataType.Kind.STRING) {
+      addString(Views.data(values.value(row)), Views.length(values.value(row)), out);
+    } else if (kind.isIntegral() && style.separator != '-') {
+      ValueText.addInteger(Raw.get(values.value(row), values.width()), out);
+    } else if (kind.isNested() || texts.isPatterned(type)) {
+      inner.clear();
+      if (kind.isNested()) {
+        json.add(values, row, inner);
+      } else {
+        ValueText.addUnicode(texts.of(type, values.value(row)), inner);
+      }
+      addString(inner.address(), Math.toIntExact(inner.size()), out);
+    } else {
+      addOther(kind, texts.of(type, values.value(row)), out);
+    }
+  }
+
+  private void addString(long first, int size, Bytes out) {
+    long data = first;
+    long end = first + size;
+    while (style.inFunction && data < end && (Raw.getByte(data) & 0xFF) <= ' ') {
+      data++;
+    }
+    while (style.inFunction && data < end && (Raw.getByte(end - 1) & 0xFF) <= ' ') {
+      end--;
+    }
+    boolean formula = data < end && style.isFormula(Raw.getByte(data));
+    // Some readers trim spaces, and take a line that starts with # for a comment.
+    boolean quoted =
+        data == end
+            || formula
+            || Raw.getByte(data) == ' '
+            || Raw.getByte(end - 1) == ' '
+            || (Raw.getByte(data) == '#' && !style.inFunction);
+    for (long at = data; at < end && !quoted; at++) {
+      quoted = style.needsQuotes[Raw.getByte(at) & 0xFF];
+    }
+    if (!quoted) {
+      out.add(data, end - data);
+      return;
+    }
+    out.add(formula ? "\"'" : "\"");
+    char escape = style.inFunction ? '\\' : '"';
+    long start = data;
+    for (long at = data; at < end; at++) {
+      if (Raw.getByte(at) == '"' || Raw.getByte(at) == escape) {
+        out.add(start, at - start);
+        out.add(escape);
+        start = at;
+      }
+    }
+    out.add(start, end - start);
+    out.add('"');
+  }
+
+  private void addOther(DataType.Kind kind, CharSequence text, Bytes out) {
+    boolean formula =
+        kind == DataType.Kind.BINARY && !text.isEmpty() && style.isFormula(text.charAt(0));
+    if (formula || text.isEmpty() || (style.separator != ',' && style.hasSpecial(text))) {
+      out.add(formula ? "\"'" : "\"");
+      out.add(text);
+      out.add('"');
+    } else {
+      out.add(text);
+    }
+  }
+}
