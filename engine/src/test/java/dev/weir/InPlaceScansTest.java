@@ -92,6 +92,10 @@ class InPlaceScansTest extends DuckDbFixture {
 
   @Test
   void aggregates() throws SQLException {
+    checkAggregates();
+  }
+
+  private void checkAggregates() throws SQLException {
     for (String column : INTEGERS) {
       String filter = pick("", " WHERE id > 2500", " WHERE small <> 1", " WHERE id < 2000");
       assertSame("SELECT count(*), min(%1$s), max(%1$s) FROM t".formatted(column));
@@ -108,6 +112,10 @@ class InPlaceScansTest extends DuckDbFixture {
 
   @Test
   void theFirstRows() throws SQLException {
+    checkFirstRows();
+  }
+
+  private void checkFirstRows() throws SQLException {
     for (int round = 0; round < 80; round++) {
       assertSame(
           "SELECT t.id, url FROM t %s WHERE %s ORDER BY %s %s NULLS %s, t.id LIMIT %d"
@@ -139,8 +147,8 @@ class InPlaceScansTest extends DuckDbFixture {
     duck().execute("COPY t TO '" + file + "' (ROW_GROUP_SIZE 2048)");
     weir.sql("DROP VIEW t");
     weir.read().parquet(file.toString()).createOrReplaceTempView("t");
-    aggregates();
-    theFirstRows();
+    checkAggregates();
+    checkFirstRows();
     assertThat(mostRows("SELECT count(*), min(rising), max(small) FROM t")).isEqualTo(1);
     // A second thread could read on while the first has yet to find a bound.
     try (Weir alone = Weir.builder().threads(1).open()) {

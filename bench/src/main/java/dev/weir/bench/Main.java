@@ -47,6 +47,7 @@ public final class Main {
       case "functions" -> jmh(FunctionsBenchmark.class, rest);
       case "tpch", "tpcds", "hits" -> Rounds.run(arguments[0], byName(rest));
       case "files" -> jmh(FilesBenchmark.class, rest);
+      case "vectors" -> VectorBenchmark.run();
       case "append" -> AppendBenchmark.run();
       case "snappy" -> SnappyBenchmark.run();
       case "lake" -> jmh(Class.forName("dev.weir.bench.LakeBenchmark"), rest);
@@ -69,7 +70,7 @@ public final class Main {
       case "cancellation" -> CancellationDelays.run(rest);
       default -> {
         System.err.println(
-            "Suites: operators, wide, group-by, join, range-joins, shop, tpch, tpcds, hits, analytics, shapes, nested, growth, functions, files, append, snappy, lake, collections, shuffle, spill, skew, scaling, critical-path, fairness, tasks, exchange, service, live, callers, startup, limits, profiling, cancel, cancellation.");
+            "Suites: operators, wide, group-by, join, range-joins, shop, tpch, tpcds, hits, analytics, shapes, nested, growth, functions, files, vectors, append, snappy, lake, collections, shuffle, spill, skew, scaling, critical-path, fairness, tasks, exchange, service, live, callers, startup, limits, profiling, cancel, cancellation.");
         System.exit(2);
       }
     }

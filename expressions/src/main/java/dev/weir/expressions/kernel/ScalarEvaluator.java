@@ -67,9 +67,8 @@ public final class ScalarEvaluator implements Evaluator {
       strides[at] = constant ? 0 : inputs[at].width();
       varying |= constant ? 0 : 1 << at;
     }
-    ScalarLoop loop = loop(varying);
     if (varying == 0) {
-      if (loop.run(site, result.startConstant(rows), addresses, 0, 0, 1) == 0) {
+      if (!applyTo(0, result.startConstant(rows))) {
         raiseUnlessNull(0);
         result.setConstantNull(rows);
       }
@@ -83,12 +82,25 @@ public final class ScalarEvaluator implements Evaluator {
       }
     }
     long nulls = result.nulls();
+    ScalarLoop loop = loop(varying);
     for (int row = 0; (row = loop.run(site, out, addresses, nulls, row, rows)) < rows; row++) {
-      raiseUnlessNull(row);
-      result.setNull(row);
+      if (!(operation instanceof Scalar.WithFallback && applyTo(row, out))) {
+        raiseUnlessNull(row);
+        result.setNull(row);
+      }
     }
     site.endBatch();
     return result;
+  }
+
+  /** Computes one row without a loop. */
+  private boolean applyTo(long row, long out) {
+    return operation.apply(
+        site,
+        out + row * result.width(),
+        addresses[0] + row * strides[0],
+        addresses[1] + row * strides[1],
+        addresses[2] + row * strides[2]);
   }
 
   private ScalarLoop loop(int varying) {
@@ -101,7 +113,12 @@ public final class ScalarEvaluator implements Evaluator {
       loop =
           ScalarLoop.TEMPLATE.get(
               new ScalarLoop.Shape(
-                  operation, result.width(), strides[0], strides[1], strides[2], views));
+                  operation instanceof Scalar.WithFallback tiers ? tiers.quick() : operation,
+                  result.width(),
+                  strides[0],
+                  strides[1],
+                  strides[2],
+                  views));
       loops[varying] = loop;
     }
     return loop;

@@ -53,9 +53,8 @@ public final class TopBound {
 
   private static boolean hasNulls(Batch input, int column) {
     PackedColumn packed = input.packed(column);
-    return packed != null && !packed.isCoded()
-        ? packed.nulls() != 0
-        : input.column(column).nulls() != 0;
+    long nulls = packed == null || packed.isCoded() ? input.column(column).nulls() : packed.nulls();
+    return nulls != 0;
   }
 
   /** Has a source leave out whole parts that are past the bound, given the key's column. */

@@ -4,6 +4,7 @@ import dev.weir.core.Counter;
 import dev.weir.operators.join.BroadcastRule;
 import dev.weir.planner.physical.Operation;
 import dev.weir.planner.physical.PlanNode;
+import dev.weir.runtime.graph.ClusteredProbes;
 import dev.weir.runtime.graph.Operators;
 import dev.weir.runtime.profiling.QueryProfile;
 import java.util.ArrayList;
@@ -68,7 +69,11 @@ public final class AdaptiveJoin {
 
   /** Decides a join that runs in this process. */
   AdaptiveJoin(QueryRun run, PlanNode node, Operation.Join plan) {
-    this(run, node, plan, ClusteredProbes.threshold(node, plan, run));
+    this(
+        run,
+        node,
+        plan,
+        ClusteredProbes.threshold(node, plan, run.query, run.settings, run.budget.cap()));
   }
 
   /** Takes the built size up to which the build side is broadcast unasked. */

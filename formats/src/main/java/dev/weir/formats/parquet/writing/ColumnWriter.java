@@ -29,8 +29,8 @@ final class ColumnWriter {
   private final ColumnType type;
   private final PageWriter pageWriter;
   private final ValueDictionary dictionary;
-  private final ColumnBounds bounds;
-  private final ColumnBounds pageBounds;
+  private final WrittenBounds bounds;
+  private final WrittenBounds pageBounds;
   private final Buffer present;
 
   /**
@@ -67,8 +67,8 @@ final class ColumnWriter {
     this.type = type;
     this.pageWriter = pageWriter;
     dictionary = new ValueDictionary(type.storage(), workspace);
-    bounds = new ColumnBounds(type, workspace);
-    pageBounds = new ColumnBounds(type, workspace);
+    bounds = new WrittenBounds(type, workspace);
+    pageBounds = new WrittenBounds(type, workspace);
     present = pageWriter.present;
     levels = new Bytes(workspace);
     repetitions = new Bytes(workspace);

@@ -8,7 +8,7 @@ import dev.weir.vectors.Workspace;
 import org.apache.parquet.format.Statistics;
 
 /** The least and greatest values of a page or column chunk, and its NaNs, which are in neither. */
-final class ColumnBounds {
+final class WrittenBounds {
   /** Longer strings would swell the footer, so their chunk has no bounds. */
   private static final int LONGEST = 256;
 
@@ -24,7 +24,7 @@ final class ColumnBounds {
   private boolean tooLong;
   private long nans;
 
-  ColumnBounds(ColumnType type, Workspace workspace) {
+  WrittenBounds(ColumnType type, Workspace workspace) {
     this.type = type;
     storage = type.storage();
     scratch = new Bytes(workspace);
@@ -45,7 +45,7 @@ final class ColumnBounds {
   }
 
   /** Takes in the values of other bounds. */
-  void add(ColumnBounds part) {
+  void add(WrittenBounds part) {
     nans += part.nans;
     tooLong |= part.tooLong;
     if (part.any && part.nans == 0) {
