@@ -16,6 +16,17 @@ module dev.weir.vectors {
       dev.weir.runtime,
       dev.weir.shuffle,
       dev.weir.tables;
+  exports dev.weir.vectors.compose to
+      dev.weir,
+      dev.weir.arrow,
+      dev.weir.delta,
+      dev.weir.expressions,
+      dev.weir.formats,
+      dev.weir.operators,
+      dev.weir.planner,
+      dev.weir.runtime,
+      dev.weir.shuffle,
+      dev.weir.tables;
   exports dev.weir.vectors.hash to
       dev.weir.expressions,
       dev.weir.formats,

@@ -95,6 +95,7 @@ class ArchitectureTest {
     assertLayers(
         "dev.weir.expressions.function",
         "",
+        "lambda",
         "logic nested time",
         "strings aggregate",
         "numbers",

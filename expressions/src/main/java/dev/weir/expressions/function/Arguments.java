@@ -11,6 +11,7 @@ import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
 
 /** The arguments of a call that is being resolved, with the implicit casts that functions use. */
 public record Arguments(FunctionContext context, String function, List<Expression> all) {
@@ -199,5 +200,17 @@ public record Arguments(FunctionContext context, String function, List<Expressio
           "`%s` takes %d%s argument%s, not %d."
               .formatted(name, least, range, most == 1 ? "" : "s", given));
     }
+  }
+
+  /** Returns the seed that it has at a position, or else a new one. */
+  public long seed(int position) {
+    if (size() <= position) {
+      return ThreadLocalRandom.current().nextLong();
+    }
+    if (get(position) instanceof Literal(var value, DataType type)
+        && (value == null || type.kind().isIntegral())) {
+      return value == null ? 0 : ((Number) value).longValue();
+    }
+    throw mismatch("needs an integer constant as its seed");
   }
 }

@@ -5,9 +5,9 @@ import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
 import dev.weir.vectors.Batch;
-import dev.weir.vectors.PairedBatch;
 import dev.weir.vectors.Vector;
-import dev.weir.vectors.VectorList;
+import dev.weir.vectors.compose.PairedBatch;
+import dev.weir.vectors.compose.VectorList;
 import java.util.List;
 
 /**

@@ -4,7 +4,7 @@ import dev.weir.expressions.Call;
 import dev.weir.types.DataTypes;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.Vector;
-import dev.weir.vectors.VectorList;
+import dev.weir.vectors.compose.VectorList;
 import dev.weir.vectors.nested.VectorBuilder;
 import org.jspecify.annotations.Nullable;
 

@@ -17,8 +17,8 @@ import dev.weir.vectors.Batch;
 import dev.weir.vectors.Flags;
 import dev.weir.vectors.Spans;
 import dev.weir.vectors.Vector;
-import dev.weir.vectors.VectorList;
 import dev.weir.vectors.Workspace;
+import dev.weir.vectors.compose.VectorList;
 import java.util.List;
 
 /**

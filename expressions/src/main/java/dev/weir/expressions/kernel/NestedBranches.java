@@ -5,8 +5,8 @@ import dev.weir.types.DataType;
 import dev.weir.vectors.PickedBatch;
 import dev.weir.vectors.Selection;
 import dev.weir.vectors.Vector;
-import dev.weir.vectors.VectorList;
 import dev.weir.vectors.Workspace;
+import dev.weir.vectors.compose.VectorList;
 import dev.weir.vectors.nested.VectorBuilder;
 
 /** Keeps as columns the branches of a {@link BranchEvaluator} that come as columns. */

@@ -5,12 +5,12 @@ import dev.weir.expressions.Literal;
 import dev.weir.memory.Raw;
 import dev.weir.types.DataTypes;
 import dev.weir.vectors.Batch;
-import dev.weir.vectors.OneColumn;
 import dev.weir.vectors.SelectedBatch;
 import dev.weir.vectors.Selection;
 import dev.weir.vectors.ValueMover;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.Views;
+import dev.weir.vectors.compose.OneColumn;
 import org.jspecify.annotations.Nullable;
 
 /**

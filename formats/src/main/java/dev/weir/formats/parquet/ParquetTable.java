@@ -10,6 +10,7 @@ import dev.weir.formats.FileTable;
 import dev.weir.formats.OpenContext;
 import dev.weir.formats.Options;
 import dev.weir.formats.files.InputFile;
+import dev.weir.formats.parquet.BoundsCondition.Pruning;
 import dev.weir.formats.parquet.pages.PageContext;
 import dev.weir.tables.ColumnStatistics;
 import dev.weir.types.DataType;

@@ -12,6 +12,7 @@ import dev.weir.expressions.eval.Projection;
 import dev.weir.expressions.function.Casts;
 import dev.weir.formats.MorselReader;
 import dev.weir.formats.files.OpenFile;
+import dev.weir.formats.parquet.BoundsCondition.Pruning;
 import dev.weir.formats.parquet.decoding.Damage;
 import dev.weir.formats.parquet.pages.ChunkReader;
 import dev.weir.formats.parquet.pages.ColumnReader;

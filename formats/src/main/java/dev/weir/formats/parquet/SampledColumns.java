@@ -4,6 +4,7 @@ import dev.weir.core.Planning;
 import dev.weir.errors.WeirException;
 import dev.weir.formats.FileScan;
 import dev.weir.formats.OpenContext;
+import dev.weir.formats.parquet.BoundsCondition.Pruning;
 import dev.weir.tables.ColumnSample;
 import dev.weir.tables.ColumnStatistics;
 import dev.weir.types.StructField;

@@ -7,13 +7,13 @@ import dev.weir.types.DataTypes;
 import dev.weir.types.StructType;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.LazyBatch;
-import dev.weir.vectors.MappedBatch;
-import dev.weir.vectors.PairedBatch;
 import dev.weir.vectors.SelectedBatch;
 import dev.weir.vectors.Selection;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.VectorBatch;
 import dev.weir.vectors.Workspace;
+import dev.weir.vectors.compose.MappedBatch;
+import dev.weir.vectors.compose.PairedBatch;
 
 /** One driver's result batches, which point into the batches they are made of. */
 public final class JoinOutput {

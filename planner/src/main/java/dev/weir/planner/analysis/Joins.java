@@ -11,6 +11,7 @@ import dev.weir.planner.analysis.Field.Visibility;
 import dev.weir.planner.decorrelation.Laterals;
 import dev.weir.planner.logical.ColumnIds;
 import dev.weir.planner.logical.Extension;
+import dev.weir.planner.logical.Guards;
 import dev.weir.planner.logical.LogicalPlan;
 import dev.weir.planner.logical.Plans;
 import dev.weir.planner.logical.Rewrite;

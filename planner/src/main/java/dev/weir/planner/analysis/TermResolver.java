@@ -2,6 +2,7 @@ package dev.weir.planner.analysis;
 
 import dev.weir.core.Planning;
 import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
@@ -12,12 +13,15 @@ import dev.weir.expressions.function.logic.Control;
 import dev.weir.expressions.function.registry.JavaFunction;
 import dev.weir.planner.logical.Conditions;
 import dev.weir.planner.logical.EqualitySets;
+import dev.weir.planner.logical.Guards;
 import dev.weir.planner.logical.LogicalPlan;
 import dev.weir.planner.logical.Plans;
+import dev.weir.planner.sql.Sql;
 import dev.weir.planner.syntax.CallLabels;
 import dev.weir.planner.syntax.Ordering;
 import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.QueryTree;
+import dev.weir.planner.syntax.RowComparisons;
 import dev.weir.planner.syntax.Statement;
 import dev.weir.planner.syntax.Term;
 import dev.weir.types.DataType;
@@ -442,5 +446,48 @@ final class TermResolver {
 
   private static List<DataType> types(List<? extends Expression> values) {
     return values.stream().map(Expression::type).toList();
+  }
+
+  /**
+   * Settles the constants that the functions of JSON and CSV are given: a schema, as text, and a
+   * map of options.
+   */
+  record TextFunctions(TermResolver resolver) {
+    private static final Set<String> READERS = Set.of("from_json", "from_csv");
+    private static final Set<String> OTHERS =
+        Set.of("to_json", "to_csv", "schema_of_json", "schema_of_csv");
+
+    /**
+     * Returns the arguments with a null of the schema's type in its place, and the options
+     * computed.
+     */
+    List<Expression> settle(Term.Apply call, List<Expression> given) {
+      boolean reads = READERS.contains(call.function());
+      if (!reads && !OTHERS.contains(call.function())) {
+        return given;
+      }
+      List<Expression> arguments = new ArrayList<>(given);
+      for (int at = 1; at < arguments.size(); at++) {
+        Literal constant = resolver.constant(arguments.get(at), call.position());
+        arguments.set(
+            at,
+            reads && at == 1 && constant.value() instanceof String schema
+                ? new Literal(null, type(schema, call.position()))
+                : constant);
+      }
+      return arguments;
+    }
+
+    /** Reads either a type or a list of columns. */
+    private static DataType type(String schema, Position position) {
+      try {
+        return schema.matches("(?is)\\s*((array|map|struct)\\s*<.*|\\w+\\s*(\\(.*)?)")
+            ? Sql.type(schema)
+            : Sql.schema(schema);
+      } catch (WeirException e) {
+        throw position.error(
+            e.code(), "In the schema '" + SqlText.shorten(schema) + "', " + e.detail());
+      }
+    }
   }
 }

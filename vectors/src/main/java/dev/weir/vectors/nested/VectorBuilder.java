@@ -14,9 +14,9 @@ import dev.weir.vectors.Spans;
 import dev.weir.vectors.Storage;
 import dev.weir.vectors.ValueMover;
 import dev.weir.vectors.Vector;
-import dev.weir.vectors.VectorList;
 import dev.weir.vectors.Views;
 import dev.weir.vectors.Workspace;
+import dev.weir.vectors.compose.VectorList;
 
 /**
  * A vector of any type that grows at its end, for one thread. The members of a nested value are

@@ -10,12 +10,12 @@ import dev.weir.memory.Buffer;
 import dev.weir.memory.Raw;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.Flags;
-import dev.weir.vectors.PairedBatch;
 import dev.weir.vectors.SelectedBatch;
 import dev.weir.vectors.Selection;
 import dev.weir.vectors.Spans;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.Workspace;
+import dev.weir.vectors.compose.PairedBatch;
 import java.util.stream.Stream;
 
 /**

@@ -4,9 +4,9 @@ import dev.weir.expressions.Call;
 import dev.weir.expressions.kernel.CompileContext;
 import dev.weir.expressions.kernel.Evaluator;
 import dev.weir.vectors.Batch;
-import dev.weir.vectors.PairedBatch;
 import dev.weir.vectors.SelectedBatch;
 import dev.weir.vectors.Vector;
+import dev.weir.vectors.compose.PairedBatch;
 import dev.weir.vectors.nested.MemberWalk;
 import dev.weir.vectors.nested.Positions;
 

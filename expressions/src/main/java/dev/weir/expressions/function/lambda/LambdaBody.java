@@ -9,11 +9,11 @@ import dev.weir.expressions.kernel.CompileContext;
 import dev.weir.expressions.kernel.Evaluator;
 import dev.weir.memory.Reservation;
 import dev.weir.vectors.Batch;
-import dev.weir.vectors.PairedBatch;
 import dev.weir.vectors.SelectedBatch;
 import dev.weir.vectors.Selection;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.Workspace;
+import dev.weir.vectors.compose.PairedBatch;
 import dev.weir.vectors.nested.RepeatedRows;
 import dev.weir.vectors.nested.ValueSizes;
 

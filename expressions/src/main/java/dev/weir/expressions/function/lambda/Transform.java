@@ -5,10 +5,10 @@ import dev.weir.expressions.kernel.CompileContext;
 import dev.weir.expressions.kernel.Evaluator;
 import dev.weir.memory.Buffer;
 import dev.weir.vectors.Batch;
-import dev.weir.vectors.OneColumn;
 import dev.weir.vectors.Spans;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.Workspace;
+import dev.weir.vectors.compose.OneColumn;
 import dev.weir.vectors.nested.VectorBuilder;
 
 /** Evaluates {@code transform}. */

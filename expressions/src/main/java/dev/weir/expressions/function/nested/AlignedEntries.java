@@ -10,12 +10,12 @@ import dev.weir.memory.Raw;
 import dev.weir.types.ArrayType;
 import dev.weir.types.DataType;
 import dev.weir.vectors.Batch;
-import dev.weir.vectors.OneColumn;
 import dev.weir.vectors.PickedBatch;
 import dev.weir.vectors.Spans;
 import dev.weir.vectors.Vector;
-import dev.weir.vectors.VectorList;
 import dev.weir.vectors.Workspace;
+import dev.weir.vectors.compose.OneColumn;
+import dev.weir.vectors.compose.VectorList;
 import dev.weir.vectors.nested.ValueSizes;
 import java.util.List;
 

@@ -12,7 +12,6 @@ import dev.weir.expressions.Literal;
 import dev.weir.expressions.function.Definition;
 import dev.weir.expressions.function.nested.ListLoop.Gives;
 import dev.weir.expressions.function.nested.ListLoop.Work;
-import dev.weir.expressions.function.numbers.RandomNumbers;
 import dev.weir.expressions.kernel.CompileContext;
 import dev.weir.expressions.kernel.Evaluator;
 import dev.weir.expressions.kernel.Picks;
@@ -68,9 +67,7 @@ public final class ArrayOrder {
             2,
             all ->
                 all.call(
-                    NestedTypes.array(all).type(),
-                    NestedTypes.array(all),
-                    Literal.of(RandomNumbers.seed(all, 1))),
+                    NestedTypes.array(all).type(), NestedTypes.array(all), Literal.of(all.seed(1))),
             Shuffle::new));
   }
 

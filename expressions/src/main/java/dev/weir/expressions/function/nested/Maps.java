@@ -36,10 +36,10 @@ import dev.weir.types.DataTypes;
 import dev.weir.types.MapType;
 import dev.weir.types.StructType;
 import dev.weir.vectors.Flags;
-import dev.weir.vectors.MappedBatch;
-import dev.weir.vectors.OneColumn;
 import dev.weir.vectors.Spans;
 import dev.weir.vectors.Vector;
+import dev.weir.vectors.compose.MappedBatch;
+import dev.weir.vectors.compose.OneColumn;
 import java.util.List;
 import java.util.stream.IntStream;
 

@@ -7,7 +7,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.expressions.Call;
 import dev.weir.expressions.Literal;
-import dev.weir.expressions.function.Arguments;
 import dev.weir.expressions.function.Definition;
 import dev.weir.expressions.function.Signature;
 import dev.weir.expressions.function.strings.Encodings;
@@ -16,7 +15,6 @@ import dev.weir.expressions.kernel.Evaluator;
 import dev.weir.expressions.kernel.RowEvaluator;
 import dev.weir.expressions.kernel.Site;
 import dev.weir.memory.Raw;
-import dev.weir.types.DataType;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.hash.SparkHash;
@@ -42,7 +40,7 @@ public final class RandomNumbers {
             function("uuid", NEVER_NULL, VOLATILE),
             0,
             0,
-            all -> all.call(Signature.STRING, Literal.of(seed(all, 0))),
+            all -> all.call(Signature.STRING, Literal.of(all.seed(0))),
             (call, context) -> new RowEvaluator(call, new Uuids(call, context), context)));
   }
 
@@ -94,21 +92,9 @@ public final class RandomNumbers {
         function(name, NEVER_NULL, VOLATILE),
         0,
         1,
-        all -> all.call(Signature.DOUBLE, Literal.of(seed(all, 0))),
+        all -> all.call(Signature.DOUBLE, Literal.of(all.seed(0))),
         (call, context) ->
             new Draws(draw, (Long) requireNonNull(((Literal) call.argument(0)).value()), context));
-  }
-
-  /** Returns the seed that a call has at a position, or else a new one. */
-  public static long seed(Arguments arguments, int position) {
-    if (arguments.size() <= position) {
-      return ThreadLocalRandom.current().nextLong();
-    }
-    if (arguments.get(position) instanceof Literal(var value, DataType type)
-        && (value == null || type.kind().isIntegral())) {
-      return value == null ? 0 : ((Number) value).longValue();
-    }
-    throw arguments.mismatch("needs an integer constant as its seed");
   }
 
   private static final class Draws implements Evaluator {

@@ -5,7 +5,7 @@ import dev.weir.expressions.aggregate.JavaAggregate;
 import dev.weir.memory.Raw;
 import dev.weir.types.StructType;
 import dev.weir.vectors.Batch;
-import dev.weir.vectors.MappedBatch;
+import dev.weir.vectors.compose.MappedBatch;
 import dev.weir.vectors.heap.HeapBatch;
 import java.util.List;
 import java.util.function.BiConsumer;

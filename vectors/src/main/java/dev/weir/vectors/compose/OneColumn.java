@@ -1,6 +1,8 @@
-package dev.weir.vectors;
+package dev.weir.vectors.compose;
 
 import dev.weir.types.DataType;
+import dev.weir.vectors.Batch;
+import dev.weir.vectors.Vector;
 
 /** A vector seen as a batch, in which it is every column. */
 public record OneColumn(Vector vector, int columnCount) implements Batch {

@@ -1,20 +1,18 @@
-package dev.weir.planner.analysis;
+package dev.weir.planner.syntax;
 
 import dev.weir.errors.ErrorCode;
-import dev.weir.planner.syntax.Position;
-import dev.weir.planner.syntax.Term;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Writes comparisons of rows, such as {@code (a, b) IN ((1, 2))}, in terms of their columns. */
-final class RowComparisons {
+public final class RowComparisons {
   private static final Set<String> COMPARISONS = Set.of("=", "!=", "<=>", "in");
 
   private RowComparisons() {}
 
-  static boolean isOne(Term.Apply apply) {
+  public static boolean isOne(Term.Apply apply) {
     return COMPARISONS.contains(apply.function())
         && apply.arguments().size() > 1
         && apply.arguments().stream()
@@ -22,7 +20,7 @@ final class RowComparisons {
   }
 
   /** As in Spark, which compares rows as structs, a null within one equals a null. */
-  static Term expand(Term.Apply apply) {
+  public static Term expand(Term.Apply apply) {
     Position position = apply.position();
     List<Term> first = ((Term.Apply) apply.arguments().getFirst()).arguments();
     List<Term> choices = new ArrayList<>();

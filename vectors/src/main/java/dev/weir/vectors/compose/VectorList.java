@@ -1,6 +1,8 @@
-package dev.weir.vectors;
+package dev.weir.vectors.compose;
 
 import dev.weir.types.DataType;
+import dev.weir.vectors.Batch;
+import dev.weir.vectors.Vector;
 
 /** Vectors of one length, which belong to others, seen as a batch. */
 public final class VectorList implements Batch {

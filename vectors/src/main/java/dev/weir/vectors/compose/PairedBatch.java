@@ -1,6 +1,9 @@
-package dev.weir.vectors;
+package dev.weir.vectors.compose;
 
 import dev.weir.types.DataType;
+import dev.weir.vectors.Batch;
+import dev.weir.vectors.Selection;
+import dev.weir.vectors.Vector;
 
 /** The columns of one batch followed by those of another of the same length. Nothing is copied. */
 public final class PairedBatch implements Batch {

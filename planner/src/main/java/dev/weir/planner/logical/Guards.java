@@ -1,4 +1,4 @@
-package dev.weir.planner.analysis;
+package dev.weir.planner.logical;
 
 import dev.weir.expressions.Builtin;
 import dev.weir.expressions.Expression;
@@ -15,8 +15,8 @@ import java.util.List;
  * Knows which rows reach the term that is being resolved, through the CASEs, ANDs and ORs around
  * it. A subquery needs this: it becomes a join, which would otherwise see every row.
  */
-final class Guards {
-  private enum Kind {
+public final class Guards {
+  enum Kind {
     AND,
     OR,
     CASE,
@@ -31,9 +31,9 @@ final class Guards {
    *
    * @param earlier those that have been, in a list that its resolver adds to
    */
-  record Branching(Kind kind, int count, List<Expression> earlier) {
+  public record Branching(Kind kind, int count, List<Expression> earlier) {
     /** Returns whether the call treats false and null alike in its next argument. */
-    boolean seesOnlyTruth(boolean ofCall) {
+    public boolean seesOnlyTruth(boolean ofCall) {
       return switch (kind) {
         case AND, OR -> ofCall;
         case CASE -> earlier.size() % 2 == 0 && earlier.size() + 1 < count;
@@ -48,11 +48,11 @@ final class Guards {
   /**
    * Makes guards for a clause. Unless they are enabled, they take every row to reach every term.
    */
-  Guards(boolean enabled) {
+  public Guards(boolean enabled) {
     this.enabled = enabled;
   }
 
-  Branching enter(String function, int count, List<Expression> resolved) {
+  public Branching enter(String function, int count, List<Expression> resolved) {
     Kind kind =
         switch (function) {
           case "and" -> Kind.AND;
@@ -70,18 +70,18 @@ final class Guards {
   /**
    * Returns whether the term is an operand of the same AND or OR, which will take in its operands.
    */
-  boolean isWithin(String connective) {
+  public boolean isWithin(String connective) {
     Kind kind = calls.isEmpty() ? Kind.OTHER : calls.getLast().kind();
     return (kind == Kind.AND && connective.equals("and"))
         || (kind == Kind.OR && connective.equals("or"));
   }
 
-  void leave() {
+  public void leave() {
     calls.removeLast();
   }
 
   /** Returns a condition that is true for every row that reaches the term. */
-  Expression condition() {
+  public Expression condition() {
     List<Expression> tests = new ArrayList<>();
     for (Branching call : calls) {
       for (int at = 0; enabled && at < call.earlier().size(); at++) {

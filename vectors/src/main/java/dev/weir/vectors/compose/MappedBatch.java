@@ -1,6 +1,11 @@
-package dev.weir.vectors;
+package dev.weir.vectors.compose;
 
 import dev.weir.types.DataType;
+import dev.weir.vectors.Batch;
+import dev.weir.vectors.ColumnBounds;
+import dev.weir.vectors.PackedColumn;
+import dev.weir.vectors.Selection;
+import dev.weir.vectors.Vector;
 import org.jspecify.annotations.Nullable;
 
 /** Some columns of another batch, in any order and with repeats. Nothing is copied. */

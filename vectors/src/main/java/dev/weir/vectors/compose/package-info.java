@@ -1,0 +1,2 @@
+/** Batches that are put together from vectors which belong to others. */
+package dev.weir.vectors.compose;
