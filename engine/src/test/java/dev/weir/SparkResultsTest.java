@@ -24,7 +24,11 @@ class SparkResultsTest extends EngineFixture {
    */
   private static final Set<String> BY_TIES =
       Set.of(
-          "postgreSQL/window_part2 26", "postgreSQL/window_part2 27", "postgreSQL/window_part2 28");
+          "postgreSQL/window_part2 26",
+          "postgreSQL/window_part2 27",
+          "postgreSQL/window_part2 28",
+          "pipe-operators 192",
+          "pipe-operators 193");
 
   private void replay(Path folder, String name, boolean harsh, IntPredicate scored)
       throws IOException {
@@ -70,6 +74,22 @@ class SparkResultsTest extends EngineFixture {
     assertThat(results.wrong).isEmpty();
     assertThat(results.refused).containsExactlyElementsOf(listed("spark-refused.txt"));
     assertThat(results.reordered).isSubsetOf(listed("spark-ties.txt"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"pipe-operators", "unpivot"})
+  void sparksCasesOfItsWiderLanguageAreRight(String file) throws IOException {
+    // These three differ only in an unnamed column, which Spark calls sum(col.i2) and Weir sum(i2).
+    Set<String> otherLabels =
+        Set.of("pipe-operators 194", "pipe-operators 195", "pipe-operators 196");
+    replay(
+        outsideData("spark-language"),
+        file,
+        false,
+        number ->
+            !BY_TIES.contains(file + " " + number) && !otherLabels.contains(file + " " + number));
+    assertThat(results.wrong).isEmpty();
+    assertThat(results.refused).isEmpty();
   }
 
   private static List<String> listed(String file) throws IOException {

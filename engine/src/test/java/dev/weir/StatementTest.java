@@ -165,11 +165,8 @@ class StatementTest extends EngineFixture {
         "create table t (a int) partitioned by (a)",
         "create global temp view v as select 1",
         "insert into t partition (a = 1) values (1)",
-        "from range(1) select id",
         "with recursive r(n) as (select 1) table r",
-        "select * from range(1) pivot (sum(id) for id in (1))",
         "select 'a' collate utf8_lcase",
-        "table t |> select a",
         "select sentences('a')",
         "select count(distinct id) over () from range(1)"
       })

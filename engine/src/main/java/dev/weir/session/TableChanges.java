@@ -207,7 +207,9 @@ public record TableChanges(Session session) {
     try (Result sorted =
         session
             .queries()
-            .run(session.analyze(new QueryTree.Select(table, items, null, null, false, order)))) {
+            .run(
+                session.analyze(
+                    new QueryTree.Select(table, items, null, null, null, false, order)))) {
       while (sorted.nextBatch(consumer)) {}
     }
   }

@@ -168,6 +168,7 @@ public record SnapshotFolder(Session session, Path folder) {
             items,
             null,
             null,
+            null,
             false,
             List.of(new Ordering(column(RowAction.ROW_ID), true, true))));
   }

@@ -7,6 +7,10 @@ import dev.weir.expressions.function.FunctionContext;
 import dev.weir.expressions.function.registry.JavaFunction;
 import dev.weir.expressions.relation.JoinType;
 import dev.weir.planner.logical.ColumnIds;
+import dev.weir.planner.scope.Clause;
+import dev.weir.planner.scope.Deferred;
+import dev.weir.planner.scope.Field;
+import dev.weir.planner.scope.Scope;
 import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.Statement;
@@ -42,6 +46,8 @@ public final class Analyzer {
 
   private final Sources sources = new Sources(this);
   private final Reshaping reshaping = new Reshaping(this);
+  private final PipeOperators pipes = new PipeOperators(this);
+  private final Pivots pivots = new Pivots(this);
   private final Placement placement = new Placement(this);
 
   /**
@@ -175,6 +181,12 @@ public final class Analyzer {
           reshaping.withColumn(analyze(add.input()), add.name(), add.value());
       case QueryTree.Rename rename ->
           reshaping.rename(analyze(rename.input()), rename.from(), rename.to());
+      case QueryTree.Extend extend -> pipes.extend(analyze(extend.input()), extend);
+      case QueryTree.Assign assign -> pipes.assign(analyze(assign.input()), assign);
+      case QueryTree.Remove remove -> pipes.remove(analyze(remove.input()), remove);
+      case QueryTree.Summarize summarize -> pipes.summarize(analyze(summarize.input()), summarize);
+      case QueryTree.Pivot pivot -> pivots.pivot(analyze(pivot.input()), pivot);
+      case QueryTree.Unpivot unpivot -> pivots.unpivot(analyze(unpivot.input()), unpivot);
       case QueryTree.Drop drop -> reshaping.drop(analyze(drop.input()), drop.columns());
     };
   }

@@ -11,6 +11,9 @@ import dev.weir.planner.logical.ColumnIds;
 import dev.weir.planner.logical.LogicalPlan;
 import dev.weir.planner.logical.Plans;
 import dev.weir.planner.logical.Rewrite;
+import dev.weir.planner.scope.Deferred;
+import dev.weir.planner.scope.Field;
+import dev.weir.planner.scope.Scope;
 import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.Term;
 import dev.weir.tables.ReadFromFiles;
@@ -81,7 +84,8 @@ record FileColumns(
                     beside,
                     required,
                     position,
-                    ids));
+                    ids),
+            FileColumns::column);
   }
 
   @Override

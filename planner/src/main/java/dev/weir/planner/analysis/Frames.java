@@ -17,6 +17,7 @@ import dev.weir.expressions.window.Windowing;
 import dev.weir.planner.logical.LogicalPlan;
 import dev.weir.planner.logical.Plans;
 import dev.weir.planner.logical.RowOrder;
+import dev.weir.planner.scope.Deferred;
 import dev.weir.planner.syntax.Labels;
 import dev.weir.planner.syntax.Over;
 import dev.weir.planner.syntax.Over.Edge;

@@ -12,6 +12,8 @@ import dev.weir.planner.logical.ColumnIds;
 import dev.weir.planner.logical.LogicalPlan;
 import dev.weir.planner.logical.Plans;
 import dev.weir.planner.logical.Rewrite;
+import dev.weir.planner.scope.Deferred;
+import dev.weir.planner.scope.Field;
 import dev.weir.planner.syntax.Labels;
 import dev.weir.planner.syntax.Limits;
 import dev.weir.planner.syntax.Origin;

@@ -19,6 +19,7 @@ import dev.weir.planner.logical.LogicalPlan;
 import dev.weir.planner.logical.Plans;
 import dev.weir.planner.logical.Rewrite;
 import dev.weir.planner.logical.TwoPhases;
+import dev.weir.planner.scope.Field;
 import dev.weir.planner.syntax.Ordering;
 import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.Term;

@@ -7,6 +7,8 @@ import dev.weir.planner.logical.LogicalPlan;
 import dev.weir.planner.logical.Plans;
 import dev.weir.planner.logical.Rewrite;
 import dev.weir.planner.logical.Sharing;
+import dev.weir.planner.scope.Field;
+import dev.weir.planner.scope.Scope;
 import dev.weir.planner.syntax.Limits;
 import dev.weir.planner.syntax.Lineage;
 import dev.weir.planner.syntax.Origin;
@@ -210,7 +212,7 @@ public final class Relation implements QueryTree.Resolved {
         : pinned(scope.require(reference));
   }
 
-  private Term pinned(Field field) {
+  Term pinned(Field field) {
     return new Term.FrameColumn(lineage, field.origin(), field.name());
   }
 

@@ -9,6 +9,11 @@ import dev.weir.planner.logical.Extension;
 import dev.weir.planner.logical.LogicalPlan;
 import dev.weir.planner.logical.Plans;
 import dev.weir.planner.logical.Rewrite;
+import dev.weir.planner.scope.Clause;
+import dev.weir.planner.scope.Deferred;
+import dev.weir.planner.scope.Field;
+import dev.weir.planner.scope.Grouping;
+import dev.weir.planner.scope.Scope;
 import dev.weir.planner.syntax.GroupBy;
 import dev.weir.planner.syntax.Labels;
 import dev.weir.planner.syntax.Position;
@@ -71,6 +76,7 @@ final class SelectAnalyzer {
         select.groups() != null || select.having() != null || grouping.hasAggregates();
     List<Set<ColumnRef>> sets = select.groups() == null ? List.of() : resolveKeys(select.groups());
     Expression having = select.having() == null ? Literal.TRUE : having(select.having());
+    Expression qualify = select.qualify() == null ? null : qualify(select.qualify(), aggregated);
     List<LogicalPlan.Order> order = order(aggregated);
 
     LogicalPlan plan = input.plan();
@@ -89,6 +95,18 @@ final class SelectAnalyzer {
     // As in Spark, windows see the generated rows.
     plan = deferred.attach(deferred.attach(plan, items.generated(), grouped), values, grouped);
 
+    if (qualify != null) {
+      // A window that only ORDER BY reads must also see the rows that QUALIFY drops.
+      Rewrite rewrite = grouped;
+      List<Expression> windowed =
+          order.stream()
+              .map(key -> rewrite.apply(key.value()))
+              .filter(deferred::readsWindow)
+              .toList();
+      plan =
+          deferred.filter(
+              deferred.attach(plan, windowed, grouped), grouped.apply(qualify), grouped);
+    }
     Extension computed = new Extension(analyzer.ids());
     Map<Expression, ColumnRef> selected = new HashMap<>();
     List<Field> fields = project(values, plan, computed, selected);
@@ -183,6 +201,26 @@ final class SelectAnalyzer {
     if (deferred.readsWindow(condition)) {
       throw term.position()
           .error(ErrorCode.INVALID_QUERY, "A window function cannot stand in HAVING.");
+    }
+    return condition;
+  }
+
+  /** A column comes before an alias of the same name. */
+  private Expression qualify(Term term, boolean aggregated) {
+    Expression condition =
+        resolver(
+                "in the QUALIFY of a query with no grouping",
+                aggregated ? grouping : null,
+                true,
+                name ->
+                    items.reference(name, column -> !aggregated || grouping.isKey(column), false))
+            .condition(term);
+    if (!deferred.readsWindow(condition)
+        && items.all().stream().noneMatch(item -> deferred.readsWindow(item.value()))) {
+      throw term.position()
+          .error(
+              ErrorCode.INVALID_QUERY,
+              "QUALIFY needs a window function, in itself or in the select list. Use WHERE or HAVING.");
     }
     return condition;
   }

@@ -11,6 +11,7 @@ import dev.weir.planner.logical.ColumnIds;
 import dev.weir.planner.logical.Conditions;
 import dev.weir.planner.logical.Extension;
 import dev.weir.planner.logical.LogicalPlan;
+import dev.weir.planner.scope.Field;
 import dev.weir.planner.syntax.Limits;
 import dev.weir.planner.syntax.Lineage;
 import dev.weir.planner.syntax.Position;

@@ -4,6 +4,7 @@ import dev.weir.expressions.Builtin;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Literal;
 import dev.weir.expressions.function.registry.Functions;
+import dev.weir.planner.scope.Clause;
 import dev.weir.planner.syntax.Labels;
 import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.Term;

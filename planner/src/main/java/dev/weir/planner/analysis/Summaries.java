@@ -14,6 +14,8 @@ import dev.weir.expressions.function.aggregate.Windows;
 import dev.weir.expressions.function.registry.Functions;
 import dev.weir.expressions.function.registry.JavaFunction;
 import dev.weir.planner.logical.Plans;
+import dev.weir.planner.scope.Clause;
+import dev.weir.planner.scope.Grouping;
 import dev.weir.planner.syntax.Labels;
 import dev.weir.planner.syntax.Ordering;
 import dev.weir.planner.syntax.Over;

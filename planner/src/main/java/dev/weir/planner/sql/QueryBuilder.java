@@ -18,7 +18,9 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.antlr.v4.runtime.ParserRuleContext;
@@ -46,41 +48,54 @@ final class QueryBuilder {
     return clauses;
   }
 
-  private List<Ordering> order(SqlParser.QueryContext query) {
+  private List<Ordering> order(SqlParser.ArrangementContext query) {
     return query.CLUSTER() != null
         ? partitioned(query)
         : query.sortItem().stream().map(item -> clauses.ordering(item, true)).toList();
   }
 
-  private List<Ordering> partitioned(SqlParser.QueryContext query) {
+  private List<Ordering> partitioned(SqlParser.ArrangementContext query) {
     return query.distributes.stream()
         .map(key -> new Ordering(terms.term(key), true, true))
         .toList();
   }
 
   QueryTree query(SqlParser.QueryContext query) {
-    QueryTree body;
-    if (query.setOperator().isEmpty()
-        && query.distributes.isEmpty()
-        && query.queryTerm(0) instanceof SqlParser.SelectTermContext only) {
-      body =
-          clauses.withWindows(
-              Plans.joined(only.select().namedWindow(), query.namedWindow()),
-              () -> select(only.select(), order(query), query.ORDER() == null));
-    } else {
-      body = setOperations(query);
-      body =
-          sorted(
-              query.distributes.isEmpty()
-                  ? body
-                  : new QueryTree.Repartition(body, Distribution.HASH, null, partitioned(query)),
-              order(query),
-              query.ORDER() == null);
-    }
-    if (query.limit != null || query.offset != null) {
-      body = new QueryTree.Limit(body, rowCount(query.offset), rowCount(query.limit));
+    SqlParser.ArrangementContext last = query.arrangement();
+    SqlParser.SelectContext only =
+        query.setOperator().isEmpty() && last.distributes.isEmpty()
+            ? query.queryTerm(0).getRuleContext(SqlParser.SelectContext.class, 0)
+            : null;
+    QueryTree body =
+        only == null
+            ? arranged(setOperations(query), last)
+            : limited(select(given(query.queryTerm(0)), only, last), last);
+    for (SqlParser.PipeContext pipe : query.pipe()) {
+      body = new PipeBuilder(this).pipe(body, pipe);
     }
     return with(query.namedQuery(), body);
+  }
+
+  /** Adds the clauses that distribute, sort and limit a query's rows. */
+  QueryTree arranged(QueryTree rows, SqlParser.ArrangementContext clauses) {
+    QueryTree placed =
+        clauses.distributes.isEmpty()
+            ? rows
+            : new QueryTree.Repartition(rows, Distribution.HASH, null, partitioned(clauses));
+    return limited(sorted(placed, order(clauses), clauses.ORDER() == null), clauses);
+  }
+
+  private QueryTree limited(QueryTree rows, SqlParser.ArrangementContext clauses) {
+    return clauses.limit == null && clauses.offset == null
+        ? rows
+        : new QueryTree.Limit(rows, rowCount(clauses.offset), rowCount(clauses.limit));
+  }
+
+  /** Returns what makes the input of a SELECT that comes after its FROM, or else null. */
+  private @Nullable Function<SelectHints, QueryTree> given(SqlParser.QueryTermContext term) {
+    return term instanceof SqlParser.FromTermContext first
+        ? hints -> from(first.from(), hints)
+        : null;
   }
 
   QueryTree with(List<SqlParser.NamedQueryContext> queries, QueryTree body) {
@@ -154,8 +169,7 @@ final class QueryBuilder {
   /**
    * The last UNION without ALL removes the duplicates of everything before it, so lists stay flat.
    */
-  private static QueryTree unions(
-      List<QueryTree> inputs, List<SqlParser.SetOperatorContext> operators) {
+  static QueryTree unions(List<QueryTree> inputs, List<SqlParser.SetOperatorContext> operators) {
     if (operators.isEmpty()) {
       return inputs.getFirst();
     }
@@ -173,11 +187,13 @@ final class QueryBuilder {
     return all.size() == 1 ? all.getFirst() : new QueryTree.Union(all, position);
   }
 
-  private QueryTree queryTerm(SqlParser.QueryTermContext term) {
+  QueryTree queryTerm(SqlParser.QueryTermContext term) {
     return switch (term) {
-      case SqlParser.SelectTermContext select ->
-          clauses.withWindows(
-              select.select().namedWindow(), () -> select(select.select(), List.of(), false));
+      case SqlParser.SelectTermContext select -> select(null, select.select(), null);
+      case SqlParser.FromTermContext first ->
+          first.select() == null
+              ? from(first.from(), new SelectHints(List.of()))
+              : select(given(first), first.select(), null);
       case SqlParser.ValuesTermContext values ->
           aliased(values(values.values()), values.tableAlias());
       case SqlParser.TableTermContext table ->
@@ -186,17 +202,43 @@ final class QueryBuilder {
     };
   }
 
-  private QueryTree select(
-      SqlParser.SelectContext select, List<Ordering> order, boolean withinPartitions) {
+  /**
+   * Builds a SELECT.
+   *
+   * @param given makes its input, if that stands before it
+   * @param last the clauses that follow it, whose order can see its input too
+   */
+  QueryTree select(
+      @Nullable Function<SelectHints, QueryTree> given,
+      SqlParser.SelectContext select,
+      SqlParser.@Nullable ArrangementContext last) {
+    if (given != null && select.from() != null) {
+      throw position(select.from())
+          .error(ErrorCode.SYNTAX_ERROR, "This SELECT has its rows already, and takes no FROM.");
+    }
     SelectHints hints = new SelectHints(select.hint());
+    return clauses.withWindows(
+        Plans.joined(select.namedWindow(), last == null ? List.of() : last.namedWindow()),
+        () ->
+            select(
+                given != null
+                    ? given.apply(hints)
+                    : select.from() == null ? new QueryTree.OneRow() : from(select.from(), hints),
+                select,
+                hints,
+                last == null ? List.of() : order(last),
+                last != null && last.ORDER() == null));
+  }
+
+  private QueryTree from(SqlParser.FromContext from, SelectHints hints) {
     QueryTree input = null;
-    for (SqlParser.RelationContext relation : select.relation()) {
+    for (SqlParser.RelationContext relation : from.relation()) {
       // Joins after a comma see the tables before it too.
       QueryTree first = source(relation.source(), hints);
       input = joins(input == null ? first : cross(input, first, relation), relation, hints);
     }
-    input = input == null ? new QueryTree.OneRow() : input;
-    for (SqlParser.LateralViewContext view : select.lateralView()) {
+    input = Objects.requireNonNull(input);
+    for (SqlParser.LateralViewContext view : from.lateralView()) {
       List<String> columns =
           Stream.concat(view.identifier().stream().skip(1), view.bareAlias().stream().skip(1))
               .map(Tokens::name)
@@ -212,12 +254,22 @@ final class QueryBuilder {
               view.qualifier == null ? null : Tokens.name(view.qualifier),
               columns.isEmpty() ? null : columns);
     }
+    return input;
+  }
+
+  private QueryTree select(
+      QueryTree input,
+      SqlParser.SelectContext select,
+      SelectHints hints,
+      List<Ordering> order,
+      boolean withinPartitions) {
     QueryTree result =
         new QueryTree.Select(
             select.where == null ? input : new QueryTree.Where(input, terms.term(select.where)),
             select.selectItem().stream().map(terms::item).toList(),
             select.groupBy() == null ? null : clauses.groupBy(select.groupBy()),
             optional(select.having),
+            optional(select.qualify),
             select.DISTINCT() != null,
             hints.movesRows() ? List.of() : order);
     return hints.movesRows()
@@ -232,16 +284,28 @@ final class QueryBuilder {
 
   private QueryTree joins(QueryTree first, SqlParser.RelationContext relation, SelectHints hints) {
     QueryTree joined = first;
-    for (SqlParser.JoinContext join : relation.join()) {
-      joined =
-          new QueryTree.Join(
-              joined,
-              source(join.source(), hints),
-              type(join.joinType()),
-              criteria(join),
-              position(join));
+    for (SqlParser.ExtensionContext extension : relation.extension()) {
+      joined = extended(joined, extension, hints);
     }
     return joined;
+  }
+
+  /** Adds a join, a PIVOT or an UNPIVOT. */
+  QueryTree extended(QueryTree input, SqlParser.ExtensionContext extension, SelectHints hints) {
+    SqlParser.JoinContext join = extension.join();
+    if (join != null) {
+      return new QueryTree.Join(
+          input,
+          source(join.source(), hints),
+          type(join.joinType()),
+          criteria(join),
+          position(join));
+    }
+    return extension.pivot() != null
+        ? aliased(
+            new PivotBuilder(terms).pivot(input, extension.pivot()), extension.pivot().tableAlias())
+        : aliased(
+            PivotBuilder.unpivot(input, extension.unpivot()), extension.unpivot().tableAlias());
   }
 
   private Criteria criteria(SqlParser.JoinContext join) {
@@ -332,7 +396,7 @@ final class QueryBuilder {
             : ConstantText.string(clause.STRING().getText()));
   }
 
-  private QueryTree sampled(QueryTree input, SqlParser.SampleContext sample) {
+  QueryTree sampled(QueryTree input, SqlParser.SampleContext sample) {
     List<Term> numbers = terms.terms(sample.value());
     if (sample.ROWS() != null) {
       return new QueryTree.Limit(input, null, numbers.getFirst());

@@ -165,8 +165,9 @@ final class StatementBuilder {
   private static Statement createTable(SqlParser.CreateTableContext table, QueryBuilder queries) {
     Position position = Tokens.position(table.tableName());
     if (table.USING() != null
-        && !Set.of("parquet", "csv").contains(Tokens.lowerCaseName(table.identifier()))) {
-      throw Tokens.unsupported(table.identifier().getStart(), "Formats other than Parquet and CSV");
+        && !Set.of("parquet", "csv", "json").contains(Tokens.lowerCaseName(table.identifier()))) {
+      throw Tokens.unsupported(
+          table.identifier().getStart(), "Formats other than Parquet, CSV and JSON");
     }
     List<Statement.Column> columns = new ArrayList<>();
     List<String> key = List.of();

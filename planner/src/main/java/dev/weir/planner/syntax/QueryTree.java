@@ -53,11 +53,12 @@ public sealed interface QueryTree {
       List<Term> items,
       @Nullable GroupBy groups,
       @Nullable Term having,
+      @Nullable Term qualify,
       boolean distinct,
       List<Ordering> order)
       implements QueryTree {
     public Select(QueryTree input, List<Term> items, @Nullable GroupBy groups) {
-      this(input, items, groups, null, false, List.of());
+      this(input, items, groups, null, null, false, List.of());
     }
   }
 
@@ -147,4 +148,41 @@ public sealed interface QueryTree {
 
   /** Leaves out those of the columns that exist. */
   record Drop(QueryTree input, List<Term> columns) implements QueryTree {}
+
+  /** Adds columns, as a select list does after a star, and keeps every table's name in reach. */
+  record Extend(QueryTree input, List<Term> items) implements QueryTree {}
+
+  /** Gives a column that exists another value. Under its table's name it keeps the old one. */
+  record Assign(QueryTree input, Term.Name column, Term value) implements QueryTree {}
+
+  /** Leaves out columns that must exist. They stay in reach under their tables' names. */
+  record Remove(QueryTree input, List<Term.Name> columns) implements QueryTree {}
+
+  /**
+   * Gives some keys, which may have aliases or be the numbers of input columns, and then some
+   * aggregates.
+   */
+  record Summarize(QueryTree input, List<Term> keys, List<Term> results) implements QueryTree {}
+
+  /**
+   * Makes columns of the aggregates for each of some values, in groups of all the columns that it
+   * does not read.
+   *
+   * @param choices each a constant, or for several columns a list of them, and perhaps an alias
+   */
+  record Pivot(QueryTree input, List<Term> results, List<Term.Name> columns, List<Term> choices)
+      implements QueryTree {}
+
+  /** Turns each set of columns into a row, with the set's label and its values. */
+  record Unpivot(
+      QueryTree input,
+      String label,
+      List<String> values,
+      List<ColumnSet> sets,
+      boolean keepsNulls,
+      Position position)
+      implements QueryTree {}
+
+  /** Some columns, and what to call them if not by their names. */
+  record ColumnSet(List<Term.Name> columns, @Nullable String label) {}
 }

@@ -82,12 +82,31 @@ fileOption : (identifier | key=STRING) '='? given=(STRING | NUMBER | TRUE | FALS
 
 query
     : (WITH namedQuery (',' namedQuery)*)?
-      queryTerm (setOperator queryTerm)*
-      ((DISTRIBUTE | CLUSTER) BY distributes+=expression (',' distributes+=expression)*)?
+      queryTerm (setOperator queryTerm)* arrangement pipe*
+    ;
+
+arrangement
+    : ((DISTRIBUTE | CLUSTER) BY distributes+=expression (',' distributes+=expression)*)?
       ((ORDER | SORT) BY sortItem (',' sortItem)*)?
       (WINDOW namedWindow (',' namedWindow)*)?
       (LIMIT (ALL | limit=expression))?
       (OFFSET offset=expression)?
+    ;
+
+pipe : '|>' pipeOperator? arrangement arrangement ;
+
+pipeOperator
+    : select                                                    # pipeSelect
+    | EXTEND selectItem (',' selectItem)*                       # pipeExtend
+    | SET assignment (',' assignment)*                          # pipeSet
+    | DROP qualifiedName (',' qualifiedName)*                   # pipeDrop
+    | AS identifier                                             # pipeAlias
+    | WHERE expression                                          # pipeWhere
+    | AGGREGATE (results+=selectItem (',' results+=selectItem)*)?
+      (GROUP BY keys+=selectItem (',' keys+=selectItem)*)?      # pipeAggregate
+    | sample                                                    # pipeSample
+    | extension                                                 # pipeExtension
+    | setOperator queryTerm                                     # pipeSetOperation
     ;
 
 namedQuery : identifier columnNames? AS? '(' query ')' ;
@@ -98,17 +117,21 @@ queryTerm
     : select            # selectTerm
     | values tableAlias? # valuesTerm
     | TABLE identifier  # tableTerm
+    | from select?      # fromTerm
     | '(' query ')'     # nestedTerm
     ;
 
 select
     : SELECT (HINT_START hint (','? hint)* HINT_END)* (DISTINCT | ALL)? selectItem (',' selectItem)*
-      (FROM relation (',' relation)* lateralView*)?
+      from?
       (WHERE where=expression)?
       groupBy?
       (HAVING having=expression)?
       (WINDOW namedWindow (',' namedWindow)*)?
+      (QUALIFY qualify=expression)?
     ;
+
+from : FROM relation (',' relation)* lateralView* ;
 
 lateralView
     : LATERAL VIEW OUTER? function=identifier '(' (expression (',' expression)*)? ')' qualifier=bareAlias?
@@ -153,7 +176,23 @@ values : VALUES row (',' row)* ;
 
 row : '(' selectItem (',' selectItem)* ')' | expression ;
 
-relation : source join* ;
+relation : source extension* ;
+
+extension : join | pivot | unpivot ;
+
+pivot
+    : PIVOT '(' results+=selectItem (',' results+=selectItem)* FOR columnList
+      IN '(' choices+=selectItem (',' choices+=selectItem)* ')' ')' tableAlias?
+    ;
+
+unpivot
+    : UNPIVOT ((INCLUDE | EXCLUDE) NULLS)? '(' (identifier | columnNames) FOR name=identifier
+      IN '(' unpivoted (',' unpivoted)* ')' ')' tableAlias?
+    ;
+
+unpivoted : columnList (AS? identifier)? ;
+
+columnList : qualifiedName | '(' qualifiedName (',' qualifiedName)* ')' ;
 
 join : (NATURAL | ASOF)? joinType JOIN source ((ON expression | USING columnNames) (TOLERANCE value)?)? ;
 
@@ -263,6 +302,7 @@ bareAlias
     | INSERT | INTO | NAME | OVER | OVERWRITE | PARTITION | PERCENT | PRECEDING | QUERY
     | RANGE | REPEATABLE | RESET | RESPECT | ROLLUP | ROW | ROWS | SETS | SHOW | SOME | TABLES
     | ASOF | COST | LAZY | OF | PURGE | TOLERANCE | TRUNCATE | UNBOUNDED | VIEWS | WITHIN
+    | AGGREGATE | EXCLUDE | EXTEND | INCLUDE | PIVOT | QUALIFY | UNPIVOT
     | CONSTRAINT | DELETE | INDEX | KEY | MATCHED | MERGE | PRIMARY | SOURCE | TARGET | TBLPROPERTIES | UPDATE
     ;
 
@@ -272,6 +312,7 @@ clauseWord
     | CLUSTER | DISTRIBUTE | ILIKE | REGEXP | RLIKE | SORT | TABLESAMPLE | WINDOW | ALL
     ;
 
+AGGREGATE : 'AGGREGATE' ;
 ALL : 'ALL' ;
 ANALYZE : 'ANALYZE' ;
 AND : 'AND' ;
@@ -308,8 +349,10 @@ ELSE : 'ELSE' ;
 END : 'END' ;
 ESCAPE : 'ESCAPE' ;
 EXCEPT : 'EXCEPT' ;
+EXCLUDE : 'EXCLUDE' ;
 EXISTS : 'EXISTS' ;
 EXPLAIN : 'EXPLAIN' ;
+EXTEND : 'EXTEND' ;
 EXTENDED : 'EXTENDED' ;
 FALSE : 'FALSE' ;
 FILTER : 'FILTER' ;
@@ -327,6 +370,7 @@ IGNORE : 'IGNORE' ;
 ILIKE : 'ILIKE' ;
 IN : 'IN' ;
 INDEX : 'INDEX' ;
+INCLUDE : 'INCLUDE' ;
 INNER : 'INNER' ;
 INSERT : 'INSERT' ;
 INTERSECT : 'INTERSECT' ;
@@ -362,9 +406,11 @@ OVERWRITE : 'OVERWRITE' ;
 PARTITION : 'PARTITION' ;
 PARTITIONED : 'PARTITIONED' ;
 PERCENT : 'PERCENT' ;
+PIVOT : 'PIVOT' ;
 PRECEDING : 'PRECEDING' ;
 PRIMARY : 'PRIMARY' ;
 PURGE : 'PURGE' ;
+QUALIFY : 'QUALIFY' ;
 QUERY : 'QUERY' ;
 RANGE : 'RANGE' ;
 REGEXP : 'REGEXP' ;
@@ -404,6 +450,7 @@ UNCACHE : 'UNCACHE' ;
 UNION : 'UNION' ;
 UNKNOWN : 'UNKNOWN' ;
 UPDATE : 'UPDATE' ;
+UNPIVOT : 'UNPIVOT' ;
 USING : 'USING' ;
 VALUES : 'VALUES' ;
 VIEW : 'VIEW' ;

@@ -1,4 +1,4 @@
-package dev.weir.planner.analysis;
+package dev.weir.planner.scope;
 
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
@@ -28,10 +28,10 @@ import java.util.Set;
  *
  * @param guard true for the rows that reach the subquery
  */
-record Subqueries(Deferred deferred, Expression guard, ColumnIds ids) {
+public record Subqueries(Deferred deferred, Expression guard, ColumnIds ids) {
   private static final long LARGEST_INLINED = 1_000;
 
-  Expression scalar(LogicalPlan subquery, ColumnRef result) {
+  public Expression scalar(LogicalPlan subquery, ColumnRef result) {
     LogicalPlan plan = subquery;
     Expression value = result;
     if (!Plans.outerColumns(plan).isEmpty() && hasOneRow(plan)) {
@@ -106,7 +106,7 @@ record Subqueries(Deferred deferred, Expression guard, ColumnIds ids) {
     };
   }
 
-  Expression exists(LogicalPlan plan) {
+  public Expression exists(LogicalPlan plan) {
     boolean keepsEmptiness =
         switch (plan) {
           case Extend _, LogicalPlan.Sort _, LogicalPlan.Window _ -> true;
@@ -136,7 +136,7 @@ record Subqueries(Deferred deferred, Expression guard, ColumnIds ids) {
    *
    * @param threeValued whether anything tells that null from false
    */
-  Expression in(
+  public Expression in(
       List<Expression> given, LogicalPlan subquery, List<ColumnRef> columns, boolean threeValued) {
     List<Expression> values = given.stream().map(deferred::stable).toList();
     boolean ownNulls = threeValued && values.stream().anyMatch(Expression::nullable);

@@ -1,4 +1,4 @@
-package dev.weir.planner.analysis;
+package dev.weir.planner.scope;
 
 import dev.weir.expressions.Builtin;
 import dev.weir.expressions.Call;
@@ -33,6 +33,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -42,9 +43,9 @@ import org.jspecify.annotations.Nullable;
  * Each is added to the plan only where something reads it, which may be on either side of a
  * grouping.
  */
-final class Deferred {
+public final class Deferred {
   /** What must be added to a plan for it to have some columns. */
-  interface Step {
+  public interface Step {
     /** Returns what it needs of the plan. */
     List<Expression> reads();
 
@@ -57,7 +58,7 @@ final class Deferred {
    *
    * @param guard true for the left rows that reach the subquery; no other may make it fail
    */
-  record Subquery(
+  public record Subquery(
       LogicalPlan plan,
       JoinType type,
       Expression condition,
@@ -151,26 +152,26 @@ final class Deferred {
   private @Nullable ColumnRef position;
   private int added;
 
-  Deferred(ColumnIds ids) {
+  public Deferred(ColumnIds ids) {
     this.ids = ids;
   }
 
   /** From now on, subqueries that are written alike are one, as a grouping needs. */
-  void mergeSubqueries() {
+  public void mergeSubqueries() {
     subqueries = new HashMap<>();
   }
 
-  boolean mergesSubqueries() {
+  public boolean mergesSubqueries() {
     return subqueries != null;
   }
 
-  Expression once(List<Object> written, Supplier<Expression> subquery) {
+  public Expression once(List<Object> written, Supplier<Expression> subquery) {
     return subqueries == null
         ? subquery.get()
         : subqueries.computeIfAbsent(written, _ -> subquery.get());
   }
 
-  void add(Step step, List<ColumnRef> columns) {
+  public void add(Step step, List<ColumnRef> columns) {
     int depth = depth(step.reads());
     for (ColumnRef column : columns) {
       steps.put(column.index(), step);
@@ -179,19 +180,19 @@ final class Deferred {
   }
 
   /** Returns a column that holds a value, so that it is computed once however often it is read. */
-  ColumnRef value(Expression value) {
+  public ColumnRef value(Expression value) {
     ColumnRef column = ids.columnFor(value);
     add(new Value(column, value), List.of(column));
     return column;
   }
 
   /** Returns a value that is the same each time that a row reads it. */
-  Expression stable(Expression value) {
+  public Expression stable(Expression value) {
     return Expressions.isVolatile(value) ? value(value) : value;
   }
 
   /** Returns the position that each row has before any window of this clause sorts it. */
-  ColumnRef position() {
+  public ColumnRef position() {
     if (position == null) {
       position = RowOrder.newPosition(ids);
       add(new RowPosition(position), List.of(position));
@@ -203,17 +204,19 @@ final class Deferred {
    * Returns the column that says which file a row is from, which is added once for each way of
    * asking.
    */
-  ColumnRef fileColumn(List<Object> asked, Supplier<FileColumns> maker) {
+  public <S extends Step> ColumnRef fileColumn(
+      List<Object> asked, Supplier<S> maker, Function<S, ColumnRef> column) {
     return fileColumns.computeIfAbsent(
         asked,
         _ -> {
-          FileColumns step = maker.get();
-          add(step, List.of(step.column()));
-          return step.column();
+          S step = maker.get();
+          add(step, List.of(column.apply(step)));
+          return column.apply(step);
         });
   }
 
-  ColumnRef window(List<Expression> partition, List<LogicalPlan.Order> order, Windowing call) {
+  public ColumnRef window(
+      List<Expression> partition, List<LogicalPlan.Order> order, Windowing call) {
     int depth = depth(read(partition, order, List.of(call))) + 1;
     Window window = windows.computeIfAbsent(new Spec(partition, order, depth), Window::new);
     ColumnRef known = window.known.get(call);
@@ -230,7 +233,7 @@ final class Deferred {
   }
 
   /** Ranks the rows of each partition by a value. */
-  Aggregator.Place place(
+  public Aggregator.Place place(
       List<Expression> partition, Expression value, boolean descending, boolean distinct) {
     Expression held = value instanceof ColumnRef ? value : value(value);
     List<LogicalPlan.Order> order = List.of(new LogicalPlan.Order(held, descending, false));
@@ -271,16 +274,16 @@ final class Deferred {
     return Plans.ids(values).stream().mapToInt(id -> depths.getOrDefault(id, 0)).max().orElse(0);
   }
 
-  boolean readsWindow(Expression value) {
+  public boolean readsWindow(Expression value) {
     return !windows.isEmpty() && depth(List.of(value)) > 0;
   }
 
-  boolean isRead(Expression value) {
+  public boolean isRead(Expression value) {
     return !steps.isEmpty() && Plans.readsAny(value, steps.keySet());
   }
 
   /** Returns the ids that an expression reads, itself or through the steps that it needs. */
-  Set<Integer> sources(Expression value) {
+  public Set<Integer> sources(Expression value) {
     Set<Integer> found = new HashSet<>();
     Deque<Integer> pending = new ArrayDeque<>(Plans.ids(List.of(value)));
     while (!pending.isEmpty()) {
@@ -294,7 +297,8 @@ final class Deferred {
   }
 
   /** Adds to a plan the steps that some expressions need and that it does not have. */
-  LogicalPlan attach(LogicalPlan input, List<? extends Expression> readers, Rewrite rewrite) {
+  public LogicalPlan attach(
+      LogicalPlan input, List<? extends Expression> readers, Rewrite rewrite) {
     if (steps.isEmpty()) {
       return input;
     }
@@ -328,7 +332,7 @@ final class Deferred {
   }
 
   /** Filters a plan. A conjunct that is just a test for a subquery's rows becomes the join. */
-  LogicalPlan filter(LogicalPlan input, Expression condition, Rewrite rewrite) {
+  public LogicalPlan filter(LogicalPlan input, Expression condition, Rewrite rewrite) {
     List<Expression> first = new ArrayList<>();
     List<Expression> later = new ArrayList<>();
     for (Expression conjunct : Expressions.conjuncts(condition)) {

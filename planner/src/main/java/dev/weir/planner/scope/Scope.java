@@ -1,4 +1,4 @@
-package dev.weir.planner.analysis;
+package dev.weir.planner.scope;
 
 import dev.weir.core.NearMatch;
 import dev.weir.core.Planning;
@@ -6,8 +6,8 @@ import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.SqlText;
-import dev.weir.planner.analysis.Field.Visibility;
 import dev.weir.planner.logical.Plans;
+import dev.weir.planner.scope.Field.Visibility;
 import dev.weir.planner.syntax.Labels;
 import dev.weir.planner.syntax.Origin;
 import dev.weir.planner.syntax.Term;
@@ -25,7 +25,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Finds columns by name, in any case. */
-final class Scope {
+public final class Scope {
   private static final int SCANS_BEFORE_INDEXING = 8;
 
   private final List<Field> fields;
@@ -37,7 +37,7 @@ final class Scope {
   private int scans;
 
   /** Makes a scope that may fall back on the columns that the last projection left out. */
-  Scope(List<Field> fields, boolean seesBehind) {
+  public Scope(List<Field> fields, boolean seesBehind) {
     this.fields = fields;
     this.seesBehind = seesBehind;
   }
@@ -54,7 +54,7 @@ final class Scope {
   }
 
   /** Returns the fields that a name or a DataFrame's column could mean, one for each column. */
-  List<Field> matches(Term reference) {
+  public List<Field> matches(Term reference) {
     List<Field> found = matches(reference, false);
     return found.isEmpty() && seesBehind ? matches(reference, true) : found;
   }
@@ -96,7 +96,7 @@ final class Scope {
   }
 
   /** Returns whether a table's name has nothing before it but the one schema and catalog. */
-  static boolean isBare(List<String> parts) {
+  public static boolean isBare(List<String> parts) {
     int count = parts.size();
     return count == 1
         || (count <= 3
@@ -105,7 +105,7 @@ final class Scope {
   }
 
   /** Returns the one field that a reference means, or null if it means none. */
-  @Nullable Field find(Term reference) {
+  public @Nullable Field find(Term reference) {
     List<Field> found = matches(reference);
     if (found.size() > 1) {
       String choices =
@@ -120,12 +120,12 @@ final class Scope {
     return found.isEmpty() ? null : found.getFirst();
   }
 
-  @Nullable ColumnRef column(Term reference) {
+  public @Nullable ColumnRef column(Term reference) {
     Field field = find(reference);
     return field == null ? null : field.column();
   }
 
-  Set<Integer> ids() {
+  public Set<Integer> ids() {
     if (ids == null) {
       ids = Plans.ids(fields.stream().map(Field::column).toList());
     }
@@ -133,7 +133,7 @@ final class Scope {
   }
 
   /** Returns whether a term is the word ALL, with no column of that name for it to mean. */
-  boolean meansAll(Term term) {
+  public boolean meansAll(Term term) {
     return term instanceof Term.Name name
         && name.parts().size() == 1
         && name.last().equalsIgnoreCase("all")
@@ -141,11 +141,11 @@ final class Scope {
   }
 
   /** Adds a name that an error may offer beside those of the columns. */
-  void suggest(String name) {
+  public void suggest(String name) {
     suggestions.add(name);
   }
 
-  Field require(Term reference) {
+  public Field require(Term reference) {
     Field field = find(reference);
     if (field == null) {
       throw unknown(reference);
@@ -153,7 +153,7 @@ final class Scope {
     return field;
   }
 
-  WeirException unknown(Term reference) {
+  public WeirException unknown(Term reference) {
     String written = written(reference);
     if (reference instanceof Term.FrameColumn) {
       return new WeirException(
@@ -183,12 +183,12 @@ final class Scope {
         : Labels.of(reference);
   }
 
-  boolean hasTable(List<String> qualifier) {
+  public boolean hasTable(List<String> qualifier) {
     return qualifier.isEmpty()
         || fields.stream().anyMatch(field -> isUnder(field, qualifier, false));
   }
 
-  List<Field> expand(Term.Star star) {
+  public List<Field> expand(Term.Star star) {
     List<Term> pinned = star.pinned();
     if (pinned != null) {
       return pinned.stream().map(this::require).toList();

@@ -1,4 +1,4 @@
-package dev.weir.planner.analysis;
+package dev.weir.planner.scope;
 
 import dev.weir.errors.ErrorCode;
 import dev.weir.expressions.Builtin;
@@ -34,7 +34,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The keys and aggregates of one SELECT, gathered while its terms are resolved. */
-final class Grouping {
+public final class Grouping {
   /** A call of {@code grouping} or {@code grouping_id}; with no keys it asks about all. */
   private record Question(List<Expression> keys, DataType type) {}
 
@@ -65,7 +65,7 @@ final class Grouping {
   /** Stands for the keys in a percentile's window, as they are not known until later. */
   private final List<Expression> everyKey = List.of();
 
-  Grouping(LogicalPlan source, ColumnIds ids, Deferred deferred, boolean hasSets) {
+  public Grouping(LogicalPlan source, ColumnIds ids, Deferred deferred, boolean hasSets) {
     this.source = source;
     this.ids = ids;
     this.deferred = deferred;
@@ -75,7 +75,7 @@ final class Grouping {
   }
 
   /** Returns the rows of each group that meet a condition. */
-  Aggregator rows(Expression filter) {
+  public Aggregator rows(Expression filter) {
     return new Aggregator() {
       @Override
       public Expression aggregate(Aggregation call) {
@@ -140,7 +140,7 @@ final class Grouping {
   }
 
   /** Returns a column with a bit for each of some keys, set where the row's set leaves it out. */
-  ColumnRef question(String name, List<Expression> asked, DataType type, Position position) {
+  public ColumnRef question(String name, List<Expression> asked, DataType type, Position position) {
     if (!hasSets) {
       throw position.error(
           ErrorCode.INVALID_QUERY, "`" + name + "` needs GROUPING SETS, ROLLUP or CUBE.");
@@ -151,12 +151,12 @@ final class Grouping {
     return answer;
   }
 
-  boolean readsResults(Expression value) {
+  public boolean readsResults(Expression value) {
     return !resultIds.isEmpty() && !Collections.disjoint(resultIds, deferred.sources(value));
   }
 
   /** Returns the column that holds a key once the rows are grouped. */
-  ColumnRef addKey(Expression key, Position position) {
+  public ColumnRef addKey(Expression key, Position position) {
     if (readsResults(key) || deferred.readsWindow(key)) {
       throw position.error(
           ErrorCode.INVALID_QUERY,
@@ -172,16 +172,16 @@ final class Grouping {
     return column;
   }
 
-  boolean isKey(Expression value) {
+  public boolean isKey(Expression value) {
     return keys.containsKey(value);
   }
 
-  boolean hasAggregates() {
+  public boolean hasAggregates() {
     return !results.isEmpty();
   }
 
   /** Groups the source, by each of some sets of the keys if there are any. */
-  LogicalPlan plan(List<Set<ColumnRef>> sets, Position position) {
+  public LogicalPlan plan(List<Set<ColumnRef>> sets, Position position) {
     List<Expression> arguments =
         results.keySet().stream().flatMap(call -> call.arguments().stream()).toList();
     List<Expression> read =
@@ -255,13 +255,13 @@ final class Grouping {
   }
 
   /** Rewrites a select item. Even a constant is null in the grouping sets that leave it out. */
-  Expression item(Expression value, Scope input, Position position) {
+  public Expression item(Expression value, Scope input, Position position) {
     ColumnRef key = value instanceof Literal && hasSets ? keys.get(value) : null;
     return key == null ? grouped(input, position).apply(value) : key;
   }
 
   /** Returns the rewrite that makes expressions read keys, and no other column of the input. */
-  Rewrite grouped(Scope input, Position position) {
+  public Rewrite grouped(Scope input, Position position) {
     Rewrite holding = Rewrite.holding(keys);
     return value -> {
       Expression grouped = holding.apply(value);

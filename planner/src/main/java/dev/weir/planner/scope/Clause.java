@@ -1,4 +1,4 @@
-package dev.weir.planner.analysis;
+package dev.weir.planner.scope;
 
 import dev.weir.expressions.Expression;
 import dev.weir.planner.syntax.Term;
@@ -11,23 +11,23 @@ import org.jspecify.annotations.Nullable;
  * @param grouping takes the aggregates, or null if there may be none
  * @param references reads a name or an ordinal, or gives null if this query has no such thing
  */
-record Clause(
+public record Clause(
     String where,
     Scope scope,
     Deferred deferred,
     @Nullable Grouping grouping,
     boolean allowsWindows,
     References references) {
-  interface References {
+  public interface References {
     @Nullable Expression find(Term reference);
   }
 
   /** Makes a clause that reads its input's columns, and has no aggregates or windows. */
-  static Clause of(String where, Scope scope, Deferred deferred) {
+  public static Clause of(String where, Scope scope, Deferred deferred) {
     return new Clause(where, scope, deferred, null, false, scope::column);
   }
 
-  Clause withWindows() {
+  public Clause withWindows() {
     return new Clause(where, scope, deferred, grouping, true, references);
   }
 }

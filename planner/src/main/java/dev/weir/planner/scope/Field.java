@@ -1,4 +1,4 @@
-package dev.weir.planner.analysis;
+package dev.weir.planner.scope;
 
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.SqlText;
@@ -6,13 +6,13 @@ import dev.weir.planner.syntax.Origin;
 import org.jspecify.annotations.Nullable;
 
 /** A name by which a query can reach a column. Several fields may share one column. */
-record Field(
+public record Field(
     String name,
     @Nullable String qualifier,
     ColumnRef column,
     Origin origin,
     Visibility visibility) {
-  enum Visibility {
+  public enum Visibility {
     VISIBLE,
     /** One side's copy of a USING column, found only through that side. */
     QUALIFIED,
@@ -20,7 +20,7 @@ record Field(
     BEHIND
   }
 
-  Field {
+  public Field {
     // Two names for one column are then unequal expressions, which grouping sets must tell apart.
     String shown = SqlText.shorten(name);
     column =
@@ -29,27 +29,27 @@ record Field(
             : new ColumnRef(column.index(), shown, column.type(), column.nullable());
   }
 
-  static Field of(String name, ColumnRef column) {
+  public static Field of(String name, ColumnRef column) {
     return of(name, column, new Origin(null));
   }
 
-  static Field of(String name, ColumnRef column, Origin origin) {
+  public static Field of(String name, ColumnRef column, Origin origin) {
     return new Field(name, null, column, origin, Visibility.VISIBLE);
   }
 
-  boolean isVisible() {
+  public boolean isVisible() {
     return visibility == Visibility.VISIBLE;
   }
 
-  Field with(Visibility other) {
+  public Field with(Visibility other) {
     return other == visibility ? this : new Field(name, qualifier, column, origin, other);
   }
 
-  Field with(ColumnRef other) {
+  public Field with(ColumnRef other) {
     return new Field(name, qualifier, other, origin, visibility);
   }
 
-  String qualifiedName() {
+  public String qualifiedName() {
     return qualifier == null ? name : qualifier + "." + name;
   }
 }
