@@ -145,7 +145,7 @@ public final class Weir implements AutoCloseable {
       listeners.forEach(engine.resources()::addListener);
       Weir weir = new Weir(new Session(engine));
       if (settings.get(Settings.WARM_UP)) {
-        var _ = weir.warmUp();
+        var _ = weir.startWarmUp();
       }
       return weir;
     }
@@ -193,6 +193,10 @@ public final class Weir implements AutoCloseable {
       throw new WeirException(
           ErrorCode.ACCESS_DENIED, "A read-only session cannot start a warm-up.");
     }
+    return startWarmUp();
+  }
+
+  private CompletableFuture<Void> startWarmUp() {
     return session
         .background()
         .start(() -> {

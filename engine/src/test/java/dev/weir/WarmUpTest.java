@@ -52,6 +52,13 @@ class WarmUpTest {
   }
 
   @Test
+  void anEngineThatIsReadOnlyOpensWithIt() {
+    try (Weir weir = builder().config("readonly", true).config("warmup", true).open()) {
+      assertThat(weir.range(7).count()).isEqualTo(7);
+    }
+  }
+
+  @Test
   void noSessionCanHideItsQueriesOrATenantStartOne() {
     try (Weir weir = builder().open();
         Weir tenant = weir.newReadOnlySession()) {

@@ -80,7 +80,13 @@ public final class Session {
   public Session newUnreportedSession() {
     requireOpen();
     return new Session(
-        engine, first, engine.resources().settings().with(Settings.REPORTED.key(), "false"));
+        engine,
+        first,
+        engine
+            .resources()
+            .settings()
+            .with(Settings.REPORTED.key(), "false")
+            .with(Settings.READ_ONLY.key(), "false"));
   }
 
   public Engine engine() {
