@@ -15,14 +15,18 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a {@link MemoryTable}'s rows by their primary key, as they are at each call. It takes no
- * lock that a writer holds and, given an integer or ASCII text, makes no garbage. It is for one
- * thread at a time, and needs no closing.
+ * lock that a writer holds and, given an integer or ASCII text that needs no padding, makes no
+ * garbage. It is for one thread at a time, and needs no closing.
  */
 public final class RowLookup {
   private final NamedTable named;
   private final KeyReader reader;
   private final StructType keyColumns;
   private final DataType.Kind onlyKind;
+
+  /** For each column of the key, its length if it is a CHAR, and else 0. */
+  private final int[] paddedLengths;
+
   private final ColumnBatch found;
   private final IndexKey key = new IndexKey();
 
@@ -32,6 +36,11 @@ public final class RowLookup {
     reader = named.table().reader(columns);
     keyColumns = shape.schemaOf(shape.key());
     onlyKind = keyColumns.size() == 1 ? keyColumns.field(0).dataType().kind() : DataType.Kind.VOID;
+    paddedLengths =
+        shape.key().stream()
+            .map(named.entry().columns()::get)
+            .mapToInt(column -> column.padded() ? column.length() : 0)
+            .toArray();
     found = ColumnBatch.of(shape.schemaOf(columns));
   }
 
@@ -45,11 +54,11 @@ public final class RowLookup {
   }
 
   /** Finds the row whose key is a string, as {@link #find(long)} does. */
-  public ColumnBatch find(String value) {
-    if (onlyKind != DataType.Kind.STRING) {
-      return find(new Object[] {value});
+  public ColumnBatch find(@Nullable String value) {
+    if (onlyKind != DataType.Kind.STRING || value == null) {
+      return find(new @Nullable Object[] {value});
     }
-    key.clear().addText(value);
+    key.clear().addText(padded(value, paddedLengths[0]));
     return read();
   }
 
@@ -63,9 +72,23 @@ public final class RowLookup {
     }
     key.clear();
     for (int at = 0; at < values.length; at++) {
-      add(keyColumns.field(at).dataType(), values[at]);
+      add(
+          keyColumns.field(at).dataType(),
+          values[at] instanceof String text ? padded(text, paddedLengths[at]) : values[at]);
     }
     return read();
+  }
+
+  /**
+   * Returns some text as a CHAR of some length stores it. Spaces at its end make no difference to
+   * that type.
+   */
+  private static String padded(String text, int length) {
+    int missing = length == 0 ? 0 : length - text.codePointCount(0, text.length());
+    if (missing >= 0) {
+      return missing == 0 ? text : text + " ".repeat(missing);
+    }
+    return text.endsWith(" ".repeat(-missing)) ? text.substring(0, text.length() + missing) : text;
   }
 
   private void add(DataType type, @Nullable Object value) {

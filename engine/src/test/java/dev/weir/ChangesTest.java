@@ -301,4 +301,24 @@ class ChangesTest extends EngineFixture {
       assertThat(table.size()).isEqualTo(3);
     }
   }
+
+  @Test
+  void anAggregateCannotStandInAChange() {
+    weir.sql("CREATE TABLE totals (id BIGINT, n BIGINT)");
+    weir.sql("INSERT INTO totals VALUES (1, 1)");
+    String merge = "MERGE INTO totals t USING (SELECT 1 id) s ON t.id = s.id WHEN ";
+    for (String change :
+        List.of(
+            merge + "NOT MATCHED THEN INSERT (n) VALUES (count(*))",
+            merge
+                + "NOT MATCHED THEN INSERT (n) VALUES (1 + CAST(count(*) FILTER (WHERE s.id > 0) AS INT))",
+            merge + "MATCHED AND count(n) > 0 THEN DELETE",
+            merge + "MATCHED THEN UPDATE SET n = count(n)",
+            "UPDATE totals SET n = COUNT(n)")) {
+      assertFails(
+          ErrorCode.INVALID_QUERY, "The aggregate `count` cannot stand", () -> weir.sql(change));
+    }
+    weir.sql("UPDATE totals SET n = (SELECT count(*) + 1 FROM totals)");
+    assertThat(rows("SELECT * FROM totals")).containsExactly("[1,2]");
+  }
 }

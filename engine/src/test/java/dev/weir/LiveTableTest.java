@@ -6,6 +6,7 @@ import dev.weir.errors.ErrorCode;
 import dev.weir.planner.syntax.QueryTree;
 import dev.weir.tables.live.LiveTable;
 import dev.weir.tables.live.LiveVersion;
+import dev.weir.tables.live.TableView;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -242,5 +243,43 @@ class LiveTableTest extends EngineFixture {
           "retention.rows",
           () -> timed.sql("CREATE TABLE u (d DATE) TBLPROPERTIES ('retention.row' = 1)"));
     }
+  }
+
+  @Test
+  void aLookupPadsACharAndTakesANull() {
+    weir.sqlScript(
+        """
+        CREATE TABLE one (code CHAR(5) PRIMARY KEY, n INT);
+        CREATE TABLE two (n INT, code CHAR(5), name STRING, PRIMARY KEY (n, code, name));
+        CREATE TABLE plain (code VARCHAR(5) PRIMARY KEY);
+        INSERT INTO one VALUES ('ab', 1), ('\\U0001F600', 2), ('abcde', 3);
+        INSERT INTO two VALUES (1, 'ab', 'x');
+        INSERT INTO plain VALUES ('ab')\
+        """,
+        _ -> {});
+    RowLookup one = weir.memoryTable("one").lookup("n");
+    for (String code :
+        List.of("ab", "ab ", "ab   ", "ab       ", "\uD83D\uDE00", "abcde ", "a", "abcdef")) {
+      assertThat(found(one.find(code)))
+          .as(code)
+          .isEqualTo(rows("SELECT n FROM one WHERE code = '" + code + "'"));
+    }
+    assertThat(found(one.find("ab"))).containsExactly("[1]");
+    RowLookup two = weir.memoryTable("two").lookup("n");
+    assertThat(two.find(1, "ab", "x").size()).isOne();
+    assertThat(two.find(1, "ab", "x ").size()).isZero();
+    RowLookup plain = weir.memoryTable("plain").lookup();
+    assertThat(plain.find("ab ").size()).isZero();
+    assertThat(plain.find((String) null).size()).isZero();
+    assertThat(one.find((String) null).size()).isZero();
+  }
+
+  @Test
+  void anAgeCanBeInDays() {
+    weir.sql(
+        "CREATE TABLE t (at DATE) TBLPROPERTIES ('retention.column' = 'at', 'retention.age' = '7d')");
+    LiveVersion version = ((TableView) weir.memoryTable("t").held()).retain();
+    version.release();
+    assertThat(version.retention().age()).isEqualTo(Duration.ofDays(7));
   }
 }

@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 
 /** Reads the texts of settings. Each parser's exception says what it expects. */
 public final class SettingParsers {
-  private static final Pattern DURATION = Pattern.compile("(\\d{1,9}) ?(ms|s|m|min|h)?");
+  private static final Pattern DURATION = Pattern.compile("(\\d{1,9}) ?(ms|s|m|min|h|d)?");
 
   private SettingParsers() {}
 
@@ -55,6 +55,7 @@ public final class SettingParsers {
       case "ms" -> Duration.ofMillis(amount);
       case "s" -> Duration.ofSeconds(amount);
       case "h" -> Duration.ofHours(amount);
+      case "d" -> Duration.ofDays(amount);
       default -> Duration.ofMinutes(amount);
     };
   }

@@ -87,6 +87,7 @@ public final class NamedTable {
    */
   public long write(Relation rows, List<Integer> columns, TableChanges.Work work) {
     requireWritable();
+    entry.expect(rows);
     return new TableChanges(session)
         .write(
             entry,

@@ -23,6 +23,7 @@ import dev.weir.runtime.distributed.ClusterQueries;
 import dev.weir.runtime.profiling.PlanDescription;
 import dev.weir.runtime.profiling.QueryProfile;
 import dev.weir.runtime.results.Result;
+import dev.weir.tables.Table;
 import dev.weir.tables.memory.CachedTable;
 import dev.weir.types.StructType;
 import dev.weir.vectors.stream.BatchSink;
@@ -142,6 +143,8 @@ public final class SessionQueries {
       step = unary.input();
     }
     return step instanceof LogicalPlan.Sort
+        || (step instanceof LogicalPlan.Scan
+            && query.tables().stream().anyMatch(Table::hasAskedOrder))
         || (!query.root().order().isEmpty()
             && query.tables().stream().anyMatch(table -> !table.layout().order().isEmpty()));
   }

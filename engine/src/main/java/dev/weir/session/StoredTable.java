@@ -4,6 +4,7 @@ import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.planner.analysis.Relation;
 import dev.weir.planner.logical.Cache;
+import dev.weir.planner.logical.RowOrder;
 import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.Statement;
 import dev.weir.tables.LiteralTable;
@@ -84,7 +85,20 @@ public final class StoredTable implements Cache {
   @Override
   public long stamp() {
     StoredTable table = latest();
-    return table.inherited + table.live.indexChanges() + (table.dropped ? 1 : 0);
+    return table.inherited
+        + table.live.indexChanges()
+        + (table.live.hasAskedOrder() ? 1 : 0)
+        + (table.dropped ? 1 : 0);
+  }
+
+  /**
+   * Is told of a query whose rows it is about to take. If they are sorted, its own readers keep to
+   * their order.
+   */
+  void expect(Relation rows) {
+    if (!live.hasAskedOrder() && RowOrder.isAsked(rows.plan())) {
+      live.noteAskedOrder();
+    }
   }
 
   /** Follows the replacements to the last, and shortens the way there. */

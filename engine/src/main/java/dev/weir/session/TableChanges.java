@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.Literal;
+import dev.weir.expressions.function.registry.JavaFunction;
 import dev.weir.planner.analysis.Catalog;
 import dev.weir.planner.analysis.Relation;
 import dev.weir.planner.changes.NewValues;
@@ -132,6 +133,7 @@ public record TableChanges(Session session) {
             .declared(Plans.joined(target.columns(), List.of(new Statement.Column(id))));
     RowChanges changes =
         new RowChanges(modify, new QueryTree.Analyzed(table), target.columns(), List.of(id));
+    changes.requireNoAggregates(name -> catalog.function(name) instanceof JavaFunction.Aggregate);
     Relation rows = session.analyze(changes.query(), catalog).writtenAs(modify.text());
     changes.check(rows.plan());
     return new Planned(statement, target, rows, true, changes.matchesOnce());
@@ -143,6 +145,9 @@ public record TableChanges(Session session) {
 
   /** Runs the query of a change, and applies its rows. */
   long carryOut(Planned change, Supplier<GivenRows> query) {
+    if (change.statement() instanceof Statement.Insert) {
+      change.target().expect(change.rows());
+    }
     return write(
         change.target(),
         change.readsTarget(),

@@ -71,6 +71,9 @@ public record TableDefinitions(Session session) {
             position.locate(
                 () -> empty(create.name(), withKey(columns, create.key()), create.key(), false)),
             empty -> {
+              if (rows != null) {
+                empty.expect(rows);
+              }
               Retention retention =
                   position.locate(
                       () -> retention(create.properties(), empty.live().shape().schema()));
@@ -171,7 +174,7 @@ public record TableDefinitions(Session session) {
         Retention.ALL.withRows(
             options.find(ROWS, "a whole number", Long::parseLong).orElse(Long.MAX_VALUE));
     Optional<Duration> age =
-        options.find(AGE, "a time such as 30s, 10min or 24h", SettingParsers::duration);
+        options.find(AGE, "a time such as 30s, 10min, 24h or 7d", SettingParsers::duration);
     if (age.isPresent() != options.text(COLUMN).isPresent()) {
       throw new WeirException(
           ErrorCode.INVALID_ARGUMENT,

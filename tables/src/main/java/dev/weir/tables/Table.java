@@ -99,6 +99,14 @@ public interface Table {
     return Layout.NONE;
   }
 
+  /**
+   * Returns whether a scan gives the rows in an order that someone asked for, and that {@link
+   * #layout} cannot state.
+   */
+  default boolean hasAskedOrder() {
+    return false;
+  }
+
   /** Starts a scan, in place of {@link #scan}, of a table whose layout has partitions. */
   default PartSource scanPartitions(List<Integer> columns, List<Expression> filters) {
     throw new IllegalStateException(name() + " has no partitions.");

@@ -130,6 +130,7 @@ public record SnapshotFolder(Session session, Path folder) {
                   table.columns(),
                   version.indexes(),
                   table.live().shape().isBroadcast(),
+                  table.live().hasAskedOrder(),
                   version.retention(),
                   position == null ? version.position() : position)
               .toBytes();
@@ -247,6 +248,9 @@ public record SnapshotFolder(Session session, Path folder) {
             manifest.isBroadcast(),
             table -> {
               Relation rows = rows(manifest);
+              if (manifest.hasAskedOrder()) {
+                table.live().noteAskedOrder();
+              }
               var _ =
                   new TableChanges(session)
                       .write(

@@ -51,6 +51,7 @@ record SnapshotManifest(
     List<Statement.Column> columns,
     List<TableIndex> indexes,
     boolean isBroadcast,
+    boolean hasAskedOrder,
     Retention retention,
     @Nullable String position) {
   private static final String MAGIC = "weir-snapshot ";
@@ -70,6 +71,7 @@ record SnapshotManifest(
     put.accept("file.crc32c", checksum);
     put.accept("rows", rows);
     put.accept("broadcast", isBroadcast);
+    put.accept("sorted", hasAskedOrder ? true : null);
     put.accept("position", position);
     put.accept("retention.rows", retention.rows());
     put.accept("retention.column", retention.column());
@@ -195,6 +197,7 @@ record SnapshotManifest(
         columns,
         indexes,
         Boolean.parseBoolean(get.apply("broadcast")),
+        Boolean.parseBoolean(all.getProperty("sorted")),
         retention,
         all.getProperty("position"));
   }

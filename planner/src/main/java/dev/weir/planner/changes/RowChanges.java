@@ -6,6 +6,7 @@ import static dev.weir.planner.changes.NewValues.constant;
 import dev.weir.errors.ErrorCode;
 import dev.weir.expressions.Expressions;
 import dev.weir.expressions.Literal;
+import dev.weir.expressions.function.aggregate.Aggregates;
 import dev.weir.expressions.relation.JoinType;
 import dev.weir.planner.logical.LogicalPlan;
 import dev.weir.planner.logical.Plans;
@@ -19,10 +20,14 @@ import dev.weir.planner.syntax.Statement;
 import dev.weir.planner.syntax.Term;
 import dev.weir.tables.RowAction;
 import dev.weir.types.StructField;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,6 +72,55 @@ public record RowChanges(
             .anyMatch(clause ->
                 clause.match() == Match.MATCHED
                     && (clause.action() != RowAction.DELETE || clause.condition() != null));
+  }
+
+  /**
+   * Refuses an aggregate in a value or a clause's condition, which would make the query one of all
+   * its rows together.
+   *
+   * @param isJavaAggregate whether a function's name is that of a user's aggregate
+   */
+  public void requireNoAggregates(Predicate<String> isJavaAggregate) {
+    Deque<Term> pending = new ArrayDeque<>(rowTerms());
+    while (!pending.isEmpty()) {
+      switch (pending.pop()) {
+        case Term.Apply call -> {
+          if (Aggregates.names().contains(call.function())
+              || isJavaAggregate.test(call.function())) {
+            throw call.position()
+                .error(
+                    ErrorCode.INVALID_QUERY,
+                    "The aggregate `%s` cannot stand in UPDATE or MERGE, which work on one row at a time. Put it in a subquery."
+                        .formatted(call.function()));
+          }
+          pending.addAll(call.arguments());
+        }
+        case Term.Summary summary ->
+            pending.addAll(
+                summary.window() == null ? List.of(summary.call()) : summary.call().arguments());
+        case Term.Subquery subquery -> pending.addAll(subquery.operands());
+        case Term.Lambda lambda -> pending.add(lambda.body());
+        case Term.Cast cast -> pending.add(cast.operand());
+        case Term.Alias alias -> pending.add(alias.operand());
+        default -> {}
+      }
+    }
+  }
+
+  /** Returns the terms of the statement that end up in a select list. */
+  private List<Term> rowTerms() {
+    return switch (statement.modification()) {
+      case Modification.Update update ->
+          update.assignments().stream().map(Assignment::value).toList();
+      case Modification.Delete _ -> List.of();
+      case Modification.Merge merge ->
+          merge.clauses().stream()
+              .flatMap(clause ->
+                  Stream.concat(
+                      Stream.ofNullable(clause.condition()),
+                      clause.assignments().stream().map(Assignment::value)))
+              .toList();
+    };
   }
 
   /** Refuses a MERGE, given its analysed query, in which a row could both match and not match. */

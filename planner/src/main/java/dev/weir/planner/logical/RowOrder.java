@@ -64,7 +64,9 @@ public record RowOrder(LogicalPlan plan, List<LogicalPlan.Order> keys) {
   }
 
   private static boolean isSorted(Table table) {
-    return !table.layout().order().isEmpty() || !table.layout().orderWithin().isEmpty();
+    return table.hasAskedOrder()
+        || !table.layout().order().isEmpty()
+        || !table.layout().orderWithin().isEmpty();
   }
 
   /**

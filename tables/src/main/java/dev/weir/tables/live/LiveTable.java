@@ -57,6 +57,7 @@ public final class LiveTable implements Resource {
   private volatile long changes;
   private volatile long indexChanges;
   private volatile Load largestLoad = new Load(0, List.of());
+  private volatile boolean hasAskedOrder;
   private volatile boolean closed;
 
   /**
@@ -145,6 +146,17 @@ public final class LiveTable implements Resource {
   /** Returns a number that rises whenever {@link #view} changes. */
   public long indexChanges() {
     return indexChanges;
+  }
+
+  /**
+   * Returns whether the table has ever been given the rows of a sort, so that their order matters.
+   */
+  public boolean hasAskedOrder() {
+    return hasAskedOrder;
+  }
+
+  public void noteAskedOrder() {
+    hasAskedOrder = true;
   }
 
   public boolean isClosed() {

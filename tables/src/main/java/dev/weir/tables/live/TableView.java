@@ -62,6 +62,11 @@ public record TableView(
   }
 
   @Override
+  public boolean hasAskedOrder() {
+    return table.hasAskedOrder();
+  }
+
+  @Override
   public boolean isBroadcast() {
     return table.shape().isBroadcast() && !hasRowIds && !indexes.isEmpty();
   }
