@@ -2,6 +2,7 @@ package dev.weir;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.errors.ErrorCode;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
@@ -185,6 +186,14 @@ class InPlaceScansTest extends DuckDbFixture {
             .contains(key.equals("ordered") ? "comes in the order of the key" : "ShuffledHashJoin");
       }
     }
+  }
+
+  @Test
+  void aTopBoundHidesNoErrorOfAFilter() {
+    assertFails(
+        ErrorCode.DIVIDE_BY_ZERO,
+        "zero",
+        () -> rows("SELECT id FROM t WHERE 7 % (id - 19999) <> 9 ORDER BY rising LIMIT 3"));
   }
 
   @Test

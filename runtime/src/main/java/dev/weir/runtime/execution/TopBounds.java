@@ -28,7 +28,10 @@ final class TopBounds {
    * key.
    */
   private static void push(PlanNode sort, TopBound bound, Flow input, PlanNode node, int column) {
-    if (node.operation().expressions().stream().anyMatch(Expressions::isVolatile)) {
+    // Which rows the bound drops depends on timing, and whether a condition fails must not.
+    boolean tests = !(node.operation() instanceof Operation.Project);
+    if (node.operation().expressions().stream()
+        .anyMatch(each -> Expressions.isVolatile(each) || (tests && Expressions.mayFail(each)))) {
       return;
     }
     switch (node.operation()) {
