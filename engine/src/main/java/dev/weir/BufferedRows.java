@@ -31,11 +31,18 @@ abstract sealed class BufferedRows extends RowWriter permits Appender, ShuffleWr
     }
   }
 
-  /** Hands over the whole rows. If that fails they stay, and it can be tried again. */
+  /**
+   * Hands over the whole rows. If that fails, those that the taker left stay, and it can be tried
+   * again.
+   */
   final void handOver() {
     if (rows.size() > 0) {
-      taker.accept(rows);
-      keep(0);
+      try {
+        taker.accept(rows);
+        rows.truncate(0);
+      } finally {
+        keep(rows.size());
+      }
     }
   }
 

@@ -88,7 +88,7 @@ public final class MemoryTable implements AutoCloseable {
   /** Opens an appender. Any number may be open at once. */
   public Appender appender() {
     named.requireWritable();
-    return new Appender(shape.name(), schema(), this::append);
+    return new Appender(named);
   }
 
   /**
@@ -97,11 +97,7 @@ public final class MemoryTable implements AutoCloseable {
    * @throws WeirException {@code DUPLICATE_KEY} if the table has a row's key, or two rows have one
    */
   public void append(ColumnBatch batch) {
-    append(batch.rowsFor(schema()));
-  }
-
-  private void append(HeapBatch rows) {
-    GivenRows given = new GivenRows.OnHeap(named.fitted(rows, allColumns));
+    GivenRows given = rowsOf(batch);
     named.write(writer -> writer.insert(given));
   }
 

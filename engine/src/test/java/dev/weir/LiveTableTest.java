@@ -282,4 +282,24 @@ class LiveTableTest extends EngineFixture {
     version.release();
     assertThat(version.retention().age()).isEqualTo(Duration.ofDays(7));
   }
+
+  @Test
+  void anAppenderLeavesOutOnlyTheRowsThatItsTableRefuses() {
+    weir.sql("CREATE TABLE t (id INT PRIMARY KEY, code CHAR(2))");
+    MemoryTable table = weir.memoryTable("t");
+    try (Appender rows = table.appender()) {
+      IntStream.range(0, 3000)
+          .forEach(id -> rows.add(id == 1500 ? 7 : id).add(id == 2999 ? "too long" : "a").endRow());
+      assertFails(
+          ErrorCode.DUPLICATE_KEY,
+          "the key [7]. The appender left out 2 of its 3000 rows",
+          rows::flush);
+      assertThat(table.size()).isEqualTo(2998);
+      rows.add(1500).add("b").endRow();
+    }
+    assertThat(rows("SELECT id, code FROM t"))
+        .hasSize(2999)
+        .startsWith("[0,a ]")
+        .endsWith("[2998,a ]", "[1500,b ]");
+  }
 }
