@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -92,5 +93,46 @@ class DirtyInputTest extends EngineFixture {
                         + folder
                         + "` WHERE n < 9")))
         .containsExactly("[1,a.csv,4,false]", "[2,b.csv,7,true]");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{\n'a': 1\n}\n{\n'a': %s, 'b': '}'\n}\n{\n'a': 3\n}\n",
+        "[{'a': 1},\n {'a': %s, 'c': {}},\n {'a': 3}]",
+        "[\n  {\n    'a': 1\n  }, {\n    'a': %s\n  }, {\n    'a': 3\n  }\n]\n"
+      })
+  void objectsThatSpanLinesAreFoundInEveryMode(String layout) throws IOException {
+    String sound = write("sound.json", layout.formatted("2").replace('\'', '"'));
+    String dirty = write("dirty.json", layout.formatted("oops").replace('\'', '"'));
+    for (String mode : List.of("FAILFAST", "PERMISSIVE", "DROPMALFORMED")) {
+      assertThat(rows(weir.read().option("mode", mode).json(sound).select("a")))
+          .containsExactly("[1]", "[2]", "[3]");
+    }
+    assertThat(rows(weir.read().option("mode", "PERMISSIVE").json(dirty).select("a")))
+        .containsExactly("[1]", "[null]", "[3]");
+    assertThat(rows(weir.read().option("mode", "DROPMALFORMED").json(dirty).select("a")))
+        .containsExactly("[1]", "[3]");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"{\"a\":", "[1, 2", "[", "{"})
+  void aBrokenFirstLineIsOneRecord(String first) throws IOException {
+    String path = write("first.json", first + "\n{\"a\": 2}\n{\"a\": 3}\n");
+    assertThat(rows(weir.read().option("mode", "PERMISSIVE").json(path)))
+        .containsExactly("[null," + first + "]", "[2,null]", "[3,null]");
+  }
+
+  @Test
+  void aQuoteOutOfPlaceCostsOneField() throws IOException {
+    String path = write("quotes.csv", "a,b\n\"1\"x,y\n2,\"open\n3,z\n");
+    assertThat(
+            rows(
+                weir.read()
+                    .schema("a STRING, b STRING")
+                    .option("header", true)
+                    .option("mode", "PERMISSIVE")
+                    .csv(path)))
+        .containsExactly("[\"1\"x,y]", "[2,open]", "[3,z]");
   }
 }

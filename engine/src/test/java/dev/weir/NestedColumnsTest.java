@@ -158,4 +158,27 @@ class NestedColumnsTest extends EngineFixture {
                       + " FROM (SELECT sequence(1, 50000 + int(id)) AS a FROM range(2))"));
     }
   }
+
+  @Test
+  void sequencesStepByIntervals() {
+    assertThat(
+            rows(
+                weir.sql(
+                    """
+                    SELECT string(sequence(DATE '2020-01-31', DATE '2020-04-29', INTERVAL 1 MONTH)),
+                      string(sequence(DATE '2020-01-15', DATE '2020-01-01', INTERVAL -7 DAYS)),
+                      string(sequence(TIMESTAMP '2020-01-01 00:00:00', TIMESTAMP '2020-01-01 02:00:00', INTERVAL 90 MINUTES))
+                    """)))
+        .containsExactly(
+            "[[2020-01-31, 2020-02-29, 2020-03-31],[2020-01-15, 2020-01-08, 2020-01-01],[2020-01-01 00:00:00, 2020-01-01 01:30:00]]");
+  }
+
+  @Test
+  void jsonKeysAreSortedAtEveryDepthIfAsked() {
+    assertThat(
+            rows(
+                weir.sql(
+                    "SELECT to_json(named_struct('b', map('y', map(9, 1, 10, 2), 'x', map(), 'xx', NULL), 'a', 1), map('sortKeys', 'true'))")))
+        .containsExactly("[{\"a\":1,\"b\":{\"x\":{},\"xx\":null,\"y\":{\"10\":2,\"9\":1}}}]");
+  }
 }

@@ -102,6 +102,7 @@ class ClusterTest {
         "SELECT id FROM t ORDER BY s, id LIMIT 10",
         "SELECT g, min(s), max_by(s, id), sort_array(collect_list(id)), approx_count_distinct(s), round(stddev(d), 3) FROM t GROUP BY g ORDER BY g",
         "SELECT id, explode(a) FROM t WHERE a <> array(1L, 2L)",
+        "SELECT k, to_json(transform(sort_array(collect_list(e)), x -> map(x.s, filter(x.a, n -> n % 2 = k % 2)))) FROM (SELECT id % 900 AS k, from_json(to_json(struct(a, s)), 'a ARRAY<BIGINT>, s STRING') AS e FROM t WHERE exists(a, n -> n % 7 > g)) GROUP BY k ORDER BY k",
         "SELECT id, sum(g) OVER (ORDER BY id), lag(s) OVER (PARTITION BY g ORDER BY id) FROM t ORDER BY id",
         "SELECT /*+ MERGE(u) */ t.id, u.s FROM t JOIN t u ON t.id = u.id + 5 ORDER BY 1",
         "WITH c AS (SELECT s, count(*) AS n FROM t GROUP BY s) SELECT * FROM c WHERE n = (SELECT max(n) FROM c) ORDER BY s",

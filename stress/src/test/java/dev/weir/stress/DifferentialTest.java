@@ -69,6 +69,18 @@ class DifferentialTest {
     compareSmallTables(seed, RandomUnequalJoin::next);
   }
 
+  @Test
+  void lambdasAndNestedValuesUnderHarshSettings() throws SQLException {
+    compareSmallTables(2_000, RandomNestedQuery::next);
+  }
+
+  @ParameterizedTest
+  @MethodSource("seeds")
+  @Tag("sweep")
+  void moreLambdasAndNestedValues(int seed) throws SQLException {
+    compareSmallTables(seed, RandomNestedQuery::next);
+  }
+
   private static void compareSmallTables(int seed, Function<Random, RandomQuery> queries)
       throws SQLException {
     Random random = new Random(seed * 7919L);
@@ -109,6 +121,13 @@ class DifferentialTest {
   @Tag("sweep")
   void rangeDisjunctiveAndAsOfJoinsOnACluster(int seed, @TempDir Path folder) throws SQLException {
     compareOnACluster(seed, folder, RandomUnequalJoin::next);
+  }
+
+  @ParameterizedTest
+  @MethodSource("clusterSeeds")
+  @Tag("sweep")
+  void lambdasAndNestedValuesOnACluster(int seed, @TempDir Path folder) throws SQLException {
+    compareOnACluster(seed, folder, RandomNestedQuery::next);
   }
 
   private static void compareOnACluster(
@@ -240,9 +259,7 @@ class DifferentialTest {
       throws SQLException {
     List<Line> expected = new ArrayList<>();
     try (Statement statement = duck.createStatement();
-        ResultSet rows =
-            statement.executeQuery(
-                query.sql().replaceAll(" SORT BY \\w+", "").replace("explode(", "unnest("))) {
+        ResultSet rows = statement.executeQuery(query.duckSql())) {
       int columns = rows.getMetaData().getColumnCount();
       while (rows.next()) {
         List<Object> values = new ArrayList<>();

@@ -8,17 +8,25 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * A seeded join, aggregation or sort of the tables {@code a} and {@code b}, in SQL that Weir and
- * DuckDB read alike.
+ * A seeded join, aggregation or sort of the tables {@code a} and {@code b}.
  *
+ * @param duckSql the same in DuckDB's words
  * @param ordered whether the order of the rows is part of the answer
  * @param approximate how many of the last columns are averages, which the two round differently
  */
-record RandomQuery(String sql, boolean ordered, int approximate) {
+record RandomQuery(String sql, String duckSql, boolean ordered, int approximate) {
   private static final List<String> COLUMNS = RandomTable.columns(true);
   private static final List<String> CARRIED = RandomTable.columns(false);
   private static final List<String> NUMBERS =
       List.of("ti", "sm", "i", "CAST(l AS DECIMAL(20,0))", "f", "d", "de", "wd");
+
+  RandomQuery(String sql, boolean ordered, int approximate) {
+    this(sql, forDuck(sql), ordered, approximate);
+  }
+
+  static String forDuck(String sql) {
+    return sql.replaceAll(" SORT BY \\w+", "").replace("explode(", "unnest(");
+  }
 
   /**
    * Returns a query; with {@code large}, every join has the key {@code id}, to keep its result

@@ -9,7 +9,7 @@ public final class LackingFunctions {
   private static final Pattern NESTED =
       Pattern.compile(
           "(try_)?(variant|schema_of|xpath)(_\\w+)?|(from|to)_(xml|avro)|(try_)?parse_json|to_variant_object|vector_\\w+"
-              + "|sentences|histogram_numeric|window\\w*");
+              + "|collect_union|sentences|histogram_numeric|window\\w*");
   private static final Pattern OTHERS =
       Pattern.compile(
           "try_(sum|avg|make_timestamp\\w*)|skewness|kurtosis|mode|listagg|string_agg|count_min_sketch|approx_top_k\\w*|(hll|theta|kll|bitmap|tuple|st)_\\w+"

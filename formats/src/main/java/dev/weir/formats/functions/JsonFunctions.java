@@ -36,7 +36,7 @@ import java.util.stream.Stream;
 /** The functions of JSON text. */
 public final class JsonFunctions implements FunctionFamily {
   private static final List<String> WRITING =
-      List.of("dateFormat", "timestampFormat", "ignoreNullFields", "pretty");
+      List.of("dateFormat", "timestampFormat", "ignoreNullFields", "pretty", "sortKeys");
 
   @Override
   public String name() {

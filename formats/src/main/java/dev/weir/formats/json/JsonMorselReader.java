@@ -10,6 +10,7 @@ import dev.weir.vectors.compose.MappedBatch;
 import dev.weir.vectors.nested.VectorBuilder;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One driver's reader of morsels. Values of columns and fields that the scan lacks are not
@@ -32,7 +33,7 @@ final class JsonMorselReader implements MorselReader<LineMorsel>, JsonRecords.Ta
       StructType schema,
       List<Integer> columns,
       JsonReader.Rules rules,
-      boolean multiLine,
+      @Nullable Boolean multiLine,
       Workspace workspace) {
     this.workspace = workspace;
     drops = rules.leniency().drops();

@@ -13,6 +13,7 @@ import dev.weir.vectors.Workspace;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the records of a morsel: its objects, and those of any array that is outermost. For one
@@ -52,23 +53,57 @@ final class JsonRecords implements AutoCloseable {
   private final TextWindow window;
   private final boolean fails;
 
+  /** Whether the option says that records span lines, or null if each file's first one is to. */
+  private final @Nullable Boolean multiLine;
+
   /** Whether a record ends with its line, so that the next can be found after a malformed one. */
-  private final boolean byLine;
+  private boolean byLine;
 
   private Place place = Place.OUTSIDE;
   private long start;
 
-  JsonRecords(JsonCursor in, Leniency leniency, boolean multiLine, Workspace workspace) {
+  JsonRecords(JsonCursor in, Leniency leniency, @Nullable Boolean multiLine, Workspace workspace) {
     this.in = in;
     in.checksText = true;
     window = new TextWindow(workspace);
     fails = leniency.fails();
-    byLine = !fails && !multiLine;
+    this.multiLine = multiLine;
   }
 
   void start(LineMorsel morsel) {
     place = Place.OUTSIDE;
-    moveTo(window.start(morsel));
+    long first = window.start(morsel);
+    moveTo(first);
+    byLine = !fails && !(multiLine != null ? multiLine : morsel.start() == 0 && firstSpansLines());
+    moveTo(first);
+  }
+
+  /**
+   * Returns whether the text starts with a sound object, alone or in an array, over several lines.
+   */
+  private boolean firstSpansLines() {
+    in.endsAtLine = false;
+    in.depth = 0;
+    long from = in.at;
+    try {
+      boolean inArray = in.peek() == '[';
+      from = in.at;
+      if (!inArray || in.enter(']')) {
+        if (in.peek() != '{') {
+          return false;
+        }
+        in.skip();
+        if (inArray && in.more(']')) {
+          var _ = in.peek();
+        }
+      }
+    } catch (BadJson | WeirException _) {
+      // Unless only the window's end stopped it, reading will meet the same fault.
+      if (window.isLast() || in.at + LONGEST_TOKEN < in.end) {
+        return false;
+      }
+    }
+    return window.find(from, '\n', '\n') < in.at;
   }
 
   private void moveTo(long address) {
@@ -119,6 +154,7 @@ final class JsonRecords implements AutoCloseable {
 
   /** Moves to the next object, or returns false at the end of the text. */
   private boolean find() {
+    long bracket = 0;
     while (true) {
       in.endsAtLine = byLine && place != Place.OUTSIDE;
       in.depth = place == Place.OUTSIDE ? 0 : 1;
@@ -126,6 +162,7 @@ final class JsonRecords implements AutoCloseable {
       int next = in.peek();
       start = in.at;
       if (place == Place.OUTSIDE ? next == '[' : next == ']') {
+        bracket = next == '[' ? in.at : 0;
         in.at++;
         place = place == Place.OUTSIDE ? Place.AT_START : Place.OUTSIDE;
         continue;
@@ -137,6 +174,7 @@ final class JsonRecords implements AutoCloseable {
         start = in.at;
       }
       if (next != '{') {
+        start = byLine && bracket != 0 ? bracket : start;
         throw new BadJson(
             "it is not an object. Weir reads one {...} on each line, or an array of them.");
       }
@@ -157,8 +195,8 @@ final class JsonRecords implements AutoCloseable {
   }
 
   /**
-   * Passes the rest of the line, or with no lines of the file; or returns false if that is not all
-   * in memory.
+   * Passes the rest of the line, or with no lines of the object; or returns false if that is not
+   * all in memory.
    */
   private boolean recover(BadJson problem, Taker taker) {
     if (fails) {
@@ -167,7 +205,7 @@ final class JsonRecords implements AutoCloseable {
           Math.min(in.at, Math.max(start, in.end - 1)),
           String.valueOf(problem.getMessage()));
     }
-    long end = byLine ? window.find(start, '\n', '\n') : in.end;
+    long end = byLine ? window.find(start, '\n', '\n') : objectEnd();
     if (end == in.end && !window.isLast()) {
       return false;
     }
@@ -176,8 +214,24 @@ final class JsonRecords implements AutoCloseable {
         end - start - (byLine && end > start && Raw.getByte(end - 1) == '\r' ? 1 : 0),
         false);
     in.at = end;
-    place = Place.OUTSIDE;
+    place = byLine || end == in.end || place == Place.OUTSIDE ? Place.OUTSIDE : Place.AFTER_RECORD;
     return true;
+  }
+
+  /** Returns where a malformed record's braces balance, or else the end of the text. */
+  private long objectEnd() {
+    boolean quoted = false;
+    long depth = 0;
+    for (long at = start; at < in.end; at++) {
+      byte next = Raw.getByte(at);
+      at += quoted && next == '\\' ? 1 : 0;
+      quoted = next != '\n' && (quoted ^ (next == '"'));
+      depth += quoted ? 0 : next == '{' ? 1 : next == '}' ? -1 : 0;
+      if (!quoted && next == '}' && depth <= 0) {
+        return at + 1;
+      }
+    }
+    return in.end;
   }
 
   WeirException error(ErrorCode code, String problem) {

@@ -35,7 +35,7 @@ final class JsonSurvey implements JsonRecords.Taker {
       boolean infers,
       long sampleSize,
       JsonReader.Rules rules,
-      boolean multiLine,
+      @Nullable Boolean multiLine,
       Workspace workspace) {
     in = new JsonCursor(rules.syntax(), workspace);
     records = new JsonRecords(in, rules.leniency(), multiLine, workspace);

@@ -40,7 +40,9 @@ public final class JsonTable implements FileTable {
   private final long rows;
   private final Map<String, JsonGuess> guesses;
   private final JsonReader.Rules rules;
-  private final boolean multiLine;
+
+  /** The option, if it was given. */
+  private final @Nullable Boolean multiLine;
 
   /** With a schema, its columns are picked by name; without, they are found in the first lines. */
   public JsonTable(
@@ -60,7 +62,7 @@ public final class JsonTable implements FileTable {
             TimeFormats.of(options),
             leniency,
             JsonSyntax.of(options, Set.of(JsonSyntax.NOT_FINITE)));
-    boolean spansLines = options.flag("multiLine").orElse(false);
+    Boolean spansLines = options.flag("multiLine").orElse(null);
     long sampleSize = options.sampleSize(leniency);
     rules = asked;
     multiLine = spansLines;
@@ -142,12 +144,12 @@ public final class JsonTable implements FileTable {
   @Override
   public FileScan<?> scan(
       List<Integer> columns, List<Expression> filters, Predicate<InputFile> wanted) {
-    return scan(columns, wanted, multiLine ? Long.MAX_VALUE : Sizes.MIB);
+    return scan(columns, wanted, Boolean.TRUE.equals(multiLine) ? Long.MAX_VALUE : Sizes.MIB);
   }
 
   FileScan<LineMorsel> scan(List<Integer> columns, Predicate<InputFile> wanted, long morselBytes) {
     Predicate<InputFile> hasLines =
-        rules.leniency().fails() ? JsonRecords::hasLines : LineMorsel::isUtf8;
+        rules.leniency().fails() || multiLine == null ? JsonRecords::hasLines : LineMorsel::isUtf8;
     List<LineMorsel> morsels =
         files.stream()
             .filter(wanted)
@@ -161,7 +163,7 @@ public final class JsonTable implements FileTable {
       StructType schema,
       List<Integer> columns,
       JsonReader.Rules rules,
-      boolean multiLine) {
+      @Nullable Boolean multiLine) {
     return workspace -> new JsonMorselReader(stored, schema, columns, rules, multiLine, workspace);
   }
 }

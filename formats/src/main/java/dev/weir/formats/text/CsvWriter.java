@@ -81,7 +81,8 @@ public final class CsvWriter {
   public CsvWriter(Style style, Workspace workspace) {
     this.style = style;
     texts = new ValueText(style.formats, style.inFunction);
-    json = new JsonWriter(new JsonWriter.Style(style.formats, false, false, false), workspace);
+    json =
+        new JsonWriter(new JsonWriter.Style(style.formats, false, false, false, false), workspace);
     inner = new Bytes(workspace);
   }
 

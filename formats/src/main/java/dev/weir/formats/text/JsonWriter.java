@@ -14,10 +14,12 @@ import dev.weir.vectors.Spans;
 import dev.weir.vectors.VectorTree;
 import dev.weir.vectors.Views;
 import dev.weir.vectors.Workspace;
+import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes values as JSON, for files and for {@code to_json}. For one thread. */
@@ -40,12 +42,18 @@ public final class JsonWriter {
    *
    * @param inFunction whether the text is to be that of Spark's {@code to_json}
    */
-  public record Style(TimeFormats formats, boolean omitsNulls, boolean pretty, boolean inFunction) {
+  public record Style(
+      TimeFormats formats,
+      boolean omitsNulls,
+      boolean pretty,
+      boolean sortsKeys,
+      boolean inFunction) {
     public static Style of(Options options, boolean inFunction) {
       return new Style(
           TimeFormats.of(options),
           options.flag("ignoreNullFields").orElse(inFunction),
           options.flag("pretty").orElse(false),
+          options.flag("sortKeys").orElse(false),
           inFunction);
     }
   }
@@ -56,11 +64,22 @@ public final class JsonWriter {
   private final Bytes scratch;
   private final Buffer names;
 
-  /**
-   * For each struct, where in {@link #names} each field's name starts, with its quotes, and the
-   * last one ends.
-   */
-  private final IdentityHashMap<StructType, int[]> nameEnds = new IdentityHashMap<>();
+  /** How a struct is written. */
+  private static final class Layout {
+    /** The positions of its fields, as they are written. */
+    final int[] order;
+
+    /** Where in {@link #names} each field's name starts, with its quotes, and the last one ends. */
+    final int[] ends;
+
+    Layout(int[] order, int[] ends) {
+      this.order = order;
+      this.ends = ends;
+    }
+  }
+
+  private final IdentityHashMap<StructType, Layout> layouts = new IdentityHashMap<>();
+  private final KeyOrder keyOrder;
 
   private int namesSize;
   private int depth;
@@ -71,6 +90,7 @@ public final class JsonWriter {
     texts = new ValueText(style.formats, style.inFunction);
     scratch = new Bytes(workspace);
     names = workspace.buffer();
+    keyOrder = new KeyOrder(workspace);
   }
 
   public void add(VectorTree values, int row, Bytes out) {
@@ -92,12 +112,13 @@ public final class JsonWriter {
 
   /** Adds one row of some columns as an object. */
   void addObject(StructType type, List<VectorTree> fields, int row, Bytes out) {
-    int[] ends = nameEnds.get(type);
-    ends = ends == null ? addNames(type) : ends;
+    Layout layout = layouts.get(type);
+    layout = layout == null ? addNames(type) : layout;
+    int[] ends = layout.ends;
     out.add('{');
     depth++;
     boolean first = true;
-    for (int at = 0; at < fields.size(); at++) {
+    for (int at : layout.order) {
       VectorTree field = fields.get(at);
       if (!style.omitsNulls || !field.isNull(row)) {
         beforeName(first, out);
@@ -109,7 +130,7 @@ public final class JsonWriter {
     endObject(first, out);
   }
 
-  private int[] addNames(StructType type) {
+  private Layout addNames(StructType type) {
     int[] ends = new int[type.size() + 1];
     ends[0] = namesSize;
     for (int at = 0; at < type.size(); at++) {
@@ -124,8 +145,16 @@ public final class JsonWriter {
       namesSize += (int) scratch.size();
       ends[at + 1] = namesSize;
     }
-    nameEnds.put(type, ends);
-    return ends;
+    Comparator<Integer> order =
+        style.sortsKeys
+            ? Comparator.comparing(at -> type.field(at).name())
+            : Comparator.naturalOrder();
+    Layout layout =
+        new Layout(
+            IntStream.range(0, type.size()).boxed().sorted(order).mapToInt(at -> at).toArray(),
+            ends);
+    layouts.put(type, layout);
+    return layout;
   }
 
   private void beforeName(boolean first, Bytes out) {
@@ -151,24 +180,43 @@ public final class JsonWriter {
     long start = out.size();
     out.add(isMap ? '{' : '[');
     depth += isMap ? 1 : 0;
+    long order = isMap && style.sortsKeys ? sortKeys(lists.member(0), span) : -1;
     for (int at = 0; at < Spans.length(span); at++) {
+      int member = Spans.start(span) + (order < 0 ? at : keyOrder.get(order, at));
       if (isMap) {
         beforeName(at == 0, out);
-        addKey(lists.member(0), Spans.start(span) + at, out);
+        addKey(lists.member(0), member, out);
       } else if (at > 0 || style.pretty) {
         out.add(!style.pretty ? "," : at > 0 ? ", " : " ");
       }
-      add(lists.member(isMap ? 1 : 0), Spans.start(span) + at, out);
+      add(lists.member(isMap ? 1 : 0), member, out);
       if (out.size() - start > Workspace.BATCH_STRING_BYTES) {
         workspace.cancellation().check();
         workspace.checkValueSize(style.inFunction ? out.size() - start : 0);
       }
+    }
+    if (order >= 0) {
+      keyOrder.drop(order);
     }
     if (isMap) {
       endObject(Spans.length(span) == 0, out);
     } else {
       out.add(style.pretty ? " ]" : "]");
     }
+  }
+
+  /** Strings go by their own text, not by that with escapes. */
+  private long sortKeys(VectorTree keys, long span) {
+    return keyOrder.sort(
+        Spans.length(span),
+        (text, at) -> {
+          int row = Spans.start(span) + at;
+          if (keys.type().kind() == DataType.Kind.STRING) {
+            text.add(Views.data(keys.value(row)), Views.length(keys.value(row)));
+          } else {
+            add(keys, row, text);
+          }
+        });
   }
 
   /** A name is the JSON text of a key that is not written as a string. */

@@ -116,8 +116,12 @@ public final class Labels {
     StringJoiner text = new StringJoiner(", ", "named_struct(", ")");
     for (int at = 0; at < values.size(); at++) {
       Term value = values.get(at);
-      text.add(quote + (value instanceof Term.Name ? label(value) : "col" + (at + 1)) + quote)
-          .add(label(value));
+      String label = label(value);
+      String field = "col" + (at + 1);
+      if (value instanceof Term.Name name) {
+        field = label.startsWith(LAMBDA_VARIABLE) ? name.last() : label;
+      }
+      text.add(quote + field + quote).add(label);
     }
     return text.toString();
   }

@@ -3,11 +3,13 @@ package dev.weir.stress.spark;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.FunctionIdentifier;
 import org.apache.spark.sql.catalyst.expressions.BindReferences;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.unsafe.types.UTF8String;
@@ -98,11 +100,9 @@ final class RealSpark implements AutoCloseable {
     var input =
         org.apache.spark.sql.catalyst.expressions.package$.MODULE$.AttributeSeq(
             plan.child().output());
-    var bound =
-        BindReferences.bindReference(
-            (org.apache.spark.sql.catalyst.expressions.Expression) plan.projectList().head(),
-            input,
-            false);
+    Supplier<Expression> binding =
+        () -> BindReferences.bindReference((Expression) plan.projectList().head(), input, false);
+    Expression bound = binding.get();
     List<String> results = new ArrayList<>();
     for (List<String> row : rows) {
       try {
@@ -113,6 +113,8 @@ final class RealSpark implements AutoCloseable {
                 null));
       } catch (Exception _) {
         results.add(FAILS);
+        // A failure ends Spark's task, so an expression may keep what it had half built.
+        bound = binding.get();
       }
     }
     return results;

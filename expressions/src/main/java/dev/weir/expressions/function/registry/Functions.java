@@ -167,7 +167,11 @@ public final class Functions implements FunctionContext {
           "There is no function `" + name + "`." + NearMatch.suggest(name, names));
     }
     Arguments.checkCount(name, arguments.size(), function.least(), function.most());
-    if (arguments.stream().anyMatch(Intervals::isInterval)) {
+    // The step of a sequence, which follows its two ends, is the one interval that a function
+    // takes.
+    if (arguments.stream()
+        .limit(name.equals("sequence") ? 2 : arguments.size())
+        .anyMatch(Intervals::isInterval)) {
       if (!ON_INTERVALS.contains(name)) {
         throw Intervals.notAValue();
       }

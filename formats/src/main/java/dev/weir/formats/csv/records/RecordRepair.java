@@ -74,15 +74,14 @@ final class RecordRepair extends Reader {
     if (first == null) {
       return false;
     }
-    Quotes quotes = follow(first, false);
-    int wrongField = fieldStart;
+    Quotes quotes = follow(first, 0, false);
     List<String> rest = new ArrayList<>();
     long size = first.length();
     for (String line;
         quotes == Quotes.OPEN && size <= dialect.longestField() && (line = nextLine()) != null;
         size += line.length()) {
       rest.add(line);
-      quotes = follow(line, true);
+      quotes = follow(line, 0, true);
     }
     boolean broken = quotes != Quotes.SOUND;
     if (broken) {
@@ -90,10 +89,32 @@ final class RecordRepair extends Reader {
     }
     String text = withoutEnd(broken || rest.isEmpty() ? first : first + String.join("", rest));
     originals.add(new Original(text, broken));
-    repaired =
-        (broken ? text.substring(0, wrongField) + quoted(text.substring(wrongField)) : text) + "\n";
+    repaired = (broken ? repair(text) : text) + "\n";
     given = 0;
     return true;
+  }
+
+  /**
+   * As in Spark, a field with text after its closing quote stands as it is up to the next
+   * separator, and one whose quote never closes is the rest of the line.
+   */
+  private String repair(String line) {
+    StringBuilder sound = new StringBuilder();
+    int from = 0;
+    for (Quotes quotes; (quotes = follow(line, from, false)) != Quotes.SOUND; ) {
+      sound.append(line, from, fieldStart);
+      int inside = skipPadding(line, fieldStart) + 1;
+      int end =
+          quotes == Quotes.OPEN
+              ? -1
+              : line.indexOf(dialect.separator(), closingQuote(line, inside));
+      if (end < 0) {
+        return sound + quoted(line.substring(quotes == Quotes.OPEN ? inside : fieldStart));
+      }
+      sound.append(quoted(line.substring(fieldStart, end))).append(dialect.separator());
+      from = end + dialect.separator().length();
+    }
+    return sound.append(line, from, line.length()).toString();
   }
 
   private String quoted(String field) {
@@ -110,11 +131,11 @@ final class RecordRepair extends Reader {
   }
 
   /** Follows the quotes through a line, which may start within some. */
-  private Quotes follow(String whole, boolean startsQuoted) {
+  private Quotes follow(String whole, int from, boolean startsQuoted) {
     String line = withoutEnd(whole);
     char quote = dialect.options().quote;
     boolean quoted = startsQuoted;
-    for (int at = 0; ; at += dialect.separator().length(), quoted = false) {
+    for (int at = from; ; at += dialect.separator().length(), quoted = false) {
       fieldStart = at;
       int first = quoted ? at : skipPadding(line, at);
       if (!quoted && (first == line.length() || line.charAt(first) != quote)) {
