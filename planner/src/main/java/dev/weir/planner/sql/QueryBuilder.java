@@ -18,7 +18,6 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -231,13 +230,13 @@ final class QueryBuilder {
   }
 
   private QueryTree from(SqlParser.FromContext from, SelectHints hints) {
-    QueryTree input = null;
-    for (SqlParser.RelationContext relation : from.relation()) {
+    SqlParser.RelationContext head = from.relation(0);
+    QueryTree input = joins(source(head.source(), hints), head, hints);
+    for (SqlParser.RelationContext relation : from.relation().subList(1, from.relation().size())) {
       // Joins after a comma see the tables before it too.
-      QueryTree first = source(relation.source(), hints);
-      input = joins(input == null ? first : cross(input, first, relation), relation, hints);
+      input = joins(cross(input, source(relation.source(), hints), relation), relation, hints);
     }
-    input = Objects.requireNonNull(input);
+
     for (SqlParser.LateralViewContext view : from.lateralView()) {
       List<String> columns =
           Stream.concat(view.identifier().stream().skip(1), view.bareAlias().stream().skip(1))
