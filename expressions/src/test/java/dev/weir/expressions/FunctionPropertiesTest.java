@@ -140,6 +140,7 @@ class FunctionPropertiesTest extends EvaluationFixture {
     Expression pair = column(0, PAIR);
     Expression map = column(0, new MapType(DataTypes.StringType, DataTypes.IntegerType));
     Expression text = column(0, DataTypes.StringType);
+    addCalls(call("sequence of months", time, column(1, DataTypes.TimestampType), 12));
     // These come with the formats, if those are on the path.
     if (Functions.families().containsKey("JSON")) {
       Stream.of(
