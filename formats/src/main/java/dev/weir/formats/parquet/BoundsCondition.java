@@ -1,6 +1,5 @@
 package dev.weir.formats.parquet;
 
-
 import dev.weir.expressions.Builtin;
 import dev.weir.expressions.Call;
 import dev.weir.expressions.ColumnRef;
