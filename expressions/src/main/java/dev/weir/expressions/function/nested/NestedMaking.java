@@ -8,7 +8,6 @@ import static dev.weir.expressions.function.Definition.function;
 import static dev.weir.expressions.function.Definition.rewrite;
 
 import dev.weir.errors.ErrorCode;
-import dev.weir.errors.WeirException;
 import dev.weir.expressions.Builtin;
 import dev.weir.expressions.Call;
 import dev.weir.expressions.Expression;
@@ -17,7 +16,6 @@ import dev.weir.expressions.ScalarFunction;
 import dev.weir.expressions.function.Arguments;
 import dev.weir.expressions.function.Coercion;
 import dev.weir.expressions.function.Definition;
-import dev.weir.expressions.function.time.Intervals;
 import dev.weir.expressions.kernel.CompileContext;
 import dev.weir.expressions.kernel.Evaluator;
 import dev.weir.expressions.kernel.ListMaker;
@@ -25,8 +23,6 @@ import dev.weir.expressions.kernel.Operands;
 import dev.weir.expressions.kernel.Picks;
 import dev.weir.expressions.kernel.Scalar;
 import dev.weir.expressions.kernel.Site;
-import dev.weir.expressions.time.Days;
-import dev.weir.expressions.time.Interval;
 import dev.weir.memory.Buffer;
 import dev.weir.memory.Raw;
 import dev.weir.types.ArrayType;
@@ -46,7 +42,6 @@ import java.util.stream.IntStream;
 /** The functions that make an array, map or struct of values that need not be nested. */
 public final class NestedMaking {
   private static final ScalarFunction MAP = function("map", NEVER_NULL, MAY_FAIL);
-  private static final String BY_MONTHS = "sequence of months";
   private static final int STEPS_AT_ONCE = 4096;
 
   private NestedMaking() {}
@@ -78,18 +73,7 @@ public final class NestedMaking {
             NestedMaking::sequence,
             (call, context) ->
                 new ListMaker(
-                    call, new Sequence(Coercion.width(call.argument(0).type())), context, null)),
-        new Definition(
-            function(BY_MONTHS, STRICT, MAY_FAIL),
-            3,
-            3,
-            all -> all.call(new ArrayType(all.type(0)), all.all()),
-            (call, context) ->
-                new ListMaker(
-                    call,
-                    new Months(call.argument(0).type().kind() == DataType.Kind.DATE),
-                    context,
-                    null)));
+                    call, new Sequence(Coercion.width(call.argument(0).type())), context, null)));
   }
 
   private static DataType typeOf(List<Expression> unified) {
@@ -207,9 +191,6 @@ public final class NestedMaking {
 
   /** Dates go a day at a time. Without a step it is 1 or -1, whichever leads to the end. */
   private static Expression sequence(Arguments arguments) {
-    if (arguments.size() == 3 && Intervals.isInterval(arguments.get(2))) {
-      return times(arguments);
-    }
     List<Expression> given = arguments.unify(arguments.all());
     DataType type = given.getFirst().type();
     if (type.kind() == DataType.Kind.VOID) {
@@ -220,66 +201,6 @@ public final class NestedMaking {
           "needs integers, two dates, or two dates or timestamps and an interval");
     }
     return arguments.call(new ArrayType(type), given);
-  }
-
-  /** A sequence whose step is an interval. */
-  private static Expression times(Arguments arguments) {
-    List<Expression> ends = arguments.unify(arguments.all().subList(0, 2));
-    DataType type = ends.getFirst().type();
-    boolean dates = type.kind() == DataType.Kind.DATE;
-    if (!dates
-        && type.kind() != DataType.Kind.TIMESTAMP
-        && type.kind() != DataType.Kind.TIMESTAMP_NTZ) {
-      throw arguments.mismatch("needs dates or timestamps to step by an interval, not " + type);
-    }
-    Interval step =
-        Intervals.constant(arguments.get(2))
-            .filter(given ->
-                (given.months() == 0 || given.micros() == 0)
-                    && (!dates || given.micros() % Days.MICROS == 0))
-            .orElseThrow(() ->
-                new WeirException(
-                    ErrorCode.UNSUPPORTED,
-                    "The step of `sequence` must be a constant interval: of months, of days, or for timestamps of any shorter time."));
-    if (step.months() != 0) {
-      return arguments.apply(BY_MONTHS, ends.getFirst(), ends.getLast(), Literal.of(step.months()));
-    }
-    return arguments.call(
-        new ArrayType(type),
-        ends.getFirst(),
-        ends.getLast(),
-        dates
-            ? Literal.of(Math.toIntExact(step.micros() / Days.MICROS))
-            : Literal.of(step.micros()));
-  }
-
-  /** Each element is counted from the first, so one short month does not move those after it. */
-  private record Months(boolean dates) implements Scalar {
-    @Override
-    public boolean apply(Site site, long out, long first, long last, long by) {
-      int width = dates ? Integer.BYTES : Long.BYTES;
-      long start = Raw.get(first, width);
-      long end = Raw.get(last, width);
-      int step = Raw.getInt(by);
-      if (start != end && Integer.signum(step) != Long.compare(end, start)) {
-        return site.fail(ErrorCode.INVALID_ARGUMENT);
-      }
-      long startDay = dates ? start : Days.ofMicros(start);
-      long endDay = dates ? end : Days.ofMicros(end);
-      long time = dates ? 0 : Days.timeOfDay(start);
-      long endTime = dates ? 0 : Days.timeOfDay(end);
-      var _ = site.startList();
-      for (long months = 0; months == (int) months; months += step) {
-        long day = Days.plusMonths(startDay, (int) months);
-        int side = day != endDay ? Long.compare(day, endDay) : Long.compare(time, endTime);
-        if (side == Integer.signum(step)) {
-          break;
-        }
-        Raw.put(site.addElements(1), width, dates ? day : day * Days.MICROS + time);
-        site.spend(1);
-      }
-      return site.finishList(out);
-    }
   }
 
   private record Sequence(int width) implements Scalar {

@@ -49,6 +49,7 @@ import dev.weir.expressions.function.time.DateArithmetic;
 import dev.weir.expressions.function.time.DateConversions;
 import dev.weir.expressions.function.time.DateFields;
 import dev.weir.expressions.function.time.Intervals;
+import dev.weir.expressions.function.time.TimeSequences;
 import dev.weir.expressions.kernel.CompileContext;
 import dev.weir.expressions.kernel.Evaluator;
 import dev.weir.expressions.kernel.JavaEvaluator;
@@ -97,6 +98,7 @@ public final class Functions implements FunctionContext {
             NestedKeys.functions(),
             List.of(FieldsByName.definition()),
             NestedMaking.functions(),
+            TimeSequences.functions(),
             NestedAccess.functions(),
             ArraySearches.functions(),
             ArrayOrder.functions(),
@@ -167,11 +169,10 @@ public final class Functions implements FunctionContext {
           "There is no function `" + name + "`." + NearMatch.suggest(name, names));
     }
     Arguments.checkCount(name, arguments.size(), function.least(), function.most());
-    // The step of a sequence, which follows its two ends, is the one interval that a function
-    // takes.
-    if (arguments.stream()
-        .limit(name.equals("sequence") ? 2 : arguments.size())
-        .anyMatch(Intervals::isInterval)) {
+    if (arguments.stream().anyMatch(Intervals::isInterval)) {
+      if (name.equals("sequence") && arguments.stream().limit(2).noneMatch(Intervals::isInterval)) {
+        return TimeSequences.resolve(new Arguments(this, name, arguments));
+      }
       if (!ON_INTERVALS.contains(name)) {
         throw Intervals.notAValue();
       }
