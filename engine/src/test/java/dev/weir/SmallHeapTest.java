@@ -182,8 +182,9 @@ class SmallHeapTest {
                 refused(
                     "upper of a huge value", () -> "SELECT length(upper(repeat('é', 50000000)))"),
                 refused("a number of many digits", () -> "SELECT double(repeat('1', 100000000))"),
-                refused(
+                new Case(
                     "a search among huge arrays of doubles",
+                    true,
                     () ->
                         "SELECT array_contains(array(a), a) FROM (SELECT CAST(sequence(id, 5000000) AS ARRAY<DOUBLE>) AS a FROM range(1))"),
                 new Case(

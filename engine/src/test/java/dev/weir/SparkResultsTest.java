@@ -30,6 +30,13 @@ class SparkResultsTest extends EngineFixture {
           "pipe-operators 192",
           "pipe-operators 193");
 
+  /**
+   * These skip rows with no ORDER BY, so Spark's answers follow the order in which it lists its
+   * files.
+   */
+  private static final Set<String> BY_FILE_ORDER =
+      Set.of("subquery/subquery-offset 9", "subquery/subquery-offset 13");
+
   private void replay(Path folder, String name, boolean harsh, IntPredicate scored)
       throws IOException {
     close();
@@ -64,7 +71,10 @@ class SparkResultsTest extends EngineFixture {
     Path folder = outsideData("spark-sql");
     for (String line : Files.readAllLines(folder.resolve("FILES.txt"))) {
       List<String> words = List.of(line.split("\\s+", -1));
-      IntPredicate open = number -> harsh && BY_TIES.contains(words.getFirst() + " " + number);
+      IntPredicate open =
+          number ->
+              BY_FILE_ORDER.contains(words.getFirst() + " " + number)
+                  || (harsh && BY_TIES.contains(words.getFirst() + " " + number));
       replay(
           folder,
           words.getFirst(),
