@@ -87,13 +87,13 @@ class DiskTroubleTest {
     try (Weir weir = open("memory", "16m", "spill.dir", spill.toString())) {
       weir.sql("CREATE TEMPORARY VIEW t AS SELECT xxhash64(id) AS h FROM range(3000000)");
       weir.sql("CACHE TABLE t");
-      String answer = rows(weir, "SELECT max(h) FROM t");
+      String answer = rows(weir, "SELECT bit_xor(h) FROM t");
       harmEveryFile("overwrite");
-      assertThatThrownBy(() -> rows(weir, "SELECT max(h) FROM t"))
+      assertThatThrownBy(() -> rows(weir, "SELECT bit_xor(h) FROM t"))
           .hasMessageContaining("[SHUFFLE_CORRUPT]");
       weir.sql("UNCACHE TABLE t");
       weir.sql("CACHE TABLE t");
-      assertThat(rows(weir, "SELECT max(h) FROM t")).isEqualTo(answer);
+      assertThat(rows(weir, "SELECT bit_xor(h) FROM t")).isEqualTo(answer);
     }
   }
 
