@@ -10,6 +10,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A file of statements and their answers, in the format of Spark's own SQL tests. */
 final class ResultFile {
@@ -18,7 +19,11 @@ final class ResultFile {
           "-- !query\n(.*?)\n-- !query schema\n(.*?)\n-- !query output\n(.*?)(?=\n-- !query\n|\\z)",
           Pattern.DOTALL);
   private static final Pattern SKIPPED =
-      Pattern.compile("(?is)\\W*(set|reset|explain|desc|describe|show)\\b.*");
+      Pattern.compile(
+          "(?is)\\W*(set(?!\\s+time\\s+zone\\s+(?!'UTC'))|reset|explain|desc|describe|show)\\b.*");
+  private static final Pattern TYPE =
+      Pattern.compile(
+          ":((?:(?:array|map)<(?:\\w+,)?)*[a-z][a-z_ ]*(?:\\(\\d+(?:,\\d+)?\\))?)(?=[,<>])");
   private static final Pattern BAD_DATA = Pattern.compile("\"sqlState\" : \"2[12]");
 
   /** Each names a statement by its file and its number from 1. */
@@ -31,6 +36,12 @@ final class ResultFile {
    * BY.
    */
   final List<String> reordered = new ArrayList<>();
+
+  /** Those whose values and types are right, but that call a column otherwise. These say how. */
+  final List<String> relabelled = new ArrayList<>();
+
+  /** Why each of {@link #refused} was. */
+  final List<String> reasons = new ArrayList<>();
 
   /** These also say what was wrong. */
   final List<String> wrong = new ArrayList<>();
@@ -64,21 +75,31 @@ final class ResultFile {
         // Weir may answer what Spark merely cannot plan.
         return;
       }
-      rows = frame.collectAsList().stream().map(ResultFile::line).toList();
+      // A value may hold line breaks, which the file does not tell from those between rows.
+      rows =
+          frame.collectAsList().stream()
+              .flatMap(row -> Stream.of(line(row).split("\n", -1)))
+              .map(String::strip)
+              .toList();
     } catch (WeirException e) {
       if (scored
           && !fails
           && (e.code() == ErrorCode.UNSUPPORTED || e.code() == ErrorCode.UNKNOWN_TABLE)) {
         refused.add(name);
+        reasons.add(shown + e.getMessage());
       } else if (e.code() == ErrorCode.INTERNAL || (scored && !fails)) {
         wrong.add(shown + e.getMessage());
       }
       return;
     }
-    List<String> expected = output.stripTrailing().lines().map(String::strip).toList();
-    if (!frame.schema().simpleString().equals(schema)
+    List<String> expected = filled(output.lines().map(String::strip).toList());
+    rows = filled(rows);
+    String given = frame.schema().simpleString();
+    if (!types(given).equals(types(schema))
         || !rows.stream().sorted().toList().equals(expected.stream().sorted().toList())) {
-      wrong.add(shown + frame.schema().simpleString() + rows + "\n  " + schema + expected);
+      wrong.add(shown + given + rows + "\n  " + schema + expected);
+    } else if (!given.equals(schema)) {
+      relabelled.add(shown + given + "\n  " + schema);
     } else if (isOrdered(sql) && !rows.equals(expected)) {
       reordered.add(name);
     } else {
@@ -101,5 +122,15 @@ final class ResultFile {
         .mapToObj(column -> Objects.requireNonNullElse(row.getText(column), "NULL"))
         .collect(Collectors.joining("\t"))
         .strip();
+  }
+
+  /** The file cannot show how many empty rows end an answer. */
+  private static List<String> filled(List<String> lines) {
+    return lines.stream().filter(line -> !line.isEmpty()).toList();
+  }
+
+  /** Returns the types of a schema's columns and fields, without their names. */
+  private static List<String> types(String schema) {
+    return TYPE.matcher(schema).results().map(type -> type.group(1)).toList();
   }
 }

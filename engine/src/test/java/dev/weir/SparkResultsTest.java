@@ -24,11 +24,7 @@ class SparkResultsTest extends EngineFixture {
    */
   private static final Set<String> BY_TIES =
       Set.of(
-          "postgreSQL/window_part2 26",
-          "postgreSQL/window_part2 27",
-          "postgreSQL/window_part2 28",
-          "pipe-operators 192",
-          "pipe-operators 193");
+          "postgreSQL/window_part2 26", "postgreSQL/window_part2 27", "postgreSQL/window_part2 28");
 
   /**
    * These skip rows with no ORDER BY, so Spark's answers follow the order in which it lists its
@@ -60,6 +56,7 @@ class SparkResultsTest extends EngineFixture {
       }
     }
     assertThat(results.wrong).isEmpty();
+    assertThat(results.relabelled).isEmpty();
     assertThat(results.refused).isEmpty();
     assertThat(results.reordered).isEmpty();
     assertThat(results.right).hasSizeGreaterThan(100);
@@ -82,27 +79,12 @@ class SparkResultsTest extends EngineFixture {
           open.negate().and(number -> !words.contains(Integer.toString(number))));
     }
     assertThat(results.wrong).isEmpty();
+    assertThat(results.relabelled).isEmpty();
     assertThat(results.refused).containsExactlyElementsOf(listed("spark-refused.txt"));
     assertThat(results.reordered).isSubsetOf(listed("spark-ties.txt"));
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"pipe-operators", "unpivot"})
-  void sparksCasesOfItsWiderLanguageAreRight(String file) throws IOException {
-    // These three differ only in an unnamed column, which Spark calls sum(col.i2) and Weir sum(i2).
-    Set<String> otherLabels =
-        Set.of("pipe-operators 194", "pipe-operators 195", "pipe-operators 196");
-    replay(
-        outsideData("spark-language"),
-        file,
-        false,
-        number ->
-            !BY_TIES.contains(file + " " + number) && !otherLabels.contains(file + " " + number));
-    assertThat(results.wrong).isEmpty();
-    assertThat(results.refused).isEmpty();
-  }
-
-  private static List<String> listed(String file) throws IOException {
+  static List<String> listed(String file) throws IOException {
     return Files.readAllLines(CASES.resolve(file)).stream()
         .filter(line -> !line.startsWith("#"))
         .toList();

@@ -1,0 +1,55 @@
+package dev.weir;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
+/**
+ * Replays Spark's statements outside the relational core. What is not right is listed in {@code
+ * target/spark-language.txt}.
+ */
+class SparkLanguageTest extends EngineFixture {
+  /** These take {@code first} or {@code last} of rows that tie, which SQL leaves open. */
+  private static final Set<String> BY_TIES = Set.of("pipe-operators 192", "pipe-operators 193");
+
+  private final ResultFile results = new ResultFile();
+
+  @Test
+  void eachIsRightOrKnownToBeRefused() throws IOException {
+    Path folder = outsideData("spark-language");
+    for (String name : Files.readAllLines(folder.resolve("FILES.txt"))) {
+      close();
+      open();
+      results.replay(
+          weir,
+          name,
+          Files.readString(folder.resolve(name + ".sql.out")),
+          number -> !BY_TIES.contains(name + " " + number));
+    }
+    report();
+    assertThat(results.right).hasSizeGreaterThan(1900);
+  }
+
+  private void report() throws IOException {
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        "right %d, in another order %d, under another label %d, refused %d, wrong %d"
+            .formatted(
+                results.right.size(),
+                results.reordered.size(),
+                results.relabelled.size(),
+                results.refused.size(),
+                results.wrong.size()));
+    results.wrong.forEach(line -> lines.add("WRONG " + line));
+    results.reasons.forEach(line -> lines.add("REFUSED " + line));
+    results.relabelled.forEach(line -> lines.add("LABEL " + line));
+    results.reordered.forEach(line -> lines.add("ORDER " + line));
+    Files.write(Path.of("target/spark-language.txt"), lines);
+  }
+}
