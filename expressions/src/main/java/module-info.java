@@ -64,8 +64,10 @@ module dev.weir.expressions {
       dev.weir,
       dev.weir.delta,
       dev.weir.formats,
+      dev.weir.planner,
       dev.weir.runtime;
   exports dev.weir.expressions.time to
+      dev.weir,
       dev.weir.formats,
       dev.weir.planner;
   exports dev.weir.expressions.window to

@@ -851,7 +851,7 @@ public final class DataFrame {
 
   /** Runs the query, and returns its rows to read one by one, with little of the heap in use. */
   public RowIterator toLocalIterator() {
-    return new RowIterator(session.queries().run(relation()), schema());
+    return new RowIterator(session.queries().run(relation()), schema(), session.zone());
   }
 
   /**

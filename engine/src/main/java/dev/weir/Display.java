@@ -1,7 +1,6 @@
 package dev.weir;
 
 import dev.weir.core.Inert;
-import dev.weir.expressions.text.TextFormatter;
 import dev.weir.types.ArrayType;
 import dev.weir.types.DataType;
 import dev.weir.types.MapType;
@@ -59,9 +58,9 @@ public final class Display {
           IntStream.range(0, schema.size())
               .mapToObj(column ->
                   cell(
-                      schema.field(column).dataType().kind().isNested()
-                          ? row.getText(column)
-                          : row.get(column),
+                      schema.field(column).dataType().kind() == DataType.Kind.BINARY
+                          ? row.get(column)
+                          : row.getText(column),
                       truncate))
               .toList());
     }
@@ -91,7 +90,7 @@ public final class Display {
           case null -> "NULL";
           case byte[] bytes ->
               "[" + HexFormat.ofDelimiter(" ").withUpperCase().formatHex(bytes) + "]";
-          default -> inert(TextFormatter.format(value));
+          default -> inert(value.toString());
         };
     if (truncate <= 0 || text.codePointCount(0, text.length()) <= truncate) {
       return text;

@@ -1,5 +1,6 @@
 package dev.weir;
 
+import dev.weir.expressions.time.Zone;
 import dev.weir.objects.JavaClass;
 import dev.weir.types.ArrayType;
 import dev.weir.types.DataType;
@@ -17,14 +18,19 @@ final class NestedValues {
 
   /** Returns a value of any type as a caller gets it. */
   static @Nullable Object forCaller(@Nullable Object value) {
+    return forCaller(value, Zone.UTC);
+  }
+
+  /** Takes the zone in which the rows within it show timestamps. */
+  static @Nullable Object forCaller(@Nullable Object value, Zone zone) {
     if (!(value instanceof NestedValue nested)) {
       return value;
     }
     List<@Nullable Object> members = nested.members();
     if (nested.type() instanceof StructType struct) {
-      return new Row(members.toArray(), struct);
+      return new Row(members.toArray(), struct, zone);
     }
-    members.replaceAll(NestedValues::forCaller);
+    members.replaceAll(member -> forCaller(member, zone));
     if (nested.type() instanceof ArrayType) {
       return Collections.unmodifiableList(members);
     }

@@ -96,7 +96,8 @@ final class ResultSets {
           case DATE -> result.getObject(column, LocalDate.class);
           case TIMESTAMP_NTZ -> result.getObject(column, LocalDateTime.class);
           case TIMESTAMP -> result.getObject(column, OffsetDateTime.class);
-          case ARRAY, MAP, STRUCT -> result.getObject(column);
+          case YEAR_MONTH_INTERVAL, DAY_TIME_INTERVAL, CALENDAR_INTERVAL, ARRAY, MAP, STRUCT ->
+              result.getObject(column);
         };
     switch (result.wasNull() ? null : value) {
       case null -> into.addNull();

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.text.TextFormatter;
+import dev.weir.expressions.time.Zone;
 import dev.weir.types.DataTypes;
 import dev.weir.types.StructType;
 import java.math.BigDecimal;
@@ -28,7 +29,15 @@ public final class Row {
   private final @Nullable Object[] values;
   private final @Nullable StructType schema;
 
+  /** That of the session, in which its text shows timestamps. */
+  private final Zone zone;
+
   Row(@Nullable Object[] values, @Nullable StructType schema) {
+    this(values, schema, Zone.UTC);
+  }
+
+  Row(@Nullable Object[] values, @Nullable StructType schema, Zone zone) {
+    this.zone = zone;
     this.values = values;
     this.schema = schema;
   }
@@ -63,7 +72,7 @@ public final class Row {
     }
     return values[column] instanceof byte[] bytes
         ? bytes.clone()
-        : NestedValues.forCaller(values[column]);
+        : NestedValues.forCaller(values[column], zone);
   }
 
   /** Returns a value, as whatever class the caller expects. */
@@ -145,7 +154,12 @@ public final class Row {
 
   /** Returns a value of any type as the text that a cast to string gives. */
   public @Nullable String getText(int column) {
-    return isNullAt(column) ? null : TextFormatter.format(requireNonNull(values[column]));
+    return isNullAt(column)
+        ? null
+        : TextFormatter.format(
+            schema == null ? DataTypes.NullType : schema.field(column).dataType(),
+            requireNonNull(values[column]),
+            zone);
   }
 
   /** Returns an array. */

@@ -1,5 +1,6 @@
 package dev.weir;
 
+import dev.weir.expressions.time.Zone;
 import dev.weir.runtime.results.Result;
 import dev.weir.types.StructType;
 import dev.weir.vectors.Batch;
@@ -19,7 +20,10 @@ public final class RowIterator implements Iterator<Row>, AutoCloseable {
   private final Deque<Row> ready = new ArrayDeque<>();
   private boolean finished;
 
-  RowIterator(Result result, StructType schema) {
+  private final Zone zone;
+
+  RowIterator(Result result, StructType schema, Zone zone) {
+    this.zone = zone;
     this.result = result;
     this.schema = schema;
   }
@@ -42,7 +46,7 @@ public final class RowIterator implements Iterator<Row>, AutoCloseable {
   }
 
   private void copy(Batch batch) {
-    Values.forEachRow(batch, values -> ready.add(new Row(values, schema)));
+    Values.forEachRow(batch, values -> ready.add(new Row(values, schema, zone)));
   }
 
   /** Returns the next row. */

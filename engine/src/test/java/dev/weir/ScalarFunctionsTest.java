@@ -55,9 +55,9 @@ class ScalarFunctionsTest extends EngineFixture {
       quoteCharacter = '`',
       textBlock =
           """
-          INTERVAL 1 DAY => UNSUPPORTED
-          coalesce(INTERVAL 1 DAY, 1) => UNSUPPORTED
-          current_date - current_date => UNSUPPORTED
+          INTERVAL 1 DAY + INTERVAL 1 YEAR => TYPE_MISMATCH
+          coalesce(INTERVAL 1 DAY, 1) => TYPE_MISMATCH
+          current_date + current_date => TYPE_MISMATCH
           now() + INTERVAL '1-13' YEAR TO MONTH => SYNTAX_ERROR
           now() + INTERVAL 2000000 YEARS => ARITHMETIC_OVERFLOW
           make_date(2023, 2, 29) => INVALID_ARGUMENT

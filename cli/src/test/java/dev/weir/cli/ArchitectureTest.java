@@ -96,7 +96,8 @@ class ArchitectureTest {
         "dev.weir.expressions.function",
         "",
         "lambda",
-        "logic nested time",
+        "logic nested",
+        "time",
         "strings aggregate",
         "numbers",
         "registry");

@@ -8,7 +8,14 @@ import java.util.stream.Stream;
  * Makes users' text safe to show: it cannot command a terminal, or reorder what stands around it.
  */
 public final class Inert {
+  private static final int LONGEST_QUOTED = 200;
+
   private Inert() {}
+
+  /** Cuts text to a length that suits an error message. */
+  public static String shorten(String text) {
+    return text.length() <= LONGEST_QUOTED ? text : text.substring(0, LONGEST_QUOTED) + "...";
+  }
 
   /** Returns text on one line, with escapes for control characters and those that reorder text. */
   public static String line(String text) {

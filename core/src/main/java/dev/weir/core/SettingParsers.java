@@ -3,7 +3,9 @@ package dev.weir.core;
 import dev.weir.errors.WeirException;
 import java.io.File;
 import java.nio.file.Path;
+import java.time.DateTimeException;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -58,6 +60,20 @@ public final class SettingParsers {
       case "d" -> Duration.ofDays(amount);
       default -> Duration.ofMinutes(amount);
     };
+  }
+
+  /**
+   * Reads a region, an abbreviation or an offset. As in Spark, hours and minutes may have one
+   * digit.
+   */
+  public static ZoneId zone(String text) {
+    try {
+      return ZoneId.of(
+          text.replaceFirst("([-+])(\\d):", "$10$2:").replaceFirst("([-+]\\d\\d):(\\d)$", "$1:0$2"),
+          ZoneId.SHORT_IDS);
+    } catch (DateTimeException e) {
+      throw new IllegalArgumentException("a time zone, such as Europe/Oslo or +02:00", e);
+    }
   }
 
   static Function<String, String> oneOf(String... choices) {

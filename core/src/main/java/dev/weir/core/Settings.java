@@ -11,6 +11,7 @@ import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -62,6 +63,8 @@ public final class Settings {
   public static final Setting<Boolean> ADAPTIVE_SKEW =
       define("adaptive.skew", QUERY, "true", SettingParsers::flag);
 
+  public static final Setting<ZoneId> TIME_ZONE =
+      define("time.zone", QUERY, "UTC", SettingParsers::zone);
   public static final Setting<String> QUERY_NAME = define("query.name", QUERY, "", text -> text);
   public static final Setting<Boolean> PROFILE_VALUES =
       define("profile.values", QUERY, "false", SettingParsers::flag);
@@ -133,11 +136,18 @@ public final class Settings {
 
   private static final Map<String, Setting<?>> SPARK_NAMES =
       Map.of(
-          "spark.sql.shuffle.partitions", SHUFFLE_PARTITIONS,
-          "spark.sql.autobroadcastjointhreshold", BROADCAST_THRESHOLD,
-          "spark.sql.broadcasttimeout", BROADCAST_TIMEOUT,
-          "spark.sql.adaptive.enabled", ADAPTIVE,
-          "spark.sql.adaptive.skewjoin.enabled", ADAPTIVE_SKEW);
+          "spark.sql.shuffle.partitions",
+          SHUFFLE_PARTITIONS,
+          "spark.sql.autobroadcastjointhreshold",
+          BROADCAST_THRESHOLD,
+          "spark.sql.broadcasttimeout",
+          BROADCAST_TIMEOUT,
+          "spark.sql.session.timezone",
+          TIME_ZONE,
+          "spark.sql.adaptive.enabled",
+          ADAPTIVE,
+          "spark.sql.adaptive.skewjoin.enabled",
+          ADAPTIVE_SKEW);
 
   /** Every setting at its initial value. */
   public static final Settings DEFAULTS = defaults();

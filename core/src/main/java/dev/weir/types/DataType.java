@@ -5,7 +5,7 @@ import java.util.List;
 
 /** The type of a column. {@link DataTypes} has the instances. */
 public sealed interface DataType extends Serializable
-    permits SimpleType, DecimalType, ArrayType, MapType, StructType {
+    permits SimpleType, DecimalType, IntervalType, ArrayType, MapType, StructType {
   /** Returns the family of this type, to switch on. */
   Kind kind();
 
@@ -62,7 +62,18 @@ public sealed interface DataType extends Serializable
     /** Pairs of a key and a value. */
     MAP,
     /** Named fields. */
-    STRUCT;
+    STRUCT,
+    /** A number of months. */
+    YEAR_MONTH_INTERVAL,
+    /** A number of microseconds. */
+    DAY_TIME_INTERVAL,
+    /** Months, days and microseconds together, which have no order. */
+    CALENDAR_INTERVAL;
+
+    /** Returns whether this is one of the three families of intervals. */
+    public boolean isInterval() {
+      return this == YEAR_MONTH_INTERVAL || this == DAY_TIME_INTERVAL || this == CALENDAR_INTERVAL;
+    }
 
     /** Returns whether this is array, map or struct. */
     public boolean isNested() {

@@ -44,7 +44,20 @@ public final class DataTypes {
   /** {@code timestamp_ntz}, as {@link java.time.LocalDateTime}. */
   public static final DataType TimestampNTZType = new SimpleType(Kind.TIMESTAMP_NTZ);
 
+  /** {@code interval}, as {@link CalendarInterval}. */
+  public static final DataType CalendarIntervalType = new SimpleType(Kind.CALENDAR_INTERVAL);
+
   private DataTypes() {}
+
+  /** Returns {@code interval day to second}, whose values are {@link java.time.Duration}s. */
+  public static IntervalType createDayTimeIntervalType() {
+    return new IntervalType(IntervalType.Field.DAY, IntervalType.Field.SECOND);
+  }
+
+  /** Returns {@code interval year to month}, whose values are {@link java.time.Period}s. */
+  public static IntervalType createYearMonthIntervalType() {
+    return new IntervalType(IntervalType.Field.YEAR, IntervalType.Field.MONTH);
+  }
 
   /** Returns {@code decimal(precision,scale)}, whose values are {@link java.math.BigDecimal}s. */
   public static DecimalType createDecimalType(int precision, int scale) {

@@ -7,13 +7,16 @@ import java.util.Locale;
 /**
  * A type with no parameters.
  *
- * @param kind any family but decimal and the nested ones
+ * @param kind any family but decimal, the intervals that have fields, and the nested ones
  */
 public record SimpleType(Kind kind) implements DataType {
   /** Refuses the decimal family, which needs a precision and a scale. */
   public SimpleType {
     if (kind == Kind.DECIMAL) {
       throw new WeirException(ErrorCode.INVALID_ARGUMENT, "A decimal needs a precision and scale.");
+    }
+    if (kind == Kind.YEAR_MONTH_INTERVAL || kind == Kind.DAY_TIME_INTERVAL) {
+      throw new WeirException(ErrorCode.INVALID_ARGUMENT, "Such an interval needs its fields.");
     }
     if (kind.isNested()) {
       throw new WeirException(
@@ -23,7 +26,7 @@ public record SimpleType(Kind kind) implements DataType {
 
   @Override
   public String simpleString() {
-    return kind.name().toLowerCase(Locale.ROOT);
+    return kind == Kind.CALENDAR_INTERVAL ? "interval" : kind.name().toLowerCase(Locale.ROOT);
   }
 
   @Override

@@ -96,19 +96,23 @@ final class BoundArguments {
     if (type == null || value == null) {
       return type == null ? given : Argument.of(new Literal(null, type));
     } else if (jdbcType == Types.TIMESTAMP_WITH_TIMEZONE) {
-      return Argument.of(session.evaluate(Casts.cast(given.instant(), type)));
+      return Argument.of(cast(given.instant(), type, session));
     } else if (JdbcTypes.code(type) == JdbcTypes.code(given.usual().type())) {
       // JDBC has no names for a decimal's size, or for a timestamp without a zone.
       return given;
     } else if (type.kind().isNumeric() && (value instanceof Number || value instanceof String)) {
       return Argument.of(Literal.of(number(value, type)));
     }
-    Literal local = session.evaluate(Casts.cast(given.local(), type));
+    Literal local = cast(given.local(), type, session);
     if (given.isDay() && jdbcType == Types.TIMESTAMP) {
       return new Argument(
-          given.instant(), session.evaluate(Casts.cast(local, DataTypes.TimestampNTZType)), false);
+          given.instant(), cast(given.local(), DataTypes.TimestampNTZType, session), false);
     }
     return Argument.of(local);
+  }
+
+  private static Literal cast(Literal value, DataType type, Session session) {
+    return session.evaluate(session.zone().bind(() -> Casts.cast(value, type)));
   }
 
   private static Object number(Object value, DataType type) throws SQLException {

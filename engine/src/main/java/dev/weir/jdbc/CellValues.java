@@ -4,6 +4,8 @@ import dev.weir.errors.ErrorCode;
 import dev.weir.expressions.SqlText;
 import dev.weir.expressions.SqlTimes;
 import dev.weir.expressions.text.TextFormatter;
+import dev.weir.expressions.time.Zone;
+import dev.weir.types.DataType;
 import dev.weir.vectors.NestedValue;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -40,6 +42,22 @@ final class CellValues {
       throw unreadable(value, type);
     }
     throw unreadable(value, type);
+  }
+
+  /**
+   * Returns a value as the session shows it, if it is asked for as text or as a local time; and
+   * else as it is.
+   */
+  static Object inSession(Object value, DataType column, Class<?> wanted, Zone zone) {
+    if (wanted == String.class) {
+      return TextFormatter.format(column, value, zone);
+    }
+    return value instanceof Instant time
+            && (wanted == LocalDateTime.class || wanted == LocalDate.class)
+        ? LocalDateTime.ofInstant(time, zone.id())
+        : wanted == Instant.class && (value instanceof LocalDate || value instanceof LocalDateTime)
+            ? local(value).atZone(zone.id()).toInstant()
+            : value;
   }
 
   private static SQLException unreadable(Object value, Class<?> type) {

@@ -1,5 +1,6 @@
 package dev.weir.jdbc;
 
+import dev.weir.expressions.JavaValues;
 import dev.weir.types.DataType;
 import dev.weir.types.DecimalType;
 import dev.weir.types.SimpleType;
@@ -7,6 +8,7 @@ import java.math.BigDecimal;
 import java.sql.Date;
 import java.sql.Timestamp;
 import java.sql.Types;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -32,6 +34,7 @@ final class JdbcTypes {
       case ARRAY -> Types.ARRAY;
       case STRUCT -> Types.STRUCT;
       case MAP -> Types.JAVA_OBJECT;
+      case YEAR_MONTH_INTERVAL, DAY_TIME_INTERVAL, CALENDAR_INTERVAL -> Types.OTHER;
       case TIMESTAMP, TIMESTAMP_NTZ -> Types.TIMESTAMP;
     };
   }
@@ -39,7 +42,7 @@ final class JdbcTypes {
   /** Returns a type of each family, and of the decimals the widest. */
   static Stream<DataType> all() {
     return Stream.of(DataType.Kind.values())
-        .filter(kind -> kind != DataType.Kind.VOID && !kind.isNested())
+        .filter(kind -> kind != DataType.Kind.VOID && !kind.isNested() && !kind.isInterval())
         .map(kind ->
             kind == DataType.Kind.DECIMAL
                 ? new DecimalType(DecimalType.MAX_PRECISION, 18)
@@ -69,7 +72,11 @@ final class JdbcTypes {
   }
 
   static String name(DataType type) {
-    return type.kind().isNested() ? type.simpleString() : type.kind().name();
+    return type.kind().isNested()
+        ? type.simpleString()
+        : type.kind().isInterval()
+            ? type.simpleString().toUpperCase(Locale.ROOT)
+            : type.kind().name();
   }
 
   /** Returns the class of what {@code getObject} gives. */
@@ -90,6 +97,8 @@ final class JdbcTypes {
       case ARRAY -> java.sql.Array.class;
       case STRUCT -> java.sql.Struct.class;
       case MAP -> Map.class;
+      case YEAR_MONTH_INTERVAL, DAY_TIME_INTERVAL, CALENDAR_INTERVAL ->
+          JavaValues.classOf(type.kind());
       case TIMESTAMP, TIMESTAMP_NTZ -> Timestamp.class;
     };
   }
@@ -103,6 +112,9 @@ final class JdbcTypes {
       case FLOAT -> 7;
       case INT, DATE -> 10;
       case DOUBLE -> 15;
+      case YEAR_MONTH_INTERVAL -> 38;
+      case DAY_TIME_INTERVAL -> 51;
+      case CALENDAR_INTERVAL -> 95;
       case BIGINT -> 19;
       case TIMESTAMP, TIMESTAMP_NTZ -> 26;
       case DECIMAL -> ((DecimalType) type).precision();

@@ -77,7 +77,7 @@ abstract class WeirPreparedStatement extends StreamSetters {
     List<Literal> chosen = null;
     for (int at = 0; at < arguments.length; at++) {
       Argument value = requireNonNull(arguments[at]);
-      if (chosen == null && value.isAmbiguous()) {
+      if (chosen == null && value.isAmbiguous(zone().id())) {
         chosen = SqlErrors.translate(() -> connection.times.choose(sql, 0, withNulls(arguments)));
       }
       given.set(names[at], chosen == null ? value.usual() : chosen.get(at));
@@ -157,7 +157,7 @@ abstract class WeirPreparedStatement extends StreamSetters {
     List<Argument> arguments = withNulls(set);
     return () -> {
       List<Statement> script = parse(arguments.stream().map(Argument::usual).toList());
-      if (arguments.stream().noneMatch(Argument::isAmbiguous)) {
+      if (arguments.stream().noneMatch(argument -> argument.isAmbiguous(zone().id()))) {
         return script;
       }
       // What a time means in one statement may depend on a table that the one before it makes.

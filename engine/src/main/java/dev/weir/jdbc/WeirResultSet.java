@@ -1,6 +1,7 @@
 package dev.weir.jdbc;
 
 import dev.weir.errors.ErrorCode;
+import dev.weir.expressions.time.Zone;
 import dev.weir.runtime.results.Result;
 import dev.weir.tables.LiteralTable;
 import dev.weir.types.DataType;
@@ -47,6 +48,9 @@ abstract class WeirResultSet extends Cursor {
   private static final Completion<WeirResultSet> COMPLETE =
       new Completion<>(WeirResultSet.class, method -> ANSWERS.get(method.getName()));
 
+  /** That of the session when the query ran. */
+  private final Zone zone;
+
   private boolean wasNull;
 
   WeirResultSet(
@@ -55,6 +59,7 @@ abstract class WeirResultSet extends Cursor {
       @Nullable Result result,
       HeapBatch rows) {
     super(statement, schema, result, rows);
+    zone = statement == null ? Zone.UTC : statement.zone();
   }
 
   static WeirResultSet of(WeirStatement statement, StructType schema, Result result) {
@@ -83,7 +88,9 @@ abstract class WeirResultSet extends Cursor {
     return value == null
         ? null
         : CellValues.convert(
-            value, type, calendar == null ? TimeZone::getDefault : calendar::getTimeZone);
+            CellValues.inSession(value, column(column).type(), type, zone),
+            type,
+            calendar == null ? TimeZone::getDefault : calendar::getTimeZone);
   }
 
   @Override

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.Literal;
+import dev.weir.expressions.time.Zone;
 import dev.weir.planner.analysis.Relation;
 import dev.weir.planner.sql.Parameters;
 import dev.weir.planner.syntax.Position;
@@ -477,5 +478,9 @@ abstract class WeirStatement extends JdbcObject implements java.sql.Statement {
     cancel();
     connection.statements.remove(this);
     discard();
+  }
+
+  Zone zone() {
+    return connection.session.zone();
   }
 }

@@ -1,5 +1,6 @@
 package dev.weir.session;
 
+import dev.weir.core.Settings;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.formats.BucketedTable;
@@ -22,6 +23,7 @@ import dev.weir.formats.text.PlainOutput;
 import dev.weir.formats.text.TextTable;
 import dev.weir.session.files.EmptyFolders;
 import dev.weir.tables.Table;
+import dev.weir.types.DataType;
 import dev.weir.types.StructField;
 import dev.weir.types.StructType;
 import java.nio.ByteBuffer;
@@ -32,6 +34,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -123,10 +126,23 @@ public enum FileFormat implements Format {
       OpenContext context) {
     return switch (this) {
       case PARQUET -> ParquetTable.open(name, files, options, schema, context);
-      case CSV -> CsvTable.open(name, files, options, schema, context);
-      case JSON -> new JsonTable(name, files, options, schema, context);
+      case CSV -> CsvTable.open(name, files, inZone(options, context.settings()), schema, context);
+      case JSON -> new JsonTable(name, files, inZone(options, context.settings()), schema, context);
       case TEXT -> new TextTable(name, files, options, schema);
     };
+  }
+
+  /**
+   * Returns some options, with the session's zone if they have none and the format shows timestamps
+   * as text.
+   */
+  Map<String, String> inZone(Map<String, String> options, Settings settings) {
+    Map<String, String> zoned = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    zoned.putAll(options);
+    if (this == CSV || this == JSON) {
+      zoned.putIfAbsent("timeZone", settings.get(Settings.TIME_ZONE).getId());
+    }
+    return zoned;
   }
 
   /** Checks the names of a writer's options, which may include some that are not the format's. */
@@ -149,6 +165,11 @@ public enum FileFormat implements Format {
       throw new WeirException(ErrorCode.INVALID_QUERY, "There is no column to put in a file.");
     }
     Set<String> seen = new java.util.TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    if (schema.holds(DataType.Kind.CALENDAR_INTERVAL)) {
+      throw new WeirException(
+          ErrorCode.UNSUPPORTED,
+          "No file holds an interval of both months and days. Cast it to a string.");
+    }
     for (String name : schema.fieldNames()) {
       if (!seen.add(name) && this != CSV) {
         throw new WeirException(

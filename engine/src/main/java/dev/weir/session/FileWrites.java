@@ -107,12 +107,13 @@ public record FileWrites(Session session) {
           added.provider().write(request, pending);
         }
         case FileFormat own -> {
-          Options options = own.outputOptions(request.options(), WriteOptions.NAMES);
+          Map<String, String> given = own.inZone(request.options(), session.settings());
+          Options options = own.outputOptions(given, WriteOptions.NAMES);
           WriteOptions sizes = WriteOptions.of(options);
           if (!sizes.singleFile() && session.queries().spreads(rows)) {
             return new ClusterWrite(
                     own,
-                    Map.copyOf(request.options()),
+                    Map.copyOf(given),
                     arrangement.fileSchema(rows.schema()),
                     arrangement.destination(request.path(), request.mode(), rows.schema(), sizes))
                 .run(session, arrangement.apply(session, rows), pending.sourceFiles());
@@ -148,7 +149,10 @@ public record FileWrites(Session session) {
       throw new WeirException(
           ErrorCode.INVALID_ARGUMENT, "A stream cannot be partitioned or bucketed.");
     }
-    OutputFormat<?> encoding = format.output(rows.schema(), format.outputOptions(given, List.of()));
+    OutputFormat<?> encoding =
+        format.output(
+            rows.schema(),
+            format.outputOptions(format.inZone(given, session.settings()), List.of()));
     try (Result result = session.queries().run(arrangement.apply(session, rows))) {
       StreamOutput<?> output =
           result.withMemory(workspace -> new StreamOutput<>(encoding, workspace));

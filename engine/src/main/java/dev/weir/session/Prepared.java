@@ -19,7 +19,6 @@ import dev.weir.planner.syntax.Statement;
 import dev.weir.runtime.prepared.ReusablePlan;
 import dev.weir.runtime.prepared.RowRange;
 import dev.weir.tables.Table;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -304,11 +303,6 @@ public final class Prepared {
         @Override
         public ScalarFunction descriptor(String name) {
           return usual.descriptor(name);
-        }
-
-        @Override
-        public ZoneId zone() {
-          return usual.zone();
         }
       };
     }

@@ -9,6 +9,7 @@ import dev.weir.expressions.Expression;
 import dev.weir.expressions.Literal;
 import dev.weir.expressions.ParameterValues;
 import dev.weir.expressions.eval.Constants;
+import dev.weir.expressions.time.Zone;
 import dev.weir.formats.OpenContext;
 import dev.weir.formats.files.Roots;
 import dev.weir.planner.Planner;
@@ -100,6 +101,11 @@ public final class Session {
 
   public Settings settings() {
     return settings.current();
+  }
+
+  /** Returns the zone in which timestamps are now read and shown. */
+  public Zone zone() {
+    return Zone.of(settings());
   }
 
   /** Returns the engine's tables, by their names in lower case. */

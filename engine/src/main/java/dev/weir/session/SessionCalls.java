@@ -42,7 +42,7 @@ final class SessionCalls {
   <T> T plan(Supplier<T> work) {
     return Planning.isActive()
         ? work.get()
-        : run(session.settings(), call -> Planning.run(call, work));
+        : run(session.settings(), call -> session.zone().bind(() -> Planning.run(call, work)));
   }
 
   Stream<Cancellation> own() {

@@ -32,6 +32,11 @@ public enum Builtin implements ScalarFunction {
   COALESCE("coalesce", NULL_IF_ALL, PURE),
   CAST("cast", MAY_BE_NULL, MAY_FAIL),
   TRY_CAST("try_cast", NULL_ON_ERROR, PURE),
+  /**
+   * A cast that depends on a zone other than UTC, and so need not keep order, or keep values apart.
+   */
+  ZONED_CAST("cast in zone", MAY_BE_NULL, MAY_FAIL),
+  ZONED_TRY_CAST("try_cast in zone", NULL_ON_ERROR, PURE),
   ADD("+", STRICT, MAY_FAIL),
   SUBTRACT("-", STRICT, MAY_FAIL),
   MULTIPLY("*", STRICT, MAY_FAIL),
@@ -75,7 +80,7 @@ public enum Builtin implements ScalarFunction {
   JSON_PATHS("json paths", MAY_BE_NULL, PURE),
   WITHOUT_ZERO_SIGNS("without zero signs", STRICT, PURE),
   BAND("band of", STRICT, PURE),
-  INTERVAL("interval", MAY_BE_NULL, MAY_FAIL),
+
   /** Planning replaces it with a constant, so it is the same for a whole query. */
   CURRENT_TIMESTAMP("current_timestamp", NEVER_NULL, PURE),
   ROW_POSITION("monotonically_increasing_id", NEVER_NULL, VOLATILE),

@@ -1,6 +1,7 @@
 package dev.weir.expressions;
 
 import dev.weir.core.Planning;
+import dev.weir.expressions.time.Zone;
 import dev.weir.types.DataType;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,6 +17,7 @@ public final class Call implements Expression {
   private final DataType type;
   private final Nulls nulls;
   private final Effect effect;
+  private final Zone zone;
 
   // These three cover the arguments too, so that asking costs nothing.
   private final long heapBytes;
@@ -27,7 +29,9 @@ public final class Call implements Expression {
       List<Expression> arguments,
       DataType type,
       Nulls nulls,
-      Effect effect) {
+      Effect effect,
+      Zone zone) {
+    this.zone = zone;
     this.function = function;
     this.arguments = List.copyOf(arguments);
     this.type = type;
@@ -50,27 +54,45 @@ public final class Call implements Expression {
 
   /** Returns a call with its function's properties. */
   public static Call of(ScalarFunction function, List<Expression> arguments, DataType type) {
-    return new Call(function, arguments, type, function.nulls(), function.effect());
+    return new Call(function, arguments, type, function.nulls(), function.effect(), Zone.UTC);
   }
 
   /** Promises, if a condition holds, that this call is null just when an argument is. */
   public Call strictIf(boolean strict) {
-    return strict ? new Call(function, arguments, type, Nulls.STRICT, effect) : this;
+    return strict ? new Call(function, arguments, type, Nulls.STRICT, effect, zone) : this;
   }
 
   /** Promises, unless a condition holds, that no values of these arguments are an error. */
   public Call failsOnlyIf(boolean fallible) {
-    return fallible ? this : new Call(function, arguments, type, nulls, Effect.PURE);
+    return fallible ? this : new Call(function, arguments, type, nulls, Effect.PURE, zone);
   }
 
   /** Returns the same call on other arguments of the same types. */
   public Call withArguments(List<Expression> others) {
-    return new Call(function, others, type, nulls, effect);
+    return new Call(function, others, type, nulls, effect, zone);
   }
 
   /** Returns the same call on arguments of other types, which give it another. */
   public Call retyped(List<Expression> others, DataType result) {
-    return new Call(function, others, result, nulls, effect);
+    return new Call(function, others, result, nulls, effect, zone);
+  }
+
+  /** Returns the same call, reading and showing its timestamps in a zone. */
+  public Call in(Zone other) {
+    return other.equals(zone) ? this : new Call(function, arguments, type, nulls, effect, other);
+  }
+
+  /** Returns the zone that it computes in, which is UTC if none bears on it. */
+  public Zone zone() {
+    return zone;
+  }
+
+  /** Returns whether it is a cast of any kind. */
+  public boolean isCast() {
+    return is(Builtin.CAST)
+        || is(Builtin.TRY_CAST)
+        || is(Builtin.ZONED_CAST)
+        || is(Builtin.ZONED_TRY_CAST);
   }
 
   public ScalarFunction function() {
@@ -151,8 +173,8 @@ public final class Call implements Expression {
   String sql(List<String> texts) {
     Planning.step();
     return switch (function) {
-      case Builtin.CAST, Builtin.TRY_CAST ->
-          SqlText.cast(texts.getFirst(), type, is(Builtin.TRY_CAST));
+      case Builtin.CAST, Builtin.ZONED_CAST -> SqlText.cast(texts.getFirst(), type, false);
+      case Builtin.TRY_CAST, Builtin.ZONED_TRY_CAST -> SqlText.cast(texts.getFirst(), type, true);
       case Builtin.LET -> texts.getLast();
       case Builtin.LAMBDA ->
           "(" + String.join(", ", texts.subList(1, texts.size())) + ") -> " + texts.getFirst();
@@ -167,6 +189,7 @@ public final class Call implements Expression {
     if (!(other instanceof Call that)
         || !function.equals(that.function)
         || !type.equals(that.type)
+        || !zone.equals(that.zone)
         || arguments.size() != that.arguments.size()) {
       return false;
     }

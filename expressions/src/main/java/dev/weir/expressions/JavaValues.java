@@ -3,10 +3,13 @@ package dev.weir.expressions;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.decimal.Decimals;
+import dev.weir.expressions.time.Unit;
 import dev.weir.types.ArrayType;
+import dev.weir.types.CalendarInterval;
 import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
 import dev.weir.types.DecimalType;
+import dev.weir.types.IntervalType;
 import dev.weir.types.StructField;
 import dev.weir.vectors.NestedValue;
 import dev.weir.vectors.Values;
@@ -15,9 +18,12 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.sql.Date;
 import java.sql.Timestamp;
+import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.Period;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -45,6 +51,9 @@ public final class JavaValues {
           Map.entry(Character.class, DataTypes.StringType),
           Map.entry(byte[].class, DataTypes.BinaryType),
           Map.entry(LocalDate.class, DataTypes.DateType),
+          Map.entry(Duration.class, DataTypes.createDayTimeIntervalType()),
+          Map.entry(Period.class, DataTypes.createYearMonthIntervalType()),
+          Map.entry(CalendarInterval.class, DataTypes.CalendarIntervalType),
           Map.entry(Instant.class, DataTypes.TimestampType),
           Map.entry(LocalDateTime.class, DataTypes.TimestampNTZType));
 
@@ -161,7 +170,7 @@ public final class JavaValues {
         throw mismatch(value, type);
       }
       return converted;
-    } catch (ArithmeticException e) {
+    } catch (ArithmeticException | DateTimeException e) {
       throw new WeirException(
           ErrorCode.ARITHMETIC_OVERFLOW,
           SqlText.shorten(value.toString()) + " does not fit the type " + type + ".",
@@ -198,12 +207,28 @@ public final class JavaValues {
     }
     return switch (type.kind()) {
       case DECIMAL -> value instanceof BigDecimal number ? fit(number, (DecimalType) type) : value;
+      case YEAR_MONTH_INTERVAL, DAY_TIME_INTERVAL ->
+          value instanceof Period || value instanceof Duration
+              ? fit(value, (IntervalType) type)
+              : value;
       case INT -> small ? (Object) ((Number) value).intValue() : value;
       case BIGINT -> small ? (Object) ((Number) value).longValue() : value;
       case DOUBLE ->
           small || value instanceof Float ? (Object) ((Number) value).doubleValue() : value;
       default -> value;
     };
+  }
+
+  /** Drops what is finer than a microsecond, as for a timestamp, and refuses to drop more. */
+  private static Object fit(Object interval, IntervalType type) {
+    DataType own = typeOfClass(interval.getClass());
+    long count = Values.lowBits(own, interval);
+    if (own.kind() == type.kind()
+        && (count % Unit.grain(type) != 0
+            || (interval instanceof Period period && !period.equals(period.withDays(0))))) {
+      throw new ArithmeticException();
+    }
+    return Values.ofBits(own, count, 0);
   }
 
   private static BigDecimal fit(BigDecimal number, DecimalType type) {

@@ -1,6 +1,8 @@
 package dev.weir.expressions;
 
 import dev.weir.expressions.text.TextFormatter;
+import dev.weir.expressions.time.Zone;
+import dev.weir.types.CalendarInterval;
 import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
 import java.time.temporal.Temporal;
@@ -44,8 +46,10 @@ public record Literal(@Nullable Object value, DataType type) implements Expressi
       case null -> "NULL";
       case String text -> "'" + text.replace("\\", "\\\\").replace("'", "\\'") + "'";
       case byte[] bytes -> "X'" + HexFormat.of().withUpperCase().formatHex(bytes) + "'";
-      case Temporal _ -> SqlText.type(type) + " '" + TextFormatter.format(value) + "'";
-      default -> TextFormatter.format(value);
+      case Temporal _ ->
+          SqlText.type(type) + " '" + TextFormatter.format(type, value, Zone.current()) + "'";
+      case CalendarInterval _ -> "INTERVAL '" + TextFormatter.format(value) + "'";
+      default -> TextFormatter.format(type, value, Zone.current());
     };
   }
 

@@ -1,5 +1,6 @@
 package dev.weir.expressions;
 
+import dev.weir.core.Inert;
 import dev.weir.core.Sizes;
 import dev.weir.memory.Raw;
 import dev.weir.types.DataType;
@@ -58,7 +59,10 @@ public final class SqlText {
                   : ", dropfield())");
       case "array concat" -> "concat" + list(arguments);
       case "~" -> "~" + first;
-      case "interval" -> "INTERVAL " + String.join(" ", arguments);
+      case "shift time" -> call("+", arguments);
+      case "time between" -> call("-", arguments);
+      case "interval +", "interval -", "interval *", "interval /" ->
+          call(function.substring(function.length() - 1), arguments);
       case "extract" -> "extract(" + String.join(" FROM ", arguments) + ")";
       case "isnull" -> "(" + first + " IS NULL)";
       case "isnotnull" -> "(" + first + " IS NOT NULL)";
@@ -139,6 +143,6 @@ public final class SqlText {
   }
 
   public static String shorten(String text) {
-    return text.length() <= LONGEST_QUOTED ? text : text.substring(0, LONGEST_QUOTED) + "...";
+    return Inert.shorten(text);
   }
 }

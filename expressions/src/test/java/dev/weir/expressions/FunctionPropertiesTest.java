@@ -11,8 +11,10 @@ import dev.weir.expressions.function.Casts;
 import dev.weir.expressions.function.logic.Control;
 import dev.weir.expressions.function.numbers.Bands;
 import dev.weir.expressions.function.registry.Functions;
+import dev.weir.expressions.time.Zone;
 import dev.weir.memory.Budget;
 import dev.weir.types.ArrayType;
+import dev.weir.types.CalendarInterval;
 import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
 import dev.weir.types.DecimalType;
@@ -27,6 +29,7 @@ import java.math.BigInteger;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.Period;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -72,6 +75,9 @@ class FunctionPropertiesTest extends EvaluationFixture {
           DataTypes.DateType,
           DataTypes.TimestampType,
           DataTypes.TimestampNTZType,
+          DataTypes.createDayTimeIntervalType(),
+          DataTypes.createYearMonthIntervalType(),
+          DataTypes.CalendarIntervalType,
           INTS,
           new ArrayType(DataTypes.StringType),
           new ArrayType(INTS),
@@ -89,13 +95,21 @@ class FunctionPropertiesTest extends EvaluationFixture {
   void everyFunctionIsAsItSays() {
     Functions.families().values().forEach(names -> names.forEach(this::applyToManyTypes));
     applyTheStepsThatNoNameReaches();
-
+    var _ =
+        Zone.named("America/Los_Angeles")
+            .bind(() -> {
+              Functions.families()
+                  .forEach((family, names) ->
+                      names.stream()
+                          .filter(_ -> family.contains("date"))
+                          .forEach(this::applyToManyTypes));
+              applyTheStepsThatNoNameReaches();
+              return true;
+            });
     Set<ScalarFunction> varied = new HashSet<>();
     List<String> lies = new ArrayList<>();
     for (Call call : calls.values()) {
-      if (call.is(Builtin.INTERVAL)) { // It is taken apart by arithmetic, and never run.
-        continue;
-      }
+
       try (Budget budget = pool.budget("one call")) {
         workspace = Workspace.of(budget.reservation("one call"), Settings.DEFAULTS);
         check(call, varied)
@@ -140,7 +154,7 @@ class FunctionPropertiesTest extends EvaluationFixture {
     Expression pair = column(0, PAIR);
     Expression map = column(0, new MapType(DataTypes.StringType, DataTypes.IntegerType));
     Expression text = column(0, DataTypes.StringType);
-    addCalls(call("sequence of months", time, column(1, DataTypes.TimestampType), 12));
+    addCalls(call("sequence", time, column(1, DataTypes.TimestampType), Period.ofYears(1)));
     // These come with the formats, if those are on the path.
     if (Functions.families().containsKey("JSON")) {
       Stream.of(
@@ -174,7 +188,10 @@ class FunctionPropertiesTest extends EvaluationFixture {
             call("extract", "yearofweek", time),
             call("extract", "second", time),
             call("timestampdiff", "month", time, time),
-            call("interval", "1 day"),
+            call("make_interval", number),
+            call("extract", "year", column(0, DataTypes.CalendarIntervalType)),
+            call("extract", "day", column(0, DataTypes.CalendarIntervalType)),
+            call("extract", "hour", column(0, DataTypes.CalendarIntervalType)),
             call("in", number, 1, 2),
             call("in", column(0, DataTypes.StringType), "a", "b"),
             call("like", column(0, DataTypes.StringType), "%a"),
@@ -212,13 +229,22 @@ class FunctionPropertiesTest extends EvaluationFixture {
         return;
       }
       boolean whole = call.is(Builtin.LET) || call.is(Builtin.TRY) || call.is(Builtin.FAILS);
+      // Such a call is run on one int.
+      if (whole
+          && Expressions.contains(
+              call,
+              part -> part instanceof ColumnRef && !part.type().equals(DataTypes.IntegerType))) {
+        return;
+      }
       Call alone =
           whole
               ? call
               : call.withArguments(
                   IntStream.range(0, call.arguments().size())
                       .mapToObj(at ->
-                          call.argument(at) instanceof Literal || isLambda(call.argument(at))
+                          call.argument(at) instanceof Literal
+                                  || (call.is(Builtin.IN) && at > 0)
+                                  || isLambda(call.argument(at))
                               ? Expressions.replaceColumns(
                                   call.argument(at), read -> new Literal(null, read.type()))
                               : column(at, call.argument(at).type()))
@@ -226,7 +252,9 @@ class FunctionPropertiesTest extends EvaluationFixture {
       // Each call of rand() has another seed.
       Object arguments = call.effect() == Effect.VOLATILE ? List.of() : alone.arguments();
       calls.putIfAbsent(
-          List.of(call.function(), arguments, call.type(), call.nulls(), call.effect()), alone);
+          List.of(
+              call.function(), arguments, call.type(), call.nulls(), call.effect(), call.zone()),
+          alone);
     }
   }
 
@@ -239,7 +267,8 @@ class FunctionPropertiesTest extends EvaluationFixture {
     // A call that was kept whole reads one int.
     boolean onColumns =
         !call.arguments().isEmpty()
-            && call.arguments().stream().noneMatch(each -> each instanceof Call && !isLambda(each));
+            && call.arguments().stream()
+                .noneMatch(each -> each instanceof Call && !isLambda(each) && !call.is(Builtin.IN));
     List<DataType> types = onColumns ? types(call) : List.of(DataTypes.IntegerType);
     EvaluationContext context = context();
     Projection projection = new Projection(List.of(call), context);
@@ -356,6 +385,13 @@ class FunctionPropertiesTest extends EvaluationFixture {
               ChronoUnit.MICROS);
       case TIMESTAMP_NTZ ->
           LocalDateTime.ofInstant((Instant) edge(DataTypes.TimestampType), ZoneOffset.UTC);
+      case YEAR_MONTH_INTERVAL -> Values.ofBits(type, (Integer) edge(DataTypes.IntegerType), 0);
+      case DAY_TIME_INTERVAL -> Values.ofBits(type, (Long) edge(DataTypes.LongType), 0);
+      case CALENDAR_INTERVAL ->
+          new CalendarInterval(
+              (Integer) edge(DataTypes.IntegerType),
+              (Integer) edge(DataTypes.IntegerType),
+              (Long) edge(DataTypes.LongType));
       case ARRAY ->
           NestedValue.of(
               type,

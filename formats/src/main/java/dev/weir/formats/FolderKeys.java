@@ -3,6 +3,7 @@ package dev.weir.formats;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.text.TextFormatter;
+import dev.weir.expressions.time.Zone;
 import dev.weir.formats.files.InputFile;
 import dev.weir.formats.files.KeyValues;
 import dev.weir.formats.files.PartitionNames;
@@ -64,7 +65,7 @@ final class FolderKeys implements Serializable {
   }
 
   /** Takes keys of the types that a caller's schema gives, or their table records, or they show. */
-  FolderKeys(List<InputFile> files, @Nullable StructType given) {
+  FolderKeys(List<InputFile> files, @Nullable StructType given, Zone zone) {
     List<String> keys = keys(files.getFirst());
     for (InputFile file : files) {
       if (!keys(file).equals(keys)) {
@@ -97,7 +98,7 @@ final class FolderKeys implements Serializable {
               .findFirst()
               .orElseGet(() -> inferred(texts));
       fields.add(new StructField(key, type, true));
-      parsers.add(text -> KeyValues.parse(type, text).orElseThrow());
+      parsers.add(text -> KeyValues.parse(type, text, zone).orElseThrow());
       distinct.add(texts.size());
     }
     schema = new StructType(fields);
@@ -132,7 +133,15 @@ final class FolderKeys implements Serializable {
   }
 
   private static boolean keeps(DataType type, String text) {
-    return KeyValues.parse(type, text).map(TextFormatter::format).filter(text::equals).isPresent();
+    // A local time that came twice may have its offset.
+    String plain =
+        type.equals(DataTypes.TimestampType)
+            ? text.replaceFirst("(?<=:\\d\\d(\\.\\d{1,6})?)[-+]\\d\\d:\\d\\d$", "")
+            : text;
+    return KeyValues.parse(type, plain)
+        .map(TextFormatter::format)
+        .filter(plain::equals)
+        .isPresent();
   }
 
   /** Returns a type for numbers in any spelling but one with leading zeros. */

@@ -8,6 +8,7 @@ import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
 import dev.weir.expressions.eval.Condition;
 import dev.weir.expressions.eval.EvaluationContext;
+import dev.weir.expressions.time.Zone;
 import dev.weir.formats.files.InputFile;
 import dev.weir.tables.ColumnStatistics;
 import dev.weir.types.DataType;
@@ -92,7 +93,7 @@ public final class PartitionedTable implements FileTable, Serializable {
   /** Opens files. A given schema may name the folders' keys. */
   public static FileTable open(
       List<InputFile> inputs, @Nullable StructType schema, OpenContext context, Format format) {
-    FolderKeys partitions = new FolderKeys(inputs, schema);
+    FolderKeys partitions = new FolderKeys(inputs, schema, Zone.of(context.settings()));
     StructType inFiles =
         schema == null
             ? null

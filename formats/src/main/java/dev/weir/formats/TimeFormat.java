@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.time.PatternParser;
+import dev.weir.expressions.time.Zone;
 import dev.weir.vectors.Values;
 import java.time.DateTimeException;
 import java.time.LocalDate;
@@ -17,17 +18,17 @@ import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Reads times in one pattern as {@code to_timestamp} does, for one thread. A pattern with parts
- * that only {@code java.time} has, such as optional sections and names of zones, is left to that.
+ * that only {@code java.time} has, such as the names of weekdays, is left to that.
  */
 final class TimeFormat {
   private static final Pattern QUOTED = Pattern.compile("'[^']*'");
-  private static final Pattern CLOCK = Pattern.compile("[HhKkmsS]");
 
   final String pattern;
 
@@ -40,7 +41,7 @@ final class TimeFormat {
   /** Throws IllegalArgumentException if the pattern is not valid. */
   TimeFormat(String pattern) {
     this.pattern = pattern;
-    hasTime = CLOCK.matcher(letters(pattern)).find();
+
     try {
       parser = new PatternParser(pattern);
     } catch (WeirException _) {
@@ -65,10 +66,15 @@ final class TimeFormat {
     return builder.toFormatter(Locale.US).withResolverStyle(ResolverStyle.STRICT);
   }
 
-  /** Returns microseconds since 1970, or {@link PatternParser#NONE}. */
-  long parse(String text, boolean applyZone) {
+  /**
+   * Returns microseconds since 1970, or {@link PatternParser#NONE}. With no zone, it gives the
+   * local time.
+   */
+  long parse(String text, @Nullable Zone otherwise) {
     if (parser != null) {
-      return parser.parse(text, applyZone);
+      long micros = parser.parse(text, otherwise);
+      hasTime = parser.hadTime();
+      return micros;
     }
     try {
       TemporalAccessor parsed = requireNonNull(formatter).parse(text);
@@ -78,11 +84,14 @@ final class TimeFormat {
                   field.isTimeBased()
                       && field != ChronoField.AMPM_OF_DAY
                       && parsed.isSupported(field));
-      ZoneId zone = applyZone ? parsed.query(TemporalQueries.zone()) : null;
+      ZoneId zone =
+          otherwise == null
+              ? ZoneOffset.UTC
+              : Objects.requireNonNullElse(parsed.query(TemporalQueries.zone()), otherwise.id());
       return Values.micros(
           LocalDate.from(parsed)
               .atTime(hasTime ? LocalTime.from(parsed) : LocalTime.MIDNIGHT)
-              .atZone(zone == null ? ZoneOffset.UTC : zone)
+              .atZone(zone)
               .toInstant());
     } catch (DateTimeException | ArithmeticException _) {
       return PatternParser.NONE;

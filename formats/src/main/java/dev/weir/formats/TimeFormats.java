@@ -1,11 +1,12 @@
 package dev.weir.formats;
 
+import dev.weir.core.SettingParsers;
 import dev.weir.expressions.time.Days;
 import dev.weir.expressions.time.PatternParser;
+import dev.weir.expressions.time.Zone;
 import dev.weir.memory.Raw;
 import dev.weir.types.DataType;
 import java.io.Serializable;
-import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Objects;
@@ -14,17 +15,24 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The options {@code dateFormat} and {@code timestampFormat} of CSV and JSON.
+ * The options {@code dateFormat}, {@code timestampFormat} and {@code timeZone} of CSV and JSON.
  *
  * @param date the pattern of dates, if one is set
  * @param timestamp the pattern of timestamps, if one is set
+ * @param zone in which timestamps are written, and read if they name none
  */
-public record TimeFormats(@Nullable String date, @Nullable String timestamp)
+public record TimeFormats(@Nullable String date, @Nullable String timestamp, Zone zone)
     implements Serializable {
   private static final Pattern YEAR_DAY_MONTH = Pattern.compile("[yu].*d.*[ML]");
 
   public static TimeFormats of(Options options) {
-    return new TimeFormats(find(options, "dateFormat"), find(options, "timestampFormat"));
+    return new TimeFormats(
+        find(options, "dateFormat"),
+        find(options, "timestampFormat"),
+        options
+            .find("timeZone", "a zone such as Europe/Oslo", SettingParsers::zone)
+            .map(Zone::of)
+            .orElseGet(Zone::current));
   }
 
   private static @Nullable String find(Options options, String name) {
@@ -57,10 +65,10 @@ public record TimeFormats(@Nullable String date, @Nullable String timestamp)
             pattern != null && YEAR_DAY_MONTH.matcher(TimeFormat.letters(pattern)).find());
   }
 
-  /** Returns what writes timestamps, or else dates, in UTC; or null if no pattern is set. */
+  /** Returns what writes timestamps, or else dates; or null if no pattern is set. */
   public @Nullable DateTimeFormatter printer(boolean forTimestamps) {
     String pattern = forTimestamps ? timestamp : date;
-    return pattern == null ? null : TimeFormat.formatter(pattern).withZone(ZoneOffset.UTC);
+    return pattern == null ? null : TimeFormat.formatter(pattern);
   }
 
   public Parser parser() {
@@ -72,7 +80,10 @@ public record TimeFormats(@Nullable String date, @Nullable String timestamp)
     private final List<TimeFormat> formats;
     private boolean hasTime;
 
+    private final Zone zone;
+
     private Parser(TimeFormats patterns) {
+      zone = patterns.zone;
       formats =
           Stream.of(patterns.date, patterns.timestamp)
               .filter(Objects::nonNull)
@@ -84,7 +95,7 @@ public record TimeFormats(@Nullable String date, @Nullable String timestamp)
     public boolean parse(String text, DataType.Kind kind, long to) {
       boolean isDate = kind == DataType.Kind.DATE;
       for (TimeFormat format : isDate ? formats : formats.reversed()) {
-        long micros = format.parse(text, kind == DataType.Kind.TIMESTAMP);
+        long micros = format.parse(text, kind == DataType.Kind.TIMESTAMP ? zone : null);
         if (micros != PatternParser.NONE) {
           hasTime = format.hasTime;
           if (isDate) {

@@ -2,16 +2,20 @@ package dev.weir.vectors;
 
 import dev.weir.memory.ByteHeap;
 import dev.weir.memory.Raw;
+import dev.weir.types.CalendarInterval;
 import dev.weir.types.DataType;
 import dev.weir.types.DecimalType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.Period;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -78,7 +82,7 @@ public final class Values {
         : type.kind().isNested() ? new NestedValue(type, bytes) : bytes;
   }
 
-  /** Returns the value of fixed width that has some bits. Only a long decimal has high ones. */
+  /** Returns the value of fixed width that has some bits. Only those of 16 bytes have high ones. */
   public static Object ofBits(DataType type, long low, long high) {
     return switch (type.kind()) {
       case VOID, STRING, BINARY, ARRAY, MAP, STRUCT ->
@@ -96,6 +100,9 @@ public final class Values {
               : new BigDecimal(int128(low, high), ((DecimalType) type).scale());
       case DATE -> LocalDate.ofEpochDay(low);
       case TIMESTAMP -> instant(low);
+      case YEAR_MONTH_INTERVAL -> Period.ofMonths((int) low).normalized();
+      case DAY_TIME_INTERVAL -> Duration.of(low, ChronoUnit.MICROS);
+      case CALENDAR_INTERVAL -> new CalendarInterval((int) (high >> 32), (int) high, low);
       case TIMESTAMP_NTZ -> LocalDateTime.ofInstant(instant(low), ZoneOffset.UTC);
     };
   }
@@ -136,13 +143,18 @@ public final class Values {
       case DECIMAL -> unscaled(type, value).longValue();
       case DATE -> Math.toIntExact(((LocalDate) value).toEpochDay());
       case TIMESTAMP -> micros((Instant) value);
+      case YEAR_MONTH_INTERVAL -> Math.toIntExact(((Period) value).toTotalMonths());
+      case DAY_TIME_INTERVAL -> micros(Instant.EPOCH.plus((Duration) value));
+      case CALENDAR_INTERVAL -> ((CalendarInterval) value).microseconds();
       case TIMESTAMP_NTZ -> micros(((LocalDateTime) value).toInstant(ZoneOffset.UTC));
     };
   }
 
-  /** Returns the high 64 bits of a long decimal. */
+  /** Returns the high 64 bits of a long decimal or a calendar interval. */
   public static long highBits(DataType type, Object value) {
-    return unscaled(type, value).shiftRight(64).longValue();
+    return value instanceof CalendarInterval interval
+        ? (long) interval.months() << 32 | Integer.toUnsignedLong(interval.days())
+        : unscaled(type, value).shiftRight(64).longValue();
   }
 
   private static BigInteger unscaled(DataType type, Object value) {

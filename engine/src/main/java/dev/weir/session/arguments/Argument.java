@@ -9,7 +9,7 @@ import dev.weir.types.DataTypes;
 import dev.weir.vectors.NestedValue;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.time.ZoneOffset;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -60,17 +60,21 @@ public record Argument(Literal instant, Literal local, boolean isDay) {
     return isDay ? local : instant;
   }
 
-  /** Returns whether the two readings are different times, as they never are in UTC. */
-  public boolean isAmbiguous() {
+  /**
+   * Returns whether the two readings are different times, as they never are if the session has the
+   * zone of the value.
+   */
+  public boolean isAmbiguous(ZoneId session) {
     return !instant.equals(local)
-        && !Objects.deepEquals(inUtc(instant.value()), inUtc(local.value()));
+        && !Objects.deepEquals(instant(instant.value(), session), instant(local.value(), session));
   }
 
-  private static @Nullable Object inUtc(@Nullable Object value) {
+  private static @Nullable Object instant(@Nullable Object value, ZoneId zone) {
     return switch (value) {
-      case LocalDate day -> inUtc(day.atStartOfDay());
-      case LocalDateTime time -> time.toInstant(ZoneOffset.UTC);
-      case NestedValue array -> array.members().stream().map(Argument::inUtc).toArray();
+      case LocalDate day -> day.atStartOfDay(zone).toInstant();
+      case LocalDateTime time -> time.atZone(zone).toInstant();
+      case NestedValue array ->
+          array.members().stream().map(member -> instant(member, zone)).toArray();
       case null, default -> value;
     };
   }

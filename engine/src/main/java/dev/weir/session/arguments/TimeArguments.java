@@ -17,6 +17,7 @@ import dev.weir.session.Session;
 import dev.weir.session.TableChanges;
 import dev.weir.session.arguments.TimeUses.Use;
 import dev.weir.types.StructType;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -51,12 +52,13 @@ public final class TimeArguments {
   /** Returns the values for one statement of a script, which must be the next to run. */
   public List<Literal> choose(String sql, int statement, List<Argument> arguments) {
 
-    Key key = new Key(sql, statement, names(arguments, Argument::isAmbiguous));
+    ZoneId zone = session.zone().id();
+    Key key = new Key(sql, statement, names(arguments, argument -> argument.isAmbiguous(zone)));
     Set<String> local = localNames(key, arguments);
     return IntStream.range(0, arguments.size())
         .mapToObj(at -> {
           Argument argument = arguments.get(at);
-          return !argument.isAmbiguous()
+          return !key.ambiguous.contains(name(at))
               ? argument.usual()
               : local.contains(name(at)) ? argument.local() : argument.instant();
         })
@@ -99,14 +101,16 @@ public final class TimeArguments {
     return local;
   }
 
-  private static Set<String> findLocal(Probe probe, Set<String> slots, List<Argument> arguments) {
-    Set<String> days = names(arguments, argument -> argument.isDay() && argument.isAmbiguous());
+  private Set<String> findLocal(Probe probe, Set<String> slots, List<Argument> arguments) {
+    ZoneId zone = session.zone().id();
+    Set<String> days = names(arguments, argument -> argument.isDay() && argument.isAmbiguous(zone));
     if (slots.isEmpty()) {
       return days;
     }
     ParameterValues tried =
         values(
-            arguments, argument -> argument.isAmbiguous() ? argument.instant() : argument.usual());
+            arguments,
+            argument -> argument.isAmbiguous(zone) ? argument.instant() : argument.usual());
     // Some arithmetic takes only a date.
     TimeUses uses =
         probe
@@ -155,7 +159,7 @@ public final class TimeArguments {
     if (local && zoned) {
       throw new WeirException(
           ErrorCode.INVALID_ARGUMENT,
-          "Parameter %s is used both as an instant, beside a TIMESTAMP, and as a local date or time, and the two differ outside UTC. Compute the value in Java and bind it with no arithmetic around it; or bind an Instant, or a LocalDate or LocalDateTime, which SQL takes in UTC."
+          "Parameter %s is used both as an instant, beside a TIMESTAMP, and as a local date or time, and the two differ outside the session's time zone. Compute the value in Java and bind it with no arithmetic around it; or bind an Instant, or a LocalDate or LocalDateTime, which SQL takes in that zone."
               .formatted(name));
     }
     return !zoned && (local || isDay || uses.contains(Use.LOCAL_CONSTANT));

@@ -194,7 +194,7 @@ final class TimeUses {
     }
     boolean isTest = call.type().kind() == DataType.Kind.BOOLEAN;
     List<Source> met = meetParts(arguments, isTest || parts.stream().anyMatch(TimeUses::isTime));
-    if (isCast(call) && met.size() == parts.size()) {
+    if (call.isCast() && met.size() == parts.size()) {
       return IntStream.range(0, parts.size())
           .mapToObj(at -> cast(call, arguments.getFirst().get(at), parts.get(at)))
           .toList();
@@ -231,10 +231,7 @@ final class TimeUses {
       // The distance between two times is in no zone.
       return Source.of(type, false);
     } else if (name.equals("shift time") && !all.times.isEmpty()) {
-      boolean isFixed =
-          call.argument(1) instanceof Literal months
-              && months.value() instanceof Number count
-              && count.longValue() == 0;
+      boolean isFixed = call.argument(1).type().kind() == DataType.Kind.DAY_TIME_INTERVAL;
       note(all.times, isFixed ? Use.SHIFTED : Use.READ);
     } else if (arguments.stream().anyMatch(argument -> isTime(argument.type))
         && readsClock(call, type)) {
@@ -263,7 +260,7 @@ final class TimeUses {
     String name = call.function().sqlName();
     return isTime(result)
         ? result.kind() == DataType.Kind.DATE || name.startsWith("truncate to ")
-        : !EPOCH_COUNTS.contains(name) && !(isCast(call) && result.kind().isNumeric());
+        : !EPOCH_COUNTS.contains(name) && !(call.isCast() && result.kind().isNumeric());
   }
 
   /** Has values of one shape meet part by part. A smaller one meets every part. */
@@ -359,10 +356,6 @@ final class TimeUses {
     return value instanceof Call call
         ? call.arguments().stream().allMatch(TimeUses::isConstant)
         : !(value instanceof ColumnRef);
-  }
-
-  private static boolean isCast(Call call) {
-    return call.is(Builtin.CAST) || call.is(Builtin.TRY_CAST);
   }
 
   private static boolean isTime(DataType type) {

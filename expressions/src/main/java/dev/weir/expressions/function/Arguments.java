@@ -7,6 +7,7 @@ import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
 import dev.weir.expressions.Literal;
 import dev.weir.expressions.SqlText;
+import dev.weir.expressions.time.Zone;
 import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
 import java.util.ArrayList;
@@ -105,6 +106,14 @@ public record Arguments(FunctionContext context, String function, List<Expressio
     return this;
   }
 
+  /** Refuses maps and calendar intervals, which have no order. */
+  public Arguments ordered() {
+    if (all.stream().anyMatch(argument -> argument.type().holds(DataType.Kind.CALENDAR_INTERVAL))) {
+      throw mismatch("cannot order intervals that mix months and days");
+    }
+    return comparable();
+  }
+
   /** Returns a binary argument as it is, and any other as a string. */
   public Expression bytes(int position) {
     return type(position).kind() == DataType.Kind.BINARY ? get(position) : string(position);
@@ -189,6 +198,15 @@ public record Arguments(FunctionContext context, String function, List<Expressio
 
   public Call call(DataType type, List<Expression> arguments) {
     return Call.of(context.descriptor(function), arguments, type);
+  }
+
+  /** Returns a call that is in the session's zone, if it takes or gives any timestamp. */
+  public Call zonedCall(DataType type, List<Expression> arguments) {
+    boolean zoned =
+        type.holds(DataType.Kind.TIMESTAMP)
+            || arguments.stream()
+                .anyMatch(argument -> argument.type().holds(DataType.Kind.TIMESTAMP));
+    return call(type, arguments).in(zoned ? Zone.current() : Zone.UTC);
   }
 
   public static void checkCount(String name, int given, int least, int most) {

@@ -15,10 +15,14 @@ import dev.weir.expressions.SqlText;
 import dev.weir.expressions.kernel.CompileContext;
 import dev.weir.expressions.kernel.Evaluator;
 import dev.weir.expressions.kernel.ScalarEvaluator;
+import dev.weir.expressions.time.Zone;
 import dev.weir.types.DataType;
 import dev.weir.types.DataType.Kind;
+import dev.weir.types.DataTypes;
 import dev.weir.types.DecimalType;
+import dev.weir.types.IntervalType;
 import dev.weir.types.SimpleType;
+import dev.weir.vectors.Values;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -28,15 +32,21 @@ import org.jspecify.annotations.Nullable;
 
 /** Which casts Spark allows in ANSI mode, and which of them can fail. */
 public final class Casts {
+  private static final int LONGEST_WORD = 32;
+
   private Casts() {}
 
   public static List<Definition> functions() {
     List<Definition> functions = new ArrayList<>();
-    for (Builtin function : List.of(Builtin.CAST, Builtin.TRY_CAST)) {
+    for (Builtin function :
+        List.of(Builtin.CAST, Builtin.TRY_CAST, Builtin.ZONED_CAST, Builtin.ZONED_TRY_CAST)) {
       functions.add(new Definition(function, 0, Definition.ANY, Casts::needsType, Casts::compile));
     }
     for (Kind kind : Kind.values()) {
-      if (kind != Kind.VOID && kind != Kind.TIMESTAMP_NTZ && !kind.isNested()) {
+      if (kind != Kind.VOID
+          && kind != Kind.TIMESTAMP_NTZ
+          && !kind.isNested()
+          && !kind.isInterval()) {
         DataType type = kind == Kind.DECIMAL ? new DecimalType(10, 0) : new SimpleType(kind);
         functions.add(
             Definition.rewrite(
@@ -83,13 +93,58 @@ public final class Casts {
       if (widened != null) {
         return widened;
       }
+      Expression named =
+          constant instanceof String text && Coercion.isTime(type) ? namedTime(text, type) : null;
+      if (named != null) {
+        return named;
+      }
+    }
+    if (!Zone.current().isDefault() && dependsOnZone(from, type)) {
+      boolean fails = !safe || type.holds(Kind.TIMESTAMP) || type.holds(Kind.TIMESTAMP_NTZ);
+      return (lenient && fails
+              ? Call.of(Builtin.ZONED_TRY_CAST, List.of(value), type)
+              : Call.of(Builtin.ZONED_CAST, List.of(value), type).strictIf(true).failsOnlyIf(fails))
+          .in(Zone.current());
     }
     if (lenient && !safe) {
       return Call.of(Builtin.TRY_CAST, List.of(value), type);
     }
     // As in Spark, NaN and the infinities become a null decimal or are refused as a timestamp.
-    boolean givesNull = from.kind().isFloating() && type.kind() == Kind.DECIMAL;
+    boolean givesNull =
+        (from.kind().isFloating() && type.kind() == Kind.DECIMAL)
+            || type.kind() == Kind.CALENDAR_INTERVAL;
     return Call.of(Builtin.CAST, List.of(value), type).strictIf(!givesNull).failsOnlyIf(!safe);
+  }
+
+  /** Returns the time that a word stands for. As in Spark, only a constant is read in this way. */
+  private static @Nullable Expression namedTime(String text, DataType type) {
+    String word = text.length() > LONGEST_WORD ? "" : text.strip().toLowerCase(Locale.ROOT);
+    int days = List.of("yesterday", "today", "tomorrow").indexOf(word);
+    if (word.equals("epoch")) {
+      return new Literal(Values.ofBits(type, 0, 0), type);
+    }
+    if (days < 0 && !word.equals("now")) {
+      return null;
+    }
+    Expression now = Call.of(Builtin.CURRENT_TIMESTAMP, List.of(), DataTypes.TimestampType);
+    return cast(
+        days < 0
+            ? now
+            : Call.of(
+                Builtin.ADD,
+                List.of(cast(now, DataTypes.DateType), Literal.of(days - 1)),
+                DataTypes.DateType),
+        type);
+  }
+
+  private static boolean dependsOnZone(DataType from, DataType to) {
+    if (to.kind().isNested()) {
+      return from.kind().isNested()
+          && !eachPair(from, to, (source, target) -> !dependsOnZone(source, target));
+    }
+    return from.holds(Kind.TIMESTAMP)
+        ? !to.kind().isNumeric()
+        : to.kind() == Kind.TIMESTAMP && (from.kind() == Kind.STRING || Coercion.isTime(from));
   }
 
   /** The implicit casts of constants, which are so common that they are worth doing on the spot. */
@@ -117,6 +172,11 @@ public final class Casts {
     if (from.kind() == Kind.VOID || from.kind() == Kind.STRING || to.kind() == Kind.STRING) {
       return true;
     }
+    if (from.kind().isInterval() || to.kind().isInterval()) {
+      return from.kind() == to.kind()
+          || (from instanceof IntervalType && Coercion.isExact(to))
+          || (to instanceof IntervalType && Coercion.isExact(from));
+    }
     if (from.kind().isNumeric() || to.kind().isNumeric()) {
       Kind other = from.kind().isNumeric() ? to.kind() : from.kind();
       return other.isNumeric() || other == Kind.BOOLEAN || other == Kind.TIMESTAMP;
@@ -142,6 +202,9 @@ public final class Casts {
     }
     if (from.kind() == Kind.STRING) {
       return false;
+    }
+    if (from.kind().isInterval() || to.kind().isInterval()) {
+      return from.kind() == to.kind();
     }
     if (to instanceof DecimalType target) {
       if (!Coercion.isExact(from) && from.kind() != Kind.BOOLEAN) {

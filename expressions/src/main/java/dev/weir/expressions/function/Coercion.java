@@ -7,12 +7,14 @@ import dev.weir.types.DataType;
 import dev.weir.types.DataType.Kind;
 import dev.weir.types.DataTypes;
 import dev.weir.types.DecimalType;
+import dev.weir.types.IntervalType;
 import dev.weir.types.MapType;
 import dev.weir.types.StructField;
 import dev.weir.types.StructType;
 import dev.weir.vectors.Storage;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -35,6 +37,15 @@ public final class Coercion {
     }
     if (left.kind().isNested() || right.kind().isNested()) {
       return commonNested(left, right);
+    }
+    if (left instanceof IntervalType || right instanceof IntervalType) {
+      return left instanceof IntervalType first
+              && right instanceof IntervalType second
+              && first.kind() == second.kind()
+          ? new IntervalType(
+              Collections.min(List.of(first.start(), second.start())),
+              Collections.max(List.of(first.end(), second.end())))
+          : null;
     }
     if (left.kind() == Kind.STRING || right.kind() == Kind.STRING) {
       DataType other = left.kind() == Kind.STRING ? right : left;

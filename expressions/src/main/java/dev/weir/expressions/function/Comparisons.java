@@ -45,7 +45,7 @@ public final class Comparisons {
             function,
             2,
             2,
-            Comparisons::resolve,
+            all -> resolve(equality ? all : all.ordered()),
             call ->
                 operation(
                     equality && hasShortConstant(call)

@@ -14,6 +14,7 @@ import dev.weir.types.DataType;
 import dev.weir.types.DataType.Kind;
 import dev.weir.types.DataTypes;
 import dev.weir.types.DecimalType;
+import dev.weir.types.IntervalType;
 import dev.weir.vectors.Storage;
 import dev.weir.vectors.Values;
 import dev.weir.vectors.Views;
@@ -50,7 +51,12 @@ final class Conversions {
       return new FromText(to);
     }
     if (Coercion.isTime(from) && Coercion.isTime(to)) {
-      return betweenTimes(from.kind(), to.kind());
+      return call.zone().isDefault()
+          ? betweenTimes(from.kind(), to.kind())
+          : inZone(from.kind(), to.kind());
+    }
+    if (from instanceof IntervalType || to instanceof IntervalType) {
+      return IntervalCasts.operation(from, to);
     }
     if (to.kind() == Kind.BOOLEAN) {
       return new NonZero(from.kind().isFloating(), width(from));
@@ -67,6 +73,19 @@ final class Conversions {
     return to == Kind.DATE
         ? (_, out, time, _, _) -> Numbers.putExact(out, 4, Math.floorDiv(Raw.getLong(time), DAY))
         : new Resize(8, 8);
+  }
+
+  private static Scalar inZone(Kind from, Kind to) {
+    if (from == Kind.DATE) {
+      return (site, out, date, _, _) -> site.zone().putStartOfDay(out, Raw.getInt(date));
+    }
+    if (to == Kind.DATE) {
+      return (site, out, time, _, _) ->
+          Numbers.putExact(out, 4, site.zone().day(Raw.getLong(time)));
+    }
+    return to == Kind.TIMESTAMP
+        ? (site, out, time, _, _) -> site.zone().putInstant(out, Raw.getLong(time))
+        : (site, out, time, _, _) -> site.zone().putLocal(out, Raw.getLong(time));
   }
 
   private static Scalar fromFloating(int width, DataType to) {
@@ -171,12 +190,14 @@ final class Conversions {
   private record FromText(DataType to) implements Scalar {
     @Override
     public boolean apply(Site site, long out, long text, long second, long third) {
-      if (to.kind().isFloating() || Coercion.isTime(to)) {
+      if (to.kind().isFloating() || Coercion.isTime(to) || to.kind().isInterval()) {
         // A number of many digits, or the name of a zone, goes to the JDK as a string.
         site.checkText(Views.length(text));
       }
       return site.parser().parse(to, Views.data(text), Views.length(text), out)
-          || site.fail(ErrorCode.INVALID_CAST);
+          || (to.kind() == Kind.CALENDAR_INTERVAL
+              ? site.giveNull()
+              : site.fail(ErrorCode.INVALID_CAST));
     }
   }
 

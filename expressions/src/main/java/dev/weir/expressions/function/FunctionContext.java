@@ -2,7 +2,6 @@ package dev.weir.expressions.function;
 
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.ScalarFunction;
-import java.time.ZoneId;
 import java.util.List;
 
 /**
@@ -14,7 +13,4 @@ public interface FunctionContext {
 
   /** Returns the descriptor of a function that is not defined in terms of others. */
   ScalarFunction descriptor(String name);
-
-  /** Returns the zone in which the session shows and reads timestamps. */
-  ZoneId zone();
 }

@@ -21,7 +21,7 @@ public final class LackingFunctions {
   /** The functions to which Spark can give other numbers of arguments than Weir takes. */
   private static final Pattern COUNTS =
       Pattern.compile(
-          "instr/[34]|regexp_instr/3|regexp_replace/4|make_timestamp\\w*/[123]|(min|max)_by/3|(dense_|percent_)?rank/[1-9]|decode/2");
+          "instr/[34]|regexp_instr/3|regexp_replace/4|(min|max)_by/3|(dense_|percent_)?rank/[1-9]|decode/2");
 
   private LackingFunctions() {}
 

@@ -1,7 +1,7 @@
 package dev.weir.expressions.function;
 
-import dev.weir.expressions.Builtin;
 import dev.weir.expressions.Call;
+import dev.weir.expressions.Nulls;
 import dev.weir.expressions.kernel.CompileContext;
 import dev.weir.expressions.kernel.Evaluator;
 import dev.weir.expressions.kernel.MemberWise;
@@ -28,7 +28,10 @@ final class NestedCast {
         call,
         IntStream.range(0, targets.size())
             .mapToObj(at ->
-                Casts.cast(MemberWise.member(from, at), targets.get(at), call.is(Builtin.TRY_CAST)))
+                Casts.cast(
+                    MemberWise.member(from, at),
+                    targets.get(at),
+                    call.nulls() == Nulls.NULL_ON_ERROR))
             .toList(),
         context);
   }
@@ -36,9 +39,8 @@ final class NestedCast {
   private static boolean toText(Site site, long out, long value, long second, long third) {
     // Members become objects, and then text that is several times as long as their bytes.
     site.checkText(4L * Views.length(value));
+    DataType type = site.attachment(DataType.class);
     return site.put(
-        out,
-        DataTypes.StringType,
-        TextFormatter.format(site.read(site.attachment(DataType.class), value)));
+        out, DataTypes.StringType, TextFormatter.format(type, site.read(type, value), site.zone()));
   }
 }

@@ -1,9 +1,16 @@
 package dev.weir.expressions.function;
 
+import dev.weir.expressions.decimal.Decimals;
 import dev.weir.expressions.kernel.Scalar;
 import dev.weir.expressions.kernel.Site;
 import dev.weir.expressions.time.Days;
 import dev.weir.memory.Raw;
+import dev.weir.types.DecimalType;
+import dev.weir.vectors.Storage;
+import dev.weir.vectors.Values;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
 import java.util.function.LongUnaryOperator;
 
 /** Reads and writes numbers whose width is a constant of the calling operation. */
@@ -57,5 +64,46 @@ public final class Numbers {
   public static boolean putFlag(long out, boolean value) {
     Raw.putByte(out, (byte) (value ? 1 : 0));
     return true;
+  }
+
+  /** Writes a product of longs, and returns whether it fits the width. */
+  public static boolean putProduct(long out, int width, long left, long right) {
+    long product = left * right;
+    return putExact(out, width, product) && Math.multiplyHigh(left, right) == product >> 63;
+  }
+
+  /**
+   * Writes a quotient rounded half away from zero, and returns whether it fits the width. The
+   * divisor is not zero.
+   */
+  public static boolean putRounded(long out, int width, long dividend, long divisor) {
+    long quotient = dividend / divisor;
+    long rest = Math.abs(dividend - quotient * divisor);
+    boolean up = Long.compareUnsigned(2 * rest, Math.abs(divisor)) >= 0;
+    return putExact(out, width, up ? quotient + ((dividend ^ divisor) >> 63 | 1) : quotient)
+        && (dividend != Long.MIN_VALUE || divisor != -1);
+  }
+
+  /**
+   * Writes an integer times a decimal, or divided by one that is not zero, rounded half away from
+   * zero. Returns whether it fits the width.
+   */
+  public static boolean putScaled(
+      long out, int width, long whole, DecimalType type, long decimal, boolean divides) {
+    if (type.precision() <= Storage.INT64_DIGITS) {
+      long unscaled = Raw.getLong(decimal);
+      long power = Decimals.power(type.scale());
+      long factor = divides ? power : unscaled;
+      if (Math.multiplyHigh(whole, factor) == (whole * factor) >> 63) {
+        return putRounded(out, width, whole * factor, divides ? unscaled : power);
+      }
+    }
+    BigDecimal number = (BigDecimal) Values.read(type, decimal);
+    BigInteger result =
+        (divides
+                ? BigDecimal.valueOf(whole).divide(number, 0, RoundingMode.HALF_UP)
+                : BigDecimal.valueOf(whole).multiply(number).setScale(0, RoundingMode.HALF_UP))
+            .toBigInteger();
+    return result.bitLength() < Long.SIZE && putExact(out, width, result.longValue());
   }
 }

@@ -10,6 +10,7 @@ import dev.weir.expressions.kernel.ListMaker;
 import dev.weir.expressions.kernel.ParsedArgument;
 import dev.weir.expressions.kernel.Scalar;
 import dev.weir.expressions.kernel.ScalarEvaluator;
+import dev.weir.expressions.time.Zone;
 import dev.weir.types.ArrayType;
 import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
@@ -44,11 +45,16 @@ public record Signature(
 
   /** States the function's properties, without which it cannot be given an operation. */
   public Described with(Nulls nulls, Effect effect) {
-    return new Described(this, Definition.function(name, nulls, effect));
+    return new Described(this, Definition.function(name, nulls, effect), false);
   }
 
   /** A signature with its descriptor. */
-  public record Described(Signature signature, ScalarFunction function) {
+  public record Described(Signature signature, ScalarFunction function, boolean zoned) {
+    /** States that the operation finds the session's zone in {@link Site#zone}. */
+    public Described inZone() {
+      return new Described(signature, function, true);
+    }
+
     public Definition is(Scalar operation) {
       return define((call, context) -> new ScalarEvaluator(call, operation, context));
     }
@@ -77,7 +83,9 @@ public record Signature(
           function,
           signature.least(),
           signature.parameters.size(),
-          given -> Call.of(function, signature.cast(given), signature.result),
+          given ->
+              Call.of(function, signature.cast(given), signature.result)
+                  .in(zoned ? Zone.current() : Zone.UTC),
           compiler);
     }
   }

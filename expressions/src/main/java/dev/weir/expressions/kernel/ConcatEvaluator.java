@@ -3,6 +3,7 @@ package dev.weir.expressions.kernel;
 import dev.weir.expressions.Builtin;
 import dev.weir.expressions.Call;
 import dev.weir.expressions.Expression;
+import dev.weir.expressions.time.Zone;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.Flags;
 import dev.weir.vectors.Vector;
@@ -24,7 +25,7 @@ public final class ConcatEvaluator implements Evaluator {
     inputs = new Vector[arguments.length];
     views = new long[arguments.length];
     result = new Vector(call.type(), context.workspace());
-    site = new Site(context.workspace(), result.heap(), null);
+    site = new Site(context.workspace(), result.heap(), Zone.UTC, null);
   }
 
   private static List<Expression> addParts(Call concat, List<Expression> parts) {

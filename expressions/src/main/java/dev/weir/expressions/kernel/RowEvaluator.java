@@ -32,7 +32,7 @@ public final class RowEvaluator implements Evaluator {
     nulls = new long[arguments.length];
     strides = new long[arguments.length];
     result = new Vector(call.type(), context.workspace());
-    site = new Site(context.workspace(), result.heap(), null);
+    site = new Site(context.workspace(), result.heap(), call.zone(), null);
   }
 
   @Override

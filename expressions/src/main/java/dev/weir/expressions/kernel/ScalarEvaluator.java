@@ -2,7 +2,6 @@ package dev.weir.expressions.kernel;
 
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
-import dev.weir.expressions.Builtin;
 import dev.weir.expressions.Call;
 import dev.weir.expressions.Nulls;
 import dev.weir.expressions.SqlText;
@@ -46,7 +45,7 @@ public final class ScalarEvaluator implements Evaluator {
     }
     inputs = new Vector[arguments.length];
     result = new Vector(call.type(), context.workspace());
-    site = new Site(context.workspace(), result.heap(), attachment);
+    site = new Site(context.workspace(), result.heap(), call.zone(), attachment);
   }
 
   @Override
@@ -131,10 +130,12 @@ public final class ScalarEvaluator implements Evaluator {
     }
     StringJoiner values = new StringJoiner(" and ");
     for (int at = 0; at < inputs.length; at++) {
-      values.add(SqlText.brief(inputs[at].type(), addresses[at] + (long) row * strides[at]));
+      DataType type = inputs[at].type();
+      long address = addresses[at] + (long) row * strides[at];
+      values.add(call.zone().bind(() -> SqlText.brief(type, address)));
     }
     String where = SqlText.quote(call);
-    String advice = call.is(Builtin.CAST) ? " Use try_cast to get null instead." : "";
+    String advice = call.isCast() ? " Use try_cast to get null instead." : "";
     String problem =
         switch (code) {
           case ARITHMETIC_OVERFLOW -> where + " overflows " + call.type() + " for " + values;

@@ -2,6 +2,7 @@ package dev.weir.expressions.kernel;
 
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Literal;
+import dev.weir.expressions.time.Zone;
 import dev.weir.memory.Raw;
 import dev.weir.types.DataTypes;
 import dev.weir.vectors.Batch;
@@ -41,7 +42,7 @@ public final class SearchEvaluator implements Evaluator {
     this.part = context.compile(Literal.of(part));
     this.check = check;
     result = new Vector(DataTypes.BooleanType, context.workspace());
-    site = new Site(context.workspace(), result.heap(), null);
+    site = new Site(context.workspace(), result.heap(), Zone.UTC, null);
     found = new Selection(context.workspace());
     candidates = new SelectedBatch(context.workspace());
   }

@@ -6,6 +6,7 @@ import dev.weir.expressions.Expressions;
 import dev.weir.expressions.decimal.WideInteger;
 import dev.weir.expressions.text.TextFormatter;
 import dev.weir.expressions.text.TextParser;
+import dev.weir.expressions.time.Zone;
 import dev.weir.memory.ByteHeap;
 import dev.weir.memory.Raw;
 import dev.weir.types.DataType;
@@ -35,6 +36,7 @@ public final class Site {
 
   private final Workspace workspace;
   private final ByteHeap heap;
+  private final Zone zone;
   private final @Nullable Object attachment;
   private final WideInteger left = new WideInteger();
   private final WideInteger right = new WideInteger();
@@ -52,7 +54,8 @@ public final class Site {
   private long heapBytes;
   private @Nullable ErrorCode failure = ErrorCode.ARITHMETIC_OVERFLOW;
 
-  Site(Workspace workspace, ByteHeap heap, @Nullable Object attachment) {
+  Site(Workspace workspace, ByteHeap heap, Zone zone, @Nullable Object attachment) {
+    this.zone = zone;
     this.workspace = workspace;
     this.heap = heap;
     this.attachment = attachment;
@@ -237,6 +240,11 @@ public final class Site {
     return true;
   }
 
+  /** Returns the zone of the call. */
+  public Zone zone() {
+    return zone;
+  }
+
   public WideInteger left() {
     return left;
   }
@@ -247,14 +255,14 @@ public final class Site {
 
   public TextParser parser() {
     if (parser == null) {
-      parser = new TextParser();
+      parser = new TextParser(zone);
     }
     return parser;
   }
 
   public TextFormatter formatter() {
     if (formatter == null) {
-      formatter = new TextFormatter();
+      formatter = new TextFormatter(zone);
     }
     return formatter;
   }

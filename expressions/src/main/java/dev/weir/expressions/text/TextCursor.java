@@ -33,6 +33,10 @@ final class TextCursor {
     return at < end ? Raw.getByte(at) & 0xFF : -1;
   }
 
+  boolean isAhead(int distance, char character) {
+    return at + distance < end && Raw.getByte(at + distance) == character;
+  }
+
   boolean skip(char character) {
     boolean found = peek() == character;
     at += found ? 1 : 0;

@@ -1,8 +1,12 @@
 package dev.weir.expressions.text;
 
+import dev.weir.expressions.time.Zone;
 import dev.weir.memory.Raw;
+import dev.weir.types.CalendarInterval;
 import dev.weir.types.DataType;
 import dev.weir.types.DecimalType;
+import dev.weir.vectors.Storage;
+import dev.weir.vectors.Values;
 
 /**
  * Reads values from native UTF-8 bytes, for one thread. Each method writes the value at {@code out}
@@ -12,7 +16,16 @@ import dev.weir.types.DecimalType;
 public final class TextParser {
   private final TextCursor cursor = new TextCursor();
   private final NumberParser numbers = new NumberParser(cursor);
-  private final TimeParser times = new TimeParser(cursor);
+  private final TimeParser times;
+
+  /** Takes the zone of timestamps that name none. */
+  public TextParser(Zone zone) {
+    times = new TimeParser(cursor, zone);
+  }
+
+  public TextParser() {
+    this(Zone.UTC);
+  }
 
   /** Reads a value of any type but string and binary, which need no parsing. */
   public boolean parse(DataType type, long data, int length, long out) {
@@ -28,9 +41,27 @@ public final class TextParser {
       case DATE -> parseDate(data, length, out);
       case TIMESTAMP -> parseTimestamp(data, length, true, out);
       case TIMESTAMP_NTZ -> parseTimestamp(data, length, false, out);
+      case YEAR_MONTH_INTERVAL, DAY_TIME_INTERVAL, CALENDAR_INTERVAL ->
+          parseInterval(data, length, type, out);
       case VOID, STRING, BINARY, ARRAY, MAP, STRUCT ->
           throw new IllegalArgumentException("Not parsed: " + type);
     };
+  }
+
+  private boolean parseInterval(long data, int length, DataType type, long out) {
+    TextCursor text = cursor.open(data, length);
+    Object value =
+        text.end - text.at > IntervalText.LONGEST
+            ? null
+            : IntervalText.cast(text.from(text.at), type);
+    if (value == null) {
+      return false;
+    }
+    Raw.put(out, Math.min(Long.BYTES, Storage.of(type).width()), Values.lowBits(type, value));
+    if (value instanceof CalendarInterval) {
+      Raw.putLong(out + Long.BYTES, Values.highBits(type, value));
+    }
+    return true;
   }
 
   /** Reads true, t, yes, y or 1, or false, f, no, n or 0, in any case. */

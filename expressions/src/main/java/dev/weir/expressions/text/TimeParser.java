@@ -1,13 +1,10 @@
 package dev.weir.expressions.text;
 
+import dev.weir.core.SettingParsers;
+import dev.weir.expressions.time.Days;
+import dev.weir.expressions.time.Zone;
 import dev.weir.memory.Raw;
-import java.time.DateTimeException;
 import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.Month;
-import java.time.Year;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
 
 /** Reads the date or timestamp at a cursor. */
 final class TimeParser {
@@ -18,7 +15,10 @@ final class TimeParser {
 
   private final TextCursor text;
 
-  TimeParser(TextCursor text) {
+  private final Zone zone;
+
+  TimeParser(TextCursor text, Zone zone) {
+    this.zone = zone;
     this.text = text;
   }
 
@@ -38,9 +38,7 @@ final class TimeParser {
     if (digits < 0 || month < 1 || month > 12 || day < 1) {
       return NONE;
     }
-    return day > Month.of(month).length(Year.isLeap(year))
-        ? NONE
-        : LocalDate.of(year, month, day).toEpochDay();
+    return Days.exists(year, month, day) ? Days.of(year, month, day) : NONE;
   }
 
   /** Reads a separator and one or two digits; returns a default at the end, and else -1. */
@@ -52,8 +50,11 @@ final class TimeParser {
   }
 
   boolean timestamp(boolean applyZone, long out) {
-    long day = day(6);
-    int hour = part(text.peek() == 'T' ? 'T' : ' ', 0);
+    boolean hasNoDate =
+        applyZone && (text.skip('T') || text.isAhead(1, ':') || text.isAhead(2, ':'));
+    // As in Spark, a time of day alone is one of today.
+    long day = hasNoDate ? LocalDate.now(zone.id()).toEpochDay() : day(6);
+    int hour = hasNoDate ? text.digits(1, 2) : part(text.peek() == 'T' ? 'T' : ' ', 0);
     int minute = part(':', 0);
     int second = part(':', 0);
     if (day == NONE || (hour | minute | second) < 0 || hour > 23 || minute > 59 || second > 59) {
@@ -66,7 +67,7 @@ final class TimeParser {
       }
     }
     long seconds = day * 86_400 + hour * 3600L + minute * 60L + second;
-    long offset = text.atEnd() ? 0 : offset(seconds);
+    long offset = text.atEnd() ? zone.offsetOfLocal(saturated(seconds)) : offset(seconds);
     if (offset == NONE) {
       return false;
     }
@@ -96,11 +97,14 @@ final class TimeParser {
       return NONE;
     }
     try {
-      ZoneId zone = ZoneId.of(text.from(start), ZoneId.SHORT_IDS);
-      LocalDateTime local = LocalDateTime.ofEpochSecond(localSeconds, 0, ZoneOffset.UTC);
-      return localSeconds - local.atZone(zone).toEpochSecond();
-    } catch (DateTimeException _) {
+      return Zone.of(SettingParsers.zone(text.from(start))).offsetOfLocal(saturated(localSeconds));
+    } catch (IllegalArgumentException _) {
       return NONE;
     }
+  }
+
+  /** A local time may lie just outside the range of a timestamp while its instant does not. */
+  private static long saturated(long seconds) {
+    return Math.clamp(seconds, Long.MIN_VALUE / MICROS, Long.MAX_VALUE / MICROS) * MICROS;
   }
 }

@@ -1,5 +1,6 @@
 package dev.weir.expressions.time;
 
+import dev.weir.memory.Raw;
 import java.time.Month;
 import java.time.Year;
 
@@ -11,6 +12,9 @@ public final class Days {
 
   /** The microseconds in a day. */
   public static final long MICROS = 24 * HOUR;
+
+  /** The seconds in a day. */
+  public static final long SECONDS = 86_400;
 
   private static final long ERA_DAYS = 146_097;
 
@@ -146,5 +150,13 @@ public final class Days {
 
   public static long timeOfDay(long micros) {
     return Math.floorMod(micros, MICROS);
+  }
+
+  /** Writes a time that is some seconds later, and returns whether it fits. */
+  public static boolean putMoved(long out, long micros, int seconds) {
+    long more = seconds * SECOND;
+    long sum = micros + more;
+    Raw.putLong(out, sum);
+    return ((micros ^ sum) & (more ^ sum)) >= 0;
   }
 }

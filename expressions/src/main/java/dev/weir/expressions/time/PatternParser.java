@@ -1,9 +1,15 @@
 package dev.weir.expressions.time;
 
+import dev.weir.core.Inert;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
-import dev.weir.expressions.SqlText;
 import dev.weir.expressions.decimal.Decimals;
+import java.text.ParsePosition;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalQueries;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -15,7 +21,7 @@ public final class PatternParser {
   public static final long NONE = Long.MIN_VALUE;
 
   private static final int ABSENT = Integer.MIN_VALUE;
-  private static final String LETTERS = "yMdDEHKamsSX";
+  private static final String LETTERS = "GyMdDHKamsSX";
 
   /** By a letter, its place among those. */
   private static final int[] PLACES = IntStream.range(0, 128).map(LETTERS::indexOf).toArray();
@@ -30,16 +36,30 @@ public final class PatternParser {
   private final int[] fields = new int[LETTERS.length()];
   private CharSequence text = "";
   private int at;
+  private final boolean hasEra;
+
+  /** The zone that the text named, if it is not a plain offset. */
+  private @Nullable ZoneId named;
+
+  /** For each optional section that is open, the fields as they were before it. */
+  private final int[][] saved;
 
   public PatternParser(String pattern) {
     TimePattern parsed = new TimePattern(pattern);
     parts = parsed.parts;
-    if (Stream.of(parts).anyMatch(part -> part.count() > 0 && "EQq".indexOf(part.letter()) >= 0)) {
+    if (Stream.of(parts).anyMatch(part -> part.count() > 0 && "EFQ".indexOf(part.letter()) >= 0)) {
       throw new WeirException(
           ErrorCode.INVALID_ARGUMENT,
-          "E and Q can only be written, so '" + SqlText.shorten(pattern) + "' cannot be read.");
+          "E, F and Q can only be written, so '" + Inert.shorten(pattern) + "' cannot be read.");
     }
     fixed = parsed.fixed;
+    hasEra = parsed.hasEra;
+    saved =
+        new int
+            [(int)
+                Math.min(
+                    TimePattern.MOST_SECTIONS, pattern.chars().filter(each -> each == '[').count())]
+            [LETTERS.length()];
     reserved = new int[parts.length];
     for (int part = parts.length - 1; part > 0; part--) {
       int count = parts[part].count();
@@ -52,19 +72,23 @@ public final class PatternParser {
   }
 
   /** Like {@link #parse} for native bytes, and quicker, but gives {@link #NONE} on any doubt. */
-  public long parsePlain(long data, int length) {
-    return fixed == null ? NONE : fixed.parse(data, length);
+  public long parsePlain(long data, int length, Zone zone) {
+    long local = fixed == null ? NONE : fixed.parse(data, length);
+    return local == NONE ? NONE : local - zone.offsetOfLocal(local) * Days.SECOND;
   }
 
-  /** Returns microseconds since 1970, or {@link #NONE}. */
-  public long parse(CharSequence value, boolean applyZone) {
+  /**
+   * Returns microseconds since 1970, or {@link #NONE}.
+   *
+   * @param zone that of text which names none; or null for the local time, whatever it names
+   */
+  public long parse(CharSequence value, @Nullable Zone zone) {
     text = value;
     at = 0;
+    named = null;
     Arrays.fill(fields, ABSENT);
-    for (int part = 0; part < parts.length; part++) {
-      if (!(parts[part].count() == 0 ? skip(parts[part].letter()) : read(part))) {
-        return NONE;
-      }
+    if (!readSection(0, 0)) {
+      return NONE;
     }
     long days = days();
     int half = get('a', 0);
@@ -75,12 +99,58 @@ public final class PatternParser {
         || get('a', hour / 12) != hour / 12) {
       return NONE;
     }
-    long minutes = hour * 60L + get('m', 0) - (applyZone ? get('X', 0) : 0);
-    return days * Days.MICROS + minutes * Days.MINUTE + get('s', 0) * Days.SECOND + get('S', 0);
+    long local =
+        days * Days.MICROS
+            + hour * Days.HOUR
+            + get('m', 0) * Days.MINUTE
+            + get('s', 0) * Days.SECOND
+            + get('S', 0);
+    return zone == null
+        ? local
+        : local
+            - get('X', (named == null ? zone : Zone.of(named)).offsetOfLocal(local)) * Days.SECOND;
+  }
+
+  /** Returns whether the text last read had a time of day. */
+  public boolean hadTime() {
+    return get('H', get('K', get('m', get('s', get('S', -1))))) >= 0;
+  }
+
+  /**
+   * Reads the parts from one on, up to the bracket that closes their section. An optional section
+   * that does not match reads nothing.
+   */
+  private boolean readSection(int first, int depth) {
+    for (int part = first; part < parts.length && !isBracket(part, ']'); part++) {
+      if (isBracket(part, '[')) {
+        int start = at;
+        ZoneId before = named;
+        System.arraycopy(fields, 0, saved[depth], 0, fields.length);
+        if (!readSection(part + 1, depth + 1)) {
+          at = start;
+          named = before;
+          System.arraycopy(saved[depth], 0, fields, 0, fields.length);
+        }
+        for (int open = 1; open > 0 && ++part < parts.length; ) {
+          open += isBracket(part, '[') ? 1 : isBracket(part, ']') ? -1 : 0;
+        }
+      } else if (!(parts[part].count() == 0 ? skip(parts[part].letter()) : read(part))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean isBracket(int part, char bracket) {
+    return parts[part].letter() == bracket && parts[part].count() > 0;
   }
 
   private long days() {
     int year = get('y', 1970);
+    if (hasEra && year < 1) {
+      return NONE;
+    }
+    year = get('G', 1) == 0 && get('y', 0) != 0 ? 1 - year : year;
     if (get('D', 0) == 0) {
       return Days.exists(year, get('M', 1), get('d', 1))
           ? Days.of(year, get('M', 1), get('d', 1))
@@ -122,7 +192,11 @@ public final class PatternParser {
       case 'm', 's' -> set(letter, number(part, 2), 0, 59);
       case 'a' -> set('a', name(TimePattern.HALVES, true), 0, 1);
       case 'S' -> fraction(count);
-      default -> offset(letter, count);
+      case 'G' -> set('G', name(count == 4 ? TimePattern.LONG_ERAS : TimePattern.ERAS, true), 0, 1);
+      default -> {
+        DateTimeFormatter names = parts[part].names();
+        yield names == null ? offset(parts[part]) : zoneName(names);
+      }
     };
   }
 
@@ -164,20 +238,45 @@ public final class PatternParser {
         && set('S', (int) (value * Decimals.power(9 - (at - start)) / 1000), 0, 999_999);
   }
 
-  private boolean offset(char letter, int count) {
-    if (letter == 'X' && skip('Z')) {
+  private boolean zoneName(DateTimeFormatter names) {
+    ParsePosition position = new ParsePosition(at);
+    try {
+      TemporalAccessor parsed = at < text.length() ? names.parseUnresolved(text, position) : null;
+      if (parsed == null) {
+        return false;
+      }
+      at = position.getIndex();
+      named = parsed.query(TemporalQueries.zone());
+      return true;
+    } catch (DateTimeException _) {
+      return false;
+    }
+  }
+
+  private boolean offset(TimePattern.Part part) {
+    if (TimePattern.hasZulu(part) && skip('Z')) {
       return set('X', 0, 0, 0);
     }
+    int style = TimePattern.offsetStyle(part);
+    boolean colons = style == 3 || style == 5;
     int sign = skip('-') ? -1 : skip('+') ? 1 : 0;
     int hours = digits(2, 2);
-    boolean optional =
-        letter != 'Z' && count == 1 && !(at < text.length() && isDigit(text.charAt(at)));
-    int minutes = optional ? 0 : letter == 'Z' || count < 3 || skip(':') ? digits(2, 2) : -1;
+    int minutes = sixtieths(colons, style == 1);
+    int seconds = style < 4 ? 0 : sixtieths(colons, true);
     return sign != 0
-        && hours >= 0
-        && minutes >= 0
-        && minutes < 60
-        && set('X', sign * (hours * 60 + minutes), -18 * 60, 18 * 60);
+        && (hours | minutes | seconds) >= 0
+        && set('X', sign * ((hours * 60 + minutes) * 60 + seconds), -18 * 3600, 18 * 3600);
+  }
+
+  /** Reads the minutes or the seconds of an offset, or returns -1. */
+  private int sixtieths(boolean colon, boolean optional) {
+    int start = at;
+    int value = !colon || skip(':') ? digits(2, 2) : -1;
+    if (value < 0 && optional) {
+      at = start;
+      return 0;
+    }
+    return value < 60 ? value : -1;
   }
 
   /** Returns the place in a list of the name that comes next, or of its first 3 letters; or -1. */

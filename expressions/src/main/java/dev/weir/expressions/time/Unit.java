@@ -1,5 +1,6 @@
 package dev.weir.expressions.time;
 
+import dev.weir.types.IntervalType;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -30,6 +31,35 @@ public enum Unit {
     return Stream.of(values())
         .filter(unit -> name.equalsIgnoreCase(unit.name()) || name.equalsIgnoreCase(unit + "S"))
         .findFirst();
+  }
+
+  /** Returns the months or the microseconds in one of a field. */
+  public static long sizeOf(IntervalType.Field field) {
+    return switch (field) {
+      case YEAR -> 12;
+      case MONTH -> 1;
+      case DAY -> Days.MICROS;
+      case HOUR -> Days.HOUR;
+      case MINUTE -> Days.MINUTE;
+      case SECOND -> Days.SECOND;
+    };
+  }
+
+  /** Returns the months or the microseconds of which each value of a type is a multiple. */
+  public static long grain(IntervalType type) {
+    return type.end() == IntervalType.Field.SECOND ? 1 : sizeOf(type.end());
+  }
+
+  /** Returns the field of an interval that counts this unit. */
+  public IntervalType.Field field() {
+    return switch (this) {
+      case YEAR -> IntervalType.Field.YEAR;
+      case QUARTER, MONTH -> IntervalType.Field.MONTH;
+      case WEEK, DAY -> IntervalType.Field.DAY;
+      case HOUR -> IntervalType.Field.HOUR;
+      case MINUTE -> IntervalType.Field.MINUTE;
+      case SECOND, MILLISECOND, MICROSECOND -> IntervalType.Field.SECOND;
+    };
   }
 
   /** Finds a unit as {@code trunc} and {@code date_trunc} name it. */

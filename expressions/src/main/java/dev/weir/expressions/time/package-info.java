@@ -1,2 +1,2 @@
-/** The proleptic Gregorian calendar in UTC, and dates, times and intervals as text. */
+/** The proleptic Gregorian calendar, time zones, and the patterns of dates and times. */
 package dev.weir.expressions.time;

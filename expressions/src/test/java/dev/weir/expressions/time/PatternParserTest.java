@@ -24,17 +24,17 @@ class PatternParserTest {
         int plain = 0;
         for (int round = 0; round < 5000; round++) {
           StringBuilder text = new StringBuilder();
-          new TimePattern(pattern).format(random.nextLong(1L << 56), text);
+          new TimePattern(pattern).format(random.nextLong(1L << 56), Zone.UTC, text);
           if (random.nextBoolean()) {
             text.setCharAt(
                 random.nextInt(text.length()), "0123456789-+:/ Hé".charAt(random.nextInt(17)));
           }
           byte[] bytes = text.toString().getBytes(StandardCharsets.UTF_8);
           Raw.copyFromArray(bytes, 0, data, bytes.length);
-          long quick = parser.parsePlain(data, bytes.length);
+          long quick = parser.parsePlain(data, bytes.length, Zone.UTC);
           if (quick != PatternParser.NONE) {
             plain++;
-            assertThat(quick).as(pattern + " " + text).isEqualTo(parser.parse(text, true));
+            assertThat(quick).as(pattern + " " + text).isEqualTo(parser.parse(text, Zone.UTC));
           }
         }
         assertThat(plain).as(pattern).isGreaterThan(2000);

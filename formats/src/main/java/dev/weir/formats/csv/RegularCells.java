@@ -2,6 +2,7 @@ package dev.weir.formats.csv;
 
 import dev.weir.expressions.kernel.Utf8;
 import dev.weir.expressions.text.TextParser;
+import dev.weir.expressions.time.Zone;
 import dev.weir.formats.csv.cells.CellParser;
 import dev.weir.formats.csv.cells.CsvColumn;
 import dev.weir.formats.csv.cells.NullText;
@@ -24,6 +25,7 @@ final class RegularCells {
     DOUBLE,
     DATE,
     TIMESTAMP,
+    ZONED_TIMESTAMP,
     OTHER
   }
 
@@ -34,11 +36,13 @@ final class RegularCells {
   private final boolean emptyQuotesAreNull;
   private final boolean hasDateFormats;
   private final NullText nullText;
+  private final Zone zone;
   private char[] chars = new char[64];
 
   RegularCells(RegularRecords records, CellParser general, CsvTable table, Workspace workspace) {
     this.records = records;
     this.general = general;
+    zone = table.options.timeFormats.zone();
     emptyQuotesAreNull = table.emptyQuotesAreNull;
     hasDateFormats = !table.options.timeFormats.isEmpty();
     nullText = NullText.of(table.options, workspace);
@@ -51,7 +55,12 @@ final class RegularCells {
       case DECIMAL -> Storage.of(type) == Storage.INT64 ? Spelling.DECIMAL : Spelling.OTHER;
       case DOUBLE -> Spelling.DOUBLE;
       case DATE -> hasDateFormats ? Spelling.OTHER : Spelling.DATE;
-      case TIMESTAMP, TIMESTAMP_NTZ -> hasDateFormats ? Spelling.OTHER : Spelling.TIMESTAMP;
+      case TIMESTAMP, TIMESTAMP_NTZ ->
+          hasDateFormats
+              ? Spelling.OTHER
+              : type.kind() == DataType.Kind.TIMESTAMP && !zone.isDefault()
+                  ? Spelling.ZONED_TIMESTAMP
+                  : Spelling.TIMESTAMP;
       default -> Spelling.OTHER;
     };
   }
@@ -93,6 +102,9 @@ final class RegularCells {
       case DOUBLE -> UsualSpellings.floating(start, end, column.decimalMark(), parser, to);
       case DATE -> UsualSpellings.date(start, end, to);
       case TIMESTAMP -> UsualSpellings.timestamp(start, end, to);
+      case ZONED_TIMESTAMP ->
+          UsualSpellings.timestamp(start, end, to)
+              && (Raw.getByte(end - 1) == 'Z' || zone.putInstant(to, Raw.getLong(to)));
       case TEXT, OTHER -> false;
     };
   }

@@ -3,6 +3,8 @@ package dev.weir.formats.files;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.expressions.function.Coercion;
+import dev.weir.expressions.text.IntervalText;
+import dev.weir.expressions.time.Zone;
 import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
 import dev.weir.types.DecimalType;
@@ -39,19 +41,26 @@ public final class KeyValues {
 
   /** Returns the type of a key by its SQL name, or throws IllegalArgumentException. */
   static DataType typeNamed(String name) {
+
     Matcher decimal = DECIMAL.matcher(name);
     return decimal.matches()
         ? new DecimalType(Integer.parseInt(decimal.group(1)), Integer.parseInt(decimal.group(2)))
         : SIMPLE.stream()
             .filter(type -> type.simpleString().equals(name))
             .findAny()
+            .or(() -> IntervalText.typeNamed(name))
             .orElseThrow(IllegalArgumentException::new);
   }
 
-  /** Returns the value of some text, or nothing if the type has no such value. */
+  /** Takes a timestamp with no offset for UTC. */
   public static Optional<Object> parse(DataType type, String text) {
+    return parse(type, text, Zone.UTC);
+  }
+
+  /** Returns the value of some text, or nothing if the type has no such value. */
+  public static Optional<Object> parse(DataType type, String text, Zone zone) {
     try {
-      Object value = valueOf(type, text);
+      Object value = valueOf(type, text, zone);
       if (Storage.of(type) != Storage.VIEW) {
         // A date or time may be past what its bits hold.
         var _ = Values.lowBits(type, value);
@@ -62,7 +71,7 @@ public final class KeyValues {
     }
   }
 
-  private static Object valueOf(DataType type, String text) {
+  private static Object valueOf(DataType type, String text, Zone zone) {
     return switch (type.kind()) {
       case BOOLEAN -> bool(text);
       case TINYINT -> Byte.valueOf(text);
@@ -75,9 +84,12 @@ public final class KeyValues {
       case STRING -> text;
       case BINARY -> text.getBytes(UTF_8);
       case DATE -> LocalDate.parse(text);
-      case TIMESTAMP -> TimeText.instant(text);
+      case TIMESTAMP -> TimeText.instant(text, zone);
+      case YEAR_MONTH_INTERVAL, DAY_TIME_INTERVAL ->
+          Optional.ofNullable(IntervalText.cast(text, type))
+              .orElseThrow(IllegalArgumentException::new);
       case TIMESTAMP_NTZ -> TimeText.local(text);
-      case VOID, ARRAY, MAP, STRUCT -> throw new IllegalArgumentException();
+      case VOID, CALENDAR_INTERVAL, ARRAY, MAP, STRUCT -> throw new IllegalArgumentException();
     };
   }
 
@@ -110,7 +122,7 @@ public final class KeyValues {
     }
     boolean whole = type.kind().isNumeric() && text.matches("[-+]?\\d+\\.0*");
     return Optional.of(
-        parse(type, whole ? text.substring(0, text.indexOf('.')) : text)
+        parse(type, whole ? text.substring(0, text.indexOf('.')) : text, Zone.current())
             .<Object>map(value -> isZero(value) ? 0 : value)
             .orElse(text));
   }

@@ -1,19 +1,22 @@
 package dev.weir.formats.files;
 
+import dev.weir.expressions.time.Zone;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDateTime;
-import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
 import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalQueries;
 import java.util.Locale;
+import java.util.Objects;
 
 /**
- * Times as a folder, a log or a caller has them: with a space or a T, and in UTC if they name no
- * zone.
+ * Times as a folder, a log or a caller has them: with a space or a T, and with or without an
+ * offset.
  */
 public final class TimeText {
   private static final DateTimeFormatter ANY =
@@ -27,7 +30,6 @@ public final class TimeText {
           .optionalEnd()
           .optionalEnd()
           .parseDefaulting(ChronoField.HOUR_OF_DAY, 0)
-          .parseDefaulting(ChronoField.OFFSET_SECONDS, 0)
           .toFormatter(Locale.ROOT)
           .withResolverStyle(ResolverStyle.STRICT);
   private static final DateTimeFormatter ZONED =
@@ -36,10 +38,18 @@ public final class TimeText {
 
   private TimeText() {}
 
-  /** Throws IllegalArgumentException on other text. */
+  /** Takes text with no offset for UTC. */
   public static Instant instant(String text) {
+    return instant(text, Zone.UTC);
+  }
+
+  /** Throws IllegalArgumentException on other text. */
+  public static Instant instant(String text, Zone otherwise) {
     try {
-      return OffsetDateTime.parse(text.strip().replace(' ', 'T'), ANY).toInstant();
+      TemporalAccessor time = ANY.parse(text.strip().replace(' ', 'T'));
+      return LocalDateTime.from(time)
+          .atZone(Objects.requireNonNullElse(time.query(TemporalQueries.zone()), otherwise.id()))
+          .toInstant();
     } catch (DateTimeException e) {
       throw new IllegalArgumentException(e);
     }

@@ -47,7 +47,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class CsvFunctions implements FunctionFamily {
   private static final List<String> WRITING =
-      List.of("sep", "delimiter", "nullValue", "dateFormat", "timestampFormat");
+      List.of("sep", "delimiter", "nullValue", "dateFormat", "timestampFormat", "timeZone");
 
   /** What a field is taken for, if it can be. */
   private static final List<DataType> GUESSES =
@@ -102,7 +102,7 @@ public final class CsvFunctions implements FunctionFamily {
     }
     Leniency leniency = options(arguments.all(), 2).leniency;
     var _ = leniency.placeIn(struct);
-    return arguments.call(struct, TextRows.onText(arguments)).failsOnlyIf(leniency.fails());
+    return arguments.zonedCall(struct, TextRows.onText(arguments)).failsOnlyIf(leniency.fails());
   }
 
   private static final class Reading implements RecordReader.Fields {
@@ -222,7 +222,7 @@ public final class CsvFunctions implements FunctionFamily {
                             ? new StructField(field.name(), STRING, true)
                             : field)
                     .toList())));
-    return arguments.call(STRING, given);
+    return arguments.zonedCall(STRING, given);
   }
 
   private static Evaluator compileWrite(Call call, CompileContext context) {

@@ -36,7 +36,8 @@ import java.util.stream.Stream;
 /** The functions of JSON text. */
 public final class JsonFunctions implements FunctionFamily {
   private static final List<String> WRITING =
-      List.of("dateFormat", "timestampFormat", "ignoreNullFields", "pretty", "sortKeys");
+      List.of(
+          "dateFormat", "timestampFormat", "timeZone", "ignoreNullFields", "pretty", "sortKeys");
 
   @Override
   public String name() {
@@ -89,7 +90,7 @@ public final class JsonFunctions implements FunctionFamily {
     }
     Leniency leniency = rules(arguments.all(), 2).leniency();
     var _ = type instanceof StructType struct ? leniency.placeIn(struct) : -1;
-    return arguments.call(type, TextRows.onText(arguments)).failsOnlyIf(leniency.fails());
+    return arguments.zonedCall(type, TextRows.onText(arguments)).failsOnlyIf(leniency.fails());
   }
 
   private static boolean hasTextKeys(DataType type) {
@@ -134,7 +135,7 @@ public final class JsonFunctions implements FunctionFamily {
       throw arguments.mismatch("needs a struct, an array or a map, not " + arguments.type(0));
     }
     var _ = style(arguments.all());
-    return arguments.call(STRING, arguments.all());
+    return arguments.zonedCall(STRING, arguments.all());
   }
 
   private static Expression described(Arguments arguments) {

@@ -27,7 +27,7 @@ public enum JsonSyntax {
   public static List<String> options(String... others) {
     return Stream.of(
             Stream.of(others),
-            Stream.of("mode", Leniency.COLUMN_OPTION, "dateFormat", "timestampFormat"),
+            Stream.of("mode", Leniency.COLUMN_OPTION, "dateFormat", "timestampFormat", "timeZone"),
             Stream.of(values()).map(each -> each.option))
         .flatMap(names -> names)
         .toList();

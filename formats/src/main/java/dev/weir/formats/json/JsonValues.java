@@ -31,13 +31,14 @@ final class JsonValues {
   private final JsonReader.Fit fit;
   private final TimeFormats formats;
   private final TimeFormats.Parser patterns;
-  private final TextParser parser = new TextParser();
+  private final TextParser parser;
   private final Bytes copied;
 
   JsonValues(JsonCursor in, JsonReader.Fit fit, TimeFormats formats, Workspace workspace) {
     this.in = in;
     this.fit = fit;
     this.formats = formats;
+    parser = new TextParser(formats.zone());
     patterns = formats.parser();
     copied = new Bytes(workspace);
   }
@@ -101,6 +102,7 @@ final class JsonValues {
   private boolean storeString(DataType type, long to, ByteHeap heap) {
     return switch (type.kind()) {
       case VOID -> false;
+      case YEAR_MONTH_INTERVAL, DAY_TIME_INTERVAL, CALENDAR_INTERVAL -> parse(type, to);
       case BINARY -> storeBase64(to, heap);
       case DATE, TIMESTAMP, TIMESTAMP_NTZ -> storeTime(type, to);
       case FLOAT, DOUBLE ->

@@ -8,6 +8,7 @@ import dev.weir.core.Settings;
 import dev.weir.core.Workers;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
+import dev.weir.expressions.time.Zone;
 import dev.weir.formats.BucketRecord;
 import dev.weir.formats.Buckets;
 import dev.weir.formats.encoding.OutputFormat;
@@ -62,7 +63,11 @@ public final class Compaction {
     /** Replaces all the files with the rows of a query, in their order. */
     public void rewrite(OutputFormat<?> format, RowProducer producer) throws IOException {
       new Filling<>(format, options, staging, settings, Workers.NONE)
-          .run(producer, staging.scratch(), new SlotRuns(List.of(), false, key.slot()), _ -> true);
+          .run(
+              producer,
+              staging.scratch(),
+              new SlotRuns(List.of(), false, key.slot(), Zone.UTC),
+              _ -> true);
       for (Path file : Trees.files(staging.scratch())) {
         Files.move(file, folder().resolve(file.getFileName()));
       }

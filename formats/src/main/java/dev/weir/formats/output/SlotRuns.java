@@ -1,5 +1,7 @@
 package dev.weir.formats.output;
 
+import dev.weir.expressions.text.TextFormatter;
+import dev.weir.expressions.time.Zone;
 import dev.weir.formats.files.PartitionNames;
 import dev.weir.memory.Raw;
 import dev.weir.vectors.Batch;
@@ -7,16 +9,22 @@ import dev.weir.vectors.Storage;
 import dev.weir.vectors.Values;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.Views;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.Period;
+import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds where rows pass from one slot to the next.
  *
  * @param partitions the names of the last columns, but for the bucket's number if that ends a row
  * @param otherwise the slot of every row, if no column has a say
+ * @param zone in which folders show timestamps
  */
-record SlotRuns(List<String> partitions, boolean bucketed, Slot otherwise) {
+record SlotRuns(List<String> partitions, boolean bucketed, Slot otherwise, Zone zone) {
   private int keys() {
     return partitions.size() + (bucketed ? 1 : 0);
   }
@@ -41,10 +49,26 @@ record SlotRuns(List<String> partitions, boolean bucketed, Slot otherwise) {
     }
     return new Slot(
         IntStream.range(0, partitions.size())
-            .mapToObj(key ->
-                PartitionNames.folder(partitions.get(key), Values.get(column(batch, key), row)))
+            .mapToObj(
+                key -> PartitionNames.folder(partitions.get(key), named(column(batch, key), row)))
             .toList(),
         bucketed ? Raw.getInt(column(batch, partitions.size()).values() + 4L * row) : -1);
+  }
+
+  /**
+   * Returns a key's value, or its text if that depends on more. The second of two equal local times
+   * has its offset.
+   */
+  private @Nullable Object named(Vector keys, int row) {
+    Object value = Values.get(keys, row);
+    if (!(value instanceof Instant || value instanceof Duration || value instanceof Period)) {
+      return value;
+    }
+    ZonedDateTime local = value instanceof Instant time ? time.atZone(zone.id()) : null;
+    return TextFormatter.format(keys.type(), value, zone)
+        + (local == null || local.equals(local.withEarlierOffsetAtOverlap())
+            ? ""
+            : local.getOffset().getId());
   }
 
   private Vector column(Batch batch, int key) {

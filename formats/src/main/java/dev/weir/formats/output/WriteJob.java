@@ -5,6 +5,7 @@ import dev.weir.core.Settings;
 import dev.weir.core.Workers;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
+import dev.weir.expressions.time.Zone;
 import dev.weir.formats.encoding.OutputFormat;
 import dev.weir.formats.files.TableFormat;
 import java.io.IOException;
@@ -24,12 +25,15 @@ public record WriteJob(
    * @param sources what the query reads
    */
   public long run(RowProducer producer, FilesRead sources) {
-    return publish(staging -> stage(producer, staging), sources);
+    return publish(staging -> fill(producer, staging, staging.fresh()), sources);
   }
 
-  /** Writes and counts the rows, and leaves the staged files for the caller to commit. */
+  /**
+   * Writes and counts the rows, and leaves the staged files for the caller to commit. Their folders
+   * are named in UTC.
+   */
   public long stage(RowProducer producer, Staging staging) throws IOException {
-    return fill(producer, staging, staging.fresh());
+    return fill(producer, staging, staging.fresh(), Zone.UTC);
   }
 
   /** Makes the new files of an output, and counts their rows. */
@@ -38,15 +42,28 @@ public record WriteJob(
   }
 
   long fill(RowProducer producer, Staging staging, Path path) throws IOException {
+    return fill(producer, staging, path, Zone.of(settings));
+  }
+
+  private long fill(RowProducer producer, Staging staging, Path path, Zone zone)
+      throws IOException {
     boolean bucketed = destination.buckets() != null;
     SlotRuns runs =
         new SlotRuns(
-            destination.partitions(), bucketed, bucketed ? new Slot(List.of(), 0) : Slot.ONLY);
+            destination.partitions(),
+            bucketed,
+            bucketed ? new Slot(List.of(), 0) : Slot.ONLY,
+            zone);
     return new Filling<>(format, destination.options(), staging, settings, workers)
         .run(producer, path, runs, this::keepsOrder);
   }
 
+  /** Folders are compared by their values in the session's zone. */
   long publish(Filler filler, FilesRead sources) {
+    return Zone.of(settings).bind(() -> commit(filler, sources));
+  }
+
+  private long commit(Filler filler, FilesRead sources) {
     try {
       Path target = Staging.real(destination.path());
       refuseOtherFormats(target);

@@ -14,6 +14,7 @@ import static dev.weir.types.DataTypes.TimestampNTZType;
 import static dev.weir.types.DataTypes.TimestampType;
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.expressions.text.IntervalText;
 import dev.weir.formats.parquet.decoding.Converter;
 import dev.weir.formats.parquet.decoding.Converters;
 import dev.weir.formats.parquet.decoding.Damage;
@@ -101,6 +102,17 @@ final class ColumnFormats {
       case BYTE_ARRAY -> decimal != null ? decimals(decimal, 0) : byteArrays();
       case FIXED_LEN_BYTE_ARRAY -> decimal != null ? decimals(decimal, width) : fixedByteArrays();
     };
+  }
+
+  /** Takes the name of the type that Spark gave the column. */
+  ColumnFormat interval(String name) {
+    DataType type = IntervalText.typeNamed(name).orElse(DataTypes.NullType);
+    Damage.require(
+        type.kind().isInterval()
+            && physical
+                == (type.kind() == DataType.Kind.DAY_TIME_INTERVAL ? Type.INT64 : Type.INT32),
+        "an interval is not stored as one");
+    return format(type, null);
   }
 
   private @Nullable DecimalType decimalType() {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.formats.parquet.decoding.Damage;
+import dev.weir.formats.parquet.decoding.SparkSchema;
 import dev.weir.formats.parquet.pages.ColumnFormat;
 import dev.weir.types.StructField;
 import dev.weir.types.StructType;
@@ -39,6 +40,7 @@ final class SchemaTree {
   private final Iterator<SchemaElement> elements;
   private final OldCalendar calendar;
   private final boolean fromSpark;
+  private final List<String> sparkTypes;
   private int leaves;
 
   /** An element and those under it, but for groups that hold no values. */
@@ -67,6 +69,7 @@ final class SchemaTree {
     this.metadata = metadata;
     elements = requireNonNull(metadata.getSchema()).iterator();
     calendar = OldCalendar.of(metadata);
+    sparkTypes = SparkSchema.leafTypes(metadata);
     fromSpark =
         metadata.getKey_value_metadataSize() > 0
             && requireNonNull(metadata.getKey_value_metadata()).stream()
@@ -161,7 +164,10 @@ final class SchemaTree {
 
   private Footer.Column column(Element element) {
     ColumnFormats stored = new ColumnFormats(element.own, options.truncatesNanos());
-    ColumnFormat format = stored.choose();
+    ColumnFormat format =
+        element.leaf < sparkTypes.size() && sparkTypes.get(element.leaf).startsWith("interval ")
+            ? stored.interval(sparkTypes.get(element.leaf))
+            : stored.choose();
     boolean ordered =
         element.leaf < metadata.getColumn_ordersSize()
             && requireNonNull(metadata.getColumn_orders()).get(element.leaf).isSetTYPE_ORDER();

@@ -20,7 +20,8 @@ public final class CsvOutput extends TextOutput {
           "spreadsheet",
           "delimiter",
           "dateFormat",
-          "timestampFormat");
+          "timestampFormat",
+          "timeZone");
 
   private final boolean header;
   private final CsvWriter.Style style;

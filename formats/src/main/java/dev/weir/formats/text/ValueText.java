@@ -3,6 +3,7 @@ package dev.weir.formats.text;
 import dev.weir.expressions.decimal.Decimals;
 import dev.weir.expressions.kernel.Utf8;
 import dev.weir.expressions.text.TextFormatter;
+import dev.weir.expressions.time.Zone;
 import dev.weir.formats.TimeFormats;
 import dev.weir.formats.output.Bytes;
 import dev.weir.memory.Raw;
@@ -12,6 +13,7 @@ import dev.weir.vectors.Storage;
 import dev.weir.vectors.Values;
 import dev.weir.vectors.Views;
 import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import org.jspecify.annotations.Nullable;
 
@@ -27,11 +29,14 @@ final class ValueText {
 
   private final @Nullable DateTimeFormatter dates;
   private final @Nullable DateTimeFormatter timestamps;
-  private final TextFormatter formatter = new TextFormatter();
+  private final Zone zone;
+  private final TextFormatter formatter;
   private final StringBuilder text = new StringBuilder();
 
   ValueText(TimeFormats formats, boolean inFunction) {
     this.inFunction = inFunction;
+    zone = formats.zone();
+    formatter = new TextFormatter(zone);
     dates = formats.printer(false);
     timestamps = formats.printer(true);
   }
@@ -49,11 +54,13 @@ final class ValueText {
       case DATE ->
           dates == null
               ? formatter.format(type, value)
-              : dates.format(LocalDate.ofEpochDay(Raw.getInt(value)).atStartOfDay());
+              : dates.format(LocalDate.ofEpochDay(Raw.getInt(value)).atStartOfDay(ZoneOffset.UTC));
       case TIMESTAMP, TIMESTAMP_NTZ ->
           timestamps != null
-              ? timestamps.format(Values.instant(Raw.getLong(value)))
-              : inFunction ? iso(type, value) : formatter.format(type, value);
+              ? timestamps.format(
+                  Values.instant(Raw.getLong(value))
+                      .atZone(type.kind() == DataType.Kind.TIMESTAMP ? zone.id() : ZoneOffset.UTC))
+              : inFunction ? iso(type, value) : exact(type, value);
       case DECIMAL ->
           inFunction && ((DecimalType) type).scale() > 6
               ? Values.read(type, value).toString()
@@ -68,7 +75,21 @@ final class ValueText {
     text.setCharAt(space, 'T');
     text.append(text.length() == space + " 00:00:00".length() ? ".000" : "00")
         .setLength(space + " 00:00:00.000".length());
-    return text.append(type.kind() == DataType.Kind.TIMESTAMP ? "Z" : "");
+    // Spark leaves out the seconds of an offset.
+    return type.kind() == DataType.Kind.TIMESTAMP
+        ? text.append(ZoneOffset.ofTotalSeconds(zone.offset(Raw.getLong(value)) / 60 * 60).getId())
+        : text;
+  }
+
+  /** Outside UTC a timestamp has its offset, so that it is the same instant to any reader. */
+  private CharSequence exact(DataType type, long value) {
+    CharSequence local = formatter.format(type, value);
+    if (zone.isDefault() || type.kind() != DataType.Kind.TIMESTAMP) {
+      return local;
+    }
+    text.setLength(0);
+    return text.append(local)
+        .append(ZoneOffset.ofTotalSeconds(zone.offset(Raw.getLong(value))).getId());
   }
 
   /** The JDK's encoder would make an array for each value. */

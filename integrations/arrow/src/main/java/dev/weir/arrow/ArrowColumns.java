@@ -6,6 +6,7 @@ import java.util.function.LongUnaryOperator;
 import org.apache.arrow.vector.ipc.message.ArrowFieldNode;
 import org.apache.arrow.vector.types.DateUnit;
 import org.apache.arrow.vector.types.FloatingPointPrecision;
+import org.apache.arrow.vector.types.TimeUnit;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.FieldType;
@@ -96,13 +97,8 @@ final class ArrowColumns {
               first,
               Long.BYTES,
               millis -> Math.toIntExact(Math.floorDiv(millis, MILLIS_A_DAY)));
-      case ArrowType.Timestamp time ->
-          switch (time.getUnit()) {
-            case MICROSECOND -> new FlatColumns.Same(header, first);
-            case SECOND -> times(header, first, seconds -> Math.multiplyExact(seconds, 1_000_000));
-            case MILLISECOND -> times(header, first, millis -> Math.multiplyExact(millis, 1000));
-            case NANOSECOND -> times(header, first, nanos -> Math.floorDiv(nanos, 1000));
-          };
+      case ArrowType.Timestamp time -> times(header, first, time.getUnit());
+      case ArrowType.Duration length -> times(header, first, length.getUnit());
       case ArrowType.Utf8 _, ArrowType.Binary _ ->
           new FlatColumns.Bytes(
               header, Ranges.of(first, Integer.BYTES, header.length()), body.nextBuffer());
@@ -119,6 +115,15 @@ final class ArrowColumns {
         yield new FlatColumns.ByteViews(header, first, data);
       }
       default -> new FlatColumns.Same(header, first);
+    };
+  }
+
+  private static ArrowColumn times(ArrowColumn.Header header, Span data, TimeUnit unit) {
+    return switch (unit) {
+      case MICROSECOND -> new FlatColumns.Same(header, data);
+      case SECOND -> times(header, data, seconds -> Math.multiplyExact(seconds, 1_000_000));
+      case MILLISECOND -> times(header, data, millis -> Math.multiplyExact(millis, 1000));
+      case NANOSECOND -> times(header, data, nanos -> Math.floorDiv(nanos, 1000));
     };
   }
 

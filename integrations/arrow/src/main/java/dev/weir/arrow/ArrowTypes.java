@@ -15,6 +15,7 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.arrow.vector.types.DateUnit;
 import org.apache.arrow.vector.types.FloatingPointPrecision;
+import org.apache.arrow.vector.types.IntervalUnit;
 import org.apache.arrow.vector.types.TimeUnit;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
@@ -51,6 +52,9 @@ final class ArrowTypes {
               && number.getPrecision() <= DecimalType.MAX_PRECISION
               && number.getScale() >= 0 ->
           new DecimalType(number.getPrecision(), number.getScale());
+      case ArrowType.Duration _ -> DataTypes.createDayTimeIntervalType();
+      case ArrowType.Interval interval when interval.getUnit() == IntervalUnit.YEAR_MONTH ->
+          DataTypes.createYearMonthIntervalType();
       case ArrowType.Date _ -> DataTypes.DateType;
       case ArrowType.Timestamp time ->
           time.getTimezone() == null || time.getTimezone().isEmpty()
@@ -163,6 +167,12 @@ final class ArrowTypes {
       case DATE -> new ArrowType.Date(DateUnit.DAY);
       case TIMESTAMP -> new ArrowType.Timestamp(TimeUnit.MICROSECOND, "UTC");
       case TIMESTAMP_NTZ -> new ArrowType.Timestamp(TimeUnit.MICROSECOND, null);
+      case DAY_TIME_INTERVAL -> new ArrowType.Duration(TimeUnit.MICROSECOND);
+      case YEAR_MONTH_INTERVAL -> new ArrowType.Interval(IntervalUnit.YEAR_MONTH);
+      case CALENDAR_INTERVAL ->
+          throw new WeirException(
+              ErrorCode.UNSUPPORTED,
+              "An interval of both months and days cannot be given to Arrow. Cast it to a string.");
       case ARRAY -> ArrowType.List.INSTANCE;
       case MAP -> new ArrowType.Map(false);
       case STRUCT -> ArrowType.Struct.INSTANCE;

@@ -1,6 +1,7 @@
 package dev.weir.spark;
 
 import dev.weir.types.ArrayType;
+import dev.weir.types.CalendarInterval;
 import dev.weir.types.DataType;
 import dev.weir.types.DecimalType;
 import dev.weir.types.MapType;
@@ -66,8 +67,9 @@ final class SparkRows {
       return;
     }
     switch (into.type().kind()) {
-      case INT, DATE -> into.setHalfWord(row, from.getInt(column));
-      case BIGINT, TIMESTAMP, TIMESTAMP_NTZ -> into.setWord(row, from.getLong(column));
+      case INT, DATE, YEAR_MONTH_INTERVAL -> into.setHalfWord(row, from.getInt(column));
+      case BIGINT, TIMESTAMP, TIMESTAMP_NTZ, DAY_TIME_INTERVAL ->
+          into.setWord(row, from.getLong(column));
       case DOUBLE -> into.setWord(row, Double.doubleToRawLongBits(from.getDouble(column)));
       default -> into.set(row, toWeir(from, column, into.type()));
     }
@@ -84,14 +86,20 @@ final class SparkRows {
       case SMALLINT -> from.getShort(at);
       case FLOAT -> from.getFloat(at);
       case DOUBLE -> from.getDouble(at);
-      case INT, DATE -> Values.ofBits(type, from.getInt(at), 0);
-      case BIGINT, TIMESTAMP, TIMESTAMP_NTZ -> Values.ofBits(type, from.getLong(at), 0);
+      case INT, DATE, YEAR_MONTH_INTERVAL -> Values.ofBits(type, from.getInt(at), 0);
+      case BIGINT, TIMESTAMP, TIMESTAMP_NTZ, DAY_TIME_INTERVAL ->
+          Values.ofBits(type, from.getLong(at), 0);
       case DECIMAL -> {
         DecimalType decimal = (DecimalType) type;
         yield from.getDecimal(at, decimal.precision(), decimal.scale()).toJavaBigDecimal();
       }
       case STRING -> from.getUTF8String(at).toString();
       case BINARY -> from.getBinary(at);
+      case CALENDAR_INTERVAL ->
+          new CalendarInterval(
+              from.getInterval(at).months,
+              from.getInterval(at).days,
+              from.getInterval(at).microseconds);
       case ARRAY, MAP, STRUCT -> NestedValue.of(type, members(from, at, type));
     };
   }
@@ -133,8 +141,13 @@ final class SparkRows {
       return null;
     }
     return switch (type.kind()) {
-      case DATE -> (int) Values.lowBits(type, value);
-      case TIMESTAMP, TIMESTAMP_NTZ -> Values.lowBits(type, value);
+      case CALENDAR_INTERVAL -> {
+        CalendarInterval interval = (CalendarInterval) value;
+        yield new org.apache.spark.unsafe.types.CalendarInterval(
+            interval.months(), interval.days(), interval.microseconds());
+      }
+      case DATE, YEAR_MONTH_INTERVAL -> (int) Values.lowBits(type, value);
+      case TIMESTAMP, TIMESTAMP_NTZ, DAY_TIME_INTERVAL -> Values.lowBits(type, value);
       case STRING -> UTF8String.fromString((String) value);
       case DECIMAL ->
           Decimal.apply(

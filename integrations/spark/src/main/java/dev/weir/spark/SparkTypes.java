@@ -2,6 +2,7 @@ package dev.weir.spark;
 
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
+import dev.weir.expressions.text.IntervalText;
 import dev.weir.types.ArrayType;
 import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
@@ -28,7 +29,8 @@ final class SparkTypes {
           DataTypes.BinaryType,
           DataTypes.DateType,
           DataTypes.TimestampType,
-          DataTypes.TimestampNTZType);
+          DataTypes.TimestampNTZType,
+          DataTypes.CalendarIntervalType);
 
   private SparkTypes() {}
 
@@ -57,6 +59,7 @@ final class SparkTypes {
           PLAIN.stream()
               .filter(plain -> plain.simpleString().equals(type.simpleString()))
               .findFirst()
+              .or(() -> IntervalText.typeNamed(type.simpleString()))
               .orElseThrow(() ->
                   new WeirException(
                       ErrorCode.UNSUPPORTED,

@@ -10,9 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The tables that a query can name. */
 public interface Catalog {
-  /** Returns the session's context for built-in functions. Every session is in UTC. */
+  /** Returns the session's context for built-in functions. */
   default FunctionContext functions() {
-    return Functions.UTC;
+    return Functions.BUILT_IN;
   }
 
   /** Returns the view or table of this name, in any case, or null. */

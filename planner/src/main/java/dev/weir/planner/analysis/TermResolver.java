@@ -3,12 +3,15 @@ package dev.weir.planner.analysis;
 import dev.weir.core.Planning;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
+import dev.weir.expressions.Builtin;
+import dev.weir.expressions.Call;
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
 import dev.weir.expressions.Literal;
 import dev.weir.expressions.SqlText;
 import dev.weir.expressions.function.Casts;
+import dev.weir.expressions.function.Coercion;
 import dev.weir.expressions.function.logic.Control;
 import dev.weir.expressions.function.registry.JavaFunction;
 import dev.weir.planner.logical.Conditions;
@@ -43,6 +46,21 @@ final class TermResolver {
   /** The functions that may be called without brackets, if no column has the name. */
   private static final Set<String> BARE_CALLS =
       Set.of("current_date", "current_timestamp", "grouping__id");
+
+  private static final Set<String> ARITHMETIC =
+      Set.of(
+          "+",
+          "-",
+          "*",
+          "/",
+          "%",
+          "mod",
+          "pmod",
+          "try_add",
+          "try_subtract",
+          "try_multiply",
+          "try_divide",
+          "try_mod");
 
   private final Analyzer analyzer;
   private final Clause clause;
@@ -93,18 +111,15 @@ final class TermResolver {
           case Term.Slot slot -> slot.parameter();
           case Term.Alias alias -> resolve(alias.operand());
           case Term.TypedText typed -> {
-            Literal time =
-                constant(
-                    term.position()
-                        .locate(() -> Casts.cast(Literal.of(typed.text()), typed.type())),
-                    term.position());
-            analyzer.notes().put(term, time.label());
+            Expression time = cast(Literal.of(typed.text()), typed.type(), false, term.position());
+            if (time instanceof Call call && call.isCast() && call.argument(0) instanceof Literal) {
+              time = constant(time, term.position());
+            }
+            analyzer.notes().put(term, time.sql());
             yield time;
           }
-          case Term.Cast cast -> {
-            Expression operand = resolve(cast.operand());
-            yield term.position().locate(() -> Casts.cast(operand, cast.type(), cast.lenient()));
-          }
+          case Term.Cast cast ->
+              cast(resolve(cast.operand()), cast.type(), cast.lenient(), term.position());
           case Term.Apply apply ->
               new Summaries(this).isOne(apply.function())
                   ? new Summaries(this).resolve(Term.Summary.of(apply))
@@ -121,6 +136,23 @@ final class TermResolver {
                   .error(
                       ErrorCode.INVALID_QUERY, "A `*` cannot stand here, " + clause.where() + ".");
         };
+  }
+
+  /**
+   * A word such as 'today' reads the clock, which is asked of the catalog so that a prepared query
+   * knows of it.
+   */
+  private Expression cast(Expression operand, DataType type, boolean lenient, Position position) {
+    Expression cast = position.locate(() -> Casts.cast(operand, type, lenient));
+    return operand instanceof Literal ? withClock(cast) : cast;
+  }
+
+  private Expression withClock(Expression value) {
+    return !(value instanceof Call call)
+        ? value
+        : call.is(Builtin.CURRENT_TIMESTAMP)
+            ? analyzer.functions().resolve("now", List.of())
+            : Expressions.mapArguments(call, this::withClock);
   }
 
   private Expression reference(Term term) {
@@ -389,6 +421,19 @@ final class TermResolver {
       }
     }
     guards.leave();
+    if (ARITHMETIC.contains(apply.function())
+        && arguments.size() == 2
+        && operands.size() == 2
+        && Coercion.meetAsDecimals(arguments.get(0).type(), arguments.get(1).type())) {
+      // A bare constant would count for only the digits that it has, but one that was cast counts
+      // for its type.
+      for (int at = 0; at < 2; at++) {
+        if (operands.get(at) instanceof Term.Cast) {
+          arguments.set(
+              at, Casts.cast(arguments.get(at), Coercion.asDecimal(arguments.get(at).type())));
+        }
+      }
+    }
     return arguments;
   }
 

@@ -1,8 +1,6 @@
 package dev.weir.planner.analysis;
 
 import dev.weir.errors.ErrorCode;
-import dev.weir.expressions.Builtin;
-import dev.weir.expressions.Call;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
 import dev.weir.expressions.Literal;
@@ -96,6 +94,6 @@ record Tolerance(Expression distance) {
   }
 
   private static boolean isInterval(Expression distance) {
-    return distance instanceof Call call && call.is(Builtin.INTERVAL);
+    return distance.type().kind().isInterval();
   }
 }

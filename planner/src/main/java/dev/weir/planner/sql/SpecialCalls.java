@@ -8,29 +8,24 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import org.antlr.v4.runtime.tree.ParseTree;
 
 /** The calls that SQL writes with words of their own. */
 final class SpecialCalls {
   private static final Set<String> UNIT_FIRST =
-      Set.of("timestampadd", "timestampdiff", "dateadd", "date_add", "datediff", "date_diff");
+      Set.of(
+          "timestampadd",
+          "timestampdiff",
+          "timediff",
+          "dateadd",
+          "date_add",
+          "datediff",
+          "date_diff");
 
   private SpecialCalls() {}
 
   static Term of(SqlParser.ValueContext call, List<Term> operands) {
     Position position = Tokens.position(call);
     return switch (call) {
-      case SqlParser.IntervalContext _ -> {
-        String text =
-            IntStream.range(1, call.getChildCount())
-                .mapToObj(call::getChild)
-                .map(SpecialCalls::words)
-                .collect(Collectors.joining(" "));
-        yield new Term.Apply(
-            "interval", List.of(new Term.Constant(Literal.of(text), position)), position);
-      }
       case SqlParser.TrimContext trim ->
           new Term.Apply(
               trim.LEADING() != null ? "ltrim" : trim.TRAILING() != null ? "rtrim" : "trim",
@@ -40,15 +35,6 @@ final class SpecialCalls {
       default ->
           new Term.Apply(call.getStart().getText().toLowerCase(Locale.ROOT), operands, position);
     };
-  }
-
-  private static String words(ParseTree part) {
-    String text = part.getText();
-    return part instanceof SqlParser.IntervalPartContext amount
-        ? text.substring(0, text.length() - amount.UNIT().getText().length())
-            + " "
-            + amount.UNIT().getText().toUpperCase(Locale.ROOT)
-        : text.startsWith("'") ? text : text.toUpperCase(Locale.ROOT);
   }
 
   /** Makes text of the bare word in {@code extract(year FROM d)} or {@code datediff(day, a, b)}. */

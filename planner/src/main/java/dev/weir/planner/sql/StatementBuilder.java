@@ -1,5 +1,6 @@
 package dev.weir.planner.sql;
 
+import dev.weir.core.Settings;
 import dev.weir.errors.ErrorCode;
 import dev.weir.expressions.Literal;
 import dev.weir.planner.sql.grammar.SqlParser;
@@ -7,6 +8,9 @@ import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.Statement;
 import dev.weir.planner.syntax.Term;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -128,6 +132,7 @@ final class StatementBuilder {
           new Statement.Describe(queries.query(describe.query()));
       case SqlParser.ResetContext reset ->
           new Statement.Reset(setting(reset, position).key(), position);
+      case SqlParser.TimeZoneContext zone -> timeZone(zone.value(), queries, position);
       default -> setting(statement, position);
     };
   }
@@ -270,6 +275,31 @@ final class StatementBuilder {
           .error(ErrorCode.INVALID_QUERY, "Name the files, as in OPTIONS (path 'orders.csv').");
     }
     return new Statement.Files(Tokens.name(format.identifier()), found, options);
+  }
+
+  /** LOCAL is the JVM's zone, and an interval is an offset from UTC. */
+  private static Statement.Setting timeZone(
+      SqlParser.ValueContext written, QueryBuilder queries, Position position) {
+    String zone;
+    if (written.getText().equalsIgnoreCase("local")) {
+      zone = ZoneId.systemDefault().getId();
+    } else {
+      zone =
+          switch (queries.terms().term(written) instanceof Term.Constant constant
+              ? constant.literal().value()
+              : null) {
+            case String name -> name;
+            case Duration offset
+                when offset.abs().compareTo(Duration.ofHours(18)) <= 0
+                    && offset.toNanosPart() == 0 ->
+                ZoneOffset.ofTotalSeconds((int) offset.toSeconds()).getId();
+            case null, default ->
+                throw position.error(
+                    ErrorCode.INVALID_SETTING,
+                    "A time zone is LOCAL, a name in quotes, or an interval of whole seconds and at most 18 hours.");
+          };
+    }
+    return new Statement.Setting(Settings.TIME_ZONE.key(), zone, position);
   }
 
   /** Keys and values are not made of SQL's words, so they are taken from the text as written. */

@@ -235,8 +235,9 @@ final class TermBuilder {
                   Collections.binarySearch(markers, marker.getStart().getTokenIndex()), position)
               : parameters.named(Tokens.name(marker.identifier()), position);
 
-      case SqlParser.IntervalContext _,
-          SqlParser.TrimContext _,
+      case SqlParser.IntervalContext interval ->
+          new Constant(IntervalLiterals.of(interval), position);
+      case SqlParser.TrimContext _,
           SqlParser.PositionContext _,
           SqlParser.OverlayContext _,
           SqlParser.ClockContext _ ->

@@ -2,6 +2,8 @@ package dev.weir.planner.sql;
 
 import dev.weir.core.NearMatch;
 import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
+import dev.weir.expressions.time.Unit;
 import dev.weir.planner.sql.grammar.SqlParser.ColumnDefinitionContext;
 import dev.weir.planner.sql.grammar.SqlParser.DataTypeContext;
 import dev.weir.planner.syntax.Position;
@@ -10,6 +12,7 @@ import dev.weir.types.ArrayType;
 import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
 import dev.weir.types.DecimalType;
+import dev.weir.types.IntervalType;
 import dev.weir.types.MapType;
 import dev.weir.types.StructField;
 import dev.weir.types.StructType;
@@ -38,6 +41,7 @@ final class TypeNames {
     define(DataTypes.DateType, "date");
     define(DataTypes.TimestampType, "timestamp", "timestamp_ltz");
     define(DataTypes.TimestampNTZType, "timestamp_ntz");
+    define(DataTypes.CalendarIntervalType, "interval");
     define(DataTypes.NullType, "void");
   }
 
@@ -68,6 +72,9 @@ final class TypeNames {
   }
 
   static DataType type(DataTypeContext context) {
+    if (context.INTERVAL() != null) {
+      return interval(context.UNIT(0), context.UNIT(1));
+    }
     if (context.identifier() == null) {
       return nested(context);
     }
@@ -89,6 +96,20 @@ final class TypeNames {
           ErrorCode.SYNTAX_ERROR, "The type `" + name + "` does not take these sizes.");
     }
     return type;
+  }
+
+  static IntervalType interval(TerminalNode start, @Nullable TerminalNode end) {
+    return Tokens.position(start.getSymbol())
+        .locate(() -> new IntervalType(field(start), field(end == null ? start : end)));
+  }
+
+  private static IntervalType.Field field(TerminalNode word) {
+    Unit unit = Unit.named(word.getText()).orElseThrow();
+    if (!unit.name().equals(unit.field().name())) {
+      throw new WeirException(
+          ErrorCode.SYNTAX_ERROR, "An interval's type has no field `" + word.getText() + "`.");
+    }
+    return unit.field();
   }
 
   private static int size(TerminalNode number) {

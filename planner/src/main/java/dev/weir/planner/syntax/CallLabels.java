@@ -2,11 +2,8 @@ package dev.weir.planner.syntax;
 
 import static java.util.Map.entry;
 
-import dev.weir.expressions.Builtin;
-import dev.weir.expressions.Call;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.SqlText;
-import dev.weir.expressions.time.Interval;
 import dev.weir.types.DataTypes;
 import java.util.ArrayList;
 import java.util.List;
@@ -95,10 +92,13 @@ public final class CallLabels {
     if ((!function.equals("+") && !function.equals("-")) || arguments.size() != 2) {
       return Optional.empty();
     }
-    if (arguments.getLast() instanceof Call interval && interval.is(Builtin.INTERVAL)) {
-      return Optional.of(SHIFT);
+    if (arguments.getLast().type().kind().isInterval()) {
+      return arguments.getFirst().type().kind().isInterval()
+          ? Optional.empty()
+          : Optional.of(SHIFT);
     }
     return arguments.getFirst().type().equals(DataTypes.DateType)
+            && arguments.getLast().type().kind().isIntegral()
         ? Optional.of(DAYS)
         : Optional.empty();
   }
@@ -132,7 +132,7 @@ public final class CallLabels {
           "schema_of_csv",
           "shuffle" ->
           SqlText.call(function, arguments.subList(0, Math.min(1, count)));
-      case "interval" -> "INTERVAL " + Interval.label(String.join(" ", arguments));
+
       case "datepart" -> "datepart(" + String.join(" FROM ", arguments) + ")";
       case "like" ->
           SqlText.call(function, arguments)
@@ -154,7 +154,7 @@ public final class CallLabels {
       case "+" -> note.equals(DAYS) ? "date_add" : function;
       case "-" -> note.equals(DAYS) ? "date_sub" : function;
       case "dateadd", "date_add" -> arguments == 3 ? "timestampadd" : "date_add";
-      case "datediff", "date_diff" -> arguments == 3 ? "timestampdiff" : function;
+      case "datediff", "date_diff", "timediff" -> arguments == 3 ? "timestampdiff" : function;
       case "current_database" -> "current_schema";
       case "array_agg" -> "collect_list";
       default -> capitals ? function.toUpperCase(Locale.ROOT) : function;

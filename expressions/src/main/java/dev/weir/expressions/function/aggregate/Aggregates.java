@@ -163,7 +163,10 @@ public final class Aggregates {
       Aggregator rows) {
     Entry definition = Objects.requireNonNull(DEFINED.get(name));
     Arguments.checkCount(name, arguments.size(), definition.least(), definition.most());
-    return definition.resolver().resolve(new Arguments(context, name, arguments), modifiers, rows);
+    Arguments all = new Arguments(context, name, arguments);
+    return IntervalAggregates.resolve(
+            all, (other, numbers) -> resolve(context, other, numbers, modifiers, rows))
+        .orElseGet(() -> definition.resolver().resolve(all, modifiers, rows));
   }
 
   /** Returns a value for the rows that meet a condition, and for the others null. */

@@ -87,6 +87,15 @@ public final class Control {
   }
 
   /**
+   * Defines the {@code try_} form of a function, which gives null where that or an argument raises
+   * an error.
+   */
+  public static Definition lenient(String name) {
+    return Definition.rewrite(
+        "try_" + name, 0, Definition.ANY, all -> orNull(all.apply(name, all.all())));
+  }
+
+  /**
    * Returns a condition that is true for the rows where a value raises an error. It may also be
    * true for some where the value is null.
    */

@@ -19,7 +19,6 @@ import dev.weir.expressions.function.Casts;
 import dev.weir.expressions.function.Coercion;
 import dev.weir.expressions.function.Definition;
 import dev.weir.expressions.function.Numbers;
-import dev.weir.expressions.function.time.Intervals;
 import dev.weir.expressions.kernel.Scalar;
 import dev.weir.expressions.kernel.Site;
 import dev.weir.memory.Raw;
@@ -155,11 +154,7 @@ public final class Arithmetic {
 
   /** A date plus or minus a number of days. */
   private static Expression shiftDate(Operator operator, Arguments arguments) {
-    if (operator == Operator.SUBTRACT
-        && Coercion.isTime(arguments.type(1))
-        && !arguments.type(0).kind().isNumeric()) {
-      throw Intervals.notAValue();
-    }
+
     int date = operator == Operator.ADD && arguments.type(1).kind() == Kind.DATE ? 1 : 0;
     Kind days = arguments.type(1 - date).kind();
     if ((operator != Operator.ADD && operator != Operator.SUBTRACT)

@@ -33,7 +33,8 @@ public final class Bands {
                 Signature.DOUBLE,
                 Signature.DOUBLE,
                 Signature.INT),
-            Builtin.BAND)
+            Builtin.BAND,
+            false)
         .is(Bands::band);
   }
 

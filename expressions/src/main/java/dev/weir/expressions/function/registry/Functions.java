@@ -48,12 +48,15 @@ import dev.weir.expressions.function.strings.Texts;
 import dev.weir.expressions.function.time.DateArithmetic;
 import dev.weir.expressions.function.time.DateConversions;
 import dev.weir.expressions.function.time.DateFields;
+import dev.weir.expressions.function.time.IntervalArithmetic;
 import dev.weir.expressions.function.time.Intervals;
+import dev.weir.expressions.function.time.TimeOperators;
 import dev.weir.expressions.function.time.TimeSequences;
+import dev.weir.expressions.function.time.TimeShifts;
 import dev.weir.expressions.kernel.CompileContext;
 import dev.weir.expressions.kernel.Evaluator;
 import dev.weir.expressions.kernel.JavaEvaluator;
-import java.time.ZoneId;
+import dev.weir.expressions.time.Zone;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -67,14 +70,11 @@ import java.util.stream.Stream;
 
 /** The registry. Names are in lower case, and operators go by their symbols. */
 public final class Functions implements FunctionContext {
-  /** The context of a session in UTC, and of the calls that rules make, which depend on no zone. */
-  public static final Functions UTC = new Functions(ZoneId.of("UTC"));
+  public static final Functions BUILT_IN = new Functions();
 
   private static final Map<String, Definition> SCALARS = new HashMap<>();
 
   private static final Map<String, List<String>> FAMILIES = new LinkedHashMap<>();
-
-  private static final Set<String> ON_INTERVALS = Set.of("+", "-", "*", "/", "negative");
 
   static {
     define("arithmetic", List.of(Arithmetic.functions(), Rounding.functions()));
@@ -110,7 +110,13 @@ public final class Functions implements FunctionContext {
     ServiceLoader.load(FunctionFamily.class, Functions.class.getClassLoader())
         .forEach(family -> define(family.name(), List.of(family.functions())));
     define("parts of dates", List.of(DateFields.functions()));
-    define("date arithmetic", List.of(DateArithmetic.functions(), Intervals.functions()));
+    define(
+        "date arithmetic",
+        List.of(
+            DateArithmetic.functions(),
+            Intervals.functions(),
+            IntervalArithmetic.functions(),
+            TimeShifts.functions()));
     define("making and formatting dates", List.of(DateConversions.functions()));
   }
 
@@ -132,16 +138,7 @@ public final class Functions implements FunctionContext {
     return Collections.unmodifiableMap(FAMILIES);
   }
 
-  private final ZoneId zone;
-
-  private Functions(ZoneId zone) {
-    this.zone = zone;
-  }
-
-  @Override
-  public ZoneId zone() {
-    return zone;
-  }
+  private Functions() {}
 
   public static Expression call(Builtin function, Expression... arguments) {
     return call(function.sqlName(), arguments);
@@ -152,7 +149,7 @@ public final class Functions implements FunctionContext {
   }
 
   public static Expression call(String name, List<Expression> arguments) {
-    return UTC.resolve(name, arguments);
+    return BUILT_IN.resolve(name, arguments);
   }
 
   @Override
@@ -169,17 +166,12 @@ public final class Functions implements FunctionContext {
           "There is no function `" + name + "`." + NearMatch.suggest(name, names));
     }
     Arguments.checkCount(name, arguments.size(), function.least(), function.most());
-    if (arguments.stream().anyMatch(Intervals::isInterval)) {
-      if (name.equals("sequence") && arguments.stream().limit(2).noneMatch(Intervals::isInterval)) {
-        return TimeSequences.resolve(new Arguments(this, name, arguments));
-      }
-      if (!ON_INTERVALS.contains(name)) {
-        throw Intervals.notAValue();
-      }
-      return Intervals.arithmetic(new Arguments(this, name, arguments));
-    }
     return Control.once(
-        arguments, given -> function.resolver().resolve(new Arguments(this, name, given)));
+        arguments,
+        given -> {
+          Arguments all = new Arguments(this, name, given);
+          return TimeOperators.resolve(all).orElseGet(() -> function.resolver().resolve(all));
+        });
   }
 
   @Override
@@ -212,6 +204,14 @@ public final class Functions implements FunctionContext {
   public static Evaluator compile(Call call, CompileContext context) {
     return call.function() instanceof ScalarFunction.UserDefined own
         ? new JavaEvaluator(call, own.code().handle(), context)
-        : implementation(call.function().sqlName()).compiler().compile(call, context);
+        : compileInZone(call, context);
+  }
+
+  /** An evaluator may make casts and read options of its own, which are then in the call's zone. */
+  private static Evaluator compileInZone(Call call, CompileContext context) {
+    Definition.Compiler compiler = implementation(call.function().sqlName()).compiler();
+    return call.zone().equals(Zone.current())
+        ? compiler.compile(call, context)
+        : call.zone().bind(() -> compiler.compile(call, context));
   }
 }

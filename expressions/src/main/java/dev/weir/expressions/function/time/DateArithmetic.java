@@ -19,6 +19,7 @@ import dev.weir.expressions.Expression;
 import dev.weir.expressions.Literal;
 import dev.weir.expressions.SqlText;
 import dev.weir.expressions.function.Arguments;
+import dev.weir.expressions.function.Casts;
 import dev.weir.expressions.function.Definition;
 import dev.weir.expressions.function.Numbers;
 import dev.weir.expressions.function.Signature;
@@ -29,6 +30,7 @@ import dev.weir.expressions.time.Unit;
 import dev.weir.expressions.time.Zone;
 import dev.weir.memory.Raw;
 import dev.weir.types.DataType;
+import dev.weir.types.DataTypes;
 import java.time.DayOfWeek;
 import java.util.List;
 import java.util.Locale;
@@ -51,6 +53,7 @@ public final class DateArithmetic {
         Definition.alias("date_diff", "datediff"),
         rewrite("timestampadd", 3, 3, DateArithmetic::add),
         rewrite("timestampdiff", 3, 3, DateArithmetic::difference),
+        Definition.alias("timediff", "timestampdiff"),
         Signature.of(INT, "days between", DATE, DATE)
             .with(STRICT, PURE)
             .is((_, out, end, start, _) ->
@@ -65,6 +68,7 @@ public final class DateArithmetic {
         Signature.of(DOUBLE, "months_between", TIMESTAMP, TIMESTAMP, BOOLEAN)
             .orElse(true)
             .with(STRICT, PURE)
+            .inZone()
             .is(DateArithmetic::monthsBetween),
         Signature.of(DATE, "last_day", DATE)
             .with(STRICT, MAY_FAIL)
@@ -82,19 +86,26 @@ public final class DateArithmetic {
               long start = Raw.getLong(time) - Math.floorMod(Raw.getLong(time), Raw.getLong(size));
               return Numbers.putExact(out, 8, start) && start <= Raw.getLong(time);
             }),
+        Signature.of(TIMESTAMP, "truncate to local micros", TIMESTAMP, LONG)
+            .with(STRICT, MAY_FAIL)
+            .inZone()
+            .is((site, out, time, size, _) ->
+                truncateClock(site.zone(), out, Raw.getLong(time), Raw.getLong(size))),
         Signature.of(TIMESTAMP, "truncate to unit", STRING, TIMESTAMP)
             .with(MAY_BE_NULL, MAY_FAIL)
+            .inZone()
             .prepares(Unit::toTruncate, DateArithmetic::truncateTime),
         Signature.of(TIMESTAMP, "from_utc_timestamp", TIMESTAMP, STRING)
             .with(STRICT, MAY_FAIL)
-            .prepares(Zone::new, Zone.HEAP_BYTES, new ShiftZone(false)),
+            .prepares(Zone::named, new ShiftZone(false)),
         Signature.of(TIMESTAMP, "to_utc_timestamp", TIMESTAMP, STRING)
             .with(STRICT, MAY_FAIL)
-            .prepares(Zone::new, Zone.HEAP_BYTES, new ShiftZone(true)));
+            .prepares(Zone::named, new ShiftZone(true)));
   }
 
   private static Unit unit(Arguments arguments) {
-    return Unit.named(arguments.constantText(0))
+    String name = arguments.constantText(0);
+    return Unit.named(name.equalsIgnoreCase("dayofyear") ? "day" : name)
         .orElseThrow(() -> arguments.mismatch("needs a unit, one of " + List.of(Unit.values())));
   }
 
@@ -104,7 +115,7 @@ public final class DateArithmetic {
         : arguments.apply(
             "+",
             arguments.time(2),
-            Intervals.of(arguments, arguments.as(1, LONG), unit(arguments)));
+            arguments.apply("*", Intervals.one(unit(arguments)), arguments.as(1, LONG)));
   }
 
   private static Expression difference(Arguments arguments) {
@@ -112,8 +123,8 @@ public final class DateArithmetic {
       return arguments.apply("days between", arguments.as(0, DATE), arguments.as(1, DATE));
     }
     Unit unit = unit(arguments);
-    Expression start = arguments.as(1, TIMESTAMP);
-    Expression end = arguments.as(2, TIMESTAMP);
+    Expression start = onClocks(arguments.as(1, TIMESTAMP));
+    Expression end = onClocks(arguments.as(2, TIMESTAMP));
     return unit.months > 0
         ? arguments.apply(
             "div", arguments.apply("whole months", start, end), Literal.of(unit.months))
@@ -122,6 +133,12 @@ public final class DateArithmetic {
             arguments.apply(
                 "-", arguments.apply("unix_micros", end), arguments.apply("unix_micros", start)),
             Literal.of(unit.micros));
+  }
+
+  /** Returns the timestamp that shows in UTC what another shows in the session's zone. */
+  private static Expression onClocks(Expression time) {
+    Expression local = Casts.cast(time, DataTypes.TimestampNTZType);
+    return Zone.current().isDefault() ? time : Zone.UTC.bind(() -> Casts.cast(local, TIMESTAMP));
   }
 
   private static boolean wholeMonths(Site site, long out, long start, long end, long third) {
@@ -136,19 +153,27 @@ public final class DateArithmetic {
   }
 
   private static boolean monthsBetween(Site site, long out, long end, long start, long rounded) {
-    long to = Days.ofMicros(Raw.getLong(end));
-    long from = Days.ofMicros(Raw.getLong(start));
+    Zone zone = site.zone();
+    long to = zone.day(Raw.getLong(end));
+    long from = zone.day(Raw.getLong(start));
     double months = (double) (Days.months(to) - Days.months(from));
     long days = (long) Days.dayOfMonth(to) - Days.dayOfMonth(from);
     if (days != 0 && (Days.dayOfMonth(to + 1) != 1 || Days.dayOfMonth(from + 1) != 1)) {
       long seconds =
           days * 86_400
-              + Days.timeOfDay(Raw.getLong(end)) / Days.SECOND
-              - Days.timeOfDay(Raw.getLong(start)) / Days.SECOND;
+              + secondsOfDay(zone, Raw.getLong(end), to)
+              - secondsOfDay(zone, Raw.getLong(start), from);
       months += (double) seconds / MONTH_SECONDS;
       months = Raw.getByte(rounded) == 0 ? months : (double) Math.round(months * 1e8) / 1e8;
     }
     return Numbers.putFloating(out, 8, months);
+  }
+
+  /** Returns the whole seconds that have passed since a time's day began. */
+  private static long secondsOfDay(Zone zone, long time, long day) {
+    return Math.floorDiv(time, Days.SECOND)
+        - day * Days.SECONDS
+        + zone.offsetOfLocal(day * Days.MICROS);
   }
 
   private static DayOfWeek weekday(String name) {
@@ -193,7 +218,12 @@ public final class DateArithmetic {
             ? Unit.toTruncate(name).orElse(null)
             : null;
     return unit != null && (unit == Unit.DAY || unit.isShorterThanADay())
-        ? arguments.apply("truncate to micros", arguments.get(1), Literal.of(unit.micros))
+        ? arguments.apply(
+            Zone.current().isDefault() || unit.micros <= Days.SECOND
+                ? "truncate to micros"
+                : "truncate to local micros",
+            arguments.get(1),
+            Literal.of(unit.micros))
         : arguments.apply("truncate to unit", arguments.all());
   }
 
@@ -203,18 +233,28 @@ public final class DateArithmetic {
     if (unit == null) {
       return site.giveNull();
     }
-    long start =
-        unit.isShorterThanADay()
-            ? micros - Math.floorMod(micros, unit.micros)
-            : unit.firstDay(Days.ofMicros(micros)) * Days.MICROS;
-    return Numbers.putExact(out, 8, start) && start <= micros;
+    Zone zone = site.zone();
+    return (unit == Unit.DAY || unit.isShorterThanADay())
+        ? truncateClock(zone, out, micros, unit.micros)
+        : zone.putStartOfDay(out, unit.firstDay(zone.day(micros)));
+  }
+
+  private static boolean truncateClock(Zone zone, long out, long time, long size) {
+    int offset = zone.offset(time);
+    long local = time + offset * Days.SECOND;
+    long start = local - Math.floorMod(local, size);
+    return Days.putMoved(out, time, offset)
+        && start <= local
+        && Days.putMoved(out, start, -zone.offsetOfLocal(start, offset));
   }
 
   private record ShiftZone(boolean toUtc) implements Scalar {
     @Override
     public boolean apply(Site site, long out, long time, long name, long third) {
-      long offset = site.prepared(name, Zone.class).offset(Raw.getLong(time), toUtc) * Days.SECOND;
-      return Numbers.putSum(out, Raw.getLong(time), toUtc ? -offset : offset);
+      Zone zone = site.prepared(name, Zone.class);
+      return toUtc
+          ? zone.putInstant(out, Raw.getLong(time))
+          : zone.putLocal(out, Raw.getLong(time));
     }
   }
 }

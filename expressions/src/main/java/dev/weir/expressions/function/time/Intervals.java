@@ -1,215 +1,201 @@
 package dev.weir.expressions.function.time;
 
 import static dev.weir.expressions.Effect.MAY_FAIL;
+import static dev.weir.expressions.Effect.PURE;
 import static dev.weir.expressions.Nulls.STRICT;
 import static dev.weir.expressions.function.Definition.function;
 import static dev.weir.expressions.function.Definition.rewrite;
-import static dev.weir.expressions.function.Signature.DATE;
 import static dev.weir.expressions.function.Signature.INT;
 import static dev.weir.expressions.function.Signature.LONG;
-import static dev.weir.expressions.function.Signature.STRING;
 
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
-import dev.weir.expressions.Builtin;
 import dev.weir.expressions.Call;
 import dev.weir.expressions.Expression;
-import dev.weir.expressions.Expressions;
 import dev.weir.expressions.Literal;
+import dev.weir.expressions.ScalarFunction;
+import dev.weir.expressions.SqlText;
 import dev.weir.expressions.function.Arguments;
 import dev.weir.expressions.function.Casts;
+import dev.weir.expressions.function.Coercion;
 import dev.weir.expressions.function.Definition;
 import dev.weir.expressions.function.Numbers;
+import dev.weir.expressions.function.Signature;
+import dev.weir.expressions.function.logic.Control;
+import dev.weir.expressions.kernel.Scalar;
 import dev.weir.expressions.kernel.Site;
 import dev.weir.expressions.time.Days;
-import dev.weir.expressions.time.Interval;
 import dev.weir.expressions.time.Unit;
 import dev.weir.memory.Raw;
 import dev.weir.types.DataType;
+import dev.weir.types.DataType.Kind;
 import dev.weir.types.DataTypes;
 import dev.weir.types.DecimalType;
+import dev.weir.types.IntervalType;
+import dev.weir.types.IntervalType.Field;
+import dev.weir.vectors.Values;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
 
-/**
- * Intervals, which are no column's type. One is a call of {@code interval} on an int of months, a
- * bigint of microseconds and a constant that is true if it makes a date a timestamp. Arithmetic
- * takes that call apart; computing it is an error.
- */
+/** Making intervals, and taking them apart. */
 public final class Intervals {
-  private static final Literal NO_MONTHS = Literal.of(0);
-  private static final Literal NO_MICROS = Literal.of(0L);
+  static final IntervalType DAY_TIME = DataTypes.createDayTimeIntervalType();
+  static final IntervalType YEAR_MONTH = DataTypes.createYearMonthIntervalType();
+  static final DataType CALENDAR = DataTypes.CalendarIntervalType;
+
+  private static final DecimalType SECONDS = new DecimalType(18, 6);
+
+  /** Turns an interval into its months or microseconds, and back. */
+  private static final ScalarFunction RECOUNT = function("interval count", STRICT, MAY_FAIL);
 
   private Intervals() {}
 
   public static List<Definition> functions() {
     return List.of(
-        new Definition(
-            Builtin.INTERVAL,
+        Definition.scalar(
+            RECOUNT,
             1,
             1,
-            Intervals::constant,
-            (_, _) -> {
-              throw notAValue();
-            }),
-        rewrite("make_ym_interval", 0, 2, all -> make(all, false, Unit.YEAR, Unit.MONTH)),
+            all -> count(all.get(0)),
+            call ->
+                new Recount(Coercion.width(call.argument(0).type()), Coercion.width(call.type()))),
+        rewrite(
+            "make_ym_interval",
+            0,
+            2,
+            all -> sum(all, YEAR_MONTH, all.all(), Field.YEAR, Field.MONTH)),
         rewrite(
             "make_dt_interval",
             0,
             4,
-            all -> make(all, true, Unit.DAY, Unit.HOUR, Unit.MINUTE, Unit.SECOND)),
-        Definition.scalar(
-            function("shift time", STRICT, MAY_FAIL),
-            3,
-            3,
-            all -> all.call(all.type(0), all.get(0), all.get(1), all.get(2)),
-            _ -> Intervals::shift));
+            all ->
+                sum(all, DAY_TIME, all.all(), Field.DAY, Field.HOUR, Field.MINUTE, Field.SECOND)),
+        rewrite("make_interval", 0, 7, Intervals::calendar),
+        Control.lenient("make_interval"),
+        Signature.of(CALENDAR, "calendar interval", INT, INT, LONG)
+            .with(STRICT, PURE)
+            .is((_, out, months, days, micros) ->
+                putCalendar(out, Raw.getInt(months), Raw.getInt(days), Raw.getLong(micros))),
+        Signature.of(LONG, "calendar months", CALENDAR)
+            .with(STRICT, PURE)
+            .is((_, out, value, _, _) -> Numbers.putExact(out, 8, months(value))),
+        Signature.of(LONG, "calendar days", CALENDAR)
+            .with(STRICT, PURE)
+            .is((_, out, value, _, _) ->
+                Numbers.putExact(out, 8, days(value) + Raw.getLong(value) / Days.MICROS)),
+        Signature.of(LONG, "calendar micros", CALENDAR)
+            .with(STRICT, PURE)
+            .is((_, out, value, _, _) -> Numbers.putExact(out, 8, Raw.getLong(value))));
   }
 
-  /** Returns the interval that an expression is, if it is a constant one. */
-  public static Optional<Interval> constant(Expression expression) {
-    return expression instanceof Call call
-            && call.is(Builtin.INTERVAL)
-            && call.argument(0) instanceof Literal(Integer months, DataType _)
-            && call.argument(1) instanceof Literal(Long micros, DataType _)
-        ? Optional.of(new Interval(months, micros, isTimed(call)))
-        : Optional.empty();
+  /** Returns the months or the microseconds of an interval, as a bigint. */
+  public static Expression count(Expression interval) {
+    if (!(interval.type() instanceof IntervalType)) {
+      throw new WeirException(
+          ErrorCode.TYPE_MISMATCH,
+          SqlText.quote(interval)
+              + " must be an interval of either months or days, but is "
+              + interval.type()
+              + ".");
+    }
+    return Call.of(RECOUNT, List.of(interval), LONG).failsOnlyIf(false);
   }
 
-  private static Expression constant(Arguments arguments) {
-    Interval interval = Interval.parse(arguments.constantText(0));
-    return of(Literal.of(interval.months()), Literal.of(interval.micros()), interval.timed());
+  /** Returns the interval of some months or microseconds. */
+  public static Expression of(Expression count, DataType type) {
+    return Call.of(RECOUNT, List.of(Casts.cast(count, LONG)), type)
+        .failsOnlyIf(type.kind() == Kind.YEAR_MONTH_INTERVAL);
   }
 
-  public static boolean isInterval(Expression expression) {
-    return expression instanceof Call call && call.is(Builtin.INTERVAL);
+  /** Returns the type of the same family that has all its fields. */
+  public static IntervalType widest(DataType type) {
+    return type.kind() == Kind.YEAR_MONTH_INTERVAL ? YEAR_MONTH : DAY_TIME;
   }
 
-  public static WeirException notAValue() {
-    return new WeirException(
-        ErrorCode.UNSUPPORTED,
-        "An interval can only be added to or subtracted from a date or timestamp. For the distance between two, use datediff or timestampdiff.");
+  /** Returns one of a unit. */
+  static Literal one(Unit unit) {
+    IntervalType type = new IntervalType(unit.field(), unit.field());
+    return new Literal(Values.ofBits(type, unit.months + unit.micros, 0), type);
   }
 
-  private static Call of(Expression months, Expression micros, boolean timed) {
-    return Call.of(
-        Builtin.INTERVAL, List.of(months, micros, Literal.of(timed)), DataTypes.NullType);
+  private record Recount(int from, int to) implements Scalar {
+    @Override
+    public boolean apply(Site site, long out, long value, long second, long third) {
+      return Numbers.putExact(out, to, Raw.get(value, from));
+    }
   }
 
-  /** Returns some number of a unit. */
-  static Call of(Arguments arguments, Expression count, Unit unit) {
-    return times(
-        arguments,
-        of(Literal.of(unit.months), Literal.of(unit.micros), unit.isShorterThanADay()),
-        "*",
-        count);
+  /** Returns the months of a calendar interval at an address, whose microseconds come first. */
+  static int months(long calendar) {
+    return Raw.getInt(calendar + 12);
   }
 
-  private static Expression make(Arguments arguments, boolean timed, Unit... units) {
-    Call sum = of(NO_MONTHS, NO_MICROS, timed);
-    for (int at = 0; at < arguments.size(); at++) {
-      sum =
-          combine(
-              arguments,
-              sum,
-              "+",
-              of(
-                  arguments,
-                  arguments.as(at, units[at] == Unit.SECOND ? new DecimalType(18, 6) : INT),
-                  units[at]));
+  static int days(long calendar) {
+    return Raw.getInt(calendar + 8);
+  }
+
+  /** Writes a calendar interval, and returns whether its months and days fit. */
+  static boolean putCalendar(long out, long months, long days, long micros) {
+    Raw.putLong(out, micros);
+    return Numbers.putExact(out + 8, 4, days) && Numbers.putExact(out + 12, 4, months);
+  }
+
+  private static Expression sum(
+      Arguments arguments, IntervalType type, List<Expression> counts, Field... fields) {
+    Expression sum = new Literal(Values.ofBits(type, 0, 0), type);
+    for (int at = 0; at < counts.size(); at++) {
+      Expression count =
+          arguments
+              .with(arguments.function(), counts)
+              .as(at, fields[at] == Field.SECOND ? SECONDS : INT);
+      Expression part = Casts.cast(count, new IntervalType(fields[at], fields[at]));
+      sum = at == 0 ? Casts.cast(part, type) : arguments.apply("+", sum, part);
     }
     return sum;
   }
 
-  private static boolean isTimed(Call interval) {
-    return interval.argument(2).equals(Literal.TRUE);
+  private static Expression calendar(Arguments given) {
+    List<Expression> parts = new ArrayList<>(given.all());
+    parts.addAll(Collections.nCopies(7 - given.size(), Literal.of(0)));
+    Arguments all = given.with(given.function(), parts);
+    return all.apply(
+        "calendar interval",
+        count(sum(all, YEAR_MONTH, parts.subList(0, 2), Field.YEAR, Field.MONTH)),
+        all.apply("+", all.apply("*", all.as(2, INT), Literal.of(7)), all.as(3, INT)),
+        count(sum(all, DAY_TIME, parts.subList(4, 7), Field.HOUR, Field.MINUTE, Field.SECOND)));
   }
 
-  /** Resolves an operator of which at least one operand is an interval. */
-  public static Expression arithmetic(Arguments arguments) {
-    String operator = arguments.function();
-    boolean first = isInterval(arguments.get(0));
-    Call interval = (Call) arguments.get(first ? 0 : 1);
-    int other = first ? 1 : 0;
-    if (operator.equals("negative")) {
-      return combine(arguments, of(NO_MONTHS, NO_MICROS, false), "-", interval);
-    } else if (operator.equals("*") || (operator.equals("/") && first)) {
-      return times(arguments, interval, operator, arguments.number(other));
-    } else if (!operator.equals("+") && !operator.equals("-")) {
-      throw notAValue();
-    } else if (isInterval(arguments.get(other))) {
-      return combine(arguments, interval, operator, (Call) arguments.get(other));
-    } else if (operator.equals("-") && first) {
-      throw notAValue();
+  /** Returns one field of the second argument, without those that are larger. */
+  static Expression extract(Arguments arguments, Field field) {
+    Expression interval = arguments.get(1);
+    if (interval.type() instanceof IntervalType type
+        && (field.compareTo(type.start()) < 0 || field.compareTo(type.end()) > 0)) {
+      throw arguments.mismatch("needs a field that " + type + " has");
     }
-    return move(
-        arguments,
-        other,
-        operator.equals("+") ? interval : (Call) arguments.apply("negative", interval));
-  }
-
-  private static Call combine(Arguments arguments, Call left, String operator, Call right) {
-    return of(
-        combine(arguments, left.argument(0), operator, right.argument(0)),
-        combine(arguments, left.argument(1), operator, right.argument(1)),
-        isTimed(left) || isTimed(right));
-  }
-
-  /** A part that an interval lacks stays a plain zero, by which its kind is told. */
-  private static Expression combine(
-      Arguments arguments, Expression left, String operator, Expression right) {
-    return isNone(right) ? left : arguments.apply(operator, left, right);
-  }
-
-  private static boolean isNone(Expression part) {
-    return part.equals(NO_MONTHS) || part.equals(NO_MICROS);
-  }
-
-  private static Call times(
-      Arguments arguments, Call interval, String operator, Expression number) {
-    Expression months = interval.argument(0);
-    Expression micros = interval.argument(1);
-    if (!isNone(months) && !isNone(micros) && Expressions.isVolatile(number)) {
-      throw new WeirException(
-          ErrorCode.UNSUPPORTED,
-          "An interval of both months and days cannot be scaled by a volatile number. Compute the number in a column first.");
-    }
-    return of(
-        isNone(months) && !isNone(micros)
-            ? months
-            : Casts.cast(arguments.apply("round", arguments.apply(operator, months, number)), INT),
-        isNone(micros)
-            ? micros
-            : Casts.cast(arguments.apply("round", arguments.apply(operator, micros, number)), LONG),
-        isTimed(interval) || !isNone(micros));
-  }
-
-  private static Expression move(Arguments arguments, int position, Call interval) {
-    Expression months = interval.argument(0);
-    Expression micros = interval.argument(1);
-    if (arguments.type(position).equals(DATE) && !isTimed(interval)) {
-      Expression date =
-          isNone(months)
-              ? arguments.get(position)
-              : arguments.apply("add_months", arguments.get(position), months);
-      return isNone(micros)
-          ? date
-          : arguments.apply(
-              "date_add", date, arguments.apply("div", micros, Literal.of(Days.MICROS)));
-    }
-    Expression moved = arguments.apply("shift time", arguments.time(position), months, micros);
-    return arguments.type(position).equals(STRING) ? Casts.cast(moved, STRING) : moved;
-  }
-
-  private static boolean shift(Site site, long out, long time, long months, long micros) {
-    long start = Raw.getLong(time);
-    if (Raw.getInt(months) != 0) {
-      long days = Days.plusMonths(Days.ofMicros(start), Raw.getInt(months));
-      if (!Numbers.putTime(out, days, Days.timeOfDay(start))) {
-        return false;
-      }
-      start = Raw.getLong(out);
-    }
-    return Numbers.putSum(out, start, Raw.getLong(micros));
+    boolean isCalendar = interval.type().equals(CALENDAR);
+    Expression count =
+        !isCalendar
+            ? count(interval)
+            : arguments.apply(
+                field == Field.DAY
+                    ? "calendar days"
+                    : field.compareTo(Field.DAY) < 0 ? "calendar months" : "calendar micros",
+                interval);
+    Literal size = Literal.of(isCalendar && field == Field.DAY ? 1 : Unit.sizeOf(field));
+    return switch (field) {
+      case YEAR, DAY -> Casts.cast(arguments.apply("div", count, size), INT);
+      case MONTH, HOUR, MINUTE ->
+          Casts.cast(
+              arguments.apply(
+                  "%",
+                  arguments.apply("div", count, size),
+                  Literal.of(field == Field.MONTH ? 12 : field == Field.HOUR ? 24 : 60)),
+              DataTypes.ByteType);
+      case SECOND ->
+          Casts.cast(
+              of(arguments.apply("%", count, Literal.of(Days.MINUTE)), DAY_TIME),
+              new DecimalType(8, 6));
+    };
   }
 }

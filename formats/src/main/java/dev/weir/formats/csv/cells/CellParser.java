@@ -15,7 +15,7 @@ public final class CellParser {
   final NumberText number = new NumberText();
   final DateText date = new DateText();
 
-  private final TextParser parser = new TextParser();
+  private final TextParser parser;
   private final CsvOptions options;
   private final TimeFormats.Parser patterns;
   private final boolean allowsIso;
@@ -24,6 +24,7 @@ public final class CellParser {
 
   public CellParser(CsvOptions options, Workspace workspace) {
     this.options = options;
+    parser = new TextParser(options.timeFormats.zone());
     patterns = options.timeFormats.parser();
     allowsIso = options.timeFormats.allowsIso();
     text = workspace.buffer();
@@ -91,6 +92,7 @@ public final class CellParser {
         switch (type.kind()) {
           case VOID -> -1;
           case DATE, TIMESTAMP, TIMESTAMP_NTZ -> dateText(column, cell);
+          case YEAR_MONTH_INTERVAL, DAY_TIME_INTERVAL, CALENDAR_INTERVAL -> ownText(cell);
           case BOOLEAN -> column.inferred() && !cell.isBoolean() ? -1 : ownText(cell);
           default -> numberText(column, cell);
         };

@@ -81,12 +81,13 @@ record ColumnType(SchemaElement element, Type physical, Storage storage, Place p
     }
     return switch (type.kind()) {
       case BOOLEAN -> Type.BOOLEAN;
-      case VOID, TINYINT, SMALLINT, INT, DATE -> Type.INT32;
-      case BIGINT, TIMESTAMP, TIMESTAMP_NTZ -> Type.INT64;
+      case VOID, TINYINT, SMALLINT, INT, DATE, YEAR_MONTH_INTERVAL -> Type.INT32;
+      case BIGINT, TIMESTAMP, TIMESTAMP_NTZ, DAY_TIME_INTERVAL -> Type.INT64;
       case FLOAT -> Type.FLOAT;
       case DOUBLE -> Type.DOUBLE;
       case STRING, BINARY -> Type.BYTE_ARRAY;
-      case ARRAY, MAP, STRUCT -> throw new IllegalArgumentException(type + " is not a leaf.");
+      case CALENDAR_INTERVAL, ARRAY, MAP, STRUCT ->
+          throw new IllegalArgumentException(type + " is not a leaf.");
       case DECIMAL -> decimal(element, (DecimalType) type);
     };
   }

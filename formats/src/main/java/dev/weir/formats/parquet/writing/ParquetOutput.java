@@ -4,6 +4,7 @@ import dev.weir.core.Sizes;
 import dev.weir.formats.Options;
 import dev.weir.formats.encoding.OutputFormat;
 import dev.weir.formats.output.Bytes;
+import dev.weir.formats.parquet.decoding.SparkSchema;
 import dev.weir.memory.Page;
 import dev.weir.types.StructType;
 import dev.weir.vectors.Batch;
@@ -44,6 +45,8 @@ public final class ParquetOutput implements OutputFormat<ParquetOutput.Group> {
   private final String compression;
   private final CompressionCodec codec;
 
+  private final StructType types;
+
   public ParquetOutput(StructType schema, Options options) {
     this(schema, options, Map.of());
   }
@@ -53,6 +56,7 @@ public final class ParquetOutput implements OutputFormat<ParquetOutput.Group> {
    * and a map's key and value are under {@code key_value}.
    */
   public ParquetOutput(StructType schema, Options options, Map<List<String>, Integer> fieldIds) {
+    this.types = schema;
     branches =
         schema.fields().stream().map(field -> Branch.of(field, ColumnType.Place.ROOT)).toList();
     branches.forEach(branch -> branch.number(List.of(), fieldIds));
@@ -237,6 +241,7 @@ public final class ParquetOutput implements OutputFormat<ParquetOutput.Group> {
               .setColumn_orders(
                   Collections.nCopies(
                       columns.size(), ColumnOrder.TYPE_ORDER(new TypeDefinedOrder())));
+      SparkSchema.note(types).ifPresent(footer::addToKey_value_metadata);
       DataOutputStream tail = new DataOutputStream(new BufferedOutputStream(out));
       Util.writeFileMetaData(footer, tail);
       tail.writeInt(Integer.reverseBytes(tail.size()));

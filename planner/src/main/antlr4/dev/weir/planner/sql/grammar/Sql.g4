@@ -52,6 +52,7 @@ statement
     | INSERT OVERWRITE LOCAL? DIRECTORY STRING? fileFormat (PARTITIONED BY folders=columnNames)?
       (CLUSTERED BY keys=columnNames)? (SORTED BY sorted=columnNames)? (INTO NUMBER BUCKETS)?
       query                                                                     # insertDirectory
+    | SET TIME ZONE value                                                       # timeZone
     | SET (~';')*                                                               # setting
     ;
 
@@ -279,6 +280,7 @@ dataType
     : ARRAY '<' dataType '>'
     | MAP '<' dataType ',' dataType '>'
     | STRUCT ('<' (columnDefinition (',' columnDefinition)*)? '>' | '<>')
+    | INTERVAL UNIT (TO UNIT)?
     | identifier ('(' NUMBER (',' NUMBER)? ')')?
     ;
 
@@ -293,7 +295,7 @@ anyWord
 bareAlias
     : IDENTIFIER | QUOTED_IDENTIFIER
     | BOTH | CURRENT_DATE | CURRENT_TIMESTAMP | INTERVAL | LEADING | OVERLAY | PLACING | POSITION | TO
-    | TRAILING | TRIM | UNIT
+    | TRAILING | TRIM | UNIT | TIME | ZONE
     | ARRAY | MAP | STRUCT
     | BUCKETS | CLUSTERED | DIRECTORY | LOCAL | OPTIONS | PARTITIONED | SORTED
     | ANALYZE | CACHE | CREATE | DROP | ESCAPE | EXPLAIN | EXTENDED | FIRST | FORMATTED | IF | LAST
@@ -469,9 +471,11 @@ LEADING : 'LEADING' ;
 OVERLAY : 'OVERLAY' ;
 PLACING : 'PLACING' ;
 POSITION : 'POSITION' ;
+TIME : 'TIME' ;
 TO : 'TO' ;
 TRAILING : 'TRAILING' ;
 TRIM : 'TRIM' ;
+ZONE : 'ZONE' ;
 UNIT : ('YEAR' | 'MONTH' | 'WEEK' | 'DAY' | 'HOUR' | 'MINUTE' | ('MILLI' | 'MICRO')? 'SECOND') 'S'? ;
 
 NUMBER : (DIGITS ('.' [0-9]*)? | '.' DIGITS) ('E' [+-]? DIGITS)? ('BD' | [LSYDF])? ;
