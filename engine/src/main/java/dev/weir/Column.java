@@ -354,7 +354,7 @@ public final class Column {
   }
 
   Column ignoringNulls(boolean ignore) {
-    return wrap(new Term.Summary(summary().call(), null, null, ignore, null));
+    return wrap(new Term.Summary(summary().call(), List.of(), null, ignore, null));
   }
 
   private Term.Summary summary() {

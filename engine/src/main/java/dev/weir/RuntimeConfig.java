@@ -19,6 +19,16 @@ public final class RuntimeConfig {
     session.set(key, value);
   }
 
+  /** Gives a setting the value that the session started with. */
+  public void unset(String key) {
+    session.reset(key);
+  }
+
+  /** Returns a setting as it was written, or else some other text. */
+  public String get(String key, String otherwise) {
+    return session.settings().text(key).orElse(otherwise);
+  }
+
   /** Sets a setting to a number. */
   public void set(String key, long value) {
     set(key, Long.toString(value));

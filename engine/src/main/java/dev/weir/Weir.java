@@ -398,8 +398,9 @@ public final class Weir implements AutoCloseable {
    * at its first run.
    */
   public PreparedQuery prepare(String sql) {
-    Sql.check(sql);
-    return new PreparedQuery(session, session.prepared().of(sql));
+    String text = session.withVariables(sql);
+    Sql.check(text);
+    return new PreparedQuery(session, session.prepared().of(text));
   }
 
   /** Makes a place for rows that each {@link QueryCall} gives, which is a temporary view too. */

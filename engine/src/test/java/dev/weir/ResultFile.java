@@ -2,6 +2,8 @@ package dev.weir;
 
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -39,6 +41,12 @@ final class ResultFile {
 
   /** Those whose values and types are right, but that call a column otherwise. These say how. */
   final List<String> relabelled = new ArrayList<>();
+
+  /**
+   * Those whose doubles differ from the fifteenth digit on, as Spark's own do with the number of
+   * its partitions.
+   */
+  final List<String> rounded = new ArrayList<>();
 
   /** Why each of {@link #refused} was. */
   final List<String> reasons = new ArrayList<>();
@@ -95,8 +103,13 @@ final class ResultFile {
     List<String> expected = filled(output.lines().map(String::strip).toList());
     rows = filled(rows);
     String given = frame.schema().simpleString();
-    if (!types(given).equals(types(schema))
-        || !rows.stream().sorted().toList().equals(expected.stream().sorted().toList())) {
+    boolean same = rows.stream().sorted().toList().equals(expected.stream().sorted().toList());
+    if (!same
+        && given.equals(schema)
+        && schema.contains(":double")
+        && shortened(rows).equals(shortened(expected))) {
+      rounded.add(shown + rows + "\n  " + expected);
+    } else if (!types(given).equals(types(schema)) || !same) {
       wrong.add(shown + given + rows + "\n  " + schema + expected);
     } else if (!given.equals(schema)) {
       relabelled.add(shown + given + "\n  " + schema);
@@ -132,5 +145,19 @@ final class ResultFile {
   /** Returns the types of a schema's columns and fields, without their names. */
   private static List<String> types(String schema) {
     return TYPE.matcher(schema).results().map(type -> type.group(1)).toList();
+  }
+
+  private static List<String> shortened(List<String> lines) {
+    return lines.stream()
+        .map(line ->
+            Pattern.compile("\\d+\\.\\d+")
+                .matcher(line)
+                .replaceAll(number ->
+                    new BigDecimal(number.group())
+                        .round(new MathContext(14))
+                        .stripTrailingZeros()
+                        .toString()))
+        .sorted()
+        .toList();
   }
 }

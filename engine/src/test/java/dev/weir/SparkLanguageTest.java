@@ -15,8 +15,19 @@ import org.junit.jupiter.api.Test;
  * target/spark-language.txt}.
  */
 class SparkLanguageTest extends EngineFixture {
-  /** These take {@code first} or {@code last} of rows that tie, which SQL leaves open. */
-  private static final Set<String> BY_TIES = Set.of("pipe-operators 192", "pipe-operators 193");
+  /**
+   * These take a first or last row, the rows before a LIMIT or a mode from among some that tie,
+   * which SQL leaves open.
+   */
+  private static final Set<String> BY_TIES =
+      Set.of(
+          "pipe-operators 192",
+          "pipe-operators 193",
+          "cte-recursion 9",
+          "mode 3",
+          "mode 4",
+          "mode 5",
+          "mode 6");
 
   private final ResultFile results = new ResultFile();
 
@@ -39,14 +50,16 @@ class SparkLanguageTest extends EngineFixture {
   private void report() throws IOException {
     List<String> lines = new ArrayList<>();
     lines.add(
-        "right %d, in another order %d, under another label %d, refused %d, wrong %d"
+        "right %d, in another order %d, under another label %d, rounded otherwise %d, refused %d, wrong %d"
             .formatted(
                 results.right.size(),
                 results.reordered.size(),
                 results.relabelled.size(),
+                results.rounded.size(),
                 results.refused.size(),
                 results.wrong.size()));
     results.wrong.forEach(line -> lines.add("WRONG " + line));
+    results.rounded.forEach(line -> lines.add("ROUNDED " + line));
     results.reasons.forEach(line -> lines.add("REFUSED " + line));
     results.relabelled.forEach(line -> lines.add("LABEL " + line));
     results.reordered.forEach(line -> lines.add("ORDER " + line));

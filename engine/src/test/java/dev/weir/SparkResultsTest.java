@@ -57,6 +57,7 @@ class SparkResultsTest extends EngineFixture {
     }
     assertThat(results.wrong).isEmpty();
     assertThat(results.relabelled).isEmpty();
+    assertThat(results.rounded).isEmpty();
     assertThat(results.refused).isEmpty();
     assertThat(results.reordered).isEmpty();
     assertThat(results.right).hasSizeGreaterThan(100);
@@ -80,6 +81,8 @@ class SparkResultsTest extends EngineFixture {
     }
     assertThat(results.wrong).isEmpty();
     assertThat(results.relabelled).isEmpty();
+    // Higher moments round by how the rows were split among partitions.
+    assertThat(results.rounded).allMatch(line -> line.contains("SKEWNESS"));
     assertThat(results.refused).containsExactlyElementsOf(listed("spark-refused.txt"));
     assertThat(results.reordered).isSubsetOf(listed("spark-ties.txt"));
   }

@@ -26,6 +26,21 @@ final class Shell {
 
   private static final Pattern LEAVE = Pattern.compile("(?i)\\s*(exit|quit)\\s*;?\\s*");
 
+  private static final Pattern HELP = Pattern.compile("(?i)\\s*(help|\\?)\\s*;?\\s*");
+  private static final String HELP_TEXT =
+"""
+End a statement with ;  Ctrl-C stops it, and Ctrl-D or exit leaves.
+
+  SELECT * FROM csv.`orders.csv`;    reads a file; parquet and json do too
+  SHOW TABLES;                       lists tables and views
+  DESCRIBE orders;                   lists the columns of one
+  SHOW FUNCTIONS LIKE '*date*';      lists functions
+  DESCRIBE FUNCTION date_add;        says what kind one is, and what it takes
+  EXPLAIN ANALYZE SELECT ...;        runs a query, and shows its plan and times
+  SET;                               lists settings
+  SET day = 2025-01-31;              gives ${day} a value\
+""";
+
   private Shell() {}
 
   /** Returns whether text ends with a semicolon, or holds nothing to run. */
@@ -36,7 +51,10 @@ final class Shell {
             .replaceAll(
                 found -> found.group(1) != null || !found.group().matches("(?s)[-/].*") ? "x" : " ")
             .strip();
-    return code.isEmpty() || code.endsWith(";") || LEAVE.matcher(code).matches();
+    return code.isEmpty()
+        || code.endsWith(";")
+        || LEAVE.matcher(code).matches()
+        || HELP.matcher(code).matches();
   }
 
   /** Statements hold data, so other users may not read them. */
@@ -65,7 +83,9 @@ final class Shell {
             .build();
     Thread thread = Thread.currentThread();
     terminal.handle(Terminal.Signal.INT, _ -> thread.interrupt());
-    terminal.writer().println("End a statement with ;  Ctrl-C stops it, and Ctrl-D leaves.");
+    terminal
+        .writer()
+        .println("End a statement with ;  Ctrl-C stops it, and Ctrl-D leaves. Type help for more.");
     while (true) {
       try {
         Thread.interrupted();
@@ -73,7 +93,11 @@ final class Shell {
         if (LEAVE.matcher(text).matches()) {
           return;
         }
-        runner.accept(text);
+        if (HELP.matcher(text).matches()) {
+          terminal.writer().println(HELP_TEXT);
+        } else {
+          runner.accept(text);
+        }
       } catch (WeirException e) {
         terminal.writer().println(Display.inertLines(String.valueOf(e.getMessage())));
       } catch (UserInterruptException _) {

@@ -75,6 +75,12 @@ final class SqlCommand implements Runnable {
   Map<String, String> settings = new LinkedHashMap<>();
 
   @Option(
+      names = {"--define", "--hivevar"},
+      paramLabel = "NAME=VALUE",
+      description = "Gives a value to $${NAME} in the SQL.")
+  Map<String, String> variables = new LinkedHashMap<>();
+
+  @Option(
       names = "--format",
       paramLabel = "table|csv|json",
       description = "Default: table, or what the name of the output file says.")
@@ -238,6 +244,7 @@ final class SqlCommand implements Runnable {
     Weir.Builder builder = Weir.builder();
     try {
       settings.forEach(builder::config);
+      variables.forEach((name, value) -> builder.config("hivevar:" + name, value));
       if (memory != null) {
         builder.memory(memory);
       }

@@ -2,6 +2,7 @@ package dev.weir.core;
 
 import java.util.Collection;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -12,8 +13,8 @@ public final class NearMatch {
 
   private NearMatch() {}
 
-  /** Returns a sentence to append to an error: the near match, or else the first few choices. */
-  public static String suggest(String name, Collection<String> choices) {
+  /** Returns the nearest choice, if it is near enough for the name to be a slip for it. */
+  public static Optional<String> find(String name, Collection<String> choices) {
     String best = null;
     int bestDistance = Math.max(2, name.length() / 3) + 1;
     for (String choice : choices) {
@@ -23,8 +24,14 @@ public final class NearMatch {
         bestDistance = distance;
       }
     }
-    if (best != null) {
-      return " Did you mean `" + best + "`?";
+    return Optional.ofNullable(best);
+  }
+
+  /** Returns a sentence to append to an error: the near match, or else the first few choices. */
+  public static String suggest(String name, Collection<String> choices) {
+    Optional<String> best = find(name, choices);
+    if (best.isPresent()) {
+      return " Did you mean `" + best.get() + "`?";
     }
     if (choices.isEmpty()) {
       return "";

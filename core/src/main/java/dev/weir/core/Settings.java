@@ -18,13 +18,25 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An immutable set of validated settings. */
 public final class Settings {
   public static final int MAX_PARTITIONS = 100_000;
+  static final int MOST_LEVELS = 999_999_999;
   public static final long LEAST_MEMORY = 16 * Sizes.MIB;
+
+  /** Starts the key of a variable, as in Spark's scripts. */
+  public static final String VARIABLE = "hivevar:";
+
+  /** What is shown in place of a value that must not be. */
+  public static final String HIDDEN = "<hidden>";
+
+  /** The most characters in all the variables and all of Spark's other settings together. */
+  private static final int MOST_OTHERS = 1 << 20;
 
   /** Keys with this prefix exist to test the engine, and are not listed or suggested. */
   private static final String TESTING = "testing.";
@@ -65,6 +77,8 @@ public final class Settings {
 
   public static final Setting<ZoneId> TIME_ZONE =
       define("time.zone", QUERY, "UTC", SettingParsers::zone);
+  public static final Setting<Integer> RECURSION_LIMIT =
+      define("recursion.limit", QUERY, "100", between(1, MOST_LEVELS));
   public static final Setting<String> QUERY_NAME = define("query.name", QUERY, "", text -> text);
   public static final Setting<Boolean> PROFILE_VALUES =
       define("profile.values", QUERY, "false", SettingParsers::flag);
@@ -155,7 +169,12 @@ public final class Settings {
   private final Map<String, String> texts;
   private final Map<String, Object> values;
 
-  private Settings(Map<String, String> texts, Map<String, Object> values) {
+  /** Variables, and the settings of Spark's that change nothing, by their keys in lower case. */
+  private final Map<String, String> others;
+
+  private Settings(
+      Map<String, String> texts, Map<String, Object> values, Map<String, String> others) {
+    this.others = others;
     this.texts = texts;
     this.values = values;
   }
@@ -168,7 +187,7 @@ public final class Settings {
   }
 
   private static Settings defaults() {
-    Settings settings = new Settings(Map.of(), Map.of());
+    Settings settings = new Settings(Map.of(), Map.of(), Map.of());
     for (Setting<?> setting : BY_KEY.values()) {
       if (!setting.initial().isEmpty()) {
         settings = settings.with(setting.key(), setting.initial());
@@ -184,8 +203,7 @@ public final class Settings {
 
   /** Finds a setting by Weir's or Spark's name, or fails with the near match. */
   public static Setting<?> named(String key) {
-    String name = key.strip().toLowerCase(Locale.ROOT);
-    Setting<?> setting = BY_KEY.getOrDefault(name, SPARK_NAMES.get(name));
+    Setting<?> setting = own(normal(key));
     if (setting == null) {
       throw new WeirException(
           ErrorCode.INVALID_SETTING,
@@ -194,10 +212,87 @@ public final class Settings {
     return setting;
   }
 
+  private static String normal(String key) {
+    return key.strip().toLowerCase(Locale.ROOT);
+  }
+
+  private static @Nullable Setting<?> own(String key) {
+    return BY_KEY.getOrDefault(key, SPARK_NAMES.get(key));
+  }
+
+  /**
+   * Returns whether a key is that of a variable, or of a setting of Spark's that Weir has no other
+   * name for.
+   */
+  public static boolean isOther(String key) {
+    String name = normal(key);
+    return own(name) == null && (name.startsWith(VARIABLE) || SparkSettings.isOne(name));
+  }
+
+  /**
+   * Returns the key that SET means by a name: that of a variable, unless the name is a setting's or
+   * could be a slip for one.
+   */
+  public static String keyInScript(String name) {
+    String key = normal(name).replaceFirst("^hiveconf:", "");
+    boolean setting =
+        own(key) != null
+            || isOther(key)
+            || !key.matches("[\\w.-]+")
+            || NearMatch.find(key, keys()).isPresent()
+            || keys().stream()
+                .flatMap(known -> Stream.of(known.split("\\.", -1)))
+                .anyMatch(part ->
+                    !part.equals("name") && (key.equals(part) || key.startsWith(part + ".")));
+    return setting ? name.strip().replaceFirst("^(?i)hiveconf:", "") : VARIABLE + key;
+  }
+
+  /**
+   * Returns these settings without a variable, or without a setting of Spark's that changes
+   * nothing.
+   */
+  public Settings withoutOther(String key) {
+    Map<String, String> kept = new HashMap<>(others);
+    kept.remove(normal(key));
+    return new Settings(texts, values, kept);
+  }
+
+  /**
+   * Returns these settings with the variables of some others, and Spark's settings that change
+   * nothing.
+   */
+  public Settings withOthersOf(Settings source) {
+    return new Settings(texts, values, source.others);
+  }
+
+  private Settings withOther(String key, String text) {
+    Map<String, String> all = new HashMap<>(others);
+    all.put(
+        normal(key),
+        normal(key).startsWith(VARIABLE) ? text : SparkSettings.accept(key.strip(), text.strip()));
+    if (all.entrySet().stream()
+            .mapToLong(other -> Long.SIZE + other.getKey().length() + other.getValue().length())
+            .sum()
+        > MOST_OTHERS) {
+      throw new WeirException(
+          ErrorCode.LIMIT_EXCEEDED, "Variables may hold a million characters in all.");
+    }
+    return new Settings(texts, values, all);
+  }
+
+  private Settings withOther(String key, String text, BiFunction<String, String, Settings> change) {
+    return SparkSettings.translate(normal(key), text.strip())
+        .map(same -> change.apply(same.getKey(), same.getValue()))
+        .orElseGet(() -> withOther(key, text));
+  }
+
   /** Returns these settings with one changed, as when an engine is being configured. */
   public Settings with(String key, String text) {
+    if (isOther(key)) {
+      return withOther(key, text, this::with);
+    }
     Setting<?> setting = named(key);
-    Settings changed = new Settings(new HashMap<>(texts), new HashMap<>(values));
+    Settings changed = new Settings(new HashMap<>(texts), new HashMap<>(values), others);
     changed.values.put(setting.key(), setting.parse(text));
     changed.texts.put(setting.key(), text.strip());
     return changed;
@@ -205,6 +300,9 @@ public final class Settings {
 
   /** Returns these settings with one changed by a session of the engine that has {@code caps}. */
   public Settings withInSession(String key, String text, Settings caps) {
+    if (isOther(key)) {
+      return withOther(key, text, (same, value) -> withInSession(same, value, caps));
+    }
     Setting<?> setting = named(key);
     if (setting.scope() == ENGINE) {
       throw new WeirException(
@@ -244,7 +342,8 @@ public final class Settings {
 
   /** Returns a setting as it was written, if it has a value. */
   public Optional<String> text(String key) {
-    return Optional.ofNullable(texts.get(named(key).key()));
+    return Optional.ofNullable(
+        isOther(key) ? others.get(normal(key)) : texts.get(named(key).key()));
   }
 
   /** Returns, as they were written, the settings that belong to a query and not to its engine. */

@@ -61,9 +61,9 @@ abstract class WeirPreparedStatement extends StreamSetters {
 
   WeirPreparedStatement(WeirConnection connection, String sql) {
     super(connection);
-    this.sql = sql;
+    this.sql = connection.session.withVariables(sql);
     changes = new ChangeCall(connection.session, rows::input);
-    values = new Argument[Sql.parameterCount(sql)];
+    values = new Argument[Sql.parameterCount(this.sql)];
     names =
         IntStream.rangeClosed(1, values.length).mapToObj(Integer::toString).toArray(String[]::new);
   }

@@ -155,6 +155,8 @@ abstract class WeirStatement extends JdbcObject implements java.sql.Statement {
           Statement.CreateIndex _,
           Statement.DropIndex _ ->
           true;
+      case Statement.CreateFunction create -> !create.function().temporary();
+      case Statement.DropFunction drop -> !drop.temporary();
       case Statement.Drop drop ->
           !drop.onlyView() && !connection.session.catalog().isView(drop.name());
       case Statement.Rows _,
@@ -162,6 +164,8 @@ abstract class WeirStatement extends JdbcObject implements java.sql.Statement {
           Statement.ExplainChange _,
           Statement.Describe _,
           Statement.ShowTables _,
+          Statement.ShowFunctions _,
+          Statement.DescribeFunction _,
           Statement.CreateView _,
           Statement.CreateFileView _,
           Statement.CacheTable _,
@@ -173,7 +177,9 @@ abstract class WeirStatement extends JdbcObject implements java.sql.Statement {
   }
 
   private static boolean mayGiveRows(Statement statement) {
-    return statement instanceof Statement.Rows
+    return statement instanceof Statement.ShowFunctions
+        || statement instanceof Statement.DescribeFunction
+        || statement instanceof Statement.Rows
         || statement instanceof Statement.Explain
         || statement instanceof Statement.ExplainChange
         || statement instanceof Statement.Describe

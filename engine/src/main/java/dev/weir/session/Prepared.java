@@ -15,6 +15,7 @@ import dev.weir.planner.analysis.Catalog;
 import dev.weir.planner.analysis.Relation;
 import dev.weir.planner.sql.Paging;
 import dev.weir.planner.sql.Parameters;
+import dev.weir.planner.syntax.SqlFunction;
 import dev.weir.planner.syntax.Statement;
 import dev.weir.runtime.prepared.ReusablePlan;
 import dev.weir.runtime.prepared.RowRange;
@@ -320,6 +321,11 @@ public final class Prepared {
     @Override
     public @Nullable JavaFunction function(String name) {
       return names.function(name);
+    }
+
+    @Override
+    public @Nullable SqlFunction sqlFunction(String name) {
+      return names.sqlFunction(name);
     }
 
     @Override

@@ -17,7 +17,10 @@ import dev.weir.planner.analysis.Catalog;
 import dev.weir.planner.analysis.Relation;
 import dev.weir.planner.sql.Parameters;
 import dev.weir.planner.sql.Sql;
+import dev.weir.planner.sql.Variables;
+import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.QueryTree;
+import dev.weir.planner.syntax.SqlFunction;
 import dev.weir.planner.syntax.Statement;
 import dev.weir.runtime.Engine;
 import dev.weir.session.files.FilePaths;
@@ -113,7 +116,7 @@ public final class Session {
     return tables;
   }
 
-  void reset(@Nullable String key) {
+  public void reset(@Nullable String key) {
     settings.reset(key);
   }
 
@@ -132,7 +135,12 @@ public final class Session {
 
   /** Parses statements whose parameters have values. */
   public List<Statement> parse(String text, Parameters parameters) {
-    return planning(() -> Sql.script(text, parameters));
+    return planning(() -> Sql.script(withVariables(text), parameters));
+  }
+
+  /** Returns SQL with the present value of each variable that it names. */
+  public String withVariables(String text) {
+    return Variables.substitute(text, name -> Statements.variable(settings(), name));
   }
 
   public Relation analyze(QueryTree query) {
@@ -145,6 +153,14 @@ public final class Session {
 
   public Relation analyze(Statement.Rows rows, Catalog names) {
     return planning(() -> planner.analyze(rows, names));
+  }
+
+  void check(SqlFunction function, Position position) {
+    var _ =
+        planning(() -> {
+          planner.check(function, catalog(), position);
+          return function;
+        });
   }
 
   boolean slotsChangeNothing(Relation withSlots, Relation withConstants, ParameterValues values) {

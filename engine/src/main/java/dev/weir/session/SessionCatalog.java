@@ -13,9 +13,13 @@ import dev.weir.planner.analysis.Relation;
 import dev.weir.planner.syntax.Limits;
 import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.QueryTree;
+import dev.weir.planner.syntax.SqlFunction;
 import dev.weir.planner.syntax.Statement;
 import dev.weir.tables.Table;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -41,10 +45,7 @@ public final class SessionCatalog implements Catalog {
   private final Session session;
   private final Map<String, View> views = new ConcurrentHashMap<>();
   private final AtomicLong viewChanges = new AtomicLong();
-  private final Registry functions;
-
-  /** The Java functions of an engine, by their names in lower case. */
-  private record Registry(Map<String, JavaFunction> byName, AtomicLong changes) {}
+  private final FunctionCatalog functions;
 
   /** One analysis of a view's query, good for as long as the views that it used are current. */
   private static final class View {
@@ -53,6 +54,9 @@ public final class SessionCatalog implements Catalog {
     final List<View> used;
     final List<StoredTable> tables;
     final CacheEntry cache;
+
+    /** The SQL functions that it calls. */
+    final Set<SqlFunction> called = Collections.newSetFromMap(new IdentityHashMap<>());
 
     /** About how much heap its query and plan take. */
     final long bytes;
@@ -81,13 +85,21 @@ public final class SessionCatalog implements Catalog {
   /** Makes a catalog that shares the functions of the engine's first, unless it is that one. */
   SessionCatalog(Session session, @Nullable SessionCatalog first) {
     this.session = session;
-    functions =
-        first == null ? new Registry(new ConcurrentHashMap<>(), new AtomicLong()) : first.functions;
+    functions = new FunctionCatalog(first == null ? null : first.functions);
   }
 
   /** Returns a number that rises whenever a name comes to mean another view or function. */
   long version() {
-    return viewChanges.get() + functions.changes().get();
+    return viewChanges.get() + functions.version();
+  }
+
+  FunctionCatalog added() {
+    return functions;
+  }
+
+  @Override
+  public @Nullable SqlFunction sqlFunction(String name) {
+    return functions.sql(name);
   }
 
   public void register(String name, JavaFunction function) {
@@ -95,13 +107,12 @@ public final class SessionCatalog implements Catalog {
       throw new WeirException(
           ErrorCode.ACCESS_DENIED, "A read-only session cannot register functions.");
     }
-    functions.byName().put(name, function);
-    functions.changes().incrementAndGet();
+    functions.register(name, function);
   }
 
   @Override
   public @Nullable JavaFunction function(String name) {
-    return functions.byName().get(name);
+    return functions.java(name);
   }
 
   static String key(String name) {
@@ -186,6 +197,11 @@ public final class SessionCatalog implements Catalog {
         return false;
       }
     }
+    for (SqlFunction function : view.called) {
+      if (!view.called.contains(sqlFunction(function.name()))) {
+        return false;
+      }
+    }
     for (View used : view.used) {
       if (!used.equals(current(used.name))) {
         return false;
@@ -197,8 +213,16 @@ public final class SessionCatalog implements Catalog {
   private View analyze(String name, QueryTree query) {
     Set<View> used = new LinkedHashSet<>();
     Set<StoredTable> tables = new LinkedHashSet<>();
+    List<SqlFunction> called = new ArrayList<>();
     Catalog recording =
         new Catalog() {
+          @Override
+          public @Nullable SqlFunction sqlFunction(String function) {
+            SqlFunction found = functions.sql(function);
+            Optional.ofNullable(found).ifPresent(called::add);
+            return found;
+          }
+
           @Override
           public @Nullable Relation view(String other) {
             View view = current(other);
@@ -228,13 +252,16 @@ public final class SessionCatalog implements Catalog {
         };
     long before = Planning.heldBytes();
     Relation relation = session.analyze(query, recording);
-    return new View(
-        name,
-        query,
-        List.copyOf(used),
-        List.copyOf(tables),
-        new CacheEntry(session, name, relation),
-        VIEW_BYTES + 2L * name.length() + Planning.heldBytes() - before);
+    View view =
+        new View(
+            name,
+            query,
+            List.copyOf(used),
+            List.copyOf(tables),
+            new CacheEntry(session, name, relation),
+            VIEW_BYTES + 2L * name.length() + Planning.heldBytes() - before);
+    view.called.addAll(called);
+    return view;
   }
 
   @Override

@@ -31,6 +31,10 @@ final class SessionSettings {
   }
 
   synchronized void set(String key, String value) {
+    if (Settings.isOther(key)) {
+      current = current.withInSession(key, value, caps);
+      return;
+    }
     Setting<?> setting = Settings.named(key);
     if (current.get(Settings.READ_ONLY)
         && (setting.equals(Settings.FILES_ROOTS) || !Settings.keys().contains(setting.key()))) {
@@ -62,8 +66,14 @@ final class SessionSettings {
 
   /** Puts one setting back, or all if there is no key. */
   synchronized void reset(@Nullable String key) {
+    if (key != null && Settings.isOther(key)) {
+      Settings without = current.withoutOther(key);
+      current = caps.text(key).map(text -> without.with(key, text)).orElse(without);
+      return;
+    }
     Settings after = caps;
     if (key != null) {
+      after = after.withOthersOf(current);
       String reset = Settings.named(key).key();
       for (String other : Settings.keys()) {
         Optional<String> text = current.text(other);

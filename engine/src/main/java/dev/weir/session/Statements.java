@@ -59,6 +59,12 @@ public record Statements(Session session) {
       case Statement.Explain explain -> {
         return strings(List.of("plan"), List.of(Collections.singletonList(explain(explain))));
       }
+      case Statement.AboutFunctions about -> {
+        Optional<LiteralTable> reply = new FunctionStatements(session).execute(about);
+        if (reply.isPresent()) {
+          return session.analyze(new QueryTree.Stored(reply.get()));
+        }
+      }
       case Statement.Setting setting -> {
         return setting(setting);
       }
@@ -82,7 +88,8 @@ public record Statements(Session session) {
                     new @Nullable Object[] {column.field().name(), column.type(), column.comment()})
                 .toList());
       }
-      case Statement.Reset reset -> session.reset(reset.key());
+      case Statement.Reset reset ->
+          session.reset(reset.key() == null ? null : Settings.keyInScript(reset.key()));
       case Statement.CreateTable table -> new TableDefinitions(session).create(table);
       case Statement.CreateIndex index -> new TableDefinitions(session).createIndex(index);
       case Statement.DropIndex index -> new TableDefinitions(session).dropIndex(index);
@@ -153,7 +160,7 @@ public record Statements(Session session) {
   }
 
   private Relation setting(Statement.Setting setting) {
-    String key = setting.key();
+    String key = setting.key() == null ? null : Settings.keyInScript(setting.key());
     String value = setting.value();
     List<String> keys =
         setting
@@ -162,7 +169,9 @@ public record Statements(Session session) {
               if (key != null && value != null) {
                 session.set(key, value);
               }
-              return key == null ? Settings.keys() : List.of(Settings.named(key).key());
+              return key == null
+                  ? Settings.keys()
+                  : List.of(Settings.isOther(key) ? key : Settings.named(key).key());
             });
     Settings settings = session.settings();
     return strings(
@@ -170,10 +179,23 @@ public record Statements(Session session) {
         keys.stream().map(name -> List.of(name, shown(settings, name))).toList());
   }
 
+  /** Returns what {@code ${name}} stands for: a variable, or else a setting. */
+  static Optional<String> variable(Settings settings, String name) {
+    String key = Settings.keyInScript(name);
+    return settings
+        .text(Settings.VARIABLE + name)
+        .or(() ->
+            Settings.isOther(key)
+                ? settings.text(key)
+                : Settings.keys().contains(key)
+                    ? settings.text(key).map(_ -> shown(settings, key))
+                    : Optional.empty());
+  }
+
   /** A tenant is told of no folder but its own. */
   private static String shown(Settings settings, String key) {
     boolean hidden = settings.get(Settings.READ_ONLY) && HOST_PATHS.contains(key);
-    return hidden ? "<hidden>" : settings.text(key).orElse("<undefined>");
+    return hidden ? Settings.HIDDEN : settings.text(key).orElse("<undefined>");
   }
 
   private Relation strings(List<String> columns, List<List<String>> rows) {

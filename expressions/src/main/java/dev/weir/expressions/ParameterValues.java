@@ -6,6 +6,7 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,12 +18,28 @@ public final class ParameterValues implements Serializable {
   private final List<Literal> values = new ArrayList<>();
   private long version;
   private @Nullable Long runSeed;
+  private long salt;
 
   /** Returns a copy for work that may be done twice, and must then draw the same random values. */
   public ParameterValues repeatable(long seed) {
     ParameterValues copy = new ParameterValues().setAll(this);
     copy.runSeed = seed;
+    copy.salt = salt;
     return copy;
+  }
+
+  /**
+   * Returns a copy for one of several runs of a plan within a query, each of which must draw other
+   * random values.
+   */
+  public ParameterValues salted(int run) {
+    ParameterValues copy = new ParameterValues().setAll(this);
+    copy.salt = new SplittableRandom(salt + run).nextLong();
+    return copy;
+  }
+
+  public long salt() {
+    return salt;
   }
 
   public OptionalLong runSeed() {

@@ -1,6 +1,7 @@
 package dev.weir.planner;
 
 import dev.weir.core.Settings;
+import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.ParameterValues;
 import dev.weir.expressions.eval.Constants;
 import dev.weir.planner.analysis.Analyzer;
@@ -18,7 +19,9 @@ import dev.weir.planner.optimizer.Optimizer;
 import dev.weir.planner.optimizer.ParameterSlots;
 import dev.weir.planner.physical.Query;
 import dev.weir.planner.syntax.Limits;
+import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.QueryTree;
+import dev.weir.planner.syntax.SqlFunction;
 import dev.weir.planner.syntax.Statement;
 import java.util.ArrayList;
 import java.util.List;
@@ -59,16 +62,34 @@ public final class Planner {
    * nothing.
    */
   public Query plan(Relation relation, Settings settings) {
-    return Limits.withinStack(() -> {
-      long start = System.nanoTime();
-      ColumnIds ids = new ColumnIds(relation.idCount());
-      List<String> notes = new ArrayList<>();
-      Estimates estimates = new Estimates();
-      LogicalPlan optimized = optimize(relation, ids, estimates, notes, settings);
-      Query query =
-          new Lowering(ids, estimates, settings).lower(optimized, relation.columns(), notes);
-      return new Query(query.root(), query.tables(), relation.sql(), System.nanoTime() - start);
-    });
+    return Limits.withinStack(() -> plan(relation.plan(), relation.columns(), relation, settings));
+  }
+
+  /** Plans a relation, or a part of one. */
+  private Query plan(LogicalPlan plan, List<ColumnRef> columns, Relation whole, Settings settings) {
+    long start = System.nanoTime();
+    ColumnIds ids = new ColumnIds(whole.idCount());
+    List<String> notes = new ArrayList<>();
+    Estimates estimates = new Estimates();
+    Recursions recursions = recursions(whole, settings);
+    LogicalPlan optimized =
+        optimize(recursions.detach(plan), columns, ids, estimates, notes, settings);
+    Query query = new Lowering(ids, estimates, settings).lower(optimized, columns, notes);
+    return new Query(
+        query.root(), recursions.withParts(query.tables()), whole.sql(), System.nanoTime() - start);
+  }
+
+  private Recursions recursions(Relation whole, Settings settings) {
+    return new Recursions((part, columns) -> plan(part, columns, whole, settings), settings);
+  }
+
+  /** Refuses a function whose body cannot be resolved. */
+  public void check(SqlFunction function, Catalog catalog, Position position) {
+    var _ =
+        Limits.withinStack(() -> {
+          new Analyzer(catalog, constants.forQuery()).check(function, position);
+          return function;
+        });
   }
 
   /** Returns a relation's logical plan as text, as it was analysed and then as it is optimised. */
@@ -79,7 +100,8 @@ public final class Planner {
             + "\n== Optimized Logical Plan ==\n"
             + LogicalText.of(
                 optimize(
-                    relation,
+                    recursions(relation, settings).detach(relation.plan()),
+                    relation.columns(),
                     new ColumnIds(relation.idCount()),
                     new Estimates(),
                     new ArrayList<>(),
@@ -88,17 +110,18 @@ public final class Planner {
   }
 
   private LogicalPlan optimize(
-      Relation relation,
+      LogicalPlan given,
+      List<ColumnRef> columns,
       ColumnIds ids,
       Estimates estimates,
       List<String> notes,
       Settings settings) {
-    ColumnIds.hold(relation.idCount());
-    LogicalPlan plan = Plans.bottomUp(relation.plan(), step -> withoutNote(step, notes));
+    ColumnIds.hold(ids.count());
+    LogicalPlan plan = Plans.bottomUp(given, step -> withoutNote(step, notes));
     return FieldPruning.apply(
         JsonPaths.share(
             Optimizer.optimize(plan, ids, constants.forQuery(), estimates, settings), ids),
-        relation.columns());
+        columns);
   }
 
   private static LogicalPlan withoutNote(LogicalPlan step, List<String> notes) {

@@ -3,15 +3,12 @@ package dev.weir.runtime;
 import dev.weir.core.Cancellation;
 import dev.weir.core.Faults;
 import dev.weir.core.Settings;
-import dev.weir.memory.Budget;
 import dev.weir.planner.physical.Query;
 import dev.weir.runtime.cluster.Cluster;
-import dev.weir.runtime.distributed.ClusterScans;
 import dev.weir.runtime.distributed.ClusterStages;
 import dev.weir.runtime.execution.PartitionCounter;
 import dev.weir.runtime.execution.QueryRun;
 import dev.weir.runtime.execution.QueryRunner;
-import dev.weir.runtime.execution.StagePlanner;
 import dev.weir.runtime.profiling.QueryCounts;
 import dev.weir.runtime.profiling.QueryProfile;
 import dev.weir.runtime.resources.Resources;
@@ -23,7 +20,6 @@ import dev.weir.shuffle.PageStores;
 import dev.weir.tables.ColumnStatistics;
 import dev.weir.tables.Layout;
 import dev.weir.tables.memory.CachedTable;
-import dev.weir.tables.memory.RowStore;
 import dev.weir.tables.memory.StatisticsSink;
 import dev.weir.types.StructType;
 import dev.weir.vectors.stream.BatchSink;
@@ -100,8 +96,7 @@ public final class Engine implements AutoCloseable {
         cancellation,
         0,
         run ->
-            keep(
-                run,
+            run.keep(
                 run.budget.sibling("The result"),
                 PageStores.Mode.WHEN_NEEDED,
                 rows -> {
@@ -123,8 +118,7 @@ public final class Engine implements AutoCloseable {
         cancellation,
         0,
         run ->
-            keep(
-                run,
+            run.keep(
                 resources.memory.pool.budget("The cache of " + name),
                 PageStores.Mode.CACHE,
                 rows -> {
@@ -139,32 +133,7 @@ public final class Engine implements AutoCloseable {
   }
 
   private Layout runStages(QueryRun run, BatchSink sink) {
-    if (cluster == null || !ClusterScans.spreads(run.query, run.settings)) {
-      return new StagePlanner(run).runInto(sink);
-    }
-    try (ClusterStages stages = new ClusterStages(resources, run, cluster)) {
-      return stages.runInto(sink);
-    }
-  }
-
-  private <T> T keep(
-      QueryRun run, Budget budget, PageStores.Mode mode, Function<RowStore, T> fill) {
-    RowStore rows =
-        new RowStore(
-            budget,
-            resources.files(),
-            resources.sharedPages(),
-            mode,
-            run.query.root().schema(),
-            run.settings,
-            run.resultCounters,
-            resources.open());
-    try {
-      return fill.apply(rows);
-    } catch (RuntimeException | Error e) {
-      rows.close();
-      throw e;
-    }
+    return ClusterStages.runWherever(run, cluster, sink);
   }
 
   /**
@@ -215,7 +184,8 @@ public final class Engine implements AutoCloseable {
       long writerBytes,
       Function<QueryRun, T> body) {
     results.reclaim(resources.telemetry::unclosed);
-    return new QueryRunner(resources).execute(query, session, cancellation, writerBytes, body);
+    return new QueryRunner(resources, this::runStages)
+        .execute(query, session, cancellation, writerBytes, body);
   }
 
   @Override

@@ -196,7 +196,7 @@ class WindowModelTest {
                 case WindowCall.Offset offset -> INPUT.field(offset.column()).dataType();
                 case WindowCall.Nth nth -> INPUT.field(nth.column()).dataType();
                 case WindowCall.Aggregate aggregate -> aggregate.call().type();
-                case WindowCall.Collect _ -> throw new AssertionError(call);
+                case WindowCall.Collect _, WindowCall.Quantile _ -> throw new AssertionError(call);
               });
     }
     PlanNode root = Plans.node(1, window, output, Plans.scan(0, INPUT));
@@ -237,7 +237,7 @@ class WindowModelTest {
             ? rows.get(row)[offset.column()]
             : steps <= values.size() ? values.get(steps - 1) : fallback;
       }
-      case WindowCall.Collect _ -> throw new AssertionError(call);
+      case WindowCall.Collect _, WindowCall.Quantile _ -> throw new AssertionError(call);
       case WindowCall.Nth nth -> {
         List<Object> values =
             values(frame(nth.frame(), rows, row, order), nth.column(), nth.ignoreNulls());

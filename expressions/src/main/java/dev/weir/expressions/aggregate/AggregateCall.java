@@ -38,6 +38,9 @@ public record AggregateCall(
     SUM,
     /** Of any integer type or double (giving double), or decimal. */
     AVG,
+    /** As the two above, but null where a decimal result overflows. */
+    TRY_SUM,
+    TRY_AVG,
     /** Of any type. */
     MIN,
     /** Of any type. */
@@ -52,6 +55,9 @@ public record AggregateCall(
     VAR_SAMP,
     STDDEV_POP,
     STDDEV_SAMP,
+    /** Of a double, and null if it never varies. */
+    SKEWNESS,
+    KURTOSIS,
     /** Of two doubles, ignoring a row in which either is null. */
     COVAR_POP,
     COVAR_SAMP,
@@ -70,6 +76,10 @@ public record AggregateCall(
     /** Of any arguments, ignoring a row in which any is null. */
     JAVA,
     /** Of any type: an array of the values, in no certain order. */
-    COLLECT
+    COLLECT;
+
+    public boolean isAverage() {
+      return this == AVG || this == TRY_AVG;
+    }
   }
 }

@@ -2,6 +2,7 @@ package dev.weir.expressions.aggregate;
 
 import dev.weir.expressions.Expression;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The rows of a group or of a window's frame. Each aggregate function of the language is written in
@@ -34,5 +35,34 @@ public interface Aggregator {
     return Optional.empty();
   }
 
-  Place place(Expression value, boolean descending, boolean distinct);
+  /**
+   * Ranks the rows by a value.
+   *
+   * @param weight how many rows each counts as, or null for one
+   */
+  Place place(Expression value, boolean descending, boolean distinct, @Nullable Expression weight);
+
+  /** A percentile to take. See {@code WindowCall.Quantile}. */
+  record Quantile(double fraction, boolean interpolates, boolean descending) {}
+
+  /**
+   * Returns whether these are frames that differ from row to row, which have no {@link #place} or
+   * {@link #frequency}.
+   */
+  default boolean moves() {
+    return false;
+  }
+
+  /** Returns a percentile of doubles or bigints, in frames that {@link #moves move}. */
+  default Expression quantile(Expression value, Quantile wanted) {
+    throw new IllegalStateException("These rows do not move.");
+  }
+
+  /**
+   * A value in each row, and how many of the rows have it, for the arguments of {@link #aggregate}
+   * to read.
+   */
+  record Frequency(Expression value, Expression count) {}
+
+  Frequency frequency(Expression value);
 }

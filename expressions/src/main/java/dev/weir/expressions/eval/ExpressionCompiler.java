@@ -47,6 +47,11 @@ record ExpressionCompiler(EvaluationContext context, Workspace workspace, boolea
   }
 
   @Override
+  public long salt() {
+    return context.parameters.salt();
+  }
+
+  @Override
   public long visiblePartition() {
     return context.visiblePartition();
   }

@@ -212,12 +212,15 @@ public record Arguments(FunctionContext context, String function, List<Expressio
   public static void checkCount(String name, int given, int least, int most) {
     if (given < least || given > most) {
       LackingFunctions.refuse(name, given);
-      String range = most == Definition.ANY ? " or more" : most > least ? " to " + most : "";
       throw new WeirException(
           ErrorCode.INVALID_ARGUMENT,
-          "`%s` takes %d%s argument%s, not %d."
-              .formatted(name, least, range, most == 1 ? "" : "s", given));
+          "`%s` takes %s argument%s, not %d."
+              .formatted(name, counts(least, most), most == 1 ? "" : "s", given));
     }
+  }
+
+  public static String counts(int least, int most) {
+    return least + (most == Definition.ANY ? " or more" : most > least ? " to " + most : "");
   }
 
   /** Returns the seed that it has at a position, or else a new one. */

@@ -12,7 +12,7 @@ public final class LackingFunctions {
               + "|collect_union|sentences|histogram_numeric|window\\w*");
   private static final Pattern OTHERS =
       Pattern.compile(
-          "try_(sum|avg|make_timestamp\\w*)|skewness|kurtosis|mode|listagg|string_agg|count_min_sketch|approx_top_k\\w*|(hll|theta|kll|bitmap|tuple|st)_\\w+"
+          "try_make_timestamp\\w*|count_min_sketch|approx_top_k\\w*|(hll|theta|kll|bitmap|tuple|st)_\\w+"
               + "|(try_)?(make_\\w*interval|aes_\\w+|to_number|to_binary|reflect|parse_url|url_(de|en)code|validate_utf8)|to_(char|varchar)|java_method"
               + "|collat(e|ion)|input_file_block_\\w+|current_(user|path|time)|session_\\w+|identifier|mask|luhn_check|assert_true|raise_error"
               + "|(is|make)_valid_utf8|(from|to)_base32|hmac|soundex|quote|jaro_winkler_similarity|counter_diff|time_bucket|timestamp_nanos"
@@ -21,7 +21,7 @@ public final class LackingFunctions {
   /** The functions to which Spark can give other numbers of arguments than Weir takes. */
   private static final Pattern COUNTS =
       Pattern.compile(
-          "instr/[34]|regexp_instr/3|regexp_replace/4|(min|max)_by/3|(dense_|percent_)?rank/[1-9]|decode/2");
+          "instr/[34]|regexp_instr/3|regexp_replace/4|(dense_|percent_)?rank/[1-9]|decode/2");
 
   private LackingFunctions() {}
 

@@ -20,6 +20,9 @@ public interface CompileContext {
   /** Returns what values that differ in each run must follow from, if its work may be redone. */
   OptionalLong runSeed();
 
+  /** Returns what to add to a seed, which is 0 except in the levels of a recursive query. */
+  long salt();
+
   /** Returns the time of the query. */
   Instant now();
 

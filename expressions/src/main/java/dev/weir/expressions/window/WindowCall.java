@@ -44,6 +44,21 @@ public sealed interface WindowCall extends Serializable {
   record Collect(int column, boolean distinct, WindowFrame frame, String sql)
       implements WindowCall {}
 
+  /**
+   * A percentile of the frame's values, which are doubles or bigints.
+   *
+   * @param interpolates whether it lies between the two nearest doubles, or is the first value that
+   *     reaches the fraction
+   */
+  record Quantile(
+      int column,
+      double fraction,
+      boolean interpolates,
+      boolean descending,
+      WindowFrame frame,
+      String sql)
+      implements WindowCall {}
+
   /** An aggregate of the frame. */
   record Aggregate(AggregateCall call, WindowFrame frame, String sql) implements WindowCall {}
 }

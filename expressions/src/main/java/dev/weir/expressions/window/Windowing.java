@@ -4,6 +4,7 @@ import dev.weir.expressions.Expression;
 import dev.weir.expressions.SqlText;
 import dev.weir.expressions.aggregate.AggregateCall;
 import dev.weir.expressions.aggregate.Aggregation;
+import dev.weir.expressions.aggregate.Aggregator;
 import dev.weir.types.ArrayType;
 import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
@@ -83,6 +84,25 @@ public record Windowing(
         false);
   }
 
+  /** Takes a percentile of a frame that moves. */
+  public static Windowing quantile(
+      Expression value, Aggregator.Quantile wanted, WindowFrame frame, List<Expression> bounds) {
+    List<Expression> arguments = new ArrayList<>(bounds);
+    arguments.add(value);
+    String sql = SqlText.shorten("percentile(" + value.sql() + ", " + wanted.fraction() + ")");
+    return new Windowing(
+        new WindowCall.Quantile(
+            bounds.size(),
+            wanted.fraction(),
+            wanted.interpolates(),
+            wanted.descending(),
+            frame,
+            sql),
+        arguments,
+        value.type(),
+        true);
+  }
+
   public Windowing withArguments(List<Expression> others) {
     return new Windowing(call, others, type, nullable);
   }
@@ -112,6 +132,14 @@ public record Windowing(
           new WindowCall.Nth(columns.get(column), position, bind(frame, columns), ignoreNulls, sql);
       case WindowCall.Collect(int column, boolean distinct, WindowFrame frame, String sql) ->
           new WindowCall.Collect(columns.get(column), distinct, bind(frame, columns), sql);
+      case WindowCall.Quantile of ->
+          new WindowCall.Quantile(
+              columns.get(of.column()),
+              of.fraction(),
+              of.interpolates(),
+              of.descending(),
+              bind(of.frame(), columns),
+              of.sql());
       case WindowCall.Aggregate(AggregateCall of, WindowFrame frame, String sql) ->
           new WindowCall.Aggregate(
               of.withArguments(of.arguments().stream().map(columns::get).toList()),

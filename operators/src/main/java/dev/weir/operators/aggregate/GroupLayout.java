@@ -15,6 +15,7 @@ import dev.weir.operators.aggregate.states.Finisher;
 import dev.weir.operators.aggregate.states.FusedSums;
 import dev.weir.operators.aggregate.states.JavaAccumulator;
 import dev.weir.operators.aggregate.states.MomentsAccumulator;
+import dev.weir.operators.aggregate.states.ShapeAccumulator;
 import dev.weir.operators.aggregate.states.SketchAccumulator;
 import dev.weir.operators.aggregate.states.State;
 import dev.weir.operators.aggregate.states.States;
@@ -86,9 +87,9 @@ public final class GroupLayout {
         int count = state(COUNT, nullable, schema);
         yield layout -> Finisher.count(layout.offset(count));
       }
-      case SUM, AVG -> {
+      case SUM, AVG, TRY_SUM, TRY_AVG -> {
         int sum = state(SUM, arguments, schema);
-        boolean counted = !nullable.isEmpty() || keyCount == 0 || call.function() == AVG;
+        boolean counted = !nullable.isEmpty() || keyCount == 0 || call.function().isAverage();
         int count = counted ? state(COUNT, nullable, schema) : -1;
         DataType type = schema.field(arguments.getFirst()).dataType();
         yield layout ->
@@ -110,6 +111,10 @@ public final class GroupLayout {
           REGR_SXY -> {
         int moments = state(arguments.size() == 1 ? VAR_POP : CORR, arguments, schema);
         yield layout -> MomentsAccumulator.finisher(call.function(), layout.offset(moments));
+      }
+      case SKEWNESS, KURTOSIS -> {
+        int moments = state(AggregateCall.Function.KURTOSIS, arguments, schema);
+        yield layout -> ShapeAccumulator.finisher(call.function(), layout.offset(moments));
       }
       case JAVA -> {
         JavaAggregate code = requireNonNull(call.code());

@@ -123,6 +123,8 @@ final class WindowReader extends PageSorter {
         case WindowCall.Ranking call -> functions.add(new RankingFunction(call, places, into));
         case WindowCall.Offset call -> functions.add(ValueFunction.of(call, places, into));
         case WindowCall.Nth call -> functions.add(ValueFunction.of(call, places, into));
+        case WindowCall.Quantile call ->
+            functions.add(new QuantileFunction(call, places, into, workspace));
         case WindowCall.Collect call ->
             collected.add(
                 spec.input().size() + at,

@@ -7,12 +7,14 @@ import dev.weir.expressions.function.FunctionContext;
 import dev.weir.expressions.function.registry.JavaFunction;
 import dev.weir.expressions.relation.JoinType;
 import dev.weir.planner.logical.ColumnIds;
+import dev.weir.planner.logical.Plans;
 import dev.weir.planner.scope.Clause;
 import dev.weir.planner.scope.Deferred;
 import dev.weir.planner.scope.Field;
 import dev.weir.planner.scope.Scope;
 import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.QueryTree;
+import dev.weir.planner.syntax.SqlFunction;
 import dev.weir.planner.syntax.Statement;
 import dev.weir.planner.syntax.Term;
 import dev.weir.tables.Table;
@@ -26,6 +28,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Analyses one query, from its leaves up. */
@@ -38,10 +41,14 @@ public final class Analyzer {
   private final @Nullable TermResolver outer;
 
   /** The WITH queries in reach, innermost first. */
-  private final Deque<Map<String, Definition>> definitions;
+  private final Deque<Map<String, Supplier<Relation>>> definitions;
 
   private final IdentityHashMap<Term, String> notes;
-  private final Lambdas lambdas = new Lambdas();
+  private final Lambdas lambdas;
+
+  /** The SQL functions whose bodies this query is within. */
+  private final List<String> callers;
+
   private @Nullable QueryTree outermost;
 
   private final Sources sources = new Sources(this);
@@ -50,11 +57,6 @@ public final class Analyzer {
   private final Pivots pivots = new Pivots(this);
   private final Placement placement = new Placement(this);
 
-  /**
-   * A WITH query, whose own columns have the ids from one on. Any below are of enclosing queries.
-   */
-  private record Definition(Relation relation, int firstId) {}
-
   public Analyzer(Catalog catalog, Constants constants) {
     this.catalog = catalog;
     this.constants = constants;
@@ -62,20 +64,42 @@ public final class Analyzer {
     outer = null;
     definitions = new ArrayDeque<>();
     notes = new IdentityHashMap<>();
+    lambdas = new Lambdas(0);
+    callers = List.of();
   }
 
-  private Analyzer(Analyzer enclosing, TermResolver outer) {
+  private Analyzer(Analyzer enclosing, @Nullable TermResolver outer, List<String> callers) {
+    this.callers = callers;
+    lambdas = new Lambdas(outer == null ? enclosing.lambdas.depth() : 0);
     catalog = enclosing.catalog;
     constants = enclosing.constants;
     ids = enclosing.ids;
     this.outer = outer;
-    definitions = enclosing.definitions;
+    definitions = outer == null ? new ArrayDeque<>() : enclosing.definitions;
     notes = enclosing.notes;
   }
 
   /** Returns the analyser for a subquery of some clause. */
   Analyzer within(TermResolver clause) {
-    return new Analyzer(this, clause);
+    return new Analyzer(this, clause, callers);
+  }
+
+  /** Returns the analyser for the body of a function, to which this query's names mean nothing. */
+  Analyzer calling(String function, Position position) {
+    if (callers.contains(function)) {
+      throw position.error(
+          ErrorCode.INVALID_QUERY, "The function `" + function + "` would call itself.");
+    }
+    return new Analyzer(this, null, Plans.joined(callers, List.of(function)));
+  }
+
+  /** Refuses a function whose body cannot be resolved. */
+  public void check(SqlFunction function, Position position) {
+    new SqlFunctions(this).check(function, position);
+  }
+
+  @Nullable SqlFunction sqlFunction(String name) {
+    return catalog.sqlFunction(name);
   }
 
   @Nullable TermResolver outer() {
@@ -142,7 +166,8 @@ public final class Analyzer {
       case QueryTree.Rows rows -> sources.values(rows);
       case QueryTree.TableFunction call -> sources.function(call);
       case QueryTree.LateralView view -> Generation.view(analyze(view.input()), view, this);
-      case QueryTree.With with -> with(with);
+      case QueryTree.With with -> with(with.definitions(), () -> analyze(with.body()));
+      case QueryTree.Recursive recursive -> new RecursiveQuery(this, recursive).analyze();
       case QueryTree.Select select ->
           new SelectAnalyzer(select, analyze(select.input()), this).analyze();
       case QueryTree.Join join -> joins(join);
@@ -242,21 +267,35 @@ public final class Analyzer {
     return new SetOperations(ids).union(inputs, union.position());
   }
 
-  private Relation with(QueryTree.With with) {
-    Map<String, Definition> defined = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    definitions.push(defined);
-    for (QueryTree.Aliased definition : with.definitions()) {
-      int firstId = ids.count();
-      Definition relation = new Definition(analyze(definition), firstId);
-      if (defined.put(Objects.requireNonNull(definition.name()), relation) != null) {
-        throw definition
-            .position()
-            .error(ErrorCode.INVALID_QUERY, "WITH defines `" + definition.name() + "` twice.");
-      }
-    }
-    Relation body = analyze(with.body());
+  /** Analyses a body that may name some WITH queries. */
+  Relation with(List<QueryTree.Aliased> queries, Supplier<Relation> body) {
+    Map<String, Supplier<Relation>> defined = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    return naming(
+        defined,
+        () -> {
+          for (QueryTree.Aliased definition : queries) {
+            // Its own columns have the ids from this one on. Any below are of enclosing queries.
+            int firstId = ids.count();
+            Relation relation = analyze(definition);
+            if (defined.put(
+                    Objects.requireNonNull(definition.name()), () -> relation.reused(firstId, ids))
+                != null) {
+              throw definition
+                  .position()
+                  .error(
+                      ErrorCode.INVALID_QUERY, "WITH defines `" + definition.name() + "` twice.");
+            }
+          }
+          return body.get();
+        });
+  }
+
+  /** Analyses a body in which each use of some names is given a relation of its own. */
+  Relation naming(Map<String, Supplier<Relation>> names, Supplier<Relation> body) {
+    definitions.push(names);
+    Relation relation = body.get();
     definitions.pop();
-    return body;
+    return relation;
   }
 
   private Relation named(QueryTree.Named named) {
@@ -294,10 +333,10 @@ public final class Analyzer {
   }
 
   private @Nullable Relation find(String name, boolean bare, Position position) {
-    for (Map<String, Definition> defined : definitions) {
-      Definition definition = bare ? defined.get(name) : null;
+    for (Map<String, Supplier<Relation>> defined : definitions) {
+      Supplier<Relation> definition = bare ? defined.get(name) : null;
       if (definition != null) {
-        return definition.relation().reused(definition.firstId(), ids);
+        return definition.get();
       }
     }
     return position

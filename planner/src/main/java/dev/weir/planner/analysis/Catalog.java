@@ -3,6 +3,7 @@ package dev.weir.planner.analysis;
 import dev.weir.expressions.function.FunctionContext;
 import dev.weir.expressions.function.registry.Functions;
 import dev.weir.expressions.function.registry.JavaFunction;
+import dev.weir.planner.syntax.SqlFunction;
 import dev.weir.planner.syntax.Statement;
 import dev.weir.tables.Table;
 import java.util.Collection;
@@ -23,6 +24,11 @@ public interface Catalog {
 
   /** Returns the function that a caller registered under this name in lower case, or null. */
   default @Nullable JavaFunction function(String name) {
+    return null;
+  }
+
+  /** Returns the function of CREATE FUNCTION that has this name in lower case, or null. */
+  default @Nullable SqlFunction sqlFunction(String name) {
     return null;
   }
 

@@ -117,7 +117,11 @@ record FileColumns(
               ? new LogicalPlan.Scan(
                   files.withMetadata(), Plans.joined(scan.columns(), List.of(wanted)))
               : null;
-      case LogicalPlan.Leaf _, LogicalPlan.Aggregate _, LogicalPlan.MapPartitions _ -> null;
+      case LogicalPlan.Leaf _,
+          LogicalPlan.Recursive _,
+          LogicalPlan.Aggregate _,
+          LogicalPlan.MapPartitions _ ->
+          null;
       // With the column it is another plan, which no cache holds, and which must give the same
       // rows.
       case LogicalPlan.Cached cached ->

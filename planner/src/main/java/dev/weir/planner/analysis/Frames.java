@@ -29,6 +29,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The frames of a resolved window.
@@ -107,13 +108,24 @@ record Frames(
   }
 
   @Override
-  public Place place(Expression value, boolean descending, boolean distinct) {
-    if (!frame.equals(WindowFrame.WHOLE_PARTITION)) {
-      throw new WeirException(
-          ErrorCode.UNSUPPORTED,
-          "A percentile over a window is supported only for the whole partition.");
-    }
-    return deferred.place(partition, Aggregates.when(filter, value), descending, distinct);
+  public Place place(
+      Expression value, boolean descending, boolean distinct, @Nullable Expression weight) {
+    return deferred.place(partition, Aggregates.when(filter, value), descending, distinct, weight);
+  }
+
+  @Override
+  public Frequency frequency(Expression value) {
+    return deferred.frequency(partition, Aggregates.when(filter, value));
+  }
+
+  @Override
+  public boolean moves() {
+    return !frame.equals(WindowFrame.WHOLE_PARTITION);
+  }
+
+  @Override
+  public Expression quantile(Expression value, Quantile wanted) {
+    return orderedColumn(Windowing.quantile(Aggregates.when(filter, value), wanted, frame, bounds));
   }
 
   private record Edges(

@@ -8,6 +8,7 @@ import dev.weir.expressions.Literal;
 import dev.weir.expressions.function.Arguments;
 import dev.weir.expressions.function.Casts;
 import dev.weir.expressions.function.Definition;
+import dev.weir.expressions.function.registry.FunctionList;
 import dev.weir.planner.logical.ColumnIds;
 import dev.weir.planner.logical.LogicalPlan;
 import dev.weir.planner.logical.Plans;
@@ -47,19 +48,9 @@ record Generation(
     List<Expression> fields,
     boolean outer)
     implements Deferred.Step {
-  private static final Set<String> NAMES =
-      Set.of(
-          "explode",
-          "explode_outer",
-          "posexplode",
-          "posexplode_outer",
-          "inline",
-          "inline_outer",
-          "stack",
-          "json_tuple");
 
   static boolean isOne(String function) {
-    return NAMES.contains(function);
+    return !function.equals("range") && FunctionList.TABLE_FUNCTIONS.contains(function);
   }
 
   /** Returns every column that it adds. */

@@ -63,7 +63,11 @@ record Joins(Analyzer analyzer) {
       for (String column : columns) {
         String operator = asOf != null && comparisons.size() == columns.size() - 1 ? ">=" : "=";
         Term name = new Term.Name(List.of(column), join.position());
-        Field first = leftScope.require(name);
+        // As in Spark, a natural join takes the first of the left columns that share a name.
+        Field first =
+            criteria instanceof Criteria.Natural
+                ? leftScope.matches(name).getFirst()
+                : leftScope.require(name);
         Field second = rightScope.require(name);
         comparisons.add(
             join.position()
@@ -174,6 +178,7 @@ record Joins(Analyzer analyzer) {
     return left.visible().stream()
         .map(Field::name)
         .filter(name -> !right.matches(new Term.Name(List.of(name), position)).isEmpty())
+        .distinct()
         .toList();
   }
 

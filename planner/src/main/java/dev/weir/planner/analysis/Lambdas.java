@@ -24,6 +24,17 @@ final class Lambdas {
   /** Innermost first. */
   private final Deque<Parameters> open = new ArrayDeque<>();
 
+  /** How many are open in the queries that called the function whose body this is. */
+  private final int enclosing;
+
+  Lambdas(int enclosing) {
+    this.enclosing = enclosing;
+  }
+
+  int depth() {
+    return enclosing + open.size();
+  }
+
   static boolean takesOne(Term.Apply call) {
     return HigherOrder.valueCount(call.function()).isPresent()
         && call.arguments().stream().anyMatch(Term.Lambda.class::isInstance);
@@ -38,7 +49,7 @@ final class Lambdas {
             .skip(count)
             .map(term ->
                 term instanceof Term.Lambda written
-                    ? new Written(written, open.size(), resolver)
+                    ? new Written(written, depth(), resolver)
                     : HigherOrder.constant(resolver.resolve(term)))
             .toList();
     try {

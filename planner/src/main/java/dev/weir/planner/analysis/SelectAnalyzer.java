@@ -1,6 +1,7 @@
 package dev.weir.planner.analysis;
 
 import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Literal;
@@ -24,6 +25,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -195,9 +198,16 @@ final class SelectAnalyzer {
    */
   private Expression having(Term term) {
     Expression condition =
-        resolver(
-                "in HAVING", grouping, false, name -> items.reference(name, grouping::isKey, false))
-            .condition(term);
+        eitherWay(
+            grouping::isKey,
+            _ -> false,
+            preferred ->
+                resolver(
+                        "in HAVING",
+                        grouping,
+                        false,
+                        name -> items.reference(name, preferred, false))
+                    .condition(term));
     if (deferred.readsWindow(condition)) {
       throw term.position()
           .error(ErrorCode.INVALID_QUERY, "A window function cannot stand in HAVING.");
@@ -226,18 +236,43 @@ final class SelectAnalyzer {
   }
 
   private List<LogicalPlan.Order> order(boolean aggregated) {
-    TermResolver resolver =
-        resolver(
-            "in the ORDER BY of a query with no grouping",
-            aggregated ? grouping : null,
-            true,
-            term -> {
-              Expression found = items.reference(term, _ -> false, false);
-              return found == null ? keysByLabel.get(Labels.of(term)) : found;
-            });
+    Function<Predicate<ColumnRef>, TermResolver> resolvers =
+        preferred ->
+            resolver(
+                "in the ORDER BY of a query with no grouping",
+                aggregated ? grouping : null,
+                true,
+                term -> {
+                  Expression found = items.reference(term, preferred, false);
+                  return found == null ? keysByLabel.get(Labels.of(term)) : found;
+                });
     return Reshaping.expandAll(select.order(), scope, items.names()).stream()
-        .map(resolver::order)
+        .map(key ->
+            eitherWay(_ -> false, _ -> true, preferred -> resolvers.apply(preferred).order(key)))
         .toList();
+  }
+
+  /**
+   * Where an alias and a nested column share a name, a term means whichever has the field or
+   * element that it asks for.
+   */
+  private <T> T eitherWay(
+      Predicate<ColumnRef> usual,
+      Predicate<ColumnRef> other,
+      Function<Predicate<ColumnRef>, T> resolution) {
+    try {
+      return resolution.apply(usual);
+    } catch (WeirException first) {
+      if ((first.code() != ErrorCode.UNKNOWN_COLUMN && first.code() != ErrorCode.TYPE_MISMATCH)
+          || !items.hidesNestedName()) {
+        throw first;
+      }
+      try {
+        return resolution.apply(other);
+      } catch (WeirException _) {
+        throw first;
+      }
+    }
   }
 
   private LogicalPlan sort(

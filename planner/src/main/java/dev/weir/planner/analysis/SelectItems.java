@@ -174,6 +174,17 @@ final class SelectItems {
     return Expressions.isVolatile(value) ? hold(value, named) : value;
   }
 
+  /** Returns whether an item has the name of another input column, and one of the two is nested. */
+  boolean hidesNestedName() {
+    return items.stream()
+        .anyMatch(item ->
+            item.source() == null
+                && scope.matches(new Term.Name(List.of(item.name()), item.position())).stream()
+                    .anyMatch(field ->
+                        field.column().type().kind().isNested()
+                            || item.value().type().kind().isNested()));
+  }
+
   private boolean isAmbiguous(List<Integer> named) {
     Expression value = items.get(named.getFirst()).value();
     return named.stream().anyMatch(position -> !items.get(position).value().equals(value));

@@ -8,10 +8,12 @@ import dev.weir.expressions.Expressions;
 import dev.weir.expressions.Parameter;
 import dev.weir.expressions.function.Casts;
 import dev.weir.expressions.function.Coercion;
+import dev.weir.expressions.function.registry.FunctionList;
 import dev.weir.planner.logical.ColumnIds;
 import dev.weir.planner.logical.LogicalPlan;
 import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.QueryTree;
+import dev.weir.planner.syntax.SqlFunction;
 import dev.weir.planner.syntax.Term;
 import dev.weir.tables.LiteralTable;
 import dev.weir.tables.Table;
@@ -22,6 +24,7 @@ import dev.weir.types.StructType;
 import dev.weir.vectors.Member;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.TreeSet;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -113,6 +116,10 @@ record Sources(Analyzer analyzer) {
           new QueryTree.LateralView(new QueryTree.OneRow(), generator, false, null, null),
           analyzer);
     }
+    SqlFunction defined = analyzer.sqlFunction(call.name());
+    if (defined != null) {
+      return new SqlFunctions(analyzer).table(defined, call);
+    }
     if (call.name().matches("collations|sql_keywords|variant_\\w+")) {
       throw call.position()
           .error(
@@ -125,7 +132,7 @@ record Sources(Analyzer analyzer) {
               "There is no table function `"
                   + call.name()
                   + "`."
-                  + NearMatch.suggest(call.name(), List.of("range")));
+                  + NearMatch.suggest(call.name(), new TreeSet<>(FunctionList.TABLE_FUNCTIONS)));
     }
     TermResolver resolver = resolver("in range()");
     long[] numbers =

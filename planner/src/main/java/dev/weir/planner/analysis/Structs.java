@@ -1,6 +1,7 @@
 package dev.weir.planner.analysis;
 
 import dev.weir.expressions.Builtin;
+import dev.weir.expressions.Call;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Literal;
 import dev.weir.expressions.function.registry.Functions;
@@ -55,6 +56,11 @@ record Structs(TermResolver resolver) {
       part = position.locate(() -> field(whole, name));
     }
     return part;
+  }
+
+  /** Returns how many fields deep a value is taken from a column. */
+  static int depth(Expression value) {
+    return value instanceof Call call && call.is(Builtin.FIELD) ? 1 + depth(call.argument(0)) : 0;
   }
 
   static Expression field(Expression value, String name) {

@@ -13,6 +13,7 @@ import dev.weir.expressions.function.aggregate.Modifiers;
 import dev.weir.expressions.function.aggregate.Windows;
 import dev.weir.expressions.function.registry.Functions;
 import dev.weir.expressions.function.registry.JavaFunction;
+import dev.weir.expressions.relation.SortKey;
 import dev.weir.planner.logical.Plans;
 import dev.weir.planner.scope.Clause;
 import dev.weir.planner.scope.Grouping;
@@ -26,6 +27,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** Resolves the calls that look at many rows: aggregates and window functions. */
 record Summaries(TermResolver resolver) {
@@ -65,9 +67,19 @@ record Summaries(TermResolver resolver) {
     if (call.ignoreNulls() && !SKIP_NULLS.contains(name)) {
       throw refusal(call, "does not take IGNORE NULLS");
     }
-    if ((call.within() != null) != ORDERED.contains(name)) {
+    int keys = call.within().size();
+    int most =
+        name.equals("listagg") || name.equals("string_agg")
+            ? Integer.MAX_VALUE
+            : ORDERED.contains(name) || (name.equals("mode") && call.call().arguments().isEmpty())
+                ? 1
+                : 0;
+    if (keys > most || (keys == 0 && ORDERED.contains(name))) {
       throw refusal(
-          call, call.within() == null ? "needs WITHIN GROUP" : "does not take WITHIN GROUP");
+          call,
+          keys == 0
+              ? "needs WITHIN GROUP"
+              : most == 0 ? "does not take WITHIN GROUP" : "takes one key in WITHIN GROUP");
     }
     Over window = call.window();
     if (window == null && Windows.names().contains(name)) {
@@ -84,11 +96,14 @@ record Summaries(TermResolver resolver) {
   }
 
   private Modifiers modifiers(Term.Summary call) {
-    Ordering within = call.within();
+    List<Ordering> within = call.within();
     return new Modifiers(
         call.call().distinct(),
         call.ignoreNulls(),
-        within != null && !within.ascending(),
+        IntStream.range(0, within.size())
+            .mapToObj(
+                at -> new SortKey(at, !within.get(at).ascending(), within.get(at).nullsFirst()))
+            .toList(),
         value -> resolver.constant(value, Position.NONE));
   }
 
@@ -110,10 +125,7 @@ record Summaries(TermResolver resolver) {
       }
       return arguments;
     }
-    Ordering within = summary.within();
-    if (within != null) {
-      arguments.add(resolver.resolve(within.term()));
-    }
+    summary.within().forEach(key -> arguments.add(resolver.resolve(key.term())));
     arguments.addAll(resolver.arguments(call));
     return arguments;
   }
@@ -199,7 +211,8 @@ record Summaries(TermResolver resolver) {
     if (!resolver.clause().allowsWindows()) {
       throw refusal(call, "is a window function, and cannot stand " + resolver.clause().where());
     }
-    if (call.call().distinct() || ABOUT_SETS.contains(name)) {
+    if ((call.call().distinct() && !call.call().function().endsWith("agg"))
+        || ABOUT_SETS.contains(name)) {
       throw call.position()
           .error(ErrorCode.UNSUPPORTED, "DISTINCT and grouping() are not supported over a window.");
     }

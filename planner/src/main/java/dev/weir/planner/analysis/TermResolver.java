@@ -24,10 +24,12 @@ import dev.weir.planner.scope.Field;
 import dev.weir.planner.scope.Subqueries;
 import dev.weir.planner.sql.Sql;
 import dev.weir.planner.syntax.CallLabels;
+import dev.weir.planner.syntax.NamedArguments;
 import dev.weir.planner.syntax.Ordering;
 import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.RowComparisons;
+import dev.weir.planner.syntax.SqlFunction;
 import dev.weir.planner.syntax.Statement;
 import dev.weir.planner.syntax.Term;
 import dev.weir.types.DataType;
@@ -83,6 +85,11 @@ final class TermResolver {
     this.guards = guards;
     this.analyzer = analyzer;
     this.clause = clause;
+  }
+
+  /** Returns a resolver for terms that only the rows that reach this one's place are to see. */
+  TermResolver withClause(Analyzer other, Clause names) {
+    return new TermResolver(other, names, guards);
   }
 
   Analyzer analyzer() {
@@ -169,7 +176,24 @@ final class TermResolver {
             .notes()
             .put(term, "outer(" + (field == null ? column.name() : field.qualifiedName()) + ")");
       }
-      found = found == null ? Structs.path(term, level.clause.references()) : found;
+      if (found == null) {
+        found = Structs.path(term, level.clause.references());
+        if (found != null && term instanceof Term.Name path) {
+          analyzer
+              .notes()
+              .put(
+                  term,
+                  String.join(
+                      ".",
+                      path.parts()
+                          .subList(
+                              Math.max(0, path.parts().size() - 1 - Structs.depth(found)),
+                              path.parts().size())));
+        }
+      }
+      if (found != null && !equals(level) && Expressions.readsLambdaVariable(found)) {
+        throw Lambdas.outOfReach(term.position());
+      }
       if (found != null) {
         return found;
       }
@@ -273,6 +297,10 @@ final class TermResolver {
     if (apply.function().equals(Term.Apply.ONCE)) {
       return once(
           apply.arguments().subList(0, apply.arguments().size() - 1), apply.arguments().getLast());
+    }
+    SqlFunction defined = analyzer.sqlFunction(apply.function());
+    if (defined != null && !apply.distinct()) {
+      return new SqlFunctions(analyzer).scalar(defined, apply, this);
     }
     if (isInList(apply)) {
       Position position = apply.position();
@@ -404,6 +432,7 @@ final class TermResolver {
 
   private List<Expression> arguments(Term.Apply apply, boolean onlyTruth) {
     List<Expression> arguments = new ArrayList<>();
+    NamedArguments.refuse(apply);
     List<Term> operands = apply.operands();
     if (isSelfEquality(apply.function(), operands)) {
       clause.scope().matches(operands.getFirst()).forEach(field -> arguments.add(field.column()));

@@ -1,5 +1,7 @@
 package dev.weir.planner.decorrelation;
 
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
@@ -8,15 +10,19 @@ import dev.weir.expressions.function.registry.Functions;
 import dev.weir.expressions.relation.JoinType;
 import dev.weir.planner.logical.ColumnIds;
 import dev.weir.planner.logical.Conditions;
+import dev.weir.planner.logical.Extension;
 import dev.weir.planner.logical.LogicalPlan;
 import dev.weir.planner.logical.LogicalPlan.Aggregate;
 import dev.weir.planner.logical.LogicalPlan.Extend;
 import dev.weir.planner.logical.LogicalPlan.Join;
 import dev.weir.planner.logical.Plans;
 import dev.weir.planner.logical.Sharing;
+import dev.weir.types.MapType;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** Plans joins whose right side may read the columns of the left. */
@@ -56,6 +62,9 @@ public final class Laterals {
           join.type(),
           Expressions.and(guarded(guard, List.of(join.condition()))),
           join.mark());
+    }
+    if (outer.stream().anyMatch(column -> column.type() instanceof MapType)) {
+      return plan(withEntries(join, outer, ids), guard, ids);
     }
     boolean everyPair = join.type() == JoinType.INNER && join.condition().equals(Literal.TRUE);
     if (everyPair && join.right() instanceof Extend extend) {
@@ -97,6 +106,33 @@ public final class Laterals {
         Expressions.and(
             guarded(reached, Plans.joined(lifted.conditions(), List.of(join.condition()))));
     return new Join(left, lifted.plan(), join.type(), condition, join.mark());
+  }
+
+  /** Maps cannot be keys, so the subquery is given the entries of each one that it reads. */
+  private static Join withEntries(Join join, List<ColumnRef> outer, ColumnIds ids) {
+    List<ColumnRef> maps =
+        outer.stream().filter(column -> column.type() instanceof MapType).toList();
+    Extension entries = new Extension(ids);
+    Map<Integer, Expression> rebuilt = new HashMap<>();
+    maps.forEach(map ->
+        rebuilt.put(
+            map.index(),
+            Functions.call(
+                "map_from_entries", entries.column(Functions.call("map_entries", map)))));
+    if (Plans.anyStep(
+        join.right(),
+        step ->
+            step instanceof Aggregate groups
+                && groups.keys().stream().anyMatch(key -> rebuilt.containsKey(key.index())))) {
+      throw new WeirException(ErrorCode.UNSUPPORTED, "Rows cannot be grouped by a map.");
+    }
+    LogicalPlan right =
+        Plans.mapAll(
+            join.right(),
+            value ->
+                Expressions.replaceColumns(
+                    value, column -> rebuilt.getOrDefault(column.index(), column)));
+    return (Join) join.withInputs(List.of(entries.over(join.left()), right));
   }
 
   private static long steps(LogicalPlan plan) {

@@ -1,5 +1,7 @@
 package dev.weir.planner.decorrelation;
 
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
@@ -58,6 +60,12 @@ record Unnesting(
       case LogicalPlan.SortWithin sort ->
           unnest(new LogicalPlan.Sort(sort.input(), sort.keys(), Long.MAX_VALUE));
       case LogicalPlan.Limit limit -> limit(limit);
+      case LogicalPlan.Recursive recursive ->
+          throw new WeirException(
+              ErrorCode.UNSUPPORTED,
+              "The recursive query `"
+                  + recursive.recursion().name()
+                  + "` reads a column of an enclosing query, which is not supported.");
       case Aggregate aggregate -> aggregate.keys().isEmpty() ? total(aggregate) : groups(aggregate);
       case LogicalPlan.Window window -> {
         Unnested input = unnest(window.input());

@@ -73,6 +73,7 @@ public final class Estimates {
       case LogicalPlan.Unary other -> of(other.input());
       case LogicalPlan.Join join -> join(join);
       case LogicalPlan.Union union -> union(union);
+      case LogicalPlan.Recursive recursive -> of(recursive.anchor());
     };
   }
 

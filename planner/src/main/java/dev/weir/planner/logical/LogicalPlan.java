@@ -421,4 +421,38 @@ public sealed interface LogicalPlan {
           inputs, rewrite.columns(columns), values.stream().map(rewrite::all).toList());
     }
   }
+
+  /**
+   * Gives the anchor's rows, and then those that the step makes of the last ones, until it makes
+   * none. It is taken out of a plan before any rule sees that.
+   */
+  record Recursive(
+      LogicalPlan anchor,
+      List<ColumnRef> first,
+      LogicalPlan step,
+      List<ColumnRef> next,
+      List<ColumnRef> columns,
+      Recursion recursion)
+      implements LogicalPlan {
+    @Override
+    public List<LogicalPlan> inputs() {
+      return List.of(anchor, step);
+    }
+
+    @Override
+    public LogicalPlan withInputs(List<LogicalPlan> inputs) {
+      return new Recursive(inputs.get(0), first, inputs.get(1), next, columns, recursion);
+    }
+
+    @Override
+    public LogicalPlan map(Rewrite rewrite) {
+      return new Recursive(
+          anchor,
+          rewrite.columns(first),
+          step,
+          rewrite.columns(next),
+          rewrite.columns(columns),
+          recursion);
+    }
+  }
 }

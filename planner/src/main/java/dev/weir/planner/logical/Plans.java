@@ -138,6 +138,7 @@ public final class Plans {
       case LogicalPlan.SharedScan scan -> scan.columns();
       case LogicalPlan.Range range -> List.of(range.column());
       case LogicalPlan.Union union -> union.columns();
+      case LogicalPlan.Recursive recursive -> recursive.columns();
       case LogicalPlan.Aggregate aggregate -> aggregate.results();
       case LogicalPlan.Extend extend -> extend.columns();
       case LogicalPlan.Expand expand -> expand.columns();
@@ -194,7 +195,7 @@ public final class Plans {
           addColumns(join.right(), columns);
         }
       }
-      case LogicalPlan.Leaf _, LogicalPlan.Union _ -> {}
+      case LogicalPlan.Leaf _, LogicalPlan.Union _, LogicalPlan.Recursive _ -> {}
     }
     columns.addAll(made(plan));
   }
@@ -328,6 +329,7 @@ public final class Plans {
                   LogicalPlan.Shared _,
                   LogicalPlan.Leaf _,
                   LogicalPlan.Join _,
+                  LogicalPlan.Recursive _,
                   LogicalPlan.Union _ ->
                   expressions(step).stream().anyMatch(Expressions::isVolatile);
             });

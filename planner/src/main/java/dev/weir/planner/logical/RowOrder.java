@@ -44,7 +44,7 @@ public record RowOrder(LogicalPlan plan, List<LogicalPlan.Order> keys) {
       case LogicalPlan.Scan scan -> isSorted(scan.table());
       case LogicalPlan.Cached cached ->
           isAsked(cached.input()) || cached.cache().tables().stream().anyMatch(RowOrder::isSorted);
-      case LogicalPlan.Aggregate _, LogicalPlan.Leaf _ -> false;
+      case LogicalPlan.Aggregate _, LogicalPlan.Recursive _, LogicalPlan.Leaf _ -> false;
       case LogicalPlan.Filter _,
           LogicalPlan.Extend _,
           LogicalPlan.Expand _,

@@ -106,6 +106,8 @@ public final class Lowering {
           placement.requireUnique(check, lower(check.input(), plus(wanted, check.keys())), wanted);
       case LogicalPlan.Join join -> join(join, wanted);
       case LogicalPlan.Union union -> union(union, wanted);
+      case LogicalPlan.Recursive _ ->
+          throw new IllegalStateException("A recursion is planned apart.");
       case LogicalPlan.Window window -> window(window, wanted);
       case LogicalPlan.SharedScan scan ->
           shared.read(scan, positions(scan.columns(), wanted), this::lower, nodes);

@@ -92,6 +92,7 @@ record FilterPushdown(ConstantFolding folding) {
           through((LogicalPlan.Unary) plan, conditions, _ -> true);
       case LogicalPlan.Unary other -> through(other, conditions, _ -> false);
       case LogicalPlan.Union union -> union(union, conditions);
+      case LogicalPlan.Recursive _ -> Filter.of(plan, conditions);
       case LogicalPlan.Join join
           when join.left() instanceof LogicalPlan.Extend extend && goesFirst(join, extend) ->
           push(

@@ -11,6 +11,7 @@ import dev.weir.planner.logical.ColumnIds;
 import dev.weir.planner.logical.LogicalPlan;
 import dev.weir.planner.logical.Plans;
 import dev.weir.planner.optimizer.aggregation.AffineSums;
+import dev.weir.planner.optimizer.aggregation.CountedGroups;
 import dev.weir.planner.optimizer.aggregation.DistinctAggregates;
 import dev.weir.planner.optimizer.aggregation.EagerAggregation;
 import dev.weir.planner.optimizer.aggregation.EarlyGrouping;
@@ -109,7 +110,8 @@ public final class Optimizer {
   }
 
   private LogicalPlan group(LogicalPlan plan) {
-    LogicalPlan result = Plans.bottomUp(plan, RedundantDistincts::drop);
+    LogicalPlan result =
+        Plans.bottomUp(plan, step -> CountedGroups.apply(RedundantDistincts.drop(step)));
     result = Plans.bottomUp(result, new EarlyGrouping(ids, estimates)::rewrite);
     result = Plans.bottomUp(result, new PercentileBands(ids, estimates)::rewrite);
     result = Plans.bottomUp(result, new RunningAggregates(ids, estimates)::rewrite);

@@ -52,6 +52,7 @@ final class SortRules {
               LogicalPlan.Cached _,
               LogicalPlan.Shared _,
               LogicalPlan.Leaf _,
+              LogicalPlan.Recursive _,
               LogicalPlan.Union _ ->
               seen;
         };

@@ -234,9 +234,29 @@ public final class Deferred {
 
   /** Ranks the rows of each partition by a value. */
   public Aggregator.Place place(
-      List<Expression> partition, Expression value, boolean descending, boolean distinct) {
+      List<Expression> partition,
+      Expression value,
+      boolean descending,
+      boolean distinct,
+      @Nullable Expression weight) {
     Expression held = value instanceof ColumnRef ? value : value(value);
     List<LogicalPlan.Order> order = List.of(new LogicalPlan.Order(held, descending, false));
+    if (weight != null) {
+      Aggregation sum =
+          new Aggregation(
+              AggregateCall.Function.SUM,
+              List.of(Aggregates.when(Functions.call("isnotnull", held), weight)),
+              false,
+              DataTypes.LongType);
+      WindowFrame soFar = new WindowFrame(new WindowFrame.Unbounded(), new WindowFrame.Peers());
+      return new Aggregator.Place(
+          held,
+          window(partition, order, Windowing.aggregate(sum, sum.arguments(), soFar, List.of())),
+          window(
+              partition,
+              order,
+              Windowing.aggregate(sum, sum.arguments(), WindowFrame.WHOLE_PARTITION, List.of())));
+    }
     WindowCall.Ranking.Kind kind =
         distinct ? WindowCall.Ranking.Kind.DENSE_RANK : WindowCall.Ranking.Kind.ROWS_SO_FAR;
     Expression rank = window(partition, order, Windowing.ranking(kind, 0));
@@ -260,6 +280,20 @@ public final class Deferred {
                 Aggregates.operands(count, UnaryOperator.identity()),
                 WindowFrame.WHOLE_PARTITION,
                 List.of())));
+  }
+
+  /** Counts the rows of each partition that have each value. */
+  public Aggregator.Frequency frequency(List<Expression> partition, Expression value) {
+    Expression held = value instanceof ColumnRef ? value : value(value);
+    Aggregation count =
+        new Aggregation(
+            AggregateCall.Function.COUNT, List.of(Literal.of(1)), false, DataTypes.LongType);
+    return new Aggregator.Frequency(
+        held,
+        window(
+            Plans.joined(partition, List.of(held)),
+            List.of(),
+            Windowing.aggregate(count, List.of(), WindowFrame.WHOLE_PARTITION, List.of())));
   }
 
   private static List<Expression> read(

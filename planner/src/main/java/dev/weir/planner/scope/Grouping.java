@@ -115,11 +115,21 @@ public final class Grouping {
       }
 
       @Override
-      public Place place(Expression value, boolean descending, boolean distinct) {
+      public Place place(
+          Expression value, boolean descending, boolean distinct, @Nullable Expression weight) {
+        Optional.ofNullable(weight).ifPresent(ranked::add);
         ranked.add(Aggregates.when(filter, value));
-        Place place = ranks.place(everyKey, ranked.getLast(), descending, distinct);
+        Place place = ranks.place(everyKey, ranked.getLast(), descending, distinct, weight);
         placed.add(place.value());
         return place;
+      }
+
+      @Override
+      public Frequency frequency(Expression value) {
+        ranked.add(Aggregates.when(filter, value));
+        Frequency frequency = ranks.frequency(everyKey, ranked.getLast());
+        placed.add(frequency.value());
+        return frequency;
       }
     };
   }

@@ -8,6 +8,7 @@ import dev.weir.expressions.relation.Distribution;
 import dev.weir.expressions.relation.JoinType;
 import dev.weir.planner.logical.Plans;
 import dev.weir.planner.sql.grammar.SqlParser;
+import dev.weir.planner.syntax.NamedArguments;
 import dev.weir.planner.syntax.Ordering;
 import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.QueryTree;
@@ -104,14 +105,29 @@ final class QueryBuilder {
   List<Aliased> definitions(List<SqlParser.NamedQueryContext> queries) {
     List<Aliased> definitions = new ArrayList<>();
     for (SqlParser.NamedQueryContext named : queries) {
-      definitions.add(
+      Aliased plain =
           new Aliased(
               query(named.query()),
               Tokens.name(named.identifier()),
               Tokens.names(named.columnNames()),
-              position(named)));
+              position(named));
+      definitions.add(
+          named.getParent().getToken(SqlParser.RECURSIVE, 0) == null
+              ? plain
+              : new Aliased(
+                  new QueryTree.Recursive(plain, levels(named)),
+                  plain.name(),
+                  plain.columns(),
+                  plain.position()));
     }
     return definitions;
+  }
+
+  private static @Nullable Term levels(SqlParser.NamedQueryContext named) {
+    return named.NUMBER() == null
+        ? null
+        : new Term.Constant(
+            ConstantText.number(named.NUMBER().getText(), position(named)), position(named));
   }
 
   private @Nullable Term rowCount(SqlParser.@Nullable ExpressionContext expression) {
@@ -247,7 +263,10 @@ final class QueryBuilder {
               input,
               new Term.Apply(
                   Tokens.lowerCaseName(view.function),
-                  terms.terms(view.expression()),
+                  NamedArguments.ofBuiltIn(
+                      Tokens.lowerCaseName(view.function),
+                      terms.terms(view.expression()),
+                      position(view.function)),
                   position(view.function)),
               view.OUTER() != null,
               view.qualifier == null ? null : Tokens.name(view.qualifier),
@@ -351,8 +370,11 @@ final class QueryBuilder {
           case SqlParser.ValuesSourceContext values -> values(values.values());
           case SqlParser.FunctionSourceContext call ->
               new QueryTree.TableFunction(
-                  Tokens.lowerCaseName(call.identifier()),
-                  terms.terms(call.expression()),
+                  FunctionBuilder.name(call.schemaPrefix(), call.identifier()),
+                  NamedArguments.ofBuiltIn(
+                      Tokens.lowerCaseName(call.identifier()),
+                      terms.terms(call.expression()),
+                      position(call)),
                   position(call));
           case SqlParser.QuerySourceContext nested ->
               new Aliased(query(nested.query()), null, null, position(nested));

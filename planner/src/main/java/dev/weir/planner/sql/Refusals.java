@@ -7,6 +7,7 @@ import dev.weir.planner.sql.grammar.SqlLexer;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.TokenStream;
 import org.jspecify.annotations.Nullable;
@@ -22,14 +23,13 @@ final class Refusals {
   /** What can follow CREATE, DROP or DESCRIBE. */
   private static final Set<String> OBJECTS =
       words(
-          "CATALOG DATABASE EXTERNAL FUNCTION GLOBAL LIKE MATERIALIZED NAMESPACE PROCEDURE ROLE SCHEMA STREAMING USING VARIABLE");
+          "CATALOG DATABASE EXTERNAL GLOBAL LIKE MATERIALIZED NAMESPACE PROCEDURE ROLE SCHEMA STREAMING USING VARIABLE");
 
   private static final Set<String> CLAUSES =
       words(
-          "BUCKET CLUSTERED COLLATE COMMENT DEFAULT DIRECTORY GENERATED IDENTIFIER INTERVAL LOCATION OPTIONS OVERLAY PARTITIONED RECURSIVE STORED TBLPROPERTIES TRANSFORM VERSION");
+          "BUCKET CLUSTERED COLLATE COMMENT DEFAULT DIRECTORY GENERATED IDENTIFIER INTERVAL LOCATION OPTIONS OVERLAY PARTITIONED STORED TBLPROPERTIES TRANSFORM VERSION");
 
-  private static final Map<String, String> PAIRS =
-      Map.of("= >", "Named arguments", "PARTITION (", "Partitioned tables");
+  private static final Map<String, String> PAIRS = Map.of("PARTITION (", "Partitioned tables");
 
   private Refusals() {}
 
@@ -69,6 +69,11 @@ final class Refusals {
       return "Such " + first + " statements";
     }
 
+    if (first.equals("CREATE")
+        && word(tokens, found).equals("AS")
+        && IntStream.range(start, found).anyMatch(at -> word(tokens, at).equals("FUNCTION"))) {
+      return "Functions that name a Java class (register one with weir.udf() instead)";
+    }
     boolean definition = first.equals("CREATE") || first.equals("DROP") || first.startsWith("DESC");
     int last =
         tokens.get(found).getType() == SqlLexer.EOF

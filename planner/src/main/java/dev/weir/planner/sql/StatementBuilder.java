@@ -33,7 +33,7 @@ final class StatementBuilder {
     return new Statement.Rows(queries.query(query), text(query));
   }
 
-  private static String text(ParserRuleContext written) {
+  static String text(ParserRuleContext written) {
     int start = written.getStart().getStartIndex();
     return written
         .getStart()
@@ -54,6 +54,8 @@ final class StatementBuilder {
                       ? Statement.Detail.EXTENDED
                       : Statement.Detail.valueOf(
                           explain.detail.getText().toUpperCase(Locale.ROOT)));
+      case SqlParser.FunctionContext function ->
+          new FunctionBuilder(queries).statement(function.functionStatement());
       case SqlParser.CacheTableContext cache ->
           new Statement.CacheTable(
               Tokens.name(cache.identifier()),
@@ -305,13 +307,24 @@ final class StatementBuilder {
   /** Keys and values are not made of SQL's words, so they are taken from the text as written. */
   private static Statement.Setting setting(SqlParser.StatementContext set, Position position) {
     Interval rest = Interval.of(set.getStart().getStopIndex() + 1, set.getStop().getStopIndex());
-    String text = set.getChildCount() == 1 ? "" : set.getStart().getInputStream().getText(rest);
+    return setting(
+        set.getChildCount() == 1 ? "" : set.getStart().getInputStream().getText(rest), position);
+  }
+
+  /** Reads what follows SET. A variable's value keeps its quotes, as it stands for SQL. */
+  static Statement.Setting setting(String text, Position position) {
     int equals = text.indexOf('=');
     if (equals < 0) {
       return new Statement.Setting(text.isBlank() ? null : unquote(text), null, position);
     }
+    String key = unquote(text.substring(0, equals));
+    String value = text.substring(equals + 1);
     return new Statement.Setting(
-        unquote(text.substring(0, equals)), unquote(text.substring(equals + 1)), position);
+        key,
+        Settings.keyInScript(key).toLowerCase(Locale.ROOT).startsWith(Settings.VARIABLE)
+            ? value.strip()
+            : unquote(value),
+        position);
   }
 
   private static String unquote(String written) {

@@ -9,6 +9,7 @@ import dev.weir.planner.logical.Plans;
 import dev.weir.planner.sql.grammar.SqlParser;
 import dev.weir.planner.syntax.Labels;
 import dev.weir.planner.syntax.Limits;
+import dev.weir.planner.syntax.NamedArguments;
 import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.Term;
 import dev.weir.planner.syntax.Term.Apply;
@@ -117,6 +118,10 @@ final class TermBuilder {
               : Tokens.names(lambda.columnNames().identifier()),
           term(lambda.expression()),
           position(lambda));
+    }
+    if (context instanceof SqlParser.NamedArgumentContext named) {
+      return NamedArguments.of(
+          Tokens.name(named.identifier()), term(named.expression()), position(named));
     }
     if (context instanceof SqlParser.NotContext not) {
       return apply("not", not.getStart(), term(not.expression()));
@@ -295,28 +300,31 @@ final class TermBuilder {
 
   private Term call(SqlParser.CallContext call) {
     List<SqlParser.ExpressionContext> arguments = call.expression();
-    String name = Tokens.lowerCaseName(call.identifier());
+    String name = FunctionBuilder.name(call.schemaPrefix(), call.identifier());
     // With a word on nulls, Spark gives these two their short names.
     Apply apply =
         new Apply(
             name.equals("substr") && call.FROM() != null
                 ? "substring"
                 : call.NULLS().isEmpty() ? name : name.replaceFirst("^(first|last)_value$", "$1"),
-            terms(
-                Plans.<ParserRuleContext>joined(
-                    arguments.subList(0, arguments.size() - (call.filter == null ? 0 : 1)),
-                    call.value())),
+            NamedArguments.ofBuiltIn(
+                name,
+                terms(
+                    Plans.<ParserRuleContext>joined(
+                        arguments.subList(0, arguments.size() - (call.filter == null ? 0 : 1)),
+                        call.value())),
+                position(call)),
             call.DISTINCT() != null,
             position(call));
     Term.Summary summary =
         new Term.Summary(
             apply,
-            call.sortItem() == null ? null : queries.clauses().ordering(call.sortItem(), false),
+            call.sortItem().stream().map(item -> queries.clauses().ordering(item, false)).toList(),
             call.filter == null ? null : term(call.filter),
             !call.IGNORE().isEmpty(),
             call.windowSpec() == null ? null : queries.clauses().window(call.windowSpec()));
     boolean plain =
-        summary.within() == null
+        summary.within().isEmpty()
             && summary.filter() == null
             && !summary.ignoreNulls()
             && summary.window() == null;

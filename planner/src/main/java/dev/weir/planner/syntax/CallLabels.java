@@ -50,6 +50,8 @@ public final class CallLabels {
           entry("round/1", "0"),
           entry("bround/1", "0"),
           entry("percentile/2", "1"),
+          entry("listagg/1", "NULL"),
+          entry("string_agg/1", "NULL"),
           entry("percentile_approx/2", "10000"),
           entry("approx_percentile/2", "10000"),
           entry("substring/2", "2147483647"),
@@ -133,6 +135,10 @@ public final class CallLabels {
           "shuffle" ->
           SqlText.call(function, arguments.subList(0, Math.min(1, count)));
 
+      case "mode" ->
+          count == 2 && arguments.getLast().equals("true")
+              ? "mode() WITHIN GROUP (ORDER BY " + arguments.getFirst() + " DESC)"
+              : SqlText.call(function, arguments.subList(0, Math.min(1, count)));
       case "datepart" -> "datepart(" + String.join(" FROM ", arguments) + ")";
       case "like" ->
           SqlText.call(function, arguments)
@@ -157,6 +163,7 @@ public final class CallLabels {
       case "datediff", "date_diff", "timediff" -> arguments == 3 ? "timestampdiff" : function;
       case "current_database" -> "current_schema";
       case "array_agg" -> "collect_list";
+      case "string_agg" -> "listagg";
       default -> capitals ? function.toUpperCase(Locale.ROOT) : function;
     };
   }

@@ -9,6 +9,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The names that Spark gives to result columns that have no alias. */
@@ -18,6 +19,9 @@ public final class Labels {
 
   /** What every parameter of a lambda is called. */
   public static final String LAMBDA_VARIABLE = "namedlambdavariable()";
+
+  /** Starts the note on a call that is shown by another name, which follows. */
+  public static final String NAMED = "named ";
 
   private static final Set<String> RANKS = Set.of("rank", "dense_rank", "percent_rank");
   private static final Set<String> BY_ROWS =
@@ -129,7 +133,7 @@ public final class Labels {
   private String summary(Term.Summary summary) {
     Term.Apply call = summary.call();
     String name = call.function();
-    Ordering within = summary.within();
+
     Term filter = summary.filter();
     Over window = summary.window();
     boolean shifts = name.equals("lag") || name.equals("lead");
@@ -143,12 +147,7 @@ public final class Labels {
             ? SqlText.call(name, arguments)
             : RANKS.contains(name) ? name.toUpperCase(Locale.ROOT) + "()" : call(call);
     text += summary.ignoreNulls() && name.equals("nth_value") ? " ignore nulls" : "";
-    text +=
-        within == null
-            ? ""
-            : " WITHIN GROUP (ORDER BY "
-                + label(within.term())
-                + (within.ascending() ? ")" : " DESC)");
+    text += within(name, summary.within());
     text += filter == null ? "" : " FILTER (WHERE " + label(filter) + ")";
     if (window == null) {
       return text;
@@ -164,19 +163,32 @@ public final class Labels {
     } else if (BY_ROWS.contains(name)) {
       frame = frame(new Over.Extent(true, Over.Edge.FIRST, Over.Edge.CURRENT));
     }
-    List<String> order =
-        window.order().stream()
-            .map(key ->
-                label(key.term())
-                    + (key.ascending() ? " ASC" : " DESC")
-                    + (key.nullsFirst() ? " NULLS FIRST" : " NULLS LAST"))
-            .toList();
+    List<String> order = window.order().stream().map(this::key).toList();
     return text
         + " OVER ("
         + (window.partition().isEmpty() ? "" : "PARTITION BY " + list(window.partition()) + " ")
         + (order.isEmpty() ? "" : "ORDER BY " + String.join(", ", order) + " ")
         + frame
         + ")";
+  }
+
+  private String key(Ordering key) {
+    return label(key.term())
+        + (key.ascending() ? " ASC" : " DESC")
+        + (key.nullsFirst() ? " NULLS FIRST" : " NULLS LAST");
+  }
+
+  /** Spark shows the order of a mode the other way round. */
+  private String within(String function, List<Ordering> order) {
+    return order.isEmpty()
+        ? ""
+        : order.stream()
+            .map(key ->
+                function.endsWith("agg")
+                    ? key(key)
+                    : label(key.term())
+                        + (key.ascending() == function.equals("mode") ? " DESC" : ""))
+            .collect(Collectors.joining(", ", " WITHIN GROUP (ORDER BY ", ")"));
   }
 
   private String frame(Over.Extent frame) {
@@ -206,10 +218,16 @@ public final class Labels {
     if (apply.countsRows()) {
       return "count(1)";
     }
+    if (apply.function().equals(NamedArguments.CALL)) {
+      return label(apply.arguments().getFirst()) + " => " + label(apply.arguments().getLast());
+    }
     List<String> arguments = new ArrayList<>();
     for (Term argument : apply.operands()) {
       arguments.add((apply.distinct() && arguments.isEmpty() ? "DISTINCT " : "") + label(argument));
     }
-    return CallLabels.of(apply.function(), arguments, note(apply, ""));
+    String note = note(apply, "");
+    return note.startsWith(NAMED)
+        ? note.substring(NAMED.length()) + "(" + String.join(", ", arguments) + ")"
+        : CallLabels.of(apply.function(), arguments, note);
   }
 }

@@ -58,7 +58,7 @@ public final class PivotCells {
               call.position());
       case Term.Summary(
               Term.Apply call,
-              Ordering within,
+              List<Ordering> within,
               Term filter,
               boolean ignoreNulls,
               Over window)

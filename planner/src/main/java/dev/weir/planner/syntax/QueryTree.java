@@ -41,6 +41,13 @@ public sealed interface QueryTree {
 
   record With(List<Aliased> definitions, QueryTree body) implements QueryTree {}
 
+  /**
+   * A query of WITH RECURSIVE, which may read the rows that it has just given.
+   *
+   * @param levels the most that it may take, if it says
+   */
+  record Recursive(Aliased definition, @Nullable Term levels) implements QueryTree {}
+
   record Where(QueryTree input, Term condition) implements QueryTree {}
 
   /**

@@ -24,6 +24,23 @@ public sealed interface Statement {
 
   record Explain(Rows rows, Detail detail) implements Statement {}
 
+  /** A statement about functions. */
+  sealed interface AboutFunctions extends Statement {}
+
+  record CreateFunction(SqlFunction function, IfTaken ifTaken, Position position)
+      implements AboutFunctions {}
+
+  record DropFunction(String name, boolean temporary, boolean ifExists, Position position)
+      implements AboutFunctions {}
+
+  /**
+   * Lists users' functions, the built-in ones or both, whose names match a pattern of {@code *} and
+   * {@code |}.
+   */
+  record ShowFunctions(boolean users, boolean builtIn, String pattern) implements AboutFunctions {}
+
+  record DescribeFunction(String name, Position position) implements AboutFunctions {}
+
   /** Without a query, the view or table of that name is cached. */
   record CacheTable(String name, @Nullable QueryTree query, boolean lazy, Position position)
       implements Statement {}

@@ -140,13 +140,13 @@ public sealed interface Term {
    */
   record Summary(
       Apply call,
-      @Nullable Ordering within,
+      List<Ordering> within,
       @Nullable Term filter,
       boolean ignoreNulls,
       @Nullable Over window)
       implements Term {
     public static Summary of(Apply call) {
-      return new Summary(call, null, null, false, null);
+      return new Summary(call, List.of(), null, false, null);
     }
 
     @Override

@@ -59,7 +59,7 @@ public record ClusterQueries(
   }
 
   private <T> T run(Query query, Function<ClusterStages, T> body) {
-    return new QueryRunner(resources)
+    return new QueryRunner(resources, (run, sink) -> ClusterStages.runWherever(run, cluster, sink))
         .execute(
             query,
             session,

@@ -28,6 +28,7 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a plan's stages on a cluster, on the query's thread. Operations are added to a fragment
@@ -53,6 +54,18 @@ public final class ClusterStages implements AutoCloseable {
     scans = new ClusterScans(launcher);
     exchanges = new ClusterExchanges(launcher, gatherer, scans);
     joins = new ClusterJoins(launcher, gatherer, exchanges, this::open);
+  }
+
+  /**
+   * Runs a plan into a sink: on a cluster if there is one and the plan is for it, and else here.
+   */
+  public static Layout runWherever(QueryRun run, @Nullable Cluster cluster, BatchSink sink) {
+    if (cluster == null || !ClusterScans.spreads(run.query, run.settings)) {
+      return new StagePlanner(run).runInto(sink);
+    }
+    try (ClusterStages stages = new ClusterStages(run.resources, run, cluster)) {
+      return stages.runInto(sink);
+    }
   }
 
   /** Runs the whole plan into a sink on the coordinator, and returns how the rows were laid out. */

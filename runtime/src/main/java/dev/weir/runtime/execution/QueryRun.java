@@ -17,9 +17,11 @@ import dev.weir.runtime.resources.Resources;
 import dev.weir.runtime.scheduler.Consumption;
 import dev.weir.runtime.scheduler.Scheduler;
 import dev.weir.shuffle.PageStores;
+import dev.weir.tables.memory.RowStore;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.hash.HashSeed;
 import dev.weir.vectors.stream.BatchSource;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -147,6 +149,26 @@ public final class QueryRun implements AutoCloseable {
    */
   boolean tryRewind() {
     return consumer == null || consumer.tryRewind();
+  }
+
+  /** Fills a store of the query's columns that outlives the run, and frees it if that fails. */
+  public <T> T keep(Budget owner, PageStores.Mode mode, Function<RowStore, T> fill) {
+    RowStore rows =
+        new RowStore(
+            owner,
+            resources.files(),
+            resources.sharedPages(),
+            mode,
+            query.root().schema(),
+            settings,
+            resultCounters,
+            resources.open());
+    try {
+      return fill.apply(rows);
+    } catch (RuntimeException | Error e) {
+      rows.close();
+      throw e;
+    }
   }
 
   /** Ends the query as a success, unless it was cancelled first. */

@@ -143,6 +143,8 @@ final class PlanNames {
           case WindowCall.Offset shift ->
               call(shift.offset() < 0 ? "lag" : "lead", List.of(column(node, shift.column())));
           case WindowCall.Nth nth -> call("nth_value", List.of(column(node, nth.column())));
+          case WindowCall.Quantile quantile ->
+              call("percentile", List.of(column(node, quantile.column())));
           case WindowCall.Collect collect ->
               call(
                   collect.distinct() ? "collect_set" : "collect_list",

@@ -49,10 +49,16 @@ public final class Aggregates {
     define("count", 1, Definition.ANY, Function.COUNT, Arguments::all, _ -> DataTypes.LongType);
     define("sum", 1, 1, Function.SUM, Aggregates::addend, type -> total(type, 10, 0));
     define("avg mean", 1, 1, Function.AVG, Aggregates::averaged, type -> total(type, 4, 4));
+    define("try_sum", 1, 1, Aggregates::sumOrNull);
+    define("try_avg", 1, 1, Function.TRY_AVG, Aggregates::averaged, type -> total(type, 4, 4));
+    define("skewness", 1, 1, Function.SKEWNESS, Aggregates::doubles, type -> type);
+    define("kurtosis", 1, 1, Function.KURTOSIS, Aggregates::doubles, type -> type);
+    define("mode", 1, 2, OrderedAggregates::mode);
+    define("listagg string_agg", 1, Definition.ANY, OrderedAggregates::listagg);
     define("min", 1, 1, Function.MIN, all -> NestedKeys.of(all.all()), type -> type);
     define("max", 1, 1, Function.MAX, all -> NestedKeys.of(all.all()), type -> type);
-    define("min_by", 2, 2, Function.MIN_BY, Aggregates::ranked, type -> type);
-    define("max_by", 2, 2, Function.MAX_BY, Aggregates::ranked, type -> type);
+    define("min_by", 2, 3, best(Function.MIN_BY));
+    define("max_by", 2, 3, best(Function.MAX_BY));
     define("bool_and every", 1, 1, Function.MIN, all -> List.of(all.condition(0)), type -> type);
     define("bool_or any some", 1, 1, Function.MAX, all -> List.of(all.condition(0)), type -> type);
     define(
@@ -94,7 +100,7 @@ public final class Aggregates {
         "collect_list array_agg",
         1,
         1,
-        (all, modifiers, rows) -> collectList(all, modifiers.distinct(), rows));
+        (all, modifiers, rows) -> collectList(all, all.repeated(0, 2), modifiers.distinct(), rows));
     define(
         "collect_set",
         1,
@@ -152,6 +158,11 @@ public final class Aggregates {
 
   public static Set<String> names() {
     return Collections.unmodifiableSet(DEFINED.keySet());
+  }
+
+  public static Optional<String> argumentCounts(String name) {
+    return Optional.ofNullable(DEFINED.get(name))
+        .map(entry -> Arguments.counts(entry.least(), entry.most()));
   }
 
   /** Applies one of the functions that {@link #names} lists. */
@@ -213,8 +224,31 @@ public final class Aggregates {
             Literal.TRUE));
   }
 
-  private static List<Expression> ranked(Arguments arguments) {
-    return List.of(arguments.get(0), NestedKeys.of(arguments.get(1)));
+  private static Resolver best(Function function) {
+    return (arguments, modifiers, rows) ->
+        arguments.size() == 3
+            ? OrderedAggregates.best(arguments, modifiers, function == Function.MAX_BY, rows)
+            : rows.aggregate(
+                new Aggregation(
+                    function,
+                    List.of(arguments.get(0), NestedKeys.of(arguments.get(1))),
+                    false,
+                    arguments.type(0)));
+  }
+
+  /** A sum of integers is made as a decimal, which has room for any. */
+  private static Expression sumOrNull(Arguments arguments, Modifiers modifiers, Aggregator rows) {
+    List<Expression> values = addend(arguments);
+    DataType type = total(values.getFirst().type(), 10, 0);
+    return Casts.cast(
+        rows.aggregate(
+            new Aggregation(
+                Function.TRY_SUM,
+                values,
+                modifiers.distinct(),
+                type.kind().isIntegral() ? new DecimalType(DecimalType.MAX_PRECISION, 0) : type)),
+        type,
+        true);
   }
 
   private static List<Expression> addend(Arguments arguments) {
@@ -281,13 +315,13 @@ public final class Aggregates {
    * DISTINCT would lose the rows' positions, so where those matter, each value's first row stands
    * for it.
    */
-  private static Expression collectList(Arguments arguments, boolean distinct, Aggregator rows) {
-    Expression value = arguments.repeated(0, 2);
+  static Expression collectList(
+      Arguments arguments, Expression value, boolean distinct, Aggregator rows) {
     Optional<Expression> first = distinct ? rows.firstOfEach(value) : Optional.empty();
     return collect(arguments, first.orElse(value), distinct && first.isEmpty(), rows);
   }
 
-  private static Expression collect(
+  static Expression collect(
       Arguments arguments, Expression value, boolean distinct, Aggregator rows) {
     Optional<Expression> ofFrame = rows.collect(distinct ? NestedKeys.of(value) : value, distinct);
     if (ofFrame.isPresent()) {

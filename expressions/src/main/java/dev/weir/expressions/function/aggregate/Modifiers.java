@@ -4,21 +4,27 @@ import dev.weir.expressions.Expression;
 import dev.weir.expressions.Literal;
 import dev.weir.expressions.function.Arguments;
 import dev.weir.expressions.function.Casts;
+import dev.weir.expressions.relation.SortKey;
 import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
+import java.util.List;
 import java.util.function.Function;
 
 /**
  * What a call of an aggregate or window function says beside its arguments.
  *
- * @param descending whether the order of WITHIN GROUP, whose key is the first argument, is reversed
+ * @param order that of WITHIN GROUP, whose keys are the first arguments
  * @param constants computes an argument that must be a constant
  */
 public record Modifiers(
     boolean distinct,
     boolean ignoreNulls,
-    boolean descending,
+    List<SortKey> order,
     Function<Expression, Literal> constants) {
+  boolean descending() {
+    return !order.isEmpty() && order.getFirst().descending();
+  }
+
   /** Computes an argument that must be a constant of a type, and not null. */
   Object constant(Arguments arguments, Expression argument, DataType type) {
     Object value = constants.apply(Casts.cast(argument, type)).value();

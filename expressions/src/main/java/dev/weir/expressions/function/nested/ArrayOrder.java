@@ -128,7 +128,7 @@ public final class ArrayOrder {
     Shuffle(Call call, CompileContext context) {
       this.context = context;
       operand = context.compile(call.argument(0));
-      seed = (Long) requireNonNull(((Literal) call.argument(1)).value());
+      seed = context.salt() + (Long) requireNonNull(((Literal) call.argument(1)).value());
       picks = new Picks(context.workspace());
       spans = context.workspace().buffer();
       result = new Vector(call.type(), context.workspace());

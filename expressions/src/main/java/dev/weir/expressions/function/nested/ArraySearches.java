@@ -33,6 +33,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The functions that look through an array's elements, and give one value. */
 public final class ArraySearches {
+  /** Gives the element that is repeated most often in a row, and of several the first. */
+  public static final String LONGEST_RUN = "longest run";
+
   private ArraySearches() {}
 
   public static List<Definition> functions() {
@@ -41,6 +44,11 @@ public final class ArraySearches {
         search(function("array_position", STRICT, PURE), DataTypes.LongType),
         extreme("array_min", false),
         extreme("array_max", true),
+        ListLoop.define(
+            function(LONGEST_RUN, MAY_BE_NULL, PURE),
+            1,
+            all -> all.call(NestedTypes.first(NestedTypes.array(all)), NestedTypes.array(all)),
+            _ -> Work.comparing(Gives.MEMBER, ArraySearches::longestRun)),
         new Definition(
             function("array_join", STRICT, PURE),
             2,
@@ -94,6 +102,23 @@ public final class ArraySearches {
             all -> all.call(NestedTypes.first(NestedTypes.array(all)), NestedTypes.array(all)),
             call -> Work.comparing(Gives.MEMBER, new Extreme(NestedTypes.storage(call), greatest)))
         .comparing();
+  }
+
+  private static boolean longestRun(Site site, long out, long array, long second, long third) {
+    Elements elements = Elements.of(site);
+    long span = Raw.getLong(array);
+    int best = -1;
+    int longest = 0;
+    elements.spend(Spans.length(span));
+    for (int at = Spans.start(span), first = at, end = at + Spans.length(span); at < end; at++) {
+      first = elements.areEqual(first, at) ? first : at;
+      if (at - first >= longest) {
+        longest = at - first + 1;
+        best = first;
+      }
+    }
+    Raw.putInt(out, best + 1);
+    return true;
   }
 
   private record Extreme(Storage storage, boolean greatest) implements Scalar {

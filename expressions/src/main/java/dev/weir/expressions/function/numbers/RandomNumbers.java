@@ -107,7 +107,7 @@ public final class RandomNumbers {
 
     Draws(ToDoubleFunction<Random> draw, long seed, CompileContext context) {
       this.draw = draw;
-      this.seed = seed;
+      this.seed = seed + context.salt();
       this.context = context;
       result = new Vector(Signature.DOUBLE, context.workspace());
     }

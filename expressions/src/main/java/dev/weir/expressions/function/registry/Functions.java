@@ -16,6 +16,7 @@ import dev.weir.expressions.function.FunctionFamily;
 import dev.weir.expressions.function.LackingFunctions;
 import dev.weir.expressions.function.NestedKeys;
 import dev.weir.expressions.function.aggregate.Aggregates;
+import dev.weir.expressions.function.aggregate.Percentiles;
 import dev.weir.expressions.function.aggregate.Windows;
 import dev.weir.expressions.function.logic.Conditionals;
 import dev.weir.expressions.function.logic.Control;
@@ -63,6 +64,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.TreeSet;
@@ -78,7 +80,9 @@ public final class Functions implements FunctionContext {
 
   static {
     define("arithmetic", List.of(Arithmetic.functions(), Rounding.functions()));
-    define("mathematics", List.of(Mathematics.functions(), RandomNumbers.functions()));
+    define(
+        "mathematics",
+        List.of(Mathematics.functions(), Percentiles.functions(), RandomNumbers.functions()));
     define("rows", List.of(RowFunctions.functions(), Control.functions()));
     define("bits", List.of(Bits.functions()));
     define(
@@ -163,7 +167,12 @@ public final class Functions implements FunctionContext {
       names.removeIf(known -> !known.matches("\\w+"));
       throw new WeirException(
           ErrorCode.UNKNOWN_FUNCTION,
-          "There is no function `" + name + "`." + NearMatch.suggest(name, names));
+          "There is no function `"
+              + name
+              + "`."
+              + NearMatch.find(name, names)
+                  .map(near -> " Did you mean `" + near + "`?")
+                  .orElse(" SHOW FUNCTIONS lists those that there are."));
     }
     Arguments.checkCount(name, arguments.size(), function.least(), function.most());
     return Control.once(
@@ -189,6 +198,12 @@ public final class Functions implements FunctionContext {
         .flatMap(each -> Stream.ofNullable(each.implementation()))
         .map(Definition.Implementation::function)
         .toList();
+  }
+
+  static Optional<String> argumentCounts(String name) {
+    return Optional.ofNullable(SCALARS.get(name))
+        .filter(function -> function.least() > 0 || function.most() != Definition.ANY)
+        .map(function -> Arguments.counts(function.least(), function.most()));
   }
 
   /** Returns whether a name is that of a function of any kind. */

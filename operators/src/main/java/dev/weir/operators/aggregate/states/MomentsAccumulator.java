@@ -8,20 +8,23 @@ import dev.weir.vectors.Vector;
 /**
  * Keeps, for pairs of doubles with no null, their count, their means, and the sums of the products
  * of their distances from the means. Updating those step by step loses none of the digits that
- * subtracting large sums of squares would.
+ * subtracting large sums of squares would. Each mean is kept as its distance from the first value,
+ * so that it has digits to spare where the values are large and close.
  *
- * @param y the second column, or -1 to keep only the first three words, for one column
+ * @param y the second column, or -1 to keep only the first four words, for one column
  */
 public record MomentsAccumulator(int x, int y, int offset) implements Accumulator {
   private static final int COUNT = 0;
-  private static final int MEAN_X = 8;
-  private static final int XX = 16;
-  private static final int MEAN_Y = 24;
-  private static final int YY = 32;
-  private static final int XY = 40;
+  private static final int FIRST_X = 8;
+  private static final int MEAN_X = 16;
+  private static final int XX = 24;
+  private static final int FIRST_Y = 32;
+  private static final int MEAN_Y = 40;
+  private static final int YY = 48;
+  private static final int XY = 56;
 
   static int stateWords(int arguments) {
-    return 3 * arguments;
+    return 4 * arguments;
   }
 
   @Override
@@ -38,7 +41,9 @@ public record MomentsAccumulator(int x, int y, int offset) implements Accumulato
         add(
             1,
             Raw.getDouble(xValues + 8L * row),
+            0,
             Raw.getDouble(yValues + 8L * row),
+            0,
             first + Raw.getInt(groups + 4L * row) * width);
       }
     }
@@ -52,7 +57,9 @@ public record MomentsAccumulator(int x, int y, int offset) implements Accumulato
       if (Raw.getDouble(from + COUNT) > 0) {
         add(
             Raw.getDouble(from + COUNT),
+            Raw.getDouble(from + FIRST_X),
             Raw.getDouble(from + MEAN_X),
+            y < 0 ? 0 : Raw.getDouble(from + FIRST_Y),
             y < 0 ? 0 : Raw.getDouble(from + MEAN_Y),
             state);
         increase(state + XX, Raw.getDouble(from + XX));
@@ -65,16 +72,23 @@ public record MomentsAccumulator(int x, int y, int offset) implements Accumulato
   }
 
   /** Adds some pairs as if they all lay at their means. */
-  private void add(double pairs, double meanX, double meanY, long state) {
+  private void add(
+      double pairs, double firstX, double meanX, double firstY, double meanY, long state) {
     double before = Raw.getDouble(state + COUNT);
+    if (before == 0) {
+      Raw.putDouble(state + FIRST_X, firstX);
+      if (y >= 0) {
+        Raw.putDouble(state + FIRST_Y, firstY);
+      }
+    }
     double share = pairs / (before + pairs);
     double weight = before * share;
-    double dx = meanX - Raw.getDouble(state + MEAN_X);
+    double dx = firstX - Raw.getDouble(state + FIRST_X) + meanX - Raw.getDouble(state + MEAN_X);
     Raw.putDouble(state + COUNT, before + pairs);
     increase(state + MEAN_X, dx * share);
     increase(state + XX, dx * weight * dx);
     if (y >= 0) {
-      double dy = meanY - Raw.getDouble(state + MEAN_Y);
+      double dy = firstY - Raw.getDouble(state + FIRST_Y) + meanY - Raw.getDouble(state + MEAN_Y);
       increase(state + MEAN_Y, dy * share);
       increase(state + YY, dy * weight * dy);
       increase(state + XY, dx * weight * dy);

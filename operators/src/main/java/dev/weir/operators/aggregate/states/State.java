@@ -32,6 +32,7 @@ public record State(
       case JAVA -> words(1 + requireNonNull(code).stateWords());
       case SUM -> words(SumAccumulator.stateWords(Storage.of(types.getFirst())));
       case VAR_POP, CORR -> words(MomentsAccumulator.stateWords(types.size()));
+      case KURTOSIS -> words(ShapeAccumulator.STATE_WORDS);
       case APPROX_COUNT_DISTINCT -> words(DistinctSketch.BYTES / 8);
       case COLLECT -> kept(new ArrayType(types.getFirst()));
       default -> types.stream().flatMap(type -> kept(type).stream()).toList();
@@ -64,6 +65,7 @@ public record State(
       case SUM -> new SumAccumulator(argument, offset, input.storage(argument));
       case VAR_POP -> new MomentsAccumulator(argument, -1, offset);
       case CORR -> new MomentsAccumulator(argument, arguments.getLast(), offset);
+      case KURTOSIS -> new ShapeAccumulator(argument, offset);
       case APPROX_COUNT_DISTINCT -> new SketchAccumulator(argument, offset);
       case COLLECT ->
           new CollectAccumulator(

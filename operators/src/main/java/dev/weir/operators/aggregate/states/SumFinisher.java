@@ -32,7 +32,7 @@ public final class SumFinisher implements Finisher {
     this.countOffset = countOffset;
     input = Storage.of(argument);
     output = Storage.of(call.type());
-    average = call.function() == AggregateCall.Function.AVG;
+    average = call.function().isAverage();
     if (call.type() instanceof DecimalType result) {
       addedScale = result.scale() - (argument instanceof DecimalType given ? given.scale() : 0);
       bound = BigInteger.TEN.pow(result.precision());
@@ -56,7 +56,9 @@ public final class SumFinisher implements Finisher {
       } else if (input == Storage.FLOAT64) {
         Raw.putDouble(value, Raw.getDouble(state) / divisor);
       } else if (!fitsLong(state) || !writeSmall(Raw.getLong(state), divisor, longBound, value)) {
-        writeLarge(state, divisor, value);
+        if (!writeLarge(state, divisor, value)) {
+          into.setNull(row);
+        }
       }
     }
   }
@@ -89,7 +91,8 @@ public final class SumFinisher implements Finisher {
     return true;
   }
 
-  private void writeLarge(long state, long divisor, long value) {
+  /** Returns false if the result overflows, and that is no error. */
+  private boolean writeLarge(long state, long divisor, long value) {
     boolean wide = input == Storage.INT128;
     long wraps = Raw.getLong(state + (wide ? 16 : 8));
     long high = Raw.getLong(state + 8);
@@ -100,25 +103,30 @@ public final class SumFinisher implements Finisher {
         && high < 1L << 62
         && bound.bitLength() > 126) {
       put(value, Raw.getLong(state), high);
-      return;
+      return true;
     }
     BigInteger wrapped = wide ? Values.readInt128(state) : BigInteger.valueOf(Raw.getLong(state));
     BigInteger sum = wrapped.add(BigInteger.valueOf(wraps).shiftLeft(wide ? 128 : 64));
     if (output == Storage.FLOAT64) {
       Raw.putDouble(value, sum.doubleValue() / divisor);
-      return;
+      return true;
     }
     BigInteger result =
         new BigDecimal(sum)
             .divide(BigDecimal.valueOf(divisor), addedScale, RoundingMode.HALF_UP)
             .unscaledValue();
     if (result.abs().compareTo(bound) >= 0) {
+      if (call.function() == AggregateCall.Function.TRY_SUM
+          || call.function() == AggregateCall.Function.TRY_AVG) {
+        return false;
+      }
       throw new WeirException(
           ErrorCode.ARITHMETIC_OVERFLOW,
           "%s overflows %s. Cast its argument to a wider type, or to double."
               .formatted(call.sql(), call.type()));
     }
     put(value, result.longValue(), result.shiftRight(64).longValue());
+    return true;
   }
 
   private void put(long value, long low, long high) {

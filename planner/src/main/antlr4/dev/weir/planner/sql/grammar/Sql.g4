@@ -29,6 +29,7 @@ tableName : (identifier '.')? identifier ;
 statement
     : query                                                                     # queryStatement
     | EXPLAIN detail=(ANALYZE | COST | EXTENDED | FORMATTED)? query             # explain
+    | functionStatement                                                   # function
     | CACHE LAZY? TABLE identifier (AS? query)?                                 # cacheTable
     | UNCACHE TABLE (IF EXISTS)? identifier                                     # uncacheTable
     | CREATE (OR REPLACE)? (TEMPORARY | TEMP)? VIEW (IF NOT EXISTS)? identifier columnNames?
@@ -38,8 +39,8 @@ statement
       (TBLPROPERTIES '(' fileOption (',' fileOption)* ')')? (AS? query)?        # createTable
     | CREATE INDEX (IF NOT EXISTS)? identifier ON TABLE? tableName columnNames  # createIndex
     | DROP INDEX (IF EXISTS)? identifier ON TABLE? tableName                    # dropIndex
-    | EXPLAIN? (WITH namedQuery (',' namedQuery)*)? change                      # changeStatement
-    | (WITH namedQuery (',' namedQuery)*)?
+    | EXPLAIN? (WITH RECURSIVE? namedQuery (',' namedQuery)*)? change                      # changeStatement
+    | (WITH RECURSIVE? namedQuery (',' namedQuery)*)?
       INSERT (INTO | OVERWRITE) TABLE? tableName (columnNames | BY NAME)? query # insert
     | TRUNCATE TABLE tableName                                                  # truncate
     | DROP (VIEW | TABLE) (IF EXISTS)? tableName PURGE?                         # drop
@@ -81,8 +82,22 @@ fileFormat : USING identifier (OPTIONS '(' fileOption (',' fileOption)* ')')? ;
 
 fileOption : (identifier | key=STRING) '='? given=(STRING | NUMBER | TRUE | FALSE) ;
 
+functionStatement
+    : CREATE (OR REPLACE)? (TEMPORARY | TEMP)? FUNCTION (IF NOT EXISTS)? functionName
+        '(' (functionParameter (',' functionParameter)*)? ')'
+        (RETURNS (TABLE ('(' columnDefinition (',' columnDefinition)* ')')? | dataType))?
+        (LANGUAGE SQL | NOT? DETERMINISTIC | CONTAINS SQL | READS SQL DATA | COMMENT STRING)*
+        RETURN (query | expression)                                     # createFunction
+    | DROP (TEMPORARY | TEMP)? FUNCTION (IF EXISTS)? functionName       # dropFunction
+    | SHOW kind=identifier? FUNCTIONS (LIKE? (STRING | functionName))?  # showFunctions
+    | (DESCRIBE | DESC) FUNCTION EXTENDED? (functionName | symbol=~';') # describeFunction
+    ;
+functionName : schemaPrefix? identifier ;
+schemaPrefix : (identifier '.')+ ;
+functionParameter : identifier dataType (DEFAULT expression)? (COMMENT STRING)? ;
+
 query
-    : (WITH namedQuery (',' namedQuery)*)?
+    : (WITH RECURSIVE? namedQuery (',' namedQuery)*)?
       queryTerm (setOperator queryTerm)* arrangement pipe*
     ;
 
@@ -110,7 +125,7 @@ pipeOperator
     | setOperator queryTerm                                     # pipeSetOperation
     ;
 
-namedQuery : identifier columnNames? AS? '(' query ')' ;
+namedQuery : identifier columnNames? (MAX RECURSION LEVEL NUMBER)? AS? '(' query ')' ;
 
 setOperator : kind=(UNION | INTERSECT | EXCEPT | MINUS) (ALL | DISTINCT)? ;
 
@@ -201,7 +216,7 @@ joinType : (INNER | CROSS | (LEFT | RIGHT | FULL) OUTER? | LEFT? (SEMI | ANTI))?
 
 source
     : values tableAlias?                                            # valuesSource
-    | LATERAL? identifier '(' (expression (',' expression)*)? ')' tableAlias? # functionSource
+    | LATERAL? schemaPrefix? identifier '(' (expression (',' expression)*)? ')' tableAlias? # functionSource
     | identifier ('.' identifier)* asOf? sample? tableAlias?        # tableSource
     | LATERAL? '(' query ')' sample? tableAlias?                    # querySource
     | '(' relation ')' sample? tableAlias?                          # nestedSource
@@ -221,6 +236,7 @@ expression
     | expression operator=AND expression  # connective
     | expression operator=OR expression   # connective
     | (identifier | columnNames) '->' expression # lambda
+    | identifier '=>' expression                                        # namedArgument
     ;
 
 predicate
@@ -264,9 +280,9 @@ value
     | EXISTS? '(' query ')'                                                         # subquery
     | EXISTS '(' expression (',' expression)+ ')'                                   # existsCall
     | '(' expression (',' expression)* ')'                                          # parenthesised
-    | identifier
-      '(' ((DISTINCT | ALL)? expression ((',' expression)* | FROM value (FOR value)?) (IGNORE NULLS)?)? ')'
-      (WITHIN GROUP '(' ORDER BY sortItem ')')? (FILTER '(' WHERE filter=expression ')')?
+    | schemaPrefix? identifier
+        '(' ((DISTINCT | ALL)? expression ((',' expression)* | FROM value (FOR value)?) (IGNORE NULLS)?)? ')'
+      (WITHIN GROUP '(' ORDER BY sortItem (',' sortItem)* ')')? (FILTER '(' WHERE filter=expression ')')?
       ((IGNORE | RESPECT) NULLS)? (OVER windowSpec)?                                # call
     | (identifier '.')* '*' (EXCEPT '(' qualifiedName (',' qualifiedName)* ')')? # star
     | identifier ('.' identifier)*                                                  # name
@@ -297,6 +313,7 @@ bareAlias
     | BOTH | CURRENT_DATE | CURRENT_TIMESTAMP | INTERVAL | LEADING | OVERLAY | PLACING | POSITION | TO
     | TRAILING | TRIM | UNIT | TIME | ZONE
     | ARRAY | MAP | STRUCT
+    | CONTAINS | DATA | DEFAULT | DETERMINISTIC | FUNCTION | FUNCTIONS | LANGUAGE | LEVEL | MAX | READS | RECURSION | RECURSIVE | RETURN | RETURNS | SQL
     | BUCKETS | CLUSTERED | DIRECTORY | LOCAL | OPTIONS | PARTITIONED | SORTED
     | ANALYZE | CACHE | CREATE | DROP | ESCAPE | EXPLAIN | EXTENDED | FIRST | FORMATTED | IF | LAST
     | NULLS | REPLACE | SET | TEMP | TEMPORARY | UNCACHE | UNKNOWN | VIEW
@@ -334,14 +351,18 @@ CLUSTER : 'CLUSTER' ;
 CLUSTERED : 'CLUSTERED' ;
 COMMENT : 'COMMENT' ;
 CONSTRAINT : 'CONSTRAINT' ;
+CONTAINS : 'CONTAINS' ;
 COST : 'COST' ;
 CREATE : 'CREATE' ;
 CROSS : 'CROSS' ;
 CUBE : 'CUBE' ;
 CURRENT : 'CURRENT' ;
+DATA : 'DATA' ;
+DEFAULT : 'DEFAULT' ;
 DELETE : 'DELETE' ;
 DESC : 'DESC' ;
 DESCRIBE : 'DESCRIBE' ;
+DETERMINISTIC : 'DETERMINISTIC' ;
 DIRECTORY : 'DIRECTORY' ;
 DISTINCT : 'DISTINCT' ;
 DISTRIBUTE : 'DISTRIBUTE' ;
@@ -364,6 +385,8 @@ FOR : 'FOR' ;
 FORMATTED : 'FORMATTED' ;
 FROM : 'FROM' ;
 FULL : 'FULL' ;
+FUNCTION : 'FUNCTION' ;
+FUNCTIONS : 'FUNCTIONS' ;
 GROUP : 'GROUP' ;
 GROUPING : 'GROUPING' ;
 HAVING : 'HAVING' ;
@@ -380,15 +403,18 @@ INTO : 'INTO' ;
 IS : 'IS' ;
 JOIN : 'JOIN' ;
 KEY : 'KEY' ;
+LANGUAGE : 'LANGUAGE' ;
 LAST : 'LAST' ;
 LATERAL : 'LATERAL' ;
 LAZY : 'LAZY' ;
 LEFT : 'LEFT' ;
+LEVEL : 'LEVEL' ;
 LIKE : 'LIKE' ;
 LIMIT : 'LIMIT' ;
 LOCAL : 'LOCAL' ;
 MAP : 'MAP' ;
 MATCHED : 'MATCHED' ;
+MAX : 'MAX' ;
 MERGE : 'MERGE' ;
 MINUS : 'MINUS' ;
 NAME : 'NAME' ;
@@ -415,11 +441,16 @@ PURGE : 'PURGE' ;
 QUALIFY : 'QUALIFY' ;
 QUERY : 'QUERY' ;
 RANGE : 'RANGE' ;
+READS : 'READS' ;
+RECURSION : 'RECURSION' ;
+RECURSIVE : 'RECURSIVE' ;
 REGEXP : 'REGEXP' ;
 REPEATABLE : 'REPEATABLE' ;
 REPLACE : 'REPLACE' ;
 RESET : 'RESET' ;
 RESPECT : 'RESPECT' ;
+RETURN : 'RETURN' ;
+RETURNS : 'RETURNS' ;
 RIGHT : 'RIGHT' ;
 RLIKE : 'RLIKE' ;
 ROLLUP : 'ROLLUP' ;
@@ -434,6 +465,7 @@ SOME : 'SOME' ;
 SORT : 'SORT' ;
 SORTED : 'SORTED' ;
 SOURCE : 'SOURCE' ;
+SQL : 'SQL' ;
 STRUCT : 'STRUCT' ;
 TABLE : 'TABLE' ;
 TABLES : 'TABLES' ;
