@@ -60,6 +60,8 @@ module dev.weir.expressions {
       dev.weir.planner,
       dev.weir.runtime,
       dev.weir.tables;
+  exports dev.weir.expressions.function.time to
+      dev.weir.planner;
   exports dev.weir.expressions.text to
       dev.weir,
       dev.weir.delta,

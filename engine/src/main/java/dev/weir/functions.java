@@ -1143,6 +1143,563 @@ public final class functions {
     return call("unix_timestamp", column, pattern);
   }
 
+  /** Adds months, and keeps the day of the month if the new one has it. */
+  public static Column add_months(Column date, Column months) {
+    return call("add_months", date, months);
+  }
+
+  /** Gives what a local time of one zone is in another. */
+  public static Column convert_timezone(Column source, Column target, Column time) {
+    return call("convert_timezone", source, target, time);
+  }
+
+  /** Gives what a local time of the session's zone is in another. */
+  public static Column convert_timezone(Column target, Column time) {
+    return call("convert_timezone", target, time);
+  }
+
+  /** Gives the date of the query. */
+  public static Column curdate() {
+    return call("curdate");
+  }
+
+  /** Gives the session's time zone. */
+  public static Column current_timezone() {
+    return call("current_timezone");
+  }
+
+  /** Gives the time of the query. */
+  public static Column now() {
+    return call("now");
+  }
+
+  /** Gives the time of the query, as a timestamp_ntz. */
+  public static Column localtimestamp() {
+    return call("localtimestamp");
+  }
+
+  /** Gives the time of the query, in seconds since 1970. */
+  public static Column unix_timestamp() {
+    return call("unix_timestamp");
+  }
+
+  /** Counts the days from a start to an end. */
+  public static Column date_diff(Column end, Column start) {
+    return call("date_diff", end, start);
+  }
+
+  /** Adds days. */
+  public static Column dateadd(Column date, Column days) {
+    return call("dateadd", date, days);
+  }
+
+  /** Gives the date that is some days after 1970-01-01. */
+  public static Column date_from_unix_date(Column days) {
+    return call("date_from_unix_date", days);
+  }
+
+  /** Gives a field of a time or an interval. */
+  public static Column extract(Column field, Column source) {
+    return call("extract", field, source);
+  }
+
+  /** Is {@link #extract}. */
+  public static Column date_part(Column field, Column source) {
+    return call("date_part", field, source);
+  }
+
+  /** Is {@link #extract}. */
+  public static Column datepart(Column field, Column source) {
+    return call("datepart", field, source);
+  }
+
+  /** Gives the first three letters of a date's weekday. */
+  public static Column dayname(Column date) {
+    return call("dayname", date);
+  }
+
+  /** Gives the first three letters of a date's month. */
+  public static Column monthname(Column date) {
+    return call("monthname", date);
+  }
+
+  /** Counts the months from a start to an end, perhaps rounded to 8 digits. */
+  public static Column months_between(Column end, Column start, boolean rounded) {
+    return call("months_between", end, start, rounded);
+  }
+
+  /** Gives the first later date that is some day of the week. */
+  public static Column next_day(Column date, Column weekday) {
+    return call("next_day", date, weekday);
+  }
+
+  /** Moves a time ahead by a zone's offset. */
+  public static Column from_utc_timestamp(Column time, Column zone) {
+    return call("from_utc_timestamp", time, zone);
+  }
+
+  /** Moves a time back by a zone's offset. */
+  public static Column to_utc_timestamp(Column time, Column zone) {
+    return call("to_utc_timestamp", time, zone);
+  }
+
+  /** Makes an interval of days, hours, minutes and seconds, of which the last may be left out. */
+  public static Column make_dt_interval(Column... fields) {
+    return call("make_dt_interval", (Object[]) fields);
+  }
+
+  /** Makes an interval of years and months, of which the last may be left out. */
+  public static Column make_ym_interval(Column... fields) {
+    return call("make_ym_interval", (Object[]) fields);
+  }
+
+  /**
+   * Makes an interval of years, months, weeks, days, hours, minutes and seconds, of which the last
+   * may be left out.
+   */
+  public static Column make_interval(Column... fields) {
+    return call("make_interval", (Object[]) fields);
+  }
+
+  /** Is {@link #make_interval}, with null for an overflow. */
+  public static Column try_make_interval(Column... fields) {
+    return call("try_make_interval", (Object[]) fields);
+  }
+
+  /** Makes a timestamp of a year, month, day, hour, minute, second and perhaps a zone. */
+  public static Column make_timestamp(Column... fields) {
+    return call("make_timestamp", (Object[]) fields);
+  }
+
+  /** Is {@link #make_timestamp}. */
+  public static Column make_timestamp_ltz(Column... fields) {
+    return call("make_timestamp_ltz", (Object[]) fields);
+  }
+
+  /** Makes a timestamp_ntz of a year, month, day, hour, minute and second. */
+  public static Column make_timestamp_ntz(Column... fields) {
+    return call("make_timestamp_ntz", (Object[]) fields);
+  }
+
+  /** Is {@link #make_timestamp}, with null where there is no such time. */
+  public static Column try_make_timestamp(Column... fields) {
+    return call("try_make_timestamp", (Object[]) fields);
+  }
+
+  /** Is {@link #try_make_timestamp}. */
+  public static Column try_make_timestamp_ltz(Column... fields) {
+    return call("try_make_timestamp_ltz", (Object[]) fields);
+  }
+
+  /** Is {@link #make_timestamp_ntz}, with null where there is no such time. */
+  public static Column try_make_timestamp_ntz(Column... fields) {
+    return call("try_make_timestamp_ntz", (Object[]) fields);
+  }
+
+  /** Gives the timestamp of some milliseconds since 1970. */
+  public static Column timestamp_millis(Column millis) {
+    return call("timestamp_millis", millis);
+  }
+
+  /** Gives the timestamp of some microseconds since 1970. */
+  public static Column timestamp_micros(Column micros) {
+    return call("timestamp_micros", micros);
+  }
+
+  /** Reads a timestamp. */
+  public static Column to_timestamp_ltz(Column text) {
+    return call("to_timestamp_ltz", text);
+  }
+
+  /** Reads a timestamp in a pattern. */
+  public static Column to_timestamp_ltz(Column text, Column pattern) {
+    return call("to_timestamp_ltz", text, pattern);
+  }
+
+  /** Reads a timestamp_ntz. */
+  public static Column to_timestamp_ntz(Column text) {
+    return call("to_timestamp_ntz", text);
+  }
+
+  /** Reads a timestamp_ntz in a pattern. */
+  public static Column to_timestamp_ntz(Column text, Column pattern) {
+    return call("to_timestamp_ntz", text, pattern);
+  }
+
+  /** Gives a time's seconds since 1970. */
+  public static Column to_unix_timestamp(Column time) {
+    return call("to_unix_timestamp", time);
+  }
+
+  /** Reads a time in a pattern, and gives its seconds since 1970. */
+  public static Column to_unix_timestamp(Column text, Column pattern) {
+    return call("to_unix_timestamp", text, pattern);
+  }
+
+  /** Reads a date, or gives null. */
+  public static Column try_to_date(Column text) {
+    return call("try_to_date", text);
+  }
+
+  /** Reads a date in a pattern, or gives null. */
+  public static Column try_to_date(Column text, String pattern) {
+    return call("try_to_date", text, pattern);
+  }
+
+  /** Reads a timestamp, or gives null. */
+  public static Column try_to_timestamp(Column text) {
+    return call("try_to_timestamp", text);
+  }
+
+  /** Reads a timestamp in a pattern, or gives null. */
+  public static Column try_to_timestamp(Column text, Column pattern) {
+    return call("try_to_timestamp", text, pattern);
+  }
+
+  /** Gives a date's days since 1970. */
+  public static Column unix_date(Column date) {
+    return call("unix_date", date);
+  }
+
+  /** Gives a timestamp's seconds since 1970. */
+  public static Column unix_seconds(Column time) {
+    return call("unix_seconds", time);
+  }
+
+  /** Gives a timestamp's milliseconds since 1970. */
+  public static Column unix_millis(Column time) {
+    return call("unix_millis", time);
+  }
+
+  /** Gives a timestamp's microseconds since 1970. */
+  public static Column unix_micros(Column time) {
+    return call("unix_micros", time);
+  }
+
+  /** Gives the start of the span of some size that holds a time. */
+  public static Column time_bucket(Column size, Column time) {
+    return call("time_bucket", size, time);
+  }
+
+  /** Gives the start of the span that holds a time, where one span starts at an origin. */
+  public static Column time_bucket(Column size, Column time, Column origin) {
+    return call("time_bucket", size, time, origin);
+  }
+
+  /**
+   * Gives the start and end of the window, of a length such as {@code 10 minutes}, that holds a
+   * time.
+   */
+  public static Column window(Column time, String length) {
+    return call("window", time, length);
+  }
+
+  /** Gives a row for each of the overlapping windows that hold a time. */
+  public static Column window(Column time, String length, String slide) {
+    return call("window", time, length, slide);
+  }
+
+  /**
+   * Gives a row for each window that holds a time, where one window starts some time after 1970.
+   */
+  public static Column window(Column time, String length, String slide, String offset) {
+    return call("window", time, length, slide, offset);
+  }
+
+  /** Gives the last microsecond of a window. */
+  public static Column window_time(Column window) {
+    return call("window_time", window);
+  }
+
+  /** As a key of a grouping, joins the times that no more than a gap parts. */
+  public static Column session_window(Column time, String gap) {
+    return call("session_window", time, gap);
+  }
+
+  /** As a key of a grouping, joins each time with those that come within its own gap. */
+  public static Column session_window(Column time, Column gap) {
+    return call("session_window", time, gap);
+  }
+
+  /**
+   * Encrypts bytes. A mode, a padding, an initialisation vector and additional data may follow the
+   * key.
+   */
+  public static Column aes_encrypt(Column input, Column key, Column... options) {
+    return call("aes_encrypt", Stream.concat(Stream.of(input, key), Stream.of(options)).toArray());
+  }
+
+  /** Decrypts bytes. A mode, a padding and additional data may follow the key. */
+  public static Column aes_decrypt(Column input, Column key, Column... options) {
+    return call("aes_decrypt", Stream.concat(Stream.of(input, key), Stream.of(options)).toArray());
+  }
+
+  /** Is {@link #aes_decrypt}, with null for any failure. */
+  public static Column try_aes_decrypt(Column input, Column key, Column... options) {
+    return call(
+        "try_aes_decrypt", Stream.concat(Stream.of(input, key), Stream.of(options)).toArray());
+  }
+
+  /** Gives the HMAC of a message, with SHA-256. */
+  public static Column hmac(Column key, Column message) {
+    return call("hmac", key, message);
+  }
+
+  /** Gives the HMAC of a message, with an algorithm such as SHA-512. */
+  public static Column hmac(Column key, Column message, Column algorithm) {
+    return call("hmac", key, message, algorithm);
+  }
+
+  /** Gives null, or fails the query unless a condition is true. */
+  public static Column assert_true(Column condition) {
+    return call("assert_true", condition);
+  }
+
+  /** Gives null, or fails the query with a message unless a condition is true. */
+  public static Column assert_true(Column condition, Column message) {
+    return call("assert_true", condition, message);
+  }
+
+  /** Fails the query with a message. */
+  public static Column raise_error(Column message) {
+    return call("raise_error", message);
+  }
+
+  /** Gives the name of the JVM's user. */
+  public static Column current_user() {
+    return call("current_user");
+  }
+
+  /** Is {@link #current_user}. */
+  public static Column session_user() {
+    return call("session_user");
+  }
+
+  /** Is {@link #current_user}. */
+  public static Column user() {
+    return call("user");
+  }
+
+  /** Gives text's bytes in a character set. */
+  public static Column encode(Column text, String charset) {
+    return call("encode", text, charset);
+  }
+
+  /** Reads bytes in a character set. */
+  public static Column decode(Column bytes, String charset) {
+    return call("decode", bytes, charset);
+  }
+
+  /** Tells whether text is valid UTF-8. */
+  public static Column is_valid_utf8(Column text) {
+    return call("is_valid_utf8", text);
+  }
+
+  /** Puts the replacement character for what is not UTF-8. */
+  public static Column make_valid_utf8(Column text) {
+    return call("make_valid_utf8", text);
+  }
+
+  /** Gives text as it is, or fails if it is not UTF-8. */
+  public static Column validate_utf8(Column text) {
+    return call("validate_utf8", text);
+  }
+
+  /** Gives text as it is, or null if it is not UTF-8. */
+  public static Column try_validate_utf8(Column text) {
+    return call("try_validate_utf8", text);
+  }
+
+  /** Writes bytes in Base32. */
+  public static Column to_base32(Column bytes) {
+    return call("to_base32", bytes);
+  }
+
+  /** Reads Base32. */
+  public static Column from_base32(Column text) {
+    return call("from_base32", text);
+  }
+
+  /** Reads hexadecimal digits, or fails. */
+  public static Column to_binary(Column text) {
+    return call("to_binary", text);
+  }
+
+  /** Reads text in the format hex, base64 or utf-8, or fails. */
+  public static Column to_binary(Column text, Column format) {
+    return call("to_binary", text, format);
+  }
+
+  /** Reads hexadecimal digits, or gives null. */
+  public static Column try_to_binary(Column text) {
+    return call("try_to_binary", text);
+  }
+
+  /** Reads text in the format hex, base64 or utf-8, or gives null. */
+  public static Column try_to_binary(Column text, Column format) {
+    return call("try_to_binary", text, format);
+  }
+
+  /** Reads a decimal in a pattern such as {@code S9,999.99}. */
+  public static Column to_number(Column text, Column pattern) {
+    return call("to_number", text, pattern);
+  }
+
+  /** Reads a decimal in a pattern, or gives null. */
+  public static Column try_to_number(Column text, Column pattern) {
+    return call("try_to_number", text, pattern);
+  }
+
+  /** Writes a number, a time or bytes in a pattern. */
+  public static Column to_char(Column value, Column pattern) {
+    return call("to_char", value, pattern);
+  }
+
+  /** Is {@link #to_char}. */
+  public static Column to_varchar(Column value, Column pattern) {
+    return call("to_varchar", value, pattern);
+  }
+
+  /** Gives the position of a part, from 1, or 0. */
+  public static Column instr(Column text, Column part) {
+    return call("instr", text, part);
+  }
+
+  /** Gives the position of a part from a start on, or back from one below zero. */
+  public static Column instr(Column text, Column part, Column start) {
+    return call("instr", text, part, start);
+  }
+
+  /** Gives the position of a part from a start on, or back from one below zero. */
+  public static Column instr(Column text, Column part, int start) {
+    return call("instr", text, part, start);
+  }
+
+  /** Gives the position of some occurrence of a part. */
+  public static Column instr(Column text, Column part, Column start, Column occurrence) {
+    return call("instr", text, part, start, occurrence);
+  }
+
+  /** Gives the position of some occurrence of a part. */
+  public static Column instr(Column text, Column part, int start, int occurrence) {
+    return call("instr", text, part, start, occurrence);
+  }
+
+  /** Gives the position of the first match, from 1, or 0. */
+  public static Column regexp_instr(Column text, Column pattern) {
+    return call("regexp_instr", text, pattern);
+  }
+
+  /** Gives the position of the first match. As in Spark, the group changes nothing. */
+  public static Column regexp_instr(Column text, Column pattern, Column group) {
+    return call("regexp_instr", text, pattern, group);
+  }
+
+  /** Replaces every match. */
+  public static Column regexp_replace(Column text, Column pattern, Column replacement) {
+    return call("regexp_replace", text, pattern, replacement);
+  }
+
+  /** Replaces every match from a constant position on. */
+  public static Column regexp_replace(
+      Column text, Column pattern, Column replacement, Column position) {
+    return call("regexp_replace", text, pattern, replacement, position);
+  }
+
+  /** Replaces every match from a position on. */
+  public static Column regexp_replace(
+      Column text, String pattern, String replacement, int position) {
+    return call("regexp_replace", text, pattern, replacement, position);
+  }
+
+  /** Gives how alike two strings are, from 0 to 1. */
+  public static Column jaro_winkler_similarity(Column left, Column right) {
+    return call("jaro_winkler_similarity", left, right);
+  }
+
+  /** Gives the code of how an English name sounds. */
+  public static Column soundex(Column text) {
+    return call("soundex", text);
+  }
+
+  /** Splits text into sentences of words. A language and a country may follow it. */
+  public static Column sentences(Column text, Column... locale) {
+    return call("sentences", Stream.concat(Stream.of(text), Stream.of(locale)).toArray());
+  }
+
+  /**
+   * Hides text. What stands for capitals, small letters, digits and the rest may follow it; a null
+   * keeps them.
+   */
+  public static Column mask(Column text, Column... replacements) {
+    return call("mask", Stream.concat(Stream.of(text), Stream.of(replacements)).toArray());
+  }
+
+  /** Puts text in single quotes, with a backslash before each of its own. */
+  public static Column quote(Column text) {
+    return call("quote", text);
+  }
+
+  /** Gives a part of a URL, such as HOST or PATH. */
+  public static Column parse_url(Column url, Column part) {
+    return call("parse_url", url, part);
+  }
+
+  /** Gives the value of a key, where the part is QUERY. */
+  public static Column parse_url(Column url, Column part, Column key) {
+    return call("parse_url", url, part, key);
+  }
+
+  /** Gives a part of a URL, or null if it is not one. */
+  public static Column try_parse_url(Column url, Column part) {
+    return call("try_parse_url", url, part);
+  }
+
+  /** Gives the value of a key in a URL, or null if it is not one. */
+  public static Column try_parse_url(Column url, Column part, Column key) {
+    return call("try_parse_url", url, part, key);
+  }
+
+  /** Escapes text as an HTML form does. */
+  public static Column url_encode(Column text) {
+    return call("url_encode", text);
+  }
+
+  /** Reads the escapes of an HTML form. */
+  public static Column url_decode(Column text) {
+    return call("url_decode", text);
+  }
+
+  /** Reads the escapes of an HTML form, or gives null. */
+  public static Column try_url_decode(Column text) {
+    return call("try_url_decode", text);
+  }
+
+  /** Gives the remainder, or null for a divisor of zero. */
+  public static Column try_mod(Column dividend, Column divisor) {
+    return call("try_mod", dividend, divisor);
+  }
+
+  /** Gives a constant number of random letters and digits. */
+  public static Column randstr(Column length) {
+    return call("randstr", length);
+  }
+
+  /** Gives random letters and digits from a seed. */
+  public static Column randstr(Column length, Column seed) {
+    return call("randstr", length, seed);
+  }
+
+  /** Gives a random number between two constants. */
+  public static Column uniform(Column least, Column most) {
+    return call("uniform", least, most);
+  }
+
+  /** Gives a random number between two constants, from a seed. */
+  public static Column uniform(Column least, Column most, Column seed) {
+    return call("uniform", least, most, seed);
+  }
+
   /** Writes seconds since 1970 as yyyy-MM-dd HH:mm:ss. */
   public static Column from_unixtime(Column column) {
     return call("from_unixtime", column);

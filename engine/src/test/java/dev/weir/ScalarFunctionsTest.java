@@ -151,7 +151,8 @@ class ScalarFunctionsTest extends EngineFixture {
       if (scalars.contains(method.getName())
           && !method
               .getName()
-              .matches("named_struct|arrays_zip|map_\\w+|(from|to)_(json|csv)|schema_of_\\w+")
+              .matches(
+                  "(session_)?window\\w*|time_bucket|(try_)?make_timestamp\\w*|(try_)?to_number|named_struct|arrays_zip|map_\\w+|(from|to)_(json|csv)|schema_of_\\w+")
           && samples.keySet().containsAll(List.of(method.getParameterTypes()))) {
         method.setAccessible(true);
         Column column =

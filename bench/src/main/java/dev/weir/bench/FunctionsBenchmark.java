@@ -16,7 +16,10 @@ import org.openjdk.jmh.annotations.State;
 public class FunctionsBenchmark {
   private static final int ROWS = 1_000_000;
 
-  /** An expression, and how DuckDB says the same if it does so in other words. */
+  /**
+   * An expression, and how DuckDB says the same if it does so in other words. Those named so run in
+   * a zone whose clocks change.
+   */
   public enum Job {
     ADD("n + m"),
     SUBTRACT("n - m"),
@@ -175,6 +178,49 @@ public class FunctionsBenchmark {
     TO_TIMESTAMP("to_timestamp_ntz(iso, 'yyyy-MM-dd')", "strptime(iso, '%Y-%m-%d')"),
     FROM_UNIXTIME("from_unixtime(m)", "strftime(make_timestamp(m * 1000000), '%Y-%m-%d %H:%M:%S')"),
     TIMESTAMPADD("timestampadd(HOUR, k, ts)", "ts + to_hours(k)"),
+    HOUR_IN_ZONE("hour(tz)"),
+    DATE_IN_ZONE("CAST(tz AS DATE)"),
+    YEAR_IN_ZONE("year(tz)"),
+    MIDNIGHT_IN_ZONE("unix_micros(CAST(d AS TIMESTAMP))", "epoch_us(d::TIMESTAMPTZ)"),
+    LOCAL_IN_ZONE("CAST(tz AS TIMESTAMP_NTZ)", "tz::TIMESTAMP"),
+    TRUNC_DAY_IN_ZONE("unix_micros(date_trunc('day', tz))", "epoch_us(date_trunc('day', tz))"),
+    TRUNC_MONTH_IN_ZONE(
+        "unix_micros(date_trunc('month', tz))", "epoch_us(date_trunc('month', tz))"),
+    PLUS_DAYS_IN_ZONE("unix_micros(tz + INTERVAL 3 DAYS)", "epoch_us(tz + INTERVAL 3 DAYS)"),
+    PLUS_MONTHS_IN_ZONE("unix_micros(tz + make_ym_interval(0, k))", "epoch_us(tz + to_months(k))"),
+    FORMAT_IN_ZONE("date_format(tz, 'yyyy-MM-dd HH:mm')", "strftime(tz, '%Y-%m-%d %H:%M')"),
+    PARSE_IN_ZONE("unix_micros(CAST(iso AS TIMESTAMP))", "epoch_us(iso::TIMESTAMPTZ)"),
+    TIME_DIFFERENCE(
+        "extract(DAY FROM ts - TIMESTAMP_NTZ '1960-01-01 00:00:00')",
+        "extract(DAY FROM ts - TIMESTAMP '1960-01-01 00:00:00')"),
+    INTERVAL_PRODUCT("ts + k * INTERVAL 90 SECONDS"),
+    INTERVAL_QUOTIENT("ts + make_dt_interval(0, k) / 4", "ts + to_hours(k) / 4"),
+    INTERVAL_SUM(
+        "make_dt_interval(k) + make_dt_interval(0, k) > INTERVAL 9 DAYS",
+        "to_days(k) + to_hours(k) > INTERVAL 9 DAYS"),
+    MAKE_INTERVAL("ts + make_interval(0, k, 0, k)", "ts + (to_months(k) + to_days(k))"),
+    TRY_MAKE_TIMESTAMP(
+        "try_make_timestamp_ntz(2000, 2, 3, k, 5, 6)", "try(make_timestamp(2000, 2, 3, k, 5, 6))"),
+    TIME_BUCKET("time_bucket(INTERVAL 15 MINUTES, ts)"),
+    WINDOW("window(ts, '15 minutes').start", "time_bucket(INTERVAL 15 MINUTES, ts)"),
+    TIME_SEQUENCE(
+        "size(sequence(ts, ts + make_dt_interval(k), INTERVAL 2 DAYS))",
+        "len(generate_series(ts, ts + to_days(k), INTERVAL 2 DAYS))"),
+    URL_ENCODE("length(url_encode(url))"),
+    URL_DECODE("url_decode(url)"),
+    PARSE_URL("parse_url(url, 'HOST')", "regexp_extract(url, '^[a-z]+://([^/:?#]+)', 1)"),
+    ENCODE("length(encode(s, 'utf-8'))", "octet_length(encode(s))"),
+    DECODE_BYTES("decode(b, 'utf-8')", "decode(b)"),
+    IS_VALID_UTF8("is_valid_utf8(b)", "try(decode(b)) IS NOT NULL"),
+    TO_BINARY("length(to_binary(digits, 'hex'))", "octet_length(unhex(digits))"),
+    TO_NUMBER("to_number(digits, '9999999.99')", "digits::DECIMAL(9, 2)"),
+    TO_CHAR("to_char(p, '00000.00')", "lpad(p::STRING, 8, '0')"),
+    MASK(
+        "mask(s)",
+        "regexp_replace(regexp_replace(regexp_replace(s, '[a-z]', 'x', 'g'), '[A-Z]', 'X', 'g'), '[0-9]', 'n', 'g')"),
+    QUOTE("quote(s)", "'''' || replace(s, '''', '\\''') || ''''"),
+    JARO_WINKLER("jaro_winkler_similarity(t, 'name-123') > 0.99"),
+    ASSERT_TRUE("assert_true(m > 0) IS NULL", "if(m > 0, NULL, error('no')) IS NULL"),
     TRY_CAST("try_cast(t AS INT)"),
     LOCATE("locate('of', s)", "instr(s, 'of')"),
     REGEXP_SUBSTR("regexp_substr(s, '[0-9]+')", "regexp_extract(s, '[0-9]+')"),
@@ -229,11 +275,18 @@ public class FunctionsBenchmark {
         if(k = 0, 'NaN'::DOUBLE, x) AS z, (m * 0.01)::DECIMAL(9, 2) AS p, 'name-' || m AS t, 'Order ' || abs(n) || ' of ' || t AS s,
         m::STRING AS digits, DATE '1900-01-01' + (m % 70000)::INT AS d, d::STRING AS iso,
         make_timestamp((hash(i, 'ts') % 2000000000000000)::BIGINT) AS ts,
+        timezone('UTC', ts) AS tz, encode(s) AS b,
+        'https://shop' || k || '.example.com/orders/' || m || '?from=a%2Fb&page=' || k AS url,
         [k, (m % 10)::INT, (n % 7)::INT, (m % 50)::INT, 3] AS a
         """;
     Path file =
-        Tables.written("functions", "SELECT " + columns + " FROM range(" + ROWS + ") numbers(i)");
+        Tables.written(
+            "function-cells", "SELECT " + columns + " FROM range(" + ROWS + ") numbers(i)");
     peer = LoadedPeers.get(subject, 0, "functions", opened -> prepare(opened, file));
+    peer.answer(
+        "SET TIME ZONE '"
+            + (job.name().endsWith("_IN_ZONE") ? "America/Los_Angeles" : "UTC")
+            + "'");
   }
 
   /** The first case would otherwise be timed while the JIT compiles the engine's planner. */

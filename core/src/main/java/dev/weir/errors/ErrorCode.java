@@ -41,6 +41,8 @@ public enum ErrorCode {
   DUPLICATE_KEY(Category.DATA),
   /** The caller's own Java code threw an exception, which is the cause. */
   FUNCTION_FAILED(Category.DATA),
+  /** The query itself called {@code raise_error}, or an {@code assert_true} did not hold. */
+  RAISED_ERROR(Category.DATA),
   /** A file is damaged, or holds a value that does not fit its column. */
   MALFORMED_FILE(Category.DATA),
   /** An input path does not exist. */

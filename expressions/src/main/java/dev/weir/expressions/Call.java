@@ -67,6 +67,14 @@ public final class Call implements Expression {
     return fallible ? this : new Call(function, arguments, type, nulls, Effect.PURE, zone);
   }
 
+  /**
+   * Returns the same call, giving null where its own operation would fail. That must be a {@code
+   * Scalar}, which no rule recognises.
+   */
+  public Call nullOnError() {
+    return new Call(function, arguments, type, Nulls.NULL_ON_ERROR, Effect.PURE, zone);
+  }
+
   /** Returns the same call on other arguments of the same types. */
   public Call withArguments(List<Expression> others) {
     return new Call(function, others, type, nulls, effect, zone);
@@ -190,6 +198,7 @@ public final class Call implements Expression {
         || !function.equals(that.function)
         || !type.equals(that.type)
         || !zone.equals(that.zone)
+        || (nulls == Nulls.NULL_ON_ERROR) != (that.nulls == Nulls.NULL_ON_ERROR)
         || arguments.size() != that.arguments.size()) {
       return false;
     }

@@ -57,6 +57,8 @@ public final class SqlText {
               + (function.equals("with field")
                   ? ", WithField(" + arguments.get(1) + "))"
                   : ", dropfield())");
+      case "regexp_replace all" -> "regexp_replace" + list(arguments);
+      case "decode bytes" -> "decode" + list(arguments);
       case "array concat" -> "concat" + list(arguments);
       case "~" -> "~" + first;
       case "shift time" -> call("+", arguments);

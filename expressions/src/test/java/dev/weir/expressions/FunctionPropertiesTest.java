@@ -26,6 +26,7 @@ import dev.weir.vectors.VectorBatch;
 import dev.weir.vectors.Workspace;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -189,6 +190,16 @@ class FunctionPropertiesTest extends EvaluationFixture {
             call("extract", "second", time),
             call("timestampdiff", "month", time, time),
             call("make_interval", number),
+            call("to_number", text, "S9,999.99"),
+            call("try_to_number", text, "9"),
+            call("aes_encrypt", text, "1234567890abcdef"),
+            call("randstr", 20),
+            call("mask", text),
+            call("window starts", time, "1 hour", "25 minutes"),
+            call("time_bucket", Period.ofMonths(2), time),
+            call("time_bucket", Duration.ofHours(30), time),
+            call("regexp_replace", text, text, text),
+            call("instr", text, text, number, number),
             call("extract", "year", column(0, DataTypes.CalendarIntervalType)),
             call("extract", "day", column(0, DataTypes.CalendarIntervalType)),
             call("extract", "hour", column(0, DataTypes.CalendarIntervalType)),

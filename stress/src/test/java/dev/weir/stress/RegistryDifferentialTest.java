@@ -102,7 +102,25 @@ class RegistryDifferentialTest {
           Map.entry("cast", "CAST(@i AS STRING)"),
           Map.entry("try_cast", "TRY_CAST(@l AS INT)"),
           Map.entry("between", "(@i BETWEEN @ti AND @l)"),
-          Map.entry("interval", "(@ts + @ti * INTERVAL 1 HOUR)"),
+          Map.entry("time_bucket", "time_bucket(INTERVAL 5 HOURS, @ts + @ti * INTERVAL 1 HOUR)"),
+          Map.entry("timediff", "timediff(hour, @tn, @ts)"),
+          Map.entry("window_time", "window_time(named_struct('start', @ts, 'end', @ts))"),
+          Map.entry("try_make_timestamp_ntz", "try_make_timestamp_ntz(@sm, 1, @ti, 2, 3, 4)"),
+          Map.entry("raise_error", "if(@id < 0, raise_error(@s), @i)"),
+          Map.entry("assert_true", "coalesce(assert_true(@id IS NULL OR @id >= 0), @i)"),
+          Map.entry("encode", "encode(@s, 'utf-16')"),
+          Map.entry("to_binary", "to_binary(@s, 'utf-8')"),
+          Map.entry("to_number", "to_number(@ti, 'S999')"),
+          Map.entry("try_to_number", "try_to_number(@sm, '999')"),
+          Map.entry("to_char", "to_char(@sm, 'S999')"),
+          Map.entry("to_varchar", "to_varchar(@da, 'yyyy')"),
+          Map.entry("hmac", "hmac('key', @s)"),
+          Map.entry("aes_encrypt", "aes_encrypt(@s, '1234567890abcdef', 'ECB')"),
+          Map.entry(
+              "aes_decrypt",
+              "aes_decrypt(aes_encrypt(@s, '1234567890abcdef', 'ECB'), '1234567890abcdef', 'ECB')"),
+          Map.entry("parse_url", "parse_url(concat('http://h/?k=', @ti), 'QUERY', 'k')"),
+          Map.entry("url_decode", "url_decode(url_encode(@s))"),
           Map.entry("make_ym_interval", "(@da + make_ym_interval(@ti, @sm))"),
           Map.entry("make_dt_interval", "(@ts + make_dt_interval(@ti, @sm))"),
           Map.entry("make_timestamp", "make_timestamp(@sm, 1, 1, 2, 3, @ti % 3 + 3)"),
@@ -127,6 +145,8 @@ class RegistryDifferentialTest {
       Set.of(
           "rand",
           "randn",
+          "randstr",
+          "uniform",
           "random",
           "uuid",
           "shuffle",
@@ -166,7 +186,9 @@ class RegistryDifferentialTest {
 
       for (String function :
           Functions.families().values().stream().flatMap(List::stream).toList()) {
-        if (!CHANGING.contains(function)) {
+        // Windows add rows, and so are no calls by the time that a query is planned.
+        if (!CHANGING.contains(function) && !function.matches("(session_)?window")) {
+          weir.conf().set("time.zone", any(List.of("UTC", "America/Sao_Paulo")));
           weir.conf().set("broadcast.threshold", any(List.of("-1", "10m")));
           String call = draw(function);
           filter(call, "a x", "x");

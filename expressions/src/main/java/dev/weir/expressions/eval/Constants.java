@@ -83,7 +83,9 @@ public final class Constants {
    */
   public Expression fold(Call constant) {
     try {
-      return evaluate(constant, this::holdFolded);
+      Literal value = evaluate(constant, this::holdFolded);
+      // A Java string cannot keep bytes that are not UTF-8, and has this character in their place.
+      return value.value() instanceof String text && text.indexOf('\uFFFD') >= 0 ? constant : value;
     } catch (WeirException _) {
       Planning.check();
       // The error belongs to the first row that reaches the call, and there may be none.

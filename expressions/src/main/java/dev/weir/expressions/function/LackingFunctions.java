@@ -9,19 +9,14 @@ public final class LackingFunctions {
   private static final Pattern NESTED =
       Pattern.compile(
           "(try_)?(variant|schema_of|xpath)(_\\w+)?|(from|to)_(xml|avro)|(try_)?parse_json|to_variant_object|vector_\\w+"
-              + "|collect_union|sentences|histogram_numeric|window\\w*");
+              + "|collect_union|histogram_numeric");
   private static final Pattern OTHERS =
       Pattern.compile(
-          "try_make_timestamp\\w*|count_min_sketch|approx_top_k\\w*|(hll|theta|kll|bitmap|tuple|st)_\\w+"
-              + "|(try_)?(make_\\w*interval|aes_\\w+|to_number|to_binary|reflect|parse_url|url_(de|en)code|validate_utf8)|to_(char|varchar)|java_method"
-              + "|collat(e|ion)|input_file_block_\\w+|current_(user|path|time)|session_\\w+|identifier|mask|luhn_check|assert_true|raise_error"
-              + "|(is|make)_valid_utf8|(from|to)_base32|hmac|soundex|quote|jaro_winkler_similarity|counter_diff|time_bucket|timestamp_nanos"
-              + "|localtime|user|version|uniform|randstr|encode|(try_)?(to|make)_time|time_\\w+");
+          "count_min_sketch|approx_top_k\\w*|(hll|theta|kll|bitmap|tuple|st)_\\w+|(try_)?reflect|java_method|collat(e|ion)|input_file_block_\\w+"
+              + "|current_(path|time)|identifier|counter_diff|(timestamp|unix)_nanos|localtime|version|(try_)?(to|make)_time|time_\\w+");
 
   /** The functions to which Spark can give other numbers of arguments than Weir takes. */
-  private static final Pattern COUNTS =
-      Pattern.compile(
-          "instr/[34]|regexp_instr/3|regexp_replace/4|(dense_|percent_)?rank/[1-9]|decode/2");
+  private static final Pattern COUNTS = Pattern.compile("(dense_|percent_)?rank/[1-9]");
 
   private LackingFunctions() {}
 

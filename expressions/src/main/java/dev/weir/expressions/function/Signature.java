@@ -20,7 +20,8 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /**
- * Defines a function of up to three values by the types that its arguments are cast to.
+ * Defines a function by the types that its arguments are cast to. One with an operation of its own
+ * has up to three.
  *
  * @param defaults the values of the last parameters, which may then be left out
  */

@@ -47,6 +47,9 @@ public final class Zone implements Serializable {
 
   private final ZoneId id;
 
+  /** What the session calls it. */
+  private final transient String name;
+
   /**
    * For each period between changes of the clocks: the seconds ahead of UTC, and the instant and
    * the local time that end it.
@@ -61,6 +64,7 @@ public final class Zone implements Serializable {
 
   private Zone(ZoneId id) {
     this.id = id;
+    name = id.getId();
     ZoneRules rules = id.getRules();
     List<ZoneOffsetTransition> changes = new ArrayList<>();
     for (ZoneOffsetTransition next = rules.nextTransition(Values.instant(Long.MIN_VALUE));
@@ -88,6 +92,15 @@ public final class Zone implements Serializable {
     }
   }
 
+  private Zone(Zone same, String name) {
+    this.name = name;
+    id = same.id;
+    offsets = same.offsets;
+    ends = same.ends;
+    localEnds = same.localEnds;
+    firstPeriods = same.firstPeriods;
+  }
+
   public static Zone of(ZoneId id) {
     if (id.equals(UTC.id)) {
       return UTC;
@@ -96,7 +109,10 @@ public final class Zone implements Serializable {
   }
 
   public static Zone of(Settings settings) {
-    return of(settings.get(Settings.TIME_ZONE));
+    Zone zone = of(settings.get(Settings.TIME_ZONE));
+    return zone.isDefault()
+        ? zone
+        : new Zone(zone, settings.text(Settings.TIME_ZONE.key()).orElseThrow());
   }
 
   /** Finds a zone by a name that a user wrote. */
@@ -221,6 +237,6 @@ public final class Zone implements Serializable {
 
   @Override
   public String toString() {
-    return id.getId();
+    return name;
   }
 }

@@ -104,6 +104,8 @@ public final class CsvWriter {
       addString(Views.data(values.value(row)), Views.length(values.value(row)), out);
     } else if (kind.isIntegral() && style.separator != '-') {
       ValueText.addInteger(Raw.get(values.value(row), values.width()), out);
+    } else if (kind == DataType.Kind.BINARY && style.inFunction) {
+      addOther(kind, texts.spelledOut(values.value(row)), out);
     } else if (kind.isNested() || texts.isPatterned(type)) {
       inner.clear();
       if (kind.isNested()) {

@@ -15,6 +15,7 @@ import dev.weir.vectors.Views;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -75,9 +76,9 @@ final class ValueText {
     text.setCharAt(space, 'T');
     text.append(text.length() == space + " 00:00:00".length() ? ".000" : "00")
         .setLength(space + " 00:00:00.000".length());
-    // Spark leaves out the seconds of an offset.
+
     return type.kind() == DataType.Kind.TIMESTAMP
-        ? text.append(ZoneOffset.ofTotalSeconds(zone.offset(Raw.getLong(value)) / 60 * 60).getId())
+        ? text.append(ZoneOffset.ofTotalSeconds(zone.offset(Raw.getLong(value))).getId())
         : text;
   }
 
@@ -123,5 +124,17 @@ final class ValueText {
 
   static void addUnicode(CharSequence text, Bytes out) {
     Utf8.encode(text, out.extend(Utf8.encode(text, 0)));
+  }
+
+  /** Returns bytes as {@code to_csv} shows them: {@code [4F 4B]}. */
+  CharSequence spelledOut(long view) {
+    text.setLength(0);
+    text.append('[');
+    for (int at = 0; at < Views.length(view); at++) {
+      HexFormat.of()
+          .withUpperCase()
+          .toHexDigits(text.append(at == 0 ? "" : " "), Raw.getByte(Views.data(view) + at));
+    }
+    return text.append(']');
   }
 }

@@ -17,6 +17,7 @@ import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.SqlFunction;
 import dev.weir.planner.syntax.Statement;
 import dev.weir.planner.syntax.Term;
+import dev.weir.planner.syntax.TimeWindows;
 import dev.weir.tables.Table;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -158,7 +159,7 @@ public final class Analyzer {
   }
 
   public Relation analyze(QueryTree query) {
-    return switch (query) {
+    return switch (TimeWindows.expand(query)) {
       case QueryTree.Analyzed done -> ((Relation) done.relation()).reused(0, ids);
       case QueryTree.Named named -> named(named);
       case QueryTree.Stored stored -> sources.stored(stored.table());

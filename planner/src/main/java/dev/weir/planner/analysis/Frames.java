@@ -12,6 +12,7 @@ import dev.weir.expressions.aggregate.Aggregator;
 import dev.weir.expressions.function.Casts;
 import dev.weir.expressions.function.aggregate.Aggregates;
 import dev.weir.expressions.function.registry.Functions;
+import dev.weir.expressions.function.time.Intervals;
 import dev.weir.expressions.window.WindowFrame;
 import dev.weir.expressions.window.Windowing;
 import dev.weir.planner.logical.LogicalPlan;
@@ -25,6 +26,7 @@ import dev.weir.planner.syntax.Over.Side;
 import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.Term;
 import dev.weir.types.DataType;
+import dev.weir.types.IntervalType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -182,6 +184,10 @@ record Frames(
             resolver.resolve(
                 new Term.Apply(
                     operator, List.of(spec.order().getFirst().term(), offset), position));
+      }
+      if (type instanceof IntervalType && moved.type().kind() == type.kind()) {
+        // A bound may be finer than the key's fields, and a cast would round it.
+        moved = Intervals.of(Intervals.count(moved), type);
       }
       boolean fixed =
           Plans.ids(List.of(key)).containsAll(Plans.ids(List.of(moved)))

@@ -47,7 +47,13 @@ import org.jspecify.annotations.Nullable;
 final class TermResolver {
   /** The functions that may be called without brackets, if no column has the name. */
   private static final Set<String> BARE_CALLS =
-      Set.of("current_date", "current_timestamp", "grouping__id");
+      Set.of(
+          "current_date",
+          "current_timestamp",
+          "current_user",
+          "session_user",
+          "user",
+          "grouping__id");
 
   private static final Set<String> ARITHMETIC =
       Set.of(
@@ -201,7 +207,7 @@ final class TermResolver {
     if (term instanceof Term.Name(List<String> parts, Position position) && parts.size() == 1) {
       String name = parts.getFirst().toLowerCase(Locale.ROOT);
       if (BARE_CALLS.contains(name)) {
-        analyzer.notes().put(term, name.startsWith("current") ? name + "()" : parts.getFirst());
+        analyzer.notes().put(term, name.startsWith("grouping") ? parts.getFirst() : name + "()");
         return resolve(new Term.Apply(name.replace("__", "_"), List.of(), position));
       }
     }
@@ -526,13 +532,14 @@ final class TermResolver {
   }
 
   /**
-   * Settles the constants that the functions of JSON and CSV are given: a schema, as text, and a
-   * map of options.
+   * Settles the constants that the functions of JSON, CSV and patterned numbers are given: a schema
+   * or a pattern, as text, and a map of options.
    */
   record TextFunctions(TermResolver resolver) {
     private static final Set<String> READERS = Set.of("from_json", "from_csv");
     private static final Set<String> OTHERS =
-        Set.of("to_json", "to_csv", "schema_of_json", "schema_of_csv");
+        Set.of(
+            "to_number", "try_to_number", "to_json", "to_csv", "schema_of_json", "schema_of_csv");
 
     /**
      * Returns the arguments with a null of the schema's type in its place, and the options

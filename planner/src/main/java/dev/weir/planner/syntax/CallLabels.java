@@ -4,7 +4,10 @@ import static java.util.Map.entry;
 
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.SqlText;
+import dev.weir.expressions.function.Coercion;
+import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
+import dev.weir.types.IntervalType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -19,6 +22,12 @@ public final class CallLabels {
 
   /** The note on a sum or difference of a time and an interval. */
   private static final String SHIFT = "shift";
+
+  /** The note on a sum or difference of a date and an interval of days. */
+  private static final String WHOLE_DAYS = "whole days";
+
+  /** Starts the note on an operator whose time, or else whose interval, Spark puts first. */
+  private static final String SWAPPED = "swapped ";
 
   /** The note on the padding of bytes. */
   private static final String BYTES = "bytes";
@@ -63,6 +72,7 @@ public final class CallLabels {
           entry("overlay/3", "-1"),
           entry("months_between/2", "true"),
           entry("regexp_instr/2", "0"),
+          entry("instr/3", "1"),
           entry("regexp_extract/2", "1"),
           entry("regexp_extract_all/2", "1"),
           entry("split/2", "-1"),
@@ -76,6 +86,18 @@ public final class CallLabels {
           entry("from_unixtime/1", USUAL_PATTERN),
           entry("unix_timestamp/1", USUAL_PATTERN),
           entry("to_unix_timestamp/1", USUAL_PATTERN));
+
+  /** What follows the arguments that were given, to make up the number that Spark shows. */
+  private static final Map<String, List<String>> FILLED =
+      Map.of(
+          "mask", List.of("", "X", "x", "n", "NULL"),
+          "make_ym_interval", List.of("0", "0"),
+          "make_dt_interval", List.of("0", "0", "0", "0.000000"),
+          "make_interval", List.of("0", "0", "0", "0", "0", "0", "0.000000"),
+          "aes_encrypt", List.of("", "", "GCM", "DEFAULT", "", ""),
+          "aes_decrypt", List.of("", "", "GCM", "DEFAULT", ""),
+          "hmac", List.of("", "", "SHA-256"),
+          "sentences", List.of("", "", ""));
 
   private CallLabels() {}
 
@@ -91,21 +113,48 @@ public final class CallLabels {
         && arguments.getFirst().type().equals(DataTypes.BinaryType)) {
       return Optional.of(BYTES);
     }
-    if ((!function.equals("+") && !function.equals("-")) || arguments.size() != 2) {
+    if (!Set.of("+", "-", "*").contains(function) || arguments.size() != 2) {
       return Optional.empty();
     }
-    if (arguments.getLast().type().kind().isInterval()) {
-      return arguments.getFirst().type().kind().isInterval()
-          ? Optional.empty()
-          : Optional.of(SHIFT);
+    DataType left = arguments.getFirst().type();
+    DataType right = arguments.getLast().type();
+    if (function.equals("*")) {
+      return right.kind().isInterval() ? Optional.of(SWAPPED) : Optional.empty();
     }
-    return arguments.getFirst().type().equals(DataTypes.DateType)
-            && arguments.getLast().type().kind().isIntegral()
-        ? Optional.of(DAYS)
-        : Optional.empty();
+    boolean swapped =
+        function.equals("+")
+            && !Coercion.isTime(left)
+            && (Coercion.isTime(right)
+                || (left.kind().isInterval() && right.equals(DataTypes.StringType)));
+    DataType time = swapped ? right : left;
+    DataType step = swapped ? left : right;
+    boolean shifts =
+        step.kind().isInterval()
+            ? Coercion.isTime(time) || time.equals(DataTypes.StringType)
+            : Coercion.isTime(time) && function.equals("+") && step.equals(DataTypes.NullType);
+    String note =
+        time.equals(DataTypes.DateType)
+                && step instanceof IntervalType fields
+                && fields.end() == IntervalType.Field.DAY
+            ? WHOLE_DAYS
+            : shifts
+                ? SHIFT
+                : time.equals(DataTypes.DateType) && step.kind().isIntegral() ? DAYS : null;
+    return Optional.ofNullable(note).map(found -> swapped ? SWAPPED + found : found);
   }
 
   static String of(String function, List<String> given, String note) {
+    if (note.startsWith(SWAPPED)) {
+      return of(function, given.reversed(), note.substring(SWAPPED.length()));
+    }
+    if (note.equals(WHOLE_DAYS)) {
+      String days = "extractansiintervaldays(" + given.getLast() + ")";
+      return SqlText.call(
+          "date_add",
+          List.of(
+              given.getFirst(),
+              function.equals("-") ? SqlText.call("negative", List.of(days)) : days));
+    }
     List<String> arguments = new ArrayList<>(given);
     int count = arguments.size();
     if (CASTS.contains(function) && count == 1) {
@@ -117,6 +166,9 @@ public final class CallLabels {
     if (note.equals(SHIFT)) {
       return String.join(" " + function + " ", arguments);
     }
+    FILLED.getOrDefault(function.replaceFirst("^try_", ""), List.of()).stream()
+        .skip(count)
+        .forEach(arguments::add);
     String added = ADDED.get(function + "/" + count);
     if (added != null) {
       arguments.add(note.equals(BYTES) ? "X'00'" : added);
@@ -161,6 +213,7 @@ public final class CallLabels {
       case "-" -> note.equals(DAYS) ? "date_sub" : function;
       case "dateadd", "date_add" -> arguments == 3 ? "timestampadd" : "date_add";
       case "datediff", "date_diff", "timediff" -> arguments == 3 ? "timestampdiff" : function;
+      case "to_varchar" -> "to_char";
       case "current_database" -> "current_schema";
       case "array_agg" -> "collect_list";
       case "string_agg" -> "listagg";

@@ -30,6 +30,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Holds every function, operator and cast to real Spark. {@code -Dweir.only=REGEX} picks some. */
 class SparkComparisonTest {
@@ -42,11 +43,13 @@ class SparkComparisonTest {
   /** These differ from call to call, or have a form of their own among the written ones. */
   private static final Pattern APART =
       Pattern.compile(
-          "rand.*|uuid|now|cur.*|localtimestamp|spark_partition_id|monoton.*|(try_)?cast|case|in|between|interval|make_.._interval|sequence");
+          "rand.*|uuid|now|cur.*|localtimestamp|spark_partition_id|monoton.*|(try_)?cast|case|in|between|sequence|(session_)?window.*|raise_error|uniform|version|.*user");
 
   /** The second argument of these is a size, so the largest int is not among its values. */
   private static final Set<String> SIZED =
       Set.of("lpad", "rpad", "repeat", "space", "format_number");
+
+  private static final String ZONE = "spark.sql.session.timeZone";
 
   private static Pattern known;
   private static RealSpark spark;
@@ -71,6 +74,7 @@ class SparkComparisonTest {
 
   @AfterEach
   void close() {
+    spark.session.conf().set(ZONE, "UTC");
     weir.close();
 
     assertThat(differences.isEmpty()).as(String.join("\n", differences)).isTrue();
@@ -89,8 +93,14 @@ class SparkComparisonTest {
   @ParameterizedTest
   @MethodSource("functions")
   void everyFunctionOnEveryTypeThatItTakes(String name) {
+    if (isPicked(name)) {
+      compareCalls(name);
+    }
+  }
+
+  private void compareCalls(String name) {
     boolean operator = !name.matches("\\w+|~") || INFIX.contains(name);
-    for (int count = 0; count <= 3 && isPicked(name); count++) {
+    for (int count = 0; count <= 3; count++) {
       String call =
           operator
               ? "(? " + name + " ?)"
@@ -101,6 +111,32 @@ class SparkComparisonTest {
             .forEach(chosen -> compare(call, chosen, SIZED.contains(name)));
       }
     }
+  }
+
+  /**
+   * Clocks change at night in the first zone, at midnight in the second, and by half an hour in the
+   * third.
+   */
+  @ParameterizedTest
+  @ValueSource(strings = {"Europe/Oslo", "America/Sao_Paulo", "Australia/Lord_Howe"})
+  void timesInAZone(String zone) throws IOException {
+    if (!isPicked(zone)) {
+      return;
+    }
+    weir.conf().set(ZONE, zone);
+    spark.session.conf().set(ZONE, zone);
+    Functions.families().entrySet().stream()
+        .filter(family -> family.getKey().contains("date"))
+        .flatMap(family -> family.getValue().stream())
+        .filter(name -> !APART.matcher(name).matches())
+        .forEach(this::compareCalls);
+    List<String> times = List.of("date", "timestamp", "timestamp_ntz", "string");
+    for (List<String> pair : EdgeValues.product(List.of(times, times))) {
+      Stream.of("? - ?", "? < ?", "coalesce(?, ?)").forEach(form -> compare(form, pair, false));
+      Stream.of("CAST(? AS %s)", "TRY_CAST(? AS %s)", "CAST(array(?) AS array<%s>)")
+          .forEach(form -> compare(form.formatted(pair.getLast()), pair.subList(0, 1), false));
+    }
+    forms().filter(line -> line.matches(".*(date|time).*")).forEach(this::compareForm);
   }
 
   @Test
@@ -124,15 +160,24 @@ class SparkComparisonTest {
   @ParameterizedTest
   @MethodSource("forms")
   void formsWithConstantsAndWords(String line) {
+    if (isPicked("forms") || isPicked(line)) {
+      compareForm(line);
+    }
+  }
+
+  private void compareForm(String line) {
     String[] parts = line.split(" :: ", -1);
     List<List<String>> types =
         Stream.of(parts)
             .skip(1)
-            .map(choices -> choices.equals("*") ? ALL : List.of(choices.split(" ", -1)))
+            .map(choices ->
+                choices.equals("*")
+                    ? ALL
+                    : Stream.of(choices.split(" ", -1))
+                        .map(type -> type.replace('-', ' '))
+                        .toList())
             .toList();
-    if (isPicked("forms")) {
-      EdgeValues.product(types).forEach(chosen -> compare(parts[0], chosen, false));
-    }
+    EdgeValues.product(types).forEach(chosen -> compare(parts[0], chosen, false));
   }
 
   @Test
@@ -173,7 +218,7 @@ class SparkComparisonTest {
           e.code() == ErrorCode.UNSUPPORTED || e.detail().matches(".*` takes \\d.*")
               ? null
               : spark.type(expression);
-      if (sparks != null && !sparks.startsWith("interval") && !e.detail().contains(" constant")) {
+      if (sparks != null && !e.detail().contains(" constant")) {
         differences.add(label + " is refused: " + e.getMessage());
       }
       return;

@@ -46,7 +46,11 @@ public final class Conditionals {
         Definition.rewrite("case of", 3, ANY, Conditionals::choiceByValue),
         Definition.rewrite("if", 3, 3, Conditionals::choice),
         new Definition(Builtin.COALESCE, 1, ANY, Conditionals::coalesce, BranchEvaluator::new),
-        Definition.rewrite("decode", 3, ANY, Conditionals::decode),
+        Definition.rewrite(
+            "decode",
+            2,
+            ANY,
+            all -> all.size() == 2 ? all.apply("decode bytes", all.all()) : decode(all)),
         Definition.rewrite("nvl", 2, 2, Conditionals::coalesce),
         Definition.rewrite("ifnull", 2, 2, Conditionals::coalesce),
         Definition.rewrite("nullif", 2, 2, Conditionals::nullIf),

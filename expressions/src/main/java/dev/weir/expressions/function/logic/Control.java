@@ -2,10 +2,12 @@ package dev.weir.expressions.function.logic;
 
 import dev.weir.expressions.Builtin;
 import dev.weir.expressions.Call;
+import dev.weir.expressions.Effect;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
 import dev.weir.expressions.SqlText;
 import dev.weir.expressions.Variable;
+import dev.weir.expressions.function.Arguments;
 import dev.weir.expressions.function.Casts;
 import dev.weir.expressions.function.Definition;
 import dev.weir.expressions.kernel.LetEvaluator;
@@ -87,12 +89,35 @@ public final class Control {
   }
 
   /**
-   * Defines the {@code try_} form of a function, which gives null where that or an argument raises
-   * an error.
+   * Defines the {@code try_} form of a function that is made of scalar operations. Its arguments,
+   * and their casts to numbers, may still fail.
    */
   public static Definition lenient(String name) {
     return Definition.rewrite(
-        "try_" + name, 0, Definition.ANY, all -> orNull(all.apply(name, all.all())));
+        "try_" + name, 0, Definition.ANY, all -> lenient(all.apply(name, all.all()), all));
+  }
+
+  private static Expression lenient(Expression value, Arguments given) {
+    if (!(value instanceof Call strict)
+        || given.all().contains(value)
+        || (strict.isCast()
+            && strict.type().kind().isNumeric()
+            && given.all().contains(strict.argument(0)))) {
+      return value;
+    }
+    Call call =
+        strict.withArguments(
+            strict.arguments().stream().map(argument -> lenient(argument, given)).toList());
+    if (call.effect() != Effect.MAY_FAIL) {
+      return call;
+    }
+    return switch (call.function()) {
+      case Builtin.CAST, Builtin.ZONED_CAST ->
+          call.zone().bind(() -> Casts.cast(call.argument(0), call.type(), true));
+      case Builtin.ADD -> given.apply("try_add", call.arguments());
+      case Builtin.MULTIPLY -> given.apply("try_multiply", call.arguments());
+      default -> call.nullOnError();
+    };
   }
 
   /**

@@ -9,11 +9,14 @@ import dev.weir.errors.WeirException;
 import dev.weir.expressions.Builtin;
 import dev.weir.expressions.Call;
 import dev.weir.expressions.Literal;
+import dev.weir.expressions.Nulls;
+import dev.weir.expressions.SqlText;
 import dev.weir.expressions.function.Casts;
 import dev.weir.expressions.function.Definition;
 import dev.weir.expressions.function.Numbers;
 import dev.weir.expressions.kernel.CompileContext;
 import dev.weir.expressions.kernel.Evaluator;
+import dev.weir.expressions.kernel.RowEvaluator;
 import dev.weir.expressions.kernel.ScalarEvaluator;
 import dev.weir.expressions.kernel.Site;
 import dev.weir.memory.Raw;
@@ -21,12 +24,15 @@ import dev.weir.types.DataTypes;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.Views;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 
 /** Functions about the rows themselves, which subqueries and ordered aggregates are made of. */
 public final class RowFunctions {
   /** As in Spark, the morsel of the input is in the bits above these. */
   private static final int ROW_BITS = 33;
+
+  private static final int LONGEST_MESSAGE = 4096;
 
   private RowFunctions() {}
 
@@ -40,6 +46,30 @@ public final class RowFunctions {
             RowFunctions::position),
         Definition.rewrite("current_schema", 0, 0, _ -> Literal.of("default")),
         Definition.alias("current_database", "current_schema"),
+        Definition.rewrite(
+            "current_user", 0, 0, _ -> Literal.of(System.getProperty("user.name", ""))),
+        Definition.alias("user", "current_user"),
+        Definition.alias("session_user", "current_user"),
+        new Definition(
+            function("raise_error", Nulls.MAY_BE_NULL, MAY_FAIL),
+            1,
+            1,
+            all -> all.call(DataTypes.NullType, all.string(0)),
+            (call, context) -> new RowEvaluator(call, RowFunctions::raise, context)),
+        Definition.rewrite(
+            "assert_true",
+            1,
+            2,
+            all ->
+                all.apply(
+                    "if",
+                    all.condition(0),
+                    Literal.NULL,
+                    all.apply(
+                        "raise_error",
+                        all.size() == 2
+                            ? all.get(1)
+                            : Literal.of("'" + SqlText.brief(all.get(0)) + "' is not true!")))),
         Definition.rewrite("current_catalog", 0, 0, _ -> Literal.of("spark_catalog")),
         new Definition(
             function("at most one", STRICT, MAY_FAIL),
@@ -100,5 +130,16 @@ public final class RowFunctions {
           return Numbers.putFlag(out, true);
         },
         context);
+  }
+
+  private static boolean raise(Site site, long out, long[] message) {
+    int length = message[0] == 0 ? 0 : Math.min(Views.length(message[0]), LONGEST_MESSAGE);
+    byte[] bytes = new byte[length];
+    if (length > 0) {
+      Raw.copyToArray(Views.data(message[0]), bytes, 0, length);
+    }
+    throw new WeirException(
+        ErrorCode.RAISED_ERROR,
+        message[0] == 0 ? "null" : new String(bytes, StandardCharsets.UTF_8));
   }
 }

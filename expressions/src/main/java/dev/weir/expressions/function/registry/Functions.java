@@ -38,19 +38,26 @@ import dev.weir.expressions.function.numbers.Bits;
 import dev.weir.expressions.function.numbers.Mathematics;
 import dev.weir.expressions.function.numbers.RandomNumbers;
 import dev.weir.expressions.function.numbers.Rounding;
+import dev.weir.expressions.function.strings.CharacterSets;
+import dev.weir.expressions.function.strings.Ciphers;
 import dev.weir.expressions.function.strings.Encodings;
 import dev.weir.expressions.function.strings.Formatting;
 import dev.weir.expressions.function.strings.Hashes;
+import dev.weir.expressions.function.strings.Masks;
+import dev.weir.expressions.function.strings.PatternedNumbers;
 import dev.weir.expressions.function.strings.Patterns;
 import dev.weir.expressions.function.strings.RegularExpressions;
 import dev.weir.expressions.function.strings.Searches;
 import dev.weir.expressions.function.strings.Strings;
 import dev.weir.expressions.function.strings.Texts;
+import dev.weir.expressions.function.strings.Urls;
+import dev.weir.expressions.function.strings.Words;
 import dev.weir.expressions.function.time.DateArithmetic;
 import dev.weir.expressions.function.time.DateConversions;
 import dev.weir.expressions.function.time.DateFields;
 import dev.weir.expressions.function.time.IntervalArithmetic;
 import dev.weir.expressions.function.time.Intervals;
+import dev.weir.expressions.function.time.TimeBuckets;
 import dev.weir.expressions.function.time.TimeOperators;
 import dev.weir.expressions.function.time.TimeSequences;
 import dev.weir.expressions.function.time.TimeShifts;
@@ -93,9 +100,22 @@ public final class Functions implements FunctionContext {
     define(
         "strings",
         List.of(
-            Strings.functions(), Searches.functions(), Texts.functions(), Formatting.functions()));
+            Strings.functions(),
+            Searches.functions(),
+            Texts.functions(),
+            Formatting.functions(),
+            PatternedNumbers.functions(),
+            Masks.functions(),
+            Words.functions(),
+            Urls.functions()));
     define("patterns", List.of(Patterns.functions(), RegularExpressions.functions()));
-    define("encodings and hashes", List.of(Encodings.functions(), Hashes.functions()));
+    define(
+        "encodings and hashes",
+        List.of(
+            Encodings.functions(),
+            CharacterSets.functions(),
+            Ciphers.functions(),
+            Hashes.functions()));
     define(
         "arrays, maps and structs",
         List.of(
@@ -120,7 +140,8 @@ public final class Functions implements FunctionContext {
             DateArithmetic.functions(),
             Intervals.functions(),
             IntervalArithmetic.functions(),
-            TimeShifts.functions()));
+            TimeShifts.functions(),
+            TimeBuckets.functions()));
     define("making and formatting dates", List.of(DateConversions.functions()));
   }
 

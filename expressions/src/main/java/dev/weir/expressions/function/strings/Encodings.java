@@ -15,6 +15,7 @@ import dev.weir.errors.WeirException;
 import dev.weir.expressions.function.Definition;
 import dev.weir.expressions.function.Numbers;
 import dev.weir.expressions.function.Signature;
+import dev.weir.expressions.function.logic.Control;
 import dev.weir.expressions.kernel.Scalar;
 import dev.weir.expressions.kernel.Site;
 import dev.weir.memory.Raw;
@@ -25,15 +26,17 @@ import java.security.NoSuchAlgorithmException;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.zip.CRC32;
 
 /** Bytes as hexadecimal and Base64 text, and their digests. */
 public final class Encodings {
-  private static final String UPPER = "0123456789ABCDEF";
+  static final String UPPER = "0123456789ABCDEF";
   public static final String LOWER = "0123456789abcdef";
   private static final String BASE64 =
       "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  private static final String BASE32 = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567";
   private static final byte[] SEXTETS = new byte[256];
 
   /** Spark breaks Base64 into lines of 76 characters, as MIME does. */
@@ -60,6 +63,13 @@ public final class Encodings {
         Signature.of(BINARY, "unhex", STRING).with(MAY_BE_NULL, PURE).is(Encodings::unhex),
         Signature.of(STRING, "base64", BINARY).with(STRICT, PURE).is(Encodings::base64),
         Signature.of(BINARY, "unbase64", STRING).with(STRICT, MAY_FAIL).is(Encodings::unbase64),
+        Signature.of(BINARY, "to_binary", STRING, STRING)
+            .orElse("hex")
+            .with(STRICT, MAY_FAIL)
+            .prepares(name -> name.toLowerCase(Locale.ROOT), Encodings::toBinary),
+        Control.lenient("to_binary"),
+        Signature.of(STRING, "to_base32", BINARY).with(STRICT, MAY_FAIL).is(Encodings::base32),
+        Signature.of(BINARY, "from_base32", STRING).with(STRICT, PURE).is(Encodings::unbase32),
         Signature.of(LONG, "crc32", BINARY)
             .with(STRICT, PURE)
             .is(
@@ -192,6 +202,87 @@ public final class Encodings {
         held -= 8;
         Raw.putByte(to++, (byte) (bits >> held));
       }
+    }
+    return site.finishBytes(out);
+  }
+
+  private static boolean toBinary(Site site, long out, long value, long format, long third) {
+    return switch (site.prepared(format, String.class)) {
+      case "hex" -> unhex(site, out, value, 0, 0) || site.fail(ErrorCode.INVALID_CAST);
+      case "base64" ->
+          isStrictBase64(value)
+              ? unbase64(site, out, value, 0, 0)
+              : site.fail(ErrorCode.INVALID_CAST);
+      case "utf-8", "utf8" -> CharacterSets.makeValid(site, out, value);
+      default -> site.fail(ErrorCode.INVALID_ARGUMENT);
+    };
+  }
+
+  /**
+   * Returns whether text is only digits and white space, and then either no padding or all of it.
+   */
+  private static boolean isStrictBase64(long value) {
+    long at = Views.data(value);
+    long end = at + Views.length(value);
+    long digits = 0;
+    for (; at < end && Raw.getByte(at) != '='; at++) {
+      boolean isDigit = SEXTETS[Raw.getByte(at) & 0xFF] >= 0;
+      if (!isDigit && !Character.isWhitespace(Raw.getByte(at))) {
+        return false;
+      }
+      digits += isDigit ? 1 : 0;
+    }
+    return at == end
+        || (end - at <= 2 && Raw.getByte(end - 1) == '=' && (digits + end - at) % 4 == 0);
+  }
+
+  private static boolean base32(Site site, long out, long value, long second, long third) {
+    long data = Views.data(value);
+    int length = Views.length(value);
+    long to = site.startBytes(out, 8L * Math.ceilDiv(length, 5));
+    for (int at = 0; at < length; at += 5) {
+      int count = Math.min(5, length - at);
+      long bits = Long.reverseBytes(Views.load(data + at, count));
+      for (int digit = 0; digit < 8; digit++, bits <<= 5) {
+        Raw.putByte(
+            to++, (byte) (5 * digit < 8 * count ? BASE32.charAt((int) (bits >>> 59)) : '='));
+      }
+    }
+    return site.finishBytes(out);
+  }
+
+  /** Returns the value of a digit in either case, or -1. */
+  private static int quintet(int character) {
+    return character >= '2' && character <= '7'
+        ? character - '2' + 26
+        : (character | 32) >= 'a' && (character | 32) <= 'z' ? (character | 32) - 'a' : -1;
+  }
+
+  /** What is not in the alphabet is passed over, and so is all that follows the padding. */
+  private static boolean unbase32(Site site, long out, long value, long second, long third) {
+    long data = Views.data(value);
+    long end = data;
+    long digits = 0;
+    for (; end < data + Views.length(value) && Raw.getByte(end) != '='; end++) {
+      digits += quintet(Raw.getByte(end)) < 0 ? 0 : 1;
+    }
+    long to = site.startBytes(out, digits * 5 / 8 + (digits % 8 == 1 ? 1 : 0));
+    int bits = 0;
+    int held = 0;
+    for (long at = data; at < end; at++) {
+      int digit = quintet(Raw.getByte(at));
+      if (digit >= 0) {
+        bits = bits << 5 | digit;
+        held += 5;
+      }
+      if (held >= 8) {
+        held -= 8;
+        Raw.putByte(to++, (byte) (bits >> held));
+      }
+    }
+    if (digits % 8 == 1) {
+      // Spark makes a byte of a lone digit.
+      Raw.putByte(to, (byte) (bits >> 2));
     }
     return site.finishBytes(out);
   }

@@ -5,7 +5,11 @@ import static dev.weir.expressions.Effect.VOLATILE;
 import static dev.weir.expressions.Nulls.NEVER_NULL;
 import static dev.weir.expressions.function.Definition.function;
 
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
 import dev.weir.expressions.Call;
+import dev.weir.expressions.Expression;
+import dev.weir.expressions.function.Arguments;
 import dev.weir.expressions.function.Definition;
 import dev.weir.expressions.kernel.CompileContext;
 import dev.weir.expressions.kernel.Evaluator;
@@ -45,9 +49,21 @@ public final class Hashes {
             function(name, NEVER_NULL, PURE),
             1,
             Definition.ANY,
-            arguments -> arguments.call(type, arguments.all()),
+            arguments -> resolve(arguments, type),
             Hashes::compile)
         .comparing();
+  }
+
+  private static Expression resolve(Arguments arguments, DataType type) {
+    if (arguments.all().stream()
+        .anyMatch(value -> value.type().holds(DataType.Kind.CALENDAR_INTERVAL))) {
+      throw new WeirException(
+          ErrorCode.UNSUPPORTED,
+          "`"
+              + arguments.function()
+              + "` of an interval of both months and days is not supported.");
+    }
+    return arguments.call(type, arguments.all());
   }
 
   private static Evaluator compile(Call call, CompileContext context) {

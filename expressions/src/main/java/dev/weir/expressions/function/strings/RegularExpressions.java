@@ -54,11 +54,16 @@ public final class RegularExpressions {
             Signature.of(new ArrayType(STRING), "regexp_extract_all", STRING, STRING, INT)
                 .orElse(1),
             RegularExpressions::extractAll),
+        Signature.of(STRING, "regexp_replace", STRING, STRING, STRING, INT)
+            .orElse(1)
+            .means(RegularExpressions::replaceFrom),
         define(
-            Signature.of(STRING, "regexp_replace", STRING, STRING, STRING),
+            Signature.of(STRING, "regexp_replace all", STRING, STRING, STRING),
             RegularExpressions::replace),
         define(Signature.of(INT, "regexp_count", STRING, STRING), RegularExpressions::count),
-        define(Signature.of(INT, "regexp_instr", STRING, STRING), RegularExpressions::position),
+        define(
+            Signature.of(INT, "regexp_instr", STRING, STRING, INT).orElse(0),
+            RegularExpressions::position),
         define(
             Signature.of(new ArrayType(STRING), "split", STRING, STRING, INT).orElse(-1),
             (site, out, value, pattern, limit) ->
@@ -122,6 +127,27 @@ public final class RegularExpressions {
         arguments.get(1) instanceof Literal(String text, DataType _)
             && PLAIN.matcher(text).matches();
     return arguments.apply(plain ? "contains" : "regexp_like", arguments.all());
+  }
+
+  /** What comes before the position is kept, and the pattern does not see it. */
+  private static Expression replaceFrom(Arguments all) {
+    if (all.get(3).equals(Literal.of(1))) {
+      return all.apply("regexp_replace all", all.all().subList(0, 3));
+    }
+    if (!(all.get(3) instanceof Literal(var given, DataType _))
+        || (given instanceof Integer position && position < 1)) {
+      throw all.mismatch("needs a constant above 0 as its position");
+    }
+    Expression text = all.repeated(0, 3);
+    Expression rest = all.apply("substring", text, all.get(3));
+    Expression replaced =
+        all.apply(
+            "if",
+            all.apply("=", rest, Literal.of("")),
+            all.apply("left", all.apply("concat", all.get(1), all.get(2)), Literal.of(0)),
+            all.apply("regexp_replace all", rest, all.get(1), all.get(2)));
+    return all.apply(
+        "concat", all.apply("left", text, all.apply("-", all.get(3), Literal.of(1))), replaced);
   }
 
   private static Matcher matcher(Site site, long pattern) {

@@ -8,12 +8,14 @@ import static dev.weir.expressions.function.Signature.INT;
 import static dev.weir.expressions.function.Signature.STRING;
 
 import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Literal;
 import dev.weir.expressions.function.Arguments;
 import dev.weir.expressions.function.Definition;
 import dev.weir.expressions.function.Numbers;
 import dev.weir.expressions.function.Signature;
+import dev.weir.expressions.kernel.RowEvaluator;
 import dev.weir.expressions.kernel.Scalar;
 import dev.weir.expressions.kernel.Site;
 import dev.weir.expressions.kernel.Utf8;
@@ -34,8 +36,20 @@ public final class Searches {
             .with(STRICT, PURE)
             .is(Searches::locate),
         Definition.alias("position", "locate"),
-        Signature.of(INT, "instr", STRING, STRING)
-            .means(all -> all.apply("locate", all.get(1), all.get(0))),
+        new Definition(
+            function("instr", STRICT, MAY_FAIL),
+            2,
+            4,
+            all ->
+                all.size() == 2
+                    ? all.apply("locate", all.string(1), all.string(0))
+                    : all.call(
+                        INT,
+                        all.string(0),
+                        all.string(1),
+                        all.as(2, INT),
+                        all.size() == 4 ? all.as(3, INT) : Literal.of(1)),
+            (call, context) -> new RowEvaluator(call, Searches::occurrence, context)),
         Signature.of(STRING, "replace", STRING, STRING, STRING)
             .orElse("")
             .with(STRICT, MAY_FAIL)
@@ -79,6 +93,40 @@ public final class Searches {
     long found = Utf8.find(site, Utf8.skip(data, end(value), first - 1L), end(value), part);
     return Numbers.putExact(
         out, 4, found == 0 ? 0 : Utf8.characters(data, (int) (found - data)) + 1);
+  }
+
+  /**
+   * Takes a text, a part, where to start, and which occurrence to find. These may overlap, and a
+   * start below zero searches back from the end.
+   */
+  private static boolean occurrence(Site site, long out, long[] values) {
+    if (values[0] == 0 || values[1] == 0 || values[2] == 0 || values[3] == 0) {
+      return false;
+    }
+    int start = Raw.getInt(values[2]);
+    int left = Raw.getInt(values[3]);
+    int length = Views.length(values[1]);
+    if (left < 1) {
+      throw new WeirException(
+          ErrorCode.INVALID_ARGUMENT,
+          "The occurrence that `instr` finds is counted from 1, and cannot be " + left + ".");
+    }
+    long data = Views.data(values[0]);
+    long end = end(values[0]);
+    long skipped =
+        start > 0 ? start - 1L : (long) Utf8.characters(data, Views.length(values[0])) + start;
+    if (length == 0 || start == 0 || skipped < 0) {
+      return Numbers.putExact(out, 4, length == 0 ? 1 : 0);
+    }
+    for (long at = Utf8.skip(data, end, skipped);
+        at >= data && (start < 0 || at + length <= end);
+        at += Integer.signum(start)) {
+      site.spend(length / 8 + 1);
+      if (at + length <= end && Utf8.same(at, Views.data(values[1]), length) && --left == 0) {
+        return Numbers.putExact(out, 4, Utf8.characters(data, (int) (at - data)) + 1);
+      }
+    }
+    return Numbers.putExact(out, 4, 0);
   }
 
   /** Counts the occurrences, which do not overlap, of a part that is not empty. */

@@ -110,12 +110,15 @@ public final class DateArithmetic {
   }
 
   private static Expression add(Arguments arguments) {
-    return arguments.size() == 2
-        ? arguments.apply("+", arguments.as(0, DATE), arguments.integer(1))
-        : arguments.apply(
-            "+",
-            arguments.time(2),
-            arguments.apply("*", Intervals.one(unit(arguments)), arguments.as(1, LONG)));
+    if (arguments.size() == 2) {
+      return arguments.apply("+", arguments.as(0, DATE), arguments.integer(1));
+    }
+    Unit unit = unit(arguments);
+    Expression time = arguments.time(2);
+    Expression step = arguments.apply("*", Intervals.one(unit), arguments.as(1, LONG));
+    // Hours are time that passes, however many days they come to.
+    return (unit.isShorterThanADay() ? Zone.UTC : Zone.current())
+        .bind(() -> arguments.apply("+", time, step));
   }
 
   private static Expression difference(Arguments arguments) {

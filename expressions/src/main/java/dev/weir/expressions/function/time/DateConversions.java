@@ -209,6 +209,12 @@ public final class DateConversions {
         1,
         2,
         all -> {
+          if (all.size() == 2 && Coercion.isTime(all.type(0)) && !type.equals(DATE)) {
+            // With a pattern, Spark keeps the microseconds of one kind of timestamp as those of the
+            // other.
+            Expression time = all.time(0);
+            return Zone.UTC.bind(() -> Casts.cast(time, type, lenient));
+          }
           if (all.size() == 1 || Coercion.isTime(all.type(0))) {
             boolean asItIs =
                 Coercion.isTime(all.type(0))
@@ -229,14 +235,9 @@ public final class DateConversions {
   }
 
   private static Expression toSeconds(Arguments arguments) {
-    // Spark counts a timestamp_ntz as if it were in UTC.
-    Zone zone = arguments.type(0).equals(LOCAL) ? Zone.UTC : Zone.current();
     Expression time =
-        zone.bind(() ->
-            arguments.apply(
-                "to_timestamp",
-                arguments.get(0),
-                arguments.size() == 2 ? arguments.get(1) : USUAL));
+        arguments.apply(
+            "to_timestamp", arguments.get(0), arguments.size() == 2 ? arguments.get(1) : USUAL);
     // Spark rounds towards zero here, and down in unix_seconds.
     return arguments.apply("div", arguments.apply("unix_micros", time), Literal.of(Days.SECOND));
   }

@@ -6,7 +6,6 @@ import static dev.weir.expressions.function.Definition.alias;
 import static dev.weir.expressions.function.Signature.DATE;
 import static dev.weir.expressions.function.Signature.INT;
 import static dev.weir.expressions.function.Signature.LONG;
-import static dev.weir.expressions.function.Signature.TIMESTAMP;
 
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Literal;
@@ -62,9 +61,13 @@ public final class DateFields {
   }
 
   private static Definition ofTime(DataType type, String name, LongUnaryOperator field) {
-    return Signature.of(type, name, TIMESTAMP)
-        .with(STRICT, PURE)
-        .is(new Numbers.Mapping(8, field, Coercion.width(type)));
+    // A timestamp_ntz counts as if it were in UTC.
+    return Definition.scalar(
+        Definition.function(name, STRICT, PURE),
+        1,
+        1,
+        all -> all.call(type, all.time(0)),
+        _ -> new Numbers.Mapping(8, field, Coercion.width(type)));
   }
 
   /** Defines a part of the time of day, which only a timestamp has in a zone. */

@@ -12,6 +12,7 @@ import dev.weir.expressions.function.logic.Control;
 import dev.weir.types.CalendarInterval;
 import dev.weir.types.DataType;
 import dev.weir.types.DataType.Kind;
+import dev.weir.types.DataTypes;
 import dev.weir.types.IntervalType;
 import dev.weir.types.IntervalType.Field;
 import dev.weir.vectors.Values;
@@ -92,7 +93,12 @@ public final class TimeOperators {
           ? all.apply("+", all.get(time), new Literal(null, Intervals.DAY_TIME))
           : null;
     }
-    DataType common = Coercion.common(all.type(0), all.type(1));
+    DataType local = DataTypes.TimestampNTZType;
+    DataType common =
+        all.all().stream().allMatch(each -> Coercion.isTime(each.type()))
+                && (all.type(0).equals(local) || all.type(1).equals(local))
+            ? local
+            : Coercion.common(all.type(0), all.type(1));
     return common == null ? null : all.apply("time between", all.as(0, common), all.as(1, common));
   }
 
