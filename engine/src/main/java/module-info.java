@@ -12,6 +12,7 @@ module dev.weir {
   requires transitive java.sql;
 
   exports dev.weir;
+  exports dev.weir.function;
   exports dev.weir.integration to
       dev.weir.arrow;
 

@@ -4,6 +4,7 @@ import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.Builtin;
 import dev.weir.expressions.function.nested.StructEdits;
+import dev.weir.expressions.function.registry.JavaFunction;
 import dev.weir.planner.sql.Sql;
 import dev.weir.planner.syntax.Labels;
 import dev.weir.planner.syntax.Limits;
@@ -369,7 +370,7 @@ public final class Column {
   }
 
   /** Tests for one of the values of a DataFrame that has one column. */
-  public Column isin(DataFrame values) {
+  public Column isin(Dataset<?> values) {
     return wrap(values.subquery(Term.Subquery.Kind.IN, List.of(term())));
   }
 
@@ -381,6 +382,12 @@ public final class Column {
   /** Names the column, as {@link #as} does. */
   public Column alias(String name) {
     return as(name);
+  }
+
+  /** Returns this call as one of a function that is in no registry. */
+  Column calling(JavaFunction.Scalar function) {
+    return new Column(
+        new Term.JavaCall(function, ((Term.Apply) term).arguments()), depth, parts, null);
   }
 
   private Column wrap(Term outer) {

@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class DataFrameReader {
   private final Session session;
-  private final Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private final SortedMap<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private @Nullable StructType schema;
   private @Nullable Format format;
 
@@ -91,14 +92,28 @@ public final class DataFrameReader {
     return format("text").load(paths);
   }
 
+  /** Reads each line as a string. */
+  public Dataset<String> textFile(String... paths) {
+    return text(paths).select("value").as(Encoders.STRING());
+  }
+
   /** Reads Parquet. A schema's columns and fields are picked by name and cast, or else are null. */
   public DataFrame parquet(String... paths) {
     return format("parquet").load(paths);
   }
 
-  /** Reads the chosen format, or else that of the first file, going by its name and first bytes. */
+  /**
+   * Reads the chosen format, or else that of the first file, going by its name and first bytes.
+   * With no path, it reads the one that the options give.
+   */
   public DataFrame load(String... paths) {
-    List<Path> parsed = parse(paths);
+    Map<String, String> options = new TreeMap<>(this.options);
+    String named = options.remove("path");
+    if (named != null && paths.length > 0) {
+      throw new WeirException(
+          ErrorCode.INVALID_ARGUMENT, "Give the path as an option or as an argument, not both.");
+    }
+    List<Path> parsed = named == null ? parse(paths) : parse(named);
     Format chosen = format != null ? format : new FileAccess(session).formatOf(parsed);
     return new DataFrame(
         session, session.analyze(new FileAccess(session).read(chosen, parsed, options, schema)));

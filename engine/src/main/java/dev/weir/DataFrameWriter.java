@@ -141,6 +141,25 @@ public final class DataFrameWriter {
     format("json").save(path);
   }
 
+  /** Writes a folder of files with a line for each value of the one column. */
+  public void text(String path) {
+    format("text").save(path);
+  }
+
+  /** Writes to the path that the option {@code path} gives. */
+  public void save() {
+    String path = options.remove("path");
+    if (path == null) {
+      throw new WeirException(
+          ErrorCode.INVALID_ARGUMENT, "Give the path, as an argument or as the option `path`.");
+    }
+    try {
+      save(path);
+    } finally {
+      options.put("path", path);
+    }
+  }
+
   /** Writes in the chosen format, or else the one that the path's name gives, or else Parquet. */
   public void save(String path) {
     Path target = session.path(path);

@@ -3,6 +3,7 @@ package dev.weir;
 import dev.weir.core.Inert;
 import dev.weir.types.ArrayType;
 import dev.weir.types.DataType;
+import dev.weir.types.DecimalType;
 import dev.weir.types.MapType;
 import dev.weir.types.StructType;
 import java.util.ArrayList;
@@ -153,5 +154,43 @@ public final class Display {
                   branch(deeper, field.name(), field.dataType(), " (nullable = true)", text));
       default -> {}
     }
+  }
+
+  /** Returns a type as Spark's classes print it. */
+  static String className(DataType type) {
+    return switch (type) {
+      case DecimalType decimal ->
+          "DecimalType(" + decimal.precision() + "," + decimal.scale() + ")";
+      case StructType struct ->
+          struct.fields().stream()
+              .map(field ->
+                  "StructField("
+                      + field.name()
+                      + ","
+                      + className(field.dataType())
+                      + ","
+                      + field.nullable()
+                      + ")")
+              .collect(Collectors.joining(",", "StructType(", ")"));
+      case ArrayType _, MapType _ ->
+          type.memberTypes().stream()
+              .map(Display::className)
+              .collect(
+                  Collectors.joining(
+                      ",", type instanceof MapType ? "MapType(" : "ArrayType(", ",true)"));
+      default ->
+          switch (type.kind()) {
+            case VOID -> "NullType";
+            case TINYINT -> "ByteType";
+            case SMALLINT -> "ShortType";
+            case INT -> "IntegerType";
+            case BIGINT -> "LongType";
+            case TIMESTAMP_NTZ -> "TimestampNTZType";
+            default ->
+                Character.toUpperCase(type.simpleString().charAt(0))
+                    + type.simpleString().substring(1)
+                    + "Type";
+          };
+    };
   }
 }

@@ -13,8 +13,10 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -162,6 +164,55 @@ public final class Row {
             zone);
   }
 
+  /** Returns a date, at midnight in the JVM's zone. */
+  public java.sql.@Nullable Date getDate(int column) {
+    LocalDate date = getLocalDate(column);
+    return date == null ? null : java.sql.Date.valueOf(date);
+  }
+
+  /** Returns a timestamp. */
+  public java.sql.@Nullable Timestamp getTimestamp(int column) {
+    Instant time = getInstant(column);
+    return time == null ? null : java.sql.Timestamp.from(time);
+  }
+
+  /** Returns an array, as {@link #getList} does. */
+  public <T extends @Nullable Object> @Nullable List<T> getSeq(int column) {
+    return getList(column);
+  }
+
+  /** Returns a map, as {@link #getJavaMap} does. */
+  public <K, V extends @Nullable Object> @Nullable Map<K, V> getMap(int column) {
+    return getJavaMap(column);
+  }
+
+  /** Returns the values of some named columns, in that order. */
+  public <T> Map<String, @Nullable T> getValuesMap(List<String> names) {
+    Map<String, @Nullable T> found = new LinkedHashMap<>();
+    names.forEach(name -> found.put(name, this.<T>getAs(name)));
+    return found;
+  }
+
+  /** Returns the number of values, as {@link #size} does. */
+  public int length() {
+    return size();
+  }
+
+  /** Returns whether any value is null. */
+  public boolean anyNull() {
+    return Stream.of(values).anyMatch(Objects::isNull);
+  }
+
+  /** Returns this row, which never changes. */
+  public Row copy() {
+    return this;
+  }
+
+  /** Returns a value as the engine has it. */
+  @Nullable Object stored(int column) {
+    return values[column];
+  }
+
   /** Returns an array. */
   @SuppressWarnings("unchecked") // Spark's signature.
   public <T extends @Nullable Object> @Nullable List<T> getList(int column) {
@@ -241,6 +292,16 @@ public final class Row {
   @Override
   public String toString() {
     return "[" + mkString(",") + "]";
+  }
+
+  /** Joins the values' text. */
+  public String mkString() {
+    return mkString("");
+  }
+
+  /** Joins the values' text with a separator, between a start and an end. */
+  public String mkString(String start, String separator, String end) {
+    return start + mkString(separator) + end;
   }
 
   /** Joins the values' text with a separator. */

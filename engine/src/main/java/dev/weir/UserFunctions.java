@@ -7,6 +7,17 @@ import dev.weir.errors.WeirException;
 import dev.weir.expressions.ScalarFunction;
 import dev.weir.expressions.function.registry.Functions;
 import dev.weir.expressions.function.registry.JavaFunction;
+import dev.weir.function.UDF0;
+import dev.weir.function.UDF1;
+import dev.weir.function.UDF10;
+import dev.weir.function.UDF2;
+import dev.weir.function.UDF3;
+import dev.weir.function.UDF4;
+import dev.weir.function.UDF5;
+import dev.weir.function.UDF6;
+import dev.weir.function.UDF7;
+import dev.weir.function.UDF8;
+import dev.weir.function.UDF9;
 import dev.weir.objects.JavaClass;
 import dev.weir.session.Session;
 import dev.weir.types.DataType;
@@ -89,6 +100,136 @@ public final class UserFunctions {
     return add(
         name,
         JavaFunction.scalar(key(name), new Code(BiFunction.class, function, result), null, result));
+  }
+
+  /** Registers a scalar function of 0 objects. */
+  public Registered register(String name, UDF0<?> function, DataType result) {
+    return register(name, functions.udf(function, result));
+  }
+
+  /** Registers a scalar function of 1 object. */
+  public <T1 extends @Nullable Object> Registered register(
+      String name, UDF1<T1, ?> function, DataType result) {
+    return register(name, functions.udf(function, result));
+  }
+
+  /** Registers a scalar function of 2 objects. */
+  public <T1 extends @Nullable Object, T2 extends @Nullable Object> Registered register(
+      String name, UDF2<T1, T2, ?> function, DataType result) {
+    return register(name, functions.udf(function, result));
+  }
+
+  /** Registers a scalar function of 3 objects. */
+  public <T1 extends @Nullable Object, T2 extends @Nullable Object, T3 extends @Nullable Object>
+      Registered register(String name, UDF3<T1, T2, T3, ?> function, DataType result) {
+    return register(name, functions.udf(function, result));
+  }
+
+  /** Registers a scalar function of 4 objects. */
+  public <
+          T1 extends @Nullable Object,
+          T2 extends @Nullable Object,
+          T3 extends @Nullable Object,
+          T4 extends @Nullable Object>
+      Registered register(String name, UDF4<T1, T2, T3, T4, ?> function, DataType result) {
+    return register(name, functions.udf(function, result));
+  }
+
+  /** Registers a scalar function of 5 objects. */
+  public <
+          T1 extends @Nullable Object,
+          T2 extends @Nullable Object,
+          T3 extends @Nullable Object,
+          T4 extends @Nullable Object,
+          T5 extends @Nullable Object>
+      Registered register(String name, UDF5<T1, T2, T3, T4, T5, ?> function, DataType result) {
+    return register(name, functions.udf(function, result));
+  }
+
+  /** Registers a scalar function of 6 objects. */
+  public <
+          T1 extends @Nullable Object,
+          T2 extends @Nullable Object,
+          T3 extends @Nullable Object,
+          T4 extends @Nullable Object,
+          T5 extends @Nullable Object,
+          T6 extends @Nullable Object>
+      Registered register(String name, UDF6<T1, T2, T3, T4, T5, T6, ?> function, DataType result) {
+    return register(name, functions.udf(function, result));
+  }
+
+  /** Registers a scalar function of 7 objects. */
+  public <
+          T1 extends @Nullable Object,
+          T2 extends @Nullable Object,
+          T3 extends @Nullable Object,
+          T4 extends @Nullable Object,
+          T5 extends @Nullable Object,
+          T6 extends @Nullable Object,
+          T7 extends @Nullable Object>
+      Registered register(
+          String name, UDF7<T1, T2, T3, T4, T5, T6, T7, ?> function, DataType result) {
+    return register(name, functions.udf(function, result));
+  }
+
+  /** Registers a scalar function of 8 objects. */
+  public <
+          T1 extends @Nullable Object,
+          T2 extends @Nullable Object,
+          T3 extends @Nullable Object,
+          T4 extends @Nullable Object,
+          T5 extends @Nullable Object,
+          T6 extends @Nullable Object,
+          T7 extends @Nullable Object,
+          T8 extends @Nullable Object>
+      Registered register(
+          String name, UDF8<T1, T2, T3, T4, T5, T6, T7, T8, ?> function, DataType result) {
+    return register(name, functions.udf(function, result));
+  }
+
+  /** Registers a scalar function of 9 objects. */
+  public <
+          T1 extends @Nullable Object,
+          T2 extends @Nullable Object,
+          T3 extends @Nullable Object,
+          T4 extends @Nullable Object,
+          T5 extends @Nullable Object,
+          T6 extends @Nullable Object,
+          T7 extends @Nullable Object,
+          T8 extends @Nullable Object,
+          T9 extends @Nullable Object>
+      Registered register(
+          String name, UDF9<T1, T2, T3, T4, T5, T6, T7, T8, T9, ?> function, DataType result) {
+    return register(name, functions.udf(function, result));
+  }
+
+  /** Registers a scalar function of 10 objects. */
+  public <
+          T1 extends @Nullable Object,
+          T2 extends @Nullable Object,
+          T3 extends @Nullable Object,
+          T4 extends @Nullable Object,
+          T5 extends @Nullable Object,
+          T6 extends @Nullable Object,
+          T7 extends @Nullable Object,
+          T8 extends @Nullable Object,
+          T9 extends @Nullable Object,
+          T10 extends @Nullable Object>
+      Registered register(
+          String name,
+          UDF10<T1, T2, T3, T4, T5, T6, T7, T8, T9, T10, ?> function,
+          DataType result) {
+    return register(name, functions.udf(function, result));
+  }
+
+  /** Registers a function that {@link functions#udf(UDF1, DataType)} or its kin made. */
+  public Registered register(String name, UserDefinedFunction function) {
+    return add(name, function.named(key(name)));
+  }
+
+  static UserDefinedFunction unnamed(Class<?> type, Object function, DataType result) {
+    return new UserDefinedFunction(
+        JavaFunction.scalar("UDF", new Code(type, function, result), null, result));
   }
 
   /**

@@ -306,7 +306,7 @@ public final class Weir implements AutoCloseable {
 
   /** Copies rows whose values are of the classes that {@link dev.weir.types.DataTypes} lists. */
   public DataFrame createDataFrame(List<Row> rows, StructType schema) {
-    return frame(new QueryTree.Stored(JavaTables.of(rows, schema, Row::toArray)));
+    return frame(new QueryTree.Stored(JavaTables.of(rows, schema, Encoder.ROWS.writer())));
   }
 
   /** Copies rows, under a schema such as {@code id INT NOT NULL, name STRING}. */
@@ -328,6 +328,18 @@ public final class Weir implements AutoCloseable {
         new QueryTree.Stored(
             new LiteralTable(
                 "local rows", new HeapBatch(batch.schema).add(batch.rows, 0, batch.size()))));
+  }
+
+  /** Copies objects. */
+  public <T> Dataset<T> createDataset(List<? extends T> objects, Encoder<T> encoder) {
+    return frame(
+            new QueryTree.Stored(JavaTables.<T>of(objects, encoder.schema(), encoder.writer())))
+        .as(encoder);
+  }
+
+  /** Returns a DataFrame with no rows and no columns. */
+  public DataFrame emptyDataFrame() {
+    return range(0).select();
   }
 
   /** Makes an empty table, under a name that every session of the engine sees. */

@@ -3,6 +3,17 @@ package dev.weir;
 import dev.weir.expressions.JavaValues;
 import dev.weir.expressions.Literal;
 import dev.weir.expressions.Parameter;
+import dev.weir.function.UDF0;
+import dev.weir.function.UDF1;
+import dev.weir.function.UDF10;
+import dev.weir.function.UDF2;
+import dev.weir.function.UDF3;
+import dev.weir.function.UDF4;
+import dev.weir.function.UDF5;
+import dev.weir.function.UDF6;
+import dev.weir.function.UDF7;
+import dev.weir.function.UDF8;
+import dev.weir.function.UDF9;
 import dev.weir.planner.sql.Sql;
 import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.Term;
@@ -53,6 +64,657 @@ public final class functions {
     return new Column(Sql.expression(sql));
   }
 
+  // Other functions of SQL, in the forms that Spark gives them
+
+  /** Gives the value at a position, from 1. */
+  public static Column elt(Column... indexThenValues) {
+    return call("elt", (Object[]) indexThenValues);
+  }
+
+  /** Gives text formatted as by {@code format_string}. */
+  public static Column printf(Column format, Column... arguments) {
+    return call("printf", Stream.concat(Stream.of(format), Stream.of(arguments)).toArray());
+  }
+
+  /** Gives 0 in place of null. */
+  public static Column zeroifnull(Column value) {
+    return call("zeroifnull", value);
+  }
+
+  /** Gives null in place of 0. */
+  public static Column nullifzero(Column value) {
+    return call("nullifzero", value);
+  }
+
+  /** Gives whether two values are equal or both null. */
+  public static Column equal_null(Column first, Column second) {
+    return call("equal_null", first, second);
+  }
+
+  /** Gives text in upper case. */
+  public static Column ucase(Column text) {
+    return call("ucase", text);
+  }
+
+  /** Gives text in lower case. */
+  public static Column lcase(Column text) {
+    return call("lcase", text);
+  }
+
+  /** Gives whether text matches a LIKE pattern. */
+  public static Column like(Column text, Column pattern) {
+    return call("like", text, pattern);
+  }
+
+  /** Gives whether text matches a LIKE pattern. */
+  public static Column like(Column text, Column pattern, Column escape) {
+    return call("like", text, pattern, escape);
+  }
+
+  /** Gives whether text matches a LIKE pattern in any case. */
+  public static Column ilike(Column text, Column pattern) {
+    return call("ilike", text, pattern);
+  }
+
+  /** Gives whether text matches a LIKE pattern in any case. */
+  public static Column ilike(Column text, Column pattern, Column escape) {
+    return call("ilike", text, pattern, escape);
+  }
+
+  /** Gives the position of text in a list with commas, or 0. */
+  public static Column find_in_set(Column text, Column list) {
+    return call("find_in_set", text, list);
+  }
+
+  /** Gives whether text holds a part. */
+  public static Column contains(Column text, Column part) {
+    return call("contains", text, part);
+  }
+
+  /** Gives whether text starts with a part. */
+  public static Column startswith(Column text, Column start) {
+    return call("startswith", text, start);
+  }
+
+  /** Gives whether text ends with a part. */
+  public static Column endswith(Column text, Column end) {
+    return call("endswith", text, end);
+  }
+
+  /** Gives the character of a code, modulo 256. */
+  public static Column chr(Column code) {
+    return call("chr", code);
+  }
+
+  /** Gives the number of characters. */
+  public static Column character_length(Column text) {
+    return call("character_length", text);
+  }
+
+  /** Gives the number of characters. */
+  public static Column char_length(Column text) {
+    return call("char_length", text);
+  }
+
+  /** Gives the number of characters. */
+  public static Column len(Column text) {
+    return call("len", text);
+  }
+
+  /** Gives the number of bits. */
+  public static Column bit_length(Column text) {
+    return call("bit_length", text);
+  }
+
+  /** Gives text without spaces, or some characters, at its ends. */
+  public static Column btrim(Column text) {
+    return call("btrim", text);
+  }
+
+  /** Gives text without spaces, or some characters, at its ends. */
+  public static Column btrim(Column text, Column characters) {
+    return call("btrim", text, characters);
+  }
+
+  /** Gives where a part first stands, from 1, or 0. */
+  public static Column position(Column part, Column text) {
+    return call("position", part, text);
+  }
+
+  /** Gives where a part first stands, from 1, or 0. */
+  public static Column position(Column part, Column text, Column start) {
+    return call("position", part, text, start);
+  }
+
+  /** Gives a part of text, counting from 1. */
+  public static Column substr(Column text, Column start) {
+    return call("substr", text, start);
+  }
+
+  /** Gives a part of text, counting from 1. */
+  public static Column substr(Column text, Column start, Column length) {
+    return call("substr", text, start, length);
+  }
+
+  /** Gives text with a part replaced. */
+  public static Column overlay(Column text, Column replacement, Column start) {
+    return call("overlay", text, replacement, start);
+  }
+
+  /** Gives text with a part replaced. */
+  public static Column overlay(Column text, Column replacement, Column start, Column length) {
+    return call("overlay", text, replacement, start, length);
+  }
+
+  /** Gives the first match of a regular expression, or null. */
+  public static Column regexp_substr(Column text, Column pattern) {
+    return call("regexp_substr", text, pattern);
+  }
+
+  /** Gives whether a regular expression is found in text. */
+  public static Column regexp_like(Column text, Column pattern) {
+    return call("regexp_like", text, pattern);
+  }
+
+  /** Gives whether a regular expression is found in text. */
+  public static Column regexp(Column text, Column pattern) {
+    return call("regexp", text, pattern);
+  }
+
+  /** Gives whether a regular expression is found in text. */
+  public static Column rlike(Column text, Column pattern) {
+    return call("rlike", text, pattern);
+  }
+
+  /** Gives a number from 0 up to 1. */
+  public static Column random() {
+    return call("random");
+  }
+
+  /** Gives a number from 0 up to 1. */
+  public static Column random(Column seed) {
+    return call("random", seed);
+  }
+
+  /** Gives the name of a value's type. */
+  public static Column typeof(Column value) {
+    return call("typeof", value);
+  }
+
+  /** Gives the SHA-1 digest in hexadecimal. */
+  public static Column sha(Column value) {
+    return call("sha", value);
+  }
+
+  /** Gives the name of the session's schema. */
+  public static Column current_schema() {
+    return call("current_schema");
+  }
+
+  /** Gives the name of the session's schema. */
+  public static Column current_database() {
+    return call("current_database");
+  }
+
+  /** Gives the name of the catalog. */
+  public static Column current_catalog() {
+    return call("current_catalog");
+  }
+
+  /** Gives the bucket of a histogram that a value falls in. */
+  public static Column width_bucket(Column value, Column least, Column most, Column buckets) {
+    return call("width_bucket", value, least, most, buckets);
+  }
+
+  /** Gives the hyperbolic sine. */
+  public static Column sinh(Column value) {
+    return call("sinh", value);
+  }
+
+  /** Applies {@link #sinh(Column)} to a named column. */
+  public static Column sinh(String name) {
+    return sinh(col(name));
+  }
+
+  /** Gives the hyperbolic cosine. */
+  public static Column cosh(Column value) {
+    return call("cosh", value);
+  }
+
+  /** Applies {@link #cosh(Column)} to a named column. */
+  public static Column cosh(String name) {
+    return cosh(col(name));
+  }
+
+  /** Gives the hyperbolic tangent. */
+  public static Column tanh(Column value) {
+    return call("tanh", value);
+  }
+
+  /** Applies {@link #tanh(Column)} to a named column. */
+  public static Column tanh(String name) {
+    return tanh(col(name));
+  }
+
+  /** Gives the inverse hyperbolic sine. */
+  public static Column asinh(Column value) {
+    return call("asinh", value);
+  }
+
+  /** Applies {@link #asinh(Column)} to a named column. */
+  public static Column asinh(String name) {
+    return asinh(col(name));
+  }
+
+  /** Gives the inverse hyperbolic cosine. */
+  public static Column acosh(Column value) {
+    return call("acosh", value);
+  }
+
+  /** Applies {@link #acosh(Column)} to a named column. */
+  public static Column acosh(String name) {
+    return acosh(col(name));
+  }
+
+  /** Gives the inverse hyperbolic tangent. */
+  public static Column atanh(Column value) {
+    return call("atanh", value);
+  }
+
+  /** Applies {@link #atanh(Column)} to a named column. */
+  public static Column atanh(String name) {
+    return atanh(col(name));
+  }
+
+  /** Gives the secant. */
+  public static Column sec(Column value) {
+    return call("sec", value);
+  }
+
+  /** Gives the cosecant. */
+  public static Column csc(Column value) {
+    return call("csc", value);
+  }
+
+  /** Gives the cotangent. */
+  public static Column cot(Column value) {
+    return call("cot", value);
+  }
+
+  /** Gives -1, 0 or 1. */
+  public static Column sign(Column value) {
+    return call("sign", value);
+  }
+
+  /** Gives the nearest whole number, or of two the even one. */
+  public static Column rint(Column value) {
+    return call("rint", value);
+  }
+
+  /** Applies {@link #rint(Column)} to a named column. */
+  public static Column rint(String name) {
+    return rint(col(name));
+  }
+
+  /** Gives a number rounded up. */
+  public static Column ceiling(Column value) {
+    return call("ceiling", value);
+  }
+
+  /** Gives a number rounded up. */
+  public static Column ceiling(Column value, Column scale) {
+    return call("ceiling", value, scale);
+  }
+
+  /** Gives a power. */
+  public static Column power(Column base, Column exponent) {
+    return call("power", base, exponent);
+  }
+
+  /** Gives a number as it is. */
+  public static Column positive(Column value) {
+    return call("positive", value);
+  }
+
+  /** Gives a number with the other sign. */
+  public static Column negative(Column value) {
+    return call("negative", value);
+  }
+
+  /** Gives the ratio of a circle to its diameter. */
+  public static Column pi() {
+    return call("pi");
+  }
+
+  /** Gives the base of natural logarithms. */
+  public static Column e() {
+    return call("e");
+  }
+
+  /** Gives the natural logarithm. */
+  public static Column ln(Column value) {
+    return call("ln", value);
+  }
+
+  /** Gives the factorial of a number up to 20. */
+  public static Column factorial(Column value) {
+    return call("factorial", value);
+  }
+
+  /** Gives an integer in binary digits. */
+  public static Column bin(Column value) {
+    return call("bin", value);
+  }
+
+  /** Applies {@link #bin(Column)} to a named column. */
+  public static Column bin(String name) {
+    return bin(col(name));
+  }
+
+  /** Gives one bit, counted from the lowest. */
+  public static Column getbit(Column value, Column position) {
+    return call("getbit", value, position);
+  }
+
+  /** Gives one bit, counted from the lowest. */
+  public static Column bit_get(Column value, Column position) {
+    return call("bit_get", value, position);
+  }
+
+  /** Gives the number of bits that are set. */
+  public static Column bit_count(Column value) {
+    return call("bit_count", value);
+  }
+
+  /** Gives the sum, or null if it overflows. */
+  public static Column try_sum(Column value) {
+    return call("try_sum", value);
+  }
+
+  /** Gives the mean, or null if it overflows. */
+  public static Column try_avg(Column value) {
+    return call("try_avg", value);
+  }
+
+  /** Gives whether a condition holds in any row. */
+  public static Column any(Column condition) {
+    return call("any", condition);
+  }
+
+  /** Gives whether a condition holds in any row. */
+  public static Column some(Column condition) {
+    return call("some", condition);
+  }
+
+  /** Gives whether a condition holds in every row. */
+  public static Column every(Column condition) {
+    return call("every", condition);
+  }
+
+  /** Gives the number of pairs with no null. */
+  public static Column regr_count(Column y, Column x) {
+    return call("regr_count", y, x);
+  }
+
+  /** Gives the mean of x in the pairs with no null. */
+  public static Column regr_avgx(Column y, Column x) {
+    return call("regr_avgx", y, x);
+  }
+
+  /** Gives the mean of y in the pairs with no null. */
+  public static Column regr_avgy(Column y, Column x) {
+    return call("regr_avgy", y, x);
+  }
+
+  /** Gives the sum of the squared distances of x from its mean. */
+  public static Column regr_sxx(Column y, Column x) {
+    return call("regr_sxx", y, x);
+  }
+
+  /** Gives the sum of the squared distances of y from its mean. */
+  public static Column regr_syy(Column y, Column x) {
+    return call("regr_syy", y, x);
+  }
+
+  /** Gives the sum of the products of both distances. */
+  public static Column regr_sxy(Column y, Column x) {
+    return call("regr_sxy", y, x);
+  }
+
+  /** Gives the slope of the least-squares line. */
+  public static Column regr_slope(Column y, Column x) {
+    return call("regr_slope", y, x);
+  }
+
+  /** Gives the intercept of the least-squares line. */
+  public static Column regr_intercept(Column y, Column x) {
+    return call("regr_intercept", y, x);
+  }
+
+  /** Gives the coefficient of determination. */
+  public static Column regr_r2(Column y, Column x) {
+    return call("regr_r2", y, x);
+  }
+
+  /** Gives the values that are not null, joined as text. */
+  public static Column listagg(Column value) {
+    return call("listagg", value);
+  }
+
+  /** Gives the values that are not null, joined as text. */
+  public static Column listagg(Column value, Column separator) {
+    return call("listagg", value, separator);
+  }
+
+  /** Gives the values that are not null, joined as text. */
+  public static Column string_agg(Column value) {
+    return call("string_agg", value);
+  }
+
+  /** Gives the values that are not null, joined as text. */
+  public static Column string_agg(Column value, Column separator) {
+    return call("string_agg", value, separator);
+  }
+
+  /** Gives the sample standard deviation. */
+  public static Column std(Column value) {
+    return call("std", value);
+  }
+
+  /** Gives the skewness. */
+  public static Column skewness(Column value) {
+    return call("skewness", value);
+  }
+
+  /** Applies {@link #skewness(Column)} to a named column. */
+  public static Column skewness(String name) {
+    return skewness(col(name));
+  }
+
+  /** Gives the excess kurtosis. */
+  public static Column kurtosis(Column value) {
+    return call("kurtosis", value);
+  }
+
+  /** Applies {@link #kurtosis(Column)} to a named column. */
+  public static Column kurtosis(String name) {
+    return kurtosis(col(name));
+  }
+
+  /** Gives the first value that reaches a fraction of them all. */
+  public static Column approx_percentile(Column value, Column fraction, Column accuracy) {
+    return call("approx_percentile", value, fraction, accuracy);
+  }
+
+  /** Gives the commonest value, and of several the least. */
+  public static Column mode(Column value) {
+    return call("mode", value);
+  }
+
+  /** Gives the commonest value, and of several the least. */
+  public static Column mode(Column value, boolean deterministic) {
+    return call("mode", value, deterministic);
+  }
+
+  /** Gives the value of the first row. */
+  public static Column first_value(Column value) {
+    return call("first_value", value);
+  }
+
+  /** Gives the value of the first row. */
+  public static Column first_value(Column value, Column ignoreNulls) {
+    return call("first_value", value, ignoreNulls);
+  }
+
+  /** Gives the value of the last row. */
+  public static Column last_value(Column value) {
+    return call("last_value", value);
+  }
+
+  /** Gives the value of the last row. */
+  public static Column last_value(Column value, Column ignoreNulls) {
+    return call("last_value", value, ignoreNulls);
+  }
+
+  /** Joins the distinct values that are not null. */
+  public static Column listagg_distinct(Column value) {
+    return Column.call("listagg", true, value);
+  }
+
+  /** Joins the distinct values that are not null. */
+  public static Column listagg_distinct(Column value, Column separator) {
+    return Column.call("listagg", true, value, separator);
+  }
+
+  // Callers' own functions
+
+  /** Makes a function of 0 objects that columns can call. */
+  public static UserDefinedFunction udf(UDF0<?> function, DataType result) {
+    return UserFunctions.unnamed(UDF0.class, function, result);
+  }
+
+  /** Makes a function of 1 object that columns can call. */
+  public static <T1 extends @Nullable Object> UserDefinedFunction udf(
+      UDF1<T1, ?> function, DataType result) {
+    return UserFunctions.unnamed(UDF1.class, function, result);
+  }
+
+  /** Makes a function of 2 objects that columns can call. */
+  public static <T1 extends @Nullable Object, T2 extends @Nullable Object> UserDefinedFunction udf(
+      UDF2<T1, T2, ?> function, DataType result) {
+    return UserFunctions.unnamed(UDF2.class, function, result);
+  }
+
+  /** Makes a function of 3 objects that columns can call. */
+  public static <
+          T1 extends @Nullable Object, T2 extends @Nullable Object, T3 extends @Nullable Object>
+      UserDefinedFunction udf(UDF3<T1, T2, T3, ?> function, DataType result) {
+    return UserFunctions.unnamed(UDF3.class, function, result);
+  }
+
+  /** Makes a function of 4 objects that columns can call. */
+  public static <
+          T1 extends @Nullable Object,
+          T2 extends @Nullable Object,
+          T3 extends @Nullable Object,
+          T4 extends @Nullable Object>
+      UserDefinedFunction udf(UDF4<T1, T2, T3, T4, ?> function, DataType result) {
+    return UserFunctions.unnamed(UDF4.class, function, result);
+  }
+
+  /** Makes a function of 5 objects that columns can call. */
+  public static <
+          T1 extends @Nullable Object,
+          T2 extends @Nullable Object,
+          T3 extends @Nullable Object,
+          T4 extends @Nullable Object,
+          T5 extends @Nullable Object>
+      UserDefinedFunction udf(UDF5<T1, T2, T3, T4, T5, ?> function, DataType result) {
+    return UserFunctions.unnamed(UDF5.class, function, result);
+  }
+
+  /** Makes a function of 6 objects that columns can call. */
+  public static <
+          T1 extends @Nullable Object,
+          T2 extends @Nullable Object,
+          T3 extends @Nullable Object,
+          T4 extends @Nullable Object,
+          T5 extends @Nullable Object,
+          T6 extends @Nullable Object>
+      UserDefinedFunction udf(UDF6<T1, T2, T3, T4, T5, T6, ?> function, DataType result) {
+    return UserFunctions.unnamed(UDF6.class, function, result);
+  }
+
+  /** Makes a function of 7 objects that columns can call. */
+  public static <
+          T1 extends @Nullable Object,
+          T2 extends @Nullable Object,
+          T3 extends @Nullable Object,
+          T4 extends @Nullable Object,
+          T5 extends @Nullable Object,
+          T6 extends @Nullable Object,
+          T7 extends @Nullable Object>
+      UserDefinedFunction udf(UDF7<T1, T2, T3, T4, T5, T6, T7, ?> function, DataType result) {
+    return UserFunctions.unnamed(UDF7.class, function, result);
+  }
+
+  /** Makes a function of 8 objects that columns can call. */
+  public static <
+          T1 extends @Nullable Object,
+          T2 extends @Nullable Object,
+          T3 extends @Nullable Object,
+          T4 extends @Nullable Object,
+          T5 extends @Nullable Object,
+          T6 extends @Nullable Object,
+          T7 extends @Nullable Object,
+          T8 extends @Nullable Object>
+      UserDefinedFunction udf(UDF8<T1, T2, T3, T4, T5, T6, T7, T8, ?> function, DataType result) {
+    return UserFunctions.unnamed(UDF8.class, function, result);
+  }
+
+  /** Makes a function of 9 objects that columns can call. */
+  public static <
+          T1 extends @Nullable Object,
+          T2 extends @Nullable Object,
+          T3 extends @Nullable Object,
+          T4 extends @Nullable Object,
+          T5 extends @Nullable Object,
+          T6 extends @Nullable Object,
+          T7 extends @Nullable Object,
+          T8 extends @Nullable Object,
+          T9 extends @Nullable Object>
+      UserDefinedFunction udf(
+          UDF9<T1, T2, T3, T4, T5, T6, T7, T8, T9, ?> function, DataType result) {
+    return UserFunctions.unnamed(UDF9.class, function, result);
+  }
+
+  /** Makes a function of 10 objects that columns can call. */
+  public static <
+          T1 extends @Nullable Object,
+          T2 extends @Nullable Object,
+          T3 extends @Nullable Object,
+          T4 extends @Nullable Object,
+          T5 extends @Nullable Object,
+          T6 extends @Nullable Object,
+          T7 extends @Nullable Object,
+          T8 extends @Nullable Object,
+          T9 extends @Nullable Object,
+          T10 extends @Nullable Object>
+      UserDefinedFunction udf(
+          UDF10<T1, T2, T3, T4, T5, T6, T7, T8, T9, T10, ?> function, DataType result) {
+    return UserFunctions.unnamed(UDF10.class, function, result);
+  }
+
+  /** Calls a registered function, as {@link #call_function} does. */
+  public static Column callUDF(String name, Column... arguments) {
+    return call_function(name, arguments);
+  }
+
+  /** Calls a registered function, as {@link #call_function} does. */
+  public static Column call_udf(String name, Column... arguments) {
+    return call_function(name, arguments);
+  }
+
   /** Calls any function of SQL by its name. */
   public static Column call_function(String name, Column... arguments) {
     return call(name.toLowerCase(Locale.ROOT), (Object[]) arguments);
@@ -60,6 +722,11 @@ public final class functions {
 
   /** Asks the next join to broadcast a DataFrame, whatever size it seems to be. */
   public static DataFrame broadcast(DataFrame frame) {
+    return frame.hint("broadcast");
+  }
+
+  /** Asks the next join to broadcast some objects. */
+  public static <T> Dataset<T> broadcast(Dataset<T> frame) {
     return frame.hint("broadcast");
   }
 

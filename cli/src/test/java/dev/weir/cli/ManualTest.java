@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.core.Setting;
 import dev.weir.core.Settings;
 import dev.weir.errors.ErrorCode;
+import dev.weir.expressions.function.LackingFunctions;
 import dev.weir.expressions.function.registry.Functions;
 import dev.weir.testing.Jvm;
 import dev.weir.testing.ManualPage;
@@ -123,6 +124,9 @@ class ManualTest {
         .forEach((kind, names) ->
             table.append(
                 "| " + kind + " | `" + String.join("` `", names).replace("|", "\\|") + "` |\n"));
+    LackingFunctions.families()
+        .forEach((kind, names) ->
+            table.append("| refused: " + kind + " | `" + names.replace(" ", "` `") + "` |\n"));
     Path page = ROOT.resolve("docs/functions.md");
     if (Boolean.getBoolean("weir.rewrite")) {
       Files.writeString(

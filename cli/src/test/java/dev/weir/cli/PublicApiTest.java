@@ -36,6 +36,8 @@ class PublicApiTest {
       Map.of(
           "dev.weir",
           "engine",
+          "dev.weir.function",
+          "engine",
           "dev.weir.types",
           "core",
           "dev.weir.errors",

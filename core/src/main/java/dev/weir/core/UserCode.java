@@ -51,4 +51,18 @@ public final class UserCode {
           RUNNING.get() + " runs inside a query, and so cannot " + action + ".");
     }
   }
+
+  /** Lets whatever a caller's code throws pass through a method that does not declare it. */
+  public static <T extends @Nullable Object> T unchecked(Callable<T> code) {
+    try {
+      return code.call();
+    } catch (Exception e) {
+      throw new AssertionError(UserCode.<RuntimeException>rethrow(e));
+    }
+  }
+
+  @SuppressWarnings("unchecked") // The cast is erased, which is the point.
+  private static <E extends Exception> String rethrow(Exception thrown) throws E {
+    throw (E) thrown;
+  }
 }

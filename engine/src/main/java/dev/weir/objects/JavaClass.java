@@ -22,6 +22,8 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.ParameterizedType;
 import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -331,11 +333,8 @@ public final class JavaClass<T> {
     return (batch, row) -> maker.apply(column -> batch.column(column).get(row));
   }
 
-  private Function<IntFunction<@Nullable Object>, T> maker(StructType schema) {
-    if (!type.isRecord()) {
-      throw new WeirException(
-          ErrorCode.INVALID_ARGUMENT, type.getName() + " is not a record class.");
-    }
+  /** Returns what makes a record or a bean of the values of some columns. */
+  public Function<IntFunction<@Nullable Object>, T> maker(StructType schema) {
     int[] columns =
         properties.stream()
             .mapToInt(property -> find(property.name(), List.of(schema.fieldNames()), "column"))
@@ -346,15 +345,7 @@ public final class JavaClass<T> {
                 conversion(
                     schema.field(columns[at]), properties.get(at), properties.get(at).generic()))
             .toList();
-    Constructor<T> constructor;
-    try {
-      constructor =
-          opened(
-              type.getDeclaredConstructor(
-                  properties.stream().map(Property::type).toArray(Class<?>[]::new)));
-    } catch (NoSuchMethodException e) {
-      throw failure(e);
-    }
+    Function<@Nullable Object[], T> assembler = assembler();
     return row -> {
       @Nullable Object[] values = new Object[columns.length];
       for (int at = 0; at < values.length; at++) {
@@ -364,8 +355,41 @@ public final class JavaClass<T> {
         }
         values[at] = value == null ? null : conversions.get(at).apply(value);
       }
+      return assembler.apply(values);
+    };
+  }
+
+  /** Returns what makes an object of a value for each property. */
+  private Function<@Nullable Object[], T> assembler() {
+    Constructor<T> constructor;
+    List<Method> setters = new ArrayList<>();
+    try {
+      constructor =
+          opened(
+              type.isRecord()
+                  ? type.getDeclaredConstructor(
+                      properties.stream().map(Property::type).toArray(Class<?>[]::new))
+                  : type.getDeclaredConstructor());
+      for (Property property : type.isRecord() ? List.<Property>of() : properties) {
+        setters.add(
+            opened(
+                type.getMethod(
+                    property.getter().getName().replaceFirst("^(is|get)", "set"),
+                    property.type())));
+      }
+    } catch (NoSuchMethodException e) {
+      throw new WeirException(
+          ErrorCode.INVALID_ARGUMENT,
+          type.getName() + " is not a record, and as a bean it lacks " + e.getMessage() + ".",
+          e);
+    }
+    return values -> {
       try {
-        return constructor.newInstance(values);
+        T object = type.isRecord() ? constructor.newInstance(values) : constructor.newInstance();
+        for (int at = 0; at < setters.size(); at++) {
+          setters.get(at).invoke(object, values[at]);
+        }
+        return object;
       } catch (ReflectiveOperationException e) {
         throw failure(e);
       }
@@ -397,6 +421,10 @@ public final class JavaClass<T> {
       return value -> ((Number) value).doubleValue();
     } else if (wanted == BigDecimal.class && kind.isIntegral()) {
       return value -> BigDecimal.valueOf(((Number) value).longValue());
+    } else if (wanted == java.sql.Timestamp.class && kind == DataType.Kind.TIMESTAMP) {
+      return value -> java.sql.Timestamp.from((Instant) value);
+    } else if (wanted == java.sql.Date.class && kind == DataType.Kind.DATE) {
+      return value -> java.sql.Date.valueOf((LocalDate) value);
     } else if (wanted == Object.class
         || kind == DataType.Kind.VOID
         || wanted == JavaValues.classOf(kind)) {

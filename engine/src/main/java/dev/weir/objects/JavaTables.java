@@ -9,7 +9,6 @@ import dev.weir.types.StructField;
 import dev.weir.types.StructType;
 import dev.weir.vectors.heap.HeapBatch;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +22,7 @@ public final class JavaTables {
     HeapBatch rows = new HeapBatch(schema);
     rows.reserve(objects.size());
     for (T object : objects) {
-      @Nullable Object[] row = values.apply(Objects.requireNonNull(object, "A row is null."));
+      @Nullable Object[] row = values.apply(object);
       if (row.length != schema.size()) {
         throw new WeirException(
             ErrorCode.INVALID_ARGUMENT,

@@ -123,7 +123,7 @@ record ArrangedRows(Session session, Relation rows, Arrangement arrangement, Ato
       Destination.Mode mode,
       WriteOptions options,
       Function<StructType, OutputFormat<?>> format) {
-    written.set(job(path, mode, options, format).run(producer(), sourceFiles()));
+    written.set(job(path, mode, options, format).run(producer(options), sourceFiles()));
   }
 
   @Override
@@ -131,7 +131,8 @@ record ArrangedRows(Session session, Relation rows, Arrangement arrangement, Ato
       Staging staging, WriteOptions options, Function<StructType, OutputFormat<?>> format)
       throws IOException {
     written.set(
-        job(staging.fresh(), Destination.Mode.ERROR, options, format).stage(producer(), staging));
+        job(staging.fresh(), Destination.Mode.ERROR, options, format)
+            .stage(producer(options), staging));
   }
 
   private WriteJob job(
@@ -139,7 +140,7 @@ record ArrangedRows(Session session, Relation rows, Arrangement arrangement, Ato
       Destination.Mode mode,
       WriteOptions options,
       Function<StructType, OutputFormat<?>> format) {
-    Destination destination = arrangement.destination(path, mode, schema(), options);
+    Destination destination = arrangement.destination(path, mode, rows, options);
     OutputFormat<?> output = format.apply(arrangement.fileSchema(schema()));
     return new WriteJob(
         output,
@@ -149,8 +150,8 @@ record ArrangedRows(Session session, Relation rows, Arrangement arrangement, Ato
         session.engine().resources().faults());
   }
 
-  private RowProducer producer() {
-    Relation arranged = arrangement.apply(session, rows);
+  private RowProducer producer(WriteOptions options) {
+    Relation arranged = arrangement.apply(session, rows, options);
     return (sinks, writerBytes) -> session.queries().runInto(arranged, sinks, writerBytes);
   }
 

@@ -8,7 +8,9 @@ import dev.weir.formats.Buckets;
 import dev.weir.formats.output.Destination;
 import dev.weir.formats.output.WriteOptions;
 import dev.weir.planner.analysis.Relation;
+import dev.weir.planner.logical.LogicalPlan;
 import dev.weir.planner.logical.Plans;
+import dev.weir.planner.logical.RowOrder;
 import dev.weir.planner.syntax.Ordering;
 import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.QueryTree;
@@ -104,8 +106,37 @@ public record Arrangement(
     return new StructType(fileColumns(schema).stream().map(schema::field).toList());
   }
 
-  Destination destination(
-      Path path, Destination.Mode mode, StructType schema, WriteOptions options) {
+  /**
+   * Returns whether the rows were just given a number of partitions, which Spark's users mean as
+   * that of the files.
+   */
+  private boolean followsPartitions(Relation rows, WriteOptions options) {
+    LogicalPlan last = placement(rows.plan());
+    return buckets == 0
+        && options.cut() == WriteOptions.Cut.USUAL_SIZE
+        && (last instanceof LogicalPlan.Coalesce
+            || (last instanceof LogicalPlan.Repartition given
+                && given.partitions() > 0
+                && given.distribution() != Distribution.REBALANCE));
+  }
+
+  /** Returns the last step that could move rows between partitions. */
+  private static LogicalPlan placement(LogicalPlan plan) {
+    return switch (plan) {
+      case LogicalPlan.Extend _,
+          LogicalPlan.Filter _,
+          LogicalPlan.SortWithin _,
+          LogicalPlan.Note _,
+          LogicalPlan.Shared _,
+          LogicalPlan.Cached _ ->
+          placement(plan.inputs().getFirst());
+      default -> plan;
+    };
+  }
+
+  Destination destination(Path path, Destination.Mode mode, Relation rows, WriteOptions options) {
+    StructType schema = rows.schema();
+    boolean follows = followsPartitions(rows, options);
     List<StructField> keys = bucketKeys.stream().map(schema::field).toList();
     return new Destination(
         path,
@@ -117,33 +148,47 @@ public record Arrangement(
                 buckets,
                 keys.stream().map(StructField::name).toList(),
                 keys.stream().map(key -> key.dataType().simpleString()).toList()),
-        !order.isEmpty(),
-        options);
+        !order.isEmpty() || (follows && partitions.isEmpty() && RowOrder.isAsked(rows.plan())),
+        follows ? options.forEachPartition() : options);
   }
 
   /**
    * Returns the files' columns, then the folders' and the bucket's number. The rows of each folder
    * and bucket come together, so that few files are open however many there are.
    */
+  Relation apply(Session session, Relation rows, WriteOptions options) {
+    return apply(session, rows, followsPartitions(rows, options));
+  }
+
   Relation apply(Session session, Relation rows) {
-    if (equals(NONE)) {
+    return apply(session, rows, false);
+  }
+
+  private Relation apply(Session session, Relation rows, boolean follows) {
+    if (equals(NONE) && !follows) {
       return rows;
     }
     QueryTree tree = numbered(rows);
     List<Term> slot = new ArrayList<>(columns(partitions));
     Term count = new Term.Constant(Literal.of(buckets), Position.NONE);
-    if (buckets > 0) {
+    if (follows) {
+      tree =
+          new QueryTree.WithColumn(
+              tree, "part", new Term.Apply("spark_partition_id", List.of(), Position.NONE));
+      slot.add(column("part"));
+    } else if (buckets > 0) {
       slot.add(
           new Term.Apply(
               "pmod",
               List.of(new Term.Apply("hash", columns(bucketKeys), Position.NONE), count),
               Position.NONE));
     }
-    tree =
-        partitions.isEmpty() && order.isEmpty()
-            ? new QueryTree.Repartition(
-                tree, Distribution.HASH, count, ascending(columns(bucketKeys)))
-            : new QueryTree.Sort(tree, ascending(Plans.joined(slot, columns(order))));
+    if (!partitions.isEmpty() || !order.isEmpty()) {
+      tree = new QueryTree.Sort(tree, ascending(Plans.joined(slot, columns(order))));
+    } else if (buckets > 0) {
+      tree =
+          new QueryTree.Repartition(tree, Distribution.HASH, count, ascending(columns(bucketKeys)));
+    }
     return session.analyze(
         new QueryTree.Select(tree, Plans.joined(columns(fileColumns(rows.schema())), slot), null));
   }

@@ -11,6 +11,7 @@ import dev.weir.formats.Options;
 import dev.weir.formats.PartitionedTable;
 import dev.weir.formats.csv.CsvTable;
 import dev.weir.formats.encoding.OutputFormat;
+import dev.weir.formats.files.FileChoice;
 import dev.weir.formats.files.InputFile;
 import dev.weir.formats.files.Listing;
 import dev.weir.formats.files.OpenFile;
@@ -99,10 +100,14 @@ public enum FileFormat implements Format {
 
   private Table open(
       List<Path> paths,
-      List<InputFile> inputs,
-      Map<String, String> options,
+      List<InputFile> listed,
+      Map<String, String> given,
       @Nullable StructType schema,
       OpenContext context) {
+    Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    options.putAll(given);
+    List<InputFile> inputs =
+        InputFile.requireAny(FileChoice.takenFrom(options).apply(listed), paths);
     String name = InputFile.describe(name().toLowerCase(Locale.ROOT), paths);
     FileTable table =
         PartitionedTable.open(

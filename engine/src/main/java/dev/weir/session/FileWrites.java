@@ -115,8 +115,8 @@ public record FileWrites(Session session) {
                     own,
                     Map.copyOf(given),
                     arrangement.fileSchema(rows.schema()),
-                    arrangement.destination(request.path(), request.mode(), rows.schema(), sizes))
-                .run(session, arrangement.apply(session, rows), pending.sourceFiles());
+                    arrangement.destination(request.path(), request.mode(), rows, sizes))
+                .run(session, arrangement.apply(session, rows, sizes), pending.sourceFiles());
           }
           pending.writeFiles(
               request.path(), request.mode(), sizes, schema -> own.output(schema, options));

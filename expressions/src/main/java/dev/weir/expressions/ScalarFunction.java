@@ -21,12 +21,8 @@ public sealed interface ScalarFunction extends Serializable
   record Library(String sqlName, Nulls nulls, Effect effect) implements ScalarFunction {}
 
   /** A function that a caller wrote. */
-  record UserDefined(String sqlName, Nulls nulls, Code code) implements ScalarFunction {
-    @Override
-    public Effect effect() {
-      return Effect.MAY_FAIL;
-    }
-  }
+  record UserDefined(String sqlName, Nulls nulls, Effect effect, Code code)
+      implements ScalarFunction {}
 
   /** A caller's own code. */
   interface Code extends Serializable {

@@ -3,6 +3,7 @@ package dev.weir.formats.output;
 import dev.weir.formats.encoding.OutputFormat;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +15,10 @@ final class FileSequence<C extends OutputFormat.Chunk> implements AutoCloseable 
   private final WriteOptions options;
   private final Path path;
   private final String suffix;
+
+  /** The number that all its files have, with their own after the suffix; or -1. */
+  private final int partition;
+
   private @Nullable Open<C> open;
   private int files;
   private long rows;
@@ -32,7 +37,8 @@ final class FileSequence<C extends OutputFormat.Chunk> implements AutoCloseable 
     this.format = format;
     this.options = options;
     this.path = path;
-    suffix = slot.newSuffix(format.extension());
+    partition = options.cut() == WriteOptions.Cut.PARTITION ? slot.bucket() : -1;
+    suffix = partition < 0 ? slot.newSuffix(format.extension()) : Slot.ONLY.newSuffix("");
   }
 
   /** Returns how many more rows the file that takes the next chunk may have. */
@@ -56,7 +62,17 @@ final class FileSequence<C extends OutputFormat.Chunk> implements AutoCloseable 
 
   private Open<C> startFile() throws IOException {
     OutputFile file =
-        new OutputFile(options.singleFile() ? path : path.resolve(Slot.fileName(files, suffix)));
+        new OutputFile(
+            options.singleFile()
+                ? path
+                : path.resolve(
+                    partition < 0
+                        ? Slot.fileName(files, suffix)
+                        : Slot.fileName(
+                            partition,
+                            suffix
+                                + String.format(Locale.ROOT, "-c%03d", files)
+                                + format.extension())));
     files++;
     try {
       open = new Open<>(file, format.begin(file));

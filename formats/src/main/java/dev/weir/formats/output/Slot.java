@@ -9,7 +9,7 @@ import java.util.UUID;
  * The rows that may share a file: those of one folder and one bucket.
  *
  * @param folders the names of the nested folders
- * @param bucket the bucket's number, or -1 if there are none
+ * @param bucket the bucket's number, or the partition's if each has a file; or else -1
  */
 record Slot(List<String> folders, int bucket) {
   static final Slot ONLY = new Slot(List.of(), -1);

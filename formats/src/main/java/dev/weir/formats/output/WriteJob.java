@@ -47,7 +47,8 @@ public record WriteJob(
 
   private long fill(RowProducer producer, Staging staging, Path path, Zone zone)
       throws IOException {
-    boolean bucketed = destination.buckets() != null;
+    boolean bucketed =
+        destination.buckets() != null || destination.options().cut() == WriteOptions.Cut.PARTITION;
     SlotRuns runs =
         new SlotRuns(
             destination.partitions(),

@@ -16,8 +16,22 @@ public record WriteOptions(
     long maxRecordsPerFile,
     long maxFolders,
     boolean singleFile,
-    boolean replacesAll)
+    boolean replacesAll,
+    Cut cut)
     implements Serializable {
+  /** What decides where one file ends and the next starts. */
+  public enum Cut {
+    USUAL_SIZE,
+    GIVEN_SIZE,
+    /** Each partition of the rows has a file, and its number ends each row. */
+    PARTITION
+  }
+
+  public WriteOptions forEachPartition() {
+    return new WriteOptions(
+        Long.MAX_VALUE, maxRecordsPerFile, maxFolders, false, replacesAll, Cut.PARTITION);
+  }
+
   public static final List<String> NAMES =
       List.of(
           "targetFileSize",
@@ -42,7 +56,8 @@ public record WriteOptions(
         rows == 0 ? Long.MAX_VALUE : rows,
         count(options, "maxFolders", 10_000),
         single,
-        options.oneOf("partitionOverwriteMode", "dynamic", "static").orElse("").equals("static"));
+        options.oneOf("partitionOverwriteMode", "dynamic", "static").orElse("").equals("static"),
+        single || options.text("targetFileSize").isPresent() ? Cut.GIVEN_SIZE : Cut.USUAL_SIZE);
   }
 
   private static long count(Options options, String name, long initial) {

@@ -14,6 +14,16 @@ public final class CsvOutput extends TextOutput {
   public static final List<String> OPTIONS =
       List.of(
           "header",
+          "quote",
+          "escape",
+          "quoteAll",
+          "escapeQuotes",
+          "emptyValue",
+          "ignoreLeadingWhiteSpace",
+          "ignoreTrailingWhiteSpace",
+          "lineSep",
+          "encoding",
+          "charset",
           "sep",
           "nullValue",
           "compression",
@@ -37,14 +47,14 @@ public final class CsvOutput extends TextOutput {
     String names =
         Stream.of(schema.fieldNames())
             .map(this::name)
-            .collect(Collectors.joining(String.valueOf(style.separator), "", "\n"));
+            .collect(Collectors.joining(String.valueOf(style.separator), "", lineEnd));
     // Without the mark, Excel takes the text for the system's old encoding.
     return ((style.spreadsheet ? "\uFEFF" : "") + (header ? names : "")).getBytes(UTF_8);
   }
 
   private String name(String name) {
     String text = !name.isEmpty() && style.isFormula(name.charAt(0)) ? "'" + name : name;
-    return text.isEmpty() || style.hasSpecial(text) ? '"' + text.replace("\"", "\"\"") + '"' : text;
+    return style.cell(text);
   }
 
   @Override

@@ -2,6 +2,8 @@ package dev.weir.formats.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
 import dev.weir.formats.Options;
 import dev.weir.formats.TimeFormats;
 import dev.weir.formats.output.Bytes;
@@ -12,6 +14,7 @@ import dev.weir.vectors.Views;
 import dev.weir.vectors.Workspace;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Writes rows as CSV, for files and for {@code to_csv}. For one thread. */
 public final class CsvWriter {
@@ -26,6 +29,18 @@ public final class CsvWriter {
     final char separator;
     final boolean spreadsheet;
     private final boolean inFunction;
+
+    /** The quote, or 0 if nothing may be quoted. */
+    private final char quote;
+
+    private final char escape;
+    private final boolean quotesAll;
+    private final boolean trimsStart;
+    private final boolean trimsEnd;
+
+    /** What stands for an empty string, if not two quotes. */
+    private final byte @Nullable [] emptyValue;
+
     private final byte[] nullValue;
     private final boolean[] needsQuotes = new boolean[256];
     private final TimeFormats formats;
@@ -35,15 +50,74 @@ public final class CsvWriter {
       formats = TimeFormats.of(options);
       spreadsheet = options.flag("spreadsheet").orElse(false);
       separator = separator(options, "sep").or(() -> separator(options, "delimiter")).orElse(',');
+      quote = mark(options, "quote", '"');
+      char given = mark(options, "escape", inFunction ? '\\' : quote);
+      escape = given == 0 ? quote : given;
+      quotesAll = quote != 0 && options.flag("quoteAll").orElse(false);
+      trimsStart = options.flag("ignoreLeadingWhiteSpace").orElse(inFunction);
+      trimsEnd = options.flag("ignoreTrailingWhiteSpace").orElse(inFunction);
+      if (quote == separator) {
+        throw options.invalid("quote", "another character than the separator");
+      }
+      if (!options.flag("escapeQuotes").orElse(true)) {
+        throw options.invalid(
+            "escapeQuotes", "true; to write text as it is, give an empty `quote`");
+      }
       // In a file the other usual separators too, so that no reader's guess at it can go wrong.
-      (separator + "\"\r\n" + (inFunction ? "" : ",;|\t"))
+      (separator
+              + "\r\n"
+              + (quote == 0
+                  ? ""
+                  : quote
+                      + (inFunction ? "" : ",;|\t")
+                      + (inFunction || escape == quote ? "" : escape)))
           .chars()
           .forEach(special -> needsQuotes[special] = true);
-      String none = options.text("nullValue").orElse("");
-      if (hasSpecial(none)) {
-        throw options.invalid("nullValue", "text with no separator, quote or line end");
+      String none = plain(options, "nullValue").orElse("");
+      nullValue = (quotesAll ? quoted(none) : none).getBytes(UTF_8);
+      emptyValue =
+          options
+              .text("emptyValue")
+              .filter(text -> !text.equals(quoted("")))
+              .flatMap(_ -> plain(options, "emptyValue"))
+              .map(text -> (quotesAll ? quoted(text) : text).getBytes(UTF_8))
+              .orElse(null);
+    }
+
+    private Optional<String> plain(Options options, String name) {
+      Optional<String> text = options.text(name);
+      if (text.isPresent() && hasSpecial(text.get())) {
+        throw options.invalid(name, "text with no separator, quote or line end");
       }
-      nullValue = none.getBytes(UTF_8);
+      return text;
+    }
+
+    /** Reads a character, which is 0 if the option turns it off. */
+    private static char mark(Options options, String name, char otherwise) {
+      String text = options.text(name).orElse(String.valueOf(otherwise));
+      if (!text.matches("[\\p{Punct}\\x00]?")) {
+        throw options.invalid(name, "one ASCII punctuation mark, or nothing");
+      }
+      return text.isEmpty() ? 0 : text.charAt(0);
+    }
+
+    /** Returns a name, or other text that is not a string column's, as a cell. */
+    String cell(String text) {
+      return quotesAll || hasSpecial(text) || (text.isEmpty() && quote != 0) ? quoted(text) : text;
+    }
+
+    private String quoted(String text) {
+      if (quote == 0) {
+        return text.isEmpty() ? text : unquotable();
+      }
+      String escaped = escape == quote ? text : text.replace("" + escape, "" + escape + escape);
+      return quote + escaped.replace("" + quote, "" + escape + quote) + quote;
+    }
+
+    private static String unquotable() {
+      throw new WeirException(
+          ErrorCode.INVALID_ARGUMENT,
+          "A value holds the separator or a line end, and with no `quote` could not be read back.");
     }
 
     private static Optional<Character> separator(Options options, String name) {
@@ -102,7 +176,7 @@ public final class CsvWriter {
       out.add(style.nullValue);
     } else if (kind == DataType.Kind.STRING) {
       addString(Views.data(values.value(row)), Views.length(values.value(row)), out);
-    } else if (kind.isIntegral() && style.separator != '-') {
+    } else if (kind.isIntegral() && style.separator != '-' && !style.quotesAll) {
       ValueText.addInteger(Raw.get(values.value(row), values.width()), out);
     } else if (kind == DataType.Kind.BINARY && style.inFunction) {
       addOther(kind, texts.spelledOut(values.value(row)), out);
@@ -122,48 +196,66 @@ public final class CsvWriter {
   private void addString(long first, int size, Bytes out) {
     long data = first;
     long end = first + size;
-    while (style.inFunction && data < end && (Raw.getByte(data) & 0xFF) <= ' ') {
+    while (style.trimsStart && data < end && (Raw.getByte(data) & 0xFF) <= ' ') {
       data++;
     }
-    while (style.inFunction && data < end && (Raw.getByte(end - 1) & 0xFF) <= ' ') {
+    while (style.trimsEnd && data < end && (Raw.getByte(end - 1) & 0xFF) <= ' ') {
       end--;
+    }
+    byte[] empty = style.emptyValue;
+    if (data == end && empty != null) {
+      out.add(empty);
+      return;
     }
     boolean formula = data < end && style.isFormula(Raw.getByte(data));
     // Some readers trim spaces, and take a line that starts with # for a comment.
     boolean quoted =
-        data == end
-            || formula
-            || Raw.getByte(data) == ' '
-            || Raw.getByte(end - 1) == ' '
-            || (Raw.getByte(data) == '#' && !style.inFunction);
+        style.quote != 0
+            && (style.quotesAll
+                || data == end
+                || formula
+                || Raw.getByte(data) == ' '
+                || Raw.getByte(end - 1) == ' '
+                || (Raw.getByte(data) == '#' && !style.inFunction));
     for (long at = data; at < end && !quoted; at++) {
       quoted = style.needsQuotes[Raw.getByte(at) & 0xFF];
+    }
+    if (quoted && style.quote == 0) {
+      var _ = Style.unquotable();
+    }
+    if (quoted) {
+      out.add(style.quote);
+    }
+    if (formula) {
+      out.add(style.quote == '\'' ? style.escape + "'" : "'");
     }
     if (!quoted) {
       out.add(data, end - data);
       return;
     }
-    out.add(formula ? "\"'" : "\"");
-    char escape = style.inFunction ? '\\' : '"';
+    char escape = style.escape;
     long start = data;
     for (long at = data; at < end; at++) {
-      if (Raw.getByte(at) == '"' || Raw.getByte(at) == escape) {
+      if (Raw.getByte(at) == style.quote || Raw.getByte(at) == escape) {
         out.add(start, at - start);
         out.add(escape);
         start = at;
       }
     }
     out.add(start, end - start);
-    out.add('"');
+    out.add(style.quote);
   }
 
   private void addOther(DataType.Kind kind, CharSequence text, Bytes out) {
     boolean formula =
         kind == DataType.Kind.BINARY && !text.isEmpty() && style.isFormula(text.charAt(0));
-    if (formula || text.isEmpty() || (style.separator != ',' && style.hasSpecial(text))) {
-      out.add(formula ? "\"'" : "\"");
-      out.add(text);
-      out.add('"');
+    if (formula && style.quote != 0) {
+      out.add(style.quoted("'" + text));
+    } else if (formula
+        || style.quotesAll
+        || text.isEmpty()
+        || (style.separator != ',' && style.hasSpecial(text))) {
+      out.add(style.cell(formula ? "'" + text : text.toString()));
     } else {
       out.add(text);
     }

@@ -1,6 +1,10 @@
 package dev.weir.formats.text;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.weir.core.Sizes;
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
 import dev.weir.formats.Options;
 import dev.weir.formats.encoding.OutputFormat;
 import dev.weir.formats.output.Bytes;
@@ -16,23 +20,65 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
-/** A format of one line for each row, in UTF-8. */
+/** A format of one line for each row. It is made in UTF-8. */
 public abstract class TextOutput implements OutputFormat<TextOutput.Lines> {
 
   final StructType schema;
 
   private final String extension;
   private final boolean gzip;
+  private final Charset charset;
+  final String lineEnd;
 
   TextOutput(StructType schema, String extension, Options options) {
     this.schema = schema;
 
     gzip = options.oneOf("compression", "none", "uncompressed", "gzip").orElse("").equals("gzip");
+    lineEnd = options.text("lineSep").orElse("\n");
+    if (!lineEnd.matches("\r?\n|\r")) {
+      throw options.invalid("lineSep", "a line feed, a carriage return or both");
+    }
+    charset = charset(options, "encoding").or(() -> charset(options, "charset")).orElse(UTF_8);
     this.extension = extension + (gzip ? ".gz" : "");
+  }
+
+  /** Chunks are encoded apart, so none may start with a byte-order mark. */
+  private static Optional<Charset> charset(Options options, String name) {
+    String expected =
+        "an encoding such as windows-1252 or UTF-16LE, whose name gives any byte order";
+    Optional<Charset> found = options.find(name, expected, Charset::forName);
+    if (found.isPresent()
+        && (!found.get().canEncode()
+            || "aa".getBytes(found.get()).length != 2 * "a".getBytes(found.get()).length)) {
+      throw options.invalid(name, expected);
+    }
+    return found;
+  }
+
+  private byte[] encoded(byte[] text) {
+    try {
+      ByteBuffer bytes =
+          charset.newEncoder().encode(UTF_8.newDecoder().decode(ByteBuffer.wrap(text)));
+      return Arrays.copyOf(bytes.array(), bytes.limit());
+    } catch (CharacterCodingException e) {
+      throw new WeirException(
+          ErrorCode.INVALID_ARGUMENT,
+          "Some text has a character that " + charset + " lacks. Write UTF-8, or replace it.",
+          e);
+    }
+  }
+
+  private boolean isAsMade() {
+    return !gzip && charset.equals(UTF_8);
   }
 
   /** Writes a row without its line's end, for one thread. */
@@ -75,11 +121,11 @@ public abstract class TextOutput implements OutputFormat<TextOutput.Lines> {
   @Override
   public final Container<Lines> begin(OutputStream out) throws IOException {
     try (OutputStream member = Members.open(out, gzip)) {
-      member.write(preamble());
+      member.write(encoded(preamble()));
     }
     return lines -> {
-      if (gzip) {
-        lines.zipped.writeTo(out);
+      if (!isAsMade()) {
+        lines.sealed.writeTo(out);
       } else {
         lines.bytes.writeTo(out, lines.transfer);
       }
@@ -90,7 +136,7 @@ public abstract class TextOutput implements OutputFormat<TextOutput.Lines> {
   public final class Lines implements Chunk {
     private final Bytes bytes;
 
-    private final ByteArrayOutputStream zipped = new ByteArrayOutputStream();
+    private final ByteArrayOutputStream sealed = new ByteArrayOutputStream();
     private final byte[] transfer = Bytes.newTransfer();
     private final LineWriter writer;
     private final List<VectorTree> columns =
@@ -119,7 +165,7 @@ public abstract class TextOutput implements OutputFormat<TextOutput.Lines> {
       }
       for (int row = 0; row < to - from; row++) {
         writer.add(columns, row, bytes);
-        bytes.add('\n');
+        bytes.add(lineEnd);
       }
     }
 
@@ -130,10 +176,16 @@ public abstract class TextOutput implements OutputFormat<TextOutput.Lines> {
 
     @Override
     public void seal() {
-      if (gzip) {
-        zipped.reset();
-        try (OutputStream member = Members.open(zipped, true)) {
-          bytes.writeTo(member, transfer);
+      if (!isAsMade()) {
+        sealed.reset();
+        try (OutputStream member = Members.open(sealed, gzip)) {
+          if (charset.equals(UTF_8)) {
+            bytes.writeTo(member, transfer);
+          } else {
+            ByteArrayOutputStream text = new ByteArrayOutputStream();
+            bytes.writeTo(text, transfer);
+            member.write(encoded(text.toByteArray()));
+          }
         } catch (IOException e) {
           throw new UncheckedIOException(e);
         }

@@ -138,6 +138,8 @@ final class TermResolver {
                   ? new Summaries(this).resolve(Term.Summary.of(apply))
                   : scalar(apply, onlyTruth);
           case Term.Summary summary -> new Summaries(this).resolve(summary);
+          case Term.JavaCall call ->
+              call.function().call(call.arguments().stream().map(this::resolve).toList());
           case Term.Subquery subquery -> subquery(subquery, onlyTruth);
           case Term.Lambda _ ->
               throw term.position()

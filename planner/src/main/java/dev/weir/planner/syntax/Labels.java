@@ -90,6 +90,7 @@ public final class Labels {
               + (", " + LAMBDA_VARIABLE).repeat(lambda.parameters().size())
               + ")";
       case Term.Apply apply -> call(apply);
+      case Term.JavaCall call -> call.function().name() + "(" + list(call.arguments()) + ")";
     };
   }
 

@@ -71,6 +71,10 @@ public final class PivotCells {
                   : new Term.Apply("and", List.of(condition, filter), Position.NONE),
               ignoreNulls,
               null);
+      case Term.JavaCall call ->
+          new Term.JavaCall(
+              call.function(),
+              call.arguments().stream().map(part -> filtered(part, condition)).toList());
       case Term.Lambda lambda ->
           new Term.Lambda(
               lambda.parameters(), filtered(lambda.body(), condition), lambda.position());

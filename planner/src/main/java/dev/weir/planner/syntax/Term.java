@@ -4,6 +4,7 @@ import dev.weir.expressions.Builtin;
 import dev.weir.expressions.Literal;
 import dev.weir.expressions.Parameter;
 import dev.weir.expressions.function.nested.FieldsByName;
+import dev.weir.expressions.function.registry.JavaFunction;
 import dev.weir.types.DataType;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -173,6 +174,14 @@ public sealed interface Term {
 
   /** A function of some parameters, which stands as an argument of another. */
   record Lambda(List<String> parameters, Term body, Position position) implements Term {}
+
+  /** A call of a caller's function that has not been registered. */
+  record JavaCall(JavaFunction.Scalar function, List<Term> arguments) implements Term {
+    @Override
+    public Position position() {
+      return Position.NONE;
+    }
+  }
 
   /** A cast; a lenient one gives null where a strict one fails. */
   record Cast(Term operand, DataType type, boolean lenient, Position position) implements Term {}

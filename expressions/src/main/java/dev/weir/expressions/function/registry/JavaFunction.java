@@ -3,6 +3,7 @@ package dev.weir.expressions.function.registry;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.Call;
+import dev.weir.expressions.Effect;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Literal;
 import dev.weir.expressions.Nulls;
@@ -25,9 +26,9 @@ import org.jspecify.annotations.Nullable;
 /** A function that a caller registered. Its arguments are cast to the types that it takes. */
 public sealed interface JavaFunction {
   /** Makes a scalar function whose handle takes and gives Java values of some types. */
-  static JavaFunction scalar(
+  static Scalar scalar(
       String name, ScalarFunction.Code code, @Nullable List<DataType> inputs, DataType result) {
-    return new Scalar(name, code, inputs, result);
+    return new Scalar(name, code, inputs, result, false);
   }
 
   /**
@@ -36,7 +37,11 @@ public sealed interface JavaFunction {
    * @param inputs null if it takes its arguments as they come
    */
   record Scalar(
-      String name, ScalarFunction.Code code, @Nullable List<DataType> inputs, DataType result)
+      String name,
+      ScalarFunction.Code code,
+      @Nullable List<DataType> inputs,
+      DataType result,
+      boolean isVolatile)
       implements JavaFunction {
     public Expression call(List<Expression> arguments) {
       MethodType type = code.handle().type();
@@ -46,7 +51,11 @@ public sealed interface JavaFunction {
           type.returnType().isPrimitive()
               && type.parameterList().stream().allMatch(Class::isPrimitive);
       return Call.of(
-          new ScalarFunction.UserDefined(name, primitive ? Nulls.STRICT : Nulls.MAY_BE_NULL, code),
+          new ScalarFunction.UserDefined(
+              name,
+              primitive ? Nulls.STRICT : Nulls.MAY_BE_NULL,
+              isVolatile ? Effect.VOLATILE : Effect.MAY_FAIL,
+              code),
           inputs == null ? arguments : cast(name, arguments, inputs),
           result);
     }
