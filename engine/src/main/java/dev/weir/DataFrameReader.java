@@ -5,10 +5,12 @@ import dev.weir.errors.WeirException;
 import dev.weir.formats.files.ChannelContents;
 import dev.weir.formats.files.InputFile;
 import dev.weir.planner.sql.Sql;
+import dev.weir.planner.syntax.Position;
+import dev.weir.planner.syntax.QueryTree;
 import dev.weir.session.FileAccess;
-import dev.weir.session.FileFormat;
-import dev.weir.session.Format;
 import dev.weir.session.Session;
+import dev.weir.session.files.FileFormat;
+import dev.weir.session.files.Format;
 import dev.weir.types.StructType;
 import java.io.InputStream;
 import java.nio.channels.SeekableByteChannel;
@@ -100,6 +102,18 @@ public final class DataFrameReader {
   /** Reads Parquet. A schema's columns and fields are picked by name and cast, or else are null. */
   public DataFrame parquet(String... paths) {
     return format("parquet").load(paths);
+  }
+
+  /**
+   * Reads a table or a view by its name. A Delta table takes the options {@code versionAsOf} and
+   * {@code timestampAsOf}.
+   */
+  public DataFrame table(String name) {
+    return new DataFrame(
+        session,
+        session.analyze(
+            new QueryTree.Named(
+                session.catalog().parse(name).parts(), Map.copyOf(options), Position.NONE)));
   }
 
   /**

@@ -4,10 +4,12 @@ import dev.weir.core.NearMatch;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.formats.output.Destination;
+import dev.weir.planner.syntax.Statement;
 import dev.weir.session.Arrangement;
 import dev.weir.session.FileWrites;
-import dev.weir.session.Format;
 import dev.weir.session.Session;
+import dev.weir.session.commands.TableWrites;
+import dev.weir.session.files.Format;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.List;
@@ -15,6 +17,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -165,6 +168,55 @@ public final class DataFrameWriter {
     Path target = session.path(path);
     Format chosen = format != null ? format : Format.ofOutput(target);
     new FileWrites(session).write(frame.relation(), arrangement, chosen, options, target, mode);
+  }
+
+  /**
+   * Writes a table of the catalog, which is external if there is the option {@code path}. An append
+   * matches columns by name. An overwrite replaces the table, or only the rows of a Delta table.
+   */
+  public void saveAsTable(String name) {
+    table(name).save(mode);
+  }
+
+  /**
+   * Adds to a table that exists, or with the mode {@code overwrite} replaces its rows, matching
+   * columns by position as INSERT does.
+   */
+  public void insertInto(String name) {
+    if (!arrangement.equals(Arrangement.NONE)) {
+      throw new WeirException(
+          ErrorCode.INVALID_ARGUMENT,
+          "insertInto takes the partitions and buckets of the table, and not of the writer.");
+    }
+    table(name).insert(false, mode == Destination.Mode.OVERWRITE, null);
+  }
+
+  private TableWrites table(String name) {
+    Map<String, String> others = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    others.putAll(options);
+    String location = others.remove("path");
+    Function<List<Integer>, List<String>> names =
+        places -> places.stream().map(place -> frame.schema().field(place).name()).toList();
+    if (arrangement.buckets() == 0 && !arrangement.order().isEmpty()) {
+      throw new WeirException(
+          ErrorCode.INVALID_ARGUMENT, "For a table, sortBy goes with bucketBy.");
+    }
+    return new TableWrites(
+        session,
+        session.catalog().parse(name),
+        frame.relation(),
+        new Statement.Storage(
+            format == null ? null : Format.nameOf(format),
+            location,
+            others,
+            names.apply(arrangement.partitions()),
+            arrangement.buckets() == 0
+                ? null
+                : new Statement.Bucketing(
+                    names.apply(arrangement.bucketKeys()),
+                    names.apply(arrangement.order()),
+                    arrangement.buckets())),
+        Map.of());
   }
 
   /**

@@ -925,6 +925,11 @@ public sealed class Dataset<T> permits DataFrame {
     return new DataFrameWriter(session, toDF());
   }
 
+  /** Starts to describe how to write the rows to a table, by its name. */
+  public DataFrameWriterV2 writeTo(String table) {
+    return new DataFrameWriterV2(session, this, table);
+  }
+
   /** Counts the rows. */
   public long count() {
     return groupBy().count().collect()[0].getLong(0);

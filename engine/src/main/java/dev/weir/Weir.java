@@ -22,9 +22,9 @@ import dev.weir.session.ApiAccess;
 import dev.weir.session.FileWrites;
 import dev.weir.session.NamedTable;
 import dev.weir.session.Session;
-import dev.weir.session.Statements;
 import dev.weir.session.TableDefinitions;
 import dev.weir.session.arguments.Argument;
+import dev.weir.session.commands.CatalogStatements;
 import dev.weir.session.snapshots.SnapshotFolder;
 import dev.weir.tables.InputTable;
 import dev.weir.tables.LiteralTable;
@@ -143,7 +143,13 @@ public final class Weir implements AutoCloseable {
       Engine engine = Engine.open(settings, faults, cluster);
       engine.resources().setClock(clock);
       listeners.forEach(engine.resources()::addListener);
-      Weir weir = new Weir(new Session(engine));
+      Weir weir;
+      try {
+        weir = new Weir(new Session(engine));
+      } catch (WeirException e) {
+        engine.close();
+        throw e;
+      }
       if (settings.get(Settings.WARM_UP)) {
         var _ = weir.startWarmUp();
       }
@@ -269,13 +275,21 @@ public final class Weir implements AutoCloseable {
 
   private void run(String text, Parameters parameters, Consumer<? super DataFrame> consumer) {
     session.requireOpen();
-    new Statements(session)
+    CatalogStatements.all(session)
         .run(text, parameters, rows -> consumer.accept(new DataFrame(session, rows)));
   }
 
-  /** Returns a temporary view or a table. The name is taken as it is, in any case. */
+  /**
+   * Returns a view or a table, by a name such as {@code orders} or {@code sales.orders}, in any
+   * case. A table of files is as it is now.
+   */
   public DataFrame table(String name) {
-    return frame(new QueryTree.Named(List.of(name), Position.NONE));
+    return frame(new QueryTree.Named(session.catalog().parse(name).parts(), Position.NONE));
+  }
+
+  /** Returns the schemas, tables and views that the session can name. */
+  public WeirCatalog catalog() {
+    return new WeirCatalog(session);
   }
 
   /** Removes a temporary view and its cache, and returns whether there was one. */

@@ -238,7 +238,7 @@ class ChangesTest extends EngineFixture {
     assertFails(ErrorCode.INVALID_QUERY, "is a view", () -> weir.sql("DELETE FROM v"));
     assertFails(ErrorCode.UNKNOWN_TABLE, "`u`", () -> weir.sql("UPDATE u SET a = 1"));
     assertFails(
-        ErrorCode.UNSUPPORTED, "tables in memory", () -> weir.sql("DELETE FROM parquet.`x`"));
+        ErrorCode.UNSUPPORTED, "needs a Delta table", () -> weir.sql("DELETE FROM parquet.`x`"));
     assertFails(ErrorCode.UNSUPPORTED, "maps", () -> weir.sql("CREATE INDEX i ON t (m)"));
     assertFails(
         ErrorCode.INVALID_QUERY,

@@ -156,18 +156,15 @@ class StatementTest extends EngineFixture {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "alter table t add column c int",
-        "create database d",
+        "alter table t drop column c",
+        "create table t (a int) stored as orc",
         "create function f as 'x'",
         "delete from parquet.`t`",
-        "show functions",
-        "use d",
+        "use catalog d",
         "create table t (a int) partitioned by (a)",
         "create global temp view v as select 1",
-        "insert into t partition (a = 1) values (1)",
-        "with recursive r(n) as (select 1) table r",
+        "merge with schema evolution into t using s on true when matched then delete",
         "select 'a' collate utf8_lcase",
-        "select sentences('a')",
         "select count(distinct id) over () from range(1)"
       })
   void whatSparkHasAndWeirLacksIsUnsupported(String sql) {

@@ -51,6 +51,7 @@ public final class Main {
       case "append" -> AppendBenchmark.run();
       case "snappy" -> SnappyBenchmark.run();
       case "lake" -> jmh(Class.forName("dev.weir.bench.LakeBenchmark"), rest);
+      case "lake-merge" -> jmh(Class.forName("dev.weir.bench.MergeBenchmark"), rest);
       case "collections" -> jmh(CollectionsBenchmark.class, rest);
       case "shuffle" -> jmh(ShuffleBenchmark.class, rest);
       case "spill" -> jmh(SpillBenchmark.class, rest);
@@ -70,7 +71,7 @@ public final class Main {
       case "cancellation" -> CancellationDelays.run(rest);
       default -> {
         System.err.println(
-            "Suites: operators, wide, group-by, join, range-joins, shop, tpch, tpcds, hits, analytics, shapes, nested, growth, functions, files, vectors, append, snappy, lake, collections, shuffle, spill, skew, scaling, critical-path, fairness, tasks, exchange, service, live, callers, startup, limits, profiling, cancel, cancellation.");
+            "Suites: operators, wide, group-by, join, range-joins, shop, tpch, tpcds, hits, analytics, shapes, nested, growth, functions, files, vectors, append, snappy, lake, lake-merge, collections, shuffle, spill, skew, scaling, critical-path, fairness, tasks, exchange, service, live, callers, startup, limits, profiling, cancel, cancellation.");
         System.exit(2);
       }
     }

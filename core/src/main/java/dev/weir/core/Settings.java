@@ -50,6 +50,7 @@ public final class Settings {
   public static final Setting<Long> SPILL_LIMIT = define("spill.limit", ENGINE, "", Sizes::parse);
   public static final Setting<List<Path>> FILES_ROOTS =
       define("files.roots", ENGINE, "", SettingParsers::folders);
+  public static final Setting<String> WAREHOUSE = define("warehouse", ENGINE, "", text -> text);
   public static final Setting<Boolean> READ_ONLY =
       define("readonly", QUERY, "false", SettingParsers::flag);
   public static final Setting<Integer> QUERY_QUEUE =
@@ -70,6 +71,8 @@ public final class Settings {
       define("shuffle.partitions", QUERY, "", between(1, MAX_PARTITIONS));
   public static final Setting<String> SHUFFLE_MODE =
       define("shuffle.mode", QUERY, "auto", oneOf("auto", "files"));
+  public static final Setting<String> PARTITION_OVERWRITE =
+      define("partition.overwrite", QUERY, "", oneOf("static", "dynamic"));
   public static final Setting<Boolean> ADAPTIVE =
       define("adaptive", QUERY, "true", SettingParsers::flag);
   public static final Setting<Boolean> ADAPTIVE_SKEW =
@@ -154,6 +157,10 @@ public final class Settings {
           SHUFFLE_PARTITIONS,
           "spark.sql.autobroadcastjointhreshold",
           BROADCAST_THRESHOLD,
+          "spark.sql.warehouse.dir",
+          WAREHOUSE,
+          "spark.sql.sources.partitionoverwritemode",
+          PARTITION_OVERWRITE,
           "spark.sql.broadcasttimeout",
           BROADCAST_TIMEOUT,
           "spark.sql.session.timezone",

@@ -8,7 +8,7 @@ public enum ErrorCode {
   UNKNOWN_COLUMN(Category.QUERY),
   /** Several columns have that name. */
   AMBIGUOUS_COLUMN(Category.QUERY),
-  /** No table or view has that name. */
+  /** No table, view or schema has that name. */
   UNKNOWN_TABLE(Category.QUERY),
   /** No function has that name. */
   UNKNOWN_FUNCTION(Category.QUERY),

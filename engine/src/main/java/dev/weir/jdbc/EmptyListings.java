@@ -50,11 +50,6 @@ abstract class EmptyListings extends JdbcObject implements DatabaseMetaData {
   }
 
   @Override
-  public ResultSet getSchemas() throws SQLException {
-    return rows("TABLE_SCHEM TABLE_CATALOG", List.of());
-  }
-
-  @Override
   public ResultSet getImportedKeys(String catalog, String schema, String table)
       throws SQLException {
     return rows(KEYS, List.of());
@@ -78,11 +73,6 @@ abstract class EmptyListings extends JdbcObject implements DatabaseMetaData {
       throws SQLException {
     return rows(
         "TYPE_CAT TYPE_SCHEM TYPE_NAME CLASS_NAME #DATA_TYPE REMARKS #BASE_TYPE", List.of());
-  }
-
-  @Override
-  public ResultSet getSchemas(String catalog, String schema) throws SQLException {
-    return getSchemas();
   }
 
   @Override

@@ -3,8 +3,12 @@ package dev.weir.jdbc;
 import dev.weir.core.Settings;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
+import dev.weir.planner.syntax.CatalogCommand;
+import dev.weir.planner.syntax.TableName;
+import dev.weir.session.FileTables;
 import dev.weir.session.Session;
 import dev.weir.session.arguments.TimeArguments;
+import dev.weir.session.commands.CatalogStatements;
 import java.sql.Array;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -13,6 +17,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
@@ -211,12 +216,25 @@ abstract class WeirConnection extends JdbcObject implements Connection {
 
   @Override
   public void setSchema(@Nullable String schema) throws SQLException {
+    if (!schemas().isEmpty() && schema != null) {
+      var _ =
+          SqlErrors.translate(() ->
+              new CatalogStatements(session).execute(new CatalogCommand.Use(TableName.of(schema))));
+    }
+  }
+
+  /**
+   * Returns the names of the schemas, or none if there is no warehouse and only {@code default}.
+   */
+  List<String> schemas() throws SQLException {
     requireOpen();
+    List<String> all = SqlErrors.translate(new FileTables(session)::schemas);
+    return all.size() == 1 && session.warehouse().root().isEmpty() ? List.of() : all;
   }
 
   @Override
   public @Nullable String getSchema() throws SQLException {
-    return getCatalog();
+    return schemas().isEmpty() ? null : session.catalog().schema();
   }
 
   @Override

@@ -4,10 +4,10 @@ import dev.weir.errors.WeirException;
 import dev.weir.expressions.Literal;
 import dev.weir.expressions.function.registry.Functions;
 import dev.weir.planner.syntax.Limits;
-import dev.weir.planner.syntax.Position;
-import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.Statement;
+import dev.weir.planner.syntax.TableName;
 import dev.weir.session.SessionCatalog;
+import dev.weir.session.commands.CatalogReports;
 import dev.weir.tables.TableIndex;
 import dev.weir.tables.live.TableView;
 import dev.weir.types.DataType;
@@ -23,24 +23,26 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lists tables, views, columns, keys, indexes, types and functions. There are no catalogs, schemas
- * or procedures.
+ * Lists tables, views, columns, keys, indexes, types and functions. There are no catalogs or
+ * procedures, and schemas only where a session has a warehouse or has made one.
  */
 abstract class WeirMetaData extends EmptyListings {
   private static final Pattern TRUE =
       Pattern.compile(
           "allTablesAreSelectable|nullsAreSortedLow|nullPlusNonNullIsNull|storesMixedCase(Quoted)?Identifiers|supports(ColumnAliasing|TableCorrelationNames"
               + "|ExpressionsInOrderBy|OrderByUnrelated|GroupBy.*|LikeEscapeClause|MultipleResultSets|NonNullableColumns|.*OuterJoins"
-              + "|SubqueriesIn(Comparisons|Exists|Ins)|CorrelatedSubqueries|Union(All)?|BatchUpdates|Open.*Across.*)");
+              + "|SubqueriesIn(Comparisons|Exists|Ins)|CorrelatedSubqueries|Union(All)?|BatchUpdates|Open.*Across.*|SchemasIn(DataManipulation|TableDefinitions))");
 
   /** The words that cannot be a bare alias here, and that SQL:2003 does not reserve. */
   private static final String KEYWORDS =
@@ -123,25 +125,63 @@ abstract class WeirMetaData extends EmptyListings {
             .equals(Literal.TRUE);
   }
 
-  /** Nothing has a catalog or a schema, though SQL takes {@code default} for the latter. */
+  /**
+   * Functions and temporary views have no catalog or schema, though SQL takes {@code default} for
+   * the latter.
+   */
   private boolean isHere(@Nullable String catalog, @Nullable String schema) throws SQLException {
     return matches("", catalog) && (matches("", schema) || matches("default", schema));
   }
 
-  private List<String> tables(
+  private @Nullable String schemaOf(SessionCatalog.Listed table) throws SQLException {
+    return table.schema().isEmpty() || connection.schemas().isEmpty() ? null : table.schema();
+  }
+
+  private List<SessionCatalog.Listed> tables(
       @Nullable String catalog, @Nullable String schema, @Nullable String pattern)
       throws SQLException {
-    connection.requireOpen();
-    List<String> names = new ArrayList<>();
-    if (!isHere(catalog, schema)) {
-      return names;
-    }
-    for (String name : SqlErrors.translate(() -> connection.session.catalog().viewNames())) {
-      if (matches(name, pattern)) {
-        names.add(name);
+    List<String> schemas = connection.schemas();
+    Set<SessionCatalog.Listed> found = new LinkedHashSet<>();
+    for (String name : schemas.isEmpty() ? List.of(TableName.DEFAULT_SCHEMA) : schemas) {
+      for (SessionCatalog.Listed table :
+          SqlErrors.translate(() -> connection.session.catalog().list(name))) {
+        boolean isWithin =
+            (table.schema().isEmpty() || schemas.isEmpty())
+                ? isHere(catalog, schema)
+                : (matches("", catalog) && matches(name, schema));
+        // With no schemas, a table that a view hides could not be told from it.
+        boolean isHidden =
+            schemas.isEmpty()
+                && !table.schema().isEmpty()
+                && connection.session.catalog().isView(table.name());
+        if (isWithin && !isHidden && matches(table.name(), pattern)) {
+          found.add(table);
+        }
       }
     }
-    return names;
+    return found.stream()
+        .sorted(
+            Comparator.comparing(
+                    (SessionCatalog.Listed table) -> schemas.isEmpty() ? "" : table.schema())
+                .thenComparing(SessionCatalog.Listed::name))
+        .toList();
+  }
+
+  @Override
+  public ResultSet getSchemas() throws SQLException {
+    return getSchemas(null, null);
+  }
+
+  @Override
+  public ResultSet getSchemas(@Nullable String catalog, @Nullable String schema)
+      throws SQLException {
+    List<@Nullable Object[]> found = new ArrayList<>();
+    for (String name : connection.schemas()) {
+      if (matches("", catalog) && matches(name, schema)) {
+        found.add(row(name, null));
+      }
+    }
+    return rows("TABLE_SCHEM TABLE_CATALOG", found);
   }
 
   @Override
@@ -153,10 +193,10 @@ abstract class WeirMetaData extends EmptyListings {
       throws SQLException {
     List<@Nullable Object[]> found = new ArrayList<>();
     for (String type : List.of("TABLE", "VIEW")) {
-      for (String name : tables(catalog, schema, table)) {
-        if (connection.session.catalog().isView(name) == type.equals("VIEW")
+      for (SessionCatalog.Listed each : tables(catalog, schema, table)) {
+        if (each.sort().isView() == type.equals("VIEW")
             && (types == null || Arrays.asList(types).contains(type))) {
-          found.add(row(null, null, name, type));
+          found.add(row(null, schemaOf(each), each.name(), type, each.comment()));
         }
       }
     }
@@ -174,9 +214,10 @@ abstract class WeirMetaData extends EmptyListings {
       @Nullable String column)
       throws SQLException {
     List<@Nullable Object[]> found = new ArrayList<>();
-    for (String name : tables(catalog, schema, table)) {
+    for (SessionCatalog.Listed each : tables(catalog, schema, table)) {
       int position = 0;
-      for (Statement.Column declared : columns(name)) {
+      String owner = schemaOf(each);
+      for (Statement.Column declared : columns(each)) {
         StructField field = declared.field();
         position++;
         DataType type = field.dataType();
@@ -184,8 +225,8 @@ abstract class WeirMetaData extends EmptyListings {
           found.add(
               row(
                   null,
-                  null,
-                  name,
+                  owner,
+                  each.name(),
                   field.name(),
                   JdbcTypes.code(type),
                   JdbcTypes.name(type),
@@ -219,12 +260,13 @@ abstract class WeirMetaData extends EmptyListings {
   }
 
   /** A view whose tables are gone has no columns, and must not hide the others'. */
-  private List<Statement.Column> columns(String table) {
+  private List<Statement.Column> columns(SessionCatalog.Listed table) {
     try {
-      return connection
-          .session
-          .analyze(new QueryTree.Named(List.of(table), Position.NONE))
-          .declarations();
+      return new CatalogReports(connection.session)
+          .columns(
+              table.schema().isEmpty()
+                  ? TableName.of(table.name())
+                  : TableName.of(table.schema(), table.name()));
     } catch (WeirException _) {
       return List.of();
     }
@@ -235,9 +277,14 @@ abstract class WeirMetaData extends EmptyListings {
       throws SQLException {
     connection.requireOpen();
     SessionCatalog names = connection.session.catalog();
-    return table != null && isHere(catalog, schema) && !names.isView(table)
-        ? names.table(table).map(found -> found.live().view())
-        : Optional.empty();
+    return table == null || !matches("", catalog)
+        ? Optional.empty()
+        : names
+            .table(
+                schema == null || schema.isEmpty() || schema.equals("%")
+                    ? TableName.of(table)
+                    : TableName.of(schema, table))
+            .map(found -> found.live().view());
   }
 
   @Override

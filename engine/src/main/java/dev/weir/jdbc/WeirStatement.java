@@ -8,13 +8,14 @@ import dev.weir.expressions.Literal;
 import dev.weir.expressions.time.Zone;
 import dev.weir.planner.analysis.Relation;
 import dev.weir.planner.sql.Parameters;
+import dev.weir.planner.syntax.CatalogCommand;
 import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.Statement;
 import dev.weir.planner.syntax.Term;
 import dev.weir.session.Session;
-import dev.weir.session.Statements;
 import dev.weir.session.TableChanges;
+import dev.weir.session.commands.CatalogStatements;
 import dev.weir.types.StructType;
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
@@ -131,7 +132,7 @@ abstract class WeirStatement extends JdbcObject implements java.sql.Statement {
     if (statement instanceof Statement.Change change) {
       return new Outcome(null, new TableChanges(session).execute(change));
     }
-    Relation rows = new Statements(session).execute(statement);
+    Relation rows = CatalogStatements.all(session).execute(statement);
     if (rows.schema().size() == 0) {
       return new Outcome(null, 0);
     }
@@ -151,22 +152,15 @@ abstract class WeirStatement extends JdbcObject implements java.sql.Statement {
     return switch (statement) {
       case Statement.Change _,
           Statement.InsertDirectory _,
-          Statement.CreateTable _,
           Statement.CreateIndex _,
           Statement.DropIndex _ ->
           true;
-      case Statement.CreateFunction create -> !create.function().temporary();
-      case Statement.DropFunction drop -> !drop.temporary();
-      case Statement.Drop drop ->
-          !drop.onlyView() && !connection.session.catalog().isView(drop.name());
+
+      case Statement.OnNames named -> new CatalogStatements(connection.session).writes(named);
       case Statement.Rows _,
           Statement.Explain _,
           Statement.ExplainChange _,
           Statement.Describe _,
-          Statement.ShowTables _,
-          Statement.ShowFunctions _,
-          Statement.DescribeFunction _,
-          Statement.CreateView _,
           Statement.CreateFileView _,
           Statement.CacheTable _,
           Statement.UncacheTable _,
@@ -183,7 +177,10 @@ abstract class WeirStatement extends JdbcObject implements java.sql.Statement {
         || statement instanceof Statement.Explain
         || statement instanceof Statement.ExplainChange
         || statement instanceof Statement.Describe
-        || statement instanceof Statement.ShowTables
+        || (statement instanceof Statement.OnCatalog(CatalogCommand command)
+            && (command instanceof CatalogCommand.Report
+                || command instanceof CatalogCommand.Optimize
+                || command instanceof CatalogCommand.VacuumTable))
         || statement instanceof Statement.Setting;
   }
 

@@ -42,6 +42,10 @@ import java.util.function.Function;
  */
 record ArrangedRows(Session session, Relation rows, Arrangement arrangement, AtomicLong written)
     implements PendingRows {
+  ArrangedRows(Session session, Relation rows, Arrangement arrangement) {
+    this(session, rows, arrangement, new AtomicLong());
+  }
+
   @Override
   public StructType schema() {
     return rows.schema();
@@ -78,7 +82,7 @@ record ArrangedRows(Session session, Relation rows, Arrangement arrangement, Ato
       DataType type = types.get(items.size());
       items.add(
           new Term.Alias(
-              type == null ? value : Term.Apply.fieldsByName(value, type, false),
+              type == null ? value : Term.Apply.fieldsByName(value, type, true),
               field.name(),
               Position.NONE));
     }

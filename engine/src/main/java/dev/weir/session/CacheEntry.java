@@ -30,6 +30,7 @@ public final class CacheEntry implements Cache {
   private final ReentrantLock filling = new ReentrantLock();
 
   private boolean enabled;
+  private volatile boolean followsFiles;
   private long version;
   private long changes;
   private @Nullable List<StoredTable> sources;
@@ -45,6 +46,17 @@ public final class CacheEntry implements Cache {
   /** Returns the same rows, read from this cache whenever it is on. */
   public Relation relation() {
     return relation;
+  }
+
+  /**
+   * Notes that it is of a view that reads tables of files, and so that no plan of it may be kept.
+   */
+  void noteFiles() {
+    followsFiles = true;
+  }
+
+  boolean followsFiles() {
+    return followsFiles;
   }
 
   Session session() {

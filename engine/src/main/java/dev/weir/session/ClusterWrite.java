@@ -11,6 +11,7 @@ import dev.weir.formats.output.WriteJob;
 import dev.weir.formats.output.WriteOptions;
 import dev.weir.planner.analysis.Relation;
 import dev.weir.runtime.cluster.TaskSink;
+import dev.weir.session.files.FileFormat;
 import dev.weir.types.StructType;
 import dev.weir.vectors.stream.BatchSink;
 import java.io.Serializable;

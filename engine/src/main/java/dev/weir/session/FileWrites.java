@@ -15,12 +15,16 @@ import dev.weir.formats.output.RowProducer;
 import dev.weir.formats.output.StreamOutput;
 import dev.weir.formats.output.WriteOptions;
 import dev.weir.formats.parquet.ParquetTable;
+import dev.weir.formats.spi.LoggedFormat;
 import dev.weir.formats.spi.WriteRequest;
 import dev.weir.planner.analysis.Relation;
+import dev.weir.planner.sql.Sql;
 import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.Statement;
 import dev.weir.runtime.results.Result;
+import dev.weir.session.files.FileFormat;
 import dev.weir.session.files.FilePaths;
+import dev.weir.session.files.Format;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -53,28 +57,29 @@ public record FileWrites(Session session) {
         rows,
         arrangement,
         Format.named(files.format()),
-        request(path, Destination.Mode.OVERWRITE, files.options(), false));
+        new WriteRequest(
+            path,
+            Destination.Mode.OVERWRITE,
+            withOverwriteMode(files.options()),
+            false,
+            new FileAccess(session).confined(),
+            session.engine().resources().faults()));
   }
 
   /**
-   * Adds to, or replaces the rows of, the table that a statement names by its path, and counts the
-   * new rows.
+   * Returns some options, with the session's way to overwrite partitions if it has one and they do
+   * not.
    */
-  long insert(Format.Added format, String path, Relation rows, boolean overwrite) {
-    Destination.Mode mode = overwrite ? Destination.Mode.OVERWRITE : Destination.Mode.APPEND;
-    return write(
-        rows, Arrangement.NONE, format, request(session.pathInSql(path), mode, Map.of(), true));
-  }
-
-  private WriteRequest request(
-      Path path, Destination.Mode mode, Map<String, String> options, boolean casts) {
-    return new WriteRequest(
-        path,
-        mode,
-        options,
-        casts,
-        new FileAccess(session).confined(),
-        session.engine().resources().faults());
+  Map<String, String> withOverwriteMode(Map<String, String> given) {
+    Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    options.putAll(given);
+    if (!options.containsKey("overwriteSchema")) {
+      session
+          .settings()
+          .find(Settings.PARTITION_OVERWRITE)
+          .ifPresent(mode -> options.putIfAbsent(FileTables.OVERWRITE_MODE, mode));
+    }
+    return options;
   }
 
   /** Writes to a path that the host program gave, which {@code files.roots} does not bind. */
@@ -92,13 +97,22 @@ public record FileWrites(Session session) {
         new WriteRequest(
             path,
             mode,
-            given,
+            format instanceof Format.Added added && !(added.provider() instanceof LoggedFormat)
+                ? given
+                : withOverwriteMode(given),
             false,
             session.openContext(),
             session.engine().resources().faults()));
   }
 
-  private long write(Relation rows, Arrangement arrangement, Format format, WriteRequest request) {
+  long write(Relation rows, Arrangement arrangement, Format format, WriteRequest request) {
+    if (format instanceof Format.Added added
+        && added.provider() instanceof LoggedFormat logged
+        && request.options().containsKey(Rewrites.REPLACE_WHERE)) {
+      return new Rewrites(session, logged, request)
+          .replaceWhere(
+              rows, arrangement, Sql.expression(request.options().get(Rewrites.REPLACE_WHERE)));
+    }
     return changeFiles(() -> {
       ArrangedRows pending = new ArrangedRows(session, rows, arrangement, new AtomicLong());
       switch (format) {
@@ -130,7 +144,7 @@ public record FileWrites(Session session) {
     return (sinks, writerBytes) -> session.queries().runInto(rows, sinks, writerBytes);
   }
 
-  private <T> T changeFiles(Supplier<T> change) {
+  <T> T changeFiles(Supplier<T> change) {
     session.requireOpen();
     if (session.settings().get(Settings.READ_ONLY)) {
       throw new WeirException(ErrorCode.ACCESS_DENIED, "A read-only session cannot write files.");

@@ -13,6 +13,8 @@ import dev.weir.expressions.function.FunctionContext;
 import dev.weir.expressions.function.registry.JavaFunction;
 import dev.weir.planner.analysis.Catalog;
 import dev.weir.planner.analysis.Relation;
+import dev.weir.planner.logical.LogicalPlan;
+import dev.weir.planner.logical.Plans;
 import dev.weir.planner.sql.Paging;
 import dev.weir.planner.sql.Parameters;
 import dev.weir.planner.syntax.SqlFunction;
@@ -23,6 +25,7 @@ import dev.weir.tables.Table;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
@@ -99,6 +102,13 @@ public final class Prepared {
 
   /** Makes the change, and returns how many rows it inserted, updated or deleted. */
   public long update(ParameterValues values, ChangeCall caller) {
+    if (sql != null
+        && find(values) == null
+        && parse(new Parameters(values, false)) instanceof Statement.Change change
+        && new FileTables(session).find(change.table()).isPresent()) {
+      // Each change to files is planned for the files that are there.
+      return new TableChanges(session).execute(change);
+    }
     return run(
         values,
         (plan, change, given, range) -> {
@@ -244,7 +254,7 @@ public final class Prepared {
     if (!canBePrepared(script)) {
       throw new WeirException(
           ErrorCode.INVALID_QUERY,
-          "Only a single query, or an INSERT, UPDATE, DELETE or MERGE of a table in memory, can be prepared.");
+          "Only a single query, or an INSERT, UPDATE, DELETE or MERGE, can be prepared.");
     }
     return script.getFirst();
   }
@@ -309,8 +319,29 @@ public final class Prepared {
     }
 
     @Override
-    public @Nullable Relation view(String name) {
-      return names.view(name);
+    public @Nullable Relation view(List<String> name) {
+      Relation found = names.view(name);
+      namedFiles |=
+          found != null
+              && Plans.anyStep(
+                  found.plan(),
+                  step ->
+                      step instanceof LogicalPlan.Cached cached
+                          && cached.cache() instanceof CacheEntry view
+                          && view.followsFiles());
+      return found;
+    }
+
+    @Override
+    public @Nullable Relation lasting(List<String> name, Map<String, String> options) {
+      Relation found = names.lasting(name, options);
+      namedFiles |= found != null;
+      return found;
+    }
+
+    @Override
+    public String schema() {
+      return names.schema();
     }
 
     @Override

@@ -24,6 +24,7 @@ import dev.weir.planner.syntax.SqlFunction;
 import dev.weir.planner.syntax.Statement;
 import dev.weir.runtime.Engine;
 import dev.weir.session.files.FilePaths;
+import dev.weir.session.warehouse.Warehouse;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -48,6 +49,7 @@ public final class Session {
   private final Session first;
 
   private final Map<String, StoredTable> tables;
+  private final Warehouse warehouse;
   private final SessionSettings settings;
   private final PreparedQueries prepared = new PreparedQueries(this);
   private @Nullable Background background;
@@ -64,6 +66,15 @@ public final class Session {
     this.first = first == null ? this : first;
     tables = first == null ? new ConcurrentHashMap<>() : first.tables;
     settings = new SessionSettings(start);
+    warehouse =
+        first != null
+            ? first.warehouse
+            : new Warehouse(
+                start
+                    .find(Settings.WAREHOUSE)
+                    .map(text -> path(text).toAbsolutePath())
+                    .orElse(null),
+                engine.resources().faults());
     constants =
         new Constants(
             computation -> engine.resources().withBudget("Planning", computation),
@@ -116,6 +127,10 @@ public final class Session {
     return tables;
   }
 
+  public Warehouse warehouse() {
+    return warehouse;
+  }
+
   public void reset(@Nullable String key) {
     settings.reset(key);
   }
@@ -155,7 +170,7 @@ public final class Session {
     return planning(() -> planner.analyze(rows, names));
   }
 
-  void check(SqlFunction function, Position position) {
+  public void check(SqlFunction function, Position position) {
     var _ =
         planning(() -> {
           planner.check(function, catalog(), position);
@@ -207,7 +222,7 @@ public final class Session {
   }
 
   /** SQL that is confined must not make the coordinator even connect to another file system. */
-  Path pathInSql(String text) {
+  public Path pathInSql(String text) {
     Settings current = settings();
     return current.get(Settings.READ_ONLY) || current.find(Settings.FILES_ROOTS).isPresent()
         ? FilePaths.parseConfined(text)

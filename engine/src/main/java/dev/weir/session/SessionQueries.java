@@ -26,7 +26,9 @@ import dev.weir.runtime.results.Result;
 import dev.weir.tables.Table;
 import dev.weir.tables.memory.CachedTable;
 import dev.weir.types.StructType;
+import dev.weir.vectors.Values;
 import dev.weir.vectors.stream.BatchSink;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -80,6 +82,15 @@ public final class SessionQueries {
 
   public Result run(Relation relation) {
     return noted(execute(relation, engine::run));
+  }
+
+  /** Runs a query of the engine's own, which gives few rows. */
+  public List<@Nullable Object[]> collect(Relation relation) {
+    List<@Nullable Object[]> rows = new ArrayList<>();
+    try (Result result = run(relation)) {
+      while (result.nextBatch(batch -> Values.forEachRow(batch, rows::add))) {}
+    }
+    return rows;
   }
 
   /** Runs a query that has been planned. */

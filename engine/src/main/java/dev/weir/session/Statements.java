@@ -1,6 +1,7 @@
 package dev.weir.session;
 
 import dev.weir.core.Settings;
+import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.planner.analysis.Relation;
 import dev.weir.planner.sql.Parameters;
@@ -8,7 +9,9 @@ import dev.weir.planner.sql.Sql;
 import dev.weir.planner.syntax.Limits;
 import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.Statement;
+import dev.weir.planner.syntax.TableName;
 import dev.weir.tables.LiteralTable;
+import dev.weir.tables.Table;
 import dev.weir.types.DataTypes;
 import dev.weir.types.StructField;
 import dev.weir.types.StructType;
@@ -18,12 +21,17 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Carries out SQL statements. A query is only analysed; anything else takes effect at once. */
-public record Statements(Session session) {
+/**
+ * Carries out SQL statements. A query is only analysed; anything else takes effect at once.
+ *
+ * @param names carries out those about the catalog's names, and returns their rows if they have any
+ */
+public record Statements(Session session, Function<Statement.OnNames, Optional<Table>> names) {
   private static final Set<String> HOST_PATHS =
-      Set.of(Settings.SPILL_DIR.key(), Settings.EVENT_LOG.key());
+      Set.of(Settings.WAREHOUSE.key(), Settings.SPILL_DIR.key(), Settings.EVENT_LOG.key());
 
   /** A script, and its rows if it is a single query. */
   private record Parsed(List<Statement> script, @Nullable Relation rows) {}
@@ -59,26 +67,15 @@ public record Statements(Session session) {
       case Statement.Explain explain -> {
         return strings(List.of("plan"), List.of(Collections.singletonList(explain(explain))));
       }
-      case Statement.AboutFunctions about -> {
-        Optional<LiteralTable> reply = new FunctionStatements(session).execute(about);
-        if (reply.isPresent()) {
-          return session.analyze(new QueryTree.Stored(reply.get()));
-        }
-      }
+
       case Statement.Setting setting -> {
         return setting(setting);
       }
-      case Statement.CreateView view -> {
-        if (view.ifTaken() != Statement.IfTaken.SKIP || !catalog.isView(view.name())) {
-          catalog.create(
-              view.name(),
-              view.query(),
-              view.ifTaken() == Statement.IfTaken.REPLACE,
-              view.position());
+      case Statement.OnNames named -> {
+        Optional<Table> reply = names.apply(named);
+        if (reply.isPresent()) {
+          return session.analyze(new QueryTree.Stored(reply.get()), catalog);
         }
-      }
-      case Statement.ShowTables show -> {
-        return showTables(show.onlyViews());
       }
       case Statement.Describe describe -> {
         return rows(
@@ -90,12 +87,11 @@ public record Statements(Session session) {
       }
       case Statement.Reset reset ->
           session.reset(reset.key() == null ? null : Settings.keyInScript(reset.key()));
-      case Statement.CreateTable table -> new TableDefinitions(session).create(table);
       case Statement.CreateIndex index -> new TableDefinitions(session).createIndex(index);
       case Statement.DropIndex index -> new TableDefinitions(session).dropIndex(index);
       case Statement.Change change -> new TableChanges(session).execute(change);
       case Statement.ExplainChange explain -> {
-        Relation rows = new TableChanges(session).plan(explain.change(), catalog).rows();
+        Relation rows = new TableChanges(session).actions(explain.change(), catalog);
         return strings(
             List.of("plan"),
             List.of(List.of(session.queries().explain(rows, Statement.Detail.SIMPLE))));
@@ -108,20 +104,11 @@ public record Statements(Session session) {
               view.position());
       case Statement.InsertDirectory insert -> new FileWrites(session).overwrite(insert);
       case Statement.CacheTable cache -> cache(cache);
-      case Statement.Drop drop -> {
-        boolean found =
-            catalog.drop(drop.name())
-                || (!drop.onlyView()
-                    && new TableDefinitions(session).drop(drop.name(), drop.position()));
-        if (!found && !drop.ifExists()) {
-          throw catalog.unknown(drop.name(), drop.position());
-        }
-      }
       case Statement.UncacheTable uncache -> {
-        if (!catalog.uncache(uncache.name())
-            && !catalog.isTable(uncache.name())
-            && !uncache.ifExists()) {
-          throw catalog.unknown(uncache.name(), uncache.position());
+        if (catalog.isView(uncache.name())) {
+          var _ = catalog.uncache(uncache.name().last());
+        } else if (!catalog.exists(uncache.name()) && !uncache.ifExists()) {
+          throw catalog.unknown(uncache.name());
         }
       }
     }
@@ -137,14 +124,21 @@ public record Statements(Session session) {
   private void cache(Statement.CacheTable statement) {
     SessionCatalog catalog = session.catalog();
     QueryTree query = statement.query();
-    if (query != null) {
-      catalog.create(statement.name(), query, false, statement.position());
-    } else if (!catalog.isView(statement.name()) && catalog.isTable(statement.name())) {
+    TableName name = statement.name();
+    if (query != null && name.isQualified()) {
+      throw name.error(
+          ErrorCode.INVALID_QUERY, "A temporary view has no schema, so it cannot be `%s`.");
+    } else if (query != null) {
+      catalog.create(name.last(), query, false, name.position());
+    } else if (!catalog.isView(name)) {
+      if (!catalog.exists(name)) {
+        throw catalog.unknown(name);
+      }
       return;
     }
     CacheEntry cache =
-        Limits.withinStack(() -> Optional.ofNullable(catalog.cache(statement.name())))
-            .orElseThrow(() -> catalog.unknown(statement.name(), statement.position()));
+        Limits.withinStack(() -> Optional.ofNullable(catalog.cache(name.last())))
+            .orElseThrow(() -> catalog.unknown(name));
     cache.enable();
     try {
       if (!statement.lazy()) {
@@ -153,7 +147,7 @@ public record Statements(Session session) {
     } catch (WeirException e) {
       cache.disable();
       if (query != null) {
-        catalog.drop(statement.name());
+        catalog.drop(name.last());
       }
       throw e;
     }
@@ -207,21 +201,6 @@ public record Statements(Session session) {
     List<@Nullable Object[]> values = new ArrayList<>();
     rows.forEach(row -> values.add(row.toArray()));
     return session.analyze(new QueryTree.Stored(LiteralTable.reply(schema, values)));
-  }
-
-  private Relation showTables(boolean onlyViews) {
-    SessionCatalog catalog = session.catalog();
-    return rows(
-        "namespace STRING, "
-            + (onlyViews ? "viewName" : "tableName")
-            + " STRING, isTemporary BOOLEAN",
-        catalog.viewNames().stream()
-            .filter(name -> !onlyViews || catalog.isView(name))
-            .map(name ->
-                new @Nullable Object[] {
-                  catalog.isView(name) ? "" : "default", name, catalog.isView(name)
-                })
-            .toList());
   }
 
   private Relation rows(String schema, List<@Nullable Object[]> rows) {

@@ -4,32 +4,25 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
-import dev.weir.expressions.Literal;
 import dev.weir.expressions.function.registry.JavaFunction;
+import dev.weir.formats.output.Destination;
 import dev.weir.planner.analysis.Catalog;
 import dev.weir.planner.analysis.Relation;
-import dev.weir.planner.changes.NewValues;
+import dev.weir.planner.changes.InsertedRows;
 import dev.weir.planner.changes.RowChanges;
 import dev.weir.planner.logical.Plans;
 import dev.weir.planner.syntax.Ordering;
-import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.Statement;
 import dev.weir.planner.syntax.Term;
 import dev.weir.runtime.results.Result;
 import dev.weir.tables.Table;
 import dev.weir.tables.live.GivenRows;
-import dev.weir.tables.live.TableView;
 import dev.weir.tables.live.TableWriter;
 import dev.weir.types.StructField;
-import dev.weir.types.StructType;
 import dev.weir.vectors.Batch;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -58,20 +51,23 @@ public record TableChanges(Session session) {
     long apply(TableWriter writer, GivenRows rows);
   }
 
-  /** Returns whether a statement changes a table in memory by a query, and so can be planned. */
+  /** Returns whether a statement changes a table by a query, and so can be planned. */
   static boolean isPlanned(Statement statement) {
     return statement instanceof Statement.Modify
-        || (statement instanceof Statement.Insert insert
-            && insert.format() == null
-            && insert.query() != null);
+        || (statement instanceof Statement.Insert insert && insert.query() != null);
   }
 
   /** Returns the number of rows that were inserted, updated or deleted. */
   public long execute(Statement.Change statement) {
-    TableDefinitions definitions = new TableDefinitions(session);
-    if (statement instanceof Statement.Insert insert && insert.format() != null) {
-      var _ = definitions.tables(insert.position());
-      return insertByPath(insert, insert.format());
+    var _ = new TableDefinitions(session).tables(statement.position());
+    FileTables files = new FileTables(session);
+    FileTables.Target stored = files.find(statement.table()).orElse(null);
+    if (stored != null) {
+      return switch (statement) {
+        case Statement.Insert insert -> new FileInserts(session, stored).insert(insert);
+        case Statement.Modify modify ->
+            files.writing(stored, () -> rewrites(stored, modify).modify(modify));
+      };
     }
     while (true) {
       StoredTable target = target(statement);
@@ -93,15 +89,33 @@ public record TableChanges(Session session) {
     }
   }
 
+  private Rewrites rewrites(FileTables.Target table, Statement.Modify statement) {
+    return new Rewrites(
+        session,
+        table.requireLog(statement.table(), "UPDATE, DELETE or MERGE"),
+        new FileTables(session).request(table, Destination.Mode.APPEND, Map.of(), true));
+  }
+
   private StoredTable target(Statement.Change statement) {
-    if (statement.format() != null) {
-      throw statement
-          .position()
+    StoredTable table = new TableDefinitions(session).target(statement.table());
+    if (statement instanceof Statement.Insert insert
+        && (!insert.partition().isEmpty() || insert.replaced() != null)) {
+      throw insert
+          .table()
           .error(
-              ErrorCode.UNSUPPORTED,
-              "UPDATE, DELETE and MERGE change only tables in memory. Schemas other than `default` are not supported.");
+              ErrorCode.INVALID_QUERY,
+              "`%s` is in memory, and so has no partitions or files. Use DELETE and INSERT, or MERGE.");
     }
-    return new TableDefinitions(session).target(statement.table(), statement.position());
+    return table;
+  }
+
+  /** Returns the query that finds what a statement changes, whatever its table is stored in. */
+  public Relation actions(Statement.Modify statement, Catalog catalog) {
+    var _ = new TableDefinitions(session).tables(statement.position());
+    return new FileTables(session)
+        .find(statement.table())
+        .map(table -> rewrites(table, statement).plan(statement, catalog))
+        .orElseGet(() -> plan(statement, catalog).rows());
   }
 
   private long truncate(StoredTable table) {
@@ -114,29 +128,39 @@ public record TableChanges(Session session) {
         });
   }
 
-  /** Analyses a statement that {@link #isPlanned}. */
+  /** Analyses a statement that {@link #isPlanned}, of a table in memory. */
   public Planned plan(Statement.Change statement, Catalog catalog) {
     StoredTable target = target(statement);
     if (statement instanceof Statement.Insert insert) {
       QueryTree query =
-          aligned(
-              insert, requireNonNull(insert.query()), catalog, target.relation(), target.columns());
+          new InsertedRows(
+                  insert,
+                  target.columns(),
+                  () -> session.analyze(requireNonNull(insert.query()), catalog).schema())
+              .cast();
       Relation rows = session.analyze(query, catalog);
       return new Planned(statement, target, rows, reads(rows, target), false);
     }
-    Statement.Modify modify = (Statement.Modify) statement;
-    TableView view = target.live().view().withRowIds();
-    StructField id = view.schema().fields().getLast();
+    RowChanges changes =
+        changes((Statement.Modify) statement, target.live().view().withRowIds(), target.columns());
+    return new Planned(statement, target, analyze(changes, catalog), true, changes.matchesOnce());
+  }
+
+  /** Takes a table whose last column identifies each row. */
+  RowChanges changes(Statement.Modify statement, Table rows, List<Statement.Column> columns) {
+    StructField id = rows.schema().fields().getLast();
     Relation table =
         session
-            .analyze(new QueryTree.Stored(view))
-            .declared(Plans.joined(target.columns(), List.of(new Statement.Column(id))));
-    RowChanges changes =
-        new RowChanges(modify, new QueryTree.Analyzed(table), target.columns(), List.of(id));
+            .analyze(new QueryTree.Stored(rows))
+            .declared(Plans.joined(columns, List.of(new Statement.Column(id))));
+    return new RowChanges(statement, new QueryTree.Analyzed(table), columns, List.of(id));
+  }
+
+  Relation analyze(RowChanges changes, Catalog catalog) {
     changes.requireNoAggregates(name -> catalog.function(name) instanceof JavaFunction.Aggregate);
-    Relation rows = session.analyze(changes.query(), catalog).writtenAs(modify.text());
+    Relation rows = session.analyze(changes.query(), catalog).writtenAs(changes.statement().text());
     changes.check(rows.plan());
-    return new Planned(statement, target, rows, true, changes.matchesOnce());
+    return rows;
   }
 
   static boolean reads(Relation rows, StoredTable table) {
@@ -217,76 +241,5 @@ public record TableChanges(Session session) {
                     new QueryTree.Select(table, items, null, null, null, false, order)))) {
       while (sorted.nextBatch(consumer)) {}
     }
-  }
-
-  private long insertByPath(Statement.Insert insert, String name) {
-    if (!(Format.find(name).orElse(null) instanceof Format.Added format)
-        || !format.provider().takesInserts()) {
-      throw insert
-          .position()
-          .error(
-              ErrorCode.UNSUPPORTED,
-              "Schemas other than `default` are not supported. Plain files are written by INSERT OVERWRITE DIRECTORY.");
-    }
-    Relation table =
-        session.analyze(
-            new QueryTree.Stored(
-                new FileAccess(session).open(format, insert.table(), Map.of(), null)));
-    QueryTree rows =
-        aligned(
-            insert, requireNonNull(insert.query()), session.catalog(), table, table.declarations());
-    return new FileWrites(session)
-        .insert(format, insert.table(), session.analyze(rows), insert.overwrite());
-  }
-
-  /** Returns a query with the table's columns and types, null where none is given. */
-  private QueryTree aligned(
-      Statement.Insert insert,
-      QueryTree query,
-      Catalog catalog,
-      Relation table,
-      List<Statement.Column> columns) {
-    Position position = insert.position();
-    StructType schema = table.schema();
-    List<String> names = targets(insert, () -> session.analyze(query, catalog).schema(), schema);
-    TableDefinitions.requireDistinct(names, position);
-    names.forEach(name -> table.column(new Term.Name(List.of(name), position)));
-    Set<String> given = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    given.addAll(names);
-    List<Term> items = new ArrayList<>();
-    for (Statement.Column column : columns) {
-      String name = column.field().name();
-      Term value =
-          given.contains(name)
-              ? new Term.Name(List.of(name), position)
-              : new Term.Constant(Literal.NULL, Position.NONE);
-      Term arranged =
-          insert.byName()
-              ? Term.Apply.fieldsByName(value, column.field().dataType(), false)
-              : value;
-      if (insert.format() != null && !given.contains(name)) {
-        // The format has its own default for the column.
-        continue;
-      } else if (insert.format() != null) {
-        // It also casts, so that it can see whether a value would change.
-        items.add(new Term.Alias(arranged, name, position));
-        continue;
-      }
-      items.add(
-          new Term.Alias(
-              NewValues.fitted(
-                  new Term.Cast(arranged, column.field().dataType(), false, position), column),
-              name,
-              position));
-    }
-    return new QueryTree.Select(new QueryTree.Aliased(query, null, names, position), items, null);
-  }
-
-  /** Returns the table's column for each of the query's. */
-  public static List<String> targets(
-      Statement.Insert insert, Supplier<StructType> query, StructType table) {
-    return insert.byName()
-        ? List.of(query.get().fieldNames())
-        : Objects.requireNonNullElse(insert.columns(), List.of(table.fieldNames()));
   }
 }

@@ -6,9 +6,13 @@ import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.formats.Options;
 import dev.weir.planner.analysis.Relation;
+import dev.weir.planner.changes.InsertedRows;
 import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.Statement;
+import dev.weir.planner.syntax.TableName;
+import dev.weir.session.warehouse.Definitions;
+import dev.weir.session.warehouse.QualifiedName;
 import dev.weir.tables.TableIndex;
 import dev.weir.tables.live.GivenRows;
 import dev.weir.tables.live.Retention;
@@ -20,8 +24,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Consumer;
 
 /** Makes and drops tables and their indexes, which every session of the engine sees. */
@@ -31,7 +33,7 @@ public record TableDefinitions(Session session) {
   private static final String AGE = "retention.age";
 
   /** Returns the engine's tables, for a session that may change them. */
-  Map<String, StoredTable> tables(Position position) {
+  public Map<String, StoredTable> tables(Position position) {
     if (session.settings().get(Settings.READ_ONLY)) {
       throw position.error(ErrorCode.ACCESS_DENIED, "A read-only session cannot change tables.");
     }
@@ -39,21 +41,28 @@ public record TableDefinitions(Session session) {
   }
 
   /** Returns a table that the session may change. */
-  StoredTable target(String name, Position position) {
-    StoredTable table = tables(position).get(SessionCatalog.key(name));
-    if (session.catalog().isView(name)) {
-      throw position.error(
-          ErrorCode.INVALID_QUERY, "`" + name + "` is a view, which cannot be changed.");
-    } else if (table == null) {
-      throw session.catalog().unknown(name, position);
-    }
-    return table;
+  StoredTable target(TableName name) {
+    var _ = tables(name.position());
+    SessionCatalog catalog = session.catalog();
+    return catalog
+        .table(name)
+        .orElseThrow(() ->
+            !catalog.exists(name)
+                ? catalog.unknown(name)
+                : new FileTables(session).find(name).isPresent()
+                    ? name.error(
+                        ErrorCode.INVALID_QUERY,
+                        "`%s` is a table of files, which has no index and is changed only by update().")
+                    : name.error(
+                        ErrorCode.INVALID_QUERY, "`%s` is a view, which cannot be changed."));
   }
 
-  void create(Statement.CreateTable create) {
-    Position position = create.position();
+  /** Makes a table in memory. */
+  public void create(Statement.CreateTable create) {
+    Position position = create.name().position();
     Map<String, StoredTable> tables = tables(position);
-    String key = SessionCatalog.key(create.name());
+    String name = session.catalog().qualify(create.name()).inMemory();
+    String key = SessionCatalog.key(name);
     if (create.ifTaken() != Statement.IfTaken.REPLACE && tables.containsKey(key)) {
       taken(create);
       return;
@@ -68,15 +77,16 @@ public record TableDefinitions(Session session) {
                 .toList();
     StoredTable table =
         filled(
-            position.locate(
-                () -> empty(create.name(), withKey(columns, create.key()), create.key(), false)),
+            position.locate(() -> empty(name, withKey(columns, create.key()), create.key(), false)),
             empty -> {
               if (rows != null) {
                 empty.expect(rows);
               }
               Retention retention =
-                  position.locate(
-                      () -> retention(create.properties(), empty.live().shape().schema()));
+                  position.locate(() ->
+                      retention(
+                          Definitions.withoutComment(create.properties()),
+                          empty.live().shape().schema()));
               new TableChanges(session)
                   .write(
                       empty,
@@ -84,7 +94,7 @@ public record TableDefinitions(Session session) {
                       () ->
                           rows == null
                               ? new GivenRows.OnHeap(new HeapBatch(new StructType()))
-                              : new GivenRows.Cached(session.queries().cache(create.name(), rows)),
+                              : new GivenRows.Cached(session.queries().cache(name, rows)),
                       (writer, given) -> {
                         writer.setRetention(retention);
                         if (given.size() > 0) {
@@ -121,7 +131,10 @@ public record TableDefinitions(Session session) {
       Consumer<StoredTable> fill) {
     session.requireOpen();
     Map<String, StoredTable> tables = tables(Position.NONE);
-    if (!tables.containsKey(SessionCatalog.key(name))) {
+    if (!tables.containsKey(SessionCatalog.key(name))
+        && new FileTables(session)
+            .entry(new QualifiedName(TableName.DEFAULT_SCHEMA, name))
+            .isEmpty()) {
       StoredTable table =
           filled(
               empty(name, isBroadcast ? columns : withKey(columns, key), key, isBroadcast), fill);
@@ -149,7 +162,7 @@ public record TableDefinitions(Session session) {
   private StoredTable empty(
       String name, List<Statement.Column> columns, List<String> key, boolean isBroadcast) {
     StructType schema = new StructType(columns.stream().map(Statement.Column::field).toList());
-    requireDistinct(List.of(schema.fieldNames()), Position.NONE);
+    InsertedRows.requireDistinct(List.of(schema.fieldNames()), Position.NONE);
     return new StoredTable(session, name, columns, positions(schema, key), isBroadcast);
   }
 
@@ -164,7 +177,7 @@ public record TableDefinitions(Session session) {
   }
 
   private static List<Integer> positions(StructType schema, List<String> columns) {
-    requireDistinct(columns, Position.NONE);
+    InsertedRows.requireDistinct(columns, Position.NONE);
     return columns.stream().map(schema::fieldIndex).toList();
   }
 
@@ -185,29 +198,19 @@ public record TableDefinitions(Session session) {
         : retention.withAge(schema, options.text(COLUMN).orElseThrow(), age.get());
   }
 
-  private static void taken(Statement.CreateTable create) {
+  /** Fails unless the statement allows for a table that has its name. */
+  public static void taken(Statement.CreateTable create) {
     if (create.ifTaken() == Statement.IfTaken.FAIL) {
       throw create
-          .position()
+          .name()
           .error(
               ErrorCode.INVALID_QUERY,
-              "There is already a table `"
-                  + create.name()
-                  + "`. Drop it first, or use CREATE OR REPLACE.");
-    }
-  }
-
-  static void requireDistinct(List<String> names, Position position) {
-    Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    for (String name : names) {
-      if (!seen.add(name)) {
-        throw position.error(ErrorCode.INVALID_QUERY, "The column `" + name + "` is named twice.");
-      }
+              "There is already a table `%s`. Drop it first, or use CREATE OR REPLACE.");
     }
   }
 
   /** Returns whether there was such a table. */
-  boolean drop(String name, Position position) {
+  public boolean drop(String name, Position position) {
     StoredTable table = tables(position).remove(SessionCatalog.key(name));
     if (table != null) {
       table.drop();
@@ -216,9 +219,10 @@ public record TableDefinitions(Session session) {
   }
 
   void createIndex(Statement.CreateIndex create) {
-    StoredTable table = target(create.table(), create.position());
+    StoredTable table = target(create.table());
     var _ =
         create
+            .table()
             .position()
             .locate(
                 () -> createIndex(table, create.name(), create.columns(), create.ifNotExists()));
@@ -249,7 +253,7 @@ public record TableDefinitions(Session session) {
   }
 
   void dropIndex(Statement.DropIndex drop) {
-    StoredTable table = target(drop.table(), drop.position());
+    StoredTable table = target(drop.table());
     boolean found =
         new TableChanges(session)
             .write(
@@ -263,7 +267,8 @@ public record TableDefinitions(Session session) {
                   return index != null;
                 });
     if (!found && !drop.ifExists()) {
-      throw drop.position()
+      throw drop.table()
+          .position()
           .error(
               ErrorCode.INVALID_QUERY,
               "The table `%s` has no index `%s`.".formatted(table.name(), drop.name()));

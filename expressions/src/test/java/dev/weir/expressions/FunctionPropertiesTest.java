@@ -176,6 +176,7 @@ class FunctionPropertiesTest extends EvaluationFixture {
                 column(0, DataTypes.StringType)),
             call("sort by position", column(0, new ArrayType(PAIR))),
             call("lost column", "x", number),
+            call("required rule", call("=", number, 1), "x"),
             call("with field", pair, number, "c"),
             call("without field", pair, "a"),
             call("aligned entries", map, map),

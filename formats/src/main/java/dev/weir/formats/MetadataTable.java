@@ -1,7 +1,6 @@
 package dev.weir.formats;
 
 import dev.weir.expressions.Expression;
-import dev.weir.expressions.Expressions;
 import dev.weir.formats.files.InputFile;
 import dev.weir.tables.ColumnStatistics;
 import dev.weir.types.DataType;
@@ -73,20 +72,8 @@ record MetadataTable(FileTable files) implements FileTable {
   @Override
   public FileScan<?> scan(
       List<Integer> columns, List<Expression> filters, Predicate<InputFile> wanted) {
-    List<Integer> read = inFiles(columns);
-    int[] places =
-        columns.stream()
-            .mapToInt(column -> isOwn(column) ? read.size() : read.indexOf(column))
-            .toArray();
-    List<Expression> onFiles =
-        filters.stream()
-            .filter(filter ->
-                Expressions.columns(filter).stream().allMatch(place -> places[place] < read.size()))
-            .map(filter ->
-                Expressions.replaceColumns(
-                    filter, column -> column.withIndex(places[column.index()])))
-            .toList();
-    return described(files.scan(read, onFiles, wanted), places);
+    LastColumn own = new LastColumn(columns, inFiles(columns));
+    return described(files.scan(own.stored(), own.without(filters), wanted), own.places());
   }
 
   private static <P extends FileScan.Morsel> FileScan<P> described(FileScan<P> scan, int[] places) {

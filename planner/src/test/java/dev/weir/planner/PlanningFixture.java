@@ -49,7 +49,8 @@ abstract class PlanningFixture implements Catalog {
   }
 
   @Override
-  public Relation view(String name) {
+  public Relation view(List<String> parts) {
+    String name = String.join(".", parts);
     Table table =
         switch (name) {
           case "big" ->

@@ -17,6 +17,6 @@ public enum RowAction {
     this.code = code;
   }
 
-  /** The name of the column that identifies a row of a table in memory. */
+  /** The name of the column that identifies a row of a table. */
   public static final String ROW_ID = "the row's id";
 }

@@ -6,6 +6,7 @@ import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Literal;
 import dev.weir.expressions.ParameterValues;
 import dev.weir.planner.analysis.Relation;
+import dev.weir.planner.changes.InsertedRows;
 import dev.weir.planner.sql.Parameters;
 import dev.weir.planner.sql.Sql;
 import dev.weir.planner.syntax.QueryTree;
@@ -215,23 +216,21 @@ public final class TimeArguments {
     }
 
     private TimeUses uses(Statement.Modify statement) {
-      TableChanges.Planned change = new TableChanges(session).plan(statement, catalog);
-      analysed.add(change.rows());
-      var _ = analyze(new QueryTree.Named(List.of(statement.table()), statement.position()));
-      TimeUses uses = new TimeUses(change.rows().plan());
-      change.rows().columns().forEach(column -> uses.store(column, column.type(), false));
+      Relation rows = new TableChanges(session).actions(statement, catalog);
+      analysed.add(rows);
+      var _ = analyze(new QueryTree.Named(statement.table().parts(), statement.position()));
+      TimeUses uses = new TimeUses(rows.plan());
+      rows.columns().forEach(column -> uses.store(column, column.type(), false));
       return uses;
     }
 
     /** Adds that the query last analysed fills the columns of a table. */
     private TimeUses stored(Statement.Insert insert, TimeUses uses) {
       Relation rows = analysed.getLast();
-      List<String> name =
-          insert.format() == null
-              ? List.of(insert.table())
-              : List.of(insert.format(), insert.table());
-      StructType table = analyze(new QueryTree.Named(name, insert.position())).schema();
-      List<String> targets = TableChanges.targets(insert, rows::schema, table);
+      Relation target = analyze(new QueryTree.Named(insert.table().parts(), insert.position()));
+      StructType table = target.schema();
+      List<String> targets =
+          new InsertedRows(insert, target.declarations(), rows::schema).targets();
       List<ColumnRef> columns = rows.columns();
       for (int at = 0; at < Math.min(columns.size(), targets.size()); at++) {
         uses.store(

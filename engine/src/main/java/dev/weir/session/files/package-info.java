@@ -1,2 +1,2 @@
-/** How a session names and shows files: their paths, a schema given for them, empty folders. */
+/** The formats of files, the paths that SQL may name, and the schemas that readers are given. */
 package dev.weir.session.files;

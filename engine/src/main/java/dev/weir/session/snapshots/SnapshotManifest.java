@@ -5,9 +5,9 @@ import dev.weir.errors.WeirException;
 import dev.weir.expressions.SqlText;
 import dev.weir.planner.sql.Sql;
 import dev.weir.planner.syntax.Statement;
+import dev.weir.session.warehouse.Definitions;
 import dev.weir.tables.TableIndex;
 import dev.weir.tables.live.Retention;
-import dev.weir.types.DataType;
 import dev.weir.types.StructField;
 import dev.weir.types.StructType;
 import java.io.ByteArrayInputStream;
@@ -20,7 +20,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
@@ -80,7 +79,7 @@ record SnapshotManifest(
       Statement.Column column = columns.get(at);
       String prefix = "column." + at;
       put.accept(prefix + ".name", column.field().name());
-      put.accept(prefix + ".type", sql(column.field().dataType()));
+      put.accept(prefix + ".type", Definitions.type(column.field().dataType()));
       put.accept(prefix + ".nullable", column.field().nullable());
       put.accept(prefix + ".length", column.length());
       put.accept(prefix + ".padded", column.padded());
@@ -105,21 +104,6 @@ record SnapshotManifest(
     CRC32C checksum = new CRC32C();
     checksum.update(text, 0, length);
     return HexFormat.of().toHexDigits((int) checksum.getValue()) + "\n";
-  }
-
-  /** Returns a type as SQL that reads back as the same, whatever its fields are called. */
-  private static String sql(DataType type) {
-    if (type instanceof StructType struct) {
-      return struct.fields().stream()
-          .map(field -> "`" + field.name().replace("`", "``") + "` " + sql(field.dataType()))
-          .collect(Collectors.joining(", ", "struct<", ">"));
-    }
-    return type.kind().isNested()
-        ? type.memberTypes().stream()
-            .map(SnapshotManifest::sql)
-            .collect(
-                Collectors.joining(", ", type.kind().name().toLowerCase(Locale.ROOT) + "<", ">"))
-        : type.simpleString();
   }
 
   static SnapshotManifest parse(byte[] bytes, Path path) throws IOException {

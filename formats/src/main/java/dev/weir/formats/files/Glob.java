@@ -12,13 +12,13 @@ import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 
 /** Expands a path with wildcards a name at a time, so only folders that can match are listed. */
-final class Glob {
+public final class Glob {
   private static final Pattern WILD = Pattern.compile("[*?\\[{]");
 
   private Glob() {}
 
   /** A path that exists is taken as it is, whatever its characters. */
-  static boolean isPattern(Path path) {
+  public static boolean isPattern(Path path) {
     return WILD.matcher(path.toString()).find() && !Files.exists(path);
   }
 

@@ -2,8 +2,14 @@ package dev.weir.formats.files;
 
 import dev.weir.core.LocalPaths;
 import dev.weir.expressions.text.TextFormatter;
+import dev.weir.expressions.time.Zone;
+import dev.weir.types.DataType;
 import java.io.File;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.Period;
+import java.time.ZonedDateTime;
 import java.util.HexFormat;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +42,23 @@ public final class PartitionNames {
     // A name with this ending is taken for a half-copied file's.
     String safe = text.replaceFirst("\\._COPYING_\\z", "%2E_COPYING_");
     return name + "=" + (text.isEmpty() ? EMPTY : reserved ? escapeFirst(text) : safe);
+  }
+
+  /**
+   * Is like {@link #folder(String, Object)} for any value, whose text may depend on its type and a
+   * zone. The second of two equal local times has its offset.
+   */
+  public static String folder(String key, DataType type, @Nullable Object value, Zone zone) {
+    if (!(value instanceof Instant || value instanceof Duration || value instanceof Period)) {
+      return folder(key, value);
+    }
+    ZonedDateTime local = value instanceof Instant time ? time.atZone(zone.id()) : null;
+    return folder(
+        key,
+        TextFormatter.format(type, value, zone)
+            + (local == null || local.equals(local.withEarlierOffsetAtOverlap())
+                ? ""
+                : local.getOffset().getId()));
   }
 
   /** Returns whether a folder's name is a key and a value. */

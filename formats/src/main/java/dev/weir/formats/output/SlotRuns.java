@@ -1,6 +1,5 @@
 package dev.weir.formats.output;
 
-import dev.weir.expressions.text.TextFormatter;
 import dev.weir.expressions.time.Zone;
 import dev.weir.formats.files.PartitionNames;
 import dev.weir.memory.Raw;
@@ -9,13 +8,8 @@ import dev.weir.vectors.Storage;
 import dev.weir.vectors.Values;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.Views;
-import java.time.Duration;
-import java.time.Instant;
-import java.time.Period;
-import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Finds where rows pass from one slot to the next.
@@ -49,26 +43,14 @@ record SlotRuns(List<String> partitions, boolean bucketed, Slot otherwise, Zone 
     }
     return new Slot(
         IntStream.range(0, partitions.size())
-            .mapToObj(
-                key -> PartitionNames.folder(partitions.get(key), named(column(batch, key), row)))
+            .mapToObj(key ->
+                PartitionNames.folder(
+                    partitions.get(key),
+                    column(batch, key).type(),
+                    Values.get(column(batch, key), row),
+                    zone))
             .toList(),
         bucketed ? Raw.getInt(column(batch, partitions.size()).values() + 4L * row) : -1);
-  }
-
-  /**
-   * Returns a key's value, or its text if that depends on more. The second of two equal local times
-   * has its offset.
-   */
-  private @Nullable Object named(Vector keys, int row) {
-    Object value = Values.get(keys, row);
-    if (!(value instanceof Instant || value instanceof Duration || value instanceof Period)) {
-      return value;
-    }
-    ZonedDateTime local = value instanceof Instant time ? time.atZone(zone.id()) : null;
-    return TextFormatter.format(keys.type(), value, zone)
-        + (local == null || local.equals(local.withEarlierOffsetAtOverlap())
-            ? ""
-            : local.getOffset().getId());
   }
 
   private Vector column(Batch batch, int key) {

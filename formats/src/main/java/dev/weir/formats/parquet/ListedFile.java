@@ -7,6 +7,11 @@ import java.util.Optional;
 
 /** A Parquet file, and what the log of its table says of it. Thread-safe. */
 public interface ListedFile {
+  /**
+   * The low bits of a row's id, which give its place in its file. The others are the file's number.
+   */
+  int ROW_BITS = 40;
+
   /** The rows of a file that no longer count. */
   interface Deletions extends Serializable {
     /** Returns the first deleted row from one on, or {@code end} if there is none before that. */
@@ -14,6 +19,12 @@ public interface ListedFile {
   }
 
   InputFile input();
+
+  /** Returns what tells it from the other files of its table. */
+  int number();
+
+  /** Is told that a scan has not ruled it out. */
+  void noteScan();
 
   /** Returns how many rows it has that are not deleted, or a guess. */
   long estimatedRows();

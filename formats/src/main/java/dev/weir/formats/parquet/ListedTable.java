@@ -6,16 +6,22 @@ import dev.weir.expressions.Expression;
 import dev.weir.expressions.eval.EvaluationContext;
 import dev.weir.formats.FileScan;
 import dev.weir.formats.FileTable;
+import dev.weir.formats.LastColumn;
 import dev.weir.formats.OpenContext;
 import dev.weir.formats.files.InputFile;
 import dev.weir.formats.files.OpenFile;
 import dev.weir.formats.parquet.BoundsCondition.Pruning;
 import dev.weir.formats.parquet.pages.PageContext;
 import dev.weir.tables.ColumnStatistics;
+import dev.weir.tables.RowAction;
 import dev.weir.types.DataType;
+import dev.weir.types.DataTypes;
 import dev.weir.types.StructType;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -42,6 +48,9 @@ public final class ListedTable implements FileTable {
   private final OpenContext context;
   private final long rows;
 
+  /** Whether the last column is each row's id. */
+  private final boolean numbered;
+
   private ListedTable(
       String name,
       StructType schema,
@@ -55,6 +64,7 @@ public final class ListedTable implements FileTable {
     this.files = files;
     this.sample = sample;
     this.context = context;
+    numbered = schema.size() > names.schema().size();
     rows = files.stream().mapToLong(ListedFile::estimatedRows).sum();
   }
 
@@ -63,6 +73,21 @@ public final class ListedTable implements FileTable {
       String name, StoredNames names, List<? extends ListedFile> files, OpenContext context) {
     FooterSample sample = new FooterSample(files.stream().map(ListedFile::input).toList(), names);
     return new ListedTable(name, names.schema(), names, files, sample, context);
+  }
+
+  /** Returns the same rows with their {@linkplain ListedFile#ROW_BITS ids}, as a last column. */
+  public ListedTable withRowIds() {
+    return new ListedTable(
+        name,
+        schema.add(RowAction.ROW_ID, DataTypes.LongType, false),
+        names,
+        files,
+        sample,
+        context);
+  }
+
+  private boolean isStored(int column) {
+    return !numbered || column < schema.size() - 1;
   }
 
   @Override
@@ -93,13 +118,16 @@ public final class ListedTable implements FileTable {
 
   @Override
   public ColumnStatistics statistics(int column) {
-    return sample.statistics(schema.field(column).name(), rows);
+    return isStored(column)
+        ? sample.statistics(schema.field(column).name(), rows)
+        : ColumnStatistics.UNKNOWN;
   }
 
   @Override
   public long readerBytes(List<Integer> columns) {
     return RowGroupReader.leastBytes(
         columns.stream()
+            .filter(this::isStored)
             .mapToLong(column ->
                 sample.readerBytes(schema.field(column).name())
                     * PageContext.leaves(schema.field(column).dataType())
@@ -109,18 +137,27 @@ public final class ListedTable implements FileTable {
   @Override
   public FileScan<?> scan(
       List<Integer> columns, List<Expression> filters, Predicate<InputFile> wanted) {
-    StructType scanned = new StructType(columns.stream().map(schema::field).toList());
-    Pruning pruning = Pruning.of(scanned, filters);
+    List<Integer> stored = columns.stream().filter(this::isStored).toList();
+    StructType scanned = new StructType(stored.stream().map(schema::field).toList());
+    LastColumn id = new LastColumn(columns, stored);
+    Pruning pruning = Pruning.of(scanned, id.without(filters));
     List<? extends ListedFile> read =
         passing(
             files.stream().filter(file -> wanted.test(file.input())).toList(), scanned, pruning);
+    read.forEach(ListedFile::noteScan);
+    Map<Path, Long> firstIds = new HashMap<>();
+    if (stored.size() < columns.size()) {
+      read.forEach(
+          file -> firstIds.put(file.input().path(), (long) file.number() << ListedFile.ROW_BITS));
+    }
     long total = read.stream().mapToLong(ListedFile::estimatedRows).sum();
     int threads = context.settings().find(Settings.THREADS).orElse(1);
     return new FileScan<>(
         read.stream().flatMap(file -> new Shares(file, total).parts()).toList(),
         context.workers(),
         workspace ->
-            new LiveRows(new RowGroupReader(scanned, pruning, workspace, threads), workspace));
+            new LiveRows(
+                new RowGroupReader(scanned, pruning, workspace, threads), firstIds, id, workspace));
   }
 
   /**

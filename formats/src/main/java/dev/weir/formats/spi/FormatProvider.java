@@ -20,11 +20,6 @@ public interface FormatProvider {
    */
   Table open(List<Path> paths, Map<String, String> options, OpenContext context);
 
-  /** Returns whether a path is a table with columns of its own, to which INSERT can add. */
-  default boolean takesInserts() {
-    return false;
-  }
-
   /** Writes rows, all or nothing. The engine stays open meanwhile, and is not read-only. */
   void write(WriteRequest request, PendingRows rows);
 }

@@ -39,7 +39,8 @@ public interface PendingRows {
   /**
    * Returns the rows with the fields of their structs in another order.
    *
-   * @param types for the place of each column to change, a type whose fields have the same names
+   * @param types for the place of each column to change, a type that has its fields, and perhaps
+   *     others to be null
    */
   PendingRows withFieldsAsIn(Map<Integer, DataType> types);
 

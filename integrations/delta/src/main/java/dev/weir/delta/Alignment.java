@@ -25,11 +25,16 @@ import java.util.stream.IntStream;
  */
 record Alignment(PendingRows rows, List<CheckedFormat.Check> checks) {
   private static final String ADVICE =
-      " To change the table's columns, overwrite it with the option `overwriteSchema`.";
+      " The option `mergeSchema` adds columns, and an overwrite with `overwriteSchema` replaces them.";
 
-  /** Takes whether any cast is allowed, as it is for INSERT, or only the widening of numbers. */
-  static Alignment of(PendingRows rows, DeltaSchema table, boolean casts) {
-    if (!rows.partitions().isEmpty()
+  /**
+   * Takes whether any cast is allowed, as it is for INSERT, or only the widening of numbers; and
+   * whether structs may lack fields.
+   */
+  static Alignment of(PendingRows rows, DeltaSchema table, boolean casts, boolean partial) {
+    if (rows.isBucketed()) {
+      throw new WeirException(ErrorCode.UNSUPPORTED, "A Delta table has no buckets.");
+    } else if (!rows.partitions().isEmpty()
         && !lowerCase(rows.partitions()).equals(lowerCase(table.partitions()))) {
       throw new WeirException(
           ErrorCode.INVALID_ARGUMENT,
@@ -59,7 +64,7 @@ record Alignment(PendingRows rows, List<CheckedFormat.Check> checks) {
       Integer source = given.remove(column.name());
       if (source != null
           && !casts
-          && !fits(rows.schema().field(source).dataType(), column.dataType())) {
+          && !fits(rows.schema().field(source).dataType(), column.dataType(), partial)) {
         throw new WeirException(
             ErrorCode.TYPE_MISMATCH,
             "`%s` is %s in the Delta table, but %s in the new rows. Cast it.%s"
@@ -140,19 +145,21 @@ record Alignment(PendingRows rows, List<CheckedFormat.Check> checks) {
   }
 
   /** Returns whether a type widens to another. A struct's fields must have the same names. */
-  private static boolean fits(DataType given, DataType wanted) {
+  private static boolean fits(DataType given, DataType wanted, boolean partial) {
     if (given instanceof StructType struct && wanted instanceof StructType declared) {
       List<String> names = lowerCase(List.of(struct.fieldNames()));
-      return struct.size() == declared.size()
+      return (partial || struct.size() == declared.size())
           && declared.fields().stream()
               .allMatch(field -> {
                 int at = names.indexOf(field.name().toLowerCase(Locale.ROOT));
-                return at >= 0 && fits(struct.field(at).dataType(), field.dataType());
+                return at < 0
+                    ? partial
+                    : fits(struct.field(at).dataType(), field.dataType(), partial);
               });
     }
     if (given.kind().isNested() && given.kind() == wanted.kind()) {
       return IntStream.range(0, given.memberTypes().size())
-          .allMatch(at -> fits(given.memberTypes().get(at), wanted.memberTypes().get(at)));
+          .allMatch(at -> fits(given.memberTypes().get(at), wanted.memberTypes().get(at), partial));
     }
     if (given instanceof DecimalType narrow
         && wanted instanceof DecimalType wide

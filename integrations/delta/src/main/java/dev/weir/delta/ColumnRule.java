@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 record ColumnRule(boolean nullable, int length, boolean padded, List<ColumnRule> parts) {
   /** Spark declares a CHAR or VARCHAR as a string, and keeps the whole type's text under this. */
-  private static final String FULL_TYPE = "__CHAR_VARCHAR_TYPE_STRING";
+  static final String FULL_TYPE = "__CHAR_VARCHAR_TYPE_STRING";
 
   private static final Pattern STRING_TYPE =
       Pattern.compile("(?i)(?<=^|[<,:])\\s*(?:string|(var)?char\\((\\d{1,9})\\))\\s*(?=$|[>,])");

@@ -1,24 +1,30 @@
 package dev.weir.delta;
 
 import dev.weir.core.Faults;
+import dev.weir.core.Planning;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.formats.OpenContext;
 import dev.weir.formats.Options;
 import dev.weir.formats.files.TimeText;
-import dev.weir.formats.spi.FormatProvider;
+import dev.weir.formats.spi.FileRewrite;
+import dev.weir.formats.spi.LoggedFormat;
 import dev.weir.formats.spi.PendingRows;
+import dev.weir.formats.spi.TableLayout;
 import dev.weir.formats.spi.WriteRequest;
 import dev.weir.tables.Table;
+import io.delta.kernel.Snapshot;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The format {@code delta}. Weir finds it by itself, and callers need not name this class. */
-public final class DeltaFormat implements FormatProvider {
+public final class DeltaFormat implements LoggedFormat {
   @Override
   public String name() {
     return "delta";
@@ -53,12 +59,70 @@ public final class DeltaFormat implements FormatProvider {
   }
 
   @Override
-  public boolean takesInserts() {
-    return true;
+  public void write(WriteRequest request, PendingRows rows) {
+    new DeltaWrite(request).run(rows);
+  }
+
+  private static DeltaLog log(WriteRequest request) {
+    return new DeltaLog(request.path(), request.context().roots(), request.faults());
   }
 
   @Override
-  public void write(WriteRequest request, PendingRows rows) {
-    new DeltaWrite(request, rows).run();
+  public Optional<TableLayout> describe(Path path, OpenContext context) {
+    DeltaLog log = new DeltaLog(path, context.roots(), Faults.NONE);
+    return log.translating(() -> log.latest().map(DeltaSchema::layout));
+  }
+
+  @Override
+  public void define(WriteRequest request, TableLayout layout, PendingRows rows) {
+    new DeltaWrite(request).run(rows, layout);
+  }
+
+  @Override
+  public void alter(
+      WriteRequest request, List<TableLayout.Column> added, Map<String, String> properties) {
+    DeltaLog log = log(request);
+    log.translating(() -> {
+      Snapshot before = log.requireLatest();
+      var schema = before.getSchema();
+      for (var field : DeltaSchema.declare(added).fields()) {
+        schema = schema.add(field);
+      }
+      new DeltaCommit(
+              log,
+              added.isEmpty() ? "SET TBLPROPERTIES" : "ADD COLUMNS",
+              properties,
+              Map.of(),
+              List.of())
+          .run(
+              new Transactions(log)
+                  .update(before, schema, properties, Transactions.APPEND_RETRIES));
+      return this;
+    });
+  }
+
+  @Override
+  public FileRewrite rewrite(WriteRequest request, FileRewrite.Kind kind) {
+    DeltaWrite write = new DeltaWrite(request);
+    return write.log().translating(() -> new DeltaRewrite(write, request, kind));
+  }
+
+  @Override
+  public Table history(Path path, long limit, OpenContext context) {
+    DeltaLog log = new DeltaLog(path, context.roots(), Faults.NONE);
+    return log.translating(() -> new History(log).latest(limit));
+  }
+
+  @Override
+  public List<Path> vacuum(WriteRequest request, @Nullable Duration retention, boolean dryRun) {
+    DeltaLog log = log(request);
+    return log.translating(() -> {
+      List<Path> unneeded = new Vacuum(log, retention).unneeded();
+      for (Path file : dryRun ? List.<Path>of() : unneeded) {
+        Planning.step();
+        Files.deleteIfExists(file);
+      }
+      return unneeded;
+    });
   }
 }

@@ -7,8 +7,11 @@ import dev.weir.errors.WeirException;
 import dev.weir.formats.files.InputFile;
 import dev.weir.formats.files.Roots;
 import dev.weir.formats.output.Trees;
+import io.delta.kernel.CommitRange;
+import io.delta.kernel.CommitRangeBuilder.CommitBoundary;
 import io.delta.kernel.Snapshot;
 import io.delta.kernel.TableManager;
+import io.delta.kernel.data.ColumnarBatch;
 import io.delta.kernel.data.Row;
 import io.delta.kernel.engine.Engine;
 import io.delta.kernel.exceptions.ConcurrentWriteException;
@@ -18,18 +21,25 @@ import io.delta.kernel.exceptions.TableAlreadyExistsException;
 import io.delta.kernel.exceptions.TableNotFoundException;
 import io.delta.kernel.exceptions.UnsupportedProtocolVersionException;
 import io.delta.kernel.exceptions.UnsupportedTableFeatureException;
+import io.delta.kernel.internal.DeltaLogActionUtils.DeltaAction;
 import io.delta.kernel.internal.InternalScanFileUtils;
 import io.delta.kernel.internal.actions.AddFile;
+import io.delta.kernel.internal.util.FileNames;
 import io.delta.kernel.internal.util.Utils;
 import io.delta.kernel.utils.CloseableIterator;
+import io.delta.kernel.utils.FileStatus;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /** One table's log, through Kernel, whose failures it turns into Weir's. */
 final class DeltaLog {
@@ -48,11 +58,11 @@ final class DeltaLog {
     roots.check(path);
     root = real(path.toAbsolutePath());
     files = new LocalFiles(roots, faults);
-    engine = new LocalEngine(files);
+    engine = new LocalEngine(files, UnaryOperator.identity());
   }
 
   /** Kernel drops each {@code ..} with the name before it, which is wrong if that is a link. */
-  private static Path real(Path path) {
+  static Path real(Path path) {
     try {
       return Trees.real(path);
     } catch (IOException e) {
@@ -118,6 +128,43 @@ final class DeltaLog {
     }
   }
 
+  /** Returns the file that an action names. */
+  Path file(String uri) {
+    return files.resolve(root, URI.create(uri));
+  }
+
+  /** Returns the commits that the log still has, the first first. */
+  List<FileStatus> commits() throws IOException {
+    return files
+        .listFrom(LocalFiles.name(root.resolve(FOLDER).resolve("0")))
+        .toInMemoryList()
+        .stream()
+        .filter(file -> FileNames.isCommitFile(file.getPath()))
+        .toList();
+  }
+
+  /**
+   * Shows the actions of some kinds that the versions from one to another have, each as a row with
+   * a field for every kind.
+   */
+  void forEachAction(long first, long last, Set<DeltaAction> kinds, Consumer<Row> taker)
+      throws IOException {
+    CommitRange range =
+        TableManager.loadCommitRange(name(), CommitBoundary.atVersion(first))
+            .withEndBoundary(CommitBoundary.atVersion(last))
+            .build(engine);
+    try (CloseableIterator<Row> rows =
+        range.getActions(engine, kinds).flatMap(ColumnarBatch::getRows)) {
+      rows.forEachRemaining(taker);
+    }
+  }
+
+  /** Returns an action of a kind, if the row is one. */
+  static Optional<Row> action(Row row, DeltaAction kind) {
+    int field = row.getSchema().indexOf(kind.colName);
+    return row.isNullAt(field) ? Optional.empty() : Optional.of(row.getStruct(field));
+  }
+
   /** Shows each file of a version. An action holds on to a whole batch of the log. */
   void forEachFile(Snapshot snapshot, Consumer<AddFile> taker) throws IOException {
     try (CloseableIterator<Row> rows =
@@ -178,7 +225,7 @@ final class DeltaLog {
         failure);
   }
 
-  WeirException conflict(Exception cause) {
+  private WeirException conflict(Exception cause) {
     return new WeirException(
         ErrorCode.WRITE_CONFLICT,
         "Another writer changed the Delta table "

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.formats.parquet.StoredNames;
+import dev.weir.formats.spi.TableLayout;
 import dev.weir.types.ArrayType;
 import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
@@ -18,6 +19,7 @@ import io.delta.kernel.types.BooleanType;
 import io.delta.kernel.types.ByteType;
 import io.delta.kernel.types.DateType;
 import io.delta.kernel.types.DoubleType;
+import io.delta.kernel.types.FieldMetadata;
 import io.delta.kernel.types.FloatType;
 import io.delta.kernel.types.IntegerType;
 import io.delta.kernel.types.LongType;
@@ -25,12 +27,14 @@ import io.delta.kernel.types.ShortType;
 import io.delta.kernel.types.StringType;
 import io.delta.kernel.types.TimestampNTZType;
 import io.delta.kernel.types.TimestampType;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -43,6 +47,8 @@ record DeltaSchema(
     io.delta.kernel.types.StructType declared,
     List<String> partitions,
     ColumnMapping.ColumnMappingMode mapping) {
+  private static final String COMMENT = "comment";
+
   private static final Map<DataType, io.delta.kernel.types.DataType> SIMPLE =
       Map.ofEntries(
           Map.entry(DataTypes.BooleanType, BooleanType.BOOLEAN),
@@ -208,6 +214,96 @@ record DeltaSchema(
                 new io.delta.kernel.types.StructField(
                     field.name(), declare(field.name(), field.dataType()), true))
             .toList());
+  }
+
+  /** Returns the schema of columns as SQL declared them, in the form that Spark gives it. */
+  static io.delta.kernel.types.StructType declare(List<TableLayout.Column> columns) {
+    List<io.delta.kernel.types.StructField> fields = new ArrayList<>();
+    for (TableLayout.Column column : columns) {
+      FieldMetadata.Builder notes = FieldMetadata.builder();
+      if (column.length() > 0) {
+        notes.putString(
+            ColumnRule.FULL_TYPE, (column.padded() ? "char(" : "varchar(") + column.length() + ")");
+      }
+      if (column.comment() != null) {
+        notes.putString(COMMENT, column.comment());
+      }
+      StructField field = column.field();
+      fields.add(
+          new io.delta.kernel.types.StructField(
+              field.name(),
+              declare(field.name(), field.dataType()),
+              field.nullable(),
+              notes.build()));
+    }
+    return new io.delta.kernel.types.StructType(fields);
+  }
+
+  static TableLayout layout(io.delta.kernel.Snapshot snapshot) {
+    DeltaSchema schema = of(snapshot);
+    return new TableLayout(schema.declarations(), schema.partitions, snapshot.getTableProperties());
+  }
+
+  /** Returns the columns as SQL would declare them. */
+  private List<TableLayout.Column> declarations() {
+    return columns().fields().stream()
+        .map(column -> {
+          var field = declared.get(column.name());
+          ColumnRule rule = ColumnRule.of(field);
+          return new TableLayout.Column(
+              new StructField(column.name(), column.dataType(), field.isNullable()),
+              rule.length(),
+              rule.padded() && rule.length() > 0,
+              field.getMetadata().get(COMMENT) instanceof String text ? text : null);
+        })
+        .toList();
+  }
+
+  /**
+   * Returns a schema with the columns, and the fields at any depth, that it lacks of some others.
+   * Each goes at the end.
+   */
+  static io.delta.kernel.types.StructType merged(
+      io.delta.kernel.types.StructType table, List<StructType> given) {
+    io.delta.kernel.types.StructType all = table;
+    for (StructType columns : given) {
+      all = (io.delta.kernel.types.StructType) merged(all, columns);
+    }
+    return all;
+  }
+
+  private static io.delta.kernel.types.DataType merged(
+      io.delta.kernel.types.DataType type, DataType given) {
+    if (type instanceof io.delta.kernel.types.StructType struct
+        && given instanceof StructType more) {
+      List<io.delta.kernel.types.StructField> fields = new ArrayList<>(struct.fields());
+      for (StructField field : more.fields()) {
+        int at =
+            IntStream.range(0, fields.size())
+                .filter(place -> fields.get(place).getName().equalsIgnoreCase(field.name()))
+                .findFirst()
+                .orElse(-1);
+        if (at < 0) {
+          fields.add(
+              new io.delta.kernel.types.StructField(
+                  field.name(), declare(field.name(), field.dataType()), true));
+        } else {
+          fields.set(
+              at,
+              fields.get(at).withDataType(merged(fields.get(at).getDataType(), field.dataType())));
+        }
+      }
+      return new io.delta.kernel.types.StructType(fields);
+    } else if (type instanceof io.delta.kernel.types.ArrayType array
+        && given instanceof ArrayType more) {
+      return new io.delta.kernel.types.ArrayType(
+          array.getElementField().withDataType(merged(array.getElementType(), more.elementType())));
+    } else if (type instanceof io.delta.kernel.types.MapType map && given instanceof MapType more) {
+      return new io.delta.kernel.types.MapType(
+          map.getKeyField().withDataType(merged(map.getKeyType(), more.keyType())),
+          map.getValueField().withDataType(merged(map.getValueType(), more.valueType())));
+    }
+    return type;
   }
 
   private static io.delta.kernel.types.DataType declare(String column, DataType type) {

@@ -8,51 +8,36 @@ import dev.weir.formats.files.TableFormat;
 import dev.weir.formats.output.Destination;
 import dev.weir.formats.output.Staging;
 import dev.weir.formats.output.Trees;
+import dev.weir.formats.output.WriteOptions;
 import dev.weir.formats.spi.PendingRows;
+import dev.weir.formats.spi.TableLayout;
 import dev.weir.formats.spi.WriteRequest;
-import dev.weir.tables.Table;
 import dev.weir.types.StructField;
-import io.delta.kernel.Operation;
 import io.delta.kernel.Snapshot;
-import io.delta.kernel.TableManager;
 import io.delta.kernel.Transaction;
-import io.delta.kernel.TransactionCommitResult;
-import io.delta.kernel.data.Row;
-import io.delta.kernel.exceptions.KernelException;
-import io.delta.kernel.expressions.Column;
-import io.delta.kernel.hook.PostCommitHook;
-import io.delta.kernel.internal.SnapshotImpl;
 import io.delta.kernel.internal.TableConfig;
-import io.delta.kernel.internal.TransactionImpl;
-import io.delta.kernel.internal.actions.Metadata;
+import io.delta.kernel.internal.actions.AddFile;
 import io.delta.kernel.internal.actions.SingleAction;
-import io.delta.kernel.internal.data.TransactionStateRow;
-import io.delta.kernel.internal.tablefeatures.TableFeature;
-import io.delta.kernel.internal.util.ColumnMapping;
-import io.delta.kernel.internal.util.Utils;
-import io.delta.kernel.internal.util.VectorUtils;
-import io.delta.kernel.transaction.DataLayoutSpec;
-import io.delta.kernel.types.StringType;
-import io.delta.kernel.utils.CloseableIterable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /** One write to a table: its checks, its files and its commit. */
 final class DeltaWrite {
-  private static final String ENGINE = "Weir";
+
   private static final List<String> OPTIONS =
       List.of(
           "compression",
@@ -60,67 +45,87 @@ final class DeltaWrite {
           "maxRecordsPerFile",
           "maxFolders",
           "partitionOverwriteMode",
-          "overwriteSchema");
-
-  /**
-   * The table features that ask nothing more of this writer. Kernel itself refuses a table that
-   * uses invariants, constraints, or generated or identity columns.
-   */
-  private static final Set<String> WRITABLE =
-      Set.of(
-          "allowColumnDefaults",
-          "appendOnly",
-          "changeDataFeed",
-          "checkConstraints",
-          "checkpointProtection",
-          "columnMapping",
-          "deletionVectors",
-          "domainMetadata",
-          "generatedColumns",
-          "identityColumns",
-          "inCommitTimestamp",
-          "invariants",
-          "rowTracking",
-          "timestampNtz",
-          "typeWidening",
-          "typeWidening-preview",
-          "v2Checkpoint",
-          "vacuumProtocolCheck",
-          "variantType",
-          "variantType-preview");
+          "overwriteSchema",
+          "mergeSchema");
 
   private final WriteRequest request;
-  private final PendingRows rows;
   private final DeltaLog log;
+  private final Transactions transactions;
   private final Options options;
   private final Map<String, String> properties = new HashMap<>();
   private final boolean overwrites;
-  private final boolean replacesSchema;
+  private final boolean mergesSchema;
   private final boolean dynamic;
 
-  DeltaWrite(WriteRequest request, PendingRows rows) {
+  /**
+   * What a write does to the files that were there.
+   *
+   * @param removal null for an append
+   * @param changesRows false if the new files have just the rows of the old
+   */
+  record Effect(
+      String operation,
+      Map<String, String> parameters,
+      Map<String, Long> metrics,
+      boolean changesRows,
+      @Nullable Removal removal) {}
+
+  /** Chooses the files that a write removes. */
+  interface Removal {
+    /** Returns which files go, given the new ones. */
+    Predicate<AddFile> files(NewFiles written);
+
+    /** Returns what else other writers must have left alone. */
+    DeltaCommit.Footprint reads(NewFiles written);
+  }
+
+  DeltaWrite(WriteRequest request) {
     this.request = request;
-    this.rows = rows;
     Map<String, String> others = new HashMap<>();
     request
         .options()
-        .forEach((name, value) ->
-            (name.toLowerCase(Locale.ROOT).startsWith("delta.") ? properties : others)
-                .put(name, value));
+        .forEach((name, value) -> (isProperty(name) ? properties : others).put(name, value));
     options = new Options("Delta", others, OPTIONS);
     overwrites = request.mode() == Destination.Mode.OVERWRITE;
-    replacesSchema = options.flag("overwriteSchema").orElse(false) && overwrites;
+    mergesSchema = options.flag("mergeSchema").orElse(false);
     dynamic =
         options.oneOf("partitionOverwriteMode", "dynamic", "static").orElse("").equals("dynamic");
-    if (dynamic && replacesSchema) {
-      throw options.invalid("partitionOverwriteMode", "'static' with `overwriteSchema`");
-    } else if (rows.isBucketed()) {
-      throw new WeirException(ErrorCode.UNSUPPORTED, "A Delta table has no buckets.");
-    }
     log = new DeltaLog(request.path(), request.context().roots(), request.faults());
+    transactions = new Transactions(log);
   }
 
-  void run() {
+  private static boolean isProperty(String name) {
+    return name.toLowerCase(Locale.ROOT).startsWith("delta.");
+  }
+
+  DeltaLog log() {
+    return log;
+  }
+
+  long targetFileSize() {
+    return WriteOptions.of(options).targetFileSize();
+  }
+
+  boolean replacesSchema() {
+    return overwrites && options.flag("overwriteSchema").orElse(false);
+  }
+
+  /** Makes a table, appends to one or overwrites it, as the mode says. */
+  void run(PendingRows rows) {
+    if (dynamic && replacesSchema()) {
+      throw options.invalid("partitionOverwriteMode", "'static' with `overwriteSchema`");
+    }
+    run(rows, null);
+  }
+
+  /**
+   * Is like {@link #run(PendingRows)}, but takes the columns of the table from a layout, if there
+   * is one.
+   */
+  void run(PendingRows rows, @Nullable TableLayout layout) {
+    if (layout != null) {
+      properties.putAll(layout.properties());
+    }
     log.translating(() -> {
       Snapshot before = log.latest().orElse(null);
       if (before == null) {
@@ -130,7 +135,7 @@ final class DeltaWrite {
       if (isWanted(before)) {
         boolean hadFolder = Files.exists(log.root);
         try {
-          write(before);
+          write(before, rows, layout);
         } finally {
           if (before == null && !log.files.hasCommitted()) {
             Trees.tidy(log.root, () -> removeEmptyFolders(hadFolder));
@@ -179,34 +184,168 @@ final class DeltaWrite {
     }
   }
 
-  private void write(@Nullable Snapshot before) throws IOException {
-    Transaction transaction = begin(before);
-    Map<String, String> settings =
-        TransactionStateRow.getConfiguration(transaction.getTransactionState(log.engine));
-    requireWritable(transaction, before, settings);
-    DeltaSchema schema =
-        DeltaSchema.of(
-            transaction.getSchema(log.engine),
-            transaction.getPartitionColumns(log.engine),
-            settings);
-    Alignment aligned = Alignment.of(rows, schema, request.casts());
-    Staging staging = Staging.begin(log.root.resolve(DeltaLog.FOLDER), request.faults());
-    NewFiles files = new NewFiles(log, schema, staging);
-    try (staging) {
-      files.write(
-          aligned,
-          options,
-          TableConfig.DATA_SKIPPING_NUM_INDEXED_COLS.fromMetadata(settings),
-          request.context());
-      List<Row> actions = new ArrayList<>(files.actions());
-      if (before != null && overwrites && !replacesSchema) {
-        addRemovals(before, schema, files, actions);
+  private void write(@Nullable Snapshot before, PendingRows rows, @Nullable TableLayout layout)
+      throws IOException {
+    String operation =
+        layout == null ? "WRITE" : before == null ? "CREATE TABLE" : "CREATE OR REPLACE TABLE";
+    Map<String, String> parameters =
+        Map.of(
+            "mode",
+            switch (request.mode()) {
+              case APPEND -> "Append";
+              case OVERWRITE -> "Overwrite";
+              case ERROR -> "ErrorIfExists";
+              case IGNORE -> "Ignore";
+            });
+    Effect effect = new Effect(operation, parameters, Map.of(), true, null);
+    if (before != null && layout == null && !replacesSchema()) {
+      if (overwrites) {
+        effect = new Effect(operation, parameters, Map.of(), true, new Overwritten(before, rows));
       }
-      if (before == null) {
-        create(transaction, schema, actions);
-      } else {
-        commit(transaction, actions);
+      update(before, List.of(rows), effect);
+      return;
+    }
+    var schema =
+        layout == null ? DeltaSchema.declare(rows.schema()) : DeltaSchema.declare(layout.columns());
+    List<String> partitions = layout == null ? rows.partitions() : layout.partitions();
+    if (before == null) {
+      Transaction transaction = transactions.create(schema, partitions, properties);
+      writeFiles(
+          transaction,
+          List.of(rows),
+          effect,
+          (commit, _) -> create(transaction, commit, layout == null));
+    } else {
+      Transaction transaction = transactions.replace(before, schema, partitions, properties);
+      Transactions.requireChangeable(
+          before.getTableProperties(), transactions.properties(transaction));
+      var _ = DeltaTable.isAmong(rows.sources(), log.root, before.getVersion());
+      writeFiles(transaction, List.of(rows), effect, (commit, _) -> commit.run(transaction));
+    }
+  }
+
+  /** Adds the rows of some queries to a table that exists, and returns how many files they fill. */
+  int update(Snapshot before, List<PendingRows> queries, Effect effect) throws IOException {
+    var schema =
+        mergesSchema
+            ? DeltaSchema.merged(
+                before.getSchema(), queries.stream().map(PendingRows::schema).toList())
+            : before.getSchema();
+    Removal removal = effect.removal();
+    if (removal == null) {
+      Transaction transaction =
+          transactions.update(before, schema, properties, Transactions.APPEND_RETRIES);
+      return writeFiles(transaction, queries, effect, (commit, _) -> commit.run(transaction));
+    }
+    Transaction transaction = transactions.update(before, schema, properties, 0);
+    if (overwrites) {
+      Transactions.requireChangeable(
+          before.getTableProperties(), transactions.properties(transaction));
+    }
+    return writeFiles(
+        transaction,
+        queries,
+        effect,
+        (commit, written) -> {
+          Predicate<AddFile> goes = removal.files(written);
+          Set<Path> removed = new HashSet<>();
+          log.forEachFile(
+              before,
+              add -> {
+                if (goes.test(add)) {
+                  removed.add(log.file(add.getPath()));
+                  commit
+                      .actions()
+                      .add(
+                          SingleAction.createRemoveFileSingleAction(
+                              add.toRemoveFileRow(effect.changesRows(), Optional.empty())));
+                }
+              });
+          commit.metrics().put("numRemovedFiles", (long) removed.size());
+          DeltaCommit.Footprint reads = removal.reads(written);
+          if (!commit.actions().isEmpty() || overwrites) {
+            commit.run(
+                transaction,
+                latest -> transactions.update(latest, schema, properties, 0),
+                new DeltaCommit.Footprint(reads.covers(), reads.includes().or(removed::contains)));
+          }
+        });
+  }
+
+  /** What an overwrite removes: every file, or those of the partitions that get rows. */
+  private final class Overwritten implements Removal {
+    private final DeltaSchema schema;
+    private final List<StructField> keys;
+    private final boolean readsTable;
+
+    Overwritten(Snapshot before, PendingRows rows) {
+      schema = DeltaSchema.of(before);
+      keys = schema.keys().fields();
+      readsTable = DeltaTable.isAmong(rows.sources(), log.root, before.getVersion());
+    }
+
+    @Override
+    public Predicate<AddFile> files(NewFiles written) {
+      Set<List<Optional<Object>>> partitions =
+          written.partitions().stream().map(this::values).collect(Collectors.toSet());
+      return add ->
+          !dynamic
+              || keys.isEmpty()
+              || partitions.contains(values(PartitionValues.of(add, schema)));
+    }
+
+    @Override
+    public DeltaCommit.Footprint reads(NewFiles written) {
+      return new DeltaCommit.Footprint(
+          added -> readsTable || added.stream().anyMatch(files(written)), _ -> readsTable);
+    }
+
+    /** Writers differ in their text for the same value. */
+    private List<Optional<Object>> values(List<@Nullable String> texts) {
+      return IntStream.range(0, keys.size())
+          .mapToObj(at ->
+              Optional.ofNullable(texts.get(at))
+                  .map(PartitionValues.parser(keys.get(at), log.root)))
+          .toList();
+    }
+  }
+
+  /** Finishes a commit that so far adds the new files, and makes it. */
+  private interface Finisher {
+    void commit(DeltaCommit commit, NewFiles written) throws IOException;
+  }
+
+  /** Writes files and has them committed, or else removes them. Returns how many there are. */
+  private int writeFiles(
+      Transaction transaction, List<PendingRows> queries, Effect effect, Finisher finisher)
+      throws IOException {
+    DeltaSchema schema = schema(transaction);
+    List<Alignment> aligned =
+        queries.stream()
+            .map(rows -> Alignment.of(rows, schema, request.casts(), mergesSchema))
+            .toList();
+    int indexed =
+        TableConfig.DATA_SKIPPING_NUM_INDEXED_COLS.fromMetadata(
+            transactions.properties(transaction));
+    NewFiles files = new NewFiles(log, schema, effect.changesRows());
+    try {
+      for (Alignment rows : aligned) {
+        try (Staging staging = Staging.begin(log.root.resolve(DeltaLog.FOLDER), request.faults())) {
+          files.write(staging, rows, options, indexed, request.context());
+        }
       }
+      Map<String, Long> metrics = new HashMap<>(effect.metrics());
+      metrics.put("numAddedFiles", (long) files.actions().size());
+      metrics.put("numOutputRows", files.rows());
+      finisher.commit(
+          new DeltaCommit(
+              log,
+              effect.operation(),
+              effect.parameters(),
+              metrics,
+              new ArrayList<>(files.actions())),
+          files);
+      return files.actions().size();
     } finally {
       if (!log.files.hasCommitted()) {
         Trees.tidy(log.root, files::discard);
@@ -214,186 +353,33 @@ final class DeltaWrite {
     }
   }
 
-  private Transaction begin(@Nullable Snapshot before) {
-    DataLayoutSpec layout =
-        rows.partitions().isEmpty()
-            ? DataLayoutSpec.noDataLayout()
-            : DataLayoutSpec.partitioned(rows.partitions().stream().map(Column::new).toList());
-    try {
-      if (before == null) {
-        return TableManager.buildCreateTableTransaction(
-                log.name(), DeltaSchema.declare(rows.schema()), ENGINE)
-            .withDataLayoutSpec(layout)
-            .withTableProperties(properties)
-            .withMaxRetries(0)
-            .build(log.engine);
-      } else if (replacesSchema) {
-        Map<String, String> all = new HashMap<>(before.getTableProperties());
-        // Kernel carries this one over itself, and takes it from no caller.
-        all.remove(ColumnMapping.COLUMN_MAPPING_MAX_COLUMN_ID_KEY);
-        all.putAll(properties);
-        SnapshotImpl old = (SnapshotImpl) before;
-        return keepingIdentity(
-            old,
-            (TransactionImpl)
-                old.buildReplaceTableTransaction(DeltaSchema.declare(rows.schema()), ENGINE)
-                    .withDataLayoutSpec(layout)
-                    .withTableProperties(all)
-                    .build(log.engine));
-      }
-      var update = before.buildUpdateTableTransaction(ENGINE, Operation.WRITE);
-      update = properties.isEmpty() ? update : update.withTablePropertiesAdded(properties);
-      // Kernel would retry an overwrite as it does an append, and keep what came between.
-      return (overwrites ? update.withMaxRetries(0) : update).build(log.engine);
-    } catch (KernelException | IllegalArgumentException e) {
-      if (DeltaLog.isUnsupported(e)) {
-        throw e;
-      }
-      throw new WeirException(
-          ErrorCode.INVALID_ARGUMENT,
-          "Cannot write the Delta table " + log.root + ": " + e.getMessage(),
-          e);
-    }
-  }
-
-  /**
-   * Kernel's replacement is a new table, with a new id. Streams that follow the table know it by
-   * its id, so this makes the same transaction for the table that is there.
-   */
-  private Transaction keepingIdentity(SnapshotImpl before, TransactionImpl replacement) {
-    Metadata old = before.getMetadata();
-    var schema = replacement.getSchema(log.engine);
-    Metadata metadata =
-        new Metadata(
-            old.getId(),
-            old.getName(),
-            old.getDescription(),
-            old.getFormat(),
-            schema.toJson(),
-            schema,
-            VectorUtils.buildArrayValue(
-                replacement.getPartitionColumns(log.engine), StringType.STRING),
-            old.getCreatedTime(),
-            VectorUtils.stringStringMapValue(
-                TransactionStateRow.getConfiguration(replacement.getTransactionState(log.engine))));
-    return new TransactionImpl(
-        true,
-        before.getDataPath(),
-        Optional.of(before),
-        ENGINE,
-        Operation.REPLACE_TABLE,
-        Optional.of(replacement.getProtocol()),
-        Optional.of(metadata),
-        replacement.getCommitter(),
-        Optional.empty(),
-        Optional.empty(),
-        Optional.of(0),
-        0,
-        System::currentTimeMillis);
-  }
-
-  private void requireWritable(
-      Transaction transaction, @Nullable Snapshot before, Map<String, String> settings) {
-    for (TableFeature feature :
-        ((TransactionImpl) transaction)
-            .getProtocol()
-            .getImplicitlyAndExplicitlySupportedFeatures()) {
-      if (!WRITABLE.contains(feature.featureName())) {
-        throw new UnsupportedOperationException(
-            "Weir cannot write with the table feature `" + feature.featureName() + "`.");
-      }
-    }
-    if (before == null || !overwrites) {
-      return;
-    }
-    if (TableConfig.APPEND_ONLY_ENABLED.fromMetadata(before.getTableProperties())) {
-      throw new UnsupportedOperationException(
-          "The table feature `appendOnly` forbids an overwrite.");
-    } else if (TableConfig.CHANGE_DATA_FEED_ENABLED.fromMetadata(settings)) {
-      throw new UnsupportedOperationException(
-          "Weir can only append with the table feature `changeDataFeed`.");
-    }
-    for (Table source : rows.sources()) {
-      if (source instanceof DeltaTable read
-          && read.latest()
-          && read.root().equals(log.root)
-          && read.version() != before.getVersion()) {
-        throw new WeirException(
-            ErrorCode.WRITE_CONFLICT,
-            "The rows come from version %d of %s, which is now at %d, so an overwrite would lose what was written since. Read it again, or name the version."
-                .formatted(read.version(), log.root, before.getVersion()));
-      }
-    }
-  }
-
-  private void addRemovals(Snapshot before, DeltaSchema schema, NewFiles files, List<Row> actions)
-      throws IOException {
-    List<StructField> keys = schema.keys().fields();
-    Set<List<Optional<Object>>> written =
-        files.partitions().stream().map(texts -> values(keys, texts)).collect(Collectors.toSet());
-    log.forEachFile(
-        before,
-        add -> {
-          if (!dynamic
-              || keys.isEmpty()
-              || written.contains(values(keys, DeltaTable.partitionValues(add, schema)))) {
-            actions.add(
-                SingleAction.createRemoveFileSingleAction(
-                    add.toRemoveFileRow(true, Optional.empty())));
-          }
-        });
-  }
-
-  /** Writers differ in their text for the same value. */
-  private List<Optional<Object>> values(List<StructField> keys, List<@Nullable String> texts) {
-    return IntStream.range(0, keys.size())
-        .mapToObj(at ->
-            Optional.ofNullable(texts.get(at)).map(PartitionValues.parser(keys.get(at), log.root)))
-        .toList();
+  private DeltaSchema schema(Transaction transaction) {
+    return DeltaSchema.of(
+        transaction.getSchema(log.engine),
+        transaction.getPartitionColumns(log.engine),
+        transactions.properties(transaction));
   }
 
   /** If another writer makes the table first, an append to the same columns can still go on. */
-  private void create(Transaction transaction, DeltaSchema schema, List<Row> actions)
+  private void create(Transaction transaction, DeltaCommit commit, boolean mayAppend)
       throws IOException {
     try {
       log.translating(() -> {
-        commit(transaction, actions);
+        commit.run(transaction);
         return this;
       });
     } catch (WeirException e) {
-      if (e.code() != ErrorCode.WRITE_CONFLICT || overwrites) {
+      if (e.code() != ErrorCode.WRITE_CONFLICT || overwrites || !mayAppend) {
         throw e;
       }
       Snapshot made = log.requireLatest();
       if (!isWanted(made)) {
         return;
-      } else if (!DeltaSchema.of(made).equals(schema)) {
+      } else if (!DeltaSchema.of(made).equals(schema(transaction))) {
         throw e;
       }
-      Transaction append = begin(made);
-      requireWritable(append, made, made.getTableProperties());
-      commit(append, actions);
-    }
-  }
-
-  /** Fails only if the log has no new version: a caller who hears of a failure writes again. */
-  private void commit(Transaction transaction, List<Row> actions) {
-    try {
-      TransactionCommitResult result =
-          transaction.commit(
-              log.engine,
-              CloseableIterable.inMemoryIterable(Utils.toCloseableIterator(actions.iterator())));
-      for (PostCommitHook hook : result.getPostCommitHooks()) {
-        if (hook.getType() == PostCommitHook.PostCommitHookType.CHECKPOINT) {
-          Trees.tidy(log.root, () -> hook.threadSafeInvoke(log.engine));
-        }
-      }
-    } catch (RuntimeException e) {
-      if (!log.files.hasCommitted()) {
-        throw e;
-      }
-      LoggerFactory.getLogger(DeltaWrite.class)
-          .warn("Kernel failed after a commit to {}.", log.root, e);
+      commit.run(
+          transactions.update(made, made.getSchema(), properties, Transactions.APPEND_RETRIES));
     }
   }
 }

@@ -1,11 +1,16 @@
 package dev.weir.delta;
 
 import io.delta.kernel.data.FilteredColumnarBatch;
+import io.delta.kernel.data.Row;
 import io.delta.kernel.defaults.engine.DefaultEngine;
+import io.delta.kernel.defaults.engine.DefaultJsonHandler;
 import io.delta.kernel.defaults.engine.DefaultParquetHandler;
+import io.delta.kernel.engine.JsonHandler;
 import io.delta.kernel.engine.ParquetHandler;
+import io.delta.kernel.internal.util.FileNames;
 import io.delta.kernel.utils.CloseableIterator;
 import java.io.IOException;
+import java.util.function.UnaryOperator;
 
 /**
  * Kernel's own engine, but for how it writes a checkpoint. That closes the file even after a
@@ -14,9 +19,25 @@ import java.io.IOException;
 final class LocalEngine extends DefaultEngine {
   private final LocalFiles files;
 
-  LocalEngine(LocalFiles files) {
+  private final UnaryOperator<Row> beforeCommit;
+
+  /** Takes what makes of each action the one to commit. */
+  LocalEngine(LocalFiles files, UnaryOperator<Row> beforeCommit) {
     super(files);
     this.files = files;
+    this.beforeCommit = beforeCommit;
+  }
+
+  @Override
+  public JsonHandler getJsonHandler() {
+    return new DefaultJsonHandler(files) {
+      @Override
+      public void writeJsonFileAtomically(
+          String name, CloseableIterator<Row> rows, boolean overwrite) throws IOException {
+        super.writeJsonFileAtomically(
+            name, FileNames.isCommitFile(name) ? rows.map(beforeCommit) : rows, overwrite);
+      }
+    };
   }
 
   @Override

@@ -89,7 +89,8 @@ final class LocalFiles implements FileIO {
     return path;
   }
 
-  private Path path(String name) {
+  /** Returns the file of one of Kernel's names. */
+  Path path(String name) {
     return resolve(Path.of(""), new io.delta.kernel.internal.fs.Path(name).toUri());
   }
 

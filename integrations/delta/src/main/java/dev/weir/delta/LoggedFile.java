@@ -6,11 +6,11 @@ import dev.weir.formats.parquet.ValueRange;
 import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
 import io.delta.kernel.internal.deletionvectors.DeletionVectorStoredBitmap;
 import io.delta.kernel.internal.deletionvectors.RoaringBitmapArray;
-import io.delta.kernel.statistics.DataFileStatistics;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** A data file of one version of a table. */
@@ -26,10 +26,13 @@ final class LoggedFile implements ListedFile {
   private final FileStatistics statistics;
   private final @Nullable String statisticsJson;
   private final @Nullable DeletionVectorDescriptor deleted;
-  private final long rows;
+  private final int number;
+  private final OptionalLong exactRows;
+  private volatile boolean scanned;
 
   LoggedFile(
       DeltaLog log,
+      int number,
       InputFile input,
       FileStatistics statistics,
       @Nullable String statisticsJson,
@@ -39,12 +42,14 @@ final class LoggedFile implements ListedFile {
     this.statistics = statistics;
     this.statisticsJson = statisticsJson;
     this.deleted = deleted;
-    long stored =
+    this.number = number;
+    exactRows =
         Optional.ofNullable(statisticsJson)
             .flatMap(json -> FileStatistics.parse(json, new io.delta.kernel.types.StructType()))
-            .map(DataFileStatistics::getNumRecords)
-            .orElse(input.size() / BYTES_A_ROW);
-    rows = Math.clamp(stored - (deleted == null ? 0 : deleted.getCardinality()), 1, 1L << 40);
+            .stream()
+            .mapToLong(
+                known -> known.getNumRecords() - (deleted == null ? 0 : deleted.getCardinality()))
+            .findAny();
   }
 
   @Override
@@ -54,7 +59,31 @@ final class LoggedFile implements ListedFile {
 
   @Override
   public long estimatedRows() {
-    return rows;
+    return Math.clamp(exactRows.orElse(input.size() / BYTES_A_ROW), 1, 1L << ROW_BITS);
+  }
+
+  /** Returns how many rows it has that are not deleted, if the log says. */
+  OptionalLong exactRows() {
+    return exactRows;
+  }
+
+  boolean hasDeletions() {
+    return deleted != null;
+  }
+
+  @Override
+  public int number() {
+    return number;
+  }
+
+  @Override
+  public void noteScan() {
+    scanned = true;
+  }
+
+  /** Returns whether any scan could not rule it out. */
+  boolean wasScanned() {
+    return scanned;
   }
 
   @Override

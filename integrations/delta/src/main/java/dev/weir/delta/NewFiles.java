@@ -35,17 +35,25 @@ import org.jspecify.annotations.Nullable;
 final class NewFiles {
   private final DeltaLog log;
   private final DeltaSchema schema;
-  private final Staging staging;
-  private final Path draft;
+  private final boolean changesRows;
   private final List<Path> placed = new ArrayList<>();
   private final List<Row> actions = new ArrayList<>();
   private final Set<List<@Nullable String>> partitions = new HashSet<>();
 
-  NewFiles(DeltaLog log, DeltaSchema schema, Staging staging) {
+  private long rows;
+
+  /**
+   * Takes false if they only have the rows of files that they replace, which streams then pass
+   * over.
+   */
+  NewFiles(DeltaLog log, DeltaSchema schema, boolean changesRows) {
     this.log = log;
     this.schema = schema;
-    this.staging = staging;
-    draft = staging.fresh();
+    this.changesRows = changesRows;
+  }
+
+  long rows() {
+    return rows;
   }
 
   /** Returns the actions that add them to the table. */
@@ -59,8 +67,10 @@ final class NewFiles {
   }
 
   /** Runs the query, and returns once the disk has its files under their last names. */
-  void write(Alignment aligned, Options options, int indexedColumns, OpenContext context)
+  void write(
+      Staging staging, Alignment aligned, Options options, int indexedColumns, OpenContext context)
       throws IOException {
+    Path draft = staging.fresh();
     aligned
         .rows()
         .stageFiles(
@@ -80,6 +90,7 @@ final class NewFiles {
       FileSummary summary = FileSummary.read(file, context);
       if (summary.rows() > 0) {
         written.add(draft.relativize(file.path()));
+        rows += summary.rows();
         actions.add(
             SingleAction.createAddFileSingleAction(
                 AddFile.createAddFileRow(
@@ -88,7 +99,7 @@ final class NewFiles {
                     VectorUtils.stringStringMapValue(partitionValues(file.folders())),
                     file.size(),
                     now,
-                    true,
+                    changesRows,
                     Optional.empty(),
                     Optional.empty(),
                     Optional.empty(),
@@ -96,7 +107,7 @@ final class NewFiles {
                     Optional.of(statistics.describe(summary, indexedColumns)))));
       }
     }
-    place(written);
+    place(staging, written);
   }
 
   private Map<String, String> partitionValues(List<String> folders) {
@@ -120,7 +131,7 @@ final class NewFiles {
     }
   }
 
-  private void place(List<Path> written) throws IOException {
+  private void place(Staging staging, List<Path> written) throws IOException {
     // It comes first, so that another writer never takes the files for those of a plain folder.
     Files.createDirectories(log.root.resolve(DeltaLog.FOLDER));
     Set<Path> folders = new HashSet<>(Set.of(log.root));
@@ -128,7 +139,8 @@ final class NewFiles {
       Path target = log.files.allowed(log.root.resolve(relative));
       Files.createDirectories(requireNonNull(target.getParent()));
       staging.step();
-      placed.add(Files.move(draft.resolve(relative), target, StandardCopyOption.ATOMIC_MOVE));
+      placed.add(
+          Files.move(staging.fresh().resolve(relative), target, StandardCopyOption.ATOMIC_MOVE));
       for (Path folder = target.getParent(); folder != null && folders.add(folder); ) {
         folder = folder.getParent();
       }

@@ -8,7 +8,13 @@ import dev.weir.formats.files.PartitionNames;
 import dev.weir.formats.files.TimeText;
 import dev.weir.types.DataTypes;
 import dev.weir.types.StructField;
+import io.delta.kernel.internal.actions.AddFile;
+import io.delta.kernel.internal.util.VectorUtils;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The text in which a log keeps the values of partition columns. */
@@ -38,5 +44,17 @@ final class PartitionValues {
     return text != null && column.dataType().equals(DataTypes.TimestampType)
         ? TimeText.zoned(TimeText.instant(text))
         : text;
+  }
+
+  /** Returns the text of each partition column, with null for an empty one as Delta has it. */
+  static List<@Nullable String> of(AddFile add, DeltaSchema schema) {
+    Map<String, @Nullable String> logged = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    logged.putAll(VectorUtils.<String, String>toJavaMap(add.getPartitionValues()));
+    List<@Nullable String> values = new ArrayList<>();
+    for (String key : schema.partitions()) {
+      String text = logged.get(schema.physicalName(schema.declared().get(key)));
+      values.add(text == null || text.isEmpty() ? null : text);
+    }
+    return values;
   }
 }

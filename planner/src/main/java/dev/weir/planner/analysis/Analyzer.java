@@ -16,12 +16,14 @@ import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.SqlFunction;
 import dev.weir.planner.syntax.Statement;
+import dev.weir.planner.syntax.TableName;
 import dev.weir.planner.syntax.Term;
 import dev.weir.planner.syntax.TimeWindows;
 import dev.weir.tables.Table;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -37,6 +39,9 @@ public final class Analyzer {
   private final Catalog catalog;
   private final Constants constants;
   private final ColumnIds ids;
+
+  /** The tables of files and the lasting views that the query has named. */
+  private final Map<List<Object>, Relation> opened;
 
   /** The clause of the enclosing query that this one stands in, if it is a subquery. */
   private final @Nullable TermResolver outer;
@@ -61,6 +66,7 @@ public final class Analyzer {
   public Analyzer(Catalog catalog, Constants constants) {
     this.catalog = catalog;
     this.constants = constants;
+    opened = new HashMap<>();
     ids = new ColumnIds(0);
     outer = null;
     definitions = new ArrayDeque<>();
@@ -74,6 +80,7 @@ public final class Analyzer {
     lambdas = new Lambdas(outer == null ? enclosing.lambdas.depth() : 0);
     catalog = enclosing.catalog;
     constants = enclosing.constants;
+    opened = enclosing.opened;
     ids = enclosing.ids;
     this.outer = outer;
     definitions = outer == null ? new ArrayDeque<>() : enclosing.definitions;
@@ -121,6 +128,10 @@ public final class Analyzer {
 
   FunctionContext functions() {
     return catalog.functions();
+  }
+
+  String schema() {
+    return catalog.schema();
   }
 
   Constants constants() {
@@ -303,13 +314,28 @@ public final class Analyzer {
     List<String> parts = named.parts();
     Position position = named.position();
     String name = String.join(".", parts);
-    Relation relation =
-        Scope.isBare(parts) ? find(parts.getLast(), parts.size() == 1, position) : null;
+    Relation relation = parts.size() == 1 ? defined(name) : null;
+    List<String> qualifier =
+        relation != null
+            ? parts
+            : List.of(
+                parts.size() == 1 ? catalog.schema() : parts.get(parts.size() - 2),
+                parts.getLast());
+    if (relation == null) {
+      relation =
+          position
+              .locate(() -> Optional.ofNullable(catalog.view(parts)))
+              .map(view -> view.reused(0, ids))
+              .orElse(null);
+    }
     if (relation != null && !named.options().isEmpty()) {
-      throw position.error(
-          ErrorCode.INVALID_QUERY, "Only a table such as delta.`path` has earlier versions.");
-    } else if (relation != null) {
-      return reshaping.alias(relation, parts.getLast(), null, position);
+      throw position.error(ErrorCode.INVALID_QUERY, "Only a Delta table has earlier versions.");
+    }
+    if (relation == null) {
+      relation = lasting(named, qualifier);
+    }
+    if (relation != null) {
+      return reshaping.qualified(relation, qualifier);
     }
     if (parts.size() == 2) {
       Optional<Table> file =
@@ -328,21 +354,34 @@ public final class Analyzer {
     definitions.forEach(defined -> known.addAll(defined.keySet()));
     String advice =
         parts.size() > 1
-            ? " A file is written csv.`path` or parquet.`path`."
+            ? " A table is written schema.table, and a file csv.`path` or parquet.`path`."
             : NearMatch.suggest(name, known);
     throw position.error(ErrorCode.UNKNOWN_TABLE, "There is no table `" + name + "`." + advice);
   }
 
-  private @Nullable Relation find(String name, boolean bare, Position position) {
+  /** Opens a table of files once, so that all the query's uses of it have the same version. */
+  private @Nullable Relation lasting(QueryTree.Named named, List<String> qualifier) {
+    List<Object> key =
+        List.of(
+            String.join(".", qualifier).toLowerCase(Locale.ROOT),
+            named.parts().size() > 2 ? named.parts().getFirst() : TableName.CATALOG,
+            named.options());
+    if (!opened.containsKey(key)) {
+      named
+          .position()
+          .locate(() -> Optional.ofNullable(catalog.lasting(named.parts(), named.options())))
+          .ifPresent(table -> opened.put(key, table));
+    }
+    return opened.containsKey(key) ? opened.get(key).reused(0, ids) : null;
+  }
+
+  private @Nullable Relation defined(String name) {
     for (Map<String, Supplier<Relation>> defined : definitions) {
-      Supplier<Relation> definition = bare ? defined.get(name) : null;
+      Supplier<Relation> definition = defined.get(name);
       if (definition != null) {
         return definition.get();
       }
     }
-    return position
-        .locate(() -> Optional.ofNullable(catalog.view(name)))
-        .map(view -> view.reused(0, ids))
-        .orElse(null);
+    return null;
   }
 }

@@ -5,8 +5,11 @@ import dev.weir.expressions.function.registry.Functions;
 import dev.weir.expressions.function.registry.JavaFunction;
 import dev.weir.planner.syntax.SqlFunction;
 import dev.weir.planner.syntax.Statement;
+import dev.weir.planner.syntax.TableName;
 import dev.weir.tables.Table;
 import java.util.Collection;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The tables that a query can name. */
@@ -16,8 +19,22 @@ public interface Catalog {
     return Functions.BUILT_IN;
   }
 
-  /** Returns the view or table of this name, in any case, or null. */
-  @Nullable Relation view(String name);
+  /** Returns the temporary view or the table in memory of this name, in any case, or null. */
+  @Nullable Relation view(List<String> name);
+
+  /**
+   * Opens the table of files or the lasting view of this name, or returns null.
+   *
+   * @param options which version to read
+   */
+  default @Nullable Relation lasting(List<String> name, Map<String, String> options) {
+    return null;
+  }
+
+  /** Returns the schema of the names that have none. */
+  default String schema() {
+    return TableName.DEFAULT_SCHEMA;
+  }
 
   /** Returns the names of the views and the tables. */
   Collection<String> viewNames();

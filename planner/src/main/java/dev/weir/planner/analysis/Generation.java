@@ -209,7 +209,11 @@ record Generation(
     rows.shown.forEach(column ->
         fields.add(
             new Field(
-                column.name(), view.name(), column, new Origin(null), Field.Visibility.VISIBLE)));
+                column.name(),
+                view.name() == null ? List.of() : List.of(view.name()),
+                column,
+                new Origin(null),
+                Field.Visibility.VISIBLE)));
     return input.then(
         rows.over(
             resolver.clause().deferred().attach(input.plan(), rows.reads(), Rewrite.NONE),

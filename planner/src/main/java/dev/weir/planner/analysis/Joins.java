@@ -190,7 +190,7 @@ record Joins(Analyzer analyzer) {
       return Field.of(left.name(), merged.column(either, left.name()));
     }
     Field kept = type == JoinType.RIGHT_OUTER ? right : left;
-    return new Field(kept.name(), null, kept.column(), kept.origin(), Visibility.VISIBLE);
+    return new Field(kept.name(), List.of(), kept.column(), kept.origin(), Visibility.VISIBLE);
   }
 
   private static void addSide(

@@ -36,8 +36,17 @@ record Reshaping(Analyzer analyzer) {
     return analyzer.ids();
   }
 
+  Relation qualified(Relation input, List<String> name) {
+    return renamed(input, name, null, Position.NONE);
+  }
+
   Relation alias(
       Relation input, @Nullable String name, @Nullable List<String> columns, Position position) {
+    return renamed(input, name == null ? List.of() : List.of(name), columns, position);
+  }
+
+  private Relation renamed(
+      Relation input, List<String> name, @Nullable List<String> columns, Position position) {
     List<Field> visible = input.visible();
     if (columns != null && columns.size() != visible.size()) {
       throw position.error(

@@ -152,7 +152,7 @@ final class SelectAnalyzer {
       fields.add(
           new Field(
               item.name(),
-              source == null ? null : source.qualifier(),
+              source == null ? List.of() : source.qualifier(),
               column,
               item.origin(),
               Field.Visibility.VISIBLE));

@@ -328,6 +328,10 @@ final class TermResolver {
     if (Lambdas.takesOne(apply) && !apply.distinct()) {
       return analyzer.lambdas().resolve(apply, this);
     }
+    if (apply.arguments().isEmpty()
+        && Set.of("current_schema", "current_database").contains(apply.function())) {
+      return Literal.of(analyzer.schema());
+    }
     if (apply.function().equals(FileColumns.FILE_NAME) && apply.arguments().isEmpty()) {
       return FileColumns.fileName(apply.position(), this);
     }

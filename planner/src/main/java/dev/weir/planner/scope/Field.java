@@ -3,15 +3,15 @@ package dev.weir.planner.scope;
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.SqlText;
 import dev.weir.planner.syntax.Origin;
-import org.jspecify.annotations.Nullable;
+import java.util.List;
 
-/** A name by which a query can reach a column. Several fields may share one column. */
+/**
+ * A name by which a query can reach a column. Several fields may share one column.
+ *
+ * @param qualifier an alias, or a schema and a table, or nothing
+ */
 public record Field(
-    String name,
-    @Nullable String qualifier,
-    ColumnRef column,
-    Origin origin,
-    Visibility visibility) {
+    String name, List<String> qualifier, ColumnRef column, Origin origin, Visibility visibility) {
   public enum Visibility {
     VISIBLE,
     /** One side's copy of a USING column, found only through that side. */
@@ -34,7 +34,7 @@ public record Field(
   }
 
   public static Field of(String name, ColumnRef column, Origin origin) {
-    return new Field(name, null, column, origin, Visibility.VISIBLE);
+    return new Field(name, List.of(), column, origin, Visibility.VISIBLE);
   }
 
   public boolean isVisible() {
@@ -50,6 +50,6 @@ public record Field(
   }
 
   public String qualifiedName() {
-    return qualifier == null ? name : qualifier + "." + name;
+    return qualifier.isEmpty() ? name : qualifier.getLast() + "." + name;
   }
 }

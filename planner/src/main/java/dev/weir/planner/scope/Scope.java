@@ -10,6 +10,7 @@ import dev.weir.planner.logical.Plans;
 import dev.weir.planner.scope.Field.Visibility;
 import dev.weir.planner.syntax.Labels;
 import dev.weir.planner.syntax.Origin;
+import dev.weir.planner.syntax.TableName;
 import dev.weir.planner.syntax.Term;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -18,7 +19,6 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -92,16 +92,21 @@ public final class Scope {
     }
     return qualifier.isEmpty()
         ? field.visibility() != Visibility.QUALIFIED
-        : isBare(qualifier) && qualifier.getLast().equalsIgnoreCase(field.qualifier());
+        : names(qualifier, field.qualifier());
   }
 
-  /** Returns whether a table's name has nothing before it but the one schema and catalog. */
-  public static boolean isBare(List<String> parts) {
-    int count = parts.size();
+  /** An alias counts as in the schema {@code default}. */
+  private static boolean names(List<String> written, List<String> table) {
+    int count = written.size();
+    if (table.isEmpty() || !written.getLast().equalsIgnoreCase(table.getLast())) {
+      return false;
+    }
     return count == 1
-        || (count <= 3
-            && parts.get(count - 2).equalsIgnoreCase("default")
-            && (count == 2 || parts.getFirst().equalsIgnoreCase("spark_catalog")));
+        || (written
+                .get(count - 2)
+                .equalsIgnoreCase(table.size() > 1 ? table.getFirst() : TableName.DEFAULT_SCHEMA)
+            && (count == 2
+                || (count == 3 && written.getFirst().equalsIgnoreCase(TableName.CATALOG))));
   }
 
   /** Returns the one field that a reference means, or null if it means none. */
@@ -198,7 +203,12 @@ public final class Scope {
     if (found.isEmpty() && !star.qualifier().isEmpty()) {
       String table = String.join(".", star.qualifier());
       List<String> tables =
-          fields.stream().map(Field::qualifier).filter(Objects::nonNull).distinct().toList();
+          fields.stream()
+              .map(Field::qualifier)
+              .filter(name -> !name.isEmpty())
+              .map(List::getLast)
+              .distinct()
+              .toList();
       throw star.position()
           .error(
               ErrorCode.UNKNOWN_TABLE,

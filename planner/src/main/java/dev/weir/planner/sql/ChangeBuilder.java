@@ -30,8 +30,7 @@ record ChangeBuilder(QueryBuilder queries) {
     }
     String name = Tokens.names(table.identifier()).getLast();
     return new Statement.Modify(
-        StatementBuilder.format(table),
-        name,
+        CatalogBuilder.name(table),
         alias == null
             ? name
             : Tokens.name(alias.identifier() != null ? alias.identifier() : alias.bareAlias()),
@@ -44,8 +43,7 @@ record ChangeBuilder(QueryBuilder queries) {
               new Modification.Delete(optional(delete.expression()));
           default -> merge((SqlParser.MergeContext) change);
         },
-        text,
-        Tokens.position(table));
+        text);
   }
 
   private @Nullable Term optional(SqlParser.@Nullable ExpressionContext expression) {

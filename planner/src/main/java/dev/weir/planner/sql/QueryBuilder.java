@@ -212,7 +212,7 @@ final class QueryBuilder {
       case SqlParser.ValuesTermContext values ->
           aliased(values(values.values()), values.tableAlias());
       case SqlParser.TableTermContext table ->
-          new QueryTree.Named(List.of(Tokens.name(table.identifier())), position(table));
+          new QueryTree.Named(CatalogBuilder.name(table.tableName()).parts(), position(table));
       default -> query(((SqlParser.NestedTermContext) term).query());
     };
   }

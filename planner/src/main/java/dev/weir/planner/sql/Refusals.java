@@ -29,7 +29,8 @@ final class Refusals {
       words(
           "BUCKET CLUSTERED COLLATE COMMENT DEFAULT DIRECTORY GENERATED IDENTIFIER INTERVAL LOCATION OPTIONS OVERLAY PARTITIONED STORED TBLPROPERTIES TRANSFORM VERSION");
 
-  private static final Map<String, String> PAIRS = Map.of("PARTITION (", "Partitioned tables");
+  private static final Map<String, String> PAIRS =
+      Map.of("MERGE WITH", "MERGE statements WITH SCHEMA EVOLUTION");
 
   private Refusals() {}
 

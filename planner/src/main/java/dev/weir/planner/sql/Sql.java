@@ -5,7 +5,9 @@ import dev.weir.errors.WeirException;
 import dev.weir.planner.sql.grammar.SqlLexer;
 import dev.weir.planner.sql.grammar.SqlParser;
 import dev.weir.planner.syntax.Limits;
+import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.Statement;
+import dev.weir.planner.syntax.TableName;
 import dev.weir.planner.syntax.Term;
 import dev.weir.types.DataType;
 import dev.weir.types.StructType;
@@ -92,6 +94,38 @@ public final class Sql {
         Parameters.NONE,
         SqlParser::singleExpression,
         (single, queries) -> queries.terms().item(single.selectItem()));
+  }
+
+  /** Parses a name such as {@code sales.orders}. */
+  public static TableName tableName(String text) {
+    return new TableName(
+        parse(
+            text,
+            Parameters.NONE,
+            SqlParser::singleTableName,
+            (single, _) -> CatalogBuilder.name(single.tableName()).parts()),
+        Position.NONE);
+  }
+
+  /** Returns whether a name needs no backticks. */
+  public static boolean isPlainName(String name) {
+    try {
+      return name.matches("[a-zA-Z_]\\w*") && tableName(name).last().equals(name);
+    } catch (WeirException _) {
+      return false;
+    }
+  }
+
+  /**
+   * Parses a type, with the length of a CHAR or VARCHAR, as that of a column with no name of its
+   * own.
+   */
+  public static Statement.Column column(String type) {
+    return parse(
+        "c " + type,
+        Parameters.NONE,
+        SqlParser::tableSchema,
+        (schema, _) -> TypeNames.column(schema.columnDefinition(0)));
   }
 
   public static DataType type(String text) {

@@ -11,13 +11,10 @@ import dev.weir.planner.syntax.Term;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
-import java.util.TreeMap;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.misc.Interval;
 import org.jspecify.annotations.Nullable;
@@ -58,22 +55,13 @@ final class StatementBuilder {
           new FunctionBuilder(queries).statement(function.functionStatement());
       case SqlParser.CacheTableContext cache ->
           new Statement.CacheTable(
-              Tokens.name(cache.identifier()),
+              CatalogBuilder.name(cache.tableName()),
               cache.query() == null ? null : queries.query(cache.query()),
-              cache.LAZY() != null,
-              Tokens.position(cache.identifier()));
+              cache.LAZY() != null);
       case SqlParser.UncacheTableContext uncache ->
           new Statement.UncacheTable(
-              Tokens.name(uncache.identifier()),
-              uncache.IF() != null,
-              Tokens.position(uncache.identifier()));
-      case SqlParser.CreateViewContext view ->
-          new Statement.CreateView(
-              Tokens.name(view.identifier()),
-              new QueryTree.Aliased(
-                  queries.query(view.query()), null, Tokens.names(view.columnNames()), position),
-              ifTaken(view),
-              Tokens.position(view.identifier()));
+              CatalogBuilder.name(uncache.tableName()), uncache.IF() != null);
+      case SqlParser.CreateViewContext view -> new CatalogBuilder(queries).createView(view);
       case SqlParser.CreateFileViewContext view ->
           new Statement.CreateFileView(
               Tokens.name(view.identifier()),
@@ -82,54 +70,47 @@ final class StatementBuilder {
               view.REPLACE() != null,
               Tokens.position(view.identifier()));
       case SqlParser.InsertDirectoryContext insert -> insertDirectory(insert, queries);
-      case SqlParser.CreateTableContext table -> createTable(table, queries);
+      case SqlParser.CreateTableContext table -> new CatalogBuilder(queries).createTable(table);
       case SqlParser.InsertContext insert ->
           new Statement.Insert(
-              format(insert.tableName()),
-              Tokens.names(insert.tableName().identifier()).getLast(),
+              CatalogBuilder.name(insert.tableName()),
+              new CatalogBuilder(queries).values(insert.partition()),
               Tokens.names(insert.columnNames()),
               insert.NAME() != null,
               queries.with(insert.namedQuery(), withDefaults(queries.query(insert.query()))),
-              insert.OVERWRITE() != null,
-              Tokens.position(insert.tableName()));
+              insert.OVERWRITE() != null || insert.REPLACE() != null,
+              insert.expression() == null ? null : queries.terms().term(insert.expression()),
+              Map.of());
       case SqlParser.CreateIndexContext index ->
           new Statement.CreateIndex(
               Tokens.name(index.identifier()),
-              name(index.tableName()),
+              CatalogBuilder.name(index.tableName()),
               Tokens.names(index.columnNames().identifier()),
-              index.IF() != null,
-              Tokens.position(index.tableName()));
+              index.IF() != null);
       case SqlParser.DropIndexContext index ->
           new Statement.DropIndex(
               Tokens.name(index.identifier()),
-              name(index.tableName()),
-              index.IF() != null,
-              Tokens.position(index.tableName()));
+              CatalogBuilder.name(index.tableName()),
+              index.IF() != null);
       case SqlParser.ChangeStatementContext written -> {
         Statement.Modify change = new ChangeBuilder(queries).change(written, text(written));
         yield written.EXPLAIN() == null ? change : new Statement.ExplainChange(change);
       }
       case SqlParser.TruncateContext truncate ->
           new Statement.Insert(
-              null,
-              name(truncate.tableName()),
+              CatalogBuilder.name(truncate.tableName()),
+              new CatalogBuilder(queries).values(truncate.partition()),
               null,
               false,
               null,
               true,
-              Tokens.position(truncate.tableName()));
+              null,
+              Map.of());
       case SqlParser.DropContext drop ->
           new Statement.Drop(
-              name(drop.tableName()),
-              drop.VIEW() != null,
-              drop.IF() != null,
-              Tokens.position(drop.tableName()));
-      case SqlParser.ShowTablesContext show -> new Statement.ShowTables(show.VIEWS() != null);
-      case SqlParser.DescribeTableContext describe ->
-          new Statement.Describe(
-              new QueryTree.Named(
-                  Tokens.names(describe.tableName().identifier()),
-                  Tokens.position(describe.tableName())));
+              CatalogBuilder.name(drop.tableName()), drop.VIEW() != null, drop.IF() != null);
+      case SqlParser.OnCatalogContext command ->
+          new Statement.OnCatalog(new CatalogBuilder(queries).command(command.command()));
       case SqlParser.DescribeQueryContext describe ->
           new Statement.Describe(queries.query(describe.query()));
       case SqlParser.ResetContext reset ->
@@ -160,82 +141,6 @@ final class StatementBuilder {
         values.position());
   }
 
-  private static Statement.IfTaken ifTaken(SqlParser.StatementContext create) {
-    if (create.getToken(SqlParser.REPLACE, 0) != null) {
-      return Statement.IfTaken.REPLACE;
-    }
-    return create.getToken(SqlParser.IF, 0) == null
-        ? Statement.IfTaken.FAIL
-        : Statement.IfTaken.SKIP;
-  }
-
-  private static Statement createTable(SqlParser.CreateTableContext table, QueryBuilder queries) {
-    Position position = Tokens.position(table.tableName());
-    if (table.USING() != null
-        && !Set.of("parquet", "csv", "json").contains(Tokens.lowerCaseName(table.identifier()))) {
-      throw Tokens.unsupported(
-          table.identifier().getStart(), "Formats other than Parquet, CSV and JSON");
-    }
-    List<Statement.Column> columns = new ArrayList<>();
-    List<String> key = List.of();
-    for (SqlParser.TableElementContext element : table.tableElement()) {
-      if (element.columnDefinition() != null) {
-        columns.add(column(element));
-      }
-      if (element.KEY() != null && !key.isEmpty()) {
-        throw Tokens.position(element)
-            .error(
-                ErrorCode.INVALID_QUERY,
-                "A table has one primary key. Write one of several columns as PRIMARY KEY (a, b).");
-      } else if (element.KEY() != null) {
-        key =
-            element.columnNames() == null
-                ? List.of(columns.getLast().field().name())
-                : Tokens.names(element.columnNames().identifier());
-      }
-    }
-    if (columns.isEmpty() == (table.query() == null)) {
-      throw position.error(
-          ErrorCode.INVALID_QUERY, "A table takes either a list of columns or a query.");
-    }
-    return new Statement.CreateTable(
-        name(table.tableName()),
-        columns,
-        key,
-        options(table.fileOption()),
-        table.query() == null ? null : queries.query(table.query()),
-        ifTaken(table),
-        position);
-  }
-
-  private static Statement.Column column(SqlParser.TableElementContext element) {
-    Statement.Column column = TypeNames.column(element.columnDefinition());
-    return element.STRING() == null
-        ? column
-        : new Statement.Column(
-            column.field(),
-            column.length(),
-            column.padded(),
-            ConstantText.string(element.STRING().getText()));
-  }
-
-  /** Returns what comes before a table's name, if that makes the name a path. */
-  static @Nullable String format(SqlParser.TableNameContext table) {
-    List<String> parts = Tokens.names(table.identifier());
-    return parts.size() == 2 && !parts.getFirst().equalsIgnoreCase("default")
-        ? parts.getFirst()
-        : null;
-  }
-
-  private static String name(SqlParser.TableNameContext table) {
-    List<String> parts = Tokens.names(table.identifier());
-    if (format(table) != null) {
-      throw Tokens.unsupported(
-          table.getStart(), "Schemas other than `default`, and changes to files,");
-    }
-    return parts.getLast();
-  }
-
   private static Statement insertDirectory(
       SqlParser.InsertDirectoryContext insert, QueryBuilder queries) {
     if ((insert.keys == null) != (insert.NUMBER() == null)
@@ -255,22 +160,9 @@ final class StatementBuilder {
         queries.query(insert.query()));
   }
 
-  private static Map<String, String> options(List<SqlParser.FileOptionContext> written) {
-    Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    for (SqlParser.FileOptionContext option : written) {
-      String value = option.given.getText();
-      options.put(
-          option.key == null
-              ? Tokens.name(option.identifier())
-              : ConstantText.string(option.key.getText()),
-          option.given.getType() == SqlParser.STRING ? ConstantText.string(value) : value);
-    }
-    return options;
-  }
-
   /** A statement that has no place for the path gives it as an option. */
   private static Statement.Files files(SqlParser.FileFormatContext format, @Nullable String path) {
-    Map<String, String> options = options(format.fileOption());
+    Map<String, String> options = CatalogBuilder.options(format.properties());
     String found = path != null ? path : options.remove("path");
     if (found == null) {
       throw Tokens.position(format)

@@ -25,7 +25,7 @@ public sealed interface Statement {
   record Explain(Rows rows, Detail detail) implements Statement {}
 
   /** A statement about functions. */
-  sealed interface AboutFunctions extends Statement {}
+  sealed interface AboutFunctions extends OnNames {}
 
   record CreateFunction(SqlFunction function, IfTaken ifTaken, Position position)
       implements AboutFunctions {}
@@ -42,10 +42,9 @@ public sealed interface Statement {
   record DescribeFunction(String name, Position position) implements AboutFunctions {}
 
   /** Without a query, the view or table of that name is cached. */
-  record CacheTable(String name, @Nullable QueryTree query, boolean lazy, Position position)
-      implements Statement {}
+  record CacheTable(TableName name, @Nullable QueryTree query, boolean lazy) implements Statement {}
 
-  record UncacheTable(String name, boolean ifExists, Position position) implements Statement {}
+  record UncacheTable(TableName name, boolean ifExists) implements Statement {}
 
   /** What to do when a name is taken. */
   enum IfTaken {
@@ -54,8 +53,42 @@ public sealed interface Statement {
     SKIP
   }
 
-  record CreateView(String name, QueryTree query, IfTaken ifTaken, Position position)
-      implements Statement {}
+  /** One that makes, changes, drops or describes what a catalog names. */
+  sealed interface OnNames extends Statement {}
+
+  record OnCatalog(CatalogCommand command) implements OnNames {}
+
+  /**
+   * CREATE VIEW, or ALTER VIEW ... AS.
+   *
+   * @param columns none if the query names them
+   * @param text the query as it was written
+   */
+  record CreateView(
+      TableName name,
+      boolean temporary,
+      List<ViewColumn> columns,
+      Map<String, String> properties,
+      QueryTree query,
+      String text,
+      IfTaken ifTaken,
+      boolean mustExist)
+      implements OnNames {}
+
+  record ViewColumn(String name, @Nullable String comment) {}
+
+  /** The clauses of CREATE TABLE that say how files keep it. */
+  record Storage(
+      @Nullable String format,
+      @Nullable String location,
+      Map<String, String> options,
+      List<String> partitions,
+      @Nullable Bucketing buckets) {
+    public static final Storage NONE = new Storage(null, null, Map.of(), List.of(), null);
+  }
+
+  /** The columns that choose a row's bucket and its place there, and the number of buckets. */
+  record Bucketing(List<String> keys, List<String> order, long count) {}
 
   /**
    * A column of CREATE TABLE.
@@ -77,34 +110,34 @@ public sealed interface Statement {
   }
 
   /**
-   * Has columns, or else a query that gives them and the first rows.
+   * Has columns, or else a query that gives them and the first rows, or a table to take them from,
+   * or files.
    *
    * @param key the columns of its primary key, if it has one
    */
   record CreateTable(
-      String name,
+      TableName name,
       List<Column> columns,
       List<String> key,
+      Storage storage,
       Map<String, String> properties,
       @Nullable QueryTree query,
-      IfTaken ifTaken,
-      Position position)
+      @Nullable TableName like,
+      IfTaken ifTaken)
+      implements OnNames {}
+
+  record CreateIndex(String name, TableName table, List<String> columns, boolean ifNotExists)
       implements Statement {}
 
-  record CreateIndex(
-      String name, String table, List<String> columns, boolean ifNotExists, Position position)
-      implements Statement {}
+  record DropIndex(String name, TableName table, boolean ifExists) implements Statement {}
 
-  record DropIndex(String name, String table, boolean ifExists, Position position)
-      implements Statement {}
-
-  /** A change to the rows of a table, whose name is a path if it has a format. */
+  /** A change to the rows of a table. */
   sealed interface Change extends Statement {
-    @Nullable String format();
+    TableName table();
 
-    String table();
-
-    Position position();
+    default Position position() {
+      return table().position();
+    }
   }
 
   /**
@@ -114,29 +147,36 @@ public sealed interface Statement {
    * @param with the queries of a WITH before it
    */
   record Modify(
-      @Nullable String format,
-      String table,
+      TableName table,
       String alias,
       List<QueryTree.Aliased> with,
       Modification modification,
-      String text,
-      Position position)
+      String text)
       implements Change {}
 
   record ExplainChange(Modify change) implements Statement {}
 
-  /** Without a query, and overwriting, it is TRUNCATE. */
+  /**
+   * Without a query, and overwriting, it is TRUNCATE.
+   *
+   * @param replaced the condition of the rows that an overwrite removes, if not all or those of
+   *     partitions
+   * @param options those of a DataFrame's writer
+   */
   record Insert(
-      @Nullable String format,
-      String table,
+      TableName table,
+      List<CatalogCommand.PartitionValue> partition,
       @Nullable List<String> columns,
       boolean byName,
       @Nullable QueryTree query,
       boolean overwrite,
-      Position position)
-      implements Change {}
-
-  record ShowTables(boolean onlyViews) implements Statement {}
+      @Nullable Term replaced,
+      Map<String, String> options)
+      implements Change {
+    public Insert withQuery(QueryTree rows, boolean matchesByName) {
+      return new Insert(table, partition, null, matchesByName, rows, overwrite, replaced, options);
+    }
+  }
 
   record Describe(QueryTree query) implements Statement {}
 
@@ -144,8 +184,7 @@ public sealed interface Statement {
   record Reset(@Nullable String key, Position position) implements Statement {}
 
   /** DROP TABLE drops a view too, as in Spark. */
-  record Drop(String name, boolean onlyView, boolean ifExists, Position position)
-      implements Statement {}
+  record Drop(TableName name, boolean onlyView, boolean ifExists) implements OnNames {}
 
   /** Files of a format, with its options. */
   record Files(String format, String path, Map<String, String> options) {}

@@ -80,11 +80,26 @@ public final class RowFunctions {
                     DataTypes.BooleanType, Casts.cast(arguments.number(0), DataTypes.LongType)),
             RowFunctions::atMostOne),
         Definition.scalar(
+            function("required rule", STRICT, MAY_FAIL),
+            2,
+            2,
+            all -> all.call(DataTypes.BooleanType, all.get(0), all.string(1)),
+            _ -> RowFunctions::required),
+        Definition.scalar(
             function("lost column", STRICT, MAY_FAIL),
             2,
             2,
             all -> all.call(all.type(1), all.string(0)),
             _ -> RowFunctions::lost));
+  }
+
+  /** Gives true if a row keeps a rule of its table, and else fails with the message. */
+  private static boolean required(Site site, long out, long holds, long message, long third) {
+    if (Raw.getByte(holds) == 0) {
+      throw new WeirException(ErrorCode.INVALID_CAST, Views.toText(message));
+    }
+    Raw.putByte(out, (byte) 1);
+    return true;
   }
 
   /** Fails for a column's name. The call has the type of its second argument. */

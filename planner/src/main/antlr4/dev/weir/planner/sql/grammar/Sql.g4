@@ -24,28 +24,31 @@ tableSchema : columnDefinition (',' columnDefinition)* EOF ;
 
 columnDefinition : identifier ':'? dataType (NOT NULL)? (COMMENT STRING)? ;
 
-tableName : (identifier '.')? identifier ;
+singleTableName : tableName EOF ;
+
+tableName : identifier ('.' identifier)* ;
 
 statement
     : query                                                                     # queryStatement
     | EXPLAIN detail=(ANALYZE | COST | EXTENDED | FORMATTED)? query             # explain
-    | functionStatement                                                   # function
-    | CACHE LAZY? TABLE identifier (AS? query)?                                 # cacheTable
-    | UNCACHE TABLE (IF EXISTS)? identifier                                     # uncacheTable
-    | CREATE (OR REPLACE)? (TEMPORARY | TEMP)? VIEW (IF NOT EXISTS)? identifier columnNames?
-      (COMMENT STRING)? AS query                                                # createView
-    | CREATE (OR REPLACE)? TABLE (IF NOT EXISTS)? tableName
-      ('(' tableElement (',' tableElement)* ')')? (USING identifier)? (COMMENT STRING)?
-      (TBLPROPERTIES '(' fileOption (',' fileOption)* ')')? (AS? query)?        # createTable
+    | functionStatement                                                         # function
+    | CACHE LAZY? TABLE tableName (OPTIONS properties)? (AS? query)?            # cacheTable
+    | UNCACHE TABLE (IF EXISTS)? tableName                                      # uncacheTable
+    | (CREATE (OR REPLACE)? (TEMPORARY | TEMP)? | ALTER) VIEW (IF NOT EXISTS)? tableName
+      ('(' viewColumn (',' viewColumn)* ')')?
+      (COMMENT STRING)? (TBLPROPERTIES properties)? AS query                    # createView
+    | CREATE (OR REPLACE)? EXTERNAL? TABLE (IF NOT EXISTS)? tableName
+      (LIKE tableName | '(' tableElement (',' tableElement)* ')')?
+      tableClause* (AS? query)?                                                 # createTable
     | CREATE INDEX (IF NOT EXISTS)? identifier ON TABLE? tableName columnNames  # createIndex
     | DROP INDEX (IF EXISTS)? identifier ON TABLE? tableName                    # dropIndex
     | EXPLAIN? (WITH RECURSIVE? namedQuery (',' namedQuery)*)? change                      # changeStatement
     | (WITH RECURSIVE? namedQuery (',' namedQuery)*)?
-      INSERT (INTO | OVERWRITE) TABLE? tableName (columnNames | BY NAME)? query # insert
-    | TRUNCATE TABLE tableName                                                  # truncate
+      INSERT (INTO | OVERWRITE) TABLE? tableName partition? (columnNames | BY NAME)?
+      (REPLACE WHERE expression)? query                                         # insert
+    | TRUNCATE TABLE tableName partition?                                       # truncate
     | DROP (VIEW | TABLE) (IF EXISTS)? tableName PURGE?                         # drop
-    | SHOW (TABLES | VIEWS)                                                     # showTables
-    | (DESCRIBE | DESC) TABLE? (EXTENDED | FORMATTED)? tableName                # describeTable
+    | command                                                                   # onCatalog
     | (DESCRIBE | DESC) QUERY? query                                            # describeQuery
     | RESET (~';')*                                                             # reset
     | CREATE (OR REPLACE)? (TEMPORARY | TEMP) VIEW identifier
@@ -55,6 +58,66 @@ statement
       query                                                                     # insertDirectory
     | SET TIME ZONE value                                                       # timeZone
     | SET (~';')*                                                               # setting
+    ;
+
+command
+    : USE schemaWord? tableName                                                 # use
+    | CREATE schemaWord (IF NOT EXISTS)? tableName
+      (COMMENT comment=STRING | LOCATION location=STRING | WITH (DBPROPERTIES | PROPERTIES) properties)* # createSchema
+    | DROP schemaWord (IF EXISTS)? tableName (RESTRICT | CASCADE)?              # dropSchema
+    | ALTER (TABLE | VIEW) tableName alteration                                 # alter
+    | COMMENT ON TABLE tableName IS (STRING | NULL)                             # commentOn
+    | MSCK? REPAIR TABLE tableName ((ADD | SYNC) PARTITIONS)?                   # repair
+    | REFRESH TABLE? tableName                                                  # refresh
+    | CLEAR CACHE                                                               # clearCache
+    | OPTIMIZE loggedTable (WHERE expression)?
+      (ZORDER BY (columnNames | identifier (',' identifier)*))?                 # optimize
+    | VACUUM loggedTable (RETAIN NUMBER UNIT)? (DRY RUN)?                       # vacuum
+    | SHOW (SCHEMAS | DATABASES | NAMESPACES) (LIKE? STRING)?                   # showSchemas
+    | SHOW CURRENT schemaWord                                                   # showCurrentSchema
+    | SHOW (TABLES | VIEWS) ((FROM | IN) tableName)? (LIKE? STRING)?            # showTables
+    | SHOW COLUMNS (FROM | IN) tableName ((FROM | IN) identifier)?              # showColumns
+    | SHOW PARTITIONS tableName partition?                                      # showPartitions
+    | SHOW CREATE TABLE tableName                                               # showCreate
+    | SHOW TBLPROPERTIES tableName ('(' optionKey ')')?                         # showProperties
+    | (DESCRIBE | DESC) schemaWord EXTENDED? tableName                          # describeSchema
+    | (DESCRIBE | DESC) HISTORY loggedTable (LIMIT NUMBER)?                     # describeHistory
+    | (DESCRIBE | DESC) TABLE? (EXTENDED | FORMATTED)? tableName identifier?    # describeTable
+    ;
+
+schemaWord : SCHEMA | DATABASE | NAMESPACE ;
+
+loggedTable : tableName | STRING ;
+
+alteration
+    : RENAME TO tableName                                                       # rename
+    | ADD (COLUMN | COLUMNS)
+      ('(' columnDefinition (',' columnDefinition)* ')' | columnDefinition (',' columnDefinition)*) # addColumns
+    | SET TBLPROPERTIES properties                                              # setProperties
+    | UNSET TBLPROPERTIES (IF EXISTS)? '(' optionKey (',' optionKey)* ')'       # unsetProperties
+    | ADD (IF NOT EXISTS)? placedPartition+                                     # addPartitions
+    | DROP (IF EXISTS)? partition (',' partition)* PURGE?                       # dropPartitions
+    | RECOVER PARTITIONS                                                        # recoverPartitions
+    ;
+
+partition : PARTITION '(' partitionValue (',' partitionValue)* ')' ;
+
+partitionValue : identifier ('=' value)? ;
+
+placedPartition : partition (LOCATION STRING)? ;
+
+viewColumn : identifier (COMMENT STRING)? ;
+
+tableClause
+    : (USING | STORED AS) identifier                                            # formatClause
+    | OPTIONS properties                                                        # optionsClause
+    | TBLPROPERTIES properties                                                  # propertiesClause
+    | COMMENT STRING                                                            # commentClause
+    | LOCATION STRING                                                           # locationClause
+    | PARTITIONED BY
+      '(' (identifier (',' identifier)* | columnDefinition (',' columnDefinition)*) ')' # partitionsClause
+    | CLUSTERED BY columnNames (SORTED BY '(' identifier ASC? (',' identifier ASC?)* ')')?
+      INTO NUMBER BUCKETS                                                       # bucketsClause
     ;
 
 tableElement
@@ -78,9 +141,13 @@ mergeClause
       )
     ;
 
-fileFormat : USING identifier (OPTIONS '(' fileOption (',' fileOption)* ')')? ;
+fileFormat : USING identifier (OPTIONS properties)? ;
 
-fileOption : (identifier | key=STRING) '='? given=(STRING | NUMBER | TRUE | FALSE) ;
+properties : '(' fileOption (',' fileOption)* ')' ;
+
+fileOption : optionKey '='? given=(STRING | NUMBER | TRUE | FALSE) ;
+
+optionKey : identifier ('.' identifier)* | STRING ;
 
 functionStatement
     : CREATE (OR REPLACE)? (TEMPORARY | TEMP)? FUNCTION (IF NOT EXISTS)? functionName
@@ -132,7 +199,7 @@ setOperator : kind=(UNION | INTERSECT | EXCEPT | MINUS) (ALL | DISTINCT)? ;
 queryTerm
     : select            # selectTerm
     | values tableAlias? # valuesTerm
-    | TABLE identifier  # tableTerm
+    | TABLE tableName   # tableTerm
     | from select?      # fromTerm
     | '(' query ')'     # nestedTerm
     ;
@@ -314,6 +381,10 @@ bareAlias
     | TRAILING | TRIM | UNIT | TIME | ZONE
     | ARRAY | MAP | STRUCT
     | CONTAINS | DATA | DEFAULT | DETERMINISTIC | FUNCTION | FUNCTIONS | LANGUAGE | LEVEL | MAX | READS | RECURSION | RECURSIVE | RETURN | RETURNS | SQL
+    | ADD | ALTER | CASCADE | CLEAR | COLUMN | COLUMNS | DATABASE | DATABASES | DBPROPERTIES
+    | DRY | EXTERNAL | HISTORY | LOCATION | MSCK | NAMESPACE | NAMESPACES | OPTIMIZE | PARTITIONS
+    | PROPERTIES | RECOVER | REFRESH | RENAME | REPAIR | RESTRICT | RETAIN | RUN | SCHEMA
+    | SCHEMAS | STORED | SYNC | UNSET | USE | VACUUM | ZORDER
     | BUCKETS | CLUSTERED | DIRECTORY | LOCAL | OPTIONS | PARTITIONED | SORTED
     | ANALYZE | CACHE | CREATE | DROP | ESCAPE | EXPLAIN | EXTENDED | FIRST | FORMATTED | IF | LAST
     | NULLS | REPLACE | SET | TEMP | TEMPORARY | UNCACHE | UNKNOWN | VIEW
@@ -330,6 +401,41 @@ clauseWord
     | LIMIT | MINUS | NATURAL | OFFSET | ORDER | OUTER | RIGHT | SEMI | TABLE | VALUES
     | CLUSTER | DISTRIBUTE | ILIKE | REGEXP | RLIKE | SORT | TABLESAMPLE | WINDOW | ALL
     ;
+
+ADD : 'ADD' ;
+ALTER : 'ALTER' ;
+CASCADE : 'CASCADE' ;
+CLEAR : 'CLEAR' ;
+COLUMN : 'COLUMN' ;
+COLUMNS : 'COLUMNS' ;
+DATABASE : 'DATABASE' ;
+DATABASES : 'DATABASES' ;
+DBPROPERTIES : 'DBPROPERTIES' ;
+DRY : 'DRY' ;
+EXTERNAL : 'EXTERNAL' ;
+HISTORY : 'HISTORY' ;
+LOCATION : 'LOCATION' ;
+MSCK : 'MSCK' ;
+NAMESPACE : 'NAMESPACE' ;
+NAMESPACES : 'NAMESPACES' ;
+OPTIMIZE : 'OPTIMIZE' ;
+PARTITIONS : 'PARTITIONS' ;
+PROPERTIES : 'PROPERTIES' ;
+RECOVER : 'RECOVER' ;
+REFRESH : 'REFRESH' ;
+RENAME : 'RENAME' ;
+REPAIR : 'REPAIR' ;
+RESTRICT : 'RESTRICT' ;
+RETAIN : 'RETAIN' ;
+RUN : 'RUN' ;
+SCHEMA : 'SCHEMA' ;
+SCHEMAS : 'SCHEMAS' ;
+STORED : 'STORED' ;
+SYNC : 'SYNC' ;
+UNSET : 'UNSET' ;
+USE : 'USE' ;
+VACUUM : 'VACUUM' ;
+ZORDER : 'ZORDER' ;
 
 AGGREGATE : 'AGGREGATE' ;
 ALL : 'ALL' ;

@@ -1,4 +1,4 @@
-package dev.weir.session;
+package dev.weir.session.commands;
 
 import dev.weir.core.NearMatch;
 import dev.weir.core.Settings;
@@ -11,6 +11,8 @@ import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.ShowPattern;
 import dev.weir.planner.syntax.SqlFunction;
 import dev.weir.planner.syntax.Statement;
+import dev.weir.session.Session;
+import dev.weir.session.warehouse.FunctionCatalog;
 import dev.weir.tables.LiteralTable;
 import dev.weir.types.DataTypes;
 import dev.weir.types.StructField;

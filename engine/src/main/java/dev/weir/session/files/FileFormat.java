@@ -1,4 +1,4 @@
-package dev.weir.session;
+package dev.weir.session.files;
 
 import dev.weir.core.Settings;
 import dev.weir.errors.ErrorCode;
@@ -22,10 +22,8 @@ import dev.weir.formats.text.CsvOutput;
 import dev.weir.formats.text.JsonOutput;
 import dev.weir.formats.text.PlainOutput;
 import dev.weir.formats.text.TextTable;
-import dev.weir.session.files.EmptyFolders;
 import dev.weir.tables.Table;
 import dev.weir.types.DataType;
-import dev.weir.types.StructField;
 import dev.weir.types.StructType;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
@@ -36,6 +34,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -87,15 +86,25 @@ public enum FileFormat implements Format {
       Map<String, String> options,
       @Nullable StructType schema,
       OpenContext context) {
+    return open(paths, _ -> true, options, schema, context);
+  }
+
+  /** Opens some of the files under some paths. */
+  public Table open(
+      List<Path> paths,
+      Predicate<InputFile> wanted,
+      Map<String, String> options,
+      @Nullable StructType schema,
+      OpenContext context) {
     return context.withFiles(
         paths,
-        // A result with no rows may leave a folder with nothing to give its columns.
-        files ->
-            files.isEmpty() && schema != null && paths.stream().allMatch(Listing::matchesAny)
-                ? new EmptyFolders(
-                    List.copyOf(paths),
-                    new StructType(schema.fields().stream().map(StructField::asNullable).toList()))
-                : open(paths, InputFile.requireAny(files, paths), options, schema, context));
+        found -> {
+          List<InputFile> files = found.stream().filter(wanted).toList();
+          // A result with no rows may leave a folder with nothing to give its columns.
+          return files.isEmpty() && schema != null && paths.stream().allMatch(Listing::matchesAny)
+              ? EmptyFolders.of(paths, schema)
+              : open(paths, InputFile.requireAny(files, paths), options, schema, context);
+        });
   }
 
   private Table open(
@@ -123,7 +132,7 @@ public enum FileFormat implements Format {
     return buckets.map(layout -> BucketedTable.of(table, layout, context)).orElse(table);
   }
 
-  FileTable open(
+  public FileTable open(
       String name,
       List<InputFile> files,
       Map<String, String> options,
@@ -141,7 +150,7 @@ public enum FileFormat implements Format {
    * Returns some options, with the session's zone if they have none and the format shows timestamps
    * as text.
    */
-  Map<String, String> inZone(Map<String, String> options, Settings settings) {
+  public Map<String, String> inZone(Map<String, String> options, Settings settings) {
     Map<String, String> zoned = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     zoned.putAll(options);
     if (this == CSV || this == JSON) {

@@ -1,4 +1,4 @@
-package dev.weir.session;
+package dev.weir.session.warehouse;
 
 import dev.weir.core.HeapAccount;
 import dev.weir.expressions.function.registry.JavaFunction;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * The functions that users have added: the engine's, in Java or SQL, and a session's temporary
  * ones, which hide those. Thread-safe.
  */
-final class FunctionCatalog {
+public final class FunctionCatalog {
   /**
    * The most text that a read-only session's functions may have. Their trees take some hundred
    * times that.
@@ -31,32 +31,32 @@ final class FunctionCatalog {
   private final AtomicLong changes;
 
   /** Makes a session's catalog, which shares with the engine's first unless it is that one. */
-  FunctionCatalog(@Nullable FunctionCatalog first) {
+  public FunctionCatalog(@Nullable FunctionCatalog first) {
     java = first == null ? new ConcurrentHashMap<>() : first.java;
     shared = first == null ? new ConcurrentHashMap<>() : first.shared;
     changes = first == null ? new AtomicLong() : first.changes;
   }
 
   /** Returns a number that rises whenever a name comes to mean another function. */
-  long version() {
+  public long version() {
     return changes.get();
   }
 
-  @Nullable JavaFunction java(String name) {
+  public @Nullable JavaFunction java(String name) {
     return java.get(name);
   }
 
-  @Nullable SqlFunction sql(String name) {
+  public @Nullable SqlFunction sql(String name) {
     return temporary.getOrDefault(name, shared.get(name));
   }
 
-  Set<String> names() {
+  public Set<String> names() {
     return Stream.of(java, shared, temporary)
         .flatMap(map -> map.keySet().stream())
         .collect(Collectors.toCollection(TreeSet::new));
   }
 
-  void register(String name, JavaFunction function) {
+  public void register(String name, JavaFunction function) {
     java.put(name, function);
     shared.remove(name);
     temporary.remove(name);
@@ -64,7 +64,7 @@ final class FunctionCatalog {
   }
 
   /** Returns whether it was added. */
-  boolean add(SqlFunction function, boolean replace) {
+  public boolean add(SqlFunction function, boolean replace) {
     Map<String, SqlFunction> functions = function.temporary() ? temporary : shared;
     boolean added = true;
     if (replace) {
@@ -79,7 +79,7 @@ final class FunctionCatalog {
   /**
    * Functions outlive their statements, so a tenant could otherwise fill the heap one at a time.
    */
-  boolean tenantHasRoom(SqlFunction added) {
+  public boolean tenantHasRoom(SqlFunction added) {
     return added.text().length()
             + temporary.values().stream()
                 .filter(function -> !function.name().equals(added.name()))
@@ -89,7 +89,7 @@ final class FunctionCatalog {
   }
 
   /** Returns whether there was one. */
-  boolean drop(String name, boolean isTemporary) {
+  public boolean drop(String name, boolean isTemporary) {
     boolean found = (isTemporary ? temporary : shared).remove(name) != null;
     changes.incrementAndGet();
     return found;

@@ -1,4 +1,4 @@
-package dev.weir.session;
+package dev.weir.session.files;
 
 import dev.weir.core.NearMatch;
 import dev.weir.errors.ErrorCode;
@@ -36,7 +36,7 @@ public sealed interface Format permits FileFormat, Format.Added {
     return Stream.concat(Stream.of(FileFormat.values()), Added.ALL.stream());
   }
 
-  private static String nameOf(Format format) {
+  static String nameOf(Format format) {
     return switch (format) {
       case FileFormat own -> own.name().toLowerCase(Locale.ROOT);
       case Added added -> added.provider.name();

@@ -1,0 +1,122 @@
+package dev.weir.delta;
+
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
+import dev.weir.formats.FileTable;
+import dev.weir.formats.OpenContext;
+import dev.weir.formats.PartitionedTable;
+import dev.weir.formats.files.InputFile;
+import dev.weir.formats.files.PartitionNames;
+import dev.weir.formats.parquet.ListedTable;
+import dev.weir.tables.RowAction;
+import dev.weir.types.StructField;
+import dev.weir.types.StructType;
+import io.delta.kernel.Snapshot;
+import io.delta.kernel.internal.actions.AddFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/** Some files of a table, which are numbered in the order that they were added here. */
+final class VersionFiles {
+  private final DeltaLog log;
+  private final DeltaSchema schema;
+  private final FileStatistics statistics;
+  private final OpenContext context;
+  private final List<LoggedFile> files = new ArrayList<>();
+  private final List<Long> times = new ArrayList<>();
+
+  VersionFiles(DeltaLog log, DeltaSchema schema, OpenContext context) {
+    this.log = log;
+    this.schema = schema;
+    this.context = context;
+    statistics = new FileStatistics(schema);
+  }
+
+  static VersionFiles of(DeltaLog log, Snapshot snapshot, OpenContext context) throws IOException {
+    VersionFiles all = new VersionFiles(log, DeltaSchema.of(snapshot), context);
+    log.forEachFile(snapshot, all::add);
+    return all;
+  }
+
+  void add(AddFile add) {
+    files.add(
+        new LoggedFile(
+            log,
+            files.size(),
+            input(add),
+            statistics,
+            add.getStatsJson().orElse(null),
+            add.getDeletionVector().orElse(null)));
+    times.add(add.getModificationTime());
+  }
+
+  /** Returns them by their numbers. */
+  List<LoggedFile> all() {
+    return files;
+  }
+
+  /** Returns the rows of some of the files, perhaps with their ids. */
+  FileTable table(long version, Predicate<LoggedFile> wanted, boolean withRowIds) {
+    // The log is replayed from its end, and users expect the oldest rows first.
+    List<LoggedFile> read =
+        files.stream()
+            .filter(wanted)
+            .sorted(
+                Comparator.<LoggedFile, Long>comparing(file -> times.get(file.number()))
+                    .thenComparing(file -> file.input().path()))
+            .toList();
+    ListedTable listed =
+        ListedTable.open(
+            InputFile.describe("delta", List.of(log.root)) + " version " + version,
+            schema.storedNames(),
+            read,
+            context);
+    List<String> order = new ArrayList<>(schema.declared().fieldNames());
+    if (withRowIds) {
+      order.add(RowAction.ROW_ID);
+    }
+    List<StructField> keys = schema.keys().fields().stream().map(StructField::asNullable).toList();
+    return PartitionedTable.of(
+        withRowIds ? listed.withRowIds() : listed,
+        new StructType(keys),
+        keys.stream().map(key -> PartitionValues.parser(key, log.root)).toList(),
+        order,
+        context);
+  }
+
+  private InputFile input(AddFile add) {
+    Path path = log.file(add.getPath());
+    List<String> folders = new ArrayList<>();
+    PartitionValues.of(add, schema)
+        .forEach(text -> folders.add(PartitionNames.folder("key", text)));
+    try {
+      BasicFileAttributes now = Files.readAttributes(path, BasicFileAttributes.class);
+      if (!now.isRegularFile()) {
+        throw new IOException("it is not a plain file");
+      }
+      return new InputFile(
+          path,
+          now.size(),
+          now.lastModifiedTime(),
+          folders,
+          null,
+          new InputFile.Origin(List.of(path), Map.of(), context.roots()));
+    } catch (java.nio.file.NoSuchFileException e) {
+      throw new WeirException(
+          ErrorCode.FILE_NOT_FOUND,
+          "The Delta log names "
+              + path
+              + ", which is gone. VACUUM removes the files of old versions.",
+          e);
+    } catch (IOException e) {
+      throw InputFile.failure(path, e);
+    }
+  }
+}
