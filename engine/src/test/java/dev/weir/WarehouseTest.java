@@ -93,7 +93,10 @@ class WarehouseTest extends OutputFixture {
     try (Weir plain = Weir.builder().memory("32m").open()) {
       sql(
           plain,
-          "CREATE SCHEMA s; USE s; CREATE TABLE t USING parquet AS SELECT 1 AS i; CREATE VIEW v AS TABLE t; UPDATE t SET i = 2; USE default");
+          "CREATE SCHEMA s; USE s; CREATE TABLE t USING parquet AS SELECT 1 AS i; CREATE VIEW v AS TABLE t; CREATE TABLE default.n AS SELECT 1 AS i; USE default");
+      sql(
+          plain,
+          "MERGE INTO s.t USING default.n ON s.t.i = default.n.i WHEN MATCHED THEN UPDATE SET i = t.i + n.i; DROP TABLE n");
       plain.range(2).write().saveAsTable("t");
       assertThat(sql(plain.newSession(), "SELECT s.v.i, t.id FROM s.v, t"))
           .isEqualTo("[[2, 0], [2, 1]]");
@@ -164,6 +167,10 @@ class WarehouseTest extends OutputFixture {
         "parameters");
     assertFails(ErrorCode.INVALID_ARGUMENT, () -> weir.createTable("t", "i INT"), "already");
     assertFails(ErrorCode.UNSUPPORTED, () -> sql("DELETE FROM t"), "Delta");
+    assertFails(
+        ErrorCode.INVALID_ARGUMENT,
+        () -> sql("CREATE TABLE u (i INT) USING csv OPTIONS (hedaer true)"),
+        "`header`");
     assertThat(sql("SELECT i, length(c) FROM t WHERE c = 'a'")).isEqualTo("[[1, 2]]");
     assertThat(sql("CREATE OR REPLACE TABLE t USING parquet AS SELECT i + 1 AS i FROM t; TABLE t"))
         .isEqualTo("[[2]]");
@@ -252,6 +259,24 @@ class WarehouseTest extends OutputFixture {
             "COMMENT ON TABLE a.t IS 'x'",
             "ALTER VIEW a.leak AS SELECT 1")) {
       assertFails(ErrorCode.ACCESS_DENIED, () -> sql(reader, statement), "read-only");
+    }
+  }
+
+  @Test
+  void aManagedTableIsReadAsItsOptionsWroteItWhateverItsFolderIsCalled() {
+    try (Weir other = engine().config("warehouse", path("w [1]*")).open()) {
+      for (String format :
+          List.of(
+              "csv OPTIONS (header true, delimiter ';', compression 'gzip', multiLine true, inferSchema true, quoteAll true)",
+              "json OPTIONS (multiLine true)")) {
+        assertThat(
+                sql(
+                    other,
+                    "CREATE OR REPLACE TABLE t (i INT, s STRING) USING " + format + "; TABLE t"))
+            .isEqualTo("[]");
+        assertThat(sql(other, "INSERT INTO t VALUES (1, 'a;\nb'), (2, NULL); TABLE t"))
+            .isEqualTo("[[1, a;\nb], [2, null]]");
+      }
     }
   }
 

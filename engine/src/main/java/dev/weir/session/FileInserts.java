@@ -7,6 +7,7 @@ import dev.weir.errors.ErrorCode;
 import dev.weir.expressions.Literal;
 import dev.weir.formats.files.PartitionNames;
 import dev.weir.formats.output.Destination;
+import dev.weir.formats.output.WriteOptions;
 import dev.weir.formats.spi.LoggedFormat;
 import dev.weir.formats.spi.TableLayout;
 import dev.weir.formats.spi.WriteRequest;
@@ -20,6 +21,7 @@ import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.Statement;
 import dev.weir.planner.syntax.TableName;
 import dev.weir.planner.syntax.Term;
+import dev.weir.session.files.FileFormat;
 import dev.weir.tables.LiteralTable;
 import dev.weir.types.DataType;
 import java.nio.file.Path;
@@ -153,6 +155,14 @@ public record FileInserts(Session session, FileTables.Target target) {
                             Map.of(),
                             request,
                             TableName.of(target.name()));
+                  } else if (requireNonNull(target.entry()).isManaged()) {
+                    // It would be of no use with columns or options that its format cannot write.
+                    FileFormat format = target.format().own();
+                    var _ =
+                        format.output(
+                            FileTables.schema(
+                                columns.subList(0, columns.size() - layout.partitions().size())),
+                            format.outputOptions(request.options(), WriteOptions.NAMES));
                   }
                   return this;
                 });

@@ -52,13 +52,16 @@ public record FileTables(Session session) {
 
   /** The options of a table that say only how to write it. */
   private static final List<String> ONLY_WRITTEN =
-      Plans.joined(WriteOptions.NAMES, List.of("compression", "spreadsheet", "ignoreNullFields"));
+      Plans.joined(
+          WriteOptions.NAMES,
+          List.of("compression", "spreadsheet", "quoteAll", "escapeQuotes", "ignoreNullFields"));
 
   /** Those that say only how to read it, and do not change how what Weir writes is read. */
   private static final List<String> ONLY_READ =
       List.of(
           "mergeSchema",
           "truncateNanos",
+          "multiLine",
           "inferSchema",
           "enforceSchema",
           "sampleSize",
@@ -285,7 +288,9 @@ public record FileTables(Session session) {
   public Table open(Target target, @Nullable StructType schema) {
     CatalogEntry.Table entry = requireNonNull(target.entry);
     return session.planning(() ->
-        schema != null && Files.notExists(target.path) && !Glob.isPattern(target.path)
+        schema != null
+                && Files.notExists(target.path)
+                && (entry.isManaged() || !Glob.isPattern(target.path))
             ? EmptyFolders.of(List.of(target.path), schema)
             : target
                 .format

@@ -97,9 +97,7 @@ public record FileWrites(Session session) {
         new WriteRequest(
             path,
             mode,
-            format instanceof Format.Added added && !(added.provider() instanceof LoggedFormat)
-                ? given
-                : withOverwriteMode(given),
+            withOverwriteMode(given),
             false,
             session.openContext(),
             session.engine().resources().faults()));

@@ -3,6 +3,7 @@ package dev.weir.session;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Cancellation;
+import dev.weir.core.Settings;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.Literal;
@@ -26,10 +27,12 @@ import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.Statement;
 import dev.weir.planner.syntax.TableName;
 import dev.weir.planner.syntax.Term;
+import dev.weir.runtime.results.Result;
 import dev.weir.session.files.Format;
 import dev.weir.tables.RowAction;
 import dev.weir.tables.memory.CachedTable;
 import dev.weir.types.StructField;
+import dev.weir.vectors.Values;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -39,6 +42,7 @@ import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +53,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record Rewrites(Session session, LoggedFormat format, WriteRequest request) {
   static final String REPLACE_WHERE = "replaceWhere";
+
+  /** Up to this many changed rows are listed, in 8 bytes of heap each. */
+  private static final int MOST_LISTED = 1 << 18;
 
   private static final Term ID = new Term.Name(List.of(RowAction.ROW_ID), Position.NONE);
   private static final Term FILE = call("shiftright", ID, constant(ListedFile.ROW_BITS));
@@ -229,20 +236,8 @@ public record Rewrites(Session session, LoggedFormat format, WriteRequest reques
       }
       List<QueryTree> parts = new ArrayList<>();
       if (!copied.isEmpty()) {
-        QueryTree gone =
-            new QueryTree.Select(
-                new QueryTree.Where(actions, isAmong(RowAction.DELETE, RowAction.UPDATE)),
-                List.of(ID),
-                null);
         parts.add(
-            new QueryTree.Drop(
-                new QueryTree.Join(
-                    new QueryTree.Stored(rewrite.rowsOf(copied)),
-                    gone,
-                    JoinType.LEFT_ANTI,
-                    new QueryTree.Criteria.Using(List.of(RowAction.ROW_ID)),
-                    Position.NONE),
-                List.of(ID)));
+            new QueryTree.Drop(staying(rewrite, copied, actions, deleted + updated), List.of(ID)));
       }
       if (updated + inserted > 0) {
         parts.add(
@@ -279,6 +274,33 @@ public record Rewrites(Session session, LoggedFormat format, WriteRequest reques
                   inserted));
       return deleted + updated + inserted;
     }
+  }
+
+  /**
+   * Returns the rows of some files that no action changes. A scan passes over a few sooner than a
+   * join finds them.
+   */
+  private QueryTree staying(
+      FileRewrite rewrite, Set<Integer> files, QueryTree actions, long changed) {
+    QueryTree gone =
+        new QueryTree.Select(
+            new QueryTree.Where(actions, isAmong(RowAction.DELETE, RowAction.UPDATE)),
+            List.of(ID),
+            null);
+    if (changed > Math.min(MOST_LISTED, session.settings().get(Settings.TABLE_ROWS))) {
+      return new QueryTree.Join(
+          new QueryTree.Stored(rewrite.rowsOf(files, new long[0])),
+          gone,
+          JoinType.LEFT_ANTI,
+          new QueryTree.Criteria.Using(List.of(RowAction.ROW_ID)),
+          Position.NONE);
+    }
+    LongStream.Builder ids = LongStream.builder();
+    try (Result result = session.queries().run(session.analyze(new QueryTree.Distinct(gone)))) {
+      while (result.nextBatch(
+          batch -> Values.forEachRow(batch, row -> ids.add((Long) requireNonNull(row[0]))))) {}
+    }
+    return new QueryTree.Stored(rewrite.rowsOf(files, ids.build().sorted().toArray()));
   }
 
   /** Counts the actions on each file, and refuses a MERGE that has two for one row. */
@@ -353,7 +375,8 @@ public record Rewrites(Session session, LoggedFormat format, WriteRequest reques
           Set<Integer> files = order.isEmpty() ? rewrite.worthMerging(found) : found;
           Relation rows =
               session.analyze(
-                  new QueryTree.Drop(new QueryTree.Stored(rewrite.rowsOf(files)), List.of(ID)));
+                  new QueryTree.Drop(
+                      new QueryTree.Stored(rewrite.rowsOf(files, new long[0])), List.of(ID)));
           PendingRows merged =
               new ArrangedRows(session, rows, Arrangement.NONE.sortedBy(session, rows, order));
           call.check();

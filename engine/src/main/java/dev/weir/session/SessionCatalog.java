@@ -421,7 +421,9 @@ public final class SessionCatalog implements Catalog {
    */
   public TableName parse(String name) {
     if (isView(name)
-        || (isTable(name) && !name.contains(".") && schema.equals(TableName.DEFAULT_SCHEMA))) {
+        || (isTable(name)
+            && name.split("\\.", -1).length != 2
+            && schema.equals(TableName.DEFAULT_SCHEMA))) {
       return TableName.of(name);
     }
     try {

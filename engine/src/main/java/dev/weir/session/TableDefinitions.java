@@ -1,5 +1,6 @@
 package dev.weir.session;
 
+import dev.weir.core.NearMatch;
 import dev.weir.core.SettingParsers;
 import dev.weir.core.Settings;
 import dev.weir.errors.ErrorCode;
@@ -11,7 +12,6 @@ import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.Statement;
 import dev.weir.planner.syntax.TableName;
-import dev.weir.session.warehouse.Definitions;
 import dev.weir.session.warehouse.QualifiedName;
 import dev.weir.tables.TableIndex;
 import dev.weir.tables.live.GivenRows;
@@ -21,6 +21,7 @@ import dev.weir.types.StructType;
 import dev.weir.vectors.heap.HeapBatch;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -52,7 +53,7 @@ public record TableDefinitions(Session session) {
                 : new FileTables(session).find(name).isPresent()
                     ? name.error(
                         ErrorCode.INVALID_QUERY,
-                        "`%s` is a table of files, which has no index and is changed only by update().")
+                        "`%s` is a table of files, and this needs one in memory.")
                     : name.error(
                         ErrorCode.INVALID_QUERY, "`%s` is a view, which cannot be changed."));
   }
@@ -83,10 +84,8 @@ public record TableDefinitions(Session session) {
                 empty.expect(rows);
               }
               Retention retention =
-                  position.locate(() ->
-                      retention(
-                          Definitions.withoutComment(create.properties()),
-                          empty.live().shape().schema()));
+                  position.locate(
+                      () -> retention(create.properties(), empty.live().shape().schema()));
               new TableChanges(session)
                   .write(
                       empty,
@@ -182,7 +181,14 @@ public record TableDefinitions(Session session) {
   }
 
   private static Retention retention(Map<String, String> properties, StructType schema) {
-    Options options = new Options("table", properties, List.of(ROWS, COLUMN, AGE));
+    List<String> known = List.of(ROWS, COLUMN, AGE);
+    // Scripts give tables properties that only other tools read.
+    Map<String, String> own = new HashMap<>(properties);
+    own.keySet()
+        .removeIf(key ->
+            !SessionCatalog.key(key).startsWith("retention")
+                && NearMatch.find(key, known).isEmpty());
+    Options options = new Options("table", own, known);
     Retention retention =
         Retention.ALL.withRows(
             options.find(ROWS, "a whole number", Long::parseLong).orElse(Long.MAX_VALUE));

@@ -18,6 +18,10 @@ import dev.weir.session.warehouse.CatalogEntry;
 import dev.weir.session.warehouse.Definitions;
 import dev.weir.tables.LiteralTable;
 import dev.weir.tables.Table;
+import dev.weir.types.ArrayType;
+import dev.weir.types.DataTypes;
+import dev.weir.types.MapType;
+import dev.weir.vectors.NestedValue;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -93,6 +97,7 @@ public record CatalogReports(Session session) {
           describe.column() == null
               ? describe(describe.table(), describe.extended())
               : describe(describe.table(), describe.column());
+      case CatalogCommand.DescribeDetail detail -> detail(detail.table());
       case CatalogCommand.DescribeHistory history -> new Maintenance(session).history(history);
     };
   }
@@ -240,6 +245,35 @@ public record CatalogReports(Session session) {
                       .collect(Collectors.joining(", ", "(", ")"))));
     }
     return reply("info_name STRING, info_value STRING", rows.stream());
+  }
+
+  private Table detail(TableName name) {
+    new Alterations(session).requireExists(name);
+    FileTables.Target target =
+        declared(name)
+            .orElseThrow(() -> name.error(ErrorCode.UNSUPPORTED, "`%s` is not a table of files."));
+    Statement.Storage storage = storage(target);
+    Table.Extent extent =
+        session.planning(() ->
+            target
+                .logged()
+                .map(format -> format.open(List.of(target.path()), Map.of(), target.context()))
+                .orElseGet(() -> tables().open(target, FileTables.schema(columns(name))))
+                .extent());
+    return reply(
+        "format STRING, location STRING, partitionColumns ARRAY<STRING>, numFiles BIGINT, sizeInBytes BIGINT, properties MAP<STRING, STRING>",
+        Stream.of(
+            row(
+                storage.format(),
+                shown(Optional.of(target.path())),
+                NestedValue.of(new ArrayType(DataTypes.StringType), storage.partitions()),
+                extent.files(),
+                extent.bytes(),
+                NestedValue.of(
+                    new MapType(DataTypes.StringType, DataTypes.StringType),
+                    properties(name).entrySet().stream()
+                        .flatMap(pair -> Stream.of(pair.getKey(), pair.getValue()))
+                        .toList()))));
   }
 
   private Table describe(TableName table, Term.Name name) {

@@ -3,6 +3,7 @@ package dev.weir.session.commands;
 import dev.weir.planner.syntax.CatalogCommand;
 import dev.weir.planner.syntax.Statement;
 import dev.weir.planner.syntax.TableName;
+import dev.weir.session.FileTables;
 import dev.weir.session.Session;
 import dev.weir.session.Statements;
 import dev.weir.tables.Table;
@@ -47,7 +48,9 @@ public record CatalogStatements(Session session) {
       case CatalogCommand.ClearCache _ -> session.catalog().clearCache();
       case CatalogCommand.Refresh(TableName table) -> {
         alterations.requireExists(table);
-        session.warehouse().noteWrite(session.catalog().qualify(table).key());
+        new FileTables(session)
+            .entry(session.catalog().qualify(table))
+            .ifPresent(entry -> session.warehouse().noteWrite(entry.key()));
       }
       case CatalogCommand.CreateSchema create -> new SchemaChanges(session).create(create);
       case CatalogCommand.DropSchema drop -> new SchemaChanges(session).drop(drop);

@@ -207,13 +207,17 @@ final class TableCreation {
       if (logged) {
         fillLogged(target);
       }
-      publish(logged ? draft : fillPlain(draft, schema), schema);
+      publish(logged ? draft : fillPlain(draft, schema), schema, inPlace);
     } finally {
       new Locations(session).release(draft, schema);
     }
   }
 
-  private void publish(CatalogEntry.Table table, CatalogEntry.Schema schema) {
+  /**
+   * Takes whether the table has the files of the one that it replaces, which must then still have
+   * the name.
+   */
+  private void publish(CatalogEntry.Table table, CatalogEntry.Schema schema, boolean inPlace) {
     session
         .warehouse()
         .change(entries -> {
@@ -223,15 +227,12 @@ final class TableCreation {
             TableDefinitions.taken(create);
             return Optional.<CatalogEntry>empty();
           } else if (old instanceof CatalogEntry.View
-              || (table.isManaged()
-                  && entries.values().stream()
-                      .anyMatch(other ->
-                          other instanceof CatalogEntry.Table sharing
-                              && !other.equals(old)
-                              && Objects.equals(sharing.folder(), table.folder())))) {
+              || (inPlace
+                  && !(old instanceof CatalogEntry.Table same
+                      && Objects.equals(same.folder(), table.folder())))) {
             throw written.error(
                 ErrorCode.WRITE_CONFLICT,
-                "Another writer gave the name `%s` to a view, or renamed the table, meanwhile.");
+                "Another writer dropped, renamed or replaced `%s` meanwhile.");
           }
           return Optional.ofNullable(entries.put(table.key(), table));
         })

@@ -2,6 +2,7 @@ package dev.weir.formats.parquet;
 
 import dev.weir.formats.files.InputFile;
 import java.io.Serializable;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 
@@ -16,6 +17,20 @@ public interface ListedFile {
   interface Deletions extends Serializable {
     /** Returns the first deleted row from one on, or {@code end} if there is none before that. */
     long next(long from, long end);
+
+    /** Returns the rows whose ids are among some in order, in a file whose first row has an id. */
+    static Deletions listed(long[] ids, long firstId) {
+      return (from, end) -> {
+        int found = Arrays.binarySearch(ids, firstId + from);
+        int next = found < 0 ? ~found : found;
+        return next < ids.length ? Math.min(ids[next] - firstId, end) : end;
+      };
+    }
+
+    /** Returns these rows and some others. */
+    default Deletions and(Deletions others) {
+      return (from, end) -> next(from, others.next(from, end));
+    }
   }
 
   InputFile input();

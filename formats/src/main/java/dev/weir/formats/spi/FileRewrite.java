@@ -30,8 +30,12 @@ public interface FileRewrite extends TableLayout.Source {
    */
   Table rows();
 
-  /** Returns the rows of some of the files, likewise. */
-  Table rowsOf(Set<Integer> files);
+  /**
+   * Returns the rows of some of the files, likewise.
+   *
+   * @param omitted the ids of rows to leave out, in order
+   */
+  Table rowsOf(Set<Integer> files, long[] omitted);
 
   /** Returns how many rows a file has, if that is known. */
   OptionalLong rowCount(int file);

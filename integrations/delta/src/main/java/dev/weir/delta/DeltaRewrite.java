@@ -80,13 +80,13 @@ final class DeltaRewrite implements FileRewrite, DeltaWrite.Removal {
 
   @Override
   public Table rows() {
-    return new Watched(files.table(before.getVersion(), _ -> true, true), UnaryOperator.identity());
+    return new Watched(files.table(before.getVersion(), true), UnaryOperator.identity());
   }
 
   @Override
-  public Table rowsOf(Set<Integer> numbers) {
+  public Table rowsOf(Set<Integer> numbers, long[] omitted) {
     return new DeltaTable(
-        files.table(before.getVersion(), file -> numbers.contains(file.number()), true),
+        files.table(before.getVersion(), file -> numbers.contains(file.number()), omitted, true),
         log.root,
         before.getVersion(),
         false,
@@ -166,7 +166,7 @@ final class DeltaRewrite implements FileRewrite, DeltaWrite.Removal {
   private boolean wouldScan(List<AddFile> added) {
     VersionFiles others = new VersionFiles(log, DeltaSchema.of(before), request.context());
     added.forEach(others::add);
-    Table table = others.table(before.getVersion(), _ -> true, true);
+    Table table = others.table(before.getVersion(), true);
     scans.forEach(scan -> scan.accept(table));
     return others.all().stream().anyMatch(LoggedFile::wasScanned);
   }

@@ -25,7 +25,7 @@ record DeltaTable(FileTable files, Path root, long version, boolean latest, Tabl
       throws IOException {
     long version = snapshot.getVersion();
     return new DeltaTable(
-        VersionFiles.of(log, snapshot, context).table(version, _ -> true, false),
+        VersionFiles.of(log, snapshot, context).table(version, false),
         log.root,
         version,
         latest,

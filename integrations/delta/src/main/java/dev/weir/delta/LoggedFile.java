@@ -7,7 +7,6 @@ import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
 import io.delta.kernel.internal.deletionvectors.DeletionVectorStoredBitmap;
 import io.delta.kernel.internal.deletionvectors.RoaringBitmapArray;
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -81,6 +80,45 @@ final class LoggedFile implements ListedFile {
     scanned = true;
   }
 
+  /** Returns the file with no row whose id is among some in order. */
+  ListedFile without(long[] ids) {
+    return ids.length == 0
+        ? this
+        : new Remainder(this, Deletions.listed(ids, (long) number << ROW_BITS));
+  }
+
+  private record Remainder(LoggedFile file, Deletions omitted) implements ListedFile {
+    @Override
+    public InputFile input() {
+      return file.input;
+    }
+
+    @Override
+    public int number() {
+      return file.number;
+    }
+
+    @Override
+    public void noteScan() {
+      file.noteScan();
+    }
+
+    @Override
+    public long estimatedRows() {
+      return file.estimatedRows();
+    }
+
+    @Override
+    public List<ValueRange> ranges(List<String> columns) {
+      return file.ranges(columns);
+    }
+
+    @Override
+    public Optional<Deletions> deletions() {
+      return Optional.of(file.deletions().map(own -> own.and(omitted)).orElse(omitted));
+    }
+  }
+
   /** Returns whether any scan could not rule it out. */
   boolean wasScanned() {
     return scanned;
@@ -115,11 +153,6 @@ final class LoggedFile implements ListedFile {
         return row;
       };
     }
-    long[] listed = bitmap.toArray();
-    return (from, end) -> {
-      int found = Arrays.binarySearch(listed, from);
-      int next = found < 0 ? ~found : found;
-      return next < listed.length ? Math.min(listed[next], end) : end;
-    };
+    return Deletions.listed(bitmap.toArray(), 0);
   }
 }

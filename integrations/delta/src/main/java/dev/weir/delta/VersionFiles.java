@@ -7,6 +7,7 @@ import dev.weir.formats.OpenContext;
 import dev.weir.formats.PartitionedTable;
 import dev.weir.formats.files.InputFile;
 import dev.weir.formats.files.PartitionNames;
+import dev.weir.formats.parquet.ListedFile;
 import dev.weir.formats.parquet.ListedTable;
 import dev.weir.tables.RowAction;
 import dev.weir.types.StructField;
@@ -62,15 +63,21 @@ final class VersionFiles {
     return files;
   }
 
-  /** Returns the rows of some of the files, perhaps with their ids. */
-  FileTable table(long version, Predicate<LoggedFile> wanted, boolean withRowIds) {
+  /** Returns all the rows, perhaps with their ids. */
+  FileTable table(long version, boolean withRowIds) {
+    return table(version, _ -> true, new long[0], withRowIds);
+  }
+
+  /** Returns the rows of some of the files, but for those with some ids. */
+  FileTable table(long version, Predicate<LoggedFile> wanted, long[] omitted, boolean withRowIds) {
     // The log is replayed from its end, and users expect the oldest rows first.
-    List<LoggedFile> read =
+    List<ListedFile> read =
         files.stream()
             .filter(wanted)
             .sorted(
                 Comparator.<LoggedFile, Long>comparing(file -> times.get(file.number()))
                     .thenComparing(file -> file.input().path()))
+            .map(file -> file.without(omitted))
             .toList();
     ListedTable listed =
         ListedTable.open(

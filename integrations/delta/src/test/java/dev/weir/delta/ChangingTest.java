@@ -261,7 +261,7 @@ class ChangingTest extends DeltaFixture {
         done.get();
       }
     }
-    assertThat(shown("SELECT count(*), sum(v), max(v) FROM @")).isEqualTo("[[40, 24, 16]]");
+    assertThat(shown("SELECT count(*), sum(v), max(v) FROM @")).isEqualTo("[[40,24,16]]");
   }
 
   @ParameterizedTest
@@ -336,6 +336,8 @@ class ChangingTest extends DeltaFixture {
         .doesNotContain("\"dataChange\":true");
     assertThat(rows(sql("OPTIMIZE @ WHERE p = 1").drop("path"))).containsExactly(List.of(0L, 0L));
     assertThat(commit(4)).doesNotExist();
+    assertThat(rows(sql("DESCRIBE DETAIL @").select("format", "partitionColumns", "numFiles")))
+        .containsExactly(List.of("delta", List.of("p"), 3L));
   }
 
   @Test

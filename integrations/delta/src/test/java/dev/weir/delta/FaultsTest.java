@@ -21,6 +21,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Troubles the Nth step of a write that also makes a checkpoint, for every N. */
 @Tag("sweep")
@@ -89,6 +90,36 @@ class FaultsTest extends DeltaFixture {
           create(step);
         }
       }
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"WRITE", "READ", "ALLOCATE"})
+  void soIsThatOfAMerge(Faults.Point failing) throws IOException {
+    AtomicInteger left = new AtomicInteger();
+    writer("SELECT id AS i FROM range(3)").save(table.toString());
+    try (Weir troubled =
+        FaultyEngines.open(point -> {
+          if (point == failing && left.decrementAndGet() == 0) {
+            throw new WeirException(ErrorCode.IO_FAILED, "Injected.");
+          }
+        })) {
+      long merges = 0;
+      for (int step = 1; left.get() <= 0 && merges < 5; step++) {
+        left.set(step);
+        try {
+          troubled.sql(
+              "MERGE INTO delta.`"
+                  + table
+                  + "` t USING range(1) n ON t.i >= 2 WHEN MATCHED THEN UPDATE SET i = i + 1");
+          merges++;
+        } catch (WeirException e) {
+          assertThat(e.code()).as(e.getMessage()).isEqualTo(ErrorCode.IO_FAILED);
+        }
+        assertSame(Kernel.rows(table), List.of(List.of(0L), List.of(1L), List.of(2 + merges)));
+        assertThat(dataFiles()).as("step %d", step).hasSize(1 + (int) merges);
+      }
+      assertThat(merges).isPositive();
     }
   }
 

@@ -40,6 +40,7 @@ class RandomChangesTest extends DeltaFixture {
     weir.conf().set("shuffle.mode", "files");
     weir.conf().set("broadcast.threshold", -1);
     weir.conf().set("testing.batch.rows", 7);
+    weir.conf().set("testing.table.rows", 4);
     change(seed, partitioned, mapping, 50);
   }
 

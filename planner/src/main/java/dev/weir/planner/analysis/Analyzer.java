@@ -192,6 +192,8 @@ public final class Analyzer {
           reshaping.distinctOn(analyze(distinct.input()), distinct.keys(), distinct.order());
       case QueryTree.Aliased alias ->
           reshaping.alias(analyze(alias.input()), alias.name(), alias.columns(), alias.position());
+      case QueryTree.Qualified table ->
+          reshaping.qualified(analyze(table.input()), withSchema(table.name()));
       case QueryTree.Where where -> reshaping.where(analyze(where.input()), where.condition());
       case QueryTree.Distinct distinct -> reshaping.distinct(analyze(distinct.input()));
       case QueryTree.Sort sort -> reshaping.sort(analyze(sort.input()), sort.order());
@@ -310,17 +312,17 @@ public final class Analyzer {
     return relation;
   }
 
+  private List<String> withSchema(List<String> parts) {
+    return List.of(
+        parts.size() == 1 ? catalog.schema() : parts.get(parts.size() - 2), parts.getLast());
+  }
+
   private Relation named(QueryTree.Named named) {
     List<String> parts = named.parts();
     Position position = named.position();
     String name = String.join(".", parts);
     Relation relation = parts.size() == 1 ? defined(name) : null;
-    List<String> qualifier =
-        relation != null
-            ? parts
-            : List.of(
-                parts.size() == 1 ? catalog.schema() : parts.get(parts.size() - 2),
-                parts.getLast());
+    List<String> qualifier = relation != null ? parts : withSchema(parts);
     if (relation == null) {
       relation =
           position

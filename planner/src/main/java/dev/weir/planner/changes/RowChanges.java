@@ -142,7 +142,11 @@ public record RowChanges(
   }
 
   private QueryTree table() {
-    return new QueryTree.Aliased(target, statement.alias(), null, statement.position());
+    return new QueryTree.Qualified(
+        target,
+        statement.alias().equals(statement.table().last())
+            ? statement.table().parts()
+            : List.of(statement.alias()));
   }
 
   private NewValues newValues() {
@@ -186,8 +190,9 @@ public record RowChanges(
     Position position = statement.position();
     String sourceName = Objects.requireNonNullElse(merge.sourceName(), SOURCE);
     QueryTree source =
-        new QueryTree.Aliased(
-            new QueryTree.Named(List.of(SOURCE), position), sourceName, null, position);
+        new QueryTree.Qualified(
+            new QueryTree.Named(List.of(SOURCE), position),
+            merge.source() instanceof QueryTree.Named named ? named.parts() : List.of(sourceName));
     QueryTree.Criteria on = new QueryTree.Criteria.On(merge.on());
     List<QueryTree> branches = new ArrayList<>();
     for (Match match : Match.values()) {

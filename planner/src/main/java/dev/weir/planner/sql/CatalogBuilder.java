@@ -77,6 +77,8 @@ record CatalogBuilder(QueryBuilder queries) {
       case SqlParser.DescribeSchemaContext describe ->
           new CatalogCommand.DescribeSchema(
               name(describe.tableName()), describe.EXTENDED() != null);
+      case SqlParser.DescribeDetailContext detail ->
+          new CatalogCommand.DescribeDetail(name(detail.loggedTable()));
       case SqlParser.DescribeHistoryContext history ->
           new CatalogCommand.DescribeHistory(
               name(history.loggedTable()),

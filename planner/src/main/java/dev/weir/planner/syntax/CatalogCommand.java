@@ -51,6 +51,8 @@ public sealed interface CatalogCommand {
   record DescribeTable(TableName table, boolean extended, Term.@Nullable Name column)
       implements Report {}
 
+  record DescribeDetail(TableName table) implements Report {}
+
   record DescribeHistory(TableName table, long limit) implements Report {}
 
   record CreateSchema(

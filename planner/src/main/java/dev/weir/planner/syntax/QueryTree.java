@@ -39,6 +39,9 @@ public sealed interface QueryTree {
       QueryTree input, @Nullable String name, @Nullable List<String> columns, Position position)
       implements QueryTree {}
 
+  /** Is like an alias that may have a schema before it. */
+  record Qualified(QueryTree input, List<String> name) implements QueryTree {}
+
   record With(List<Aliased> definitions, QueryTree body) implements QueryTree {}
 
   /**

@@ -81,6 +81,7 @@ command
     | SHOW CREATE TABLE tableName                                               # showCreate
     | SHOW TBLPROPERTIES tableName ('(' optionKey ')')?                         # showProperties
     | (DESCRIBE | DESC) schemaWord EXTENDED? tableName                          # describeSchema
+    | (DESCRIBE | DESC) DETAIL loggedTable                                      # describeDetail
     | (DESCRIBE | DESC) HISTORY loggedTable (LIMIT NUMBER)?                     # describeHistory
     | (DESCRIBE | DESC) TABLE? (EXTENDED | FORMATTED)? tableName identifier?    # describeTable
     ;
@@ -382,7 +383,7 @@ bareAlias
     | ARRAY | MAP | STRUCT
     | CONTAINS | DATA | DEFAULT | DETERMINISTIC | FUNCTION | FUNCTIONS | LANGUAGE | LEVEL | MAX | READS | RECURSION | RECURSIVE | RETURN | RETURNS | SQL
     | ADD | ALTER | CASCADE | CLEAR | COLUMN | COLUMNS | DATABASE | DATABASES | DBPROPERTIES
-    | DRY | EXTERNAL | HISTORY | LOCATION | MSCK | NAMESPACE | NAMESPACES | OPTIMIZE | PARTITIONS
+    | DETAIL | DRY | EXTERNAL | HISTORY | LOCATION | MSCK | NAMESPACE | NAMESPACES | OPTIMIZE | PARTITIONS
     | PROPERTIES | RECOVER | REFRESH | RENAME | REPAIR | RESTRICT | RETAIN | RUN | SCHEMA
     | SCHEMAS | STORED | SYNC | UNSET | USE | VACUUM | ZORDER
     | BUCKETS | CLUSTERED | DIRECTORY | LOCAL | OPTIONS | PARTITIONED | SORTED
@@ -411,6 +412,7 @@ COLUMNS : 'COLUMNS' ;
 DATABASE : 'DATABASE' ;
 DATABASES : 'DATABASES' ;
 DBPROPERTIES : 'DBPROPERTIES' ;
+DETAIL : 'DETAIL' ;
 DRY : 'DRY' ;
 EXTERNAL : 'EXTERNAL' ;
 HISTORY : 'HISTORY' ;
