@@ -33,6 +33,7 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.IllegalFormatException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -177,6 +178,10 @@ final class DeltaLog {
   <T> T translating(Work<T> work) {
     try {
       return work.run();
+    } catch (IllegalFormatException e) {
+      // Kernel formats its message of a failed commit twice, which fails if the table's path has a
+      // percent sign.
+      throw translate(files.lastFailure().orElse(e));
     } catch (IOException | RuntimeException e) {
       throw translate(e);
     }

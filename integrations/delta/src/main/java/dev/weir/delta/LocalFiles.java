@@ -37,6 +37,7 @@ import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The local file system as Kernel sees it. Hadoop's checks that a commit's name is free and then
@@ -52,6 +53,7 @@ final class LocalFiles implements FileIO {
   private final Roots roots;
   private final Faults faults;
   private volatile boolean committed;
+  private volatile @Nullable Exception lastFailure;
 
   /** Writes a whole file, under a name that Kernel can use. */
   interface Drafter {
@@ -66,6 +68,11 @@ final class LocalFiles implements FileIO {
   /** Returns whether a version has been added to a log. */
   boolean hasCommitted() {
     return committed;
+  }
+
+  /** Returns why a file was last not published, if one was not. */
+  Optional<Exception> lastFailure() {
+    return Optional.ofNullable(lastFailure);
   }
 
   /** Returns Kernel's name for an absolute path. */
@@ -260,6 +267,9 @@ final class LocalFiles implements FileIO {
             faults.reach(Faults.Point.WRITE);
             Trees.sync(requireNonNull(target.getParent()));
           });
+    } catch (IOException | RuntimeException e) {
+      lastFailure = e;
+      throw e;
     } finally {
       Trees.tidy(target, () -> Files.deleteIfExists(draft));
     }
