@@ -70,6 +70,7 @@ module dev.weir.expressions {
       dev.weir.runtime;
   exports dev.weir.expressions.time to
       dev.weir,
+      dev.weir.delta,
       dev.weir.formats,
       dev.weir.planner;
   exports dev.weir.expressions.window to

@@ -3,6 +3,7 @@ package dev.weir;
 import dev.weir.core.UserCode;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
+import dev.weir.expressions.time.Zone;
 import dev.weir.runtime.Engine;
 import dev.weir.runtime.results.BatchStream;
 import dev.weir.session.Session;
@@ -33,6 +34,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class BatchCursor implements AutoCloseable {
   private final StructType schema;
+  private final Zone zone;
   private final BatchStream stream;
   private final CompletableFuture<?> query;
   private volatile @Nullable ColumnBatch batch;
@@ -40,6 +42,7 @@ public final class BatchCursor implements AutoCloseable {
   /** Starts a query that runs into the sink which a supplier gives for each attempt. */
   BatchCursor(Session session, StructType schema, Consumer<Supplier<BatchSink>> run) {
     this.schema = schema;
+    zone = session.zone();
     session.requireOpen();
     UserCode.requireOutside("run another");
     BatchStream rows =
@@ -86,7 +89,7 @@ public final class BatchCursor implements AutoCloseable {
     try {
       batch = null;
       HeapBatch rows = stream.take();
-      batch = rows == null ? null : new ColumnBatch(schema, rows);
+      batch = rows == null ? null : new ColumnBatch(schema, rows, () -> zone);
       return rows != null;
     } catch (InterruptedException e) {
       close();

@@ -3,6 +3,7 @@ package dev.weir;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.function.Coercion;
+import dev.weir.expressions.time.Zone;
 import dev.weir.objects.JavaClass;
 import dev.weir.planner.sql.Sql;
 import dev.weir.types.DataType;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.function.IntPredicate;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,8 +29,16 @@ import org.jspecify.annotations.Nullable;
  * <p>A getter for a primitive reads a column of that type or a narrower one, and fails on a null.
  */
 public final class ColumnBatch extends RowWriter {
+  /** Gives the zone in which its rows show timestamps: that of the session whose result it is. */
+  private final Supplier<Zone> zone;
+
   ColumnBatch(StructType schema, HeapBatch rows) {
+    this(schema, rows, () -> Zone.UTC);
+  }
+
+  ColumnBatch(StructType schema, HeapBatch rows, Supplier<Zone> zone) {
     super(schema, rows);
+    this.zone = zone;
   }
 
   /** Makes an empty batch. */
@@ -150,7 +160,7 @@ public final class ColumnBatch extends RowWriter {
     @Nullable Object[] values = new Object[columns.length];
     Objects.checkIndex(row, rows.size());
     Arrays.setAll(values, column -> get(row, column));
-    return new Row(values, schema);
+    return new Row(values, schema, zone.get());
   }
 
   /** Returns the rows for a place that takes some columns, or refuses them. */

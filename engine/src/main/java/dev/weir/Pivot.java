@@ -4,10 +4,12 @@ import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.Literal;
 import dev.weir.expressions.text.TextFormatter;
+import dev.weir.expressions.time.Zone;
 import dev.weir.planner.syntax.Limits;
 import dev.weir.planner.syntax.PivotCells;
 import dev.weir.planner.syntax.Term;
 import dev.weir.types.DataType;
+import dev.weir.types.DataTypes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -29,7 +31,7 @@ record Pivot(Column column, List<@Nullable Object> values) {
   }
 
   /** Returns the aggregates for each value. */
-  List<Term> spread(List<Term> aggregates, List<DataType> types) {
+  List<Term> spread(List<Term> aggregates, List<DataType> types, Zone zone) {
     PivotCells cells = new PivotCells(aggregates, types, values.size());
     List<Term> items = new ArrayList<>();
     for (Object value : values) {
@@ -39,7 +41,8 @@ record Pivot(Column column, List<@Nullable Object> values) {
               ? "null"
               : value instanceof Column
                   ? constant.toString()
-                  : TextFormatter.format(Objects.requireNonNull(Literal.of(value).value()));
+                  : TextFormatter.format(
+                      DataTypes.NullType, Objects.requireNonNull(Literal.of(value).value()), zone);
       items.addAll(cells.of(name, column.eqNullSafe(constant).term()));
     }
     return items;

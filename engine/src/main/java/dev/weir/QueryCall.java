@@ -206,7 +206,7 @@ public final class QueryCall {
       if (result == null
           || !result.schema().equals(schema)
           || (!inputs.isEmpty() && inputs.containsValue(result))) {
-        result = ColumnBatch.of(schema);
+        result = new ColumnBatch(schema, new HeapBatch(schema), query.session::zone);
       }
       return result.clear().rows;
     }

@@ -145,7 +145,8 @@ public final class RelationalGroupedDataset {
       select =
           select(
               computed ? frame.withColumn(PIVOT_VALUE, pivot.column()) : frame,
-              held.spread(terms, types.subList(groups.keys().size(), types.size())));
+              held.spread(
+                  terms, types.subList(groups.keys().size(), types.size()), frame.session.zone()));
     }
     return frame.then(salts == 0 ? select : new QueryTree.Salted(select, salts));
   }

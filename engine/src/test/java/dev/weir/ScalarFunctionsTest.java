@@ -55,7 +55,7 @@ class ScalarFunctionsTest extends EngineFixture {
       quoteCharacter = '`',
       textBlock =
           """
-          INTERVAL 1 DAY + INTERVAL 1 YEAR => TYPE_MISMATCH
+          INTERVAL 1 DAY < INTERVAL 1 YEAR => TYPE_MISMATCH
           coalesce(INTERVAL 1 DAY, 1) => TYPE_MISMATCH
           current_date + current_date => TYPE_MISMATCH
           now() + INTERVAL '1-13' YEAR TO MONTH => SYNTAX_ERROR

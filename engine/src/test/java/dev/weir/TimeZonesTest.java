@@ -97,6 +97,8 @@ class TimeZonesTest extends EngineFixture {
       assertThat(prepared.run("2023-10-29 01:00").getInt(0, 0)).isEqualTo(0);
       weir.conf().set("spark.sql.session.timeZone", "Asia/Tokyo");
       assertThat(prepared.run("2023-10-29 11:00").getInt(0, 0)).isEqualTo(10);
+      assertThat(weir.prepare("SELECT min(t) FROM times").run().getRow(0))
+          .hasToString("[2023-10-29 09:30:00]");
       assertThat(rows(inUtc.selectExpr("h", "hour(t)", "struct(t)").limit(1)))
           .containsExactly("[0,9,{2023-10-29 09:30:00}]");
       assertThat(Display.table(inUtc.schema(), inUtc.takeAsList(1), 0))
@@ -184,6 +186,14 @@ class TimeZonesTest extends EngineFixture {
         .isEqualTo(new CalendarInterval(12, -2, 0));
     assertThat(rows(weir.sql("SELECT sum(d), count(DISTINCT c), first(c, true) FROM spans")))
         .containsExactly("[INTERVAL '1 02:00:00' DAY TO SECOND,1,1 years -2 days]");
+  }
+
+  @Test
+  void monthsAndDaysStillAddUpAndMoveADate() {
+    assertThat(
+            rows(
+                "SELECT DATE '2024-01-31' + (INTERVAL 1 MONTH + INTERVAL 1 DAY), DATE '2024-01-31' - (INTERVAL '1 quarter' + INTERVAL 1 HOUR)"))
+        .containsExactly("[2024-03-01,2023-10-30 23:00:00]");
   }
 
   @Test

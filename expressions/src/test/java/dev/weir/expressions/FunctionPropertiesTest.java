@@ -195,6 +195,8 @@ class FunctionPropertiesTest extends EvaluationFixture {
             call("try_to_number", text, "9"),
             call("aes_encrypt", text, "1234567890abcdef"),
             call("randstr", 20),
+            call("extract", "minute", column(0, DataTypes.createDayTimeIntervalType())),
+            call("assert_true", column(0, DataTypes.BooleanType)),
             call("mask", text),
             call("window starts", time, "1 hour", "25 minutes"),
             call("time_bucket", Period.ofMonths(2), time),

@@ -15,13 +15,16 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The options {@code dateFormat}, {@code timestampFormat} and {@code timeZone} of CSV and JSON.
+ * The options {@code dateFormat}, {@code timestampFormat}, {@code timestampNTZFormat} and {@code
+ * timeZone} of CSV and JSON.
  *
  * @param date the pattern of dates, if one is set
  * @param timestamp the pattern of timestamps, if one is set
+ * @param local the pattern of a timestamp_ntz, if it has another
  * @param zone in which timestamps are written, and read if they name none
  */
-public record TimeFormats(@Nullable String date, @Nullable String timestamp, Zone zone)
+public record TimeFormats(
+    @Nullable String date, @Nullable String timestamp, @Nullable String local, Zone zone)
     implements Serializable {
   private static final Pattern YEAR_DAY_MONTH = Pattern.compile("[yu].*d.*[ML]");
 
@@ -29,6 +32,7 @@ public record TimeFormats(@Nullable String date, @Nullable String timestamp, Zon
     return new TimeFormats(
         find(options, "dateFormat"),
         find(options, "timestampFormat"),
+        find(options, "timestampNTZFormat"),
         options
             .find("timeZone", "a zone such as Europe/Oslo", SettingParsers::zone)
             .map(Zone::of)
@@ -50,7 +54,7 @@ public record TimeFormats(@Nullable String date, @Nullable String timestamp, Zon
   }
 
   public boolean isEmpty() {
-    return date == null && timestamp == null;
+    return date == null && timestamp == null && local == null;
   }
 
   /** Returns whether a pattern is set for timestamps, or else for dates. */
@@ -60,14 +64,17 @@ public record TimeFormats(@Nullable String date, @Nullable String timestamp, Zon
 
   /** Returns whether text that misses the patterns may be read as ISO 8601, in their order. */
   public boolean allowsIso() {
-    return Stream.of(date, timestamp)
+    return Stream.of(date, timestamp, local)
         .noneMatch(pattern ->
             pattern != null && YEAR_DAY_MONTH.matcher(TimeFormat.letters(pattern)).find());
   }
 
-  /** Returns what writes timestamps, or else dates; or null if no pattern is set. */
-  public @Nullable DateTimeFormatter printer(boolean forTimestamps) {
-    String pattern = forTimestamps ? timestamp : date;
+  /** Returns what writes a kind of time, or null if no pattern is set. */
+  public @Nullable DateTimeFormatter printer(DataType.Kind kind) {
+    String pattern =
+        kind == DataType.Kind.DATE
+            ? date
+            : kind == DataType.Kind.TIMESTAMP_NTZ && local != null ? local : timestamp;
     return pattern == null ? null : TimeFormat.formatter(pattern);
   }
 
@@ -78,6 +85,7 @@ public record TimeFormats(@Nullable String date, @Nullable String timestamp, Zon
   /** Reads text in either pattern, for one thread. */
   public static final class Parser {
     private final List<TimeFormat> formats;
+    private final List<TimeFormat> localFormats;
     private boolean hasTime;
 
     private final Zone zone;
@@ -89,12 +97,15 @@ public record TimeFormats(@Nullable String date, @Nullable String timestamp, Zon
               .filter(Objects::nonNull)
               .map(TimeFormat::new)
               .toList();
+      localFormats =
+          patterns.local == null ? formats.reversed() : List.of(new TimeFormat(patterns.local));
     }
 
     /** Writes a date or a timestamp, or returns false if the text is in neither pattern. */
     public boolean parse(String text, DataType.Kind kind, long to) {
       boolean isDate = kind == DataType.Kind.DATE;
-      for (TimeFormat format : isDate ? formats : formats.reversed()) {
+      for (TimeFormat format :
+          isDate ? formats : kind == DataType.Kind.TIMESTAMP ? formats.reversed() : localFormats) {
         long micros = format.parse(text, kind == DataType.Kind.TIMESTAMP ? zone : null);
         if (micros != PatternParser.NONE) {
           hasTime = format.hasTime;

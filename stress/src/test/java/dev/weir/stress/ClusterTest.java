@@ -129,6 +129,18 @@ class ClusterTest {
   }
 
   @Test
+  void tasksComputeInTheSessionsZone() {
+    Stream.of(alone, spread).forEach(weir -> weir.sql("SET TIME ZONE 'America/Los_Angeles'"));
+    assertSame(weir ->
+        Sql.rows(
+            weir,
+            """
+            SELECT hour(at), max(string(at + INTERVAL 1 DAY)), max(to_json(struct(at))), sum(at - TIMESTAMP '1970-01-01')
+            FROM (SELECT timestamp_seconds(id * 4001) AS at FROM t) GROUP BY 1 ORDER BY 1\
+            """));
+  }
+
+  @Test
   void cutsAHotPartitionAndMergesSmallOnes() {
     table("fact", SkewCases.fact("hot", ROWS));
     table("dim", SkewCases.dim(ROWS));

@@ -86,7 +86,9 @@ public final class IntervalText {
         at = number.end();
         long count = Long.parseLong(number.group(1));
         if (!isFirst
-            && count >= Unit.sizeOf(FIELDS.get(FIELDS.indexOf(field) - 1)) / Unit.sizeOf(field)) {
+            && ((field != Field.MONTH && number.group(1).length() > 2)
+                || count
+                    >= Unit.sizeOf(FIELDS.get(FIELDS.indexOf(field) - 1)) / Unit.sizeOf(field))) {
           return null;
         }
         long fraction =
@@ -157,7 +159,8 @@ public final class IntervalText {
 
   /** Reads numbers of units, and keeps months, days and shorter units apart. */
   public static @Nullable CalendarInterval calendar(String text) {
-    return sum(text, new TreeSet<>());
+    // Only a literal may count quarters, which Spark does not know.
+    return text.toLowerCase(Locale.ROOT).contains("quarter") ? null : sum(text, new TreeSet<>());
   }
 
   private static @Nullable CalendarInterval sum(String text, Set<Field> named) {
@@ -176,9 +179,7 @@ public final class IntervalText {
             part.region(at, text.length()).lookingAt()
                 ? Unit.named(part.group(3)).orElse(null)
                 : null;
-        if (unit == null
-            || unit == Unit.QUARTER
-            || (unit != Unit.SECOND && part.group(2).contains("."))) {
+        if (unit == null || (unit != Unit.SECOND && part.group(2).contains("."))) {
           return null;
         }
         BigDecimal count = new BigDecimal(part.group(1) + part.group(2));

@@ -108,7 +108,10 @@ public final class PatternParser {
     return zone == null
         ? local
         : local
-            - get('X', (named == null ? zone : Zone.of(named)).offsetOfLocal(local)) * Days.SECOND;
+            - (named == null
+                    ? get('X', zone.offsetOfLocal(local))
+                    : Zone.of(named).offsetOfLocal(local))
+                * Days.SECOND;
   }
 
   /** Returns whether the text last read had a time of day. */

@@ -47,7 +47,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class CsvFunctions implements FunctionFamily {
   private static final List<String> WRITING =
-      List.of("sep", "delimiter", "nullValue", "dateFormat", "timestampFormat", "timeZone");
+      List.of(
+          "sep",
+          "delimiter",
+          "nullValue",
+          "dateFormat",
+          "timestampFormat",
+          "timestampNTZFormat",
+          "timeZone");
 
   /** What a field is taken for, if it can be. */
   private static final List<DataType> GUESSES =

@@ -37,7 +37,13 @@ import java.util.stream.Stream;
 public final class JsonFunctions implements FunctionFamily {
   private static final List<String> WRITING =
       List.of(
-          "dateFormat", "timestampFormat", "timeZone", "ignoreNullFields", "pretty", "sortKeys");
+          "dateFormat",
+          "timestampFormat",
+          "timestampNTZFormat",
+          "timeZone",
+          "ignoreNullFields",
+          "pretty",
+          "sortKeys");
 
   @Override
   public String name() {

@@ -27,7 +27,13 @@ public enum JsonSyntax {
   public static List<String> options(String... others) {
     return Stream.of(
             Stream.of(others),
-            Stream.of("mode", Leniency.COLUMN_OPTION, "dateFormat", "timestampFormat", "timeZone"),
+            Stream.of(
+                "mode",
+                Leniency.COLUMN_OPTION,
+                "dateFormat",
+                "timestampFormat",
+                "timestampNTZFormat",
+                "timeZone"),
             Stream.of(values()).map(each -> each.option))
         .flatMap(names -> names)
         .toList();

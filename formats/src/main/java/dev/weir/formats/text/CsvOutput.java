@@ -31,6 +31,7 @@ public final class CsvOutput extends TextOutput {
           "delimiter",
           "dateFormat",
           "timestampFormat",
+          "timestampNTZFormat",
           "timeZone");
 
   private final boolean header;

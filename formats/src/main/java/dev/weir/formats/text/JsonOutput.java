@@ -8,7 +8,13 @@ import java.util.List;
 /** JSON Lines: an object for each row, with every column. */
 public final class JsonOutput extends TextOutput {
   public static final List<String> OPTIONS =
-      List.of("compression", "dateFormat", "timestampFormat", "timeZone", "ignoreNullFields");
+      List.of(
+          "compression",
+          "dateFormat",
+          "timestampFormat",
+          "timestampNTZFormat",
+          "timeZone",
+          "ignoreNullFields");
 
   private final JsonWriter.Style style;
 

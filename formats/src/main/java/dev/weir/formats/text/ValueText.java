@@ -16,6 +16,7 @@ import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.HexFormat;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +31,7 @@ final class ValueText {
 
   private final @Nullable DateTimeFormatter dates;
   private final @Nullable DateTimeFormatter timestamps;
+  private final @Nullable DateTimeFormatter locals;
   private final Zone zone;
   private final TextFormatter formatter;
   private final StringBuilder text = new StringBuilder();
@@ -38,14 +40,20 @@ final class ValueText {
     this.inFunction = inFunction;
     zone = formats.zone();
     formatter = new TextFormatter(zone);
-    dates = formats.printer(false);
-    timestamps = formats.printer(true);
+    dates = formats.printer(DataType.Kind.DATE);
+    timestamps = formats.printer(DataType.Kind.TIMESTAMP);
+    locals = formats.printer(DataType.Kind.TIMESTAMP_NTZ);
   }
 
   /** Returns whether a type's text may hold any character, since it follows a pattern. */
   boolean isPatterned(DataType type) {
-    return TimeFormats.applyTo(type)
-        && (type.kind() == DataType.Kind.DATE ? dates : timestamps) != null;
+    return TimeFormats.applyTo(type) && printer(type) != null;
+  }
+
+  private @Nullable DateTimeFormatter printer(DataType type) {
+    return type.kind() == DataType.Kind.DATE
+        ? dates
+        : type.kind() == DataType.Kind.TIMESTAMP ? timestamps : locals;
   }
 
   /** Returns text that is valid until the next call, and ASCII unless it is patterned. */
@@ -57,10 +65,12 @@ final class ValueText {
               ? formatter.format(type, value)
               : dates.format(LocalDate.ofEpochDay(Raw.getInt(value)).atStartOfDay(ZoneOffset.UTC));
       case TIMESTAMP, TIMESTAMP_NTZ ->
-          timestamps != null
-              ? timestamps.format(
-                  Values.instant(Raw.getLong(value))
-                      .atZone(type.kind() == DataType.Kind.TIMESTAMP ? zone.id() : ZoneOffset.UTC))
+          isPatterned(type)
+              ? Objects.requireNonNull(printer(type))
+                  .format(
+                      Values.instant(Raw.getLong(value))
+                          .atZone(
+                              type.kind() == DataType.Kind.TIMESTAMP ? zone.id() : ZoneOffset.UTC))
               : inFunction ? iso(type, value) : exact(type, value);
       case DECIMAL ->
           inFunction && ((DecimalType) type).scale() > 6

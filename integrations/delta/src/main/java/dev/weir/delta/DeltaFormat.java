@@ -4,6 +4,7 @@ import dev.weir.core.Faults;
 import dev.weir.core.Planning;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
+import dev.weir.expressions.time.Zone;
 import dev.weir.formats.OpenContext;
 import dev.weir.formats.Options;
 import dev.weir.formats.files.TimeText;
@@ -45,7 +46,10 @@ public final class DeltaFormat implements LoggedFormat {
     Optional<Long> version =
         options.find("versionAsOf", "a whole number", text -> Long.valueOf(text.strip()));
     Optional<Instant> time =
-        options.find("timestampAsOf", "a time such as 2025-01-31 12:00:00", TimeText::instant);
+        options.find(
+            "timestampAsOf",
+            "a time such as 2025-01-31 12:00:00",
+            text -> TimeText.instant(text, Zone.of(context.settings())));
     if (version.isPresent() && time.isPresent()) {
       throw options.invalid("timestampAsOf", "left out where there is a `versionAsOf`");
     }

@@ -538,10 +538,11 @@ final class TermResolver {
   }
 
   /**
-   * Settles the constants that the functions of JSON, CSV and patterned numbers are given: a schema
-   * or a pattern, as text, and a map of options.
+   * Settles the constants that some functions are given: a schema, a pattern or the name of a
+   * field, as text, and a map of options.
    */
   record TextFunctions(TermResolver resolver) {
+    private static final Set<String> FIELD_FIRST = Set.of("date_part", "datepart");
     private static final Set<String> READERS = Set.of("from_json", "from_csv");
     private static final Set<String> OTHERS =
         Set.of(
@@ -552,6 +553,9 @@ final class TermResolver {
      * computed.
      */
     List<Expression> settle(Term.Apply call, List<Expression> given) {
+      if (FIELD_FIRST.contains(call.function()) && given.size() == 2) {
+        return List.of(resolver.constant(given.getFirst(), call.position()), given.getLast());
+      }
       boolean reads = READERS.contains(call.function());
       if (!reads && !OTHERS.contains(call.function())) {
         return given;

@@ -191,6 +191,12 @@ public final class CallLabels {
           count == 2 && arguments.getLast().equals("true")
               ? "mode() WITHIN GROUP (ORDER BY " + arguments.getFirst() + " DESC)"
               : SqlText.call(function, arguments.subList(0, Math.min(1, count)));
+      case "assert_true" ->
+          SqlText.call(
+              function,
+              count == 1
+                  ? List.of(arguments.getFirst(), "'" + arguments.getFirst() + "' is not true!")
+                  : arguments);
       case "datepart" -> "datepart(" + String.join(" FROM ", arguments) + ")";
       case "like" ->
           SqlText.call(function, arguments)

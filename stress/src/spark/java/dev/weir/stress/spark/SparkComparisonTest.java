@@ -43,7 +43,7 @@ class SparkComparisonTest {
   /** These differ from call to call, or have a form of their own among the written ones. */
   private static final Pattern APART =
       Pattern.compile(
-          "rand.*|uuid|now|cur.*|localtimestamp|spark_partition_id|monoton.*|(try_)?cast|case|in|between|sequence|(session_)?window.*|raise_error|uniform|version|.*user");
+          "rand.*|uuid|now|cur.*|localtimestamp|spark_partition_id|monoton.*|(try_)?cast|case|in|between|sequence|(session_)?window.*|raise_error|aes_encrypt|uniform|version|.*user");
 
   /** The second argument of these is a size, so the largest int is not among its values. */
   private static final Set<String> SIZED =

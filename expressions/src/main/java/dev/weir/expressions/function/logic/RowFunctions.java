@@ -8,9 +8,12 @@ import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.Builtin;
 import dev.weir.expressions.Call;
+import dev.weir.expressions.Expression;
 import dev.weir.expressions.Literal;
 import dev.weir.expressions.Nulls;
+import dev.weir.expressions.ScalarFunction;
 import dev.weir.expressions.SqlText;
+import dev.weir.expressions.function.Arguments;
 import dev.weir.expressions.function.Casts;
 import dev.weir.expressions.function.Definition;
 import dev.weir.expressions.function.Numbers;
@@ -32,6 +35,7 @@ public final class RowFunctions {
   /** As in Spark, the morsel of the input is in the bits above these. */
   private static final int ROW_BITS = 33;
 
+  private static final ScalarFunction RAISE = function("raise_error", Nulls.MAY_BE_NULL, MAY_FAIL);
   private static final int LONGEST_MESSAGE = 4096;
 
   private RowFunctions() {}
@@ -51,25 +55,17 @@ public final class RowFunctions {
         Definition.alias("user", "current_user"),
         Definition.alias("session_user", "current_user"),
         new Definition(
-            function("raise_error", Nulls.MAY_BE_NULL, MAY_FAIL),
+            RAISE,
             1,
             1,
             all -> all.call(DataTypes.NullType, all.string(0)),
             (call, context) -> new RowEvaluator(call, RowFunctions::raise, context)),
-        Definition.rewrite(
-            "assert_true",
+        new Definition(
+            function("assert_true", Nulls.MAY_BE_NULL, MAY_FAIL),
             1,
             2,
-            all ->
-                all.apply(
-                    "if",
-                    all.condition(0),
-                    Literal.NULL,
-                    all.apply(
-                        "raise_error",
-                        all.size() == 2
-                            ? all.get(1)
-                            : Literal.of("'" + SqlText.brief(all.get(0)) + "' is not true!")))),
+            RowFunctions::assertion,
+            RowFunctions::compileAssertion),
         Definition.rewrite("current_catalog", 0, 0, _ -> Literal.of("spark_catalog")),
         new Definition(
             function("at most one", STRICT, MAY_FAIL),
@@ -145,6 +141,34 @@ public final class RowFunctions {
           return Numbers.putFlag(out, true);
         },
         context);
+  }
+
+  /** A message that is not a constant is computed only for a row that fails. */
+  private static Expression assertion(Arguments all) {
+    Expression condition = all.condition(0);
+    Expression message =
+        all.size() == 2
+            ? all.string(1)
+            : Literal.of("'" + SqlText.brief(condition) + "' is not true!");
+    return message instanceof Literal
+        ? all.call(DataTypes.NullType, condition, message)
+        : all.apply("if", condition, Literal.NULL, all.apply("raise_error", message));
+  }
+
+  private static Evaluator compileAssertion(Call call, CompileContext context) {
+    Evaluator condition = context.compile(call.argument(0));
+    Evaluator failure = context.compile(Call.of(RAISE, List.of(call.argument(1)), call.type()));
+    Vector result = new Vector(call.type(), context.workspace());
+    return input -> {
+      // The value under a null is false.
+      long flags = condition.evaluate(input).values();
+      int all = 1;
+      for (int row = 0, rows = input.size(); row < rows; row++) {
+        all &= Raw.getByte(flags + row);
+      }
+      result.setConstantNull(input.size());
+      return all == 0 ? failure.evaluate(input) : result;
+    };
   }
 
   private static boolean raise(Site site, long out, long[] message) {

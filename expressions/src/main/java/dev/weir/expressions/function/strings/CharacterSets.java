@@ -9,14 +9,19 @@ import static dev.weir.expressions.function.Signature.STRING;
 
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
+import dev.weir.expressions.Literal;
 import dev.weir.expressions.SqlText;
 import dev.weir.expressions.function.Definition;
 import dev.weir.expressions.function.Numbers;
 import dev.weir.expressions.function.Signature;
 import dev.weir.expressions.function.logic.Control;
+import dev.weir.expressions.kernel.ParsedArgument;
+import dev.weir.expressions.kernel.Scalar;
+import dev.weir.expressions.kernel.ScalarEvaluator;
 import dev.weir.expressions.kernel.Site;
 import dev.weir.expressions.kernel.Utf8;
 import dev.weir.memory.Raw;
+import dev.weir.types.DataType;
 import dev.weir.vectors.Views;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
@@ -36,12 +41,13 @@ public final class CharacterSets {
 
   public static List<Definition> functions() {
     return List.of(
-        Signature.of(BINARY, "encode", STRING, STRING)
-            .with(STRICT, MAY_FAIL)
-            .prepares(CharacterSets::named, CharacterSets::encode),
-        Signature.of(STRING, "decode bytes", BINARY, STRING)
-            .with(STRICT, MAY_FAIL)
-            .prepares(CharacterSets::named, CharacterSets::decode),
+        coding(
+            "encode",
+            STRING,
+            BINARY,
+            (site, out, text, _, _) -> makeValid(site, out, text),
+            CharacterSets::encode),
+        coding("decode bytes", BINARY, STRING, CharacterSets::validate, CharacterSets::decode),
         Signature.of(BOOLEAN, "is_valid_utf8", STRING)
             .with(STRICT, PURE)
             .is((_, out, text, _, _) -> Numbers.putFlag(out, isValid(text))),
@@ -50,9 +56,31 @@ public final class CharacterSets {
             .is((site, out, text, _, _) -> makeValid(site, out, text)),
         Signature.of(STRING, "validate_utf8", STRING)
             .with(STRICT, MAY_FAIL)
-            .is((site, out, text, _, _) ->
-                isValid(text) ? same(out, text) : site.fail(ErrorCode.INVALID_CAST)),
+            .is(CharacterSets::validate),
         Control.lenient("validate_utf8"));
+  }
+
+  /** The usual constant has an operation of its own, which no row need look up. */
+  private static Definition coding(
+      String name, DataType from, DataType to, Scalar inUtf8, Scalar inAny) {
+    return new Definition(
+        Definition.function(name, STRICT, MAY_FAIL),
+        2,
+        2,
+        all -> all.call(to, all.as(0, from), all.string(1)),
+        (call, context) ->
+            new ScalarEvaluator(
+                call,
+                call.argument(1) instanceof Literal(String set, DataType _)
+                        && set.equalsIgnoreCase("utf-8")
+                    ? inUtf8
+                    : inAny,
+                context,
+                ParsedArgument.text(context.workspace(), CharacterSets::named)));
+  }
+
+  private static boolean validate(Site site, long out, long view, long second, long third) {
+    return isValid(view) ? same(out, view) : site.fail(ErrorCode.INVALID_CAST);
   }
 
   private static Charset named(String name) {
@@ -113,9 +141,10 @@ public final class CharacterSets {
   }
 
   private static boolean isValid(long view) {
-    if (isAscii(view)) {
-      return true;
-    }
+    return isAscii(view) || isValidBeyondAscii(view);
+  }
+
+  private static boolean isValidBeyondAscii(long view) {
     long end = Views.data(view) + Views.length(view);
     for (long at = Views.data(view), size; at < end; at += size) {
       size = measure(at, end);
@@ -131,9 +160,10 @@ public final class CharacterSets {
    * view's own place.
    */
   static boolean makeValid(Site site, long out, long view) {
-    if (isValid(view)) {
-      return same(out, view);
-    }
+    return isValid(view) ? same(out, view) : replaceInvalid(site, out, view);
+  }
+
+  private static boolean replaceInvalid(Site site, long out, long view) {
     long end = Views.data(view) + Views.length(view);
     site.checkText(Views.length(view));
     StringBuilder text = site.startText();
@@ -167,7 +197,7 @@ public final class CharacterSets {
   private static boolean decode(Site site, long out, long bytes, long name, long third) {
     Charset charset = site.prepared(name, Charset.class);
     if (charset.equals(StandardCharsets.UTF_8) || (isSameInAscii(charset) && isAscii(bytes))) {
-      return isValid(bytes) ? same(out, bytes) : site.fail(ErrorCode.INVALID_CAST);
+      return validate(site, out, bytes, 0, 0);
     }
     try {
       site.checkText(2L * Views.length(bytes));

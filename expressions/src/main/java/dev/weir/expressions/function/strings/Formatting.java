@@ -158,10 +158,11 @@ public final class Formatting {
     values.set(0, arguments.string(0));
     if (values.stream()
         .map(Expression::type)
-        .anyMatch(type -> Coercion.isTime(type) || type.equals(Signature.BINARY))) {
+        .anyMatch(type ->
+            Coercion.isTime(type) || type.kind().isInterval() || type.equals(Signature.BINARY))) {
       throw new WeirException(
           ErrorCode.UNSUPPORTED,
-          "`format_string` does not take times or bytes. Cast them to strings.");
+          "`format_string` does not take times, intervals or bytes. Cast them to strings.");
     }
     return arguments.call(STRING, values);
   }

@@ -42,7 +42,7 @@ public final class Words {
         Signature.of(STRING, "soundex", STRING).with(STRICT, PURE).is(Words::soundex),
         Signature.of(DOUBLE, "jaro_winkler_similarity", STRING, STRING)
             .with(STRICT, PURE)
-            .is(Workspace::buffer, Words::similarity),
+            .is(Scratch::new, Words::similarity),
         new Definition(
             function("sentences", NULL_IF_FIRST, PURE),
             1,
@@ -83,26 +83,86 @@ public final class Words {
 
   /** Writes a view's text as UTF-16, and returns how many units that has. */
   private static int widen(Site site, long view, long to) {
-    int length = Views.length(view);
-    if (CharacterSets.isAscii(view)) {
-      long data = Views.data(view);
-      for (int at = 0; at < length; at++) {
-        Raw.putShort(to + 2L * at, Raw.getByte(data + at));
-      }
-      return length;
-    }
     Chars text = site.chars(view);
-    length = text.length();
+    int length = text.length();
     for (int at = 0; at < length; at++) {
       Raw.putShort(to + 2L * at, (short) text.charAt(at));
     }
     return length;
   }
 
-  /** As in Spark, a common prefix adds to the similarity however low that is. */
+  /**
+   * Room for long texts; and for a short one, the places of each character as bits, which are left
+   * clear.
+   */
+  private static final class Scratch {
+    final Buffer buffer;
+    final long[] places = new long[128];
+
+    Scratch(Workspace workspace) {
+      buffer = workspace.buffer();
+    }
+  }
+
   private static boolean similarity(Site site, long out, long left, long right, long third) {
+    boolean leftIsLonger = Views.length(left) > Views.length(right);
+    int most = Views.length(leftIsLonger ? left : right);
+    int least = Views.length(leftIsLonger ? right : left);
+    if (most > Long.SIZE || !CharacterSets.isAscii(left) || !CharacterSets.isAscii(right)) {
+      return similarityOfAny(site, out, left, right);
+    }
+    long longer = Views.data(leftIsLonger ? left : right);
+    long shorter = Views.data(leftIsLonger ? right : left);
+    long[] places = site.attachment(Scratch.class).places;
+    for (int at = 0; at < most; at++) {
+      places[Raw.getByte(longer + at) & 127] |= 1L << at;
+    }
+    int reach = Math.max(most / 2 - 1, 0);
+    long near = (2L << reach) - 1;
+    long taken = 0;
+    long matched = 0;
+    for (int at = 0; at < least; at++) {
+      long free = places[Raw.getByte(shorter + at) & 127] & near & ~taken;
+      taken |= Long.lowestOneBit(free);
+      matched |= ((free | -free) >>> 63) << at;
+      near = near << 1 | (at < reach ? 1 : 0);
+    }
+    for (int at = 0; at < most; at++) {
+      places[Raw.getByte(longer + at) & 127] = 0;
+    }
+    int matches = Long.bitCount(taken);
+    int swapped = 0;
+    for (; taken != 0; taken &= taken - 1, matched &= matched - 1) {
+      swapped +=
+          Raw.getByte(longer + Long.numberOfTrailingZeros(taken))
+                  == Raw.getByte(shorter + Long.numberOfTrailingZeros(matched))
+              ? 0
+              : 1;
+    }
+    int compared = Math.min(LONGEST_PREFIX, least);
+    int prefix =
+        Math.min(
+            compared,
+            Long.numberOfTrailingZeros(Views.load(longer, compared) ^ Views.load(shorter, compared))
+                / Byte.SIZE);
+    return putSimilarity(out, least, most, matches, swapped, prefix);
+  }
+
+  /** As in Spark, a common prefix adds to the similarity however low that is. */
+  private static boolean putSimilarity(
+      long out, int least, int most, int matches, int swapped, int prefix) {
+    if (matches == 0) {
+      return Numbers.putFloating(out, 8, most == 0 ? 1 : 0);
+    }
+    double jaro =
+        ((double) matches / least + (double) matches / most + (matches - swapped / 2.0) / matches)
+            / 3;
+    return Numbers.putFloating(out, 8, jaro + 0.1 * prefix * (1 - jaro));
+  }
+
+  private static boolean similarityOfAny(Site site, long out, long left, long right) {
     long bytes = (long) Views.length(left) + Views.length(right);
-    long first = site.attachment(Buffer.class).ensure(5 * bytes + 8);
+    long first = site.attachment(Scratch.class).buffer.ensure(5 * bytes + 8);
     int firstLength = widen(site, left, first);
     long second = first + 2L * firstLength;
     int secondLength = widen(site, right, second);
@@ -129,9 +189,6 @@ public final class Words {
       }
       site.spend(reach);
     }
-    if (matches == 0) {
-      return Numbers.putFloating(out, 8, most == 0 ? 1 : 0);
-    }
     int swapped = 0;
     for (int other = 0, match = 0; match < matches; other++) {
       int isTaken = Raw.getByte(taken + other);
@@ -144,12 +201,7 @@ public final class Words {
         && Raw.getShort(first + 2L * prefix) == Raw.getShort(second + 2L * prefix)) {
       prefix++;
     }
-    double jaro =
-        ((double) matches / firstLength
-                + (double) matches / secondLength
-                + (matches - swapped / 2.0) / matches)
-            / 3;
-    return Numbers.putFloating(out, 8, jaro + 0.1 * prefix * (1 - jaro));
+    return putSimilarity(out, least, most, matches, swapped, prefix);
   }
 
   private static boolean sentences(Site site, long out, long[] values) {

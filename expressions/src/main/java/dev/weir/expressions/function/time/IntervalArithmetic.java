@@ -39,7 +39,11 @@ public final class IntervalArithmetic {
         2,
         2,
         all -> {
-          List<Expression> both = all.unify(all.all());
+          boolean mixed =
+              all.type(0).kind() != all.type(1).kind()
+                  && all.all().stream().allMatch(each -> each.type().kind().isInterval());
+          List<Expression> both =
+              mixed ? all.all().stream().map(Intervals::asCalendar).toList() : all.unify(all.all());
           return all.call(both.getFirst().type(), both);
         },
         call ->

@@ -27,6 +27,7 @@ import dev.weir.expressions.kernel.Site;
 import dev.weir.expressions.time.Days;
 import dev.weir.expressions.time.Unit;
 import dev.weir.memory.Raw;
+import dev.weir.types.CalendarInterval;
 import dev.weir.types.DataType;
 import dev.weir.types.DataType.Kind;
 import dev.weir.types.DataTypes;
@@ -37,6 +38,7 @@ import dev.weir.vectors.Values;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 
 /** Making intervals, and taking them apart. */
 public final class Intervals {
@@ -48,6 +50,11 @@ public final class Intervals {
 
   /** Turns an interval into its months or microseconds, and back. */
   private static final ScalarFunction RECOUNT = function("interval count", STRICT, MAY_FAIL);
+
+  /** Takes a count, how many make one of a field, and how many of those make one of the next. */
+  private static final ScalarFunction PART = function("interval part", STRICT, MAY_FAIL);
+
+  private static final ScalarFunction AS_CALENDAR = function("as calendar interval", STRICT, PURE);
 
   private Intervals() {}
 
@@ -71,6 +78,13 @@ public final class Intervals {
             4,
             all ->
                 sum(all, DAY_TIME, all.all(), Field.DAY, Field.HOUR, Field.MINUTE, Field.SECOND)),
+        Definition.scalar(
+            AS_CALENDAR,
+            1,
+            1,
+            all -> asCalendar(all.get(0)),
+            call -> new AsCalendar(call.argument(0).type().kind())),
+        Definition.scalar(PART, 3, 3, all -> all.call(LONG, all.all()), Intervals::part),
         rewrite("make_interval", 0, 7, Intervals::calendar),
         Control.lenient("make_interval"),
         Signature.of(CALENDAR, "calendar interval", INT, INT, LONG)
@@ -113,6 +127,39 @@ public final class Intervals {
     return type.kind() == Kind.YEAR_MONTH_INTERVAL ? YEAR_MONTH : DAY_TIME;
   }
 
+  static Expression asCalendar(Expression interval) {
+    return interval.type() instanceof IntervalType
+        ? Call.of(AS_CALENDAR, List.of(interval), CALENDAR)
+        : interval;
+  }
+
+  /**
+   * Returns whether an interval is, or is a sum with, one that was written with a unit below a day.
+   */
+  static boolean hasTimeOfDay(Expression interval) {
+    if (interval.type() instanceof IntervalType type) {
+      return type.end().compareTo(Field.DAY) > 0;
+    }
+    return switch (interval) {
+      case Literal(CalendarInterval constant, DataType _) -> constant.microseconds() != 0;
+      case Call call ->
+          call.arguments().stream()
+              .anyMatch(part -> part.type().kind().isInterval() && hasTimeOfDay(part));
+      default -> false;
+    };
+  }
+
+  private record AsCalendar(Kind family) implements Scalar {
+    @Override
+    public boolean apply(Site site, long out, long value, long second, long third) {
+      return putCalendar(
+          out,
+          TimeShifts.months(family, value),
+          TimeShifts.days(family, value),
+          TimeShifts.micros(family, value));
+    }
+  }
+
   /** Returns one of a unit. */
   static Literal one(Unit unit) {
     IntervalType type = new IntervalType(unit.field(), unit.field());
@@ -143,16 +190,18 @@ public final class Intervals {
 
   private static Expression sum(
       Arguments arguments, IntervalType type, List<Expression> counts, Field... fields) {
-    Expression sum = new Literal(Values.ofBits(type, 0, 0), type);
+    Expression sum = null;
     for (int at = 0; at < counts.size(); at++) {
       Expression count =
           arguments
               .with(arguments.function(), counts)
               .as(at, fields[at] == Field.SECOND ? SECONDS : INT);
       Expression part = Casts.cast(count, new IntervalType(fields[at], fields[at]));
-      sum = at == 0 ? Casts.cast(part, type) : arguments.apply("+", sum, part);
+      if (!counts.get(at).equals(Literal.of(0))) {
+        sum = sum == null ? part : arguments.apply("+", sum, part);
+      }
     }
-    return sum;
+    return sum == null ? new Literal(Values.ofBits(type, 0, 0), type) : Casts.cast(sum, type);
   }
 
   private static Expression calendar(Arguments given) {
@@ -176,26 +225,48 @@ public final class Intervals {
     boolean isCalendar = interval.type().equals(CALENDAR);
     Expression count =
         !isCalendar
-            ? count(interval)
+            ? interval
             : arguments.apply(
                 field == Field.DAY
                     ? "calendar days"
                     : field.compareTo(Field.DAY) < 0 ? "calendar months" : "calendar micros",
                 interval);
-    Literal size = Literal.of(isCalendar && field == Field.DAY ? 1 : Unit.sizeOf(field));
-    return switch (field) {
-      case YEAR, DAY -> Casts.cast(arguments.apply("div", count, size), INT);
-      case MONTH, HOUR, MINUTE ->
-          Casts.cast(
-              arguments.apply(
-                  "%",
-                  arguments.apply("div", count, size),
-                  Literal.of(field == Field.MONTH ? 12 : field == Field.HOUR ? 24 : 60)),
-              DataTypes.ByteType);
-      case SECOND ->
-          Casts.cast(
-              of(arguments.apply("%", count, Literal.of(Days.MINUTE)), DAY_TIME),
-              new DecimalType(8, 6));
-    };
+    long size =
+        field == Field.SECOND || (isCalendar && field == Field.DAY) ? 1 : Unit.sizeOf(field);
+    long cycle =
+        switch (field) {
+          case YEAR, DAY -> Long.MAX_VALUE;
+          case MONTH -> 12;
+          case HOUR -> 24;
+          case MINUTE -> 60;
+          case SECOND -> Days.MINUTE;
+        };
+    DataType type =
+        field == Field.SECOND
+            ? new DecimalType(8, 6)
+            : cycle == Long.MAX_VALUE ? INT : DataTypes.ByteType;
+    return Call.of(PART, List.of(count, Literal.of(size), Literal.of(cycle)), type)
+        .failsOnlyIf(isCalendar);
+  }
+
+  private static Scalar part(Call call) {
+    return new Part(
+        Coercion.width(call.argument(0).type()),
+        constant(call, 1),
+        constant(call, 2),
+        Coercion.width(call.type()));
+  }
+
+  private static long constant(Call call, int position) {
+    return (Long) Objects.requireNonNull(((Literal) call.argument(position)).value());
+  }
+
+  /** Its divisors are constants of the loop, which the JIT turns into products. */
+  private record Part(int from, long size, long cycle, int to) implements Scalar {
+    @Override
+    public boolean apply(Site site, long out, long count, long second, long third) {
+      long whole = Raw.get(count, from) / size;
+      return Numbers.putExact(out, to, cycle == Long.MAX_VALUE ? whole : whole % cycle);
+    }
   }
 }

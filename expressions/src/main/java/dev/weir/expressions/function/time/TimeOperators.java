@@ -9,12 +9,9 @@ import dev.weir.expressions.function.Arguments;
 import dev.weir.expressions.function.Casts;
 import dev.weir.expressions.function.Coercion;
 import dev.weir.expressions.function.logic.Control;
-import dev.weir.types.CalendarInterval;
 import dev.weir.types.DataType;
 import dev.weir.types.DataType.Kind;
 import dev.weir.types.DataTypes;
-import dev.weir.types.IntervalType;
-import dev.weir.types.IntervalType.Field;
 import dev.weir.vectors.Values;
 import java.util.List;
 import java.util.Optional;
@@ -116,18 +113,10 @@ public final class TimeOperators {
               .formatted(all.type(0), all.type(1)));
     }
     Expression step = subtracts ? all.apply("negative", interval) : interval;
-    if (other.equals(DATE) && keepsDates(interval)) {
+    if (other.equals(DATE) && !Intervals.hasTimeOfDay(interval)) {
       return all.apply("shift date", all.get(1 - position), step);
     }
     Expression moved = all.apply("shift time", all.time(1 - position), step);
     return other.equals(STRING) ? Casts.cast(moved, STRING) : moved;
-  }
-
-  /** Returns whether a date stays one when it is moved by an interval. */
-  private static boolean keepsDates(Expression interval) {
-    return interval.type() instanceof IntervalType type
-        ? type.end().compareTo(Field.DAY) <= 0
-        : !(interval instanceof Literal(CalendarInterval constant, DataType _)
-            && constant.microseconds() != 0);
   }
 }

@@ -28,6 +28,7 @@ public final class CsvOptions implements Serializable {
           "comment",
           "dateFormat",
           "timestampFormat",
+          "timestampNTZFormat",
           "timeZone",
           "decimalMark",
           "skipRows",

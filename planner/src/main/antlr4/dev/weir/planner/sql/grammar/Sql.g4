@@ -624,6 +624,7 @@ STRING
     : '\'' (~['\\] | '\\' . | '\'\'')* '\''
     | '"' (~["\\] | '\\' . | '""')* '"'
     | 'R\'' ~'\''* '\''
+    | 'R"' ~'"'* '"'
     ;
 // A name may start with digits, so that 1st is one word and not the number 1 with the alias st.
 IDENTIFIER options { caseInsensitive = false; } : [\p{L}0-9_]+ ;
