@@ -189,6 +189,29 @@ class TimeZonesTest extends EngineFixture {
   }
 
   @Test
+  void intervalsPassThroughFunctionsAndSnapshots() {
+    weir.udf().register("twice", Doubler.class, span -> span.multipliedBy(2));
+    weir.sql(
+        "CREATE TABLE kept AS SELECT twice(INTERVAL 1 HOUR * id) AS d, INTERVAL 2 YEARS AS y FROM range(3)");
+    weir.memoryTable("kept").snapshot(files.resolve("kept"));
+    assertThat(
+            rows(
+                weir.restoreTable("back", files.resolve("kept"))
+                    .toDF()
+                    .where("d IN (INTERVAL 4 HOURS, INTERVAL 1 DAY)")))
+        .containsExactly("[INTERVAL '0 04:00:00' DAY TO SECOND,INTERVAL '2' YEAR]");
+    assertThatThrownBy(() ->
+            weir.sql("SELECT make_interval(1) AS c")
+                .write()
+                .parquet(files.resolve("out").toString()))
+        .hasMessageStartingWith("[UNSUPPORTED]");
+  }
+
+  public interface Doubler {
+    Duration apply(Duration span);
+  }
+
+  @Test
   void monthsAndDaysStillAddUpAndMoveADate() {
     assertThat(
             rows(

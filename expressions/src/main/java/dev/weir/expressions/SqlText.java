@@ -58,10 +58,11 @@ public final class SqlText {
                   ? ", WithField(" + arguments.get(1) + "))"
                   : ", dropfield())");
       case "regexp_replace all" -> "regexp_replace" + list(arguments);
+      case "window start", "window starts" -> "window" + list(arguments);
       case "decode bytes" -> "decode" + list(arguments);
       case "array concat" -> "concat" + list(arguments);
       case "~" -> "~" + first;
-      case "shift time" -> call("+", arguments);
+      case "shift time", "shift date" -> call("+", arguments);
       case "time between" -> call("-", arguments);
       case "interval +", "interval -", "interval *", "interval /" ->
           call(function.substring(function.length() - 1), arguments);

@@ -58,7 +58,7 @@ class AnalysisTest extends PlanningFixture {
           select k from big where | [SYNTAX_ERROR] line 1, column 24: The text ends too soon.
           select 'abc | [SYNTAX_ERROR] line 1, column 8: This quote is never closed.
           select k[0] from big | [TYPE_MISMATCH] line 1, column 8: `k[0]` needs an array
-          select sentences(k) from big | [UNSUPPORTED] line 1, column 8: The function `sentences`
+          select collation(k) from big | [UNSUPPORTED] line 1, column 8: The function `collation`
           """)
   void mistakesAreNamedAndPlaced(String sql, String message) {
     assertThatThrownBy(() -> plan(sql)).hasMessageStartingWith(message);

@@ -114,6 +114,12 @@ public final class LongQueries {
     all.put(
         "translate with a long list",
         oneRow("translate(" + longer + ", concat(repeat('é', 500000), 'a'), 'x')"));
+    all.put(
+        "jaro_winkler_similarity",
+        oneRow("jaro_winkler_similarity(" + text + ", repeat('b', 300000))"));
+    all.put(
+        "instr of a later occurrence",
+        oneRow("instr(" + longer + ", concat(" + text + ", 'b'), -1, 2)"));
     all.put("levenshtein", oneRow("levenshtein(" + text + ", repeat('b', 300000))"));
     all.put(
         "upper of letters that grow",

@@ -13,9 +13,11 @@ import java.time.format.TextStyle;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +36,18 @@ public final class TimePattern {
   static final List<String> LONG_ERAS = List.of("Before Christ", "Anno Domini");
   private static final List<String> QUARTERS =
       List.of("1st quarter", "2nd quarter", "3rd quarter", "4th quarter");
+
+  /** Shared, since each builds a large table of names when it first reads one. */
+  private static final Map<String, DateTimeFormatter> ZONE_NAMES =
+      Stream.of("VV", "z", "zz", "zzz", "zzzz", "O", "OOOO", "ZZZZ")
+          .collect(
+              Collectors.toMap(
+                  letters -> letters,
+                  letters ->
+                      new DateTimeFormatterBuilder()
+                          .parseCaseInsensitive()
+                          .appendPattern(letters)
+                          .toFormatter(Locale.US)));
 
   /** No character of a pattern gives more of text than this. */
   public static final long MOST_GROWTH = 16;
@@ -62,15 +76,7 @@ public final class TimePattern {
    */
   record Part(char letter, int count, @Nullable DateTimeFormatter names) {
     Part(char letter, int count) {
-      this(
-          letter,
-          count,
-          count > 0 && ("VzO".indexOf(letter) >= 0 || (letter == 'Z' && count == 4))
-              ? new DateTimeFormatterBuilder()
-                  .parseCaseInsensitive()
-                  .appendPattern(String.valueOf(letter).repeat(count))
-                  .toFormatter(Locale.US)
-              : null);
+      this(letter, count, count == 0 ? null : ZONE_NAMES.get(String.valueOf(letter).repeat(count)));
     }
   }
 

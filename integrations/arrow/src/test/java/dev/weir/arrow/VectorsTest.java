@@ -8,6 +8,8 @@ import dev.weir.Weir;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import java.io.IOException;
+import java.time.Duration;
+import java.time.Period;
 import java.util.List;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.BigIntVector;
@@ -153,6 +155,19 @@ class VectorsTest extends ArrowFixture {
         assertFails(
             ErrorCode.INVALID_ARGUMENT, "No dictionary", () -> WeirArrow.share(weir, codes));
       }
+    }
+  }
+
+  @Test
+  void intervalsAreDurationsAndMonths() {
+    DataFrame spans =
+        weir.sql(
+            "SELECT id AS k, INTERVAL 90 MINUTES * nullif(id, 1) AS span, make_ym_interval(0, -id) AS months FROM range(3)");
+    try (VectorSchemaRoot vectors = WeirArrow.collect(spans, allocator);
+        ArrowTable shared = WeirArrow.share(weir, vectors)) {
+      assertThat(vectors.getVector("span").getObject(2)).isEqualTo(Duration.ofHours(3));
+      assertThat(vectors.getVector("months").getObject(2)).isEqualTo(Period.ofMonths(-2));
+      assertSame(shared.toDF(), spans);
     }
   }
 }

@@ -48,6 +48,16 @@ class DatasetsCheck {
   }
 
   @Test
+  void intervalsGoBothWays() {
+    String query =
+        "SELECT INTERVAL 30 HOURS AS h, array(INTERVAL '-1-2' YEAR TO MONTH) AS a, make_interval(1, 0, 0, -2, 3) AS c";
+    assertThat(rows(WeirSpark.fromDataset(weir, SPARK.sql(query))))
+        .isEqualTo(rows(weir.sql(query)));
+    assertThat(WeirSpark.toDataset(weir.sql(query)).collectAsList())
+        .isEqualTo(SPARK.sql(query).collectAsList());
+  }
+
+  @Test
   void shufflesOfBothEnginesFollowOneAnother() {
     Dataset<Row> counted = SPARK.range(400_000).selectExpr("id % 100000 AS k").groupBy("k").count();
     DataFrame joined =
@@ -66,8 +76,8 @@ class DatasetsCheck {
   @Test
   void whatCannotPassIsNamed() {
     assertThatThrownBy(
-            () -> WeirSpark.fromDataset(weir, SPARK.sql("SELECT INTERVAL 1 DAY AS span")))
-        .hasMessageContaining("Column `span` has the type interval day");
+            () -> WeirSpark.fromDataset(weir, SPARK.sql("SELECT parse_json('1') AS span")))
+        .hasMessageContaining("Column `span` has the type variant");
     try (Weir embedded = Application.embedded()) {
       assertThatThrownBy(() -> WeirSpark.fromDataset(embedded, SPARK.range(1).toDF()).count())
           .hasMessageContaining("only by a Weir opened on its cluster");

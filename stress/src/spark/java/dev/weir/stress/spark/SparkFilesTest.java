@@ -199,6 +199,58 @@ class SparkFilesTest {
   }
 
   @Test
+  void eachReadsTheOthersIntervals() {
+    String query =
+        """
+        SELECT id, 'a' AS `"type":"x"`, INTERVAL 90 MINUTES * id AS d, map(1Y, named_struct('m', CAST(id AS INTERVAL YEAR))) AS m
+        FROM range(3)\
+        """;
+    weir.sql(query).write().parquet(path());
+    assertSame(spark.read().parquet(path()), spark.sql(query));
+    spark.sql(query).write().mode("overwrite").parquet(path());
+    assertSame(weir.read().parquet(path()), weir.sql(query));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"csv", "json"})
+  void eachReadsTheOthersTimesInAZone(String format) {
+    String query =
+        "SELECT id, timestamp_seconds(1698530400 + id * 1800) AS t, timestamp_seconds(id * 9999999) AS k FROM range(12)";
+    weir.sql("SET TIME ZONE 'Europe/Oslo'");
+    spark.sql("SET TIME ZONE 'Europe/Oslo'");
+    try {
+      weir.sql(query).write().format(format).partitionBy("k").save(path());
+      assertSame(
+          spark
+              .read()
+              .schema("id BIGINT, t TIMESTAMP")
+              .option("header", true)
+              .format(format)
+              .load(path()),
+          spark.sql(query));
+      spark
+          .sql(query)
+          .write()
+          .mode("overwrite")
+          .option("header", true)
+          .format(format)
+          .partitionBy("k")
+          .save(path());
+      assertRows(
+          weir.read()
+              .schema("id BIGINT, t TIMESTAMP, k TIMESTAMP")
+              .format(format)
+              .load(path())
+              .orderBy("id")
+              .collectAsList(),
+          weir.sql(query).collectAsList());
+    } finally {
+      weir.sql("SET TIME ZONE 'UTC'");
+      spark.sql("SET TIME ZONE 'UTC'");
+    }
+  }
+
+  @Test
   void eachReadsTheOthersFolders() {
     String query =
         "SELECT * FROM VALUES (1, 'NULL'), (2, NULL), (3, 'a/b'), (4, 'x=y'), (5, '50%'), (6, '%2F'), (7, '..'), (8, 'a b+c:d ') t(id, k)";
@@ -210,13 +262,25 @@ class SparkFilesTest {
 
   @Test
   void eachOverwritesTheOthersFoldersAndSparkReadsAnEmptyString() {
-    String query = "SELECT %d + n AS id, k FROM VALUES (10, 'Acme Inc.'), (20, 'C++'), (30, 'New York'), (40, 'a|b}'), (50, 'x=y') t(n, k)";
+    String query =
+        "SELECT %d + n AS id, k FROM VALUES (10, 'Acme Inc.'), (20, 'C++'), (30, 'New York'), (40, 'a|b}'), (50, 'x=y') t(n, k)";
     spark.sql(query.formatted(1)).write().mode("overwrite").partitionBy("k").parquet(path());
     weir.sql(query.formatted(2)).write().mode("overwrite").partitionBy("k").parquet(path());
     assertSame(spark.read().parquet(path()), spark.sql(query.formatted(2)));
 
-    weir.sql(query.formatted(3)).write().mode("overwrite").option("partitionOverwriteMode", "static").partitionBy("k").parquet(path());
-    spark.sql(query.formatted(4)).write().mode("overwrite").option("partitionOverwriteMode", "dynamic").partitionBy("k").parquet(path());
+    weir.sql(query.formatted(3))
+        .write()
+        .mode("overwrite")
+        .option("partitionOverwriteMode", "static")
+        .partitionBy("k")
+        .parquet(path());
+    spark
+        .sql(query.formatted(4))
+        .write()
+        .mode("overwrite")
+        .option("partitionOverwriteMode", "dynamic")
+        .partitionBy("k")
+        .parquet(path());
     assertSame(weir.read().parquet(path()), weir.sql(query.formatted(4)));
 
     weir.sql("SELECT 5 AS id, '' AS k").write().mode("append").partitionBy("k").parquet(path());
