@@ -106,6 +106,15 @@ class TimeZonesTest extends EngineFixture {
     }
   }
 
+  @Test
+  void aViewKeepsItsZoneWhenWhatItReadsIsReplaced() {
+    weir.sql(
+        "SET TIME ZONE 'Asia/Tokyo'; CREATE TEMP VIEW one AS SELECT timestamp_seconds(0) AS t; CREATE TEMP VIEW hours AS SELECT hour(t) FROM one");
+    weir.sql(
+        "SET TIME ZONE 'UTC'; CREATE OR REPLACE TEMP VIEW one AS SELECT timestamp_seconds(3600) AS t");
+    assertThat(rows("SELECT * FROM hours")).containsExactly("[10]");
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"csv", "json", "parquet"})
   void filesAndFoldersKeepEveryInstant(String format) throws IOException {

@@ -8,6 +8,7 @@ import dev.weir.core.Sizes;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.function.registry.JavaFunction;
+import dev.weir.expressions.time.Zone;
 import dev.weir.planner.analysis.Catalog;
 import dev.weir.planner.analysis.Relation;
 import dev.weir.planner.logical.Plans;
@@ -61,6 +62,9 @@ public final class SessionCatalog implements Catalog {
   private static final class View {
     final String name;
     final QueryTree query;
+
+    /** That of the session when it was made, in which it is analysed again too. */
+    final Zone zone = Zone.current();
 
     /** What its query named. */
     final Lookup names;
@@ -210,7 +214,9 @@ public final class SessionCatalog implements Catalog {
       return view;
     }
     view.cache.disable();
-    View fresh = analyze(view.name, view.query, view.names.schema);
+    View fresh =
+        session.planning(
+            () -> view.zone.bind(() -> analyze(view.name, view.query, view.names.schema)));
     if (staysCached) {
       fresh.cache.enable();
     }

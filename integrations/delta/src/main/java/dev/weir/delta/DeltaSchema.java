@@ -321,7 +321,10 @@ record DeltaSchema(
               .orElseThrow(() ->
                   new WeirException(
                       ErrorCode.TYPE_MISMATCH,
-                      "`" + column + "` holds a null of no type, which Delta cannot. Cast it."));
+                      "`%s` holds %s, which Weir cannot put in a Delta table. Cast it."
+                          .formatted(
+                              column,
+                              type.kind().isInterval() ? "an interval" : "a null of no type")));
     };
   }
 }

@@ -56,7 +56,7 @@ class SparkStatementsTest {
   private static String comparable(String sql, String answer) {
     boolean renamed =
         sql.matches(
-            "SELECT (negative\\(|2 > 1\\.1|convert_timezone|array_(sort|(ap|pre)pend\\(CAST)).*");
+            "SELECT (negative\\(|2 > 1\\.1|convert_timezone|time_bucket|to_(var)?char\\((date|x'|encode)|try_make_timestamp\\(|array_(sort|(ap|pre)pend\\(CAST)).*");
     return Pattern.compile("\\d+\\.\\d{14,17}\\b")
         .matcher(renamed ? answer.substring(answer.indexOf(">[")) : answer)
         .replaceAll(

@@ -9,12 +9,17 @@ import static dev.weir.expressions.function.Signature.STRING;
 
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
+import dev.weir.expressions.Call;
+import dev.weir.expressions.ColumnRef;
+import dev.weir.expressions.Expression;
 import dev.weir.expressions.Literal;
 import dev.weir.expressions.SqlText;
 import dev.weir.expressions.function.Definition;
 import dev.weir.expressions.function.Numbers;
 import dev.weir.expressions.function.Signature;
 import dev.weir.expressions.function.logic.Control;
+import dev.weir.expressions.kernel.CompileContext;
+import dev.weir.expressions.kernel.Evaluator;
 import dev.weir.expressions.kernel.ParsedArgument;
 import dev.weir.expressions.kernel.Scalar;
 import dev.weir.expressions.kernel.ScalarEvaluator;
@@ -22,7 +27,9 @@ import dev.weir.expressions.kernel.Site;
 import dev.weir.expressions.kernel.Utf8;
 import dev.weir.memory.Raw;
 import dev.weir.types.DataType;
+import dev.weir.vectors.Vector;
 import dev.weir.vectors.Views;
+import dev.weir.vectors.compose.VectorList;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -35,19 +42,15 @@ import java.util.Locale;
 public final class CharacterSets {
   private static final List<String> NAMES =
       List.of("iso-8859-1", "us-ascii", "utf-16", "utf-16be", "utf-16le", "utf-32", "utf-8");
+  private static final int SHORT = 1024;
   private static final int REPLACEMENT = 0xFFFD;
 
   private CharacterSets() {}
 
   public static List<Definition> functions() {
     return List.of(
-        coding(
-            "encode",
-            STRING,
-            BINARY,
-            (site, out, text, _, _) -> makeValid(site, out, text),
-            CharacterSets::encode),
-        coding("decode bytes", BINARY, STRING, CharacterSets::validate, CharacterSets::decode),
+        coding("encode", STRING, BINARY, CharacterSets::encode),
+        coding("decode bytes", BINARY, STRING, CharacterSets::decode),
         Signature.of(BOOLEAN, "is_valid_utf8", STRING)
             .with(STRICT, PURE)
             .is((_, out, text, _, _) -> Numbers.putFlag(out, isValid(text))),
@@ -60,23 +63,54 @@ public final class CharacterSets {
         Control.lenient("validate_utf8"));
   }
 
-  /** The usual constant has an operation of its own, which no row need look up. */
-  private static Definition coding(
-      String name, DataType from, DataType to, Scalar inUtf8, Scalar inAny) {
+  private static Definition coding(String name, DataType from, DataType to, Scalar operation) {
     return new Definition(
         Definition.function(name, STRICT, MAY_FAIL),
         2,
         2,
         all -> all.call(to, all.as(0, from), all.string(1)),
-        (call, context) ->
-            new ScalarEvaluator(
-                call,
-                call.argument(1) instanceof Literal(String set, DataType _)
-                        && set.equalsIgnoreCase("utf-8")
-                    ? inUtf8
-                    : inAny,
-                context,
-                ParsedArgument.text(context.workspace(), CharacterSets::named)));
+        (call, context) -> compile(call, operation, context));
+  }
+
+  /** A batch of ASCII is the same bytes in UTF-8, and is passed on as it is. */
+  private static Evaluator compile(Call call, Scalar operation, CompileContext context) {
+    Object names = ParsedArgument.text(context.workspace(), CharacterSets::named);
+    if (!(call.argument(1) instanceof Literal(String set, DataType _)
+        && set.equalsIgnoreCase("utf-8"))) {
+      return new ScalarEvaluator(call, operation, context, names);
+    }
+    Expression given = call.argument(0);
+    Evaluator operand = context.compile(given);
+    Evaluator general =
+        new ScalarEvaluator(
+            call.withArguments(
+                List.of(
+                    new ColumnRef(0, SqlText.brief(given), given.type(), true), call.argument(1))),
+            operation,
+            context,
+            names);
+    VectorList column = new VectorList(1);
+    Vector result = new Vector(call.type(), context.workspace());
+    return input -> {
+      Vector values = operand.evaluate(input);
+      if (values.encoding() == Vector.Encoding.CONSTANT
+          || !areShortAscii(values.values(), input.size())) {
+        return general.evaluate(column.set(0, values).resize(input.size()));
+      }
+      result.wrap(input.size(), values.values(), values.nulls());
+      return result;
+    };
+  }
+
+  /** A pass over long values is left to a loop that can be cancelled. */
+  private static boolean areShortAscii(long views, int rows) {
+    for (int row = 0; row < rows; row++) {
+      long view = views + (long) row * Views.BYTES;
+      if (Views.length(view) > SHORT || !isAscii(view)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private static boolean validate(Site site, long out, long view, long second, long third) {
@@ -110,8 +144,13 @@ public final class CharacterSets {
       return ((Raw.getLong(view) >>> 32 | Raw.getLong(view + 8)) & Utf8.TOP_BITS) == 0;
     }
     long data = Views.data(view);
-    long seen = Raw.getLong(data + length - 8);
-    for (int at = 0; at < length - 8; at += 8) {
+    // Up to four words, which may overlap, need no loop.
+    long seen =
+        Raw.getLong(data)
+            | Raw.getLong(data + Math.min(8, length - 8))
+            | Raw.getLong(data + Math.max(0, length - 16))
+            | Raw.getLong(data + length - 8);
+    for (int at = 16; at < length - 16; at += 8) {
       seen |= Raw.getLong(data + at);
     }
     return (seen & Utf8.TOP_BITS) == 0;

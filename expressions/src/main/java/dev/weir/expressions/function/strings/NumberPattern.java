@@ -3,6 +3,7 @@ package dev.weir.expressions.function.strings;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.SqlText;
+import dev.weir.expressions.decimal.Decimals;
 import dev.weir.expressions.decimal.WideInteger;
 import dev.weir.expressions.function.Coercion;
 import dev.weir.expressions.kernel.Site;
@@ -48,6 +49,9 @@ final class NumberPattern {
    */
   private final byte[] places;
 
+  /** Whether bare digits can be in the pattern, and fit a long. */
+  private final boolean takesPlain;
+
   private final byte[] text;
   private int length;
   private long at;
@@ -78,10 +82,42 @@ final class NumberPattern {
             .collect(Collectors.joining(","))
             .getBytes(StandardCharsets.US_ASCII);
     text = new byte[places.length + scale + MARKS];
+    takesPlain = groups.length == 1 && !hasDollar && precision <= Storage.INT64_DIGITS;
   }
 
   /** Writes the decimal that a view's text is, or returns false if that is not in the pattern. */
   boolean parse(Site site, long out, long view) {
+    return (takesPlain && parsePlain(out, view)) || parseAny(site, out, view);
+  }
+
+  /** Reads digits and perhaps a fraction in one pass, or returns false on any doubt. */
+  private boolean parsePlain(long out, long view) {
+    long data = Views.data(view);
+    int size = Views.length(view);
+    int point = size;
+    long number = 0;
+    for (int next = 0; next < size; next++) {
+      int character = Raw.getByte(data + next);
+      if (isDigit(character)) {
+        number = number * 10 + (character - '0');
+      } else if (character == '.' && hasPoint && point == size) {
+        point = next;
+      } else {
+        return false;
+      }
+    }
+    int fraction = Math.max(size - point - 1, 0);
+    if (point == 0
+        || point > places.length
+        || (point < places.length && places[0] == '0')
+        || fraction > type.scale()) {
+      return false;
+    }
+    Raw.putLong(out, number * Decimals.power(type.scale() - fraction));
+    return true;
+  }
+
+  private boolean parseAny(Site site, long out, long view) {
     at = Views.data(view);
     long end = at + Views.length(view);
     boolean bracketed = trailing == Sign.PR && skip('<', end);

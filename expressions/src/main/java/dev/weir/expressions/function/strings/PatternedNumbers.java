@@ -10,15 +10,12 @@ import static dev.weir.expressions.function.Signature.INT;
 import static dev.weir.expressions.function.Signature.STRING;
 
 import dev.weir.errors.ErrorCode;
-import dev.weir.expressions.Call;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Literal;
 import dev.weir.expressions.function.Arguments;
 import dev.weir.expressions.function.Coercion;
 import dev.weir.expressions.function.Definition;
 import dev.weir.expressions.function.logic.Control;
-import dev.weir.expressions.kernel.CompileContext;
-import dev.weir.expressions.kernel.Evaluator;
 import dev.weir.expressions.kernel.ParsedArgument;
 import dev.weir.expressions.kernel.Scalar;
 import dev.weir.expressions.kernel.ScalarEvaluator;
@@ -40,25 +37,26 @@ public final class PatternedNumbers {
             2,
             PatternedNumbers::toNumber,
             (call, context) ->
-                withPattern(
+                new ScalarEvaluator(
                     call,
+                    (site, out, text, _, _) ->
+                        site.attachment(NumberPattern.class).parse(site, out, text)
+                            || site.fail(ErrorCode.INVALID_CAST),
                     context,
-                    (site, out, text, pattern, _) ->
-                        site.prepared(pattern, NumberPattern.class).parse(site, out, text)
-                            || site.fail(ErrorCode.INVALID_CAST))),
+                    new NumberPattern(((Literal) call.argument(1)).label()))),
         Control.lenient("to_number"),
         new Definition(
             function("to_char", STRICT, MAY_FAIL),
             2,
             2,
             PatternedNumbers::toText,
-            (call, context) -> withPattern(call, context, new Write(call.argument(0).type()))),
+            (call, context) ->
+                new ScalarEvaluator(
+                    call,
+                    new Write(call.argument(0).type()),
+                    context,
+                    ParsedArgument.pattern(context.workspace(), NumberPattern::new))),
         alias("to_varchar", "to_char"));
-  }
-
-  private static Evaluator withPattern(Call call, CompileContext context, Scalar operation) {
-    return new ScalarEvaluator(
-        call, operation, context, ParsedArgument.pattern(context.workspace(), NumberPattern::new));
   }
 
   private static Expression toNumber(Arguments arguments) {
