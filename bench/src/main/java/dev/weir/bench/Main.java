@@ -42,6 +42,7 @@ public final class Main {
       case "shop" -> jmh(ShopBenchmark.class, rest);
       case "analytics" -> jmh(AnalyticsBenchmark.class, rest);
       case "nested" -> jmh(NestedBenchmark.class, rest);
+      case "recursion" -> jmh(RecursionBenchmark.class, rest);
       case "shapes" -> jmh(ShapesBenchmark.class, rest);
       case "growth" -> Growth.run(byName(rest));
       case "functions" -> jmh(FunctionsBenchmark.class, rest);
@@ -71,7 +72,7 @@ public final class Main {
       case "cancellation" -> CancellationDelays.run(rest);
       default -> {
         System.err.println(
-            "Suites: operators, wide, group-by, join, range-joins, shop, tpch, tpcds, hits, analytics, shapes, nested, growth, functions, files, vectors, append, snappy, lake, lake-merge, collections, shuffle, spill, skew, scaling, critical-path, fairness, tasks, exchange, service, live, callers, startup, limits, profiling, cancel, cancellation.");
+            "Suites: operators, wide, group-by, join, range-joins, shop, tpch, tpcds, hits, analytics, shapes, recursion, nested, growth, functions, files, vectors, append, snappy, lake, lake-merge, collections, shuffle, spill, skew, scaling, critical-path, fairness, tasks, exchange, service, live, callers, startup, limits, profiling, cancel, cancellation.");
         System.exit(2);
       }
     }
@@ -100,6 +101,7 @@ public final class Main {
           .measurementTime(TimeValue.milliseconds(60));
     } else if (benchmark == ShapesBenchmark.class
         || benchmark == NestedBenchmark.class
+        || benchmark == RecursionBenchmark.class
         || benchmark == RangeJoinBenchmark.class) {
       // These queries take from milliseconds to a second, and share little code for the JIT to have
       // seen.

@@ -47,6 +47,7 @@ class ArchitectureTest {
       case "engine" ->
           Stream.of(
               "dev.weir",
+              "dev.weir.function..",
               "dev.weir.session..",
               "dev.weir.objects..",
               "dev.weir.jdbc..",

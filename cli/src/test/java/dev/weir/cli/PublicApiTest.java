@@ -80,7 +80,8 @@ class PublicApiTest {
       }
     }
     Pattern internal =
-        Pattern.compile("dev\\.weir\\.(?!(types\\.|errors\\.|profile\\.)?[A-Z]|functions)");
+        Pattern.compile(
+            "dev\\.weir\\.(?!(types\\.|errors\\.|profile\\.|function\\.)?[A-Z]|functions)");
     assertThat(signatures).hasSizeGreaterThan(1000).filteredOn(internal.asPredicate()).isEmpty();
   }
 

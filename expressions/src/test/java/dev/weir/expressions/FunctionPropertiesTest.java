@@ -168,6 +168,8 @@ class FunctionPropertiesTest extends EvaluationFixture {
     Expression overflowing = call("+", number, number);
     Stream.of(
             call("at most one", number),
+            call("longest run", column(0, INTS)),
+            call("percentile frequency", column(0, DataTypes.LongType)),
             call("field of", pair, "b"),
             call("item of", column(0, INTS), number),
             call(

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** Fills one large chunk, with a task for each group of its columns. */
-final class ColumnGroups<C extends OutputFormat.Chunk> implements Encoder<C> {
+final class ColumnGroups<C extends OutputFormat.Chunk> implements ChunkEncoder<C> {
   /** This much takes a few milliseconds to encode, and is still in the processor's cache. */
   private static final long MOST_BUFFERED = 4 * Sizes.MIB;
 

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Fills several small chunks at once, each with a stripe of consecutive rows. */
-final class RowStripes<C extends OutputFormat.Chunk> implements Encoder<C> {
+final class RowStripes<C extends OutputFormat.Chunk> implements ChunkEncoder<C> {
   private final List<C> chunks;
   private final long[] rows;
   private final long chunkBytes;

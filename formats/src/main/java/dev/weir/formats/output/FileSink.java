@@ -1,6 +1,6 @@
 package dev.weir.formats.output;
 
-import dev.weir.formats.encoding.Encoder;
+import dev.weir.formats.encoding.ChunkEncoder;
 import dev.weir.formats.encoding.OutputFormat;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.Workspace;
@@ -21,10 +21,10 @@ final class FileSink<C extends OutputFormat.Chunk> implements BatchSink {
   private final SlotRuns runs;
 
   private final boolean ordered;
-  private final Function<Workspace, Encoder<C>> encoders;
+  private final Function<Workspace, ChunkEncoder<C>> encoders;
 
   FileSink(
-      Function<Workspace, Encoder<C>> encoders,
+      Function<Workspace, ChunkEncoder<C>> encoders,
       Slots<C> slots,
       Staging staging,
       SlotRuns runs,
@@ -48,7 +48,7 @@ final class FileSink<C extends OutputFormat.Chunk> implements BatchSink {
   }
 
   private final class Writer implements BatchWriter {
-    private final Encoder<C> encoder;
+    private final ChunkEncoder<C> encoder;
     private Slot slot = Slot.ONLY;
     private @Nullable FileSequence<C> files;
     private long lastMorsel = -1;
@@ -59,7 +59,7 @@ final class FileSink<C extends OutputFormat.Chunk> implements BatchSink {
     private long rows;
     private long room;
 
-    Writer(Encoder<C> encoder) {
+    Writer(ChunkEncoder<C> encoder) {
       this.encoder = encoder;
     }
 

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.core.Settings;
 import dev.weir.core.Sizes;
 import dev.weir.core.Workers;
-import dev.weir.formats.encoding.Encoder;
+import dev.weir.formats.encoding.ChunkEncoder;
 import dev.weir.formats.encoding.OutputFormat;
 import dev.weir.vectors.stream.BatchSink;
 import java.io.IOException;
@@ -77,7 +77,8 @@ final class Filling<C extends OutputFormat.Chunk> {
       throw Destination.failure(staging.target(), e);
     }
     return new FileSink<>(
-        workspace -> Encoder.of(format, workspace, chunkBytes, workers, ordered ? spareBytes : 0),
+        workspace ->
+            ChunkEncoder.of(format, workspace, chunkBytes, workers, ordered ? spareBytes : 0),
         slots,
         staging,
         runs,

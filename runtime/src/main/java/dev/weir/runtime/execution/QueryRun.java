@@ -11,6 +11,7 @@ import dev.weir.planner.physical.Query;
 import dev.weir.runtime.graph.Footprint;
 import dev.weir.runtime.graph.PipelineGraph;
 import dev.weir.runtime.profiling.MemoryTrace;
+import dev.weir.runtime.profiling.PartitionCounter;
 import dev.weir.runtime.profiling.QueryProfile;
 import dev.weir.runtime.resources.Admission;
 import dev.weir.runtime.resources.Resources;

@@ -6,7 +6,7 @@ import dev.weir.vectors.Workspace;
 import java.io.IOException;
 
 /** Turns one driver's rows into chunks, in their order. */
-public interface Encoder<C extends OutputFormat.Chunk> {
+public interface ChunkEncoder<C extends OutputFormat.Chunk> {
   /** Takes a sealed chunk, which is cleared afterwards. */
   interface Taker<C> {
     void take(C chunk, long rows) throws IOException;
@@ -26,7 +26,7 @@ public interface Encoder<C extends OutputFormat.Chunk> {
    *
    * @param chunkBytes the size at which a chunk is full
    */
-  static <C extends OutputFormat.Chunk> Encoder<C> of(
+  static <C extends OutputFormat.Chunk> ChunkEncoder<C> of(
       OutputFormat<C> format,
       Workspace workspace,
       long chunkBytes,
@@ -41,13 +41,13 @@ public interface Encoder<C extends OutputFormat.Chunk> {
     }
     return format
         .newColumnarChunk(workspace, mostTasks, spareBytes / 2)
-        .<Encoder<C>>map(
+        .<ChunkEncoder<C>>map(
             chunk -> new ColumnGroups<>(chunk, workspace, chunkBytes, workers, spareBytes / 2))
         .orElseGet(() -> new Serial<>(format.newChunk(workspace), chunkBytes));
   }
 
   /** Encodes rows as they come, on the driver's thread. */
-  final class Serial<C extends OutputFormat.Chunk> implements Encoder<C> {
+  final class Serial<C extends OutputFormat.Chunk> implements ChunkEncoder<C> {
     private final C chunk;
     private final long chunkBytes;
     private long rows;

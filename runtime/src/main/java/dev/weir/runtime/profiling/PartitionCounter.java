@@ -1,4 +1,4 @@
-package dev.weir.runtime.execution;
+package dev.weir.runtime.profiling;
 
 import com.carrotsearch.hppc.LongLongHashMap;
 import dev.weir.vectors.Batch;
