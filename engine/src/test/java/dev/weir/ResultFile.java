@@ -22,7 +22,7 @@ final class ResultFile {
           Pattern.DOTALL);
   private static final Pattern SKIPPED =
       Pattern.compile(
-          "(?is)\\W*(set(?!\\s+time\\s+zone\\s+(?!'UTC'))|reset|explain|desc|describe|show)\\b.*");
+          "(?is)\\W*(set(?!\\s+time\\s+zone\\b)|reset|explain|desc|describe|show)\\b.*");
   private static final Pattern TYPE =
       Pattern.compile(
           ":((?:(?:array|map)<(?:\\w+,)?)*[a-z][a-z_ ]*(?:\\(\\d+(?:,\\d+)?\\))?)(?=[,<>])");
@@ -32,6 +32,12 @@ final class ResultFile {
   final List<String> right = new ArrayList<>();
 
   final List<String> refused = new ArrayList<>();
+
+  /** Those that fail, as they do in Spark. */
+  final List<String> failed = new ArrayList<>();
+
+  /** Those that Spark fails for another reason than bad data, and that Weir can plan. */
+  final List<String> accepted = new ArrayList<>();
 
   /**
    * Those whose rows are right, but not in the order that the file has, though they have an ORDER
@@ -81,6 +87,9 @@ final class ResultFile {
       frame = weir.sql(sql);
       if (!scored || (schema.equals("struct<>") && !badData)) {
         // Weir may answer what Spark merely cannot plan.
+        if (scored && fails) {
+          accepted.add(shown + output.strip().replaceAll("\\s+", " "));
+        }
         return;
       }
       // A value may hold line breaks, which the file does not tell from those between rows.
@@ -97,6 +106,8 @@ final class ResultFile {
         reasons.add(shown + e.getMessage());
       } else if (e.code() == ErrorCode.INTERNAL || (scored && !fails)) {
         wrong.add(shown + e.getMessage());
+      } else if (scored) {
+        failed.add(name);
       }
       return;
     }
@@ -159,5 +170,19 @@ final class ResultFile {
                         .toString()))
         .sorted()
         .toList();
+  }
+
+  /** Returns how many statements had each outcome. */
+  String counts() {
+    return "right %d, failed as they should %d, in another order %d, under another label %d, rounded otherwise %d, accepted where Spark fails %d, refused %d, wrong %d"
+        .formatted(
+            right.size(),
+            failed.size(),
+            reordered.size(),
+            relabelled.size(),
+            rounded.size(),
+            accepted.size(),
+            refused.size(),
+            wrong.size());
   }
 }

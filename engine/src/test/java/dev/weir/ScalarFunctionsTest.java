@@ -152,7 +152,7 @@ class ScalarFunctionsTest extends EngineFixture {
           && !method
               .getName()
               .matches(
-                  "(session_)?window\\w*|time_bucket|(try_)?make_timestamp\\w*|(try_)?to_number|named_struct|arrays_zip|map_\\w+|(from|to)_(json|csv)|schema_of_\\w+")
+                  "i?like|(session_)?window\\w*|time_bucket|(try_)?make_timestamp\\w*|(try_)?to_number|named_struct|arrays_zip|map_\\w+|(from|to)_(json|csv)|schema_of_\\w+")
           && samples.keySet().containsAll(List.of(method.getParameterTypes()))) {
         method.setAccessible(true);
         Column column =
@@ -171,5 +171,17 @@ class ScalarFunctionsTest extends EngineFixture {
                         functions.ltrim(functions.lit("xax"), "x"),
                         functions.concat_ws("-", functions.lit(1), functions.lit(2)))))
         .containsExactly("[ax,1-2]");
+    Column text = functions.lit("a%");
+    Column pattern = functions.lit("A!%");
+    Column escape = functions.lit("!");
+    assertThat(
+            rows(
+                weir.range(1)
+                    .select(
+                        functions.like(text, pattern, escape),
+                        functions.ilike(text, pattern, escape),
+                        functions.like(text, text),
+                        functions.ilike(text, pattern))))
+        .containsExactly("[false,true,true,false]");
   }
 }

@@ -44,20 +44,19 @@ class SparkLanguageTest extends EngineFixture {
           number -> !BY_TIES.contains(name + " " + number));
     }
     report();
-    assertThat(results.right).hasSizeGreaterThan(1900);
+    assertThat(results.wrong).isEmpty();
+    assertThat(results.accepted).isEmpty();
+    assertThat(results.refused)
+        .containsExactlyElementsOf(SparkResultsTest.listed("spark-language-refused.txt"));
+    assertThat(results.rounded).allMatch(line -> line.startsWith("linear-regression "));
+    assertThat(results.relabelled).hasSizeLessThanOrEqualTo(22);
+    assertThat(results.right).hasSizeGreaterThanOrEqualTo(2591);
   }
 
   private void report() throws IOException {
     List<String> lines = new ArrayList<>();
-    lines.add(
-        "right %d, in another order %d, under another label %d, rounded otherwise %d, refused %d, wrong %d"
-            .formatted(
-                results.right.size(),
-                results.reordered.size(),
-                results.relabelled.size(),
-                results.rounded.size(),
-                results.refused.size(),
-                results.wrong.size()));
+    lines.add(results.counts());
+    results.accepted.forEach(line -> lines.add("ACCEPTED " + line));
     results.wrong.forEach(line -> lines.add("WRONG " + line));
     results.rounded.forEach(line -> lines.add("ROUNDED " + line));
     results.reasons.forEach(line -> lines.add("REFUSED " + line));

@@ -80,6 +80,9 @@ class SparkResultsTest extends EngineFixture {
           open.negate().and(number -> !words.contains(Integer.toString(number))));
     }
     assertThat(results.wrong).isEmpty();
+    Files.writeString(
+        Path.of("target/spark-sql.txt"),
+        results.counts() + "\n" + String.join("\n", results.reasons));
     assertThat(results.relabelled).isEmpty();
     // Higher moments round by how the rows were split among partitions.
     assertThat(results.rounded).allMatch(line -> line.contains("SKEWNESS"));

@@ -561,4 +561,101 @@ class WarehouseTest extends OutputFixture {
     assertThat(sql("CREATE SCHEMA d; SHOW SCHEMAS")).isEqualTo("[[d], [default]]");
     list.run();
   }
+
+  @Test
+  void functionsLastAndOtherEnginesSeeTheirChanges() {
+    sql(
+        "CREATE FUNCTION twice(x INT) RETURN x * 2 /*"
+            + " ".repeat(30_000)
+            + "*/ + 0; CREATE FUNCTION few() RETURNS TABLE RETURN SELECT 7; CREATE TEMP FUNCTION mine() RETURN 1");
+    PreparedQuery prepared = weir.prepare("SELECT twice(4)");
+    assertThat(prepared.run().getInt(0, 0)).isEqualTo(8);
+    try (Weir other = engine().open()) {
+      assertThat(sql(other, "SELECT twice(n) FROM few() t(n)")).isEqualTo("[[14]]");
+      assertThat(sql(other, "SHOW USER FUNCTIONS")).isEqualTo("[[few], [twice]]");
+      assertThat(sql(other, "SHOW TABLES")).isEqualTo("[]");
+      assertFails(
+          ErrorCode.INVALID_QUERY, "already", () -> sql(other, "CREATE FUNCTION twice() RETURN 1"));
+      sql(other, "CREATE OR REPLACE FUNCTION twice(x INT) RETURN x * 20; DROP FUNCTION few");
+    }
+    assertThat(prepared.run().getInt(0, 0)).isEqualTo(80);
+    assertThat(sql("SHOW USER FUNCTIONS")).isEqualTo("[[mine], [twice]]");
+  }
+
+  @Test
+  void analyzingChecksItsNamesAndRefreshes() {
+    sql(
+        "CREATE TABLE t PARTITIONED BY (p) AS SELECT 1 AS statistics, 2 AS p; CACHE TABLE kept AS TABLE t");
+    int rows = 1;
+    try (Weir other = engine().open()) {
+      for (String form :
+          List.of(
+              "TABLE t COMPUTE STATISTICS",
+              "TABLE default.t PARTITION (p = 2) COMPUTE STATISTICS NOSCAN",
+              "TABLE t COMPUTE STATISTICS FOR COLUMNS statistics, P",
+              "TABLE t COMPUTE STATISTICS FOR ALL COLUMNS",
+              "TABLES COMPUTE STATISTICS",
+              "TABLES IN default COMPUTE STATISTICS NOSCAN")) {
+        sql(other, "INSERT INTO t VALUES (1, 2)");
+        sql("ANALYZE " + form);
+        assertThat(weir.table("kept").count()).as(form).isEqualTo(++rows);
+      }
+    }
+    assertFails(ErrorCode.UNKNOWN_TABLE, "u", () -> sql("ANALYZE TABLE u COMPUTE STATISTICS"));
+    assertFails(
+        ErrorCode.UNKNOWN_TABLE, "schema `s`", () -> sql("ANALYZE TABLES IN s COMPUTE STATISTICS"));
+    assertFails(
+        ErrorCode.UNKNOWN_COLUMN,
+        "`q`",
+        () -> sql("ANALYZE TABLE t COMPUTE STATISTICS FOR COLUMNS q"));
+    assertFails(
+        ErrorCode.INVALID_QUERY,
+        "`q`",
+        () -> sql("ANALYZE TABLE t PARTITION (q) COMPUTE STATISTICS"));
+  }
+
+  @Test
+  void severalInsertsShareAFrom() {
+    sql("CREATE TABLE a (n BIGINT); CREATE TABLE b (n BIGINT, p INT) PARTITIONED BY (p)");
+    sql(
+        "WITH w AS (FROM range(6)) FROM w INSERT INTO a SELECT id WHERE id < 2 INSERT OVERWRITE TABLE b PARTITION (p = 1) SELECT sum(id) GROUP BY id % 2 INSERT INTO a SELECT -id ORDER BY id DESC LIMIT 1");
+    assertThat(sql("TABLE a")).isEqualTo("[[-5], [0], [1]]");
+    assertThat(sql("TABLE b")).isEqualTo("[[6, 1], [9, 1]]");
+  }
+
+  @Test
+  void sparksSettingsAreTheWritersDefaults() throws IOException {
+    sql(
+        "SET spark.sql.files.maxRecordsPerFile = 2; SET spark.sql.parquet.compression.codec = ZSTD");
+    DataFrame rows = weir.range(6);
+    rows.write().parquet(path("usual"));
+    rows.write().option("maxRecordsPerFile", 3).option("compression", "gzip").parquet(path("own"));
+    rows.write().csv(path("csv"));
+    rows.write().option("singleFile", true).parquet(path("one.parquet"));
+    sql("CREATE TABLE t LOCATION '@/table' AS FROM range(6)");
+    sql("RESET spark.sql.files.maxRecordsPerFile; RESET spark.sql.parquet.compression.codec");
+    rows.write().parquet(path("after"));
+    Map<String, String> endings =
+        Map.of(
+            "usual",
+            "zstd.parquet",
+            "own",
+            "parquet",
+            "csv",
+            "csv",
+            "table",
+            "zstd.parquet",
+            "after",
+            "snappy.parquet");
+    Map<String, Integer> counts = Map.of("usual", 3, "own", 2, "csv", 3, "table", 3, "after", 1);
+    for (String name : counts.keySet()) {
+      assertThat(folders(name).stream().filter(file -> file.endsWith(endings.get(name))))
+          .as("%s", folders(name))
+          .hasSize(counts.get(name));
+    }
+    assertFails(
+        ErrorCode.INVALID_SETTING,
+        "zstd",
+        () -> sql("SET spark.sql.parquet.compression.codec = lzo"));
+  }
 }

@@ -73,6 +73,14 @@ public final class Settings {
       define("shuffle.mode", QUERY, "auto", oneOf("auto", "files"));
   public static final Setting<String> PARTITION_OVERWRITE =
       define("partition.overwrite", QUERY, "", oneOf("static", "dynamic"));
+  public static final Setting<Integer> FILE_ROWS =
+      define("file.rows", QUERY, "0", between(0, 999_999_999));
+  public static final Setting<String> PARQUET_COMPRESSION =
+      define(
+          "parquet.compression",
+          QUERY,
+          "snappy",
+          oneOf("snappy", "zstd", "gzip", "lz4_raw", "none", "uncompressed"));
   public static final Setting<Boolean> ADAPTIVE =
       define("adaptive", QUERY, "true", SettingParsers::flag);
   public static final Setting<Boolean> ADAPTIVE_SKEW =
@@ -274,9 +282,7 @@ public final class Settings {
 
   private Settings withOther(String key, String text) {
     Map<String, String> all = new HashMap<>(others);
-    all.put(
-        normal(key),
-        normal(key).startsWith(VARIABLE) ? text : SparkSettings.accept(key.strip(), text.strip()));
+    all.put(normal(key), text);
     if (all.entrySet().stream()
             .mapToLong(other -> Long.SIZE + other.getKey().length() + other.getValue().length())
             .sum()
@@ -290,7 +296,16 @@ public final class Settings {
   private Settings withOther(String key, String text, BiFunction<String, String, Settings> change) {
     return SparkSettings.translate(normal(key), text.strip())
         .map(same -> change.apply(same.getKey(), same.getValue()))
-        .orElseGet(() -> withOther(key, text));
+
+        // The text is kept to be shown and reset, unless it may name a folder of the host's.
+        .map(changed ->
+            normal(key).startsWith("spark.sql.") ? changed.withOther(key, text.strip()) : changed)
+        .orElseGet(() ->
+            withOther(
+                key,
+                normal(key).startsWith(VARIABLE)
+                    ? text
+                    : SparkSettings.accept(key.strip(), text.strip())));
   }
 
   /** Returns these settings with one changed, as when an engine is being configured. */
@@ -345,6 +360,15 @@ public final class Settings {
   /** Returns a value that is initial, or that the engine fills in when it opens. */
   public <T> T get(Setting<T> setting) {
     return find(setting).orElseThrow();
+  }
+
+  /**
+   * Returns the key of Weir's that was set through one of Spark's which spells its value otherwise.
+   */
+  public Optional<String> setThrough(String other) {
+    return text(other)
+        .flatMap(text -> SparkSettings.translate(normal(other), text))
+        .map(Map.Entry::getKey);
   }
 
   /** Returns a setting as it was written, if it has a value. */

@@ -103,6 +103,12 @@ legacy.sizeofnull true|false
               Map.entry(
                   Settings.RECURSION_LIMIT.key(),
                   text.equals("-1") ? Integer.toString(Settings.MOST_LEVELS) : text);
+          case "spark.sql.files.maxrecordsperfile" ->
+              Map.entry(Settings.FILE_ROWS.key(), text.matches("-\\d+") ? "0" : text);
+          case "spark.sql.parquet.compression.codec" ->
+              Map.entry(
+                  Settings.PARQUET_COMPRESSION.key(),
+                  text.equalsIgnoreCase("lz4") ? "lz4_raw" : text);
           default -> null;
         });
   }

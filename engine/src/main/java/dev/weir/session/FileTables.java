@@ -343,7 +343,7 @@ public record FileTables(Session session) {
             target.entry == null ? Map.of() : target.entry.storage().options(),
             target.logged().isPresent() ? List.of() : ONLY_READ);
     options.putAll(given);
-    options = new FileWrites(session).withOverwriteMode(options);
+    options = new FileWrites(session).withDefaults(target.format, options);
     // Unlike a folder, a table is overwritten whole by default, as in Spark.
     options.putIfAbsent(OVERWRITE_MODE, "static");
     if (target.logged().isEmpty()) {

@@ -60,19 +60,24 @@ public record FileWrites(Session session) {
         new WriteRequest(
             path,
             Destination.Mode.OVERWRITE,
-            withOverwriteMode(files.options()),
+            withDefaults(Format.named(files.format()), files.options()),
             false,
             new FileAccess(session).confined(),
             session.engine().resources().faults()));
   }
 
-  /**
-   * Returns some options, with the session's way to overwrite partitions if it has one and they do
-   * not.
-   */
-  Map<String, String> withOverwriteMode(Map<String, String> given) {
+  /** Returns some options, with the session's settings in place of those that they lack. */
+  Map<String, String> withDefaults(Format format, Map<String, String> given) {
     Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     options.putAll(given);
+    int rows = session.settings().get(Settings.FILE_ROWS);
+    if (rows > 0 && !Boolean.parseBoolean(options.get("singleFile"))) {
+      options.putIfAbsent("maxRecordsPerFile", Integer.toString(rows));
+    }
+    if (format == FileFormat.PARQUET
+        || (format instanceof Format.Added added && added.provider() instanceof LoggedFormat)) {
+      options.putIfAbsent("compression", session.settings().get(Settings.PARQUET_COMPRESSION));
+    }
     if (!options.containsKey("overwriteSchema")) {
       session
           .settings()
@@ -97,7 +102,7 @@ public record FileWrites(Session session) {
         new WriteRequest(
             path,
             mode,
-            withOverwriteMode(given),
+            withDefaults(format, given),
             false,
             session.openContext(),
             session.engine().resources().faults()));

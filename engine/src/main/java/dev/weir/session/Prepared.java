@@ -356,7 +356,14 @@ public final class Prepared {
 
     @Override
     public @Nullable SqlFunction sqlFunction(String name) {
-      return names.sqlFunction(name);
+      SqlFunction found = names.sqlFunction(name);
+      // Another process can replace a function of the warehouse's.
+      namedFiles |=
+          found != null
+              && !found.temporary()
+              && names instanceof SessionCatalog own
+              && own.added().areStored();
+      return found;
     }
 
     @Override

@@ -93,7 +93,7 @@ public final class SessionCatalog implements Catalog {
   /** Makes a catalog that shares the functions of the engine's first, unless it is that one. */
   SessionCatalog(Session session, @Nullable SessionCatalog first) {
     this.session = session;
-    functions = new FunctionCatalog(first == null ? null : first.functions);
+    functions = new FunctionCatalog(session.warehouse(), first == null ? null : first.functions);
   }
 
   /** Returns a number that rises whenever a name comes to mean another view or function. */

@@ -67,6 +67,7 @@ final class SessionSettings {
   /** Puts one setting back, or all if there is no key. */
   synchronized void reset(@Nullable String key) {
     if (key != null && Settings.isOther(key)) {
+      current.setThrough(key).ifPresent(this::reset);
       Settings without = current.withoutOther(key);
       current = caps.text(key).map(text -> without.with(key, text)).orElse(without);
       return;

@@ -3,7 +3,6 @@ package dev.weir.session.commands;
 import dev.weir.planner.syntax.CatalogCommand;
 import dev.weir.planner.syntax.Statement;
 import dev.weir.planner.syntax.TableName;
-import dev.weir.session.FileTables;
 import dev.weir.session.Session;
 import dev.weir.session.Statements;
 import dev.weir.tables.Table;
@@ -46,12 +45,9 @@ public record CatalogStatements(Session session) {
       }
       case CatalogCommand.Use use -> session.catalog().use(use.schema());
       case CatalogCommand.ClearCache _ -> session.catalog().clearCache();
-      case CatalogCommand.Refresh(TableName table) -> {
-        alterations.requireExists(table);
-        new FileTables(session)
-            .entry(session.catalog().qualify(table))
-            .ifPresent(entry -> session.warehouse().noteWrite(entry.key()));
-      }
+      case CatalogCommand.Refresh(TableName table) -> new Refreshes(session).refresh(table);
+      case CatalogCommand.AnalyzeTable analyze -> new Refreshes(session).analyze(analyze);
+      case CatalogCommand.AnalyzeTables analyze -> new Refreshes(session).analyze(analyze);
       case CatalogCommand.CreateSchema create -> new SchemaChanges(session).create(create);
       case CatalogCommand.DropSchema drop -> new SchemaChanges(session).drop(drop);
       case CatalogCommand.Rename rename -> alterations.rename(rename);

@@ -11,7 +11,9 @@ import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.ShowPattern;
 import dev.weir.planner.syntax.SqlFunction;
 import dev.weir.planner.syntax.Statement;
+import dev.weir.session.FileTables;
 import dev.weir.session.Session;
+import dev.weir.session.warehouse.CatalogEntry;
 import dev.weir.session.warehouse.FunctionCatalog;
 import dev.weir.tables.LiteralTable;
 import dev.weir.types.DataTypes;
@@ -58,6 +60,11 @@ record FunctionStatements(Session session) {
       throw position.error(
           ErrorCode.ACCESS_DENIED,
           "A read-only session can only create and drop TEMPORARY functions.");
+    }
+    if (!temporary && !new FileTables(session).sees(CatalogEntry.Schema.DEFAULT)) {
+      throw position.error(
+          ErrorCode.ACCESS_DENIED,
+          "The schema `default` is outside the folders of `files.roots`, so functions must be TEMPORARY.");
     }
   }
 

@@ -7,6 +7,7 @@ import dev.weir.errors.WeirException;
 import dev.weir.planner.sql.Sql;
 import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.QueryTree;
+import dev.weir.planner.syntax.SqlFunction;
 import dev.weir.planner.syntax.Statement;
 import dev.weir.planner.syntax.TableName;
 import dev.weir.planner.syntax.Term;
@@ -17,7 +18,7 @@ import java.util.UUID;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** What the catalog knows of a schema, a table of files or a view. Immutable. */
+/** What the catalog knows of a schema, a table of files, a view or a function. Immutable. */
 public sealed interface CatalogEntry {
   /** Returns the schema's name, or else the {@link QualifiedName#key}. */
   String key();
@@ -28,6 +29,32 @@ public sealed interface CatalogEntry {
   record Schema(String key, @Nullable String location, Map<String, String> properties)
       implements CatalogEntry {
     public static final Schema DEFAULT = new Schema(TableName.DEFAULT_SCHEMA, null, Map.of());
+  }
+
+  /** A function in SQL, as the statement that made it. */
+  record Routine(String name, String text) implements CatalogEntry {
+    /** Returns a key that no schema or table has. */
+    static String key(String name) {
+      return name + "()";
+    }
+
+    @Override
+    public String key() {
+      return key(name);
+    }
+
+    @Override
+    public Map<String, String> properties() {
+      return Map.of();
+    }
+
+    SqlFunction parse() {
+      if (!(Sql.script(text).getFirst() instanceof Statement.CreateFunction create)) {
+        throw new WeirException(
+            ErrorCode.MALFORMED_FILE, "The function `" + name + "` has no definition.");
+      }
+      return create.function();
+    }
   }
 
   /** A table or a view. */

@@ -6,6 +6,7 @@ import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.planner.sql.Sql;
 import dev.weir.planner.syntax.Statement;
+import dev.weir.planner.syntax.TableName;
 import dev.weir.types.StructField;
 import java.io.IOException;
 import java.io.StringReader;
@@ -36,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  * id=...                        random, so that a writer can tell its own file
  * removed=1                     a list has its length, and its items are numbered from 0
  * removed.0.value=sales.old     the key of an entry that goes
- * entry.0.kind=table            or schema, or view; an entry that comes or changes
+ * entry.0.kind=table            or schema, view or function; an entry that comes or changes
  * entry.0.schema=sales
  * entry.0.name=orders
  * entry.0.column.0.name=id
@@ -104,6 +105,12 @@ record CatalogFile(String id, List<CatalogEntry> entries, List<String> removed) 
         text.put("schema", schema.key());
         text.put("location", schema.location());
       }
+      case CatalogEntry.Routine function -> {
+        text.put("kind", "function");
+        text.put("schema", TableName.DEFAULT_SCHEMA);
+        text.put("name", function.name());
+        text.put("text", function.text());
+      }
       case CatalogEntry.View view -> {
         text.put("kind", "view");
         text.put("text", view.text());
@@ -151,6 +158,9 @@ record CatalogFile(String id, List<CatalogEntry> entries, List<String> removed) 
     String kind = text.get("kind");
     if (kind.equals("schema")) {
       return new CatalogEntry.Schema(schema, text.find("location"), properties);
+    }
+    if (kind.equals("function")) {
+      return new CatalogEntry.Routine(text.get("name"), text.get("text"));
     }
     QualifiedName name = new QualifiedName(schema, storable(text.get("name")));
     if (kind.equals("view")) {

@@ -1,6 +1,7 @@
 package dev.weir.session.warehouse;
 
 import dev.weir.core.HeapAccount;
+import dev.weir.expressions.function.registry.Functions;
 import dev.weir.expressions.function.registry.JavaFunction;
 import dev.weir.planner.syntax.SqlFunction;
 import java.util.Map;
@@ -8,13 +9,11 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The functions that users have added: the engine's, in Java or SQL, and a session's temporary
- * ones, which hide those. Thread-safe.
+ * The functions that users have added: the engine's in Java, the warehouse's in SQL, and a
+ * session's temporary ones, which hide those. Thread-safe.
  */
 public final class FunctionCatalog {
   /**
@@ -26,14 +25,19 @@ public final class FunctionCatalog {
   /** Each map is by names in lower case. */
   private final Map<String, JavaFunction> java;
 
-  private final Map<String, SqlFunction> shared;
+  private final Warehouse warehouse;
+
+  /** The warehouse's functions as they were last parsed. */
+  private final Map<String, SqlFunction> parsed;
+
   private final Map<String, SqlFunction> temporary = new ConcurrentHashMap<>();
   private final AtomicLong changes;
 
   /** Makes a session's catalog, which shares with the engine's first unless it is that one. */
-  public FunctionCatalog(@Nullable FunctionCatalog first) {
+  public FunctionCatalog(Warehouse warehouse, @Nullable FunctionCatalog first) {
+    this.warehouse = warehouse;
     java = first == null ? new ConcurrentHashMap<>() : first.java;
-    shared = first == null ? new ConcurrentHashMap<>() : first.shared;
+    parsed = first == null ? new ConcurrentHashMap<>() : first.parsed;
     changes = first == null ? new AtomicLong() : first.changes;
   }
 
@@ -47,33 +51,64 @@ public final class FunctionCatalog {
   }
 
   public @Nullable SqlFunction sql(String name) {
-    return temporary.getOrDefault(name, shared.get(name));
+    SqlFunction own = temporary.get(name);
+    // No function of the warehouse's has a built-in name, so most calls need no look at its files.
+    if (own != null || Functions.isBuiltIn(name) || java.containsKey(name)) {
+      return own;
+    }
+    if (!(warehouse.entries().get(CatalogEntry.Routine.key(name))
+        instanceof CatalogEntry.Routine stored)) {
+      return null;
+    }
+    SqlFunction function = parsed.get(name);
+    if (function == null || !function.text().equals(stored.text())) {
+      function = stored.parse();
+      parsed.put(name, function);
+    }
+    return function;
   }
 
   public Set<String> names() {
-    return Stream.of(java, shared, temporary)
-        .flatMap(map -> map.keySet().stream())
-        .collect(Collectors.toCollection(TreeSet::new));
+    Set<String> names = new TreeSet<>(java.keySet());
+    names.addAll(temporary.keySet());
+    for (CatalogEntry entry : warehouse.entries().values()) {
+      if (entry instanceof CatalogEntry.Routine stored) {
+        names.add(stored.name());
+      }
+    }
+    return names;
   }
 
   public void register(String name, JavaFunction function) {
     java.put(name, function);
-    shared.remove(name);
+
     temporary.remove(name);
     changes.incrementAndGet();
   }
 
   /** Returns whether it was added. */
   public boolean add(SqlFunction function, boolean replace) {
-    Map<String, SqlFunction> functions = function.temporary() ? temporary : shared;
-    boolean added = true;
-    if (replace) {
-      functions.put(function.name(), function);
-    } else {
-      added = functions.putIfAbsent(function.name(), function) == null;
-    }
+    boolean added =
+        function.temporary()
+            ? put(temporary, function.name(), function, replace)
+            : store(function, replace);
     changes.incrementAndGet();
     return added;
+  }
+
+  private boolean store(SqlFunction function, boolean replace) {
+    CatalogEntry.Routine stored = new CatalogEntry.Routine(function.name(), function.text());
+    // Other processes have only the text, so it must stand without the values of parameters.
+    SqlFunction kept = areStored() ? stored.parse() : function;
+    boolean added = warehouse.change(entries -> put(entries, stored.key(), stored, replace));
+    if (added) {
+      parsed.put(function.name(), kept);
+    }
+    return added;
+  }
+
+  private static <T> boolean put(Map<String, T> map, String key, T value, boolean replace) {
+    return (replace ? map.put(key, value) : map.putIfAbsent(key, value)) == null || replace;
   }
 
   /**
@@ -90,8 +125,20 @@ public final class FunctionCatalog {
 
   /** Returns whether there was one. */
   public boolean drop(String name, boolean isTemporary) {
-    boolean found = (isTemporary ? temporary : shared).remove(name) != null;
+    boolean found =
+        isTemporary
+            ? temporary.remove(name) != null
+            : warehouse.change(entries -> entries.remove(CatalogEntry.Routine.key(name)) != null);
+    parsed.remove(name);
     changes.incrementAndGet();
     return found;
+  }
+
+  /**
+   * Returns whether those that are not temporary are in files, where other processes can change
+   * them.
+   */
+  public boolean areStored() {
+    return warehouse.root().isPresent();
   }
 }

@@ -57,7 +57,7 @@ record Reshaping(Analyzer analyzer) {
     for (Field field : visible) {
       fields.add(
           columns == null
-              ? new Field(field.name(), name, field.column(), field.origin(), Visibility.VISIBLE)
+              ? new Field(field.name(), name, field.column(), field.origin(), field.visibility())
               : new Field(
                   columns.get(fields.size()),
                   name,

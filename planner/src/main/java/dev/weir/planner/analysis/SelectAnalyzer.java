@@ -69,12 +69,7 @@ final class SelectAnalyzer {
 
   Relation analyze() {
     items.resolve(
-        select,
-        resolver(
-            "in the select list",
-            grouping,
-            true,
-            term -> isOuter(term) ? null : items.columnOrEarlierAlias(term)));
+        select, resolver("in the select list", grouping, true, items::columnOrEarlierAlias));
     boolean aggregated =
         select.groups() != null || select.having() != null || grouping.hasAggregates();
     List<Set<ColumnRef>> sets = select.groups() == null ? List.of() : resolveKeys(select.groups());
@@ -121,16 +116,6 @@ final class SelectAnalyzer {
     }
     return input.then(
         order.isEmpty() ? plan : sort(plan, order, grouped, selected), fields, analyzer.ids());
-  }
-
-  /** A column of an enclosing query comes after this one's own, and before an alias. */
-  private boolean isOuter(Term term) {
-    for (TermResolver level = analyzer.outer(); level != null; level = level.analyzer().outer()) {
-      if (!level.clause().scope().matches(term).isEmpty()) {
-        return scope.matches(term).isEmpty();
-      }
-    }
-    return false;
   }
 
   private List<Field> project(

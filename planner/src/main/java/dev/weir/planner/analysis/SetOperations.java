@@ -20,7 +20,9 @@ import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Analyses UNION, INTERSECT and EXCEPT. */
@@ -52,10 +54,12 @@ record SetOperations(ColumnIds ids) {
       }
     }
     List<Field> fields = new ArrayList<>();
+    Set<ColumnRef> seen = new HashSet<>();
     for (Field field : names) {
       int at = fields.size();
       boolean nullable = rows.stream().anyMatch(row -> row.get(at).nullable());
-      fields.add(field.with(ids.column(field.name(), types.get(at), nullable)));
+      Field named = seen.add(field.column()) ? field : field.with(Field.Visibility.REPEATED);
+      fields.add(named.with(ids.column(field.name(), types.get(at), nullable)));
     }
     LogicalPlan union =
         new LogicalPlan.Union(plans, fields.stream().map(Field::column).toList(), values);

@@ -14,6 +14,11 @@ public record Field(
     String name, List<String> qualifier, ColumnRef column, Origin origin, Visibility visibility) {
   public enum Visibility {
     VISIBLE,
+    /**
+     * A union's column that repeats an earlier one of its first input. Their name means the
+     * earlier, as in Spark.
+     */
+    REPEATED,
     /** One side's copy of a USING column, found only through that side. */
     QUALIFIED,
     /** Left out by the last projection, but still there for a filter or sort that follows it. */
@@ -38,7 +43,7 @@ public record Field(
   }
 
   public boolean isVisible() {
-    return visibility == Visibility.VISIBLE;
+    return visibility == Visibility.VISIBLE || visibility == Visibility.REPEATED;
   }
 
   public Field with(Visibility other) {

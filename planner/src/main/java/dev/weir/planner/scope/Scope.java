@@ -112,7 +112,11 @@ public final class Scope {
   /** Returns the one field that a reference means, or null if it means none. */
   public @Nullable Field find(Term reference) {
     List<Field> found = matches(reference);
-    if (found.size() > 1) {
+    if (found.stream()
+        .skip(1)
+        .anyMatch(field ->
+            field.visibility() != Visibility.REPEATED
+                || !field.qualifier().equals(found.getFirst().qualifier()))) {
       String choices =
           found.stream().limit(8).map(Field::qualifiedName).collect(Collectors.joining("` or `"));
       throw reference

@@ -17,7 +17,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.antlr.v4.runtime.ParserRuleContext;
-import org.antlr.v4.runtime.misc.Interval;
 import org.antlr.v4.runtime.tree.TerminalNode;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +47,14 @@ record CatalogBuilder(QueryBuilder queries) {
       case SqlParser.UseContext use -> new CatalogCommand.Use(name(use.tableName()));
       case SqlParser.RefreshContext refresh ->
           new CatalogCommand.Refresh(name(refresh.tableName()));
+      case SqlParser.AnalyzeTableContext analyze ->
+          new CatalogCommand.AnalyzeTable(
+              name(analyze.tableName()),
+              values(analyze.partition()),
+              analyze.statistics().identifier().stream().<Term>map(each -> column(each)).toList());
+      case SqlParser.AnalyzeTablesContext analyze ->
+          new CatalogCommand.AnalyzeTables(
+              analyze.tableName() == null ? null : name(analyze.tableName()));
       case SqlParser.ClearCacheContext _ -> new CatalogCommand.ClearCache();
       case SqlParser.ShowSchemasContext show ->
           new CatalogCommand.ShowSchemas(optional(show.STRING()));
@@ -243,10 +250,7 @@ record CatalogBuilder(QueryBuilder queries) {
             .toList(),
         properties,
         queries.query(query),
-        query
-            .getStart()
-            .getInputStream()
-            .getText(Interval.of(query.getStart().getStartIndex(), query.getStop().getStopIndex())),
+        StatementBuilder.wholeText(query),
         view.ALTER() != null ? Statement.IfTaken.REPLACE : ifTaken(view),
         view.ALTER() != null);
   }

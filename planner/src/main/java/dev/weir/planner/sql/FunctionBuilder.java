@@ -94,7 +94,7 @@ record FunctionBuilder(QueryBuilder queries) {
         parameters,
         body(create),
         create.STRING().isEmpty() ? "" : ConstantText.string(create.STRING().getLast().getText()),
-        StatementBuilder.text(create));
+        StatementBuilder.wholeText(create));
   }
 
   private SqlFunction.Body body(SqlParser.CreateFunctionContext create) {

@@ -442,4 +442,13 @@ final class QueryBuilder {
     QueryTree bare = input instanceof Aliased inner && inner.name() == null ? inner.input() : input;
     return new Aliased(bare, name, Tokens.names(alias.columnNames()), position(alias));
   }
+
+  /** Returns the rows of one of the INSERTs that follow a FROM. */
+  QueryTree branch(SqlParser.FromContext from, SqlParser.InsertBranchContext branch) {
+    SqlParser.ArrangementContext last = branch.arrangement();
+    Function<SelectHints, QueryTree> input = hints -> from(from, hints);
+    return last.distributes.isEmpty()
+        ? limited(select(input, branch.select(), last), last)
+        : arranged(select(input, branch.select(), null), last);
+  }
 }

@@ -33,6 +33,8 @@ final class Refusals {
       Map.of(
           "MERGE WITH",
           "MERGE statements WITH SCHEMA EVOLUTION",
+          "FROM FROM",
+          "Aliases named FROM with no AS",
           "ROW FORMAT",
           "Hive's row formats",
           "SHALLOW CLONE",

@@ -41,7 +41,7 @@ public final class Sql {
         SqlParser::script,
         (script, queries) ->
             script.statement().stream()
-                .map(statement -> StatementBuilder.statement(statement, queries))
+                .flatMap(statement -> StatementBuilder.statements(statement, queries))
                 .toList());
   }
 

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.misc.Interval;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +39,41 @@ final class StatementBuilder {
         .getText(Interval.of(start, Math.min(written.getStop().getStopIndex(), start + KEPT_TEXT)));
   }
 
-  static Statement statement(SqlParser.StatementContext statement, QueryBuilder queries) {
+  /** Returns what a statement stands for: itself, or each INSERT of several that share a FROM. */
+  static Stream<Statement> statements(SqlParser.StatementContext statement, QueryBuilder queries) {
+    if (statement instanceof SqlParser.MultiInsertContext shared) {
+      return shared.insertBranch().stream()
+          .map(branch ->
+              insert(
+                  branch.insertTarget(),
+                  queries.with(shared.namedQuery(), queries.branch(shared.from(), branch)),
+                  queries));
+    }
+    return Stream.of(statement(statement, queries));
+  }
+
+  private static Statement insert(
+      SqlParser.InsertTargetContext target, QueryTree rows, QueryBuilder queries) {
+    return new Statement.Insert(
+        CatalogBuilder.name(target.tableName()),
+        new CatalogBuilder(queries).values(target.partition()),
+        Tokens.names(target.columnNames()),
+        target.NAME() != null,
+        rows,
+        target.OVERWRITE() != null || target.REPLACE() != null,
+        target.expression() == null ? null : queries.terms().term(target.expression()),
+        Map.of());
+  }
+
+  /** Returns all the text of something that is stored, and parsed again later. */
+  static String wholeText(ParserRuleContext written) {
+    return written
+        .getStart()
+        .getInputStream()
+        .getText(Interval.of(written.getStart().getStartIndex(), written.getStop().getStopIndex()));
+  }
+
+  private static Statement statement(SqlParser.StatementContext statement, QueryBuilder queries) {
     Position position = Tokens.position(statement);
     return switch (statement) {
       case SqlParser.QueryStatementContext rows -> rows(rows.query(), queries);
@@ -72,15 +107,10 @@ final class StatementBuilder {
       case SqlParser.InsertDirectoryContext insert -> insertDirectory(insert, queries);
       case SqlParser.CreateTableContext table -> new CatalogBuilder(queries).createTable(table);
       case SqlParser.InsertContext insert ->
-          new Statement.Insert(
-              CatalogBuilder.name(insert.tableName()),
-              new CatalogBuilder(queries).values(insert.partition()),
-              Tokens.names(insert.columnNames()),
-              insert.NAME() != null,
+          insert(
+              insert.insertTarget(),
               queries.with(insert.namedQuery(), withDefaults(queries.query(insert.query()))),
-              insert.OVERWRITE() != null || insert.REPLACE() != null,
-              insert.expression() == null ? null : queries.terms().term(insert.expression()),
-              Map.of());
+              queries);
       case SqlParser.CreateIndexContext index ->
           new Statement.CreateIndex(
               Tokens.name(index.identifier()),

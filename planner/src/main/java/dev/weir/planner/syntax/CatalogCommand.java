@@ -29,6 +29,16 @@ public sealed interface CatalogCommand {
   /** Has cached views of a table read it again. */
   record Refresh(TableName table) implements CatalogCommand {}
 
+  /**
+   * A {@link Refresh} that checks some columns. Statistics come from a table's files whenever it is
+   * opened.
+   */
+  record AnalyzeTable(TableName table, List<PartitionValue> partition, List<Term> columns)
+      implements CatalogCommand {}
+
+  /** Refreshes each table of a schema, or of the current one. */
+  record AnalyzeTables(@Nullable TableName schema) implements CatalogCommand {}
+
   record ClearCache() implements CatalogCommand {}
 
   record ShowSchemas(@Nullable String pattern) implements Report {}

@@ -44,8 +44,8 @@ statement
     | DROP INDEX (IF EXISTS)? identifier ON TABLE? tableName                    # dropIndex
     | EXPLAIN? (WITH RECURSIVE? namedQuery (',' namedQuery)*)? change                      # changeStatement
     | (WITH RECURSIVE? namedQuery (',' namedQuery)*)?
-      INSERT (INTO | OVERWRITE) TABLE? tableName partition? (columnNames | BY NAME)?
-      (REPLACE WHERE expression)? query                                         # insert
+      insertTarget query                                                        # insert
+    | (WITH RECURSIVE? namedQuery (',' namedQuery)*)? from insertBranch+          # multiInsert
     | TRUNCATE TABLE tableName partition?                                       # truncate
     | DROP (VIEW | TABLE) (IF EXISTS)? tableName PURGE?                         # drop
     | command                                                                   # onCatalog
@@ -69,6 +69,8 @@ command
     | COMMENT ON TABLE tableName IS (STRING | NULL)                             # commentOn
     | MSCK? REPAIR TABLE tableName ((ADD | SYNC) PARTITIONS)?                   # repair
     | REFRESH TABLE? tableName                                                  # refresh
+    | ANALYZE TABLE tableName partition? statistics                             # analyzeTable
+    | ANALYZE TABLES ((FROM | IN) tableName)? COMPUTE STATISTICS NOSCAN?        # analyzeTables
     | CLEAR CACHE                                                               # clearCache
     | OPTIMIZE loggedTable (WHERE expression)?
       (ZORDER BY (columnNames | identifier (',' identifier)*))?                 # optimize
@@ -85,6 +87,14 @@ command
     | (DESCRIBE | DESC) HISTORY loggedTable (LIMIT NUMBER)?                     # describeHistory
     | (DESCRIBE | DESC) TABLE? (EXTENDED | FORMATTED)? tableName identifier?    # describeTable
     ;
+
+insertTarget
+    : INSERT (INTO | OVERWRITE) TABLE? tableName partition? (columnNames | BY NAME)? (REPLACE WHERE expression)?
+    ;
+
+insertBranch : insertTarget select arrangement ;
+
+statistics : COMPUTE STATISTICS (NOSCAN | FOR ALL COLUMNS | FOR COLUMNS identifier (',' identifier)*)? ;
 
 schemaWord : SCHEMA | DATABASE | NAMESPACE ;
 
@@ -385,7 +395,7 @@ bareAlias
     | ADD | ALTER | CASCADE | CLEAR | COLUMN | COLUMNS | DATABASE | DATABASES | DBPROPERTIES
     | DETAIL | DRY | EXTERNAL | HISTORY | LOCATION | MSCK | NAMESPACE | NAMESPACES | OPTIMIZE | PARTITIONS
     | PROPERTIES | RECOVER | REFRESH | RENAME | REPAIR | RESTRICT | RETAIN | RUN | SCHEMA
-    | SCHEMAS | STORED | SYNC | UNSET | USE | VACUUM | ZORDER
+    | COMPUTE | NOSCAN | STATISTICS | SCHEMAS | STORED | SYNC | UNSET | USE | VACUUM | ZORDER
     | BUCKETS | CLUSTERED | DIRECTORY | LOCAL | OPTIONS | PARTITIONED | SORTED
     | ANALYZE | CACHE | CREATE | DROP | ESCAPE | EXPLAIN | EXTENDED | FIRST | FORMATTED | IF | LAST
     | NULLS | REPLACE | SET | TEMP | TEMPORARY | UNCACHE | UNKNOWN | VIEW
@@ -409,6 +419,9 @@ CASCADE : 'CASCADE' ;
 CLEAR : 'CLEAR' ;
 COLUMN : 'COLUMN' ;
 COLUMNS : 'COLUMNS' ;
+COMPUTE : 'COMPUTE' ;
+NOSCAN : 'NOSCAN' ;
+STATISTICS : 'STATISTICS' ;
 DATABASE : 'DATABASE' ;
 DATABASES : 'DATABASES' ;
 DBPROPERTIES : 'DBPROPERTIES' ;
