@@ -44,6 +44,7 @@
     <module>cli</module>
     <module>integrations/arrow</module>
     <module>integrations/delta</module>
+    <module>integrations/s3</module>
     <module>bench</module>
     <module>stress</module>
   </modules>
@@ -248,6 +249,21 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
+      <dependency>
+        <groupId>org.gaul</groupId>
+        <artifactId>s3proxy</artifactId>
+        <version>2.6.0</version>
+        <exclusions>
+          <exclusion>
+            <groupId>ch.qos.logback</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+          <exclusion>
+            <groupId>com.azure</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
@@ -327,7 +343,7 @@
           <configuration>
             <!-- On the class path, where the ALL-UNNAMED flags reach the libraries. -->
             <useModulePath>false</useModulePath>
-            <argLine>@{coverage.agent} ${weir.jvm.flags} -Dweir.checked=true</argLine>
+            <argLine>@{coverage.agent} ${weir.jvm.flags} -Dweir.checked=true -Daws.disableEc2Metadata=true</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>
               <junit.jupiter.extensions.autodetection.enabled>true</junit.jupiter.extensions.autodetection.enabled>

@@ -106,7 +106,7 @@
       </build>
     </profile>
     <profile>
-      <!-- bench/run turns this on for the suite of Delta and Arrow. -->
+      <!-- bench/run turns this on for the suites of Delta, Arrow and S3. -->
       <id>lake</id>
       <dependencies>
         <dependency>
@@ -118,6 +118,15 @@
           <groupId>dev.weir</groupId>
           <artifactId>weir-delta</artifactId>
           <version>${project.version}</version>
+        </dependency>
+        <dependency>
+          <groupId>dev.weir</groupId>
+          <artifactId>weir-s3</artifactId>
+          <version>${project.version}</version>
+        </dependency>
+        <dependency>
+          <groupId>org.gaul</groupId>
+          <artifactId>s3proxy</artifactId>
         </dependency>
         <dependency>
           <groupId>org.apache.arrow</groupId>

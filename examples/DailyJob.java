@@ -1,16 +1,23 @@
 // Merges a day's orders into a Delta table of a warehouse, and reports on that table.
-// Arguments: the warehouse's folder, and a file or folder of CSV with the columns
-// order_id, day, shop, amount, status and changed_at. Running it twice does no harm.
+// Arguments: the warehouse's folder; a file or folder of CSV with the columns order_id, day, shop,
+// amount, status and changed_at; and any settings, as KEY=VALUE. Either path may be s3://bucket/key.
+// Running it twice does no harm.
 
 import dev.weir.Weir;
 
 void main(String[] arguments) {
-  if (arguments.length != 2) {
+  if (arguments.length < 2) {
     System.err.println("Give the warehouse's folder, and the path of the day's CSV files.");
     System.exit(2);
   }
 
-  try (Weir weir = Weir.builder().config("warehouse", arguments[0]).open()) {
+  Weir.Builder builder = Weir.builder().config("warehouse", arguments[0]);
+  for (String setting : List.of(arguments).subList(2, arguments.length)) {
+    String[] parts = setting.split("=", 2);
+    builder.config(parts[0], parts[1]);
+  }
+
+  try (Weir weir = builder.open()) {
     weir.sql(
         """
         CREATE SCHEMA IF NOT EXISTS sales;

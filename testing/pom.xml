@@ -10,7 +10,7 @@
 
   <artifactId>weir-testing</artifactId>
   <name>weir-testing</name>
-  <description>Test support shared by the modules: the leak check that follows every test, TPC-H and TPC-DS.</description>
+  <description>Test support shared by the modules: the leak check that follows every test, an S3 server, TPC-H and TPC-DS.</description>
 
   <properties>
     <maven.deploy.skip>true</maven.deploy.skip>
@@ -35,6 +35,11 @@
     <dependency>
       <groupId>io.trino.tpch</groupId>
       <artifactId>tpch</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.gaul</groupId>
+      <artifactId>s3proxy</artifactId>
+      <optional>true</optional>
     </dependency>
   </dependencies>
 </project>

@@ -16,7 +16,9 @@ module dev.weir.core {
       dev.weir.planner,
       dev.weir.profile,
       dev.weir.runtime,
+      dev.weir.s3,
       dev.weir.shuffle,
+      dev.weir.spark,
       dev.weir.tables,
       dev.weir.vectors;
   exports dev.weir.errors;

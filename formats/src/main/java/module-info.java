@@ -29,6 +29,10 @@ module dev.weir.formats {
       dev.weir.delta;
   exports dev.weir.formats.json to
       dev.weir;
+  exports dev.weir.formats.objects to
+      dev.weir,
+      dev.weir.delta,
+      dev.weir.s3;
   exports dev.weir.formats.output to
       dev.weir,
       dev.weir.arrow,
@@ -45,6 +49,8 @@ module dev.weir.formats {
       dev.weir.delta;
   exports dev.weir.formats.text to
       dev.weir;
+
+  uses dev.weir.formats.objects.ObjectStore.Provider;
 
   provides dev.weir.expressions.function.FunctionFamily with
       dev.weir.formats.functions.JsonFunctions,

@@ -27,7 +27,7 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments)
-      throws ClassNotFoundException,
+      throws ReflectiveOperationException,
           RunnerException,
           IOException,
           InterruptedException,
@@ -53,6 +53,16 @@ public final class Main {
       case "snappy" -> SnappyBenchmark.run();
       case "lake" -> jmh(Class.forName("dev.weir.bench.LakeBenchmark"), rest);
       case "lake-merge" -> jmh(Class.forName("dev.weir.bench.MergeBenchmark"), rest);
+      case "lake-s3" ->
+          Class.forName("dev.weir.bench.S3Benchmark")
+              .getDeclaredMethod("main", String[].class)
+              .invoke(
+                  null,
+                  (Object)
+                      new String[] {
+                        byName(rest).getOrDefault("scale", "10"),
+                        byName(rest).getOrDefault("delay", "30")
+                      });
       case "collections" -> jmh(CollectionsBenchmark.class, rest);
       case "shuffle" -> jmh(ShuffleBenchmark.class, rest);
       case "spill" -> jmh(SpillBenchmark.class, rest);
@@ -72,7 +82,7 @@ public final class Main {
       case "cancellation" -> CancellationDelays.run(rest);
       default -> {
         System.err.println(
-            "Suites: operators, wide, group-by, join, range-joins, shop, tpch, tpcds, hits, analytics, shapes, recursion, nested, growth, functions, files, vectors, append, snappy, lake, lake-merge, collections, shuffle, spill, skew, scaling, critical-path, fairness, tasks, exchange, service, live, callers, startup, limits, profiling, cancel, cancellation.");
+            "Suites: operators, wide, group-by, join, range-joins, shop, tpch, tpcds, hits, analytics, shapes, recursion, nested, growth, functions, files, vectors, append, snappy, lake, lake-merge, lake-s3, collections, shuffle, spill, skew, scaling, critical-path, fairness, tasks, exchange, service, live, callers, startup, limits, profiling, cancel, cancellation.");
         System.exit(2);
       }
     }

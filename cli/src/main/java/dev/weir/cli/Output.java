@@ -53,11 +53,18 @@ record Output(String path, String format, Map<String, String> options) {
     return path.endsWith("/") || path.endsWith(File.separator);
   }
 
+  static boolean isObject(String path) {
+    return path.matches("(?is)s3a?://.*");
+  }
+
   void write(DataFrame result) {
-    Path file = Weir.localPath(path);
-    if (format.equals("table")) {
+    Path file = isObject(path) && !format.equals("table") ? null : Weir.localPath(path);
+    if (file != null && format.equals("table")) {
       OutputOption.write(file, out -> OutputStyle.TABLE.print(result, out));
-    } else if (Files.exists(file) && !Files.isRegularFile(file) && !Files.isDirectory(file)) {
+    } else if (file != null
+        && Files.exists(file)
+        && !Files.isRegularFile(file)
+        && !Files.isDirectory(file)) {
       OutputOption.write(file, result.write().format(format).options(options)::save);
     } else {
       result

@@ -20,6 +20,9 @@ final class TablePath {
     if (path.equals(STANDARD_INPUT)) {
       return reader.load(standardInput);
     }
+    if (Output.isObject(path)) {
+      return reader.load(path);
+    }
     File file = Weir.localPath(path).toFile();
     if (!file.exists() || file.isFile() || file.isDirectory()) {
       return reader.load(path);

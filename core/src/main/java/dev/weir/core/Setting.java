@@ -29,7 +29,9 @@ public record Setting<T>(String key, Scope scope, String initial, Function<Strin
     } catch (IllegalArgumentException e) {
       throw new WeirException(
           ErrorCode.INVALID_SETTING,
-          "`%s` cannot be '%s': it takes %s.".formatted(key, text, e.getMessage()));
+          text.matches("(?s).*://.*@.*")
+              ? "`%s` cannot be a URL with a password.".formatted(key)
+              : "`%s` cannot be '%s': it takes %s.".formatted(key, text, e.getMessage()));
     }
   }
 }

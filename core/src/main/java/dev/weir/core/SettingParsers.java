@@ -2,6 +2,7 @@ package dev.weir.core;
 
 import dev.weir.errors.WeirException;
 import java.io.File;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.time.Duration;
@@ -114,7 +115,18 @@ public final class SettingParsers {
     return Pattern.compile("(?i),|(?<!(^|[,:;\\s])file)" + File.pathSeparator + "(?!//)")
         .splitAsStream(text)
         .filter(folder -> !folder.isBlank())
-        .map(folder -> folder(folder.strip()))
+        .map(folder ->
+            RemoteVolume.objectAt(folder)
+                .<Path>map(place -> place)
+                .orElseGet(() -> folder(folder.strip())))
         .toList();
+  }
+
+  static URI endpoint(String text) {
+    URI uri = URI.create(text.contains("://") ? text : "https://" + text);
+    if (!uri.getScheme().matches("https?") || uri.getHost() == null || uri.getUserInfo() != null) {
+      throw new IllegalArgumentException("an http or https URL with no user or password");
+    }
+    return uri;
   }
 }

@@ -9,6 +9,7 @@ import static dev.weir.core.SettingParsers.sizeFrom;
 
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -96,6 +98,17 @@ public final class Settings {
   public static final Setting<Path> EVENT_LOG =
       define("profile.log", ENGINE, "", SettingParsers::file);
 
+  public static final Setting<URI> S3_ENDPOINT =
+      define("s3.endpoint", ENGINE, "", SettingParsers::endpoint);
+  public static final Setting<String> S3_REGION = define("s3.region", ENGINE, "", text -> text);
+  public static final Setting<Boolean> S3_PATH_STYLE =
+      define("s3.path.style", ENGINE, "", SettingParsers::flag);
+  public static final Setting<String> S3_ACCESS_KEY =
+      define("s3.access.key", ENGINE, "", text -> text);
+  public static final Setting<String> S3_SECRET_KEY =
+      define("s3.secret.key", ENGINE, "", text -> text);
+  public static final Setting<String> S3_SESSION_TOKEN =
+      define("s3.session.token", ENGINE, "", text -> text);
   public static final Setting<Boolean> WARM_UP =
       define("warmup", ENGINE, "false", SettingParsers::flag);
 
@@ -160,23 +173,25 @@ public final class Settings {
       define(TESTING + "expression.bytes", QUERY, "4m", Sizes::parse);
 
   private static final Map<String, Setting<?>> SPARK_NAMES =
-      Map.of(
-          "spark.sql.shuffle.partitions",
-          SHUFFLE_PARTITIONS,
-          "spark.sql.autobroadcastjointhreshold",
-          BROADCAST_THRESHOLD,
-          "spark.sql.warehouse.dir",
-          WAREHOUSE,
-          "spark.sql.sources.partitionoverwritemode",
-          PARTITION_OVERWRITE,
-          "spark.sql.broadcasttimeout",
-          BROADCAST_TIMEOUT,
-          "spark.sql.session.timezone",
-          TIME_ZONE,
-          "spark.sql.adaptive.enabled",
-          ADAPTIVE,
-          "spark.sql.adaptive.skewjoin.enabled",
-          ADAPTIVE_SKEW);
+      Map.ofEntries(
+          Map.entry("spark.sql.shuffle.partitions", SHUFFLE_PARTITIONS),
+          Map.entry("spark.sql.autobroadcastjointhreshold", BROADCAST_THRESHOLD),
+          Map.entry("spark.sql.warehouse.dir", WAREHOUSE),
+          Map.entry("spark.sql.sources.partitionoverwritemode", PARTITION_OVERWRITE),
+          Map.entry("spark.sql.broadcasttimeout", BROADCAST_TIMEOUT),
+          Map.entry("spark.sql.session.timezone", TIME_ZONE),
+          Map.entry("spark.sql.adaptive.enabled", ADAPTIVE),
+          Map.entry("spark.sql.adaptive.skewjoin.enabled", ADAPTIVE_SKEW),
+          Map.entry("spark.hadoop.fs.s3a.endpoint", S3_ENDPOINT),
+          Map.entry("spark.hadoop.fs.s3a.endpoint.region", S3_REGION),
+          Map.entry("spark.hadoop.fs.s3a.path.style.access", S3_PATH_STYLE),
+          Map.entry("spark.hadoop.fs.s3a.access.key", S3_ACCESS_KEY),
+          Map.entry("spark.hadoop.fs.s3a.secret.key", S3_SECRET_KEY),
+          Map.entry("spark.hadoop.fs.s3a.session.token", S3_SESSION_TOKEN));
+
+  /** These have no text, so nothing that shows settings can show them. */
+  private static final Set<Setting<?>> SECRETS =
+      Set.of(S3_ACCESS_KEY, S3_SECRET_KEY, S3_SESSION_TOKEN);
 
   /** Every setting at its initial value. */
   public static final Settings DEFAULTS = defaults();
@@ -316,7 +331,7 @@ public final class Settings {
     Setting<?> setting = named(key);
     Settings changed = new Settings(new HashMap<>(texts), new HashMap<>(values), others);
     changed.values.put(setting.key(), setting.parse(text));
-    changed.texts.put(setting.key(), text.strip());
+    changed.texts.put(setting.key(), SECRETS.contains(setting) ? HIDDEN : text.strip());
     return changed;
   }
 

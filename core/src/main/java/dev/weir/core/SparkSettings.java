@@ -69,7 +69,7 @@ legacy.sizeofnull true|false
   /** Settings outside {@code spark.sql} that change what is read or written, and so are refused. */
   private static final Pattern CHANGES_DATA =
       Pattern.compile(
-          "spark\\.files\\.ignore\\w+|spark\\.databricks\\.delta\\.(schema|properties|retention|replacewhere|formatcheck).*|(spark\\.hadoop\\.)?(fs\\.(s3a?|defaultfs|azure|gs)|parquet\\.(crypto|encryption)|mapreduce\\.input).*");
+          "spark\\.files\\.ignore\\w+|spark\\.databricks\\.delta\\.(schema|properties|retention|replacewhere|formatcheck).*|(spark\\.hadoop\\.)?(fs\\.(s3a?\\.(bucket|assumed|encryption|server-side|acl|proxy)|defaultfs|azure|gs)|parquet\\.(crypto|encryption)|mapreduce\\.input).*");
 
   /** Hive's settings, which scripts carry along, ask for dynamic partitions or tune its jobs. */
   private static final Pattern OTHERS = Pattern.compile("(spark|hive|mapred|mapreduce|tez)\\..+");

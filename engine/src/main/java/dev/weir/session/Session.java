@@ -1,6 +1,7 @@
 package dev.weir.session;
 
 import dev.weir.core.LocalPaths;
+import dev.weir.core.RemoteVolume;
 import dev.weir.core.Settings;
 import dev.weir.core.UserCode;
 import dev.weir.errors.ErrorCode;
@@ -12,6 +13,7 @@ import dev.weir.expressions.eval.Constants;
 import dev.weir.expressions.time.Zone;
 import dev.weir.formats.OpenContext;
 import dev.weir.formats.files.Roots;
+import dev.weir.formats.objects.ObjectStores;
 import dev.weir.planner.Planner;
 import dev.weir.planner.analysis.Catalog;
 import dev.weir.planner.analysis.Relation;
@@ -25,6 +27,7 @@ import dev.weir.planner.syntax.Statement;
 import dev.weir.runtime.Engine;
 import dev.weir.session.files.FilePaths;
 import dev.weir.session.warehouse.Warehouse;
+import dev.weir.shuffle.files.SpillDirectory;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -43,6 +46,7 @@ public final class Session {
   private final SessionCatalog catalog;
   private final SessionQueries queries;
   private final SessionCalls calls;
+  private final ObjectStores objects;
   private final Set<CacheEntry> caches = ConcurrentHashMap.newKeySet();
 
   /** The session that opened the engine, whose closing ends this one too. */
@@ -64,6 +68,8 @@ public final class Session {
   private Session(Engine engine, @Nullable Session first, Settings start) {
     this.engine = engine;
     this.first = first == null ? this : first;
+    objects =
+        first == null ? new ObjectStores(start, () -> SpillDirectory.parent(start)) : first.objects;
     tables = first == null ? new ConcurrentHashMap<>() : first.tables;
     settings = new SessionSettings(start);
     warehouse =
@@ -218,14 +224,21 @@ public final class Session {
   public Path path(String text) {
     return engine.cluster().isPresent() && !text.isBlank() && !LocalPaths.isFileUri(text)
         ? engine.cluster().get().path(text)
-        : LocalPaths.parse(text);
+        : object(text).orElseGet(() -> LocalPaths.parse(text));
+  }
+
+  /** On a cluster, every URI is Hadoop's to read. */
+  private Optional<Path> object(String text) {
+    return engine.cluster().isPresent()
+        ? Optional.empty()
+        : RemoteVolume.objectAt(text).map(objects::bind);
   }
 
   /** SQL that is confined must not make the coordinator even connect to another file system. */
   public Path pathInSql(String text) {
     Settings current = settings();
     return current.get(Settings.READ_ONLY) || current.find(Settings.FILES_ROOTS).isPresent()
-        ? FilePaths.parseConfined(text)
+        ? object(text).orElseGet(() -> FilePaths.parseConfined(text))
         : path(text);
   }
 
@@ -265,6 +278,7 @@ public final class Session {
           .forEach(
               call -> call.cancel(new WeirException(ErrorCode.CLOSED, "The engine was closed.")));
       engine.close();
+      objects.close();
       Background threads;
       synchronized (prepared) {
         threads = background;

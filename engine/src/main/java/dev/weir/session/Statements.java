@@ -31,7 +31,11 @@ import org.jspecify.annotations.Nullable;
  */
 public record Statements(Session session, Function<Statement.OnNames, Optional<Table>> names) {
   private static final Set<String> HOST_PATHS =
-      Set.of(Settings.WAREHOUSE.key(), Settings.SPILL_DIR.key(), Settings.EVENT_LOG.key());
+      Set.of(
+          Settings.S3_ENDPOINT.key(),
+          Settings.WAREHOUSE.key(),
+          Settings.SPILL_DIR.key(),
+          Settings.EVENT_LOG.key());
 
   /** A script, and its rows if it is a single query. */
   private record Parsed(List<Statement> script, @Nullable Relation rows) {}

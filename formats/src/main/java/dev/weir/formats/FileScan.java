@@ -3,8 +3,11 @@ package dev.weir.formats;
 import dev.weir.core.Cancellation;
 import dev.weir.core.Planning;
 import dev.weir.core.Workers;
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
 import dev.weir.formats.files.InputFile;
 import dev.weir.formats.files.OpenFile;
+import dev.weir.formats.objects.Prefetch;
 import dev.weir.tables.Splits;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.Workspace;
@@ -13,6 +16,7 @@ import dev.weir.vectors.stream.BatchSource;
 import dev.weir.vectors.stream.PartReader;
 import dev.weir.vectors.stream.PartSource;
 import dev.weir.vectors.stream.ScanSummary;
+import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -39,6 +43,11 @@ public final class FileScan<P extends FileScan.Morsel> implements BatchSource {
       return 0;
     }
 
+    /** Returns the bytes that reading it takes, if they are one range. */
+    default List<Prefetch.Extent> extents() {
+      return List.of();
+    }
+
     /** Returns how much of its file it is, by which to guess its rows. */
     default long bytes() {
       return input().size();
@@ -53,6 +62,14 @@ public final class FileScan<P extends FileScan.Morsel> implements BatchSource {
   public interface Part<P> {
     /** Returns its morsels, which may be none, in order. */
     List<P> morsels(Cancellation cancellation);
+  }
+
+  /** A part that is one morsel, which takes no finding. */
+  record Known<P>(P morsel) implements Part<P> {
+    @Override
+    public List<P> morsels(Cancellation cancellation) {
+      return List.of(morsel);
+    }
   }
 
   /** Opens a driver's reader, in this process or in another. */
@@ -86,13 +103,15 @@ public final class FileScan<P extends FileScan.Morsel> implements BatchSource {
   private boolean lastFirst;
   private int prunedColumn;
   private @Nullable Pruner pruner;
+  private @Nullable Function<Workspace, Function<P, List<Prefetch.Extent>>> extents;
+  private @Nullable ReadAhead<P> ahead;
 
   /** Reads morsels that are known ahead. */
   public FileScan(List<P> morsels, Readers<P> readers) {
-    this(
-        morsels.stream().<Part<P>>map(morsel -> _ -> List.of(morsel)).toList(),
-        Workers.NONE,
-        readers);
+    this(morsels.stream().<Part<P>>map(Known::new).toList(), Workers.NONE, readers);
+    if (!morsels.isEmpty() && morsels.getFirst().input().isObject()) {
+      extents = _ -> Morsel::extents;
+    }
   }
 
   /** Takes workers for when all the morsels are wanted at once. */
@@ -123,6 +142,29 @@ public final class FileScan<P extends FileScan.Morsel> implements BatchSource {
     return this;
   }
 
+  /**
+   * Has the bytes of coming morsels fetched from their objects, given what tells one thread which
+   * those are.
+   */
+  public FileScan<P> readingAhead(Function<Workspace, Function<P, List<Prefetch.Extent>>> needed) {
+    extents = needed;
+    return this;
+  }
+
+  private synchronized ReadAhead<P> ahead(Workspace workspace) {
+    if (ahead == null) {
+      ahead = new ReadAhead<>(lastFirst ? parts.reversed() : parts, workspace);
+    }
+    return ahead;
+  }
+
+  @Override
+  public synchronized void close() {
+    if (ahead != null) {
+      ahead.close();
+    }
+  }
+
   /** It is worth reading backwards only where that lets morsels be left out. */
   @Override
   public void giveLastFirst() {
@@ -142,11 +184,16 @@ public final class FileScan<P extends FileScan.Morsel> implements BatchSource {
     }
     Ranges<P> known = ranges.apply(workspace);
     List<P> all = morselsOf(parts);
-    // Opening a file fails if it has changed, as reading it would.
+    // An object's summary is that of the version that was listed. Opening a file fails if it has
+    // changed, as reading it would.
     all.stream()
         .map(Morsel::input)
         .distinct()
-        .forEach(file -> new OpenFile(file, workspace.cancellation()).close());
+        .forEach(file -> {
+          if (!file.isObject()) {
+            new OpenFile(file, workspace.cancellation()).close();
+          }
+        });
     List<Optional<ScanSummary.Range>> totals = new ArrayList<>();
     for (int column = 0; column < columns; column++) {
       Optional<ScanSummary.Range> total = Optional.of(ScanSummary.Range.EMPTY);
@@ -160,7 +207,7 @@ public final class FileScan<P extends FileScan.Morsel> implements BatchSource {
 
   @Override
   public BatchReader open(Workspace workspace) {
-    return new Reader(readers.apply(workspace), needed(workspace), workspace.cancellation());
+    return new Reader(workspace);
   }
 
   private Predicate<P> needed(Workspace workspace) {
@@ -179,8 +226,11 @@ public final class FileScan<P extends FileScan.Morsel> implements BatchSource {
   /** Returns a scan of the same morsels, each driver's reader of which is wrapped in another. */
   FileScan<P> wrapped(Wrapper<P> wrapper) {
     Readers<P> inner = readers;
-    return new FileScan<>(
-        parts, fewer, workers, workspace -> wrapper.apply(inner.apply(workspace), workspace));
+    FileScan<P> scan =
+        new FileScan<>(
+            parts, fewer, workers, workspace -> wrapper.apply(inner.apply(workspace), workspace));
+    scan.extents = extents;
+    return scan;
   }
 
   /** Returns the morsels of a table, in the order of some partitions that hold whole files. */
@@ -257,10 +307,40 @@ public final class FileScan<P extends FileScan.Morsel> implements BatchSource {
     private Iterator<P> rest = Collections.emptyIterator();
     private int number;
 
-    Reader(MorselReader<P> reader, Predicate<P> needed, Cancellation cancellation) {
-      this.needed = needed;
-      this.cancellation = cancellation;
-      this.reader = reader;
+    private int turn;
+    private final @Nullable ReadAhead<P> fetcher;
+    private final Function<P, List<Prefetch.Extent>> wanted;
+    private @Nullable Prefetch bytes;
+
+    Reader(Workspace workspace) {
+      reader = readers.apply(workspace);
+      needed = needed(workspace);
+      cancellation = workspace.cancellation();
+      fetcher = extents == null ? null : ahead(workspace);
+      Function<P, List<Prefetch.Extent>> all =
+          extents == null ? _ -> List.of() : extents.apply(workspace);
+      wanted = morsel -> needed.test(morsel) ? all.apply(morsel) : List.of();
+    }
+
+    private List<P> morsels() {
+      try {
+        return fetcher == null ? parts.get(number).morsels(cancellation) : fetcher.morsels(turn);
+      } catch (IOException e) {
+        throw new WeirException(ErrorCode.CANCELLED, "The scan was interrupted.", e);
+      }
+    }
+
+    private void start(P morsel) {
+      if (fetcher != null) {
+        Optional.ofNullable(bytes).ifPresent(fetcher::release);
+        bytes = fetcher.next(turn, wanted).orElse(null);
+      }
+      inMorsel = needed.test(morsel);
+      if (inMorsel && bytes != null) {
+        ScopedValue.where(Prefetch.OF_MORSEL, bytes).run(() -> reader.start(morsel));
+      } else if (inMorsel) {
+        reader.start(morsel);
+      }
     }
 
     @Override
@@ -271,14 +351,11 @@ public final class FileScan<P extends FileScan.Morsel> implements BatchSource {
           return false;
         }
         number = lastFirst ? parts.size() - 1 - next : next;
-        rest = parts.get(number).morsels(cancellation).iterator();
+        turn = next;
+        rest = morsels().iterator();
       }
       if (!inMorsel && rest.hasNext()) {
-        P morsel = rest.next();
-        if (needed.test(morsel)) {
-          reader.start(morsel);
-          inMorsel = true;
-        }
+        start(rest.next());
       }
       inMorsel = inMorsel && reader.next();
       return true;
@@ -303,6 +380,9 @@ public final class FileScan<P extends FileScan.Morsel> implements BatchSource {
     @Override
     public void close() {
       reader.close();
+      if (fetcher != null && bytes != null) {
+        fetcher.release(bytes);
+      }
     }
   }
 }

@@ -6,6 +6,7 @@ import dev.weir.errors.WeirException;
 import dev.weir.formats.files.Journal;
 import dev.weir.formats.files.Roots;
 import dev.weir.formats.files.TableLock;
+import dev.weir.formats.objects.ObjectPath;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
@@ -28,10 +29,13 @@ public final class FilePaths {
 
   /** Refuses a path on one of a cluster's file systems, for work that needs the machine's own. */
   public static void requireLocal(Path path, String work) {
-    if (!TableLock.isLocal(path)) {
+    if (!TableLock.isLocal(path) && !(path instanceof ObjectPath)) {
       throw new WeirException(
           ErrorCode.UNSUPPORTED,
-          work + " needs a local or mounted path, which " + path + " is not.");
+          work
+              + " needs a local or mounted path, or one that weir-s3 reaches, which "
+              + path
+              + " is not.");
     }
   }
 

@@ -7,6 +7,7 @@ import dev.weir.core.Planning;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.formats.files.InputFile;
+import dev.weir.formats.objects.ObjectPath;
 import dev.weir.formats.output.Destination;
 import dev.weir.formats.output.Trees;
 import java.io.IOException;
@@ -222,6 +223,12 @@ public final class Warehouse {
    * taken.
    */
   private void createIfAbsent(Path file, byte[] bytes) throws IOException {
+    if (file instanceof ObjectPath object) {
+      object.requireConditions("A change to the catalog");
+      faults.reach(Faults.Point.WRITE);
+      object.putIfAbsent(bytes);
+      return;
+    }
     Path folder = requireNonNull(file.getParent());
     Path draft = folder.resolve("." + UUID.randomUUID() + ".tmp");
     Trees.createFolders(folder);

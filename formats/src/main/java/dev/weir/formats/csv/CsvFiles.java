@@ -11,6 +11,7 @@ import dev.weir.formats.csv.records.Dialect;
 import dev.weir.formats.csv.records.Encoded;
 import dev.weir.formats.files.InputFile;
 import dev.weir.formats.files.OpenFile;
+import dev.weir.formats.objects.Requests;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -51,10 +52,11 @@ record CsvFiles(List<CsvFile> files, List<String> header) {
     for (int first = 0; first < inputs.size(); first += FILES_AT_ONCE) {
       List<InputFile> some = inputs.subList(first, Math.min(inputs.size(), first + FILES_AT_ONCE));
       for (CsvFile own :
-          workers.map(
-              some.size(),
-              cancellation,
-              at -> examine(some.get(at), dialect, schema, cancellation))) {
+          Requests.workersFor(some.getFirst().path(), workers)
+              .map(
+                  some.size(),
+                  cancellation,
+                  at -> examine(some.get(at), dialect, schema, cancellation))) {
         InputFile input = own.input();
         CsvLayout layout = own.layout();
         if (layout.names().isEmpty()) {

@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A pass over the start of a table's text, which learns its types and the size of its rows. */
 final class Survey implements RowReader.Cells {
+  /** Each takes a request, and gives no more than a better estimate. */
+  private static final int GLANCED_OBJECTS = 2;
+
   private final List<ColumnGuess> guesses = new ArrayList<>();
   private final CellParser parser;
   private final CsvOptions options;
@@ -63,6 +66,10 @@ final class Survey implements RowReader.Cells {
       first.columns().forEach(_ -> guesses.add(new ColumnGuess(first.layout().dialect())));
     }
     for (int index = 0; index < files.size() && complete; index++) {
+      if (!infers && index == GLANCED_OBJECTS && files.get(index).input().isObject()) {
+        complete = false;
+        break;
+      }
       try (RowReader file =
           new RowReader(CsvMorsel.whole(files.get(index)), this, workspace.cancellation())) {
         reader = file;

@@ -3,6 +3,7 @@ package dev.weir.formats.files;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.LocalPaths;
+import dev.weir.core.RemoteVolume;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import java.nio.file.Path;
@@ -29,7 +30,11 @@ public record FileChoice(@Nullable Path base, @Nullable String glob, boolean ign
           "`recursiveFileLookup` is true or false, not '" + recursive + "'.");
     }
     return new FileChoice(
-        base == null ? null : LocalPaths.parse(base),
+        base == null
+            ? null
+            : RemoteVolume.objectAt(base)
+                .<Path>map(place -> place)
+                .orElseGet(() -> LocalPaths.parse(base)),
         options.remove("pathGlobFilter"),
         Boolean.parseBoolean(recursive));
   }

@@ -2,6 +2,7 @@ package dev.weir.formats.files;
 
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
+import dev.weir.formats.objects.ObjectPath;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,6 +16,9 @@ public final class FolderSwap {
 
   /** Brings back a missing path, or a folder above it, that was left so. */
   public static void finish(Path path) throws IOException {
+    if (path instanceof ObjectPath) {
+      return;
+    }
     for (Path at = path.toAbsolutePath(); at != null && !Files.exists(at); at = at.getParent()) {
       Path missing = followed(at);
       Path staged = missing.resolveSibling("." + missing.getFileName() + ".weir");
@@ -26,7 +30,7 @@ public final class FolderSwap {
 
   /** Returns where a path leads, even if it is a link to something that is missing. */
   public static Path followed(Path absolute) throws IOException {
-    return Files.isSymbolicLink(absolute)
+    return !(absolute instanceof ObjectPath) && Files.isSymbolicLink(absolute)
         ? absolute.resolveSibling(Files.readSymbolicLink(absolute))
         : absolute;
   }

@@ -6,6 +6,7 @@ import dev.weir.core.Planning;
 import dev.weir.core.Workers;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
+import dev.weir.formats.objects.ObjectPath;
 import dev.weir.types.DataType;
 import java.io.IOException;
 import java.io.Serializable;
@@ -81,9 +82,19 @@ public record InputFile(
     return new InputFile(path, attributes.size(), attributes.lastModifiedTime(), List.of(), null);
   }
 
+  /** Returns whether it is in an object store, where each read that was not foreseen is slow. */
+  public boolean isObject() {
+    return path instanceof ObjectPath;
+  }
+
   /** Returns whether the file is still there, with the same size and time. */
   public boolean isUnchanged() throws IOException {
     try {
+      if (path instanceof ObjectPath object) {
+        ObjectPath now = object.afresh().looked();
+        return matches(Files.readAttributes(now, BasicFileAttributes.class))
+            && (object.version() == null || Objects.equals(object.version(), now.version()));
+      }
       return matches(Files.readAttributes(path, BasicFileAttributes.class));
     } catch (NoSuchFileException _) {
       return false;
@@ -127,7 +138,7 @@ public record InputFile(
   }
 
   /** Returns the names in a folder with their paths, in the order of the names. */
-  static List<Map.Entry<String, Path>> children(Path folder) throws IOException {
+  public static List<Map.Entry<String, Path>> children(Path folder) throws IOException {
     List<Map.Entry<String, Path>> children = new ArrayList<>();
     Cancellation cancellation = Planning.cancellation();
     try (DirectoryStream<Path> listed = Files.newDirectoryStream(folder)) {
@@ -171,8 +182,8 @@ public record InputFile(
           new WeirException(ErrorCode.CANCELLED, "Interrupted while reading " + path + ".", cause);
       default -> {
         String why =
-            cause instanceof AccessDeniedException
-                ? "permission denied"
+            cause instanceof AccessDeniedException denied
+                ? Objects.requireNonNullElse(denied.getReason(), "permission denied")
                 : cause instanceof java.nio.channels.ClosedChannelException
                     ? "it is closed"
                     : cause.getMessage();

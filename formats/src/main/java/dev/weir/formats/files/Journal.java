@@ -6,9 +6,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
+import dev.weir.formats.objects.ObjectPath;
 import dev.weir.types.DataType;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.StringReader;
+import java.io.InputStreamReader;
 import java.io.StringWriter;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
@@ -16,6 +18,7 @@ import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.UUID;
@@ -83,12 +86,13 @@ public record Journal(
 
   public static Journal read(Path root) throws IOException {
     Path file = root.resolve(FILE_NAME);
-    if (!Files.isRegularFile(file, NOFOLLOW_LINKS)) {
+    byte[] bytes = contents(file).orElse(null);
+    if (bytes == null) {
       return NONE;
     }
     Properties text = new Properties();
     try {
-      text.load(new StringReader(Files.readString(file)));
+      text.load(new InputStreamReader(new ByteArrayInputStream(bytes), UTF_8.newDecoder()));
       String version = text.getProperty("version");
       if (version != null && !version.equals(VERSION)) {
         throw new WeirException(
@@ -118,6 +122,15 @@ public record Journal(
     } catch (IllegalArgumentException | CharacterCodingException e) {
       throw new WeirException(ErrorCode.MALFORMED_FILE, file + " is damaged.", e);
     }
+  }
+
+  /** An object may be replaced between the request for its size and that for its bytes. */
+  private static Optional<byte[]> contents(Path file) throws IOException {
+    return file instanceof ObjectPath object
+        ? object.bytesIfAny()
+        : Files.isRegularFile(file, NOFOLLOW_LINKS)
+            ? Optional.of(Files.readAllBytes(file))
+            : Optional.empty();
   }
 
   private static Map<String, String> section(Properties text, String prefix) {

@@ -7,6 +7,7 @@ import dev.weir.core.Planning;
 import dev.weir.core.Workers;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
+import dev.weir.formats.objects.ObjectPath;
 import dev.weir.types.DataType;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -52,6 +53,9 @@ public final class Listing {
 
   /** The real folders that are known not to lie in another system's table. */
   private final Set<Path> plain = new HashSet<>();
+
+  /** The folders of objects that were seen to have no journal. */
+  private final Set<Path> unwatched = new HashSet<>();
 
   /** Whether something was deleted between the reading of its name and of itself. */
   private boolean torn;
@@ -126,7 +130,7 @@ public final class Listing {
     List<Path> changed = new ArrayList<>();
     journals.forEach((root, journal) -> {
       try {
-        if (!Journal.read(root).id().equals(journal.id())) {
+        if (!unwatched.contains(root) && !Journal.read(root).id().equals(journal.id())) {
           changed.add(root);
         }
       } catch (IOException e) {
@@ -286,14 +290,28 @@ public final class Listing {
       throws IOException {
     Planning.step();
     Folder folder;
-    if (parent == null || entry.isLink || entry.name.startsWith(".")) {
+    Path path = entry.path;
+    if (parent != null
+        && !PartitionNames.isPartition(entry.name)
+        && path instanceof ObjectPath object) {
+      // A folder that has a journal must be listed after that is read. No other is worth a request.
+      Path real = parent.real.resolve(entry.name);
+      boolean plain = object.isKnownToLack(Journal.FILE_NAME);
+      if (plain) {
+        journals.putIfAbsent(real, Journal.NONE);
+        unwatched.add(real);
+      } else {
+        path = object.afresh();
+      }
+      folder = folderAt(real);
+    } else if (parent == null || entry.isLink || entry.name.startsWith(".")) {
       folder = enter(entry.path);
       TableFormat.refuseDataAround(folder.real, plain, roots);
     } else {
       folder = folderAt(parent.real.resolve(entry.name));
     }
     InputFile.Origin origin = origin(given, folder);
-    for (Entry child : entry.children != null ? entry.children : lookInto(entry.path, depth)) {
+    for (Entry child : entry.children != null ? entry.children : lookInto(path, depth)) {
       collect(
           child,
           folder,
@@ -317,8 +335,10 @@ public final class Listing {
    *
    * @param deep whether to look into a partition too, whose table's journal must have been read
    */
-  private Entry look(Path path, String name, int depth, boolean deep) {
+  private Entry look(Path given, String name, int depth, boolean deep) {
+    Path path = given;
     try {
+      path = given instanceof ObjectPath object ? object.looked() : given;
       BasicFileAttributes own =
           Files.readAttributes(path, BasicFileAttributes.class, NOFOLLOW_LINKS);
       if (own.isSymbolicLink()) {
@@ -351,7 +371,8 @@ public final class Listing {
       throw new IOException("its folders nest more than " + DEEPEST_FOLDER + " deep");
     }
     List<Map.Entry<String, Path>> children = new ArrayList<>();
-    for (Map.Entry<String, Path> child : InputFile.children(folder)) {
+    for (Map.Entry<String, Path> child :
+        InputFile.children(folder instanceof ObjectPath object ? object.listed() : folder)) {
       if (TableFormat.isLogName(child.getKey())) {
         roots.check(child.getValue());
         TableFormat.refuseLog(child.getValue());
@@ -360,7 +381,7 @@ public final class Listing {
         children.add(child);
       }
     }
-    return shared(children.size())
+    return (folder instanceof ObjectPath ? Workers.NONE : shared(children.size()))
         .map(
             children.size(),
             cancellation,

@@ -5,6 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.core.Cancellation;
 import dev.weir.core.Checked;
 import dev.weir.core.Planning;
+import dev.weir.formats.objects.ObjectPath;
+import dev.weir.formats.objects.ObjectReader;
+import dev.weir.formats.objects.Prefetch;
 import dev.weir.memory.Raw;
 import java.io.IOException;
 import java.io.InputStream;
@@ -24,6 +27,8 @@ public final class OpenFile implements AutoCloseable {
   private final InputFile file;
   private final @Nullable FileChannel channel;
   private final InputFile.Contents contents;
+  private final @Nullable ObjectReader object;
+  private @Nullable Prefetch prefetch;
   private final Cancellation cancellation;
 
   /** Opens a file for the query, if any, that this thread is planning. */
@@ -39,9 +44,28 @@ public final class OpenFile implements AutoCloseable {
     this.cancellation = cancellation;
     this.file = file;
     InputFile.Contents given = file.contents();
-    channel = given == null ? open(file) : null;
-    contents = given == null ? requireNonNull(channel)::read : given;
+    object =
+        file.path() instanceof ObjectPath path
+            ? new ObjectReader(path, file.size(), cancellation)
+            : null;
+    channel = given == null && object == null ? open(file) : null;
+    contents =
+        given != null ? given : object != null ? this::readObject : requireNonNull(channel)::read;
+    expect();
     Checked.opened(this, file.path().toString());
+  }
+
+  /**
+   * Takes its bytes from those that were fetched for the morsel, if a reader is being started on
+   * one.
+   */
+  public void expect() {
+    prefetch = object != null && Prefetch.OF_MORSEL.isBound() ? Prefetch.OF_MORSEL.get() : null;
+  }
+
+  private int readObject(ByteBuffer into, long position) throws IOException {
+    int count = prefetch == null ? 0 : prefetch.read(into, position);
+    return count > 0 ? count : requireNonNull(object).read(into, position);
   }
 
   private static FileChannel open(InputFile file) {
@@ -108,6 +132,8 @@ public final class OpenFile implements AutoCloseable {
     try {
       if (channel != null) {
         channel.close();
+      } else if (object != null) {
+        object.close();
       }
     } catch (IOException e) {
       throw InputFile.failure(file.path(), e);

@@ -4,6 +4,7 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardOpenOption.READ;
 
 import dev.weir.core.Planning;
+import dev.weir.core.RemotePath;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import java.io.IOException;
@@ -102,6 +103,9 @@ public final class Roots implements Serializable {
   }
 
   private static Path real(Path path) {
+    if (path instanceof RemotePath) {
+      return path;
+    }
     try {
       return path.toRealPath();
     } catch (IOException _) {
@@ -123,7 +127,7 @@ public final class Roots implements Serializable {
       if (next.getParent() != null && !allowed.test(next)) {
         return null;
       }
-      if (!Files.isSymbolicLink(next)) {
+      if (next instanceof RemotePath || !Files.isSymbolicLink(next)) {
         place = next;
         continue;
       }

@@ -2,13 +2,18 @@ package dev.weir.formats.files;
 
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
+import dev.weir.formats.objects.ObjectPath;
+import dev.weir.formats.objects.Requests;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,7 +62,7 @@ public enum TableFormat {
   }
 
   private boolean isLog(Path path) throws IOException {
-    if (!Files.isDirectory(path)) {
+    if (!(path instanceof ObjectPath object ? object.hasKeysBelow() : Files.isDirectory(path))) {
       return false;
     }
     return this != ICEBERG
@@ -67,8 +72,25 @@ public enum TableFormat {
 
   /** Fails if a folder is a table. */
   public static void refuseAt(Path folder) throws IOException {
-    for (TableFormat kind : ALL) {
-      refuseLog(folder.resolve(kind.log));
+    refuseAt(List.of(folder));
+  }
+
+  /** Fails if any of some folders is a table. */
+  public static void refuseAt(List<Path> folders) throws IOException {
+    List<Path> logs =
+        folders.stream()
+            .flatMap(folder ->
+                ALL.stream()
+                    .filter(kind ->
+                        !(folder instanceof ObjectPath listed && listed.isKnownToLack(kind.log)))
+                    .map(kind -> folder.resolve(kind.log)))
+            .toList();
+    if (!logs.isEmpty() && logs.getFirst() instanceof ObjectPath) {
+      Requests.forEach(logs.size(), at -> refuseLog(logs.get(at)));
+      return;
+    }
+    for (Path log : logs) {
+      refuseLog(log);
     }
   }
 
@@ -83,9 +105,7 @@ public enum TableFormat {
 
   /** Fails if a real folder, which need not exist, is a table or lies anywhere in one. */
   public static void refuseAround(@Nullable Path folder) throws IOException {
-    for (Path at = folder; at != null; at = at.getParent()) {
-      refuseAt(at);
-    }
+    refuseAt(Stream.iterate(folder, Objects::nonNull, Path::getParent).toList());
   }
 
   /**
@@ -94,17 +114,22 @@ public enum TableFormat {
    * @param passed the folders that need no second look, to which it adds
    */
   static void refuseDataAround(Path folder, Set<Path> passed, Roots roots) throws IOException {
+    List<Path> around = new ArrayList<>();
     for (Path at = folder; at != null && passed.add(at); at = at.getParent()) {
       for (String name : LOGS) {
         // Following a link first would tell a tenant what kind of thing it leads to.
-        if (roots.limits() && Files.isSymbolicLink(at.resolve(name)) && roots.allow(at)) {
+        if (roots.limits()
+            && !(at instanceof ObjectPath)
+            && Files.isSymbolicLink(at.resolve(name))
+            && roots.allow(at)) {
           roots.check(at.resolve(name));
         }
       }
-      refuseAt(at);
+      around.add(at);
       if (InputFile.isHidden(String.valueOf(at.getFileName()))) {
-        return;
+        break;
       }
     }
+    refuseAt(around);
   }
 }

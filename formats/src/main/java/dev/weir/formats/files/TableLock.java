@@ -2,6 +2,7 @@ package dev.weir.formats.files;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import dev.weir.formats.objects.ObjectPath;
 import java.io.IOException;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel;
@@ -14,6 +15,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -114,7 +116,11 @@ public final class TableLock implements AutoCloseable {
 
   private boolean create() throws IOException {
     try {
-      Files.createFile(file);
+      if (file instanceof ObjectPath object) {
+        object.putIfAbsent(new byte[0]);
+      } else {
+        Files.createFile(file);
+      }
       return true;
     } catch (FileAlreadyExistsException _) {
       return false;
@@ -143,7 +149,8 @@ public final class TableLock implements AutoCloseable {
             "another process has held its lock for " + patience.toSeconds() + " seconds" + advice);
       }
       try {
-        Thread.sleep(1);
+        // A claim is a request to another machine.
+        Thread.sleep(advice.isEmpty() ? 1 : ThreadLocalRandom.current().nextInt(20, 100));
       } catch (InterruptedException _) {
         throw interrupted();
       }

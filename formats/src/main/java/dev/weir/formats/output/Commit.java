@@ -1,25 +1,29 @@
 package dev.weir.formats.output;
 
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.formats.BucketRecord;
 import dev.weir.formats.files.InputFile;
 import dev.weir.formats.files.Journal;
 import dev.weir.formats.files.TableLock;
+import dev.weir.formats.objects.ObjectPath;
+import dev.weir.formats.objects.ObjectStore;
+import dev.weir.formats.objects.Requests;
 import java.io.IOException;
 import java.nio.file.AccessMode;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -95,7 +99,10 @@ final class Commit implements AutoCloseable {
     } catch (IOException | RuntimeException e) {
       // A file system on a network can make a rename, and yet fail to say so.
       if (!Journal.read(root).id().equals(committed.id())) {
-        Trees.tidy(root, this::deleteLeftovers);
+        // A journal that may yet arrive would name the new files as the table's.
+        if (!(e instanceof ObjectStore.Undecided)) {
+          Trees.tidy(root, this::deleteLeftovers);
+        }
         throw e;
       }
     }
@@ -106,7 +113,10 @@ final class Commit implements AutoCloseable {
     List<InputFile> files = added.stream().map(Addition::placed).toList();
     SortedSet<Path> missing = new TreeSet<>();
     for (Path folder : parents(files.stream().map(InputFile::path))) {
-      for (Path at = folder; !Trees.exists(at); at = requireNonNull(at.getParent())) {
+      // A bucket has no folders to make.
+      for (Path at = folder;
+          !(at instanceof ObjectPath) && !Trees.exists(at);
+          at = requireNonNull(at.getParent())) {
         missing.add(at);
       }
     }
@@ -117,14 +127,17 @@ final class Commit implements AutoCloseable {
         throw new FileAlreadyExistsException(folder.toString());
       }
     }
-    for (Addition file : added) {
-      staging.step();
-      Files.move(file.staged, file.placed.path(), ATOMIC_MOVE);
-    }
+    staging.place(byPlace(added));
     for (Path folder :
         parents(Stream.concat(files.stream().map(InputFile::path), missing.stream()))) {
       Trees.sync(folder);
     }
+  }
+
+  static Map<Path, Path> byPlace(List<Addition> added) {
+    Map<Path, Path> files = new LinkedHashMap<>();
+    added.forEach(file -> files.put(file.placed.path(), file.staged));
+    return files;
   }
 
   private static Set<Path> parents(Stream<Path> paths) {
@@ -144,21 +157,31 @@ final class Commit implements AutoCloseable {
     }
     // The journal's writer may have died before the disk had it.
     Trees.sync(root);
-    List<Path> deleted = new ArrayList<>();
-    for (Map.Entry<String, String> entry : journal.files().entrySet()) {
-      Path file = root.resolve(entry.getKey());
-      if (isInTable(file)
-          && Journal.stamp(InputFile.at(file, Trees.attributes(file))).equals(entry.getValue())) {
-        staging.step();
-        Files.delete(file);
-        deleted.add(file);
+    Queue<Path> deleted = new ConcurrentLinkedQueue<>();
+    List<Map.Entry<String, String>> files = List.copyOf(journal.files().entrySet());
+    Requests.Numbered deletion =
+        at -> {
+          Path file = root.resolve(files.get(at).getKey());
+          if (isInTable(file)
+              && Journal.stamp(InputFile.at(file, Trees.attributes(file)))
+                  .equals(files.get(at).getValue())) {
+            staging.step();
+            Files.delete(file);
+            deleted.add(file);
+          }
+        };
+    if (root instanceof ObjectPath) {
+      Requests.forEach(files.size(), deletion);
+    } else {
+      for (int at = 0; at < files.size(); at++) {
+        deletion.send(at);
       }
     }
     for (Path folder : parents(deleted.stream())) {
       Trees.sync(folder);
     }
     for (String name : new TreeSet<>(journal.folders()).reversed()) {
-      if (isInTable(root.resolve(name))) {
+      if (!(root instanceof ObjectPath) && isInTable(root.resolve(name))) {
         Trees.deleteIfEmpty(root.resolve(name));
       }
     }

@@ -97,7 +97,7 @@ public final class Compaction {
 
     private Path folder() throws IOException {
       return Files.createDirectories(
-          staging.fresh().resolve(staging.target().relativize(key.folder)));
+          staging.fresh().resolve(staging.target().relativize(key.folder).toString()));
     }
   }
 
@@ -194,6 +194,7 @@ public final class Compaction {
   private void commit(Path root, List<Commit.Addition> added, List<InputFile> replaced)
       throws IOException {
     Path top = root.startsWith(staging.target()) ? root : staging.target();
+    staging.prepare(Commit.byPlace(added));
     try (Commit commit = Commit.begin(root, staging)) {
       // Hadoop keeps a checksum beside each file, and may keep a summary of them all.
       List<Path> markers = new ArrayList<>(List.of(top.resolve("_metadata")));

@@ -9,6 +9,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,7 +65,9 @@ public record Destination(
   public static WeirException failure(Path path, Exception cause) {
     String why =
         switch (cause) {
-          case AccessDeniedException denied -> "permission denied for " + denied.getFile();
+          case AccessDeniedException denied ->
+              Objects.requireNonNullElse(denied.getReason(), "permission denied")
+                  + (denied.getFile() == null ? "" : " for " + denied.getFile());
           case FileAlreadyExistsException taken -> taken.getFile() + " is in the way";
           default -> String.valueOf(cause.getMessage());
         };

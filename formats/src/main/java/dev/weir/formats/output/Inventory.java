@@ -8,6 +8,7 @@ import dev.weir.formats.files.KeyValues;
 import dev.weir.formats.files.PartitionNames;
 import dev.weir.formats.files.TableFormat;
 import dev.weir.formats.files.TableLock;
+import dev.weir.formats.objects.ObjectVolume;
 import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
 import java.io.IOException;
@@ -84,8 +85,8 @@ record Inventory(Journal journal, Set<InputFile> files, List<Path> folders, List
   }
 
   private void add(Path folder, Predicate<Path> wanted) throws IOException {
-    for (String name : Trees.namesIfAny(folder)) {
-      Path path = folder.resolve(name);
+    for (Path path : Trees.childrenIfAny(folder)) {
+      String name = path.getFileName().toString();
       TableFormat.refuseLog(path);
       try {
         BasicFileAttributes attributes = Trees.attributes(path);
@@ -99,7 +100,9 @@ record Inventory(Journal journal, Set<InputFile> files, List<Path> folders, List
         } else if (attributes.isRegularFile()
             && (DataFiles.hasDataName(path) || DataFiles.isMarker(path))) {
           files.add(InputFile.at(path, attributes));
-        } else if (!name.equals(Journal.FILE_NAME) && !name.equals(TableLock.FILE_NAME)) {
+        } else if (!name.equals(Journal.FILE_NAME)
+            && !name.equals(TableLock.FILE_NAME)
+            && !name.startsWith(ObjectVolume.PROBE)) {
           strangers.add(path);
         }
       } catch (NoSuchFileException _) {

@@ -1,8 +1,11 @@
 package dev.weir.formats.output;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.formats.files.KeyValues;
 import dev.weir.formats.files.PartitionNames;
 import dev.weir.formats.files.TableFormat;
+import dev.weir.formats.objects.ObjectPath;
 import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
 import dev.weir.types.StructField;
@@ -14,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,6 +32,8 @@ final class KeyFolders {
   private final StructType keys;
   private final Map<String, DataType> recorded;
   private final Map<Path, Map<Optional<Object>, String>> spellings = new HashMap<>();
+  private final Map<Path, Map<String, Path>> listings = new HashMap<>();
+  private final Set<Path> checked = new HashSet<>();
 
   /** The levels at which some folder's value is no number, so that readers see all as text. */
   private final Set<Integer> worded = new HashSet<>();
@@ -90,23 +96,46 @@ final class KeyFolders {
     Path place = target;
     for (int level = 0; level < relative.getNameCount() - 1; level++) {
       String name = relative.getName(level).toString();
-      if (joins && !Trees.exists(place.resolve(name))) {
+      if (joins && !holds(place, name)) {
         Map<Optional<Object>, String> existing = spellings(place, level);
         name = existing.getOrDefault(value(level, name), name);
       }
-      place = place.resolve(name);
-      if (Trees.exists(place)) {
-        requireOwnFolder(place);
+      if (holds(place, name) && checked.add(place.resolve(name))) {
+        requireOwnFolder(place.resolve(name));
       }
+      place = place.resolve(name);
     }
     return place.resolve(relative.getFileName().toString());
+  }
+
+  /** In a bucket, one listing answers for all the names of a folder. */
+  private boolean holds(Path parent, String name) throws IOException {
+    return parent instanceof ObjectPath
+        ? children(parent).containsKey(name)
+        : Trees.exists(parent.resolve(name));
+  }
+
+  private Map<String, Path> children(Path parent) throws IOException {
+    Map<String, Path> found = listings.get(parent);
+    if (found == null) {
+      boolean missing =
+          parent instanceof ObjectPath
+              && !parent.equals(target)
+              && !holds(requireNonNull(parent.getParent()), parent.getFileName().toString());
+      found = new LinkedHashMap<>();
+      for (Path child : missing ? List.<Path>of() : Trees.childrenIfAny(parent)) {
+        found.put(child.getFileName().toString(), child);
+      }
+      listings.put(parent, found);
+    }
+    return found;
   }
 
   private Map<Optional<Object>, String> spellings(Path parent, int level) throws IOException {
     Map<Optional<Object>, String> found = spellings.get(parent);
     if (found == null) {
       found = new HashMap<>();
-      List<String> names = Trees.namesIfAny(parent);
+      Set<String> names = children(parent).keySet();
       notice(names.stream().map(parent::resolve).toList());
       for (String name : names) {
         // Spark refuses a table with a folder that has no value.
@@ -120,7 +149,18 @@ final class KeyFolders {
   }
 
   /** A link leads to another table, and a name in another case belongs to another value. */
-  private static void requireOwnFolder(Path folder) throws IOException {
+  private void requireOwnFolder(Path folder) throws IOException {
+    if (folder instanceof ObjectPath) {
+      if (!Trees.isFolder(
+          requireNonNull(
+              children(requireNonNull(folder.getParent())).get(folder.getFileName().toString())))) {
+        throw new FileAlreadyExistsException(folder.toString());
+      }
+      for (Path child : children(folder).values()) {
+        TableFormat.refuseLog(child);
+      }
+      return;
+    }
     if (!Trees.isFolder(folder) || !folder.toRealPath().toString().equals(folder.toString())) {
       throw new FileAlreadyExistsException(folder.toString());
     }

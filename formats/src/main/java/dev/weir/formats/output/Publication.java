@@ -11,6 +11,7 @@ import dev.weir.formats.files.InputFile;
 import dev.weir.formats.files.Journal;
 import dev.weir.formats.files.PartitionNames;
 import dev.weir.formats.files.TableFormat;
+import dev.weir.formats.objects.ObjectPath;
 import dev.weir.types.DataType;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
@@ -25,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Decides whether a write may touch what is at its destination, and puts its files there. */
@@ -55,7 +57,8 @@ final class Publication {
   boolean prepare(FilesRead sources) throws IOException {
     if (destination.options().singleFile()) {
       if (destination.mode() == Destination.Mode.OVERWRITE && isRead(sources)) {
-        rewritten = InputFile.at(target, Trees.attributes(target));
+        Path now = target instanceof ObjectPath object ? object.looked() : target;
+        rewritten = InputFile.at(now, Trees.attributes(now));
       }
       return isWanted();
     }
@@ -97,7 +100,7 @@ final class Publication {
   }
 
   private boolean isWanted() throws IOException {
-    if (!Trees.exists(target)) {
+    if (!Trees.exists(target) || holdsOnlyRecords()) {
       return true;
     }
     if (destination.mode() == Destination.Mode.IGNORE) {
@@ -188,9 +191,16 @@ final class Publication {
     // overwrite.
     boolean standsAlone =
         root.equals(target) || (overwrite == null && destination.keys().size() == 0);
-    if (standsAlone && !Trees.exists(target) && create(staged)) {
+    if (target instanceof ObjectPath) {
+      staging.prepare(
+          staged.stream()
+              .collect(
+                  Collectors.toMap(
+                      file -> target.resolve(staging.fresh().relativize(file)), file -> file)));
+    } else if (standsAlone && !Trees.exists(target) && create(staged)) {
       return;
     }
+
     try (Commit commit = Commit.begin(root, staging)) {
       // The query may have run for long, and the destination have changed meanwhile.
       if (isWanted()) {
@@ -199,8 +209,36 @@ final class Publication {
     }
   }
 
+  /** In a bucket the lock, or the journal of a write that failed, is enough to make a folder. */
+  private boolean holdsOnlyRecords() throws IOException {
+    return target instanceof ObjectPath
+        && destination.mode() != Destination.Mode.APPEND
+        && !destination.options().singleFile()
+        && Trees.isFolder(target)
+        && Trees.namesIfAny(target).stream().allMatch(name -> name.startsWith(".weir"));
+  }
+
+  private void commitObject() throws IOException {
+    if (rewritten != null && !rewritten.isUnchanged()) {
+      throw Destination.conflict(destination.path(), "another writer replaced it first");
+    }
+    try {
+      if (isWanted()) {
+        staging.upload(destination.mode() != Destination.Mode.OVERWRITE);
+      }
+    } catch (FileAlreadyExistsException e) {
+      if (isWanted()) {
+        throw e;
+      }
+    }
+  }
+
   private void commitFile() throws IOException {
     staging.step();
+    if (target instanceof ObjectPath) {
+      commitObject();
+      return;
+    }
     if (destination.mode() == Destination.Mode.OVERWRITE) {
       staging.awaitTurn();
     }

@@ -8,6 +8,8 @@ import dev.weir.core.Faults;
 import dev.weir.formats.files.FolderSwap;
 import dev.weir.formats.files.InputFile;
 import dev.weir.formats.files.TableLock;
+import dev.weir.formats.objects.ObjectPath;
+import dev.weir.formats.objects.Uploads;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
@@ -16,10 +18,13 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -34,7 +39,8 @@ import org.slf4j.LoggerFactory;
  * .NAME.weir-USER/ID/turn     there while it replaces a single file
  * </pre>
  *
- * A reader never looks here, so whoever can take a lock deletes what its dead owner left.
+ * A reader never looks here, so whoever can take a lock deletes what its dead owner left. For an
+ * output in an object store it is a local folder.
  */
 public final class Staging implements AutoCloseable {
   private static final Pattern NAME = Pattern.compile("(?s)\\..+\\.weir(-\\p{XDigit}+)?");
@@ -58,11 +64,15 @@ public final class Staging implements AutoCloseable {
   private final Path folder;
   private final Faults faults;
   private @Nullable FileChannel lock;
+  private final Uploads uploads = new Uploads();
 
   private Staging(Path target, Faults faults) {
     this.target = target;
     this.faults = faults;
-    shared = target.resolveSibling("." + target.getFileName() + ".weir-" + USER);
+    shared =
+        target instanceof ObjectPath object
+            ? object.volume().localFolder().resolve(".uploads.weir-" + USER)
+            : target.resolveSibling("." + target.getFileName() + ".weir-" + USER);
     folder = shared.resolve(PROCESS + UUID.randomUUID());
   }
 
@@ -110,13 +120,20 @@ public final class Staging implements AutoCloseable {
     if (Files.isSymbolicLink(shared)) {
       throw new IOException(shared + " is a link");
     }
-    if (TableLock.isLocal(target)) {
+    if (TableLock.isLocal(shared)) {
       lock = FileChannel.open(lockFile(), StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
       if (lock.tryLock() == null || !Files.exists(lockFile())) {
         throw new NoSuchFileException(lockFile() + ", which was taken for a dead writer's");
       }
     }
-    Files.createDirectory(folder);
+    // Rows on their way to a bucket lie among other users' temporary files.
+    if (target instanceof ObjectPath && Trees.isPosix(shared)) {
+      Files.createDirectory(
+          folder,
+          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+    } else {
+      Files.createDirectory(folder);
+    }
   }
 
   private Path lockFile() {
@@ -201,6 +218,10 @@ public final class Staging implements AutoCloseable {
 
   /** Gives a small file its new contents in one step, for every user to read. */
   void replace(Path file, byte[] contents) throws IOException {
+    if (file instanceof ObjectPath object) {
+      object.put(contents);
+      return;
+    }
     Path draft = folder.resolve(UUID.randomUUID().toString());
     Files.write(
         draft,
@@ -212,9 +233,45 @@ public final class Staging implements AutoCloseable {
     Files.move(draft, file, ATOMIC_MOVE);
   }
 
+  /**
+   * Does as much of {@link #place} as nobody can see, so that little is left to do under a lock.
+   */
+  void prepare(Map<Path, Path> files) throws IOException {
+    if (target instanceof ObjectPath) {
+      uploads.send(objects(files));
+    }
+  }
+
+  /**
+   * Moves staged files, given by their places, into folders that exist. If it fails, some may have
+   * moved.
+   */
+  public void place(Map<Path, Path> files) throws IOException {
+    if (target instanceof ObjectPath) {
+      step();
+      uploads.publish(objects(files), false);
+      return;
+    }
+    for (Map.Entry<Path, Path> file : files.entrySet()) {
+      step();
+      Files.move(file.getValue(), file.getKey(), ATOMIC_MOVE);
+    }
+  }
+
+  /** Makes the one staged file the object that is its target. */
+  public void upload(boolean onlyIfAbsent) throws IOException {
+    uploads.publish(Map.of((ObjectPath) target, fresh()), onlyIfAbsent);
+  }
+
+  private static Map<ObjectPath, Path> objects(Map<Path, Path> files) {
+    return files.entrySet().stream()
+        .collect(Collectors.toMap(file -> (ObjectPath) file.getKey(), Map.Entry::getValue));
+  }
+
   /** Never fails, so that it cannot hide whether the write was committed. */
   @Override
   public void close() {
+    Trees.tidy(target, uploads::close);
     Trees.tidy(
         target,
         () -> {

@@ -3,6 +3,7 @@ package dev.weir.formats.output;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.formats.files.InputFile;
+import dev.weir.formats.objects.ObjectPath;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.ClosedByInterruptException;
@@ -18,6 +19,7 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFileAttributes;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
@@ -57,8 +59,12 @@ public final class Trees {
   }
 
   static List<String> namesIfAny(Path folder) throws IOException {
+    return childrenIfAny(folder).stream().map(child -> child.getFileName().toString()).toList();
+  }
+
+  static List<Path> childrenIfAny(Path folder) throws IOException {
     try {
-      return InputFile.names(folder);
+      return InputFile.children(folder).stream().map(Map.Entry::getValue).toList();
     } catch (NoSuchFileException _) {
       return List.of();
     }
@@ -86,7 +92,7 @@ public final class Trees {
   /** Makes a folder and those above it, and returns once the disk has them. */
   public static void createFolders(Path folder) throws IOException {
     Path parent = folder.getParent();
-    if (parent != null && !Files.isDirectory(folder)) {
+    if (parent != null && !(folder instanceof ObjectPath) && !Files.isDirectory(folder)) {
       createFolders(parent);
       Files.createDirectories(folder);
       sync(parent);
@@ -95,7 +101,7 @@ public final class Trees {
 
   public static void deleteIfEmpty(Path folder) throws IOException {
     try {
-      if (isFolder(folder)) {
+      if (!(folder instanceof ObjectPath) && isFolder(folder)) {
         Files.deleteIfExists(folder);
       }
     } catch (DirectoryNotEmptyException _) {
@@ -173,7 +179,7 @@ public final class Trees {
     }
   }
 
-  private static boolean isPosix(Path path) {
+  static boolean isPosix(Path path) {
     return Files.getFileAttributeView(path, PosixFileAttributeView.class) != null;
   }
 }

@@ -30,6 +30,8 @@ final class ColumnSummary {
   /** Measuring strings reads a page's header, so it is done for a few chunks and then seldom. */
   private static final int MEASURED_CHUNKS = 8;
 
+  private static final int GUESSED_LENGTH = 16;
+
   private double least = Double.POSITIVE_INFINITY;
   private double greatest = Double.NEGATIVE_INFINITY;
   private double chunkRanges;
@@ -119,6 +121,13 @@ final class ColumnSummary {
   }
 
   private static double length(OpenFile file, ColumnMetaData chunk, ColumnFormat format) {
+    if (file.file().isObject() && format.physical() == Type.BYTE_ARRAY) {
+      // A request for each column of each file would cost more than a better guess saves.
+      return Math.max(
+          GUESSED_LENGTH,
+          (double) chunk.getTotal_uncompressed_size()
+              / (double) Math.max(1, chunk.getNum_values()));
+    }
     try {
       return format.physical() == Type.BYTE_ARRAY
           ? PageContext.averageLength(file, chunk)

@@ -34,6 +34,7 @@ record Footer(Map<String, Node> columns, List<RowGroup> rowGroups, int size) {
   private static final int ENCRYPTED_MAGIC = 'P' | 'A' << 8 | 'R' << 16 | 'E' << 24;
   private static final int TAIL_BYTES = 8;
   private static final int END_BYTES = 4096;
+  private static final int OBJECT_END_BYTES = 128 * 1024;
 
   /**
    * A stored column: a flat one, or a leaf of a nested one.
@@ -114,7 +115,11 @@ record Footer(Map<String, Node> columns, List<RowGroup> rowGroups, int size) {
 
   /** One read gets both the size of a small footer and the footer. */
   private static ByteBuffer readEnd(OpenFile file) {
-    ByteBuffer end = ByteBuffer.allocate((int) Math.min(file.file().size(), END_BYTES));
+    ByteBuffer end =
+        ByteBuffer.allocate(
+            (int)
+                Math.min(
+                    file.file().size(), file.file().isObject() ? OBJECT_END_BYTES : END_BYTES));
     file.read(file.file().size() - end.capacity(), end);
     return end;
   }

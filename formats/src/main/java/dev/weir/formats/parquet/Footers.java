@@ -7,6 +7,7 @@ import dev.weir.core.Sizes;
 import dev.weir.core.Workers;
 import dev.weir.formats.files.InputFile;
 import dev.weir.formats.files.OpenFile;
+import dev.weir.formats.objects.Requests;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
@@ -26,8 +27,9 @@ final class Footers {
   static void forEach(
       List<InputFile> inputs,
       FooterOptions options,
-      Workers workers,
+      Workers own,
       BiConsumer<InputFile, Footer> taker) {
+    Workers workers = inputs.isEmpty() ? own : Requests.workersFor(inputs.getFirst().path(), own);
     Cancellation cancellation = Planning.cancellation();
     int atOnce = workers.threads();
     for (int done = 0; done < inputs.size(); ) {

@@ -5,6 +5,7 @@ import dev.weir.core.Settings;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.eval.EvaluationContext;
 import dev.weir.formats.FileScan;
+import dev.weir.formats.FileShares;
 import dev.weir.formats.FileTable;
 import dev.weir.formats.LastColumn;
 import dev.weir.formats.OpenContext;
@@ -22,12 +23,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.parquet.format.RowGroup;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Parquet files whose schema and statistics come from a log. A scan reads the footer of a file only
@@ -152,52 +151,26 @@ public final class ListedTable implements FileTable {
     }
     long total = read.stream().mapToLong(ListedFile::estimatedRows).sum();
     int threads = context.settings().find(Settings.THREADS).orElse(1);
-    return new FileScan<>(
-        read.stream().flatMap(file -> new Shares(file, total).parts()).toList(),
-        context.workers(),
-        workspace ->
-            new LiveRows(
-                new RowGroupReader(scanned, pruning, workspace, threads), firstIds, id, workspace));
+    FileScan<ParquetFile.Morsel> scan =
+        new FileScan<>(
+            read.stream().flatMap(file -> parts(file, total)).toList(),
+            context.workers(),
+            workspace ->
+                new LiveRows(
+                    new RowGroupReader(scanned, pruning, workspace, threads),
+                    firstIds,
+                    id,
+                    workspace));
+    return !read.isEmpty() && read.getFirst().input().isObject()
+        ? scan.readingAhead(workspace -> new GroupExtents(scanned, pruning, workspace))
+        : scan;
   }
 
-  /**
-   * Deals out the morsels of a file among parts whose number is chosen before its footer is read.
-   */
-  private final class Shares {
-    private final ListedFile file;
-    private final long scanRows;
-    private final int count;
-    private final AtomicInteger untaken;
-
-    /**
-     * The morsels, from the first part that needs them until the last. Two drivers may both find
-     * them.
-     */
-    private volatile @Nullable List<ParquetFile.Morsel> found;
-
-    Shares(ListedFile file, long scanRows) {
-      this.file = file;
-      this.scanRows = scanRows;
-      count = Math.clamp(file.estimatedRows() / DRIVER_ROWS, 1, MOST_PARTS);
-      untaken = new AtomicInteger(count);
-    }
-
-    Stream<FileScan.Part<ParquetFile.Morsel>> parts() {
-      return IntStream.range(0, count).mapToObj(part -> cancellation -> take(part, cancellation));
-    }
-
-    private List<ParquetFile.Morsel> take(int part, Cancellation cancellation) {
-      List<ParquetFile.Morsel> all = found;
-      if (all == null) {
-        all = describe(file, cancellation).morsels(scanRows).toList();
-        found = all;
-      }
-      if (untaken.decrementAndGet() == 0) {
-        found = null;
-      }
-      return all.subList(
-          (int) ((long) all.size() * part / count), (int) (all.size() * (part + 1L) / count));
-    }
+  private Stream<FileScan.Part<ParquetFile.Morsel>> parts(ListedFile file, long scanRows) {
+    return new FileShares<>(
+            Math.clamp(file.estimatedRows() / DRIVER_ROWS, 1, MOST_PARTS),
+            cancellation -> describe(file, cancellation).morsels(scanRows).toList())
+        .parts();
   }
 
   private ParquetFile describe(ListedFile listed, Cancellation cancellation) {

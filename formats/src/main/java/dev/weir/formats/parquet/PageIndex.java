@@ -27,7 +27,10 @@ final class PageIndex {
   private int next;
 
   PageIndex(OpenFile file, ColumnChunk chunk) {
-    if (isUsable(chunk.getColumn_index_length()) && isUsable(chunk.getOffset_index_length())) {
+    // In an object the pages' own headers are at hand, and the index is a request away.
+    if (!file.file().isObject()
+        && isUsable(chunk.getColumn_index_length())
+        && isUsable(chunk.getOffset_index_length())) {
       OffsetIndex offsets = new OffsetIndex();
       read(offsets, file, chunk.getOffset_index_offset(), chunk.getOffset_index_length());
       read(bounds, file, chunk.getColumn_index_offset(), chunk.getColumn_index_length());

@@ -1,5 +1,6 @@
 package dev.weir.formats.parquet;
 
+import dev.weir.core.Cancellation;
 import dev.weir.formats.FileScan;
 import dev.weir.formats.files.InputFile;
 import dev.weir.formats.files.OpenFile;
@@ -50,7 +51,9 @@ record ParquetFile(
 
   /** Returns its row groups, with those that are large for a scan of so many rows cut evenly. */
   Stream<Morsel> morsels(long scanRows) {
-    long mostRows = Math.max(LEAST_MORSEL_ROWS, scanRows / FEWEST_MORSELS);
+    // Each part of a row group would have to fetch all of it.
+    long mostRows =
+        input.isObject() ? Long.MAX_VALUE : Math.max(LEAST_MORSEL_ROWS, scanRows / FEWEST_MORSELS);
     long[] ends = new long[groupRows.size()];
     for (int group = 0; group < ends.length; group++) {
       ends[group] = (group == 0 ? 0 : ends[group - 1]) + groupRows.get(group);
@@ -70,6 +73,13 @@ record ParquetFile(
   /** Another process reads the footer for itself. */
   private Object writeReplace() {
     return new ParquetFile(input, groupRows, null, options, deletions);
+  }
+
+  /** Returns it with its footer. */
+  ParquetFile withFooter(Cancellation cancellation) {
+    try (OpenFile file = new OpenFile(input, cancellation)) {
+      return new ParquetFile(input, groupRows, footer(file), options, deletions);
+    }
   }
 
   Footer footer(OpenFile file) {

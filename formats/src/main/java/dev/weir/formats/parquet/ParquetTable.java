@@ -2,10 +2,12 @@ package dev.weir.formats.parquet;
 
 import dev.weir.core.Settings;
 import dev.weir.core.Sizes;
+import dev.weir.core.Workers;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.Expression;
 import dev.weir.formats.FileScan;
+import dev.weir.formats.FileShares;
 import dev.weir.formats.FileTable;
 import dev.weir.formats.OpenContext;
 import dev.weir.formats.Options;
@@ -240,11 +242,31 @@ public final class ParquetTable implements FileTable {
     List<ParquetFile.Morsel> morsels = read.stream().flatMap(file -> file.morsels(total)).toList();
     Pruning pruning = Pruning.of(scanned, filters);
     int drivers = threads;
-    FileScan<ParquetFile.Morsel> scan =
-        new FileScan<>(
-            morsels, workspace -> new RowGroupReader(scanned, pruning, workspace, drivers));
-    return read.stream().allMatch(file -> file.kept() != null)
-        ? scan.withRanges(columns.size(), workspace -> new GroupRanges(scanned, workspace))
+    FileScan.Readers<ParquetFile.Morsel> readers =
+        workspace -> new RowGroupReader(scanned, pruning, workspace, drivers);
+    boolean objects = !read.isEmpty() && read.getFirst().input().isObject();
+    FileScan<ParquetFile.Morsel> scan;
+    if (read.stream().allMatch(file -> file.kept() != null)) {
+      scan =
+          new FileScan<>(morsels, readers)
+              .withRanges(columns.size(), workspace -> new GroupRanges(scanned, workspace));
+    } else if (objects) {
+      scan =
+          new FileScan<>(
+              read.stream()
+                  .flatMap(file ->
+                      new FileShares<>(
+                              file.groupRows().size(),
+                              cancellation -> file.withFooter(cancellation).morsels(total).toList())
+                          .parts())
+                  .toList(),
+              Workers.NONE,
+              readers);
+    } else {
+      scan = new FileScan<>(morsels, readers);
+    }
+    return objects
+        ? scan.readingAhead(workspace -> new GroupExtents(scanned, pruning, workspace))
         : scan;
   }
 }

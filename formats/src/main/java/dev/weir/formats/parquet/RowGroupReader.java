@@ -103,23 +103,30 @@ final class RowGroupReader implements MorselReader<ParquetFile.Morsel> {
       file = new OpenFile(morsel.input(), cancellation);
       footer = morsel.file().footer(file);
     }
+    file.expect();
     rowGroup = morsel.rowGroup();
     RowGroup group = footer.rowGroups().get(rowGroup);
     indexes.clear();
-    for (int place : filtered) {
-      Footer.Column column = pruning.stored(place, footer);
+    boolean ruledOut = rulesOut(bounds, pruning, footer, group);
+    row = morsel.firstRow();
+    clearedTo = row;
+    endRow = ruledOut ? row : morsel.endRow();
+    if (row < endRow) {
+      startColumns(file, footer, group);
+    }
+  }
+
+  /** Returns whether a row group's statistics show that none of its rows passes. */
+  static boolean rulesOut(Bounds bounds, Pruning pruning, Footer metadata, RowGroup group) {
+    for (int place : pruning.filtered()) {
+      Footer.Column column = pruning.stored(place, metadata);
       bounds.know(
           place,
           column == null
               ? null
               : new Bounds.Known(column, column.chunk(group).getStatistics(), group.getNum_rows()));
     }
-    row = morsel.firstRow();
-    clearedTo = row;
-    endRow = bounds.rulesOut() ? row : morsel.endRow();
-    if (row < endRow) {
-      startColumns(file, footer, group);
-    }
+    return bounds.rulesOut();
   }
 
   private void startColumns(OpenFile source, Footer metadata, RowGroup group) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.formats.parquet.decoding.Damage;
+import dev.weir.formats.parquet.decoding.OldCalendar;
 import dev.weir.formats.parquet.decoding.SparkSchema;
 import dev.weir.formats.parquet.pages.ColumnFormat;
 import dev.weir.types.StructField;

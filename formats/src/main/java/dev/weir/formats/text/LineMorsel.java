@@ -1,9 +1,11 @@
 package dev.weir.formats.text;
 
+import dev.weir.core.Sizes;
 import dev.weir.formats.FileScan;
 import dev.weir.formats.files.InputFile;
 import dev.weir.formats.files.OpenFile;
 import dev.weir.formats.files.TextFiles;
+import dev.weir.formats.objects.Prefetch;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -34,6 +36,13 @@ public record LineMorsel(InputFile input, long start, long end) implements FileS
   @Override
   public long bytes() {
     return end - start;
+  }
+
+  /** Its last line goes on past its end, but seldom far. */
+  @Override
+  public List<Prefetch.Extent> extents() {
+    return List.of(
+        new Prefetch.Extent(Math.max(0, start - 1), Math.min(input.size(), end + 8 * Sizes.KIB)));
   }
 
   public static boolean isGzip(InputFile input) {

@@ -47,7 +47,7 @@ final class DeltaLog {
   static final String FOLDER = "_delta_log";
 
   final Path root;
-  final LocalFiles files;
+  final LogFiles files;
   final Engine engine;
 
   /** Work that calls Kernel. */
@@ -58,7 +58,7 @@ final class DeltaLog {
   DeltaLog(Path path, Roots roots, Faults faults) {
     roots.check(path);
     root = real(path.toAbsolutePath());
-    files = new LocalFiles(roots, faults);
+    files = new LogFiles(root, roots, faults);
     engine = new LocalEngine(files, UnaryOperator.identity());
   }
 
@@ -72,7 +72,7 @@ final class DeltaLog {
   }
 
   String name() {
-    return files.resolvePath(LocalFiles.name(root));
+    return files.resolvePath(LogFiles.name(root));
   }
 
   Optional<Snapshot> latest() {
@@ -137,7 +137,7 @@ final class DeltaLog {
   /** Returns the commits that the log still has, the first first. */
   List<FileStatus> commits() throws IOException {
     return files
-        .listFrom(LocalFiles.name(root.resolve(FOLDER).resolve("0")))
+        .listFrom(LogFiles.name(root.resolve(FOLDER).resolve("0")))
         .toInMemoryList()
         .stream()
         .filter(file -> FileNames.isCommitFile(file.getPath()))
@@ -183,7 +183,7 @@ final class DeltaLog {
       // percent sign.
       throw translate(files.lastFailure().orElse(e));
     } catch (IOException | RuntimeException e) {
-      throw translate(e);
+      throw files.undecided().orElseGet(() -> translate(e));
     }
   }
 

@@ -17,12 +17,12 @@ import java.util.function.UnaryOperator;
  * failure, so closing must not be what gives the file its name.
  */
 final class LocalEngine extends DefaultEngine {
-  private final LocalFiles files;
+  private final LogFiles files;
 
   private final UnaryOperator<Row> beforeCommit;
 
   /** Takes what makes of each action the one to commit. */
-  LocalEngine(LocalFiles files, UnaryOperator<Row> beforeCommit) {
+  LocalEngine(LogFiles files, UnaryOperator<Row> beforeCommit) {
     super(files);
     this.files = files;
     this.beforeCommit = beforeCommit;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.formats.OpenContext;
 import dev.weir.formats.Options;
 import dev.weir.formats.files.InputFile;
+import dev.weir.formats.objects.ObjectPath;
 import dev.weir.formats.output.Staging;
 import dev.weir.formats.output.Trees;
 import dev.weir.formats.output.WriteOptions;
@@ -21,7 +22,6 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -70,6 +70,9 @@ final class NewFiles {
   void write(
       Staging staging, Alignment aligned, Options options, int indexedColumns, OpenContext context)
       throws IOException {
+    if (log.root.resolve(DeltaLog.FOLDER).resolve("0") instanceof ObjectPath first) {
+      first.requireConditions("A Delta commit");
+    }
     Path draft = staging.fresh();
     aligned
         .rows()
@@ -135,24 +138,28 @@ final class NewFiles {
     // It comes first, so that another writer never takes the files for those of a plain folder.
     Files.createDirectories(log.root.resolve(DeltaLog.FOLDER));
     Set<Path> folders = new HashSet<>(Set.of(log.root));
+    Map<Path, Path> files = new LinkedHashMap<>();
     for (Path relative : written) {
       Path target = log.files.allowed(log.root.resolve(relative));
       Files.createDirectories(requireNonNull(target.getParent()));
-      staging.step();
-      placed.add(
-          Files.move(staging.fresh().resolve(relative), target, StandardCopyOption.ATOMIC_MOVE));
+      files.put(target, staging.fresh().resolve(relative));
       for (Path folder = target.getParent(); folder != null && folders.add(folder); ) {
         folder = folder.getParent();
       }
     }
 
+    placed.addAll(files.keySet());
+    staging.place(files);
     for (Path folder : folders) {
       Trees.sync(folder);
     }
   }
 
-  /** Removes them, which is right only if the log does not name them. */
+  /** Removes them, unless the log may name them. */
   void discard() throws IOException {
+    if (log.files.mayHaveCommitted()) {
+      return;
+    }
 
     for (Path file : placed) {
       Files.deleteIfExists(file);

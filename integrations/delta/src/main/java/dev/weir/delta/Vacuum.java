@@ -6,6 +6,7 @@ import dev.weir.core.Planning;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.formats.files.InputFile;
+import dev.weir.formats.objects.ObjectPath;
 import io.delta.kernel.Snapshot;
 import io.delta.kernel.data.Row;
 import io.delta.kernel.internal.DeltaLogActionUtils.DeltaAction;
@@ -108,7 +109,7 @@ final class Vacuum {
             .computeIfAbsent(requireNonNull(file.getParent()), DeltaLog::real)
             .resolve(file.getFileName());
     needed.add(place);
-    if (Files.isSymbolicLink(place)) {
+    if (!(place instanceof ObjectPath) && Files.isSymbolicLink(place)) {
       needed.add(DeltaLog.real(place));
     }
   }
@@ -116,13 +117,11 @@ final class Vacuum {
   private List<Path> walk() throws IOException {
     List<Path> found = new ArrayList<>();
     Files.walkFileTree(
-        log.root,
+        log.root instanceof ObjectPath objects ? objects.listed() : log.root,
         new SimpleFileVisitor<>() {
           @Override
           public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
-            boolean isOwn =
-                folder.equals(log.root)
-                    || !(isHidden(folder) || Files.isDirectory(folder.resolve(DeltaLog.FOLDER)));
+            boolean isOwn = folder.equals(log.root) || !(isHidden(folder) || hasLog(folder));
             return isOwn ? FileVisitResult.CONTINUE : FileVisitResult.SKIP_SUBTREE;
           }
 
@@ -153,5 +152,10 @@ final class Vacuum {
 
   private static boolean isHidden(Path path) {
     return InputFile.isHidden(path.getFileName().toString());
+  }
+
+  private static boolean hasLog(Path folder) {
+    return !(folder instanceof ObjectPath listed && listed.isKnownToLack(DeltaLog.FOLDER))
+        && Files.isDirectory(folder.resolve(DeltaLog.FOLDER));
   }
 }

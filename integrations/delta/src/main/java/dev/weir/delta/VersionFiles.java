@@ -7,6 +7,7 @@ import dev.weir.formats.OpenContext;
 import dev.weir.formats.PartitionedTable;
 import dev.weir.formats.files.InputFile;
 import dev.weir.formats.files.PartitionNames;
+import dev.weir.formats.objects.ObjectPath;
 import dev.weir.formats.parquet.ListedFile;
 import dev.weir.formats.parquet.ListedTable;
 import dev.weir.tables.RowAction;
@@ -18,6 +19,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -103,18 +105,23 @@ final class VersionFiles {
     List<String> folders = new ArrayList<>();
     PartitionValues.of(add, schema)
         .forEach(text -> folders.add(PartitionNames.folder("key", text)));
+    InputFile.Origin origin = new InputFile.Origin(List.of(path), Map.of(), context.roots());
+    if (path instanceof ObjectPath) {
+      // A table's files never change, and asking would take a request for each.
+      return new InputFile(
+          path,
+          add.getSize(),
+          FileTime.fromMillis(add.getModificationTime()),
+          folders,
+          null,
+          origin);
+    }
     try {
       BasicFileAttributes now = Files.readAttributes(path, BasicFileAttributes.class);
       if (!now.isRegularFile()) {
         throw new IOException("it is not a plain file");
       }
-      return new InputFile(
-          path,
-          now.size(),
-          now.lastModifiedTime(),
-          folders,
-          null,
-          new InputFile.Origin(List.of(path), Map.of(), context.roots()));
+      return new InputFile(path, now.size(), now.lastModifiedTime(), folders, null, origin);
     } catch (java.nio.file.NoSuchFileException e) {
       throw new WeirException(
           ErrorCode.FILE_NOT_FOUND,

@@ -52,10 +52,10 @@ public final class SpillDirectory implements AutoCloseable {
         settings.find(Settings.THREADS).orElse(Runtime.getRuntime().availableProcessors());
     long affordable = memory / MEMORY_PER_SCRATCH_BYTE / ScratchBuffers.BYTES_EACH;
     buffers = new ScratchBuffers(scratch, (int) Math.min(threads + 1, affordable));
-    possibleRoots().forEach(EngineFolder::sweep);
+    possibleRoots(settings).forEach(EngineFolder::sweep);
   }
 
-  private List<Path> possibleRoots() {
+  private static List<Path> possibleRoots(Settings settings) {
     return settings
         .find(Settings.SPILL_DIR)
         .map(List::of)
@@ -63,9 +63,12 @@ public final class SpillDirectory implements AutoCloseable {
             () -> List.of(Path.of(System.getProperty("java.io.tmpdir")), Path.of("/var/tmp")));
   }
 
-  /** Spilling to a file system in memory would free none, so one on disk is preferred. */
-  private Path chooseRoot() {
-    List<Path> roots = possibleRoots();
+  /**
+   * Returns where temporary folders are made. A file system in memory would free none, so one on
+   * disk is preferred.
+   */
+  public static Path parent(Settings settings) {
+    List<Path> roots = possibleRoots(settings);
     return roots.stream()
         .filter(SpillDirectory::isWritableDisk)
         .findFirst()
@@ -137,7 +140,7 @@ public final class SpillDirectory implements AutoCloseable {
       return folder;
     }
     closeFolder();
-    Path root = chooseRoot();
+    Path root = parent(settings);
     try {
       folder = EngineFolder.create(root);
       return folder;

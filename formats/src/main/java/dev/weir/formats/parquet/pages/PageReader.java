@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * Walks the headers of one column chunk's pages. A page's bytes are read only when it is opened, so
  * that passing over one costs next to nothing.
  */
-final class PageReader {
+public final class PageReader {
   /** A header is small, but for the two values that its statistics may hold. */
   private static final int USUAL_HEADER = 256;
 
@@ -43,9 +43,14 @@ final class PageReader {
     this.file = file;
     this.chunk = chunk;
     chunkCodec = requireNonNull(chunk.getCodec());
+    position = start(chunk);
+  }
+
+  /** Returns where a chunk's first page is. */
+  public static long start(ColumnMetaData chunk) {
     long dictionary = chunk.getDictionary_page_offset();
     long data = chunk.getData_page_offset();
-    position = dictionary > 0 && dictionary < data ? dictionary : data;
+    return dictionary > 0 && dictionary < data ? dictionary : data;
   }
 
   /** Moves to the next data page that has rows, which start at a row of the chunk. */

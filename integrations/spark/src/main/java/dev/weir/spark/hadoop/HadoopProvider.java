@@ -41,9 +41,9 @@ final class HadoopProvider extends FileSystemProvider {
   }
 
   private static <T> T call(Path path, Call<T> call) throws IOException {
-    HadoopPath own = (HadoopPath) path;
+
     try {
-      return call.on(own.volume().files, own.toHadoop());
+      return call.on(((HadoopVolume) path.getFileSystem()).files, HadoopVolume.toHadoop(path));
     } catch (FileNotFoundException e) {
       throw (IOException) new NoSuchFileException(path.toString()).initCause(e);
     } catch (org.apache.hadoop.fs.FileAlreadyExistsException e) {
@@ -131,7 +131,7 @@ final class HadoopProvider extends FileSystemProvider {
         from,
         (files, at) -> {
           FileContext.getFileContext(files.getUri(), files.getConf())
-              .rename(at, ((HadoopPath) to).toHadoop(), mode);
+              .rename(at, HadoopVolume.toHadoop(to), mode);
           return true;
         });
   }

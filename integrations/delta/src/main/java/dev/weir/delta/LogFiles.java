@@ -7,6 +7,9 @@ import dev.weir.core.Planning;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.formats.files.Roots;
+import dev.weir.formats.objects.ObjectPath;
+import dev.weir.formats.objects.ObjectStore;
+import dev.weir.formats.output.Staging;
 import dev.weir.formats.output.Trees;
 import io.delta.kernel.defaults.engine.fileio.FileIO;
 import io.delta.kernel.defaults.engine.fileio.InputFile;
@@ -33,18 +36,21 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The local file system as Kernel sees it. Hadoop's checks that a commit's name is free and then
- * renames, so two processes can both win; here a commit is a hard link, which only one can make. No
- * call is cut short by an interrupt, so that it is always known whether a commit was made.
+ * The local file system, or a bucket, as Kernel sees it. Hadoop's checks that a commit's name is
+ * free and then renames, so two processes can both win; here a commit is a hard link, which only
+ * one can make. No call is cut short by an interrupt, so that it is always known whether a commit
+ * was made.
  */
-final class LocalFiles implements FileIO {
+final class LogFiles implements FileIO {
   private static final Pattern VERSIONED = Pattern.compile("00(\\d{18})\\.");
 
   /** The bytes of the two marks and the length that any Parquet file has. */
@@ -52,7 +58,13 @@ final class LocalFiles implements FileIO {
 
   private final Roots roots;
   private final Faults faults;
+  private final Path root;
   private volatile boolean committed;
+  private volatile @Nullable WeirException undecided;
+
+  /** The local drafts of objects, which no roots need allow. */
+  private final Set<Path> drafts = ConcurrentHashMap.newKeySet();
+
   private volatile @Nullable Exception lastFailure;
 
   /** Writes a whole file, under a name that Kernel can use. */
@@ -60,7 +72,8 @@ final class LocalFiles implements FileIO {
     void write(String draft) throws IOException;
   }
 
-  LocalFiles(Roots roots, Faults faults) {
+  LogFiles(Path root, Roots roots, Faults faults) {
+    this.root = root;
     this.faults = faults;
     this.roots = roots;
   }
@@ -75,19 +88,49 @@ final class LocalFiles implements FileIO {
     return Optional.ofNullable(lastFailure);
   }
 
+  /** Returns whether one has, or a request for one may yet succeed. */
+  boolean mayHaveCommitted() {
+    return committed || undecided != null;
+  }
+
+  /**
+   * Returns the failure of a commit that may have been made. Kernel can hide it behind a later one.
+   */
+  Optional<WeirException> undecided() {
+    return Optional.ofNullable(undecided);
+  }
+
   /** Returns Kernel's name for an absolute path. */
   static String name(Path path) {
-    return "file:" + path.toUri().getPath();
+    return path instanceof ObjectPath ? path.toString() : "file:" + path.toUri().getPath();
   }
 
   /** Returns the file that a log names, unless the caller may not touch it. */
   Path resolve(Path folder, URI name) {
+    if (root instanceof ObjectPath own && !"file".equals(name.getScheme())) {
+      boolean here =
+          name.getScheme() == null
+              ? name.getAuthority() == null
+              : name.getScheme().matches("s3[an]?")
+                  && own.volume().uri().getAuthority().equals(name.getAuthority());
+      if (!here || name.getPath() == null) {
+        throw new WeirException(
+            ErrorCode.UNSUPPORTED,
+            "A Delta log names " + name + ", which is not in its own bucket.");
+      }
+      return allowed(root.resolve(name.getPath()).normalize());
+    }
     boolean local = name.getScheme() == null || name.getScheme().equals("file");
     if (!local || name.getAuthority() != null || name.getPath() == null) {
       throw new WeirException(
           ErrorCode.UNSUPPORTED, "A Delta log names " + name + ", which is not a local file.");
     }
-    return allowed(folder.resolve(new File(name.getPath()).toPath()));
+    Path file = folder.resolve(new File(name.getPath()).toPath());
+    if (root instanceof ObjectPath && !drafts.contains(file)) {
+      throw new WeirException(
+          ErrorCode.UNSUPPORTED, "A Delta log names " + name + ", which is not in its own bucket.");
+    }
+    return drafts.contains(file) ? file : allowed(file);
   }
 
   Path allowed(Path path) {
@@ -128,7 +171,7 @@ final class LocalFiles implements FileIO {
    * is sure to be in a second listing.
    */
   private static List<Path> withoutGaps(Path first) throws IOException {
-    long last = namesFrom(first).stream().mapToLong(LocalFiles::version).max().orElse(-1);
+    long last = namesFrom(first).stream().mapToLong(LogFiles::version).max().orElse(-1);
     return namesFrom(first).stream().filter(file -> version(file) <= last).toList();
   }
 
@@ -187,7 +230,7 @@ final class LocalFiles implements FileIO {
 
   @Override
   public InputFile newInputFile(String name, long size) {
-    Path file = path(name);
+    Path named = path(name);
     return new InputFile() {
       @Override
       public long length() throws IOException {
@@ -202,10 +245,13 @@ final class LocalFiles implements FileIO {
       @Override
       public SeekableInputStream newStream() throws IOException {
         faults.reach(Faults.Point.READ);
+        Path file = named instanceof ObjectPath object ? looked(object) : named;
         if (!Files.isRegularFile(file)) {
           throw new FileNotFoundException("there is no file " + file);
         }
-        return new Input(new RandomAccessFile(file.toFile(), "r"));
+        return file instanceof ObjectPath
+            ? new ObjectInput(Files.newByteChannel(file))
+            : new Input(new RandomAccessFile(file.toFile(), "r"));
       }
     };
   }
@@ -232,7 +278,7 @@ final class LocalFiles implements FileIO {
               name,
               overwrite,
               draft -> {
-                try (Output out = new Output(LocalFiles.this.path(draft))) {
+                try (Output out = new Output(LogFiles.this.path(draft))) {
                   while (lines.hasNext()) {
                     out.write((lines.next() + "\n").getBytes(StandardCharsets.UTF_8));
                   }
@@ -246,6 +292,10 @@ final class LocalFiles implements FileIO {
   /** Gives a file its name only once it is whole and on disk, and fails only if it has none. */
   void publish(String name, boolean overwrite, Drafter drafter) throws IOException {
     Path target = path(name);
+    if (target instanceof ObjectPath object) {
+      put(object, overwrite, drafter);
+      return;
+    }
     Path draft =
         target.resolveSibling("." + target.getFileName() + "." + UUID.randomUUID() + ".tmp");
     try {
@@ -272,6 +322,46 @@ final class LocalFiles implements FileIO {
       throw e;
     } finally {
       Trees.tidy(target, () -> Files.deleteIfExists(draft));
+    }
+  }
+
+  private static Path looked(ObjectPath object) throws IOException {
+    try {
+      return object.looked();
+    } catch (NoSuchFileException _) {
+      throw new FileNotFoundException("there is no file " + object);
+    }
+  }
+
+  /** A commit is a put that only one writer can win. */
+  private void put(ObjectPath target, boolean overwrite, Drafter drafter) throws IOException {
+    boolean commits = FileNames.isCommitFile(name(target));
+    try (Staging staging = Staging.begin(target, faults)) {
+      drafts.add(staging.fresh().toAbsolutePath());
+      drafter.write(name(staging.fresh().toAbsolutePath()));
+      faults.reach(Faults.Point.WRITE);
+      if (commits) {
+        target.requireConditions("A Delta commit");
+        target.putIfAbsent(Files.readAllBytes(staging.fresh()));
+        committed = true;
+      } else {
+        staging.upload(!overwrite);
+      }
+    } catch (ObjectStore.Undecided e) {
+      // Kernel would take an IOException as a reason to commit again.
+      WeirException failure =
+          new WeirException(
+              ErrorCode.IO_FAILED,
+              "Cannot write "
+                  + target
+                  + ": "
+                  + e.getMessage()
+                  + ". Look at the table's history before writing again.",
+              e);
+      if (commits) {
+        undecided = failure;
+      }
+      throw failure;
     }
   }
 

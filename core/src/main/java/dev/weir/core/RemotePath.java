@@ -1,8 +1,8 @@
-package dev.weir.spark.hadoop;
+package dev.weir.core;
 
 import java.io.IOException;
 import java.net.URI;
-import java.nio.file.FileSystem;
+import java.net.URISyntaxException;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.WatchEvent;
@@ -12,21 +12,53 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
-/** A path on one of Hadoop's file systems. One that is absolute prints as its whole URI. */
-record HadoopPath(HadoopVolume volume, boolean isAbsolute, List<String> names) implements Path {
-  org.apache.hadoop.fs.Path toHadoop() {
-    return new org.apache.hadoop.fs.Path(
-        volume.uri.getScheme(), volume.uri.getAuthority(), "/" + String.join("/", names));
+/**
+ * A path on another machine's file system, or in an object store. One that is absolute prints as
+ * its whole URI.
+ */
+public class RemotePath implements Path {
+  private final RemoteVolume volume;
+  private final boolean isAbsolute;
+  private final List<String> names;
+
+  protected RemotePath(RemoteVolume volume, boolean isAbsolute, List<String> names) {
+    this.volume = volume;
+    this.isAbsolute = isAbsolute;
+    this.names = names;
   }
 
-  private HadoopPath with(boolean absolute, List<String> others) {
-    return new HadoopPath(volume, absolute, List.copyOf(others));
+  /** Returns its names with slashes between them. */
+  public final String key() {
+    return String.join("/", names);
   }
 
   @Override
-  public FileSystem getFileSystem() {
+  public final boolean isAbsolute() {
+    return isAbsolute;
+  }
+
+  @Override
+  public final boolean equals(@Nullable Object other) {
+    return other instanceof RemotePath that
+        && isAbsolute == that.isAbsolute
+        && names.equals(that.names)
+        && volume.equals(that.volume);
+  }
+
+  @Override
+  public final int hashCode() {
+    return names.hashCode();
+  }
+
+  private RemotePath with(boolean absolute, List<String> others) {
+    return volume.path(absolute, List.copyOf(others));
+  }
+
+  @Override
+  public RemoteVolume getFileSystem() {
     return volume;
   }
 
@@ -64,7 +96,7 @@ record HadoopPath(HadoopVolume volume, boolean isAbsolute, List<String> names) i
 
   @Override
   public boolean startsWith(Path other) {
-    return other instanceof HadoopPath that
+    return other instanceof RemotePath that
         && that.names.size() <= names.size()
         && that.equals(with(isAbsolute, names.subList(0, that.names.size())));
   }
@@ -80,6 +112,9 @@ record HadoopPath(HadoopVolume volume, boolean isAbsolute, List<String> names) i
   public Path normalize() {
     List<String> kept = new ArrayList<>();
     for (String name : names) {
+      if (name.equals("..") && isAbsolute && kept.isEmpty()) {
+        continue;
+      }
       if (name.equals("..") && !kept.isEmpty() && !kept.getLast().equals("..")) {
         kept.removeLast();
       } else if (!name.equals(".")) {
@@ -95,12 +130,17 @@ record HadoopPath(HadoopVolume volume, boolean isAbsolute, List<String> names) i
         ? other
         : with(
             isAbsolute,
-            Stream.concat(names.stream(), ((HadoopPath) other).names.stream()).toList());
+            Stream.concat(
+                    names.stream(),
+                    StreamSupport.stream(other.spliterator(), false)
+                        .map(Path::toString)
+                        .filter(name -> !name.isEmpty()))
+                .toList());
   }
 
   @Override
   public Path relativize(Path other) {
-    List<String> target = ((HadoopPath) other).names;
+    List<String> target = ((RemotePath) other).names;
     int common = 0;
     while (common < Math.min(names.size(), target.size())
         && names.get(common).equals(target.get(common))) {
@@ -113,7 +153,11 @@ record HadoopPath(HadoopVolume volume, boolean isAbsolute, List<String> names) i
 
   @Override
   public URI toUri() {
-    return toHadoop().toUri();
+    try {
+      return new URI(volume.uri.getScheme(), volume.uri.getAuthority(), "/" + key(), null, null);
+    } catch (URISyntaxException e) {
+      throw new IllegalStateException(e);
+    }
   }
 
   @Override

@@ -1,4 +1,4 @@
-package dev.weir.formats.parquet;
+package dev.weir.formats.parquet.decoding;
 
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
@@ -26,13 +26,13 @@ import org.apache.parquet.format.Type;
  * @param int96 whether timestamps of that type are in the old calendar
  * @param others whether dates and other timestamps are
  */
-record OldCalendar(boolean int96, boolean others, String zone) {
+public record OldCalendar(boolean int96, boolean others, String zone) {
   private static final long MILLIS_PER_DAY = 86_400_000;
   private static final long FIRST_GREGORIAN_DAY = LocalDate.of(1582, 10, 15).toEpochDay();
   private static final long MICROS_OF_1900 =
       LocalDate.of(1900, 1, 1).toEpochDay() * MILLIS_PER_DAY * 1000;
 
-  static OldCalendar of(FileMetaData file) {
+  public static OldCalendar of(FileMetaData file) {
     Map<String, String> notes = new HashMap<>();
     for (KeyValue note :
         Objects.requireNonNullElse(file.getKey_value_metadata(), List.<KeyValue>of())) {
@@ -49,13 +49,13 @@ record OldCalendar(boolean int96, boolean others, String zone) {
   }
 
   /** Returns whether a column holds instants of this calendar, which do not keep their order. */
-  boolean movesTimes(ColumnFormat format) {
+  public boolean movesTimes(ColumnFormat format) {
     return format.type().equals(DataTypes.TimestampType)
         && (format.physical() == Type.INT96 ? int96 : others);
   }
 
   /** Returns a format that reads a column in today's calendar. */
-  ColumnFormat applyTo(ColumnFormat format) {
+  public ColumnFormat applyTo(ColumnFormat format) {
     if (movesTimes(format)) {
       return format.withConverter((from, count, to, heap) -> {
         format.convert(from, count, to, heap);

@@ -1,0 +1,129 @@
+package dev.weir.formats.objects;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.Planning;
+import java.io.IOException;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a request showed of an object or a folder.
+ *
+ * @param head null for a folder
+ * @param children all that a folder holds, at every depth; or null if that was not asked
+ */
+record Seen(ObjectStore.@Nullable Head head, @Nullable SortedMap<String, Seen> children)
+    implements BasicFileAttributes {
+  static final Seen FOLDER = new Seen(null, null);
+
+  /** The heap that a key takes while a listing is held. */
+  private static final long KEY_BYTES = 256;
+
+  /** Lists a folder, a page at a time. */
+  static SortedMap<String, Seen> within(ObjectPath folder, boolean deep) throws IOException {
+    SortedMap<String, Seen> children = new TreeMap<>();
+    String prefix = folder.prefix();
+    String next = null;
+    do {
+      String from = next;
+      ObjectStore.KeyPage page = Requests.ask(() -> folder.store().list(prefix, deep, 1000, from));
+      Planning.hold(KEY_BYTES * (page.objects().size() + page.folders().size()));
+      for (Map.Entry<String, ObjectStore.Head> object : page.objects().entrySet()) {
+        add(children, object.getKey(), prefix, object.getValue());
+      }
+      for (String below : page.folders()) {
+        put(children, below.substring(prefix.length(), below.length() - 1), FOLDER, below);
+      }
+      next = page.next();
+    } while (next != null);
+    return children;
+  }
+
+  /**
+   * A key that ends in a slash only marks a folder, as does Hadoop's that ends in {@code
+   * _$folder$}.
+   */
+  private static void add(
+      SortedMap<String, Seen> top, String key, String prefix, ObjectStore.Head head)
+      throws IOException {
+    SortedMap<String, Seen> folder = top;
+    String[] names = key.substring(prefix.length()).split("/", -1);
+    for (int at = 0; at < names.length - 1; at++) {
+      folder =
+          requireNonNull(put(folder, names[at], new Seen(null, new TreeMap<>()), key).children);
+    }
+    if (!names[names.length - 1].isEmpty() && !key.endsWith("_$folder$")) {
+      var _ = put(folder, names[names.length - 1], new Seen(head, null), key);
+    }
+  }
+
+  /** Returns what has the name. An empty object gives way to a folder, which some tools mark so. */
+  private static Seen put(SortedMap<String, Seen> folder, String name, Seen added, String key)
+      throws IOException {
+    if (name.matches("\\.{0,2}")) {
+      throw new IOException(
+          "the key `" + key + "` has an empty name, `.` or `..` between its slashes");
+    }
+    Seen known = folder.get(name);
+    if (known != null
+        && known.isDirectory() != added.isDirectory()
+        && known.size() + added.size() > 0) {
+      throw new IOException("the key `" + key + "` makes one name both an object and a folder");
+    }
+    return folder.merge(name, added, (old, _) -> old.isDirectory() ? old : added);
+  }
+
+  @Override
+  public FileTime lastModifiedTime() {
+    // A listing may give milliseconds, where a request for one object gives seconds.
+    return FileTime.from(
+        head == null ? Instant.EPOCH : head.modified().truncatedTo(ChronoUnit.SECONDS));
+  }
+
+  @Override
+  public FileTime lastAccessTime() {
+    return lastModifiedTime();
+  }
+
+  @Override
+  public FileTime creationTime() {
+    return lastModifiedTime();
+  }
+
+  @Override
+  public boolean isRegularFile() {
+    return head != null;
+  }
+
+  @Override
+  public boolean isDirectory() {
+    return head == null;
+  }
+
+  @Override
+  public boolean isSymbolicLink() {
+    return false;
+  }
+
+  @Override
+  public boolean isOther() {
+    return false;
+  }
+
+  @Override
+  public long size() {
+    return head == null ? 0 : head.size();
+  }
+
+  @Override
+  public @Nullable Object fileKey() {
+    return head == null ? null : head.version();
+  }
+}

@@ -1,0 +1,167 @@
+package dev.weir.s3;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import dev.weir.Weir;
+import dev.weir.errors.WeirException;
+import dev.weir.formats.files.TableLock;
+import dev.weir.testing.FaultyProxy.Fault;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Plain folders. */
+class S3WriteTest {
+  private static final String TOTAL = "SELECT count(*), sum(id) FROM parquet.`@t`";
+
+  @RegisterExtension final Bucket bucket = new Bucket();
+
+  private void write(String mode, long from, long to) {
+    bucket
+        .weir
+        .range(from, to)
+        .selectExpr("id", "id % 2 AS k")
+        .write()
+        .mode(mode)
+        .partitionBy("k")
+        .parquet(bucket.uri("t"));
+  }
+
+  @Test
+  void theModesAreThoseOfLocalFolders() {
+    write("error", 0, 10);
+    assertThatThrownBy(() -> write("error", 0, 5))
+        .isInstanceOf(WeirException.class)
+        .hasMessageContaining("exists");
+    write("ignore", 0, 5);
+    write("append", 10, 20);
+    assertThat(bucket.sql(TOTAL)).isEqualTo("[20,190]");
+    bucket
+        .weir
+        .sql("SELECT 100L AS id, 0L AS k")
+        .write()
+        .mode("overwrite")
+        .option("partitionOverwriteMode", "dynamic")
+        .partitionBy("k")
+        .parquet(bucket.uri("t"));
+    assertThat(bucket.sql(TOTAL)).isEqualTo("[11,200]");
+    bucket
+        .weir
+        .read()
+        .parquet(bucket.uri("t"))
+        .where("id > 18")
+        .write()
+        .mode("overwrite")
+        .parquet(bucket.uri("t"));
+    assertThat(bucket.sql(TOTAL)).isEqualTo("[2,119]");
+    assertThat(bucket.keys("")).allMatch(key -> key.matches("t/(part-.*parquet|.weir_journal)"));
+  }
+
+  @Tag("sweep")
+  @Test
+  void aLargeFileGoesUpInPartsBeforeAnythingIsSeen() {
+    List<String> steps = Collections.synchronizedList(new ArrayList<>());
+    bucket.server.proxy.faults =
+        request -> {
+          if (request.key().endsWith(".csv") && request.has("uploadId")) {
+            steps.add(request.method());
+          }
+          return Fault.NONE;
+        };
+    bucket
+        .weir
+        .sql("SELECT id, repeat('x', 200) AS text FROM range(200000)")
+        .coalesce(1)
+        .write()
+        .csv(bucket.uri("t"));
+    assertThat(steps).containsExactly("PUT", "PUT", "PUT", "POST");
+    assertThat(bucket.sql("SELECT count(*), sum(id), sum(length(text)) FROM csv.`@t`"))
+        .isEqualTo("[200000,19999900000,40000000]");
+  }
+
+  @Test
+  void aQueryThatFailsLeavesNothing() {
+    assertThatThrownBy(() ->
+            bucket
+                .weir
+                .sql("SELECT 1 / (id - 99999) AS n FROM range(100000)")
+                .write()
+                .parquet(bucket.uri("t")))
+        .isInstanceOf(WeirException.class);
+    assertThat(bucket.keys("")).isEmpty();
+  }
+
+  /**
+   * Spoils each request of a write in turn. A lock that may not be deleted is for its owner to
+   * remove.
+   */
+  @Tag("sweep")
+  @ParameterizedTest
+  @CsvSource({"append,REPLY_LOST", "overwrite,REPLY_LOST", "append,DENIED", "overwrite,DENIED"})
+  void aFaultAtAnyStepNeitherLosesNorDoublesRows(String mode, Fault fault) {
+    String after = mode.equals("append") ? "[8,28]" : "[4,22]";
+    write("overwrite", 0, 4);
+    for (int step = 1; ; step++) {
+      AtomicInteger count = new AtomicInteger();
+      int spoiled = step;
+      bucket.server.proxy.faults =
+          request ->
+              !request.method().matches("GET|HEAD")
+                      && !(fault == Fault.DENIED
+                          && request.method().equals("DELETE")
+                          && request.key().endsWith(TableLock.FILE_NAME))
+                      && count.incrementAndGet() == spoiled
+                  ? fault
+                  : Fault.NONE;
+      Throwable failure = catchThrowable(() -> write(mode, 4, 8));
+      bucket.heal();
+      assertThat(failure)
+          .as("step %d", step)
+          .matches(thrown ->
+              thrown == null || (thrown instanceof WeirException && fault == Fault.DENIED));
+      assertThat(bucket.sql(TOTAL))
+          .as("step %d, after %s", step, failure)
+          .isEqualTo(failure == null ? after : "[4,6]");
+      if (count.get() < step) {
+        assertThat(step).isGreaterThan(6);
+        return;
+      }
+      write("overwrite", 0, 4);
+    }
+  }
+
+  @Test
+  void appendsOfSeveralEnginesAllArrive() {
+    write("error", 0, 1);
+    IntStream.range(1, 5)
+        .parallel()
+        .forEach(at -> {
+          try (Weir other = bucket.builder().open()) {
+            other
+                .sql("SELECT " + at + "L AS id, 0L AS k")
+                .write()
+                .mode("append")
+                .partitionBy("k")
+                .parquet(bucket.uri("t"));
+          }
+        });
+    assertThat(bucket.sql(TOTAL)).isEqualTo("[5,10]");
+  }
+
+  @Test
+  void aStoreWithNoConditionsTakesPlainFolders() {
+    bucket.server.conditional = false;
+    write("error", 0, 4);
+    write("append", 4, 8);
+    assertThat(bucket.sql(TOTAL)).isEqualTo("[8,28]");
+  }
+}
