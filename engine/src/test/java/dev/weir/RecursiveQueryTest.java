@@ -3,6 +3,8 @@ package dev.weir;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.errors.ErrorCode;
+import dev.weir.function.UDF1;
+import dev.weir.types.DataTypes;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -14,6 +16,7 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -148,5 +151,50 @@ class RecursiveQueryTest extends EngineFixture {
         () ->
             rows(
                 "SELECT (WITH RECURSIVE r(n) AS (SELECT id UNION ALL SELECT n + 1 FROM r WHERE n < 3) SELECT max(n) FROM r) FROM range(2)"));
+  }
+
+  /** Later levels probe a kept table of the edges, unless the settings leave no room for one. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "adaptive = true",
+        "broadcast.limit = 1k",
+        "query.memory = 64m",
+        "broadcast.threshold = -1"
+      })
+  void aDeepWalkIsTheSameWhetherOrNotItKeepsItsJoinsTables(String setting) {
+    weir.sql(
+        "CREATE TABLE edges AS SELECT id AS child, nullif(id - 100, -1) AS parent, concat('the node numbered ', id) AS name FROM range(1200)");
+    weir.sql("SET " + setting);
+
+    long sum = LongStream.range(0, 1200).filter(id -> id % 100 < 50).sum();
+    long held = weir.metrics().sharedTableBytes();
+    for (String select : List.of("SELECT child, e.name", "ALL SELECT child, e.name")) {
+      for (String from :
+          List.of(
+              "r JOIN edges e ON parent = id",
+              "edges e JOIN r ON parent = id AND child > id",
+              "r LEFT JOIN edges e ON parent = id WHERE coalesce(child, -1) > 0",
+              "r JOIN edges e ON parent = id WHERE child IN (SELECT child FROM edges) AND NOT EXISTS (SELECT * FROM edges o WHERE o.child = -e.child)",
+              "r JOIN (SELECT child, max(parent) AS parent, min(name) AS name FROM edges GROUP BY child) e ON parent = id",
+              "r JOIN (WITH RECURSIVE one(n) AS (SELECT 0 UNION SELECT n FROM one) SELECT * FROM edges, one) e ON parent + n = id")) {
+        assertThat(
+                rows(
+                    "WITH RECURSIVE r(id, name) AS (SELECT id, 'root' FROM range(50) UNION %s FROM %s) SELECT count(*), sum(id), count_if(name = concat('the node numbered ', id)) FROM r"
+                        .formatted(select, from)))
+            .as(from)
+            .containsExactly("[600," + sum + ",550]");
+      }
+    }
+    weir.udf()
+        .register(
+            "kept",
+            (UDF1<Long, Boolean>) _ -> weir.metrics().sharedTableBytes() > held,
+            DataTypes.BooleanType);
+    assertThat(
+            rows(
+                "WITH RECURSIVE r(id, kept) AS (SELECT 0L, false UNION ALL SELECT child, kept(id + child) FROM r JOIN edges ON parent = id) SELECT any(kept) FROM r"))
+        .containsExactly("[" + setting.startsWith("adaptive") + "]");
+    assertThat(weir.metrics().sharedTableBytes()).isEqualTo(held);
   }
 }

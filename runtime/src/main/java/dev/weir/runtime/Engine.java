@@ -184,7 +184,7 @@ public final class Engine implements AutoCloseable {
       long writerBytes,
       Function<QueryRun, T> body) {
     results.reclaim(resources.telemetry::unclosed);
-    return new QueryRunner(resources, this::runStages)
+    return new QueryRunner(resources, this::runStages, cluster == null)
         .execute(query, session, cancellation, writerBytes, body);
   }
 

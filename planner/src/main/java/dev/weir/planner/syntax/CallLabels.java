@@ -222,7 +222,7 @@ public final class CallLabels {
       case "to_varchar" -> "to_char";
       case "current_database" -> "current_schema";
       case "array_agg" -> "collect_list";
-      case "string_agg" -> "listagg";
+
       default -> capitals ? function.toUpperCase(Locale.ROOT) : function;
     };
   }

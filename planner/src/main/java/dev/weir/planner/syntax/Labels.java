@@ -148,6 +148,10 @@ public final class Labels {
             ? SqlText.call(name, arguments)
             : RANKS.contains(name) ? name.toUpperCase(Locale.ROOT) + "()" : call(call);
     text += summary.ignoreNulls() && name.equals("nth_value") ? " ignore nulls" : "";
+    if (name.equals("string_agg") && !summary.within().isEmpty()) {
+      // Spark forgets the alias when it adds the order.
+      text = "listagg" + text.substring(name.length());
+    }
     text += within(name, summary.within());
     text += filter == null ? "" : " FILTER (WHERE " + label(filter) + ")";
     if (window == null) {

@@ -59,7 +59,8 @@ public record ClusterQueries(
   }
 
   private <T> T run(Query query, Function<ClusterStages, T> body) {
-    return new QueryRunner(resources, (run, sink) -> ClusterStages.runWherever(run, cluster, sink))
+    return new QueryRunner(
+            resources, (run, sink) -> ClusterStages.runWherever(run, cluster, sink), false)
         .execute(
             query,
             session,

@@ -29,8 +29,10 @@ import java.util.function.Function;
  * snapshots.
  *
  * @param stages runs a plan into a sink, here or on a cluster
+ * @param isLocal whether that is always here
  */
-public record QueryRunner(Resources resources, BiFunction<QueryRun, BatchSink, Layout> stages) {
+public record QueryRunner(
+    Resources resources, BiFunction<QueryRun, BatchSink, Layout> stages, boolean isLocal) {
   /** How often a query is run again after one of its shuffle files was lost or damaged. */
   private static final int MOST_RETRIES = 2;
 
@@ -81,7 +83,13 @@ public record QueryRunner(Resources resources, BiFunction<QueryRun, BatchSink, L
       QueryProfile profile,
       Function<QueryRun, T> body) {
     try (RecursiveRun recursions =
-        new RecursiveRun(level -> level(level, session, cancellation, profile.id))) {
+        new RecursiveRun(
+            level -> level(level, session, cancellation, profile.id),
+            (step, runner) -> {
+              if (isLocal) {
+                step.keepBuilds(resources, session, runner);
+              }
+            })) {
       return admit(recursions.fill(given), session, cancellation, writerBytes, profile, body);
     }
   }

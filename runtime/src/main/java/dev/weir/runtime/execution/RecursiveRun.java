@@ -11,6 +11,7 @@ import dev.weir.planner.physical.Partitioning;
 import dev.weir.planner.physical.PlanNode;
 import dev.weir.planner.physical.Query;
 import dev.weir.planner.physical.RecursiveTable;
+import dev.weir.runtime.resources.RecursiveStep;
 import dev.weir.tables.LiteralTable;
 import dev.weir.tables.Placeholder;
 import dev.weir.tables.Table;
@@ -22,6 +23,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
@@ -33,6 +35,9 @@ final class RecursiveRun implements AutoCloseable {
   /** So many levels in a row that each have few rows are stored as one. */
   private static final int MERGED_LEVELS = 16;
 
+  /** A hash table of a join's input costs about as much as this many scans of it. */
+  private static final int LEVELS_BEFORE_KEEPING = 8;
+
   private static final long FEW_ROWS = 16_384;
   private static final Table UNUSED =
       new LiteralTable("part of a recursion", new HeapBatch(new StructType()));
@@ -42,7 +47,13 @@ final class RecursiveRun implements AutoCloseable {
 
   private final Map<RecursiveTable, Levels> computed = new HashMap<>();
 
-  RecursiveRun(Function<Query, CachedTable> runner) {
+  /** Has a step keep its hash tables, if it can. */
+  private final BiConsumer<RecursiveStep, Function<Query, CachedTable>> keeper;
+
+  RecursiveRun(
+      Function<Query, CachedTable> runner,
+      BiConsumer<RecursiveStep, Function<Query, CachedTable>> keeper) {
+    this.keeper = keeper;
     this.runner = runner;
   }
 
@@ -68,11 +79,17 @@ final class RecursiveRun implements AutoCloseable {
   }
 
   private void compute(RecursiveTable table, Query query) {
-    Recursion recursion = table.recursion();
     Levels all = new Levels(table.name(), table.schema());
     computed.put(table, all);
-    Query step = table.step().within(query);
+
     all.add(runner.apply(table.anchor().within(query)));
+    try (RecursiveStep step = new RecursiveStep(table.step().within(query))) {
+      addLevels(table, step, all);
+    }
+  }
+
+  private void addLevels(RecursiveTable table, RecursiveStep plan, Levels all) {
+    Recursion recursion = table.recursion();
     for (int level = 1;
         all.last().estimatedRows() > 0 && all.estimatedRows() < table.wanted();
         level++) {
@@ -82,6 +99,10 @@ final class RecursiveRun implements AutoCloseable {
             "The recursive query `%s` still gives rows after %d levels. If its data has no cycle, write MAX RECURSION LEVEL after its name, or raise `%s`."
                 .formatted(recursion.name(), table.levels(), Settings.RECURSION_LIMIT.key()));
       }
+      if (level == LEVELS_BEFORE_KEEPING + 1) {
+        keeper.accept(plan, runner);
+      }
+      Query step = plan.query();
       Table last = all.last();
       List<Table> read =
           step.tables().stream()
@@ -91,7 +112,7 @@ final class RecursiveRun implements AutoCloseable {
                       : each.equals(recursion.earlier()) ? all : each)
               .toList();
       try (CachedTable next =
-          runner.apply(step.withTables(read).withParameters(query.parameters().salted(level)))) {
+          runner.apply(step.withTables(read).withParameters(step.parameters().salted(level)))) {
         mergeSmall(all);
         all.add(next);
       }

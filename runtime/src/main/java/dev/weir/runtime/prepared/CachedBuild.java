@@ -2,33 +2,29 @@ package dev.weir.runtime.prepared;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.errors.ErrorCode;
-import dev.weir.errors.WeirException;
 import dev.weir.expressions.Expressions;
 import dev.weir.operators.join.SharedTable;
 import dev.weir.planner.physical.Operation;
 import dev.weir.planner.physical.PlanNode;
 import dev.weir.planner.physical.Query;
+import dev.weir.runtime.graph.KeptBuilds;
 import dev.weir.runtime.graph.Operators;
 import dev.weir.runtime.graph.PipelineGraph;
 import dev.weir.runtime.graph.TwinBroadcasts;
-import dev.weir.shuffle.batches.StoredRows;
 import dev.weir.tables.LiteralTable;
 import dev.weir.tables.Table;
 import dev.weir.tables.live.TableView;
-import dev.weir.tables.memory.CachedTable;
 import dev.weir.tables.memory.TableSnapshot;
 import dev.weir.tables.memory.TableVersion;
 import dev.weir.tables.memory.VersionedTable;
-import dev.weir.vectors.heap.HeapBatch;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -113,9 +109,8 @@ final class CachedBuild {
   }
 
   /** Returns what stands for the side in a plan that takes its table from a slot. */
-  PlanNode scan(int slot) {
-    List<Integer> columns = IntStream.range(0, side.schema().size()).boxed().toList();
-    return side.with(new Operation.Scan(slot, "kept build", columns, List.of()), List.of());
+  KeptBuilds.Side scan(int slot) {
+    return new KeptBuilds.Side(plan.buildLeft(), KeptBuilds.scan(side, slot));
   }
 
   private static Object contents(Table table) {
@@ -161,31 +156,15 @@ final class CachedBuild {
 
   private @Nullable Built build(List<Object> sources, Table[] tables, ReusablePlan owner) {
     Query query = owner.query.withRoot(side).withTables(List.of(tables));
-    try (CachedTable cached = requireNonNull(owner.cache).apply(query)) {
-      TableSnapshot rows = cached.retain();
-      try {
-        SharedTable table =
-            owner.resources.keepTable(
-                "A prepared query's table",
-                rows,
-                Operators.spec(join, plan),
-                plan.buildLeft(),
-                false,
-                owner.settings);
-        LiteralTable none = new LiteralTable("kept build", new HeapBatch(side.schema()));
-        return new Built(
-            sources,
-            new TableSnapshot(none, StoredRows.of(none.rows()), null, table, table::close));
-      } finally {
-        rows.release();
-      }
-    } catch (WeirException e) {
-      if (e.code() != ErrorCode.BROADCAST_LIMIT && e.code() != ErrorCode.OUT_OF_MEMORY) {
-        throw e;
-      }
-      refused = true;
-      return null;
-    }
+    Optional<SharedTable> table =
+        owner.resources.tryKeepTable(
+            "A prepared query's table",
+            () -> requireNonNull(owner.cache).apply(query),
+            Operators.spec(join, plan),
+            plan.buildLeft(),
+            owner.settings);
+    refused = table.isEmpty();
+    return table.map(ready -> new Built(sources, KeptBuilds.holding(side, ready))).orElse(null);
   }
 
   private void drop() {

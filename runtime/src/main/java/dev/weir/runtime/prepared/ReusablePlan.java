@@ -4,14 +4,12 @@ import dev.weir.core.Settings;
 import dev.weir.core.UserCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.ParameterValues;
-import dev.weir.planner.physical.Operation;
-import dev.weir.planner.physical.PlanNode;
 import dev.weir.planner.physical.Query;
+import dev.weir.runtime.graph.KeptBuilds;
 import dev.weir.runtime.profiling.DirectCall;
 import dev.weir.runtime.profiling.QueryProfile;
 import dev.weir.runtime.resources.Resources;
 import dev.weir.tables.InputTable;
-import dev.weir.tables.LiteralTable;
 import dev.weir.tables.Table;
 import dev.weir.tables.memory.CachedTable;
 import dev.weir.tables.memory.Snapshots;
@@ -55,10 +53,6 @@ public final class ReusablePlan implements AutoCloseable {
   /** The plan for one combination of cached builds, which a bit mask identifies. */
   private record Variant(long ready, Query query, @Nullable DirectRuns direct) {}
 
-  /** What fills the slot of a build that is not ready. */
-  private static final Table NOT_READY =
-      new LiteralTable("kept build", new HeapBatch(new StructType()));
-
   final Resources resources;
   final Query query;
   final Settings settings;
@@ -99,7 +93,7 @@ public final class ReusablePlan implements AutoCloseable {
     int slots = query.tables().size();
     Table[] given = new Table[slots + builds.length];
     for (int slot = 0; slot < given.length; slot++) {
-      Table table = slot < slots ? query.tables().get(slot) : NOT_READY;
+      Table table = slot < slots ? query.tables().get(slot) : KeptBuilds.NOT_READY;
       given[slot] = table instanceof InputTable place ? caller.input(place) : table;
     }
     try (Snapshots held = new Snapshots(given)) {
@@ -140,15 +134,15 @@ public final class ReusablePlan implements AutoCloseable {
   }
 
   private Variant newVariant(long ready) {
-    Map<Integer, PlanNode> scans = new HashMap<>();
+    Map<Integer, KeptBuilds.Side> scans = new HashMap<>();
     for (int at = 0; at < builds.length; at++) {
       if (((ready >>> at) & 1) != 0) {
         scans.put(builds[at].join.id(), builds[at].scan(query.tables().size() + at));
       }
     }
     List<Table> slots = new ArrayList<>(query.tables());
-    slots.addAll(Collections.nCopies(builds.length, NOT_READY));
-    Query plan = query.withRoot(withScans(query.root(), scans, new HashMap<>())).withTables(slots);
+    slots.addAll(Collections.nCopies(builds.length, KeptBuilds.NOT_READY));
+    Query plan = query.withRoot(KeptBuilds.replace(query.root(), scans)).withTables(slots);
     Optional<int[]> scanned =
         closed ? Optional.empty() : DirectRun.scannedSlots(plan.root(), plan.tables());
     return new Variant(
@@ -157,25 +151,6 @@ public final class ReusablePlan implements AutoCloseable {
         scanned
             .map(read -> new DirectRuns(resources, plan, settings, read, runBytes))
             .orElse(null));
-  }
-
-  private static PlanNode withScans(
-      PlanNode node, Map<Integer, PlanNode> scans, Map<Integer, PlanNode> done) {
-    PlanNode known = done.get(node.id());
-    if (known != null) {
-      return known;
-    }
-    List<PlanNode> inputs = new ArrayList<>();
-    node.inputs().forEach(input -> inputs.add(withScans(input, scans, done)));
-    Operation operation = node.operation();
-    PlanNode scan = scans.get(node.id());
-    if (scan != null && operation instanceof Operation.Join join) {
-      inputs.set(join.buildInput(), scan);
-      operation = join.as(Operation.Join.Strategy.INDEXED, join.buildLeft());
-    }
-    PlanNode changed = node.with(operation, inputs);
-    done.put(node.id(), changed);
-    return changed;
   }
 
   private synchronized List<DirectRuns> directRuns() {

@@ -8,6 +8,8 @@ import dev.weir.core.Setting;
 import dev.weir.core.Settings;
 import dev.weir.core.UserCode;
 import dev.weir.core.Workers;
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
 import dev.weir.expressions.relation.JoinKey;
 import dev.weir.memory.Budget;
 import dev.weir.operators.join.JoinSpec;
@@ -25,17 +27,21 @@ import dev.weir.tables.Table;
 import dev.weir.tables.index.PinnedMemory;
 import dev.weir.tables.live.TableStorage;
 import dev.weir.tables.live.Upkeep;
+import dev.weir.tables.memory.CachedTable;
 import dev.weir.tables.memory.RowStore;
+import dev.weir.tables.memory.TableSnapshot;
 import dev.weir.types.StructType;
 import dev.weir.vectors.hash.HashSeed;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
@@ -230,6 +236,24 @@ public final class Resources implements TableStorage, AutoCloseable {
             rows.schema(), keys.stream().map(key -> new JoinKey(key, key, false)).toList());
     SharedTable table = keepTable("The table " + rows.name(), rows, spec, false, needed, session);
     return new HashTable(table, table::close);
+  }
+
+  /** Builds a hash table of some rows, which it then frees, unless there is no room for it. */
+  public Optional<SharedTable> tryKeepTable(
+      String name, Supplier<CachedTable> source, JoinSpec spec, boolean isLeft, Settings session) {
+    try (CachedTable cached = source.get()) {
+      TableSnapshot rows = cached.retain();
+      try {
+        return Optional.of(keepTable(name, rows, spec, isLeft, false, session));
+      } finally {
+        rows.release();
+      }
+    } catch (WeirException e) {
+      if (e.code() != ErrorCode.BROADCAST_LIMIT && e.code() != ErrorCode.OUT_OF_MEMORY) {
+        throw e;
+      }
+      return Optional.empty();
+    }
   }
 
   /** Builds a hash table that outlives queries, as {@link HashTableCache#build} does. */

@@ -15,10 +15,13 @@ import org.junit.jupiter.api.Test;
 
 /** Runs whole statements on Weir and on real Spark. */
 class SparkStatementsTest {
-  /** These differ from run to run, or would have Spark reach outside its own process. */
+  /**
+   * These differ from run to run, choose among ties, or would have Spark reach outside its own
+   * process.
+   */
   private static final Pattern APART =
       Pattern.compile(
-          "(?i).*\\b(rand\\w*|shuffle|uuid|now|cur(date|rent_date|rent_timestamp)|localtime\\w*|current_time|session_window|window[.,(]|unix_timestamp\\(\\)|monoton\\w+|reflect|java_method|try_reflect|aes_encrypt\\((?!.*(unhex|ECB))).*");
+          "(?i).*\\b(rand\\w*|shuffle|uuid|now|cur(date|rent_date|rent_timestamp)|localtime\\w*|current_time|session_window|window[.,(]|unix_timestamp\\(\\)|mode\\(col, false|monoton\\w+|reflect|java_method|try_reflect|aes_encrypt\\((?!.*(unhex|ECB))).*");
 
   @Test
   void everyAnswerIsSparks() throws IOException {

@@ -35,6 +35,10 @@ final class OrderedAggregates {
           ErrorCode.UNSUPPORTED, "`mode` is not supported with DISTINCT, or of maps.");
     }
     Expression given = NestedKeys.of(arguments.get(0));
+    if (given.type().kind() == DataType.Kind.FLOAT || given.type().kind() == DataType.Kind.DOUBLE) {
+      // Both zeros are one value, which is shown with no sign.
+      given = arguments.apply("+", given, Casts.cast(Literal.of(0), given.type()));
+    }
     if (given.type().kind() == DataType.Kind.VOID) {
       return rows.aggregate(new Aggregation(Function.MIN, List.of(given), false, given.type()));
     }
