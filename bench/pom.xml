@@ -129,6 +129,12 @@
           <artifactId>s3proxy</artifactId>
         </dependency>
         <dependency>
+          <!-- The TPC-H generator's is too old for S3Proxy. -->
+          <groupId>com.google.guava</groupId>
+          <artifactId>guava</artifactId>
+          <version>33.4.0-jre</version>
+        </dependency>
+        <dependency>
           <groupId>org.apache.arrow</groupId>
           <artifactId>arrow-c-data</artifactId>
           <version>${arrow.version}</version>

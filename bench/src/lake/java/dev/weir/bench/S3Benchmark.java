@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -23,10 +24,13 @@ import java.util.regex.Pattern;
 final class S3Benchmark {
   private S3Benchmark() {}
 
-  /** Takes the scale, and the delay in milliseconds. */
-  static void main(String[] arguments) throws Exception {
-    double scale = Double.parseDouble(arguments[0]);
+  /** Takes {@code scale}, {@code delay} in milliseconds, and {@code job}, a list of queries. */
+  static void run(Map<String, String> given) throws Exception {
+    double scale = Double.parseDouble(given.getOrDefault("scale", "10"));
     Suite suite = Suite.tpch(scale);
+    if (given.containsKey("job")) {
+      suite.queries().keySet().retainAll(List.of(given.get("job").split(",", -1)));
+    }
     try (S3Server server = S3Server.of(Tables.FOLDER)) {
       Weir.Builder builder = Weir.builder().threads(Peer.THREADS);
       server.settings().forEach(builder::config);
@@ -45,7 +49,7 @@ final class S3Benchmark {
           if (totals[0] == 0) {
             run(weir, suite, query, inBucket);
           }
-          server.proxy.delay = Duration.ofMillis(Long.parseLong(arguments[1]));
+          server.proxy.delay = Duration.ofMillis(Long.parseLong(given.getOrDefault("delay", "30")));
           server.proxy.bytes.set(0);
           server.proxy.requests.set(0);
           figures[2] = run(weir, suite, query, inBucket);

@@ -55,14 +55,8 @@ public final class Main {
       case "lake-merge" -> jmh(Class.forName("dev.weir.bench.MergeBenchmark"), rest);
       case "lake-s3" ->
           Class.forName("dev.weir.bench.S3Benchmark")
-              .getDeclaredMethod("main", String[].class)
-              .invoke(
-                  null,
-                  (Object)
-                      new String[] {
-                        byName(rest).getOrDefault("scale", "10"),
-                        byName(rest).getOrDefault("delay", "30")
-                      });
+              .getDeclaredMethod("run", Map.class)
+              .invoke(null, byName(rest));
       case "collections" -> jmh(CollectionsBenchmark.class, rest);
       case "shuffle" -> jmh(ShuffleBenchmark.class, rest);
       case "spill" -> jmh(SpillBenchmark.class, rest);

@@ -126,7 +126,7 @@ public enum FileFormat implements Format {
             (files, columns) -> open(name, files, options, columns, context));
     // Text does not keep the types, and so the hashes, of its keys.
     Optional<Buckets> buckets =
-        this == PARQUET && paths.size() == 1
+        this == PARQUET && paths.size() == 1 && !paths.getFirst().equals(inputs.getFirst().path())
             ? Buckets.read(paths.getFirst(), inputs)
             : Optional.empty();
     return buckets.map(layout -> BucketedTable.of(table, layout, context)).orElse(table);

@@ -67,7 +67,7 @@ record Seen(ObjectStore.@Nullable Head head, @Nullable SortedMap<String, Seen> c
   /** Returns what has the name. An empty object gives way to a folder, which some tools mark so. */
   private static Seen put(SortedMap<String, Seen> folder, String name, Seen added, String key)
       throws IOException {
-    if (name.matches("\\.{0,2}")) {
+    if (name.isEmpty() || name.equals(".") || name.equals("..")) {
       throw new IOException(
           "the key `" + key + "` has an empty name, `.` or `..` between its slashes");
     }

@@ -10,7 +10,6 @@ import dev.weir.tables.ColumnStatistics;
 import dev.weir.types.StructField;
 import dev.weir.types.StructType;
 import dev.weir.vectors.stream.BatchReader;
-import dev.weir.vectors.stream.BatchSource;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -47,21 +46,24 @@ final class SampledColumns {
     }
     List<ParquetFile.Morsel> morsels =
         spaced(spaced(files).stream().flatMap(file -> file.morsels(rows)).toList());
-    BatchSource scan =
+    StructType schema = new StructType(List.of(column));
+    FileScan<ParquetFile.Morsel> scan =
         new FileScan<>(
             morsels,
             workspace ->
                 new RowGroupReader(
-                    new StructType(List.of(column)),
-                    Pruning.of(new StructType(List.of(column)), List.of()),
-                    workspace,
-                    SHARING_READERS));
+                    schema, Pruning.of(schema, List.of()), workspace, SHARING_READERS));
+    if (!morsels.isEmpty() && morsels.getFirst().input().isObject()) {
+      scan.readingAhead(
+          workspace -> new GroupExtents(schema, Pruning.of(schema, List.of()), workspace));
+    }
     try {
       ColumnSample sample =
           context.withWorkspace(
               "Sampling a column",
               workspace -> {
-                try (BatchReader reader = scan.open(workspace)) {
+                try (scan;
+                    BatchReader reader = scan.open(workspace)) {
                   return ColumnSample.of(
                       reader,
                       morsels.stream().mapToLong(ParquetFile.Morsel::rows).sum(),
