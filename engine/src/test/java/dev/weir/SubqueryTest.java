@@ -80,7 +80,10 @@ class SubqueryTest extends EngineFixture {
   @Test
   void aLateralSubqueryCanTakeTheOuterTablesColumns() {
     DataFrame frame = weir.sql("select * from l, lateral (select l.*, k + 1) where l.k = 2");
-    assertThat(frame.columns()).containsExactly("k", "v", "k", "v", "(outer(l.k) + 1)");
+    assertThat(frame.columns())
+        .containsExactly("k", "v", "k", "v", "(lateralAliasReference(k) + 1)");
+    assertThat(weir.sql("select * from l, lateral (select k, k + 1)").columns())
+        .containsExactly("k", "v", "k", "(outer(l.k) + 1)");
     assertThat(rows(frame)).containsExactly("[2,20,2,20,3]");
   }
 
@@ -91,9 +94,9 @@ class SubqueryTest extends EngineFixture {
   }
 
   @Test
-  void anOuterColumnComesBeforeAnAlias() {
+  void anAliasComesBeforeAnOuterColumn() {
     assertThat(rows("select x from l, lateral (select 5 k, k + 1 x) where v = 10"))
-        .containsExactly("[2]");
+        .containsExactly("[6]");
   }
 
   @Test

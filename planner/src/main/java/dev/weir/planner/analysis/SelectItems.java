@@ -16,6 +16,7 @@ import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.Term;
 import dev.weir.types.StructType;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,6 +44,10 @@ final class SelectItems {
   private final Map<String, List<Integer>> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final IdentityHashMap<Term, Integer> byTerm = new IdentityHashMap<>();
   private final List<ColumnRef> generated = new ArrayList<>();
+
+  /** The positions of items that are only a name, and so make no alias. */
+  private final BitSet unaliased = new BitSet();
+
   private int indexed;
 
   SelectItems(Scope scope, Deferred deferred, IdentityHashMap<Term, String> notes) {
@@ -105,6 +110,7 @@ final class SelectItems {
                     ? resolver.shown(term)
                     : resolver.resolve(term);
         byTerm.put(term, items.size());
+        unaliased.set(items.size(), term instanceof Term.Name name && name.parts().size() == 1);
         Origin origin = source == null ? new Origin(resolver.declaration(term)) : source.origin();
         items.add(new Item(labels.item(term), value, source, origin, term.position()));
       }
@@ -121,7 +127,7 @@ final class SelectItems {
   @Nullable Expression columnOrEarlierAlias(Term term) {
     Expression column = scope.column(term);
     List<Integer> named = column == null ? named(term) : List.of();
-    if (named.isEmpty()) {
+    if (named.stream().allMatch(unaliased::get)) {
       return column;
     }
     Expression value = only(named, term);
