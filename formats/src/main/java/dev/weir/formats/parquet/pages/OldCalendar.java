@@ -1,8 +1,7 @@
-package dev.weir.formats.parquet.decoding;
+package dev.weir.formats.parquet.pages;
 
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
-import dev.weir.formats.parquet.pages.ColumnFormat;
 import dev.weir.memory.Raw;
 import dev.weir.types.DataTypes;
 import java.time.LocalDate;
