@@ -22,6 +22,7 @@ import dev.weir.planner.syntax.Statement;
 import dev.weir.planner.syntax.Term;
 import dev.weir.session.files.EmptyFolders;
 import dev.weir.tables.Table;
+import dev.weir.tables.UnlistedTable;
 import dev.weir.types.DataType;
 import dev.weir.types.StructField;
 import dev.weir.types.StructType;
@@ -127,7 +128,7 @@ record ArrangedRows(Session session, Relation rows, Arrangement arrangement, Ato
       Destination.Mode mode,
       WriteOptions options,
       Function<StructType, OutputFormat<?>> format) {
-    written.set(job(path, mode, options, format).run(producer(options), sourceFiles()));
+    written.set(job(path, mode, options, format).run(producer(options), sourceFiles(path)));
   }
 
   @Override
@@ -159,12 +160,16 @@ record ArrangedRows(Session session, Relation rows, Arrangement arrangement, Ato
     return (sinks, writerBytes) -> session.queries().runInto(arranged, sinks, writerBytes);
   }
 
-  /** Returns the plain files and folders that the query reads. */
-  FilesRead sourceFiles() {
+  /**
+   * Returns the plain files and folders that the query reads, as far as a write to some path needs
+   * to know.
+   */
+  FilesRead sourceFiles(Path written) {
     List<InputFile> files = new ArrayList<>();
     Set<Path> paths = new HashSet<>();
+    boolean cached = Plans.anyStep(rows.plan(), step -> step instanceof LogicalPlan.Cached);
     for (Table table : sources()) {
-      switch (table) {
+      switch (table instanceof UnlistedTable unlisted ? unlisted.seenBy(written, cached) : table) {
         case FileTable plain -> files.addAll(plain.inputs());
         case BucketedTable bucketed -> files.addAll(bucketed.inputs());
         case EmptyFolders empty -> paths.addAll(empty.paths());

@@ -8,11 +8,14 @@ import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.formats.BucketedTable;
 import dev.weir.formats.FileTable;
+import dev.weir.formats.KeyConditions;
 import dev.weir.formats.OpenContext;
 import dev.weir.formats.files.Glob;
 import dev.weir.formats.files.InputFile;
 import dev.weir.formats.files.Journal;
+import dev.weir.formats.files.Listing;
 import dev.weir.formats.files.Roots;
+import dev.weir.formats.objects.ObjectPath;
 import dev.weir.formats.output.Destination;
 import dev.weir.formats.output.WriteOptions;
 import dev.weir.formats.spi.LoggedFormat;
@@ -23,6 +26,7 @@ import dev.weir.planner.logical.Plans;
 import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.Statement;
 import dev.weir.planner.syntax.TableName;
+import dev.weir.session.files.DeclaredFolders;
 import dev.weir.session.files.EmptyFolders;
 import dev.weir.session.files.FilePaths;
 import dev.weir.session.files.Format;
@@ -280,12 +284,26 @@ public record FileTables(Session session) {
       }
       List<Statement.Column> columns = requireNonNull(target.entry).columns();
       StructType schema = schema(columns);
-      return session.analyze(GivenSchema.apply(open(target, schema), schema)).declared(columns);
+      List<String> keys = target.entry.storage().partitions();
+      Table table =
+          target.path instanceof ObjectPath && !keys.isEmpty()
+              ? new DeclaredFolders(
+                  target.name,
+                  target.path,
+                  schema,
+                  filters -> new KeyConditions(schema, keys, filters, target.context),
+                  partitions -> open(target, schema, partitions))
+              : open(target, schema);
+      return session.analyze(GivenSchema.apply(table, schema)).declared(columns);
     });
   }
 
   /** Opens a table of plain files. It has no rows if its folder is not there yet. */
   public Table open(Target target, @Nullable StructType schema) {
+    return open(target, schema, Listing.Partitions.ALL);
+  }
+
+  private Table open(Target target, @Nullable StructType schema, Listing.Partitions partitions) {
     CatalogEntry.Table entry = requireNonNull(target.entry);
     return session.planning(() ->
         schema != null
@@ -297,6 +315,7 @@ public record FileTables(Session session) {
                 .own()
                 .open(
                     List.of(target.path),
+                    partitions,
                     file ->
                         entry.dropped().isEmpty()
                             || !entry.dropped().contains(Journal.nameIn(target.path, file.path())),

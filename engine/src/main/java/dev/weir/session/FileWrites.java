@@ -133,7 +133,10 @@ public record FileWrites(Session session) {
                     Map.copyOf(given),
                     arrangement.fileSchema(rows.schema()),
                     arrangement.destination(request.path(), request.mode(), rows, sizes))
-                .run(session, arrangement.apply(session, rows, sizes), pending.sourceFiles());
+                .run(
+                    session,
+                    arrangement.apply(session, rows, sizes),
+                    pending.sourceFiles(request.path()));
           }
           pending.writeFiles(
               request.path(), request.mode(), sizes, schema -> own.output(schema, options));

@@ -27,7 +27,13 @@ public record OpenContext(Lender memory, Settings settings, Workers workers, Roo
 
   /** Opens the files under some paths, as {@link Listing#open} does. */
   public <T> T withFiles(List<Path> paths, Function<List<InputFile>, T> opener) {
-    return Listing.open(paths, roots, workers, opener);
+    return withFiles(paths, Listing.Partitions.ALL, opener);
+  }
+
+  /** Opens those in some partitions. */
+  public <T> T withFiles(
+      List<Path> paths, Listing.Partitions partitions, Function<List<InputFile>, T> opener) {
+    return Listing.open(paths, roots, workers, partitions, opener);
   }
 
   /** Lends memory for as long as some work takes. */

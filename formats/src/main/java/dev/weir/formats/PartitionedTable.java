@@ -201,7 +201,7 @@ public final class PartitionedTable implements FileTable, Serializable {
         });
   }
 
-  private static boolean mayPass(Condition condition, Batch keys) {
+  static boolean mayPass(Condition condition, Batch keys) {
     try {
       return condition.select(keys).size() > 0;
     } catch (WeirException e) {

@@ -86,18 +86,20 @@ public enum FileFormat implements Format {
       Map<String, String> options,
       @Nullable StructType schema,
       OpenContext context) {
-    return open(paths, _ -> true, options, schema, context);
+    return open(paths, Listing.Partitions.ALL, _ -> true, options, schema, context);
   }
 
   /** Opens some of the files under some paths. */
   public Table open(
       List<Path> paths,
+      Listing.Partitions partitions,
       Predicate<InputFile> wanted,
       Map<String, String> options,
       @Nullable StructType schema,
       OpenContext context) {
     return context.withFiles(
         paths,
+        partitions,
         found -> {
           List<InputFile> files = found.stream().filter(wanted).toList();
           // A result with no rows may leave a folder with nothing to give its columns.

@@ -1,9 +1,9 @@
 package dev.weir.session.files;
 
+import dev.weir.core.FieldNames;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.Literal;
-import dev.weir.formats.FieldNames;
 import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.Term;
@@ -32,14 +32,14 @@ public final class GivenSchema {
             .equals(schema.fields().stream().map(StructField::asNullable).toList())) {
       return new QueryTree.Stored(stored);
     }
-    Table table = stored;
+    Table table = arrange(stored, schema);
     List<String> names = List.of(stored.schema().fieldNames());
     List<Term> columns = new ArrayList<>();
     for (StructField field : schema.fields()) {
       String name = FieldNames.find(names, field.name()).orElse(null);
       Term value = new Term.Constant(Literal.NULL, Position.NONE);
       if (name != null) {
-        table = arrange(table, names.indexOf(name), field.dataType());
+
         value = new Term.Name(List.of(name), Position.NONE);
       }
       columns.add(
@@ -49,6 +49,19 @@ public final class GivenSchema {
               Position.NONE));
     }
     return new QueryTree.Select(new QueryTree.Stored(table), columns, null);
+  }
+
+  /** Returns a table whose columns can be cast to those of a schema. */
+  static Table arrange(Table stored, StructType schema) {
+    Table table = stored;
+    List<String> names = List.of(stored.schema().fieldNames());
+    for (StructField field : schema.fields()) {
+      String name = FieldNames.find(names, field.name()).orElse(null);
+      if (name != null) {
+        table = arrange(table, names.indexOf(name), field.dataType());
+      }
+    }
+    return table;
   }
 
   /** A cast takes fields by position, so the table must first give them in the order wanted. */

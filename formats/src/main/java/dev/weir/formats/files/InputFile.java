@@ -112,7 +112,8 @@ public record InputFile(
 
   /** Is like {@link #list}, but may return none. */
   public static List<InputFile> listIfAny(List<Path> paths) {
-    return Listing.open(paths, Roots.ANYWHERE, Workers.NONE, files -> files);
+    return Listing.open(
+        paths, Roots.ANYWHERE, Workers.NONE, Listing.Partitions.ALL, files -> files);
   }
 
   public static List<InputFile> requireAny(List<InputFile> files, List<Path> paths) {

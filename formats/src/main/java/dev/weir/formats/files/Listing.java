@@ -8,6 +8,7 @@ import dev.weir.core.Workers;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.formats.objects.ObjectPath;
+import dev.weir.formats.objects.Requests;
 import dev.weir.types.DataType;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -46,6 +47,7 @@ public final class Listing {
 
   private final Roots roots;
   private final Workers workers;
+  private final Partitions partitions;
   private final Cancellation cancellation = Planning.cancellation();
   private final List<InputFile> files = new ArrayList<>();
   private final Map<Path, Journal> journals = new HashMap<>();
@@ -75,7 +77,33 @@ public final class Listing {
       @Nullable BasicFileAttributes attributes,
       @Nullable List<Entry> children) {}
 
-  private Listing(Roots roots, Workers workers) {
+  /**
+   * Says which {@code key=value} folders need not be looked into. It is called on the listing's own
+   * thread.
+   */
+  public interface Partitions {
+    Partitions ALL =
+        new Partitions() {
+          @Override
+          public int levels() {
+            return 0;
+          }
+
+          @Override
+          public Set<String> ruledOut(List<String> above, List<String> names) {
+            return Set.of();
+          }
+        };
+
+    /** Returns for how many levels it has anything to say. */
+    int levels();
+
+    /** Takes some names in a folder, and those of the folders of keys down to it. */
+    Set<String> ruledOut(List<String> above, List<String> names);
+  }
+
+  private Listing(Roots roots, Workers workers, Partitions partitions) {
+    this.partitions = partitions;
     this.roots = roots;
     this.workers = workers;
   }
@@ -86,9 +114,13 @@ public final class Listing {
    * passed over, so there may be none. If a commit removes one before it is open, it starts again.
    */
   public static <T> T open(
-      List<Path> paths, Roots roots, Workers workers, Function<List<InputFile>, T> opener) {
+      List<Path> paths,
+      Roots roots,
+      Workers workers,
+      Partitions partitions,
+      Function<List<InputFile>, T> opener) {
     for (int tries = 1; ; tries++) {
-      Listing listing = take(paths, roots, workers);
+      Listing listing = take(paths, roots, workers, partitions);
       try {
         return opener.apply(listing.files);
       } catch (WeirException e) {
@@ -101,7 +133,8 @@ public final class Listing {
     }
   }
 
-  private static Listing take(List<Path> paths, Roots roots, Workers workers) {
+  private static Listing take(
+      List<Path> paths, Roots roots, Workers workers, Partitions partitions) {
     SortedSet<Path> busy = new TreeSet<>(Comparator.comparing(Path::toString));
     for (int tries = 0; tries < MOST_TRIES; tries++) {
       List<TableLock> locks = new ArrayList<>();
@@ -109,7 +142,7 @@ public final class Listing {
         for (Path root : busy) {
           locks.add(TableLock.forReading(root));
         }
-        Listing listing = new Listing(roots, workers);
+        Listing listing = new Listing(roots, workers, partitions);
         listing.addAll(paths);
         List<Path> changed = listing.changedTables();
         if (changed.isEmpty() && !listing.torn) {
@@ -311,7 +344,12 @@ public final class Listing {
       folder = folderAt(parent.real.resolve(entry.name));
     }
     InputFile.Origin origin = origin(given, folder);
-    for (Entry child : entry.children != null ? entry.children : lookInto(path, depth)) {
+    for (Entry child :
+        entry.children != null
+            ? entry.children
+            : folders.size() < partitions.levels()
+                ? lookIntoSome(path, folders, depth)
+                : lookInto(path, depth)) {
       collect(
           child,
           folder,
@@ -367,12 +405,42 @@ public final class Listing {
   }
 
   private List<Entry> lookInto(Path folder, int depth) throws IOException {
+    List<Map.Entry<String, Path>> children =
+        visible(folder instanceof ObjectPath object ? object.listed() : folder, depth);
+    return lookAt(
+        children,
+        folder instanceof ObjectPath ? Workers.NONE : shared(children.size()),
+        depth,
+        true);
+  }
+
+  /** Looks into a folder of keys, but not into the partitions that are ruled out. */
+  private List<Entry> lookIntoSome(Path folder, List<String> above, int depth) throws IOException {
+    List<Map.Entry<String, Path>> children = visible(folder, depth);
+    Set<String> unwanted =
+        partitions.ruledOut(above, children.stream().map(Map.Entry::getKey).toList());
+    children.removeIf(child -> unwanted.contains(child.getKey()));
+    return lookAt(
+        children,
+        Requests.workersFor(folder, shared(children.size())),
+        depth,
+        above.size() + 1 == partitions.levels());
+  }
+
+  private List<Entry> lookAt(
+      List<Map.Entry<String, Path>> children, Workers sharing, int depth, boolean deep) {
+    return sharing.map(
+        children.size(),
+        cancellation,
+        at -> look(children.get(at).getValue(), children.get(at).getKey(), depth + 1, deep));
+  }
+
+  private List<Map.Entry<String, Path>> visible(Path folder, int depth) throws IOException {
     if (depth > DEEPEST_FOLDER) {
       throw new IOException("its folders nest more than " + DEEPEST_FOLDER + " deep");
     }
     List<Map.Entry<String, Path>> children = new ArrayList<>();
-    for (Map.Entry<String, Path> child :
-        InputFile.children(folder instanceof ObjectPath object ? object.listed() : folder)) {
+    for (Map.Entry<String, Path> child : InputFile.children(folder)) {
       if (TableFormat.isLogName(child.getKey())) {
         roots.check(child.getValue());
         TableFormat.refuseLog(child.getValue());
@@ -381,11 +449,7 @@ public final class Listing {
         children.add(child);
       }
     }
-    return (folder instanceof ObjectPath ? Workers.NONE : shared(children.size()))
-        .map(
-            children.size(),
-            cancellation,
-            at -> look(children.get(at).getValue(), children.get(at).getKey(), depth + 1, true));
+    return children;
   }
 
   private static boolean isExcluded(Folder folder, String name, InputFile file) {

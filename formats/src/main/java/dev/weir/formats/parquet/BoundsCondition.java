@@ -1,5 +1,6 @@
 package dev.weir.formats.parquet;
 
+import dev.weir.core.FieldNames;
 import dev.weir.expressions.Builtin;
 import dev.weir.expressions.Call;
 import dev.weir.expressions.ColumnRef;
@@ -8,7 +9,6 @@ import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
 import dev.weir.expressions.Literal;
 import dev.weir.expressions.function.registry.Functions;
-import dev.weir.formats.FieldNames;
 import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
 import dev.weir.types.StructField;

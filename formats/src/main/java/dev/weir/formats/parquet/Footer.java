@@ -2,9 +2,9 @@ package dev.weir.formats.parquet;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.FieldNames;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
-import dev.weir.formats.FieldNames;
 import dev.weir.formats.files.OpenFile;
 import dev.weir.formats.parquet.decoding.Damage;
 import dev.weir.formats.parquet.decoding.Thrift;

@@ -2,10 +2,10 @@ package dev.weir.formats.parquet;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.FieldNames;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.function.Coercion;
-import dev.weir.formats.FieldNames;
 import dev.weir.formats.parquet.pages.LeafCursor;
 import dev.weir.formats.parquet.pages.PageContext;
 import dev.weir.types.ArrayType;

@@ -2,7 +2,7 @@ package dev.weir.formats.parquet;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.formats.FieldNames;
+import dev.weir.core.FieldNames;
 import dev.weir.types.ArrayType;
 import dev.weir.types.DataType;
 import dev.weir.types.MapType;

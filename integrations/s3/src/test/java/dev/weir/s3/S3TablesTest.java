@@ -1,9 +1,12 @@
 package dev.weir.s3;
 
+import static dev.weir.s3.Bucket.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.DataFrame;
 import dev.weir.Weir;
+import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.testing.FaultyProxy.Fault;
 import dev.weir.testing.FaultyProxy.Request;
@@ -125,6 +128,56 @@ class S3TablesTest {
       second.sql("DROP SCHEMA s CASCADE");
     }
     assertThat(bucket.keys("")).allMatch(key -> key.startsWith("house/_catalog/"));
+  }
+
+  @Test
+  void onlyThePartitionsThatAQueryWantsAreListed() {
+    bucket.sql(
+        "CREATE TABLE t (id INT, y INT, d STRING) USING parquet PARTITIONED BY (y, d) LOCATION '@t'; INSERT INTO t SELECT id, id % 3, nullif(concat('a b', id % 4), 'a b3') FROM range(24); ALTER TABLE t ADD COLUMNS (note STRING)");
+    bucket.sql(
+        "CREATE TEMP VIEW model AS SELECT CAST(id AS INT) AS id, CAST(NULL AS STRING) AS note, CAST(id % 3 AS INT) AS y, nullif(concat('a b', id % 4), 'a b3') AS d FROM range(24)");
+    AtomicInteger others =
+        bucket.spoil(
+            0,
+            Fault.NONE,
+            request ->
+                request.target().toString().matches(".*y(=|%3D)[02].*")
+                    || (request.has("list-type")
+                        && !request.has("delimiter")
+                        && request.has("max-keys=1000")
+                        && !request.target().getQuery().contains("y=1")));
+    assertThat(rows(bucket.weir.table("t").where("y = 1").selectExpr("sum(id)"))).isEqualTo("[92]");
+    assertThat(
+            bucket.sql(
+                "SELECT count(DISTINCT _metadata.file_path) FROM t WHERE y + 1 = 2 AND d > 'a b0'"))
+        .isEqualTo("[2]");
+    assertThat(others).hasValue(0);
+    for (String query :
+        List.of(
+            "* FROM # WHERE d IS NULL",
+            "* FROM # WHERE y = 9",
+            "* FROM # WHERE y = 0 OR d = 'a b1'",
+            "* FROM # WHERE y = 2 OR id = 0",
+            "* FROM # WHERE id > 100 AND 1 / y > 0",
+            "* FROM # a LEFT JOIN # b ON a.id = b.id + 1 AND b.y = 1 WHERE a.d = 'a b2'",
+            "* FROM # WHERE y = (SELECT max(y) FROM #)")) {
+      assertThat(bucket.sql("SELECT " + query.replace("#", "t") + " ORDER BY 1"))
+          .as(query)
+          .isEqualTo(
+              bucket.sql(
+                  "SELECT "
+                      + query.replace("#", "(SELECT id, note, y, d FROM model)")
+                      + " ORDER BY 1"));
+    }
+    DataFrame stale = bucket.weir.table("t").where("y = 1").cache();
+    assertThat(stale.count()).isEqualTo(8);
+    bucket.weir.sql("SELECT 100 AS id").write().mode("append").parquet(bucket.uri("t/y=1/d=late"));
+    assertThat(
+            Bucket.codeOf(() ->
+                stale.write().mode("overwrite").partitionBy("y", "d").parquet(bucket.uri("t"))))
+        .isEqualTo(ErrorCode.WRITE_CONFLICT);
+    bucket.sql("INSERT OVERWRITE t SELECT * FROM t WHERE y = 1");
+    assertThat(bucket.sql("SELECT count(*), sum(id) FROM t")).isEqualTo("[9,192]");
   }
 
   @Tag("sweep")

@@ -73,6 +73,15 @@ public final class Optimizer {
   }
 
   private LogicalPlan placeFilters(LogicalPlan plan) {
+    LogicalPlan placed = pushFilters(plan);
+    if (!LateListing.isNeeded(placed)) {
+      return placed;
+    }
+    LogicalPlan listed = new LateListing(ids).apply(placed);
+    return enabled ? pushdown.apply(listed) : listed;
+  }
+
+  private LogicalPlan pushFilters(LogicalPlan plan) {
     // Folding is not optional: it gives now() one value for the whole query.
     LogicalPlan folded = Plans.mapAll(plan, value -> folding.apply(Plans.held(value)));
     if (!enabled) {

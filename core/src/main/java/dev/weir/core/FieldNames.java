@@ -1,4 +1,4 @@
-package dev.weir.formats;
+package dev.weir.core;
 
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
