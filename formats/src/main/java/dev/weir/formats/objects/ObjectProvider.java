@@ -1,16 +1,14 @@
 package dev.weir.formats.objects;
 
+import dev.weir.core.RemoteProvider;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import java.io.IOException;
-import java.net.URI;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.AccessMode;
 import java.nio.file.CopyOption;
 import java.nio.file.DirectoryStream;
-import java.nio.file.FileStore;
-import java.nio.file.FileSystem;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.OpenOption;
@@ -18,20 +16,17 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileAttribute;
-import java.nio.file.attribute.FileAttributeView;
-import java.nio.file.spi.FileSystemProvider;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What {@link Files} can do in a bucket. Large files go up through {@link Uploads}, and nothing can
  * be renamed.
  */
-final class ObjectProvider extends FileSystemProvider {
+final class ObjectProvider extends RemoteProvider {
   static final ObjectProvider ONLY = new ObjectProvider();
 
   private ObjectProvider() {}
@@ -131,58 +126,7 @@ final class ObjectProvider extends FileSystemProvider {
   }
 
   @Override
-  public boolean isSameFile(Path first, Path second) {
-    return first.equals(second);
-  }
-
-  @Override
-  public boolean isHidden(Path path) {
-    return false;
-  }
-
-  @Override
-  public <V extends FileAttributeView> @Nullable V getFileAttributeView(
-      Path path, Class<V> type, LinkOption... options) {
-    return null;
-  }
-
-  @Override
   public void move(Path from, Path to, CopyOption... options) {
-    throw new UnsupportedOperationException();
-  }
-
-  @Override
-  public void copy(Path from, Path to, CopyOption... options) {
-    throw new UnsupportedOperationException();
-  }
-
-  @Override
-  public FileSystem newFileSystem(URI uri, Map<String, ?> environment) {
-    throw new UnsupportedOperationException();
-  }
-
-  @Override
-  public FileSystem getFileSystem(URI uri) {
-    throw new UnsupportedOperationException();
-  }
-
-  @Override
-  public Path getPath(URI uri) {
-    throw new UnsupportedOperationException();
-  }
-
-  @Override
-  public FileStore getFileStore(Path path) {
-    throw new UnsupportedOperationException();
-  }
-
-  @Override
-  public Map<String, Object> readAttributes(Path path, String attributes, LinkOption... options) {
-    throw new UnsupportedOperationException();
-  }
-
-  @Override
-  public void setAttribute(Path path, String attribute, Object value, LinkOption... options) {
     throw new UnsupportedOperationException();
   }
 }

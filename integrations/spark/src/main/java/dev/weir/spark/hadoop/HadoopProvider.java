@@ -1,8 +1,8 @@
 package dev.weir.spark.hadoop;
 
+import dev.weir.core.RemoteProvider;
 import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.net.URI;
 import java.nio.channels.FileChannel;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.AccessMode;
@@ -10,8 +10,6 @@ import java.nio.file.CopyOption;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.FileStore;
-import java.nio.file.FileSystem;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.OpenOption;
@@ -19,13 +17,10 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileAttribute;
-import java.nio.file.attribute.FileAttributeView;
 import java.nio.file.attribute.FileTime;
-import java.nio.file.spi.FileSystemProvider;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.apache.hadoop.fs.FileContext;
 import org.apache.hadoop.fs.FileStatus;
@@ -33,7 +28,7 @@ import org.apache.hadoop.fs.Options.Rename;
 import org.jspecify.annotations.Nullable;
 
 /** What Weir does to files, done through Hadoop. It is not installed, so no other code meets it. */
-final class HadoopProvider extends FileSystemProvider {
+final class HadoopProvider extends RemoteProvider {
   static final HadoopProvider ONLY = new HadoopProvider();
 
   private interface Call<T> {
@@ -186,58 +181,7 @@ final class HadoopProvider extends FileSystemProvider {
   }
 
   @Override
-  public <V extends FileAttributeView> @Nullable V getFileAttributeView(
-      Path path, Class<V> type, LinkOption... options) {
-    return null;
-  }
-
-  @Override
-  public boolean isSameFile(Path first, Path second) {
-    return first.equals(second);
-  }
-
-  @Override
-  public boolean isHidden(Path path) {
-    return false;
-  }
-
-  @Override
   public String getScheme() {
     return "weir-hadoop";
-  }
-
-  @Override
-  public FileSystem newFileSystem(URI uri, Map<String, ?> environment) {
-    throw new UnsupportedOperationException();
-  }
-
-  @Override
-  public FileSystem getFileSystem(URI uri) {
-    throw new UnsupportedOperationException();
-  }
-
-  @Override
-  public Path getPath(URI uri) {
-    throw new UnsupportedOperationException();
-  }
-
-  @Override
-  public void copy(Path from, Path to, CopyOption... options) {
-    throw new UnsupportedOperationException();
-  }
-
-  @Override
-  public FileStore getFileStore(Path path) {
-    throw new UnsupportedOperationException();
-  }
-
-  @Override
-  public Map<String, Object> readAttributes(Path path, String names, LinkOption... options) {
-    throw new UnsupportedOperationException();
-  }
-
-  @Override
-  public void setAttribute(Path path, String name, Object value, LinkOption... options) {
-    throw new UnsupportedOperationException();
   }
 }
