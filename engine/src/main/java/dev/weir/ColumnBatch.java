@@ -159,7 +159,7 @@ public final class ColumnBatch extends RowWriter {
   public Row getRow(int row) {
     @Nullable Object[] values = new Object[columns.length];
     Objects.checkIndex(row, rows.size());
-    Arrays.setAll(values, column -> get(row, column));
+    Arrays.setAll(values, column -> column(row, column).get(row));
     return new Row(values, schema, zone.get());
   }
 

@@ -12,9 +12,13 @@ import dev.weir.session.Session;
 import dev.weir.session.files.FileFormat;
 import dev.weir.session.files.Format;
 import dev.weir.types.StructType;
+import java.io.ByteArrayInputStream;
 import java.io.InputStream;
+import java.io.SequenceInputStream;
 import java.nio.channels.SeekableByteChannel;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.Enumeration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -141,6 +145,36 @@ public final class DataFrameReader {
   /** Reads JSON Lines from a stream, as {@link #load(InputStream)} does. */
   public DataFrame json(InputStream in) {
     return format("json").load(in);
+  }
+
+  /** Reads strings as the lines of CSV, now, as {@link #load(InputStream)} does. */
+  public DataFrame csv(Dataset<String> lines) {
+    return format("csv").loadLines(lines);
+  }
+
+  /** Reads strings as JSON objects, now, as {@link #load(InputStream)} does. */
+  public DataFrame json(Dataset<String> lines) {
+    return format("json").loadLines(lines);
+  }
+
+  @SuppressWarnings("JdkObsolete") // SequenceInputStream takes nothing else.
+  private DataFrame loadLines(Dataset<String> lines) {
+    try (RowIterator rows = lines.toDF().na().drop().toLocalIterator()) {
+      return load(
+          new SequenceInputStream(
+              new Enumeration<InputStream>() {
+                @Override
+                public boolean hasMoreElements() {
+                  return rows.hasNext();
+                }
+
+                @Override
+                public InputStream nextElement() {
+                  return new ByteArrayInputStream(
+                      (rows.next().getString(0) + "\n").getBytes(StandardCharsets.UTF_8));
+                }
+              }));
+    }
   }
 
   /**

@@ -18,6 +18,7 @@ import dev.weir.function.UDF6;
 import dev.weir.function.UDF7;
 import dev.weir.function.UDF8;
 import dev.weir.function.UDF9;
+import dev.weir.objects.DeclaredArguments;
 import dev.weir.objects.JavaClass;
 import dev.weir.session.Session;
 import dev.weir.types.DataType;
@@ -316,13 +317,19 @@ public final class UserFunctions {
     private MethodHandle adapted() {
       Method method = onlyMethod(type);
       MethodHandle adapted = bind(method, function);
+      List<Class<?>> declared = DeclaredArguments.of(function, method);
       for (int at = 0; at < method.getParameterCount(); at++) {
         if (method.getParameterTypes()[at] == Object.class) {
+          Class<?> parameter = declared.get(at);
           adapted =
               MethodHandles.filterArguments(
                   adapted,
                   at,
-                  step(value -> requireNonNull(NestedValues.forCaller(value)), Object.class));
+                  step(
+                      value ->
+                          DeclaredArguments.fitted(
+                              requireNonNull(NestedValues.forCaller(value)), parameter),
+                      Object.class));
         } else if (JavaClass.typeOf(method.getGenericParameterTypes()[at]).kind().isNested()) {
           adapted =
               MethodHandles.filterArguments(

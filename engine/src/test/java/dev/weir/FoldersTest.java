@@ -71,6 +71,13 @@ class FoldersTest extends OutputFixture {
     assertThat(back.schema().simpleString()).isEqualTo(rows.schema().simpleString());
     assertThat(back.first()).isEqualTo(rows.first());
     assertThat(weir.read().schema("_i STRING, v BIGINT").parquet(path("out")).first())
+        .hasToString("[7,1,5000000000,2024-01-31,2024-01-31 01:02:03.5,1.5,true,007]");
+    assertThat(
+            weir.read()
+                .schema("_i STRING, v BIGINT")
+                .parquet(path("out"))
+                .select("_i", "v")
+                .first())
         .isEqualTo(RowFactory.create("7", 1L));
   }
 

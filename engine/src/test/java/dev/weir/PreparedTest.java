@@ -329,4 +329,27 @@ class PreparedTest extends EngineFixture {
       }
     }
   }
+
+  @Test
+  void aConstantThatMeansTodayFollowsTheClock() {
+    AtomicReference<Instant> now = new AtomicReference<>();
+    try (Weir timed = Weir.builder().memory("64m").clock(now::get).open()) {
+      for (String sql :
+          List.of(
+              "SELECT CAST('10:30' AS TIMESTAMP)",
+              "SELECT TIMESTAMP 'T10:30:00'",
+              "SELECT try_cast(' 11:30:00+01:00' AS TIMESTAMP)",
+              "SELECT to_timestamp('10:30')",
+              "VALUES (CAST('10:30' AS TIMESTAMP))",
+              "VALUES (CAST('today' AS DATE) + INTERVAL 630 MINUTES)")) {
+        now.set(Instant.parse("2030-01-01T10:30:00Z"));
+        try (PreparedQuery query = timed.prepare(sql)) {
+          for (int day = 0; day < 2; day++) {
+            assertThat(query.run().getRow(0).get(0)).as(sql).isEqualTo(now.get());
+            now.set(now.get().plusSeconds(86_400));
+          }
+        }
+      }
+    }
+  }
 }

@@ -3,7 +3,10 @@ package dev.weir;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.errors.ErrorCode;
+import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class SqlFunctionsTest extends EngineFixture {
   @Test
@@ -119,5 +122,55 @@ class SqlFunctionsTest extends EngineFixture {
         .containsExactly("[Function: corr]", "[Kind: aggregate]", "[Arguments: 2]");
     weir.sql("DROP FUNCTION date_mine");
     assertFails(ErrorCode.UNKNOWN_FUNCTION, "date_mine", () -> rows("DESCRIBE FUNCTION date_mine"));
+  }
+
+  @Test
+  void theSubqueriesOfTwoCallsStayApartInAGrouping() {
+    weir.sql(
+        "CREATE FUNCTION below(k BIGINT) RETURN (SELECT count(*) FROM range(9) r(n) WHERE n < k)");
+    weir.sql(
+        "CREATE FUNCTION half(k BIGINT) RETURN SELECT count(*) FROM range(9) r(n) WHERE 2 * n < k");
+    assertThat(
+            rows(
+                "SELECT below(id), below(id + 1), below(7), sum(below(2 * id)) FROM range(2, 4) GROUP BY id ORDER BY id"))
+        .containsExactly("[2,3,7,4]", "[3,4,7,6]");
+    assertThat(rows("SELECT half(id), count(*) FROM range(4) GROUP BY half(id) ORDER BY 1"))
+        .containsExactly("[0,1]", "[1,2]", "[2,1]");
+  }
+
+  @Test
+  void aTemporaryOneHidesNothingFromWhatLasts(@TempDir Path folder) {
+    try (Weir own = Weir.builder().memory("64m").config("warehouse", folder.toString()).open()) {
+      own.sql(
+          "CREATE FUNCTION f() RETURN 1; CREATE FUNCTION g() RETURN f(); CREATE VIEW v AS SELECT f() AS x");
+      own.sql(
+          "CREATE TEMP FUNCTION f() RETURN default.f() + 100; CREATE TEMP FUNCTION mine() RETURN 3");
+      assertThat(rows(own.sql("SELECT f(), default.f(), g(), x FROM v")))
+          .containsExactly("[101,1,1,1]");
+      for (String made :
+          List.of("CREATE VIEW w AS SELECT mine() AS x", "CREATE FUNCTION h() RETURN mine()")) {
+        assertFails(ErrorCode.INVALID_QUERY, "`mine` is temporary", () -> own.sql(made));
+      }
+    }
+  }
+
+  @Test
+  void whatLastsKeepsTheTimeZoneOfItsMaking(@TempDir Path folder) {
+    Weir.Builder builder = Weir.builder().memory("64m").config("warehouse", folder.toString());
+    String query =
+        "SELECT h, unix_seconds(t), hh(timestamp_seconds(0)), hh(), hour(timestamp_seconds(0)) FROM v";
+    try (Weir own = builder.open()) {
+      own.sql(
+"""
+SET TIME ZONE 'America/New_York';
+CREATE VIEW v AS SELECT hour(timestamp_seconds(0)) AS h, TIMESTAMP '1970-01-01 00:00' AS t;
+CREATE FUNCTION hh(t TIMESTAMP DEFAULT '1970-01-01 07:00') RETURN hour(t);
+SET TIME ZONE 'Asia/Tokyo'\
+""");
+      assertThat(rows(own.sql(query))).containsExactly("[19,18000,19,7,9]");
+    }
+    try (Weir own = builder.open()) {
+      assertThat(rows(own.sql(query))).containsExactly("[19,18000,19,7,0]");
+    }
   }
 }

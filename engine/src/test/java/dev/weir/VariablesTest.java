@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.errors.ErrorCode;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** Variables in scripts, and the settings that Spark's jobs carry along. */
@@ -73,6 +74,20 @@ class VariablesTest extends EngineFixture {
           ErrorCode.UNSUPPORTED,
           setting.substring(0, setting.indexOf('=')),
           () -> weir.sql("SET " + setting));
+    }
+  }
+
+  @Test
+  void aSettingAnswersToSparksNameAndKeepsItsSecrets() {
+    assertThat(rows("SELECT '${spark.sql.session.timeZone}'")).containsExactly("[UTC]");
+    weir.conf().set("time.zone", "Asia/Tokyo");
+    assertThat(rows("SELECT '${spark.sql.session.timeZone}', length('${spark.sql.nothing}')"))
+        .containsExactly("[Asia/Tokyo,20]");
+    String folder = System.getProperty("java.io.tmpdir");
+    try (Weir host = Weir.builder().memory("64m").config("spill.dir", folder).open();
+        Weir tenant = host.newReadOnlySession(Map.of())) {
+      assertThat(tenant.sql("SELECT '${spark.local.dir}'").first().getString(0))
+          .doesNotContain(folder);
     }
   }
 }

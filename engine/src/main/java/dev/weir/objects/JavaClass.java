@@ -31,6 +31,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -54,11 +55,15 @@ public final class JavaClass<T> {
       new ClassValue<>() {
         @Override
         protected List<Property> computeValue(Class<?> type) {
-          return type.isRecord() ? components(type) : getters(type);
+          return type.isRecord() ? components(type) : isValue(type) ? List.of() : getters(type);
         }
       };
 
   private record Property(String name, Method getter) {
+    String setter() {
+      return getter.getName().replaceFirst("^(is|get)", "set");
+    }
+
     Class<?> type() {
       return getter.getReturnType();
     }
@@ -80,11 +85,16 @@ public final class JavaClass<T> {
   private JavaClass(Class<T> type) {
     this.type = type;
     properties = PROPERTIES.get(type);
+    if (!isComposite(type)) {
+      throw new WeirException(
+          ErrorCode.INVALID_ARGUMENT,
+          type.getName() + " is neither a record nor a bean with getters.");
+    }
   }
 
-  private JavaClass(Class<T> type, Property only) {
+  private JavaClass(Class<T> type, List<Property> properties) {
     this.type = type;
-    properties = List.of(only);
+    this.properties = properties;
   }
 
   /** Returns the type of a column whose values are of a Java type. */
@@ -99,7 +109,7 @@ public final class JavaClass<T> {
   public static UnaryOperator<Object> parameter(Method method, int position) {
     java.lang.reflect.Type generic = method.getGenericParameterTypes()[position];
     Property property = new Property(method.getName(), method);
-    return new JavaClass<>(method.getDeclaringClass(), property)
+    return new JavaClass<>(method.getDeclaringClass(), List.of(property))
         .conversion(
             new StructField("argument " + (position + 1), typeOf(generic), true),
             property,
@@ -108,6 +118,19 @@ public final class JavaClass<T> {
 
   public static <T> JavaClass<T> of(Class<T> type) {
     return new JavaClass<>(type);
+  }
+
+  /** Returns whether a class is a record or a bean. */
+  private static boolean isComposite(Class<?> type) {
+    return type.isRecord() || !PROPERTIES.get(type).isEmpty();
+  }
+
+  /** Returns whether a class is no bean, whatever getters it has. */
+  private static boolean isValue(Class<?> type) {
+    return type.getName().startsWith("java.")
+        || Stream.of(
+                Enum.class, java.util.Date.class, Collection.class, Map.class, NestedValue.class)
+            .anyMatch(kind -> kind.isAssignableFrom(type));
   }
 
   private static List<Property> components(Class<?> type) {
@@ -138,11 +161,7 @@ public final class JavaClass<T> {
                 opened(method)));
       }
     }
-    if (found.isEmpty() || type.getName().startsWith("java.")) {
-      throw new WeirException(
-          ErrorCode.INVALID_ARGUMENT,
-          type.getName() + " is neither a record nor a bean with getters.");
-    }
+
     return found.stream().sorted(Comparator.comparing(Property::name)).toList();
   }
 
@@ -181,7 +200,7 @@ public final class JavaClass<T> {
 
   private static DataType typeOf(java.lang.reflect.Type generic, Set<Class<?>> enclosing) {
     Class<?> given = boxed(generic);
-    if (given.isRecord()) {
+    if (isComposite(given)) {
       return of(given).schema(enclosing);
     } else if (Map.class.isAssignableFrom(given)) {
       return new MapType(
@@ -209,7 +228,8 @@ public final class JavaClass<T> {
   }
 
   /**
-   * Returns a value with each record in it as the array of its values, after a step of its own.
+   * Returns a value with each record or bean in it as the array of its values, after a step of its
+   * own.
    *
    * @param wanted the value's type, whose structs take a record's components by name; void if it is
    *     not known
@@ -229,6 +249,8 @@ public final class JavaClass<T> {
                 plain(member, memberType(wanted, 1), first)));
         yield copy;
       }
+      case Object bean when wanted instanceof StructType && isComposite(bean.getClass()) ->
+          members(Arrays.asList(components(bean, wanted)), wanted, first);
       case Object other -> other;
     };
   }
@@ -247,8 +269,8 @@ public final class JavaClass<T> {
     return types.isEmpty() ? DataTypes.NullType : types.get(position % types.size());
   }
 
-  /** Goes by position only if the record and the struct have no name in common. */
-  private static @Nullable Object[] components(Record record, DataType wanted) {
+  /** Goes by position only for a record, if it and the struct have no name in common. */
+  private static @Nullable Object[] components(Object record, DataType wanted) {
     @Nullable Object[] values = valuesOf(record);
     if (!(wanted instanceof StructType struct)) {
       return values;
@@ -257,15 +279,16 @@ public final class JavaClass<T> {
     List<String> names = shape.properties.stream().map(Property::name).toList();
     List<String> fields = List.of(struct.fieldNames());
     if (names.equals(fields)
-        || Collections.disjoint(
-            names.stream().map(JavaClass::plain).toList(),
-            fields.stream().map(JavaClass::plain).toList())) {
+        || (record instanceof Record
+            && Collections.disjoint(
+                names.stream().map(JavaClass::plain).toList(),
+                fields.stream().map(JavaClass::plain).toList()))) {
       return values;
     }
     return fields.stream().map(field -> values[shape.find(field, names, "property")]).toArray();
   }
 
-  private static @Nullable Object[] valuesOf(Record record) {
+  private static @Nullable Object[] valuesOf(Object record) {
     JavaClass<?> shape = of(record.getClass());
     return shape.read(
         record, shape.properties.stream().map(Property::getter).toArray(Method[]::new));
@@ -335,6 +358,16 @@ public final class JavaClass<T> {
 
   /** Returns what makes a record or a bean of the values of some columns. */
   public Function<IntFunction<@Nullable Object>, T> maker(StructType schema) {
+    // As in Spark, a getter with no setter gives a column but takes none.
+    Set<String> methods =
+        Stream.of(type.getMethods()).map(Method::getName).collect(Collectors.toSet());
+    List<Property> settable =
+        properties.stream().filter(property -> methods.contains(property.setter())).toList();
+    return (type.isRecord() || settable.isEmpty() ? this : new JavaClass<>(type, settable))
+        .makerOfAll(schema);
+  }
+
+  private Function<IntFunction<@Nullable Object>, T> makerOfAll(StructType schema) {
     int[] columns =
         properties.stream()
             .mapToInt(property -> find(property.name(), List.of(schema.fieldNames()), "column"))
@@ -371,11 +404,7 @@ public final class JavaClass<T> {
                       properties.stream().map(Property::type).toArray(Class<?>[]::new))
                   : type.getDeclaredConstructor());
       for (Property property : type.isRecord() ? List.<Property>of() : properties) {
-        setters.add(
-            opened(
-                type.getMethod(
-                    property.getter().getName().replaceFirst("^(is|get)", "set"),
-                    property.type())));
+        setters.add(opened(type.getMethod(property.setter(), property.type())));
       }
     } catch (NoSuchMethodException e) {
       throw new WeirException(
@@ -433,16 +462,21 @@ public final class JavaClass<T> {
     throw mismatch("A value of type " + field.dataType(), field, property);
   }
 
-  /** A struct becomes a record, an array a list, and a map a map. */
+  /** A struct becomes a record or a bean, an array a list, a set or an array, and a map a map. */
   private UnaryOperator<Object> nested(
       StructField field, Property property, java.lang.reflect.Type generic) {
     Class<?> wanted = boxed(generic);
     DataType given = field.dataType();
-    if (given instanceof StructType struct && wanted.isRecord()) {
+    if (given instanceof StructType struct && isComposite(wanted)) {
       Function<IntFunction<@Nullable Object>, ?> maker = of(wanted).maker(struct);
       return value -> maker.apply(((NestedValue) value).members()::get);
-    } else if (given instanceof StructType
-        || !wanted.isAssignableFrom(given instanceof MapType ? Map.class : List.class)) {
+    }
+    boolean isList = wanted.isAssignableFrom(ArrayList.class);
+    boolean fits =
+        given instanceof MapType
+            ? wanted.isAssignableFrom(LinkedHashMap.class)
+            : isList || wanted.isArray() || wanted.isAssignableFrom(LinkedHashSet.class);
+    if (given instanceof StructType || !fits) {
       throw mismatch("A value of type " + given, field, property);
     }
     List<UnaryOperator<Object>> inner =
@@ -463,8 +497,27 @@ public final class JavaClass<T> {
           map.put(members.get(at - 1), members.get(at));
         }
       }
-      return given instanceof MapType ? map : members;
+      if (given instanceof MapType) {
+        return map;
+      }
+      return wanted.isArray()
+          ? array(wanted.getComponentType(), members, field, property)
+          : !isList
+              ? new LinkedHashSet<>(members)
+              : wanted.isInstance(members) ? members : new ArrayList<>(members);
     };
+  }
+
+  private Object array(
+      Class<?> element, List<@Nullable Object> members, StructField field, Property property) {
+    Object array = java.lang.reflect.Array.newInstance(element, members.size());
+    for (int at = 0; at < members.size(); at++) {
+      if (members.get(at) == null && element.isPrimitive()) {
+        throw mismatch("A null element", field, property);
+      }
+      java.lang.reflect.Array.set(array, at, members.get(at));
+    }
+    return array;
   }
 
   private WeirException mismatch(String what, StructField field, Property property) {

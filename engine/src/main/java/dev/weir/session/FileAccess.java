@@ -35,7 +35,8 @@ public record FileAccess(Session session) {
   /** Opens files, and gives their columns the types of a schema if there is one. */
   public QueryTree read(
       Format format, List<Path> paths, Map<String, String> options, @Nullable StructType schema) {
-    return GivenSchema.apply(open(format, paths, options, schema, session.openContext()), schema);
+    return GivenSchema.withFolderKeys(
+        open(format, paths, options, schema, session.openContext()), schema);
   }
 
   private Table open(
@@ -85,7 +86,7 @@ public record FileAccess(Session session) {
 
   /** Opens the files that a statement names. */
   QueryTree read(Statement.Files files, @Nullable StructType schema) {
-    return GivenSchema.apply(
+    return GivenSchema.withFolderKeys(
         open(Format.named(files.format()), files.path(), files.options(), schema), schema);
   }
 

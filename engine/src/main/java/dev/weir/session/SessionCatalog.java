@@ -27,10 +27,8 @@ import dev.weir.session.warehouse.QualifiedName;
 import dev.weir.tables.Table;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -231,8 +229,8 @@ public final class SessionCatalog implements Catalog {
         return false;
       }
     }
-    for (SqlFunction function : view.names.called) {
-      if (!view.names.called.contains(sqlFunction(function.name()))) {
+    for (Map.Entry<String, SqlFunction> call : view.names.called.entrySet()) {
+      if (call.getValue() != sqlFunction(call.getKey())) {
         return false;
       }
     }
@@ -271,7 +269,7 @@ public final class SessionCatalog implements Catalog {
 
     final Set<View> used = new LinkedHashSet<>();
     final Set<StoredTable> tables = new LinkedHashSet<>();
-    final Set<SqlFunction> called = Collections.newSetFromMap(new IdentityHashMap<>());
+    final Map<String, SqlFunction> called = new HashMap<>();
 
     /**
      * The writes that the engine had made to each entry of the catalog that it read, by any way.
@@ -345,7 +343,7 @@ public final class SessionCatalog implements Catalog {
       Lookup inner = new Lookup(view.context(), Plans.joined(within, List.of(view.key())), false);
       Relation rows;
       try {
-        rows = session.analyze(view.query(), inner);
+        rows = session.planning(() -> view.zone().bind(() -> session.analyze(view.query(), inner)));
       } catch (WeirException e) {
         throw e.code().category() != ErrorCode.Category.QUERY
             ? e
@@ -353,7 +351,7 @@ public final class SessionCatalog implements Catalog {
                 e.code(), "The view `" + view.name() + "` cannot be read. " + e.detail(), e);
       }
       tables.addAll(inner.tables);
-      called.addAll(inner.called);
+      called.putAll(inner.called);
       inner.lasting.forEach(lasting::putIfAbsent);
       return rows.declared(view.declared(rows.declarations()));
     }
@@ -375,8 +373,11 @@ public final class SessionCatalog implements Catalog {
 
     @Override
     public @Nullable SqlFunction sqlFunction(String function) {
-      SqlFunction found = functions.sql(function);
-      Optional.ofNullable(found).ifPresent(called::add);
+      String name = within.isEmpty() ? function : SqlFunction.lasting(function);
+      SqlFunction found = functions.sql(name);
+      if (found != null) {
+        called.put(name, found);
+      }
       return found;
     }
 

@@ -182,12 +182,16 @@ public record Statements(Session session, Function<Statement.OnNames, Optional<T
     String key = Settings.keyInScript(name);
     return settings
         .text(Settings.VARIABLE + name)
-        .or(() ->
-            Settings.isOther(key)
-                ? settings.text(key)
-                : Settings.keys().contains(key)
-                    ? settings.text(key).map(_ -> shown(settings, key))
-                    : Optional.empty());
+        .or(() -> {
+          if (Settings.isOther(key)) {
+            return settings.text(key);
+          }
+          if (!key.startsWith("spark.") && !Settings.keys().contains(key)) {
+            return Optional.empty();
+          }
+          String own = Settings.named(key).key();
+          return settings.text(own).map(_ -> shown(settings, own));
+        });
   }
 
   /** A tenant is told of no folder but its own. */

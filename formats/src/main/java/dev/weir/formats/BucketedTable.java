@@ -13,6 +13,7 @@ import dev.weir.tables.ReadFromFiles;
 import dev.weir.tables.Splits;
 import dev.weir.tables.Table;
 import dev.weir.types.DataType;
+import dev.weir.types.StructField;
 import dev.weir.types.StructType;
 import dev.weir.vectors.Values;
 import dev.weir.vectors.Vector;
@@ -156,5 +157,10 @@ public final class BucketedTable implements Table, ReadFromFiles {
       SparkHash.update(column, hash);
     }
     return Math.floorMod(Raw.getInt(hash), layout.partitions());
+  }
+
+  @Override
+  public List<StructField> folderKeys() {
+    return files.folderKeys();
   }
 }

@@ -12,6 +12,7 @@ import dev.weir.expressions.time.Zone;
 import dev.weir.formats.files.InputFile;
 import dev.weir.tables.ColumnStatistics;
 import dev.weir.types.DataType;
+import dev.weir.types.StructField;
 import dev.weir.types.StructType;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.Selection;
@@ -304,5 +305,10 @@ public final class PartitionedTable implements FileTable, Serializable {
     public void close() {
       rows.close();
     }
+  }
+
+  @Override
+  public List<StructField> folderKeys() {
+    return partitions.schema.fields();
   }
 }

@@ -1,7 +1,9 @@
 package dev.weir.tables;
 
 import dev.weir.types.DataTypes;
+import dev.weir.types.StructField;
 import dev.weir.types.StructType;
+import java.util.List;
 
 /** A table that can say which file each of its rows is from. */
 public interface ReadFromFiles {
@@ -17,4 +19,9 @@ public interface ReadFromFiles {
 
   /** Returns the same rows with one more column, of the type {@link #METADATA}. */
   Table withMetadata();
+
+  /** Returns the columns that the names of folders give. */
+  default List<StructField> folderKeys() {
+    return List.of();
+  }
 }

@@ -69,7 +69,7 @@ record FunctionStatements(Session session) {
   }
 
   private void create(Statement.CreateFunction create) {
-    SqlFunction function = create.function();
+    SqlFunction function = create.function().in(session.zone());
     String name = function.name();
     Position position = create.position();
     requireAllowed(function.temporary(), position);

@@ -76,6 +76,7 @@ record ViewCreation(Session session, Statement.CreateView create) {
             name,
             create.text(),
             catalog.schema(),
+            session.zone(),
             sources,
             create.columns().isEmpty()
                 ? names.stream().map(column -> new Statement.ViewColumn(column, null)).toList()

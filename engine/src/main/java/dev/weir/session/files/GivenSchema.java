@@ -7,6 +7,7 @@ import dev.weir.expressions.Literal;
 import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.Term;
+import dev.weir.tables.ReadFromFiles;
 import dev.weir.tables.Table;
 import dev.weir.types.ArrayType;
 import dev.weir.types.DataType;
@@ -15,6 +16,7 @@ import dev.weir.types.StructField;
 import dev.weir.types.StructType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +25,17 @@ import org.jspecify.annotations.Nullable;
  */
 public final class GivenSchema {
   private GivenSchema() {}
+
+  /** As in Spark, the keys of folders that the schema does not name follow its own columns. */
+  public static QueryTree withFolderKeys(Table stored, @Nullable StructType schema) {
+    if (schema == null || !(stored instanceof ReadFromFiles files)) {
+      return apply(stored, schema);
+    }
+    List<String> named = List.of(schema.fieldNames());
+    Stream<StructField> others =
+        files.folderKeys().stream().filter(key -> FieldNames.find(named, key.name()).isEmpty());
+    return apply(stored, new StructType(Stream.concat(schema.fields().stream(), others).toList()));
+  }
 
   public static QueryTree apply(Table stored, @Nullable StructType schema) {
     if (schema == null

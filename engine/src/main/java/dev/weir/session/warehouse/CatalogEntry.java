@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
+import dev.weir.expressions.time.Zone;
 import dev.weir.planner.sql.Sql;
 import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.QueryTree;
@@ -32,7 +33,7 @@ public sealed interface CatalogEntry {
   }
 
   /** A function in SQL, as the statement that made it. */
-  record Routine(String name, String text) implements CatalogEntry {
+  record Routine(String name, String text, Zone zone) implements CatalogEntry {
     /** Returns a key that no schema or table has. */
     static String key(String name) {
       return name + "()";
@@ -53,7 +54,7 @@ public sealed interface CatalogEntry {
         throw new WeirException(
             ErrorCode.MALFORMED_FILE, "The function `" + name + "` has no definition.");
       }
-      return create.function();
+      return create.function().in(zone);
     }
   }
 
@@ -118,6 +119,7 @@ public sealed interface CatalogEntry {
    * A view.
    *
    * @param context the schema of the names in its text that have none
+   * @param zone that of the session that made it, in which it computes
    * @param sources the query's name for each of its columns, so that it does not gain those that a
    *     table does
    */
@@ -125,13 +127,14 @@ public sealed interface CatalogEntry {
       QualifiedName name,
       String text,
       String context,
+      Zone zone,
       List<String> sources,
       List<Statement.ViewColumn> columns,
       Map<String, String> properties)
       implements Member {
     @Override
     public View with(QualifiedName other, Map<String, String> changed) {
-      return new View(other, text, context, sources, columns, changed);
+      return new View(other, text, context, zone, sources, columns, changed);
     }
 
     /** Returns its query, with the columns that it had when the view was made. */

@@ -2,8 +2,10 @@ package dev.weir.session.warehouse;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.core.SettingParsers;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
+import dev.weir.expressions.time.Zone;
 import dev.weir.planner.sql.Sql;
 import dev.weir.planner.syntax.Statement;
 import dev.weir.planner.syntax.TableName;
@@ -110,11 +112,13 @@ record CatalogFile(String id, List<CatalogEntry> entries, List<String> removed) 
         text.put("schema", TableName.DEFAULT_SCHEMA);
         text.put("name", function.name());
         text.put("text", function.text());
+        text.putZone(function.zone());
       }
       case CatalogEntry.View view -> {
         text.put("kind", "view");
         text.put("text", view.text());
         text.put("context", view.context());
+        text.putZone(view.zone());
         text.putTexts("source", view.sources());
         text.putAll(
             "column",
@@ -160,7 +164,7 @@ record CatalogFile(String id, List<CatalogEntry> entries, List<String> removed) 
       return new CatalogEntry.Schema(schema, text.find("location"), properties);
     }
     if (kind.equals("function")) {
-      return new CatalogEntry.Routine(text.get("name"), text.get("text"));
+      return new CatalogEntry.Routine(text.get("name"), text.get("text"), text.zone());
     }
     QualifiedName name = new QualifiedName(schema, storable(text.get("name")));
     if (kind.equals("view")) {
@@ -168,6 +172,7 @@ record CatalogFile(String id, List<CatalogEntry> entries, List<String> removed) 
           name,
           text.get("text"),
           text.get("context"),
+          text.zone(),
           text.texts("source"),
           text.list(
               "column", own -> new Statement.ViewColumn(own.get("name"), own.find("comment"))),
@@ -247,6 +252,15 @@ record CatalogFile(String id, List<CatalogEntry> entries, List<String> removed) 
 
     private Section item(String key, int at) {
       return new Section(all, prefix + key + "." + at + ".");
+    }
+
+    void putZone(Zone zone) {
+      put("zone", zone.isDefault() ? null : zone.id().getId());
+    }
+
+    Zone zone() {
+      String id = find("zone");
+      return id == null ? Zone.UTC : Zone.of(SettingParsers.zone(id));
     }
 
     void putTexts(String key, List<String> texts) {

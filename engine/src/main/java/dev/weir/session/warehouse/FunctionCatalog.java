@@ -1,6 +1,8 @@
 package dev.weir.session.warehouse;
 
 import dev.weir.core.HeapAccount;
+import dev.weir.errors.ErrorCode;
+import dev.weir.errors.WeirException;
 import dev.weir.expressions.function.registry.Functions;
 import dev.weir.expressions.function.registry.JavaFunction;
 import dev.weir.planner.syntax.SqlFunction;
@@ -50,18 +52,37 @@ public final class FunctionCatalog {
     return java.get(name);
   }
 
+  /** Finds a function by a name that may start with {@link SqlFunction#LASTING}. */
   public @Nullable SqlFunction sql(String name) {
-    SqlFunction own = temporary.get(name);
+    if (!name.startsWith(SqlFunction.LASTING)) {
+      SqlFunction own = temporary.get(name);
+      return own != null ? own : lasting(name);
+    }
+    String bare = name.substring(SqlFunction.LASTING.length());
+    SqlFunction found = lasting(bare);
+    if (found == null && temporary.containsKey(bare)) {
+      throw new WeirException(
+          ErrorCode.INVALID_QUERY,
+          "The function `"
+              + bare
+              + "` is temporary, so it has no schema, and only a temporary view or function can call it.");
+    }
+    return found;
+  }
+
+  private @Nullable SqlFunction lasting(String name) {
     // No function of the warehouse's has a built-in name, so most calls need no look at its files.
-    if (own != null || Functions.isBuiltIn(name) || java.containsKey(name)) {
-      return own;
+    if (Functions.isBuiltIn(name) || java.containsKey(name)) {
+      return null;
     }
     if (!(warehouse.entries().get(CatalogEntry.Routine.key(name))
         instanceof CatalogEntry.Routine stored)) {
       return null;
     }
     SqlFunction function = parsed.get(name);
-    if (function == null || !function.text().equals(stored.text())) {
+    if (function == null
+        || !function.text().equals(stored.text())
+        || !function.zone().equals(stored.zone())) {
       function = stored.parse();
       parsed.put(name, function);
     }
@@ -97,7 +118,8 @@ public final class FunctionCatalog {
   }
 
   private boolean store(SqlFunction function, boolean replace) {
-    CatalogEntry.Routine stored = new CatalogEntry.Routine(function.name(), function.text());
+    CatalogEntry.Routine stored =
+        new CatalogEntry.Routine(function.name(), function.text(), function.zone());
     // Other processes have only the text, so it must stand without the values of parameters.
     SqlFunction kept = areStored() ? stored.parse() : function;
     boolean added = warehouse.change(entries -> put(entries, stored.key(), stored, replace));

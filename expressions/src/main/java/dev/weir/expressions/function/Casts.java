@@ -27,12 +27,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.BiPredicate;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Which casts Spark allows in ANSI mode, and which of them can fail. */
 public final class Casts {
   private static final int LONGEST_WORD = 32;
+
+  private static final Pattern TIME_OF_DAY = Pattern.compile(" *(T\\d|\\d\\d?:)");
 
   private Casts() {}
 
@@ -94,7 +97,9 @@ public final class Casts {
         return widened;
       }
       Expression named =
-          constant instanceof String text && Coercion.isTime(type) ? namedTime(text, type) : null;
+          constant instanceof String text && Coercion.isTime(type)
+              ? namedTime(text, type, lenient)
+              : null;
       if (named != null) {
         return named;
       }
@@ -116,17 +121,27 @@ public final class Casts {
     return Call.of(Builtin.CAST, List.of(value), type).strictIf(!givesNull).failsOnlyIf(!safe);
   }
 
-  /** Returns the time that a word stands for. As in Spark, only a constant is read in this way. */
-  private static @Nullable Expression namedTime(String text, DataType type) {
+  /**
+   * Returns the time that a word, or a time of day alone, stands for. As in Spark, only a constant
+   * is read in this way.
+   */
+  private static @Nullable Expression namedTime(String text, DataType type, boolean lenient) {
     String word = text.length() > LONGEST_WORD ? "" : text.strip().toLowerCase(Locale.ROOT);
     int days = List.of("yesterday", "today", "tomorrow").indexOf(word);
     if (word.equals("epoch")) {
       return new Literal(Values.ofBits(type, 0, 0), type);
     }
+    Expression now = Call.of(Builtin.CURRENT_TIMESTAMP, List.of(), DataTypes.TimestampType);
+    if (type.kind() == Kind.TIMESTAMP && TIME_OF_DAY.matcher(text).lookingAt()) {
+      // The date is the query's, which a plan that is kept must not fix.
+      Expression today = cast(cast(now, DataTypes.DateType), DataTypes.StringType);
+      Literal time = Literal.of(text.strip().replaceFirst("^T?", " "));
+      Expression whole = Call.of(Builtin.CONCAT, List.of(today, time), DataTypes.StringType);
+      return cast(whole, type, lenient);
+    }
     if (days < 0 && !word.equals("now")) {
       return null;
     }
-    Expression now = Call.of(Builtin.CURRENT_TIMESTAMP, List.of(), DataTypes.TimestampType);
     return cast(
         days < 0
             ? now

@@ -53,7 +53,7 @@ public final class Analyzer {
   private final Lambdas lambdas;
 
   /** The SQL functions whose bodies this query is within. */
-  private final List<String> callers;
+  private final List<SqlFunctions.Invocation> callers;
 
   private @Nullable QueryTree outermost;
 
@@ -75,7 +75,8 @@ public final class Analyzer {
     callers = List.of();
   }
 
-  private Analyzer(Analyzer enclosing, @Nullable TermResolver outer, List<String> callers) {
+  private Analyzer(
+      Analyzer enclosing, @Nullable TermResolver outer, List<SqlFunctions.Invocation> callers) {
     this.callers = callers;
     lambdas = new Lambdas(outer == null ? enclosing.lambdas.depth() : 0);
     catalog = enclosing.catalog;
@@ -93,12 +94,18 @@ public final class Analyzer {
   }
 
   /** Returns the analyser for the body of a function, to which this query's names mean nothing. */
-  Analyzer calling(String function, Position position) {
-    if (callers.contains(function)) {
+  Analyzer calling(SqlFunctions.Invocation call, Position position) {
+    SqlFunction function = call.function();
+    if (callers.stream()
+        .anyMatch(caller -> caller.function().fullName().equals(function.fullName()))) {
       throw position.error(
-          ErrorCode.INVALID_QUERY, "The function `" + function + "` would call itself.");
+          ErrorCode.INVALID_QUERY, "The function `" + function.name() + "` would call itself.");
     }
-    return new Analyzer(this, null, Plans.joined(callers, List.of(function)));
+    return new Analyzer(this, null, Plans.joined(callers, List.of(call)));
+  }
+
+  List<SqlFunctions.Invocation> callers() {
+    return callers;
   }
 
   /** Refuses a function whose body cannot be resolved. */
@@ -107,7 +114,8 @@ public final class Analyzer {
   }
 
   @Nullable SqlFunction sqlFunction(String name) {
-    return catalog.sqlFunction(name);
+    boolean lasts = !callers.isEmpty() && !callers.getLast().function().temporary();
+    return catalog.sqlFunction(lasts ? SqlFunction.lasting(name) : name);
   }
 
   @Nullable TermResolver outer() {

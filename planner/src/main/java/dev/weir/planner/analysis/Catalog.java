@@ -44,7 +44,10 @@ public interface Catalog {
     return null;
   }
 
-  /** Returns the function of CREATE FUNCTION that has this name in lower case, or null. */
+  /**
+   * Returns the function of CREATE FUNCTION that has this name in lower case, or null. The name may
+   * start with {@link SqlFunction#LASTING}.
+   */
   default @Nullable SqlFunction sqlFunction(String name) {
     return null;
   }

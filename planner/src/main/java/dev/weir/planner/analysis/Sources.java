@@ -2,6 +2,8 @@ package dev.weir.planner.analysis;
 
 import dev.weir.core.NearMatch;
 import dev.weir.errors.ErrorCode;
+import dev.weir.expressions.Builtin;
+import dev.weir.expressions.Call;
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
@@ -58,21 +60,25 @@ record Sources(Analyzer analyzer) {
         values.rows().stream().map(row -> row.stream().map(resolver::resolve).toList()).toList();
     List<DataType> types = SetOperations.commonTypes(resolved, "row", "VALUES", values.position());
     requireFieldsInOrder(resolved, types, values.position());
-    if (resolved.stream()
+    List<List<Expression>> cast =
+        resolved.stream()
+            .map(row ->
+                IntStream.range(0, types.size())
+                    .mapToObj(at -> withQueryClock(Casts.cast(row.get(at), types.get(at))))
+                    .toList())
+            .toList();
+    if (cast.stream()
         .flatMap(List::stream)
         .anyMatch(value -> Expressions.contains(value, Parameter.class::isInstance))) {
-      return computed(values, resolved, types);
+      return computed(values, cast, types);
     }
     boolean[] nullable = new boolean[types.size()];
     List<@Nullable Object[]> rows = new ArrayList<>();
-    for (List<Expression> expressions : resolved) {
+    for (List<Expression> expressions : cast) {
       List<Term> terms = values.rows().get(rows.size());
       @Nullable Object[] row = new Object[types.size()];
       for (int at = 0; at < row.length; at++) {
-        row[at] =
-            resolver
-                .constant(Casts.cast(expressions.get(at), types.get(at)), terms.get(at).position())
-                .value();
+        row[at] = resolver.constant(expressions.get(at), terms.get(at).position()).value();
         nullable[at] |= row[at] == null;
       }
       rows.add(row);
@@ -82,6 +88,18 @@ record Sources(Analyzer analyzer) {
             .mapToObj(at -> new StructField(name(values, at), types.get(at), nullable[at]))
             .toList();
     return stored(new LiteralTable("values", new StructType(fields), rows));
+  }
+
+  /**
+   * A cast of a word such as 'today' reads the clock, for which a prepared query has a parameter.
+   */
+  private Expression withQueryClock(Expression value) {
+    if (!(value instanceof Call call)) {
+      return value;
+    }
+    return call.is(Builtin.CURRENT_TIMESTAMP)
+        ? analyzer.functions().resolve(Builtin.CURRENT_TIMESTAMP.sqlName(), List.of())
+        : Expressions.mapArguments(call, this::withQueryClock);
   }
 
   private static String name(QueryTree.Rows values, int column) {
@@ -97,14 +115,7 @@ record Sources(Analyzer analyzer) {
         IntStream.range(0, types.size())
             .mapToObj(at -> ids().column(name(values, at), types.get(at), true))
             .toList();
-    List<List<Expression>> cast =
-        rows.stream()
-            .map(row ->
-                IntStream.range(0, types.size())
-                    .mapToObj(at -> Casts.cast(row.get(at), types.get(at)))
-                    .toList())
-            .toList();
-    return Relation.of(new LogicalPlan.Expand(oneRow().plan(), columns, cast), columns, ids());
+    return Relation.of(new LogicalPlan.Expand(oneRow().plan(), columns, rows), columns, ids());
   }
 
   /** Takes {@code range(end)} or {@code range(start, end[, step[, partitions]])}. */

@@ -30,6 +30,9 @@ record SqlFunctions(Analyzer analyzer) {
   /** Each of some nested calls may repeat the one within it. */
   private static final long LARGEST_ARGUMENT = 1 << 14;
 
+  /** A function, and the values of its parameters. */
+  record Invocation(SqlFunction function, List<Expression> arguments) {}
+
   /**
    * Resolves the body of a function that is being defined, and so refuses one that could never be
    * called.
@@ -121,7 +124,7 @@ record SqlFunctions(Analyzer analyzer) {
   /** The place of an error in a body is in other text than the caller's. */
   private static <T> T within(SqlFunction function, Position call, Supplier<T> resolution) {
     try {
-      return resolution.get();
+      return function.zone().bind(resolution);
     } catch (WeirException e) {
       throw call.error(e.code(), "In the function `" + function.name() + "`, " + e.detail());
     }
@@ -144,8 +147,12 @@ record SqlFunctions(Analyzer analyzer) {
           "ReferenceEquality") // A caller may write the same text, and mean its own columns.
       boolean omitted = term == parameter.otherwise();
       arguments.add(
-          argument(
-              parameter, term, omitted ? body(function, List.of(), caller, position) : caller));
+          omitted
+              ? function
+                  .zone()
+                  .bind(
+                      () -> argument(parameter, term, body(function, List.of(), caller, position)))
+              : argument(parameter, term, caller));
     }
     return arguments;
   }
@@ -175,7 +182,7 @@ record SqlFunctions(Analyzer analyzer) {
     Scope none = new Scope(List.of(), false);
     function.parameters().forEach(parameter -> none.suggest(parameter.name()));
     return caller.withClause(
-        analyzer.calling(function.name(), position),
+        analyzer.calling(new Invocation(function, values), position),
         new Clause(
             "in the body of a function",
             none,

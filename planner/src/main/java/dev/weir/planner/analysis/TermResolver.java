@@ -528,9 +528,12 @@ final class TermResolver {
                       .locate(() -> subqueries.in(values, relation.plan(), columns, threeValued));
             };
     String text = term.text();
+    // In the body of a function, the same text means something else for other arguments.
     return text == null
         ? value.get()
-        : clause.deferred().once(List.of(term.kind(), text, values, guard), value);
+        : clause
+            .deferred()
+            .once(List.of(term.kind(), text, values, guard, analyzer.callers()), value);
   }
 
   private static List<DataType> types(List<? extends Expression> values) {

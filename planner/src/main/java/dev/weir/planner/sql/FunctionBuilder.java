@@ -1,6 +1,7 @@
 package dev.weir.planner.sql;
 
 import dev.weir.errors.ErrorCode;
+import dev.weir.expressions.time.Zone;
 import dev.weir.planner.sql.grammar.SqlParser;
 import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.SqlFunction;
@@ -23,6 +24,12 @@ record FunctionBuilder(QueryBuilder queries) {
       throw Tokens.unsupported(prefix.getStart(), "Functions in schemas other than `default`");
     }
     return Tokens.lowerCaseName(name);
+  }
+
+  /** Returns the name of a call. One with a schema means no temporary function. */
+  static String called(
+      SqlParser.@Nullable SchemaPrefixContext prefix, SqlParser.IdentifierContext name) {
+    return (prefix == null ? "" : SqlFunction.LASTING) + name(prefix, name);
   }
 
   private static String name(SqlParser.FunctionNameContext name) {
@@ -94,7 +101,8 @@ record FunctionBuilder(QueryBuilder queries) {
         parameters,
         body(create),
         create.STRING().isEmpty() ? "" : ConstantText.string(create.STRING().getLast().getText()),
-        StatementBuilder.wholeText(create));
+        StatementBuilder.wholeText(create),
+        Zone.UTC);
   }
 
   private SqlFunction.Body body(SqlParser.CreateFunctionContext create) {
@@ -106,7 +114,7 @@ record FunctionBuilder(QueryBuilder queries) {
                   Term.Subquery.Kind.SCALAR,
                   List.of(),
                   queries.query(create.query()),
-                  null,
+                  StatementBuilder.wholeText(create.query()),
                   Tokens.position(create.query()));
       return new SqlFunction.Value(
           value, create.dataType() == null ? null : TypeNames.type(create.dataType()));

@@ -370,7 +370,7 @@ final class QueryBuilder {
           case SqlParser.ValuesSourceContext values -> values(values.values());
           case SqlParser.FunctionSourceContext call ->
               new QueryTree.TableFunction(
-                  FunctionBuilder.name(call.schemaPrefix(), call.identifier()),
+                  FunctionBuilder.called(call.schemaPrefix(), call.identifier()),
                   NamedArguments.ofBuiltIn(
                       Tokens.lowerCaseName(call.identifier()),
                       terms.terms(call.expression()),

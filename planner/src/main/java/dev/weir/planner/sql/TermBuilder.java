@@ -300,7 +300,7 @@ final class TermBuilder {
 
   private Term call(SqlParser.CallContext call) {
     List<SqlParser.ExpressionContext> arguments = call.expression();
-    String name = FunctionBuilder.name(call.schemaPrefix(), call.identifier());
+    String name = FunctionBuilder.called(call.schemaPrefix(), call.identifier());
     // With a word on nulls, Spark gives these two their short names.
     Apply apply =
         new Apply(

@@ -1,5 +1,6 @@
 package dev.weir.planner.syntax;
 
+import dev.weir.expressions.time.Zone;
 import dev.weir.types.DataType;
 import dev.weir.types.StructType;
 import java.util.List;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param name in lower case
  * @param temporary whether it belongs to one session, and not to the engine
  * @param text the statement that defined it
+ * @param zone that of the session that made it, in which its body computes
  */
 public record SqlFunction(
     String name,
@@ -18,7 +20,20 @@ public record SqlFunction(
     List<Parameter> parameters,
     Body body,
     String comment,
-    String text) {
+    String text,
+    Zone zone) {
+  /** Before a name, passes over a temporary function that has it. */
+  public static final String LASTING = "default.";
+
+  /** Returns a name under which no temporary function is found. */
+  public static String lasting(String name) {
+    return name.startsWith(LASTING) ? name : LASTING + name;
+  }
+
+  public SqlFunction in(Zone other) {
+    return new SqlFunction(name, temporary, parameters, body, comment, text, other);
+  }
+
   /** One parameter, with the value that it has if a call leaves it out. */
   public record Parameter(String name, DataType type, @Nullable Term otherwise) {}
 

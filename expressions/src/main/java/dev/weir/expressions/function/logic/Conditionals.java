@@ -92,9 +92,10 @@ public final class Conditionals {
     long flip = wanted ? 0 : Utf8.ONES;
     Vector result = new Vector(call.type(), context.workspace());
     return input -> {
-      long nulls = operand.evaluate(input).nulls();
+      Vector values = operand.evaluate(input);
+      long nulls = values.encoding() == Vector.Encoding.CONSTANT ? 0 : values.nulls();
       if (nulls == 0) {
-        Numbers.putFlag(result.startConstant(input.size()), !wanted);
+        Numbers.putFlag(result.startConstant(input.size()), wanted == values.isConstantNull());
         return result;
       }
       long out = result.start(input.size());

@@ -25,6 +25,7 @@ import dev.weir.expressions.kernel.Site;
 import dev.weir.memory.Raw;
 import dev.weir.types.DataTypes;
 import dev.weir.vectors.Batch;
+import dev.weir.vectors.Flags;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.Views;
 import java.nio.charset.StandardCharsets;
@@ -162,12 +163,8 @@ public final class RowFunctions {
     return input -> {
       // The value under a null is false.
       long flags = condition.evaluate(input).values();
-      int all = 1;
-      for (int row = 0, rows = input.size(); row < rows; row++) {
-        all &= Raw.getByte(flags + row);
-      }
       result.setConstantNull(input.size());
-      return all == 0 ? failure.evaluate(input) : result;
+      return Flags.count(flags, input.size()) < input.size() ? failure.evaluate(input) : result;
     };
   }
 

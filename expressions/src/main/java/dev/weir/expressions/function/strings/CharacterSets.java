@@ -27,6 +27,7 @@ import dev.weir.expressions.kernel.Site;
 import dev.weir.expressions.kernel.Utf8;
 import dev.weir.memory.Raw;
 import dev.weir.types.DataType;
+import dev.weir.vectors.ColumnBounds;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.Views;
 import dev.weir.vectors.compose.VectorList;
@@ -93,8 +94,10 @@ public final class CharacterSets {
     Vector result = new Vector(call.type(), context.workspace());
     return input -> {
       Vector values = operand.evaluate(input);
+      ColumnBounds known = given instanceof ColumnRef stored ? input.bounds(stored.index()) : null;
       if (values.encoding() == Vector.Encoding.CONSTANT
-          || !areShortAscii(values.values(), input.size())) {
+          || !((known != null && known.isAscii())
+              || areShortAscii(values.values(), input.size()))) {
         return general.evaluate(column.set(0, values).resize(input.size()));
       }
       result.wrap(input.size(), values.values(), values.nulls());

@@ -98,7 +98,13 @@ record ExtremeAccumulator(Kept best, @Nullable Kept carried) implements Accumula
       return;
     }
     Candidates all = best.of(input);
-    int found = best.loop().find(all.values(), all.flags(), input.size());
+    boolean isConstant = input.column(best.argument()).encoding() == Vector.Encoding.CONSTANT;
+    int found =
+        best.loop()
+            .find(
+                all.values(),
+                all.flags(),
+                Math.min(input.size(), isConstant ? 1 : Integer.MAX_VALUE));
     if (found >= 0) {
       Candidates others = carried == null ? null : carried.of(input).from(found);
       best.loop().fold(all.from(found), others, 1, groups, states);

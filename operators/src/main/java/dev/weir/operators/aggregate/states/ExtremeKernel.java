@@ -92,6 +92,9 @@ final class ExtremeKernel implements ExtremeAccumulator.Loop {
 
   @Override
   public int find(long values, long nulls, int count) {
+    if (WIDTH <= 4 && INPUT != Storage.FLOAT32 && nulls == 0 && count > 0) {
+      return findSmall(values, count);
+    }
     int found = 0;
     while (found < count && nulls != 0 && Raw.getByte(nulls + found) != 0) {
       found++;
@@ -114,6 +117,20 @@ final class ExtremeKernel implements ExtremeAccumulator.Loop {
       }
     }
     return (int) ((best - values) / WIDTH);
+  }
+
+  /** The JIT makes vector code of a loop that keeps only the best value, and not its position. */
+  private static int findSmall(long values, int count) {
+    int best = (int) key(values);
+    for (int row = 0; row < count; row++) {
+      int key = (int) key(values + (long) row * WIDTH);
+      best = SHAPE.greatest() ? Math.max(best, key) : Math.min(best, key);
+    }
+    int found = 0;
+    while (found < count - 1 && (int) key(values + (long) found * WIDTH) != best) {
+      found++;
+    }
+    return found;
   }
 
   /** Returns a long that orders as a value of up to 8 bytes does. */
