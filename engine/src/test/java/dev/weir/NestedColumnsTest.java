@@ -36,6 +36,8 @@ class NestedColumnsTest extends EngineFixture {
           "SELECT * FROM %s",
           "SELECT * FROM (SELECT * FROM %s ORDER BY id LIMIT 700 OFFSET 1234)",
           "SELECT who.inner.tags, items.v, notes['a'] FROM %s WHERE who.n % 7 = 1 OR who IS NULL",
+          "SELECT id, who.name FROM %s WHERE who.n > 1000 AND who.N <> 1200 AND id % 2 = 0 AND who.n <= 2500",
+          "SELECT count(*) FROM %s a LEFT JOIN %s b ON a.id = b.id + 5 WHERE b.who.n < 40 OR a.id < 0",
           "SELECT count(who), count(nums), count(who.inner), max(who.name), max(nums) FROM %s",
           "SELECT id, e.k, explode_outer(e.v) FROM %s LATERAL VIEW OUTER explode(items) AS e WHERE id % 9 = 0",
           "SELECT to_json(who), aggregate(nums, id, (t, x) -> t + coalesce(x, who.n)) FROM %s",

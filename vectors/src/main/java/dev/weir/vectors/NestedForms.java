@@ -143,7 +143,7 @@ final class NestedForms {
       Batch all = from.members(false);
       if (owner.type() instanceof StructType) {
         picked = picked == null ? new PickedBatch(workspace) : picked;
-        members = picked.pick(all, picks);
+        members = padded ? picked.pick(all, picks) : picked.pickPresent(all, picks);
       } else {
         spans =
             pick(from.spans(), Spans.BYTES, spanBuffer.ensure((long) picks.size() * Spans.BYTES));

@@ -18,6 +18,11 @@ public final class PickedBatch extends LazyBatch {
     places = new Selection(workspace);
   }
 
+  /** Is like {@link #pick}, for rows that are all there. */
+  Batch pickPresent(Batch from, Selection picks) {
+    return present.select(from, picks);
+  }
+
   /** Shows these rows of a batch. Neither may change while the result is in use. */
   public Batch pick(Batch from, Selection picks) {
     int count = picks.size();

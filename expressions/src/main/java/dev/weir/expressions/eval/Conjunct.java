@@ -5,11 +5,15 @@ import dev.weir.expressions.Call;
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
+import dev.weir.expressions.Literal;
 import dev.weir.expressions.ParameterValues;
+import dev.weir.expressions.kernel.Evaluator;
 import dev.weir.expressions.kernel.Operands;
+import dev.weir.types.StructType;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.SelectedBatch;
 import dev.weir.vectors.Storage;
+import dev.weir.vectors.Vector;
 import dev.weir.vectors.packed.RowFilter;
 import java.util.List;
 import java.util.stream.Stream;
@@ -21,6 +25,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class Conjunct {
   private final List<Expression> parts;
+
+  /** The struct whose field it compares, if it is such a comparison. */
+  private final @Nullable Evaluator struct;
+
+  /** The parts, over that struct's fields or else over the input. */
+  private final List<Expression> comparisons;
+
   private final int position;
   private final Operands operands;
   private final ParameterValues parameters;
@@ -38,7 +49,30 @@ final class Conjunct {
     this.position = position;
     this.operands = operands;
     parameters = context.parameters;
-    comparesInteger = IntegerBounds.comparedColumn(parts.getFirst()) >= 0;
+    Expression first = parts.getFirst();
+    if (first instanceof Call test
+        && test.arguments().size() == 2
+        && test.argument(0) instanceof Call field
+        && field.is(Builtin.FIELD)
+        && isStored(field)
+        && field.argument(0).type() instanceof StructType fields
+        && Expressions.columns(test.argument(1)).isEmpty()) {
+      struct = context.compiler().compile(field.argument(0));
+      comparisons =
+          List.of(
+              test.withArguments(
+                  List.of(
+                      new ColumnRef(
+                          fields.fieldIndex(((Literal) field.argument(1)).label()),
+                          field.sql(),
+                          field.type(),
+                          true),
+                      test.argument(1))));
+    } else {
+      struct = null;
+      comparisons = parts;
+    }
+    comparesInteger = IntegerBounds.comparedColumn(comparisons.getFirst()) >= 0;
     excludes = IntegerBounds.excludes(parts.getFirst());
     DictionaryEvaluator onEntries =
         operands.keeps(position)
@@ -46,6 +80,11 @@ final class Conjunct {
                 .onEntries(Expressions.and(parts))
             : null;
     codes = onEntries == null ? null : new CodeTest(onEntries);
+  }
+
+  private static boolean isStored(Expression value) {
+    return value instanceof ColumnRef
+        || (value instanceof Call field && field.is(Builtin.FIELD) && isStored(field.argument(0)));
   }
 
   /** Returns whether two operands are tested together. */
@@ -81,8 +120,7 @@ final class Conjunct {
   /** Drops the rows for which it is not true. */
   void narrow(Batch input, RowFilter rows, SelectedBatch through) {
     IntegerBounds range = comparesInteger ? bounds() : null;
-    if ((range != null
-            && rows.keepRange(input, range.column(), range.least(), range.greatest(), !excludes))
+    if ((range != null && keepRange(input, rows, range))
         || (codes != null && codes.narrow(input, rows))) {
       return;
     }
@@ -92,9 +130,20 @@ final class Conjunct {
     }
   }
 
+  private boolean keepRange(Batch input, RowFilter rows, IntegerBounds range) {
+    Vector whole = struct == null ? null : struct.evaluate(input);
+    return (whole == null || (whole.encoding() == Vector.Encoding.FLAT && whole.hasColumns()))
+        && rows.keepRange(
+            whole == null ? input : whole.members(),
+            range.column(),
+            range.least(),
+            range.greatest(),
+            !excludes);
+  }
+
   private @Nullable IntegerBounds bounds() {
     if (boundsVersion != parameters.version()) {
-      IntegerBounds first = IntegerBounds.of(parts.getFirst(), parameters);
+      IntegerBounds first = IntegerBounds.of(comparisons.getFirst(), parameters);
       IntegerBounds last =
           parts.size() == 1 ? first : IntegerBounds.of(parts.getLast(), parameters);
       bounds = first == null || last == null ? null : parts.size() == 1 ? first : first.and(last);
