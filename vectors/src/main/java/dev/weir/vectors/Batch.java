@@ -52,6 +52,12 @@ public interface Batch {
     return null;
   }
 
+  /** Returns a column's {@link Vector#nulls}, without unpacking it if it can. */
+  default long nulls(int column) {
+    PackedColumn packed = packed(column);
+    return packed == null || packed.isCoded() ? column(column).nulls() : packed.nulls();
+  }
+
   /** Returns what is known of a column's values, if anything. */
   default @Nullable ColumnBounds bounds(int column) {
     return packed(column);

@@ -2,6 +2,8 @@ package dev.weir.formats.csv;
 
 import dev.weir.formats.FileScan;
 import dev.weir.formats.files.InputFile;
+import dev.weir.formats.objects.Prefetch;
+import java.util.List;
 
 /** A range of a file that holds whole records. */
 record CsvMorsel(CsvFile file, long start, long end) implements FileScan.Morsel {
@@ -13,6 +15,11 @@ record CsvMorsel(CsvFile file, long start, long end) implements FileScan.Morsel 
   @Override
   public long bytes() {
     return end - start;
+  }
+
+  @Override
+  public List<Prefetch.Extent> extents() {
+    return List.of(new Prefetch.Extent(start, end));
   }
 
   /** Returns how many of its records are titles and header. */

@@ -8,6 +8,9 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -18,7 +21,8 @@ import java.util.stream.Stream;
  * <p>Whether a line end is inside quotes depends on all the text before it. So a driver whose block
  * starts in a state that is not yet known follows the quotes from each state that it might be, and
  * publishes where each leads. Chaining those gives the true state, which is never a guess. A driver
- * that finds a link missing works it out itself, and so waits for no other.
+ * that finds a link missing works it out itself, and so waits for no other. Of an object, many
+ * blocks are on their way at once, and waiting saves fetching each many times.
  */
 final class CsvSplitter {
   private static final VarHandle WORDS =
@@ -39,6 +43,9 @@ final class CsvSplitter {
 
   /** For each block and each state at its start, one more than the state at its end, or 0. */
   private final AtomicIntegerArray ends;
+
+  /** The blocks of an object that are being followed now. */
+  private final Map<Integer, CompletableFuture<Boolean>> following = new ConcurrentHashMap<>();
 
   /**
    * Where the first block starts, which is at the first row below the header; or -1 until that is
@@ -77,22 +84,33 @@ final class CsvSplitter {
   }
 
   private List<CsvMorsel> recordsOf(int block, Cancellation cancellation) {
+    CompletableFuture<Boolean> followed = new CompletableFuture<>();
+    if (whole.input().isObject()) {
+      following.put(block, followed);
+    }
     try (OpenFile file = new OpenFile(whole.input(), cancellation)) {
       if (origin < 0) {
         origin = nextRecord(file, new RecordStarts(whole), whole.start(), whole.end());
       }
+      file.willRead(Math.max(0, position(block) - 1), position(block + 1) + READ_BYTES);
       if (starts.get(block) == 0) {
         follow(file, block, possibleStates(file, block));
+      } else if (following.containsKey(block)) {
+        var _ = stateAt(file, block + 1, block);
       }
-      int state = stateAt(file, block);
+      followed.complete(true);
+      int state = stateAt(file, block, block);
       long limit = position(block + 1);
       long first =
           block == 0 ? whole.start() : nextRecord(file, inState(state), position(block), limit);
       if (first == limit) {
         return List.of();
       }
-      long end = nextRecord(file, inState(stateAt(file, block + 1)), limit, whole.end());
+      long end = nextRecord(file, inState(stateAt(file, block + 1, block)), limit, whole.end());
       return List.of(new CsvMorsel(whole.file(), first, end));
+    } finally {
+      followed.complete(true);
+      following.remove(block, followed);
     }
   }
 
@@ -118,8 +136,11 @@ final class CsvSplitter {
         .toArray();
   }
 
-  /** Returns the state at the start of a block, by chaining on from the last that is known. */
-  private int stateAt(OpenFile file, int block) {
+  /**
+   * Returns the state at the start of a block, by chaining on from the last that is known. It waits
+   * only for blocks before the caller's own.
+   */
+  private int stateAt(OpenFile file, int block, int own) {
     int known = block;
     while (starts.get(known) == 0) {
       known--;
@@ -127,6 +148,10 @@ final class CsvSplitter {
     for (; known < block; known++) {
       int state = starts.get(known) - 1;
       int link = known * RecordStarts.STATES + state;
+      CompletableFuture<Boolean> earlier = known < own ? following.get(known) : null;
+      if (earlier != null) {
+        var _ = earlier.join();
+      }
       if (ends.get(link) == 0) {
         follow(file, known, state);
       }

@@ -29,6 +29,9 @@ import org.jspecify.annotations.Nullable;
 public final class CsvTable implements FileTable, Serializable {
   static final long MORSEL_BYTES = Sizes.MIB;
 
+  /** A morsel of an object costs three requests, so it is this many times as long. */
+  private static final int OBJECT_MORSELS = 4;
+
   /** Enough to estimate the number of rows, when there are no types to infer. */
   private static final long GLANCE_BYTES = 64 * Sizes.KIB;
 
@@ -261,12 +264,17 @@ public final class CsvTable implements FileTable, Serializable {
         throw new WeirException(ErrorCode.MALFORMED_FILE, doubt);
       }
     }
-    return new FileScan<>(
-        CsvSplitter.parts(read, morselBytes),
-        wanted ->
-            CsvSplitter.parts(
-                read, Math.max(morselBytes, read.stream().mapToLong(CsvFile::end).sum() / wanted)),
-        workers,
-        workspace -> new CsvMorselReader(this, scanned, quickly, workspace));
+    boolean objects = !read.isEmpty() && read.getFirst().input().isObject();
+    long blockBytes = objects ? OBJECT_MORSELS * morselBytes : morselBytes;
+    FileScan<CsvMorsel> scan =
+        new FileScan<>(
+            CsvSplitter.parts(read, blockBytes),
+            wanted ->
+                CsvSplitter.parts(
+                    read,
+                    Math.max(blockBytes, read.stream().mapToLong(CsvFile::end).sum() / wanted)),
+            workers,
+            workspace -> new CsvMorselReader(this, scanned, quickly, workspace));
+    return objects ? scan.readingAhead(_ -> CsvMorsel::extents) : scan;
   }
 }

@@ -63,6 +63,13 @@ public final class OpenFile implements AutoCloseable {
     prefetch = object != null && Prefetch.OF_MORSEL.isBound() ? Prefetch.OF_MORSEL.get() : null;
   }
 
+  /** Says that a range is about to be read in order, which one request can then fetch. */
+  public void willRead(long start, long end) {
+    if (object != null) {
+      object.willRead(start, end);
+    }
+  }
+
   private int readObject(ByteBuffer into, long position) throws IOException {
     int count = prefetch == null ? 0 : prefetch.read(into, position);
     return count > 0 ? count : requireNonNull(object).read(into, position);

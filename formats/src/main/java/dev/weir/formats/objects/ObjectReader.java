@@ -73,6 +73,13 @@ public final class ObjectReader implements AutoCloseable {
     return new RangeBody(path, size, version, start, Math.min(size, start + length), cancellation);
   }
 
+  /** Has the next read of a position ask for all up to another. */
+  public void willRead(long start, long end) {
+    if (start < size) {
+      places.addFirst(new Place(start, end - start));
+    }
+  }
+
   /** Reads one byte or more, or returns -1 at the end. */
   public int read(ByteBuffer into, long position) throws IOException {
     if (position >= size) {

@@ -111,6 +111,24 @@ class S3ReadTest {
   }
 
   @Test
+  void aLongCsvIsFetchedAheadAndAtMostTwice() {
+    StringBuilder text = new StringBuilder("id,note\n");
+    for (int at = 0; at < 300_000; at++) {
+      text.append(at)
+          .append(",\"a line,\n7,and \"\"another\"\" of some length ")
+          .append("-".repeat(at % 80))
+          .append("\"\n");
+    }
+    bucket.put("a.csv", text.toString());
+    DataFrame table =
+        bucket.weir.read().csv(bucket.uri("a.csv")).selectExpr("count(note)", "sum(id)");
+    long before = bucket.server.proxy.bytes.get();
+    bucket.server.proxy.delay = Duration.ofMillis(20);
+    assertThat(rows(table)).isEqualTo("[300000,44999850000]");
+    assertThat(bucket.server.proxy.bytes.get() - before).isLessThan(text.length() * 9L / 4);
+  }
+
+  @Test
   void faultsThatLastEndInAnError() {
     bucket.weir.range(100000).write().parquet(bucket.uri("t"));
     DataFrame table = bucket.weir.read().parquet(bucket.uri("t")).selectExpr("sum(id)");

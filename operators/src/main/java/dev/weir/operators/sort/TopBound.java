@@ -4,7 +4,6 @@ import dev.weir.expressions.relation.SortKey;
 import dev.weir.operators.Step;
 import dev.weir.operators.StreamingOperator;
 import dev.weir.vectors.Batch;
-import dev.weir.vectors.PackedColumn;
 import dev.weir.vectors.SelectedBatch;
 import dev.weir.vectors.packed.RowFilter;
 import dev.weir.vectors.stream.BatchSource;
@@ -40,7 +39,7 @@ public final class TopBound {
   /** Drops the rows that are past the bound, or returns false if it cannot. */
   boolean narrow(Batch input, int column, boolean nullable, RowFilter rows) {
     long worst = bound.get();
-    if (worst == none() || (nullsFirst && nullable && hasNulls(input, column))) {
+    if (worst == none() || (nullsFirst && nullable && input.nulls(column) != 0)) {
       return false;
     }
     return rows.keepRange(
@@ -49,12 +48,6 @@ public final class TopBound {
         descending ? worst : Long.MIN_VALUE,
         descending ? Long.MAX_VALUE : worst,
         true);
-  }
-
-  private static boolean hasNulls(Batch input, int column) {
-    PackedColumn packed = input.packed(column);
-    long nulls = packed == null || packed.isCoded() ? input.column(column).nulls() : packed.nulls();
-    return nulls != 0;
   }
 
   /** Has a source leave out whole parts that are past the bound, given the key's column. */

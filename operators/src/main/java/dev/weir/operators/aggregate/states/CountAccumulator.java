@@ -3,7 +3,6 @@ package dev.weir.operators.aggregate.states;
 import dev.weir.memory.Raw;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.Flags;
-import dev.weir.vectors.PackedColumn;
 
 /**
  * Counts into one bigint.
@@ -33,11 +32,7 @@ record CountAccumulator(int argument, int offset) implements Accumulator {
   }
 
   private long nulls(Batch input) {
-    if (argument < 0) {
-      return 0;
-    }
-    PackedColumn packed = input.packed(argument);
-    return packed != null && !packed.isCoded() ? packed.nulls() : input.column(argument).nulls();
+    return argument < 0 ? 0 : input.nulls(argument);
   }
 
   @Override
