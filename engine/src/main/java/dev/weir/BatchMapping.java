@@ -4,12 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.UserCode;
 import dev.weir.expressions.relation.PartitionFunction;
+import dev.weir.expressions.time.Zone;
 import dev.weir.types.StructType;
 import dev.weir.vectors.heap.HeapBatch;
 import java.util.Iterator;
 
 /** A caller's {@link MapPartitionsFunction}, as the engine calls it. */
-record BatchMapping(MapPartitionsFunction function, StructType input, StructType output)
+record BatchMapping(MapPartitionsFunction function, StructType input, StructType output, Zone zone)
     implements PartitionFunction {
   private static final String NAME = "The function of mapPartitions";
 
@@ -24,7 +25,7 @@ record BatchMapping(MapPartitionsFunction function, StructType input, StructType
 
           @Override
           public ColumnBatch next() {
-            return new ColumnBatch(input, batches.next());
+            return new ColumnBatch(input, batches.next(), () -> zone);
           }
         };
     Iterator<ColumnBatch> made =

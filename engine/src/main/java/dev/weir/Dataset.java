@@ -772,7 +772,8 @@ public sealed class Dataset<T> permits DataFrame {
     StructType result =
         new StructType(schema.fields().stream().map(StructField::asNullable).toList());
     return then(
-        new QueryTree.MapPartitions(tree(), new BatchMapping(function, schema(), result), result));
+        new QueryTree.MapPartitions(
+            tree(), new BatchMapping(function, schema(), result, session.zone()), result));
   }
 
   /** Maps partitions to rows of a schema such as {@code id BIGINT, name STRING}. */

@@ -173,4 +173,14 @@ class PortedReadsTest extends EngineFixture {
                 .collectAsList())
         .containsExactly(3);
   }
+
+  @Test
+  void aRowInATypedFunctionShowsTheSessionsTime() {
+    weir.conf().set("time.zone", "Asia/Tokyo");
+    assertThat(
+            weir.sql("SELECT timestamp_seconds(0)")
+                .map(row -> row.getText(0), Encoders.STRING())
+                .first())
+        .isEqualTo("1970-01-01 09:00:00");
+  }
 }
