@@ -7,6 +7,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -29,6 +30,10 @@ public final class Main {
   private static final int FAILED = 1;
   private static final int WRONG_USAGE = 2;
 
+  /** An argument that gives a credential, as the parser quotes it in a message. */
+  private static final Pattern SECRET =
+      Pattern.compile("(?i)((?:access|secret)[._]key|token|password)=[^']*");
+
   private Main() {}
 
   public static void main(String[] arguments) {
@@ -49,7 +54,7 @@ public final class Main {
             .addSubcommand(new ReportCommand(streams))
             .addSubcommand(new CompareCommand(streams))
             .addSubcommand(new DemoCommand(streams))
-            .registerConverter(Path.class, Weir::localPath)
+            .registerConverter(Path.class, Main::localPath)
             .setOut(Streams.printer(streams.out()))
             .setErr(streams.errors())
             .setExpandAtFiles(false)
@@ -65,8 +70,17 @@ public final class Main {
     }
   }
 
+  private static Path localPath(String text) {
+    try {
+      return Weir.localPath(text);
+    } catch (WeirException e) {
+      throw new CommandLine.TypeConversionException(e.detail());
+    }
+  }
+
   private static int misused(Streams streams, ParameterException mistake) {
-    streams.errors().println("weir: " + Display.inertLines(String.valueOf(mistake.getMessage())));
+    String message = SECRET.matcher(String.valueOf(mistake.getMessage())).replaceAll("$1=<hidden>");
+    streams.errors().println("weir: " + Display.inertLines(message));
     UnmatchedArgumentException.printSuggestions(mistake, streams.errors());
     String command = mistake.getCommandLine().getCommandSpec().qualifiedName();
     streams.errors().println("See '" + command + " --help'.");

@@ -242,4 +242,27 @@ class CommandsTest {
         .containsPattern("spilled +[1-9]")
         .doesNotContain("WARNING");
   }
+
+  @Test
+  void compactTakesSettings() {
+    String path = folder + "/out/";
+    printed("sql", "--output=" + path, "--option=maxRecordsPerFile=2", "SELECT * FROM range(4)");
+    assertThat(run("compact", path, "--set", "memory=lots").exit()).isEqualTo(2);
+    assertThat(printed("compact", path, "--set", "memory=64m"))
+        .isEqualTo("Merged 2 small files.\n");
+  }
+
+  @Test
+  void wrongUsageRepeatsNoSecret() {
+    assertThat(
+            run(
+                    "demo",
+                    "--set",
+                    "s3.secret.key=hunter2",
+                    "--set=s3.access.key=hunter3",
+                    "s3.session.token=hunter4")
+                .toString())
+        .contains("s3.secret.key")
+        .doesNotContain("hunter");
+  }
 }

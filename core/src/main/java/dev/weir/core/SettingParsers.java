@@ -129,4 +129,12 @@ public final class SettingParsers {
     }
     return uri;
   }
+
+  /** A blank is most often a shell's variable that was not set. */
+  static String filled(String text) {
+    if (text.isEmpty()) {
+      throw new IllegalArgumentException("text that is not blank");
+    }
+    return text;
+  }
 }

@@ -100,15 +100,16 @@ public final class Settings {
 
   public static final Setting<URI> S3_ENDPOINT =
       define("s3.endpoint", ENGINE, "", SettingParsers::endpoint);
-  public static final Setting<String> S3_REGION = define("s3.region", ENGINE, "", text -> text);
+  public static final Setting<String> S3_REGION =
+      define("s3.region", ENGINE, "", SettingParsers::filled);
   public static final Setting<Boolean> S3_PATH_STYLE =
       define("s3.path.style", ENGINE, "", SettingParsers::flag);
   public static final Setting<String> S3_ACCESS_KEY =
-      define("s3.access.key", ENGINE, "", text -> text);
+      define("s3.access.key", ENGINE, "", SettingParsers::filled);
   public static final Setting<String> S3_SECRET_KEY =
-      define("s3.secret.key", ENGINE, "", text -> text);
+      define("s3.secret.key", ENGINE, "", SettingParsers::filled);
   public static final Setting<String> S3_SESSION_TOKEN =
-      define("s3.session.token", ENGINE, "", text -> text);
+      define("s3.session.token", ENGINE, "", SettingParsers::filled);
   public static final Setting<Boolean> WARM_UP =
       define("warmup", ENGINE, "false", SettingParsers::flag);
 

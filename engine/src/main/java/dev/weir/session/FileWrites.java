@@ -9,6 +9,7 @@ import dev.weir.formats.encoding.OutputFormat;
 import dev.weir.formats.files.InputFile;
 import dev.weir.formats.files.Roots;
 import dev.weir.formats.json.JsonJoining;
+import dev.weir.formats.objects.Uploads;
 import dev.weir.formats.output.Compaction;
 import dev.weir.formats.output.Destination;
 import dev.weir.formats.output.RowProducer;
@@ -155,7 +156,15 @@ public record FileWrites(Session session) {
     if (session.settings().get(Settings.READ_ONLY)) {
       throw new WeirException(ErrorCode.ACCESS_DENIED, "A read-only session cannot write files.");
     }
-    return session.engine().resources().withBudget("Writing files", _ -> change.get());
+    return session
+        .calls()
+        .run(
+            session.settings(),
+            call ->
+                session
+                    .engine()
+                    .resources()
+                    .withBudget("Writing files", _ -> Uploads.stoppedBy(call, change)));
   }
 
   /** Runs a query to its end first, so that a slow stream holds up no worker. */

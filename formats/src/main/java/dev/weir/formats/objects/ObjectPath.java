@@ -80,7 +80,9 @@ public final class ObjectPath extends RemotePath {
   }
 
   Seen look() throws IOException {
-    if (seen != null || getNameCount() == 0) {
+    if (seen != null && seen.isBoth()) {
+      throw new IOException("it is both an object and a folder");
+    } else if (seen != null || getNameCount() == 0) {
       return seen != null ? seen : Seen.FOLDER;
     }
     CompletableFuture<Boolean> isFolder = Requests.start(this::listsKeys);

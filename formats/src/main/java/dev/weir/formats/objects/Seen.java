@@ -18,13 +18,21 @@ import org.jspecify.annotations.Nullable;
  *
  * @param head null for a folder
  * @param children all that a folder holds, at every depth; or null if that was not asked
+ * @param isBoth whether the name is that of a folder and of an object too, so that it cannot be
+ *     read
  */
-record Seen(ObjectStore.@Nullable Head head, @Nullable SortedMap<String, Seen> children)
+record Seen(
+    ObjectStore.@Nullable Head head, @Nullable SortedMap<String, Seen> children, boolean isBoth)
     implements BasicFileAttributes {
+
   static final Seen FOLDER = new Seen(null, null);
 
   /** The heap that a key takes while a listing is held. */
   private static final long KEY_BYTES = 256;
+
+  Seen(ObjectStore.@Nullable Head head, @Nullable SortedMap<String, Seen> children) {
+    this(head, children, false);
+  }
 
   /** Lists a folder, a page at a time. */
   static SortedMap<String, Seen> within(ObjectPath folder, boolean deep) throws IOException {
@@ -36,7 +44,15 @@ record Seen(ObjectStore.@Nullable Head head, @Nullable SortedMap<String, Seen> c
       ObjectStore.KeyPage page = Requests.ask(() -> folder.store().list(prefix, deep, 1000, from));
       Planning.hold(KEY_BYTES * (page.objects().size() + page.folders().size()));
       for (Map.Entry<String, ObjectStore.Head> object : page.objects().entrySet()) {
-        add(children, object.getKey(), prefix, object.getValue());
+        String key = object.getKey();
+        int slash = key.indexOf('/', prefix.length());
+        if (deep || slash < 0) {
+          add(children, key, prefix, object.getValue());
+        } else {
+          // Some stores give a folder's marker as an object, which says nothing of what the folder
+          // holds.
+          put(children, key.substring(prefix.length(), slash), FOLDER, key);
+        }
       }
       for (String below : page.folders()) {
         put(children, below.substring(prefix.length(), below.length() - 1), FOLDER, below);
@@ -75,7 +91,9 @@ record Seen(ObjectStore.@Nullable Head head, @Nullable SortedMap<String, Seen> c
     if (known != null
         && known.isDirectory() != added.isDirectory()
         && known.size() + added.size() > 0) {
-      throw new IOException("the key `" + key + "` makes one name both an object and a folder");
+      Seen both = new Seen(null, (known.isDirectory() ? known : added).children, true);
+      folder.put(name, both);
+      return both;
     }
     return folder.merge(name, added, (old, _) -> old.isDirectory() ? old : added);
   }

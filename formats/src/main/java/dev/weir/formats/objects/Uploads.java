@@ -2,6 +2,7 @@ package dev.weir.formats.objects;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.Cancellation;
 import dev.weir.core.Sizes;
 import java.io.IOException;
 import java.nio.channels.ClosedByInterruptException;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,16 +24,29 @@ import org.jspecify.annotations.Nullable;
 public final class Uploads implements AutoCloseable {
   private static final long PART_BYTES = 16 * Sizes.MIB;
   private static final int MOST_PARTS = 10_000;
+  private static final ScopedValue<Cancellation> STOP = ScopedValue.newInstance();
 
   private final Map<ObjectPath, ObjectStore.Upload> sent = new ConcurrentHashMap<>();
 
   private record Part(ObjectPath place, Path file, int number, long offset, long length) {}
 
   /**
-   * Sends the files of some places, but for those that have been sent. An interrupt stops it
-   * between parts.
+   * Does a write, whose sending of data files some cancellation stops. Nothing else heeds that,
+   * since a commit that has begun must end.
+   */
+  public static <T> T stoppedBy(Cancellation cancellation, Supplier<T> write) {
+    return ScopedValue.where(STOP, cancellation).call(write::get);
+  }
+
+  /**
+   * Sends the files of some places, but for those that have been sent. An interrupt or the write's
+   * {@linkplain #stoppedBy cancellation} stops it between parts.
    */
   public void send(Map<ObjectPath, Path> files) throws IOException {
+    send(files, STOP.isBound() ? STOP.get()::check : () -> {});
+  }
+
+  private void send(Map<ObjectPath, Path> files, Runnable check) throws IOException {
     List<ObjectPath> places =
         files.keySet().stream().filter(place -> !sent.containsKey(place)).toList();
     List<Part> parts = new ArrayList<>();
@@ -53,15 +68,19 @@ public final class Uploads implements AutoCloseable {
           if (caller.isInterrupted()) {
             throw new ClosedByInterruptException();
           }
+          check.run();
           Part part = parts.get(at);
           requireNonNull(sent.get(part.place))
               .add(part.number, part.file, part.offset, part.length);
         });
+    if (!parts.isEmpty()) {
+      check.run();
+    }
   }
 
   /** Gives some files their places. If it fails, some may have them. */
   public void publish(Map<ObjectPath, Path> files, boolean onlyIfAbsent) throws IOException {
-    send(files);
+    send(files, () -> {});
     List<ObjectPath> places = List.copyOf(files.keySet());
     Requests.forEach(
         places.size(),

@@ -219,6 +219,7 @@ final class Publication {
   }
 
   private void commitObject() throws IOException {
+    staging.prepare(Map.of(target, staging.fresh()));
     if (rewritten != null && !rewritten.isUnchanged()) {
       throw Destination.conflict(destination.path(), "another writer replaced it first");
     }

@@ -104,7 +104,10 @@ public final class Staging implements AutoCloseable {
     FolderSwap.finish(path);
     Path real = Trees.real(FolderSwap.followed(path.toAbsolutePath()));
     if (real.getParent() == null) {
-      throw new IOException("it is the root folder");
+      throw new IOException(
+          real instanceof ObjectPath
+              ? "it is a whole bucket; name a folder in it"
+              : "it is the root folder");
     }
     return real;
   }
@@ -248,6 +251,7 @@ public final class Staging implements AutoCloseable {
    */
   public void place(Map<Path, Path> files) throws IOException {
     if (target instanceof ObjectPath) {
+      prepare(files);
       step();
       uploads.publish(objects(files), false);
       return;

@@ -257,4 +257,41 @@ class S3ReadTest {
         .contains("403 SignatureDoesNotMatch")
         .doesNotContain(S3Server.ACCESS_KEY, S3Server.SECRET_KEY);
   }
+
+  @Test
+  void aGlobLooksIntoFoldersThatHaveMarkers() {
+    for (String marker : List.of("t/", "t/k=1/", "t/k=1_$folder$", "t/k=3/")) {
+      bucket.put(marker, "");
+    }
+    bucket.put("t/k=1/a.csv", "n\n1\n");
+    bucket.put("t/k=2/a.csv", "n\n2\n");
+    for (String path : List.of("t", "t/*", "t/*/*.csv", "t/k={1,2}", "t/**/a.csv")) {
+      assertThat(bucket.sql("SELECT sum(n) FROM csv.`@" + path + "`")).as(path).isEqualTo("[3]");
+    }
+    bucket.sql(
+        "CREATE TABLE t (n INT, k INT) USING csv OPTIONS (header true) PARTITIONED BY (k) LOCATION '@t'");
+    assertThat(bucket.sql("SELECT n FROM t WHERE k = 1")).isEqualTo("[1]");
+  }
+
+  @Test
+  void aNameOfBothAnObjectAndAFolderFailsOnlyWhatReadsIt() {
+    for (String key :
+        List.of("t/a.csv", "t/b.csv", "t/b.csv/c.csv", "u/a.csv", "u/_old", "u/_old/a.csv")) {
+      bucket.put(key, "n\n1\n");
+    }
+    assertThat(bucket.sql("SELECT * FROM csv.`@t/a*`")).isEqualTo("[1]");
+    assertThat(bucket.sql("SELECT * FROM csv.`@u`")).isEqualTo("[1]");
+    for (String path : List.of("t", "t/*", "t/b*/c.csv", "t/**/c.csv")) {
+      assertThatThrownBy(() -> bucket.sql("SELECT * FROM csv.`@" + path + "`"))
+          .as(path)
+          .hasMessageContainingAll("t/b.csv", "both an object and a folder");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"s3.region", "s3.access.key", "s3.secret.key", "s3.session.token"})
+  void aBlankSettingIsRefused(String key) {
+    assertThat(codeOf(() -> bucket.builder().config(key, " ")))
+        .isEqualTo(ErrorCode.INVALID_SETTING);
+  }
 }

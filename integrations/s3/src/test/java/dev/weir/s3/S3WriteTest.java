@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.weir.DataFrameWriter;
 import dev.weir.Weir;
+import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.formats.files.TableLock;
 import dev.weir.testing.FaultyProxy.Fault;
@@ -18,6 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Plain folders. */
 class S3WriteTest {
@@ -163,5 +166,52 @@ class S3WriteTest {
     write("error", 0, 4);
     write("append", 4, 8);
     assertThat(bucket.sql(TOTAL)).isEqualTo("[8,28]");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"parquet", "delta", "single"})
+  void cancellingStopsAnUpload(String kind) {
+    DataFrameWriter writer = bucket.weir.range(10).write();
+    if (kind.equals("single")) {
+      writer.option("singleFile", true);
+    } else {
+      writer.format(kind);
+    }
+    bucket.server.proxy.faults =
+        request -> {
+          if (request.has("partNumber")) {
+            bucket.weir.cancelAll();
+          }
+          return Fault.NONE;
+        };
+    assertThat(Bucket.codeOf(() -> writer.save(bucket.uri("t")))).isEqualTo(ErrorCode.CANCELLED);
+    assertThat(bucket.keys("")).isEmpty();
+  }
+
+  /** Interrupts the writer at each request that changes something. */
+  @Tag("sweep")
+  @ParameterizedTest
+  @ValueSource(strings = {"parquet", "delta"})
+  void anInterruptedInsertIsMadeOnlyIfItReturns(String format) {
+    bucket.sql("CREATE TABLE t USING " + format + " LOCATION '@t' AS SELECT 1 AS n");
+    Thread writer = Thread.currentThread();
+    int rows = 1;
+    for (int step = 1; step <= 9; step++) {
+      AtomicInteger left = new AtomicInteger(step);
+      bucket.server.proxy.faults =
+          request -> {
+            if (!request.method().matches("GET|HEAD") && left.decrementAndGet() == 0) {
+              writer.interrupt();
+            }
+            return Fault.NONE;
+          };
+      Throwable failure = catchThrowable(() -> bucket.weir.sql("INSERT INTO t VALUES (1)"));
+      Thread.interrupted();
+      bucket.heal();
+      rows += failure == null ? 1 : 0;
+      assertThat(bucket.sql("SELECT count(*) FROM t"))
+          .as("step %d, after %s", step, failure)
+          .isEqualTo("[" + rows + "]");
+    }
   }
 }
