@@ -658,4 +658,57 @@ class WarehouseTest extends OutputFixture {
         "zstd",
         () -> sql("SET spark.sql.parquet.compression.codec = lzo"));
   }
+
+  @Test
+  void aCsvTableGivesBackRowsThatAreAllInQuotes() {
+    for (String value : List.of("", "sep=;", "a,b", " a", "#", "\"", "1;2")) {
+      sql("CREATE OR REPLACE TABLE t (a STRING) USING csv");
+      weir.sql("INSERT INTO t VALUES (?), ('')", new Object[] {value});
+      assertThat(weir.table("t").collectAsList())
+          .extracting(row -> row.get(0))
+          .containsExactly(value, "");
+    }
+    sql(
+        "CREATE OR REPLACE TABLE t USING csv OPTIONS (quoteAll true) AS VALUES ('New York', CAST(NULL AS STRING))");
+    assertThat(sql("TABLE t")).isEqualTo("[[New York, null]]");
+  }
+
+  @Test
+  void aTableIsNoSingleFile() {
+    assertFails(
+        ErrorCode.INVALID_ARGUMENT,
+        () -> sql("CREATE TABLE t (a INT) USING csv OPTIONS (singleFile true)"),
+        "singleFile");
+  }
+
+  @Test
+  void replaceTableNeedsOne() {
+    assertFails(
+        ErrorCode.UNKNOWN_TABLE, () -> sql("REPLACE TABLE t USING json AS SELECT 1 AS a"), "`t`");
+    assertThat(
+            sql(
+                "CREATE TABLE t USING csv AS SELECT 1 AS a; REPLACE TABLE t USING json AS SELECT a + 1 AS b FROM t; SELECT b FROM t"))
+        .isEqualTo("[[2]]");
+  }
+
+  @Test
+  void anExternalTableTakesAnotherLocation() {
+    sql(
+        "CREATE TABLE t USING parquet PARTITIONED BY (k) LOCATION '@/blue' AS SELECT 1 AS a, 1 AS k; CREATE TABLE u USING parquet PARTITIONED BY (k) LOCATION '@/green' AS SELECT 2 AS a, 1 AS k; CREATE TABLE managed USING parquet AS TABLE t; CACHE TABLE kept AS TABLE t");
+    assertThat(sql("ALTER TABLE t SET LOCATION '@/green'; TABLE kept")).isEqualTo("[[2, 1]]");
+    assertThat(sql("ALTER TABLE t SET LOCATION '@/blue'; TABLE t")).isEqualTo("[[1, 1]]");
+    assertFails(
+        ErrorCode.UNSUPPORTED, () -> sql("ALTER TABLE managed SET LOCATION '@/green'"), "external");
+    assertFails(
+        ErrorCode.INVALID_ARGUMENT,
+        () -> sql("ALTER TABLE t SET LOCATION '@/warehouse'"),
+        "cannot hold the warehouse");
+    try (Weir tenant =
+        engine().config("files.roots", path("warehouse") + "," + path("blue")).open()) {
+      assertFails(
+          ErrorCode.ACCESS_DENIED,
+          () -> sql(tenant, "ALTER TABLE t SET LOCATION '@/green'"),
+          "files.roots");
+    }
+  }
 }

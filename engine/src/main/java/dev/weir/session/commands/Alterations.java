@@ -136,6 +136,37 @@ record Alterations(Session session) {
             });
   }
 
+  /** Points an external table at other files. None moves. */
+  void setLocation(CatalogCommand.SetLocation change) {
+    TableName name = change.table();
+    if (!(entry(name) instanceof CatalogEntry.Table table) || table.isManaged()) {
+      throw name.error(
+          ErrorCode.UNSUPPORTED, "`%s` has no LOCATION. Only an external table can take another.");
+    }
+    Statement.Storage old = table.storage();
+    Statement.Storage storage =
+        new Statement.Storage(
+            old.format(),
+            new Locations(session).accepted(change.location(), name),
+            old.options(),
+            old.partitions(),
+            old.buckets());
+    UnaryOperator<CatalogEntry.Table> moved =
+        now ->
+            new CatalogEntry.Table(
+                now.name(),
+                storage,
+                null,
+                now.columns(),
+                storage.equals(old) ? now.dropped() : Set.of(),
+                now.properties());
+    // A Delta table must be there already.
+    FileTables tables = new FileTables(session);
+    var _ = name.position().locate(() -> tables.layout(tables.target(moved.apply(table))));
+    update(name, table, moved);
+    session.warehouse().noteWrite(table.key());
+  }
+
   /** Changes the log of a table, or returns false if it has none. */
   private boolean alterLog(
       TableName name, List<Statement.Column> added, Map<String, String> properties) {

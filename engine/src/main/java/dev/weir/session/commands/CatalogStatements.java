@@ -18,7 +18,12 @@ public record CatalogStatements(Session session) {
   /** Returns the statement's rows, if it has any. */
   public Optional<Table> execute(Statement.OnNames statement) {
     switch (statement) {
-      case Statement.CreateTable create -> new TableCreation(session, create).run();
+      case Statement.CreateTable create -> {
+        if (create.mustExist()) {
+          new Alterations(session).requireExists(create.name());
+        }
+        new TableCreation(session, create).run();
+      }
       case Statement.CreateView create -> new ViewCreation(session, create).run();
       case Statement.Drop drop -> new Alterations(session).drop(drop);
       case Statement.AboutFunctions about -> {
@@ -51,6 +56,7 @@ public record CatalogStatements(Session session) {
       case CatalogCommand.CreateSchema create -> new SchemaChanges(session).create(create);
       case CatalogCommand.DropSchema drop -> new SchemaChanges(session).drop(drop);
       case CatalogCommand.Rename rename -> alterations.rename(rename);
+      case CatalogCommand.SetLocation set -> alterations.setLocation(set);
       case CatalogCommand.AddColumns add -> alterations.addColumns(add);
       case CatalogCommand.SetProperties set -> alterations.setProperties(set);
       case CatalogCommand.AddPartitions add ->

@@ -175,7 +175,11 @@ final class TableCreation {
             && (location == null || location.equals(old.storage().location()));
     Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     options.putAll(given.options());
-    if (format() == FileFormat.CSV) {
+    if (Boolean.parseBoolean(options.get("singleFile"))) {
+      throw written.error(
+          ErrorCode.INVALID_ARGUMENT,
+          "`%s` is a folder, so it cannot have the option `singleFile`.");
+    } else if (format() == FileFormat.CSV) {
       // Unlike Weir's reader and writer, Spark's tables have none by default.
       options.putIfAbsent("header", "false");
     }

@@ -177,7 +177,7 @@ final class LayoutFinder {
             first.rows.isEmpty()
                 ? ""
                 : String.join(initial.separator(), first.rows.getFirst().fields()));
-    if (named.matches() && options.canSeparate(named.group(1))) {
+    if (named.matches() && !isFromEngine() && options.canSeparate(named.group(1))) {
       skipped++;
       return List.of(read(sample(initial.withSeparator(options.separator.orElse(named.group(1))))));
     }

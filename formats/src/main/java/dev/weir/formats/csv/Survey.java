@@ -47,6 +47,9 @@ final class Survey implements RowReader.Cells {
   private boolean complete = true;
   private boolean allQuoted = true;
 
+  /** An engine's file may be all in quotes only because each of its values needed them. */
+  private boolean quotesByHabit;
+
   Survey(CsvOptions options, boolean infers, Workspace workspace) {
     this.options = options;
     this.workspace = workspace;
@@ -83,6 +86,9 @@ final class Survey implements RowReader.Cells {
                     files.get(index).layout().dialect().separator().equals(";") ? ',' : '.')
                 : null;
         read(file, size, byHand && files.get(index).mayHaveGaps());
+        quotesByHabit |=
+            file.records.quotesPlainText()
+                || !CsvFile.isFromEngine(files.get(index).input().path());
         if (complete && ending != null) {
           noteEnding(ending, files.get(index).input().path());
         }
@@ -199,7 +205,7 @@ final class Survey implements RowReader.Cells {
 
   /** Returns whether the writer quotes every field, and so has no other way to write a null. */
   boolean quotesEverything() {
-    return allQuoted;
+    return allQuoted && quotesByHabit;
   }
 
   long estimateRows(long totalBytes) {

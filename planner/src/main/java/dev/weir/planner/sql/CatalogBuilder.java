@@ -161,6 +161,8 @@ record CatalogBuilder(QueryBuilder queries) {
               table, add.columnDefinition().stream().map(TypeNames::column).toList());
       case SqlParser.SetPropertiesContext set ->
           new CatalogCommand.SetProperties(table, options(set.properties()), List.of());
+      case SqlParser.SetLocationContext set ->
+          new CatalogCommand.SetLocation(table, text(set.STRING()));
       case SqlParser.UnsetPropertiesContext unset ->
           new CatalogCommand.SetProperties(
               table, Map.of(), unset.optionKey().stream().map(CatalogBuilder::key).toList());
@@ -294,7 +296,8 @@ record CatalogBuilder(QueryBuilder queries) {
         properties,
         table.query() == null ? null : queries.query(table.query()),
         like,
-        ifTaken(table));
+        ifTaken(table),
+        table.CREATE() == null);
   }
 
   /** Reads a table's clauses, and adds to its columns and properties those that they give. */

@@ -81,6 +81,8 @@ public sealed interface CatalogCommand {
   record SetProperties(TableName table, Map<String, String> set, List<String> unset)
       implements Alteration {}
 
+  record SetLocation(TableName table, String location) implements Alteration {}
+
   /** With no partitions it is MSCK REPAIR, which adds every one that has files. */
   record AddPartitions(TableName table, List<Partition> partitions) implements Alteration {}
 

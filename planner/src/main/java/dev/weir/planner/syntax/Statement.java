@@ -123,8 +123,21 @@ public sealed interface Statement {
       Map<String, String> properties,
       @Nullable QueryTree query,
       @Nullable TableName like,
-      IfTaken ifTaken)
-      implements OnNames {}
+      IfTaken ifTaken,
+      boolean mustExist)
+      implements OnNames {
+    public CreateTable(
+        TableName name,
+        List<Column> columns,
+        List<String> key,
+        Storage storage,
+        Map<String, String> properties,
+        @Nullable QueryTree query,
+        @Nullable TableName like,
+        IfTaken ifTaken) {
+      this(name, columns, key, storage, properties, query, like, ifTaken, false);
+    }
+  }
 
   record CreateIndex(String name, TableName table, List<String> columns, boolean ifNotExists)
       implements Statement {}

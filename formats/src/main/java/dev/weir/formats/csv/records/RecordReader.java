@@ -9,13 +9,17 @@ import dev.weir.formats.files.OpenFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.Iterator;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Parses a range of a file into records, and puts a place on errors. */
 public final class RecordReader implements AutoCloseable {
+  private static final Pattern PLAIN = Pattern.compile("[\\pL\\pN][\\pL\\pN ./:@_+-]*+(?<! )");
+
   /** Takes each field of a record, while it is in the parser's buffer. */
   public interface Fields {
     void accept(int index, Cell cell);
@@ -39,6 +43,7 @@ public final class RecordReader implements AutoCloseable {
   private long characters;
   private boolean blank;
   private boolean allQuoted = true;
+  private boolean quotesPlainText;
 
   /** The range starts at a record. The file stays open when this is closed. */
   public RecordReader(OpenFile file, Encoded encoded, long start, long end, Dialect dialect) {
@@ -114,6 +119,14 @@ public final class RecordReader implements AutoCloseable {
   /** Returns whether every field so far has been quoted. */
   public boolean isAllQuoted() {
     return allQuoted;
+  }
+
+  /**
+   * Returns whether, while every field was quoted, one had only letters, digits and such as need no
+   * quotes.
+   */
+  public boolean quotesPlainText() {
+    return quotesPlainText;
   }
 
   /** Returns the line at which the record starts, counted from the start of the range. */
@@ -211,6 +224,9 @@ public final class RecordReader implements AutoCloseable {
       cell.show(chars, offset, length);
       cell.quoted = quoted;
       allQuoted &= quoted;
+      quotesPlainText =
+          quotesPlainText
+              || (allQuoted && PLAIN.matcher(CharBuffer.wrap(chars, offset, length)).matches());
       blank = blank && cell.isBlank();
       characters += length + 1;
       count = index + 1;

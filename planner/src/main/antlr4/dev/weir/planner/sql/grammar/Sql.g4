@@ -37,7 +37,7 @@ statement
     | (CREATE (OR REPLACE)? (TEMPORARY | TEMP)? | ALTER) VIEW (IF NOT EXISTS)? tableName
       ('(' viewColumn (',' viewColumn)* ')')?
       (COMMENT STRING)? (TBLPROPERTIES properties)? AS query                    # createView
-    | CREATE (OR REPLACE)? EXTERNAL? TABLE (IF NOT EXISTS)? tableName
+    | (CREATE (OR REPLACE)? EXTERNAL? | REPLACE) TABLE (IF NOT EXISTS)? tableName
       (LIKE tableName | '(' tableElement (',' tableElement)* ')')?
       tableClause* (AS? query)?                                                 # createTable
     | CREATE INDEX (IF NOT EXISTS)? identifier ON TABLE? tableName columnNames  # createIndex
@@ -105,6 +105,7 @@ alteration
     | ADD (COLUMN | COLUMNS)
       ('(' columnDefinition (',' columnDefinition)* ')' | columnDefinition (',' columnDefinition)*) # addColumns
     | SET TBLPROPERTIES properties                                              # setProperties
+    | SET LOCATION STRING                                                       # setLocation
     | UNSET TBLPROPERTIES (IF EXISTS)? '(' optionKey (',' optionKey)* ')'       # unsetProperties
     | ADD (IF NOT EXISTS)? placedPartition+                                     # addPartitions
     | DROP (IF EXISTS)? partition (',' partition)* PURGE?                       # dropPartitions
