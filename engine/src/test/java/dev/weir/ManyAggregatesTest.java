@@ -155,4 +155,12 @@ class ManyAggregatesTest extends DuckDbFixture {
       return e.code();
     }
   }
+
+  @Test
+  void theExtremesOfValuesThatEveryRowShares() {
+    assertThat(
+            rows(
+                "SELECT max(assert_true(id >= 0) IS NULL), min(repeat('ab', 8)), max(array(1, 2)), min(CAST(NULL AS INT)), max_by(id * 0, 7), min(int(id % 7 - 3)), max(tinyint(id % 7 - 9)) FROM range(5000)"))
+        .containsExactly("[true,abababababababab,[1, 2],null,0,-3,-3]");
+  }
 }

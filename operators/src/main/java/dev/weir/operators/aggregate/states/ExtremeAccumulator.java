@@ -97,14 +97,14 @@ record ExtremeAccumulator(Kept best, @Nullable Kept carried) implements Accumula
         && best.loop().isUnbeaten(row + best.offset(), bounds)) {
       return;
     }
-    Candidates all = best.of(input);
-    boolean isConstant = input.column(best.argument()).encoding() == Vector.Encoding.CONSTANT;
+    Vector column = input.column(best.argument());
+    // The first row stands for all those of a constant, which so is never written out.
+    boolean isConstant = column.encoding() == Vector.Encoding.CONSTANT && !column.isConstantNull();
+    Candidates all =
+        isConstant ? new Candidates(best, column.constantValue(), 0, 0, 1, 1) : best.of(input);
     int found =
         best.loop()
-            .find(
-                all.values(),
-                all.flags(),
-                Math.min(input.size(), isConstant ? 1 : Integer.MAX_VALUE));
+            .find(all.values(), all.flags(), isConstant ? Math.min(input.size(), 1) : input.size());
     if (found >= 0) {
       Candidates others = carried == null ? null : carried.of(input).from(found);
       best.loop().fold(all.from(found), others, 1, groups, states);
