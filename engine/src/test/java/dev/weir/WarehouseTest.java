@@ -711,4 +711,17 @@ class WarehouseTest extends OutputFixture {
           "files.roots");
     }
   }
+
+  @Test
+  void aCsvTableOfOneColumnKeepsAFileOfNulls() {
+    for (String compression : List.of("none", "gzip")) {
+      sql(
+          "CREATE OR REPLACE TABLE t USING csv OPTIONS (compression '"
+              + compression
+              + "') AS SELECT 1 AS a WHERE false");
+      assertThat(sql("INSERT INTO t VALUES (NULL), (NULL); TABLE t")).isEqualTo("[[null], [null]]");
+      assertThat(sql("INSERT INTO t VALUES (NULL), (1); SELECT count(*), count(a) FROM t"))
+          .isEqualTo("[[4, 1]]");
+    }
+  }
 }

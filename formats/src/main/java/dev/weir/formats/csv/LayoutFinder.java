@@ -86,7 +86,10 @@ final class LayoutFinder {
     List<Reading> candidates = candidates(initial);
     Reading reading = unpadded(choose(candidates, schema.size()));
     CsvLayout layout = layout(reading);
-    if (!options.header || layout.names().isEmpty()) {
+    if (!options.header && layout.names().isEmpty() && schema.size() == 1 && isFromEngine()) {
+      // Its lines are all empty, and each is a null.
+      return new CsvLayout(layout.dialect(), layout.recordsBefore(), List.of(""), false);
+    } else if (!options.header || layout.names().isEmpty()) {
       return layout;
     }
     FirstRow header =
