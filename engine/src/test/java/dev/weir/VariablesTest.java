@@ -1,6 +1,7 @@
 package dev.weir;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.errors.ErrorCode;
 import java.util.List;
@@ -89,5 +90,22 @@ class VariablesTest extends EngineFixture {
       assertThat(tenant.sql("SELECT '${spark.local.dir}'").first().getString(0))
           .doesNotContain(folder);
     }
+  }
+
+  @Test
+  void aValueThatItsOwnScriptHasChangedIsNotGivenStale() {
+    weir.sql("SET hivevar:day = 1; SET hivevar:other = 2");
+    for (String script :
+        List.of(
+            "RESET hivevar:day; SELECT '${day}'",
+            "RESET; SELECT ${day}",
+            "SET TIME ZONE 'Asia/Tokyo'; SELECT '${spark.sql.session.timeZone}'")) {
+      assertThatThrownBy(() -> weir.sql(script)).hasMessageContaining("follows a RESET");
+    }
+    assertThat(
+            weir.sql("RESET hivevar:day; SET hivevar:day = 5; SELECT ${day} + ${other}")
+                .first()
+                .getInt(0))
+        .isEqualTo(7);
   }
 }

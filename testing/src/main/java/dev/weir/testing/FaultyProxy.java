@@ -91,7 +91,8 @@ public final class FaultyProxy implements AutoCloseable {
         Socket client = listener.accept();
         Thread.ofVirtual().start(() -> serve(client));
       }
-    } catch (IOException _) { // It was closed.
+    } catch (IOException _) {
+      // It was closed.
     }
   }
 

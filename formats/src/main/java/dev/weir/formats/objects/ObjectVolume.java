@@ -54,10 +54,8 @@ public final class ObjectVolume extends RemoteVolume {
             } finally {
               try {
                 store().delete(key);
-              } catch (
-                  IOException
-                      _) { // It is hidden and empty, and a writer need not have the right to
-                           // delete.
+              } catch (IOException _) {
+                // It is hidden and empty, and a writer need not have the right to delete.
               }
             }
           });

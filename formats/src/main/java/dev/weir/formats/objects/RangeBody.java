@@ -85,8 +85,10 @@ final class RangeBody implements AutoCloseable {
   }
 
   private static void drop(@Nullable InputStream stream) {
-    try (stream) { // Nothing more is wanted of it.
-    } catch (IOException _) { // The connection is dropped either way.
+    try (stream) {
+      // Nothing more is wanted of it.
+    } catch (IOException _) {
+      // The connection is dropped either way.
     }
   }
 

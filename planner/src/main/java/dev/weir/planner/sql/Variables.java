@@ -7,10 +7,13 @@ import dev.weir.planner.sql.grammar.SqlLexer;
 import dev.weir.planner.syntax.Limits;
 import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.Statement;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.antlr.v4.runtime.Token;
@@ -28,6 +31,9 @@ public final class Variables {
 
   /** What the script's own SET statements have given so far, as none has run yet. */
   private final Map<String, String> defined = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+  /** The names to which its other statements give a value that is not known until they run. */
+  private final List<Predicate<String>> changed = new ArrayList<>();
 
   private final StringBuilder result = new StringBuilder();
 
@@ -56,6 +62,7 @@ public final class Variables {
     // Where in the result the present statement's SET ends, if it starts with one.
     int setting = -1;
     boolean first = true;
+    int reset = -1;
     for (Token token = lexer.nextToken(); ; token = lexer.nextToken()) {
       boolean last = token.getType() == Token.EOF;
       if (!last && token.getStartIndex() < copiedPoints) {
@@ -69,7 +76,12 @@ public final class Variables {
       if (ends && setting >= 0) {
         define(result.substring(setting));
       }
+      if (ends && reset >= 0) {
+        String key = plain(result.substring(reset).strip());
+        forget(name -> key.isEmpty() || name.equalsIgnoreCase(key));
+      }
       copy(token);
+      reset = first && token.getType() == SqlLexer.RESET ? result.length() : ends ? -1 : reset;
       setting = first && token.getType() == SqlLexer.SET ? result.length() : ends ? -1 : setting;
       first = ends;
     }
@@ -112,6 +124,13 @@ public final class Variables {
   }
 
   private Optional<String> value(String name) {
+    if (!defined.containsKey(name) && changed.stream().anyMatch(test -> test.test(name))) {
+      throw new WeirException(
+          ErrorCode.INVALID_QUERY,
+          "`${"
+              + name
+              + "}` follows a RESET or SET TIME ZONE that changes it, and variables are replaced before a script runs. Use SET key = value, or two scripts.");
+    }
     Optional<String> value = Optional.ofNullable(defined.get(name)).or(() -> session.apply(name));
     // Each variable may hold the one before twice.
     added += value.map(String::length).orElse(0);
@@ -138,9 +157,22 @@ public final class Variables {
   }
 
   private void define(String assignment) {
+    if (assignment.matches("(?is)\\s*TIME\\s+ZONE\\b.*")) {
+      forget(name -> name.matches("(?i)time\\.zone|spark\\.sql\\.session\\.timeZone"));
+      return;
+    }
     Statement.Setting setting = StatementBuilder.setting(assignment, Position.NONE);
     if (setting.key() != null && setting.value() != null) {
-      defined.put(setting.key().replaceFirst("(?i)^hive(var|conf):", ""), setting.value());
+      defined.put(plain(setting.key()), setting.value());
     }
+  }
+
+  private static String plain(String key) {
+    return key.replaceFirst("(?i)^hive(var|conf):", "");
+  }
+
+  private void forget(Predicate<String> names) {
+    defined.keySet().removeIf(names);
+    changed.add(names);
   }
 }
