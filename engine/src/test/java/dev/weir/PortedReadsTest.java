@@ -183,4 +183,12 @@ class PortedReadsTest extends EngineFixture {
                 .first())
         .isEqualTo("1970-01-01 09:00:00");
   }
+
+  @Test
+  void aPatternWithNoEraWritesEarlyYearsWithTheirSign() {
+    assertThat(
+            rows(
+                "SELECT to_csv(struct(DATE '0000-12-31', DATE '-0001-01-02'), map('dateFormat', \"'y'yyyy-MM-dd\"))"))
+        .containsExactly("[y0000-12-31,y-0001-01-02]");
+  }
 }

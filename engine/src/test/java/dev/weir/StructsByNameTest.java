@@ -86,7 +86,7 @@ class StructsByNameTest extends EngineFixture {
     batch.addAll(List.of(new Route(List.of(new Point(4, 3)), new Point(2, 1))), Route.class);
     batch.add(new Point(2, 1)).add(List.of(new Point(4, 3))).endRow();
     assertThat(List.of(batch.getRow(0), batch.getRow(1)))
-        .allSatisfy(row -> assertThat(row).hasToString("[[1,2],[[3,4]]]"));
+        .allSatisfy(row -> assertThat(row).hasToString("[{1, 2},[{3, 4}]]"));
   }
 
   @Test

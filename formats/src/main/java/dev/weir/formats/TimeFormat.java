@@ -19,6 +19,7 @@ import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class TimeFormat {
   private static final Pattern QUOTED = Pattern.compile("'[^']*'");
+  private static final Pattern YEAR_OR_QUOTED = Pattern.compile("y|'[^']*'");
 
   final String pattern;
 
@@ -52,6 +54,16 @@ final class TimeFormat {
   /** Returns a pattern without its quoted text. */
   static String letters(String pattern) {
     return QUOTED.matcher(pattern).replaceAll("");
+  }
+
+  /** Without an era, {@code java.time} would write the year before 1 as 1. */
+  static String withSignedYears(String pattern) {
+    return letters(pattern).contains("G")
+        ? pattern
+        : YEAR_OR_QUOTED
+            .matcher(pattern)
+            .replaceAll(
+                found -> found.group().equals("y") ? "u" : Matcher.quoteReplacement(found.group()));
   }
 
   static DateTimeFormatter formatter(String pattern) {

@@ -75,7 +75,7 @@ public record TimeFormats(
         kind == DataType.Kind.DATE
             ? date
             : kind == DataType.Kind.TIMESTAMP_NTZ && local != null ? local : timestamp;
-    return pattern == null ? null : TimeFormat.formatter(pattern);
+    return pattern == null ? null : TimeFormat.formatter(TimeFormat.withSignedYears(pattern));
   }
 
   public Parser parser() {
