@@ -116,7 +116,7 @@ class DestinationsTest extends OutputFixture {
 
   @Test
   void rootsAreLocalAndHoldTheWholeOfATableThatIsWritten() {
-    assertThatThrownBy(() -> Weir.builder().config("files.roots", "s3a://bucket").open())
+    assertThatThrownBy(() -> Weir.builder().config("files.roots", "hdfs://host/folder").open())
         .hasMessageContaining("local path");
     try (Weir confined =
         Weir.builder().memory("32m").config("files.roots", path("user=a")).open()) {

@@ -231,14 +231,14 @@ public final class Session {
   private Optional<Path> object(String text) {
     return engine.cluster().isPresent()
         ? Optional.empty()
-        : RemoteVolume.objectAt(text).map(objects::bind);
+        : RemoteVolume.objectAt(text).map(place -> objects.bind(place, text));
   }
 
   /** SQL that is confined must not make the coordinator even connect to another file system. */
   public Path pathInSql(String text) {
     Settings current = settings();
     return current.get(Settings.READ_ONLY) || current.find(Settings.FILES_ROOTS).isPresent()
-        ? object(text).orElseGet(() -> FilePaths.parseConfined(text))
+        ? FilePaths.parseConfined(text, () -> object(text).orElseGet(() -> LocalPaths.parse(text)))
         : path(text);
   }
 

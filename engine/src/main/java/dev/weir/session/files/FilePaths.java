@@ -1,6 +1,5 @@
 package dev.weir.session.files;
 
-import dev.weir.core.LocalPaths;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.formats.files.Journal;
@@ -10,15 +9,16 @@ import dev.weir.formats.objects.ObjectPath;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
+import java.util.function.Supplier;
 
 /** Keeps the paths in SQL text within {@code files.roots}. */
 public final class FilePaths {
   private FilePaths() {}
 
   /** Reads a path of SQL that is confined, to which any other file system is forbidden. */
-  public static Path parseConfined(String text) {
+  public static Path parseConfined(String text, Supplier<Path> parser) {
     try {
-      return LocalPaths.parse(text);
+      return parser.get();
     } catch (WeirException e) {
       throw e.code() == ErrorCode.UNSUPPORTED
           ? new WeirException(

@@ -29,10 +29,23 @@ public final class ObjectStores implements AutoCloseable {
     this.localFolder = localFolder;
   }
 
-  /** Returns a path that can be used. This makes no request, and keeps nothing. */
-  public ObjectPath bind(RemotePath place) {
+  /**
+   * Returns a path that can be used. This makes no request, and keeps nothing.
+   *
+   * @throws WeirException {@code UNSUPPORTED} if no artifact reaches buckets
+   */
+  public ObjectPath bind(RemotePath place, String written) {
+    if (providers().stream().findAny().isEmpty()) {
+      throw new WeirException(
+          ErrorCode.UNSUPPORTED,
+          written + " needs the artifact weir-s3, or on the command line WEIR_WITH=s3.");
+    }
     return (ObjectPath)
         new ObjectVolume(place.getFileSystem().uri(), this).getPath("/" + place.key());
+  }
+
+  private static ServiceLoader<ObjectStore.Provider> providers() {
+    return ServiceLoader.load(ObjectStore.Provider.class, ObjectStores.class.getClassLoader());
   }
 
   Path localFolder() {
@@ -45,14 +58,7 @@ public final class ObjectStores implements AutoCloseable {
     }
     ObjectStore store = open.get(bucket);
     if (store == null) {
-      store =
-          ServiceLoader.load(ObjectStore.Provider.class, ObjectStores.class.getClassLoader())
-              .findFirst()
-              .orElseThrow(() ->
-                  new WeirException(
-                      ErrorCode.UNSUPPORTED,
-                      "The scheme `s3:` needs the artifact weir-s3, or on the command line WEIR_WITH=s3."))
-              .open(bucket, settings);
+      store = providers().findFirst().orElseThrow().open(bucket, settings);
       open.put(bucket, store);
     }
     return store;

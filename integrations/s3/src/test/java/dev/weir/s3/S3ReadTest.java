@@ -49,6 +49,7 @@ class S3ReadTest {
   }
 
   @Test
+  @Tag("sweep")
   void moreKeysThanAPageAreListedAndOnlyOnePartitionIsRead() {
     for (int at = 0; at < 1100; at++) {
       bucket.put("t/day=" + at / 100 + "/a b+" + at + "%20.csv", "n\n" + at + "\n");
@@ -82,6 +83,7 @@ class S3ReadTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"parquet", "json"})
+  @Tag("sweep")
   void faultsThatPassChangeNoRow(String format) {
     bucket
         .weir
@@ -111,6 +113,7 @@ class S3ReadTest {
   }
 
   @Test
+  @Tag("sweep")
   void aLongCsvIsFetchedAheadAndAtMostTwice() {
     StringBuilder text = new StringBuilder("id,note\n");
     for (int at = 0; at < 300_000; at++) {

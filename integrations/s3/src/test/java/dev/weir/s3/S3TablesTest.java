@@ -85,6 +85,7 @@ class S3TablesTest {
   }
 
   @Test
+  @Tag("sweep")
   void racingWritersAllCommit() {
     create();
     IntStream.range(0, 3)

@@ -143,6 +143,7 @@ class S3WriteTest {
   }
 
   @Test
+  @Tag("sweep")
   void appendsOfSeveralEnginesAllArrive() {
     write("error", 0, 1);
     IntStream.range(1, 5)
