@@ -11,7 +11,6 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -85,13 +84,9 @@ final class S3Store implements ObjectStore {
         Boolean.TRUE.equals(page.isTruncated()) ? page.nextContinuationToken() : null);
   }
 
-  /**
-   * A listing gives thousandths of a second where a header does not, and some stores leave the
-   * quotes off a tag in one of them.
-   */
+  /** Some stores leave the quotes off a tag, in a listing or in a header. */
   private static Head head(long size, Instant modified, @Nullable String tag) {
-    return new Head(
-        size, modified.truncatedTo(ChronoUnit.SECONDS), tag == null ? "" : tag.replace("\"", ""));
+    return new Head(size, modified, tag == null ? "" : tag.replace("\"", ""));
   }
 
   @Override
@@ -144,10 +139,6 @@ final class S3Store implements ObjectStore {
             answer.lastModified(),
             answer.eTag());
     Download download = new Download(bytes);
-    if (tag != null && !head.version().equals(version)) {
-      download.close();
-      throw new Replaced();
-    }
     if (start > 0 && part == null) {
       download.close();
       throw new IOException("the store does not serve ranges of an object");
