@@ -541,6 +541,41 @@ class WarehouseTest extends OutputFixture {
   }
 
   @Test
+  void theFirstFormatsFunctionsAndZonesStillOpen() throws IOException {
+    copy("warehouse-v1-zones", "warehouse");
+    assertThat(sql("SELECT twice(4), local_hour(timestamp_seconds(0)), hour(timestamp_seconds(0))"))
+        .isEqualTo("[[8, 9, 0]]");
+    assertThat(sql("SELECT * FROM few()") + sql("TABLE epoch")).isEqualTo("[[0], [1]][[9, 6]]");
+    assertThat(sql("DESCRIBE FUNCTION twice")).contains("doubles");
+  }
+
+  @Test
+  void aStoredFunctionReadsNoTemporaryView() {
+    sql(
+        "CREATE TABLE t AS SELECT 1 AS n; CREATE TEMP VIEW mine AS SELECT 2 AS n; CREATE FUNCTION total() RETURN (SELECT sum(n) FROM t)");
+    for (String body : List.of("RETURN (SELECT n FROM mine)", "RETURNS TABLE RETURN TABLE mine")) {
+      assertFails(
+          ErrorCode.INVALID_QUERY,
+          "temporary view `mine`",
+          () -> sql("CREATE FUNCTION f() " + body));
+      sql("CREATE OR REPLACE TEMP FUNCTION own() " + body);
+    }
+    sql(
+        "CREATE TEMP VIEW t AS SELECT 5 AS n; CREATE FUNCTION again() RETURN total() + (WITH mine AS (SELECT 0) TABLE mine)");
+    assertThat(sql("SELECT total(), again(), n FROM t")).isEqualTo("[[1, 1, 5]]");
+  }
+
+  @Test
+  void textThatStartsLikeAByteOrderMarkIsKept() {
+    sql(
+        "CREATE TABLE t (s STRING) USING csv; INSERT INTO t VALUES ('\uFEFFa'); INSERT INTO t VALUES ('\uFEFF')");
+    assertThat(sql("SELECT hex(s) FROM t")).isEqualTo("[[EFBBBF61], [EFBBBF]]");
+    weir.sql("SELECT 1 AS `\uFEFFn`").write().csv(path("named"));
+    assertThat(weir.read().option("header", true).csv(path("named")).columns())
+        .containsExactly("\uFEFFn");
+  }
+
+  @Test
   void aDamagedCatalogIsAnErrorAndNotAnEmptyOne() throws IOException {
     sql("CREATE SCHEMA a; CREATE SCHEMA b; CREATE SCHEMA c");
     Path second = folder.resolve("warehouse/_catalog/%018d.properties".formatted(1));

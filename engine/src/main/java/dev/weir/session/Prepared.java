@@ -320,7 +320,15 @@ public final class Prepared {
 
     @Override
     public @Nullable Relation view(List<String> name) {
-      Relation found = names.view(name);
+      return watch(names.view(name));
+    }
+
+    @Override
+    public @Nullable Relation viewInFunction(List<String> name, boolean isNew) {
+      return watch(names.viewInFunction(name, isNew));
+    }
+
+    private @Nullable Relation watch(@Nullable Relation found) {
       namedFiles |=
           found != null
               && Plans.anyStep(

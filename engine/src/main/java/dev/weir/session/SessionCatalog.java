@@ -308,6 +308,26 @@ public final class SessionCatalog implements Catalog {
           return view.cache.relation();
         }
       }
+      return inMemory(name);
+    }
+
+    @Override
+    public @Nullable Relation viewInFunction(List<String> parts, boolean isNew) {
+      QualifiedName name = QualifiedName.of(parts, schema).orElse(null);
+      if (name == null || !added().areStored()) {
+        return view(parts);
+      }
+      if (isNew && meansView(parts, name)) {
+        throw new WeirException(
+            ErrorCode.INVALID_QUERY,
+            "A function that lasts cannot read the temporary view `"
+                + name.name()
+                + "`. Use CREATE TEMP FUNCTION.");
+      }
+      return inMemory(name);
+    }
+
+    private @Nullable Relation inMemory(QualifiedName name) {
       Optional<StoredTable> table = table(name.inMemory());
       table.ifPresent(tables::add);
       return table.map(StoredTable::relation).orElse(null);
@@ -395,6 +415,11 @@ public final class SessionCatalog implements Catalog {
   @Override
   public @Nullable Relation view(List<String> name) {
     return new Lookup(schema, List.of(), true).view(name);
+  }
+
+  @Override
+  public @Nullable Relation viewInFunction(List<String> name, boolean isNew) {
+    return new Lookup(schema, List.of(), true).viewInFunction(name, isNew);
   }
 
   @Override

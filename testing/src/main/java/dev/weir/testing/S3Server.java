@@ -65,6 +65,11 @@ public final class S3Server implements AutoCloseable {
     return new S3Server("filesystem-nio2", properties);
   }
 
+  /** Returns the port of the server itself, which the proxy is in front of. */
+  public int port() {
+    return server.getPort();
+  }
+
   /** Returns the settings of an engine that uses it. */
   public Map<String, String> settings() {
     return Map.of(

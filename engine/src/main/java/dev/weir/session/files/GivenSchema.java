@@ -14,7 +14,6 @@ import dev.weir.types.DataType;
 import dev.weir.types.MapType;
 import dev.weir.types.StructField;
 import dev.weir.types.StructType;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -45,23 +44,19 @@ public final class GivenSchema {
             .equals(schema.fields().stream().map(StructField::asNullable).toList())) {
       return new QueryTree.Stored(stored);
     }
-    Table table = arrange(stored, schema);
-    List<String> names = List.of(stored.schema().fieldNames());
-    List<Term> columns = new ArrayList<>();
-    for (StructField field : schema.fields()) {
-      String name = FieldNames.find(names, field.name()).orElse(null);
-      Term value = new Term.Constant(Literal.NULL, Position.NONE);
-      if (name != null) {
+    List<Term> columns =
+        FieldNames.match(
+            stored.schema(),
+            schema,
+            (at, field) ->
+                as(field, new Term.Name(List.of(stored.schema().field(at).name()), Position.NONE)),
+            field -> as(field, new Term.Constant(Literal.NULL, Position.NONE)));
+    return new QueryTree.Select(new QueryTree.Stored(arrange(stored, schema)), columns, null);
+  }
 
-        value = new Term.Name(List.of(name), Position.NONE);
-      }
-      columns.add(
-          new Term.Alias(
-              new Term.Cast(value, field.dataType(), false, Position.NONE),
-              field.name(),
-              Position.NONE));
-    }
-    return new QueryTree.Select(new QueryTree.Stored(table), columns, null);
+  private static Term as(StructField field, Term value) {
+    return new Term.Alias(
+        new Term.Cast(value, field.dataType(), false, Position.NONE), field.name(), Position.NONE);
   }
 
   /** Returns a table whose columns can be cast to those of a schema. */
@@ -102,7 +97,11 @@ public final class GivenSchema {
       return own;
     } else if (own instanceof StructType struct) {
       return new StructType(
-          ((StructType) wanted).fields().stream().map(field -> arranged(struct, field)).toList());
+          FieldNames.match(
+              struct,
+              (StructType) wanted,
+              (at, field) -> arranged(struct.field(at), field),
+              StructField::asNullable));
     }
     DataType first = arranged(own.memberTypes().getFirst(), wanted.memberTypes().getFirst());
     return own instanceof ArrayType
@@ -110,11 +109,7 @@ public final class GivenSchema {
         : new MapType(first, arranged(own.memberTypes().getLast(), wanted.memberTypes().getLast()));
   }
 
-  private static StructField arranged(StructType own, StructField wanted) {
-    return FieldNames.find(List.of(own.fieldNames()), wanted.name())
-        .map(name -> own.field(own.fieldIndex(name)))
-        .map(field ->
-            new StructField(field.name(), arranged(field.dataType(), wanted.dataType()), true))
-        .orElseGet(wanted::asNullable);
+  private static StructField arranged(StructField own, StructField wanted) {
+    return new StructField(own.name(), arranged(own.dataType(), wanted.dataType()), true);
   }
 }

@@ -49,11 +49,26 @@ public record InputFile(
    * @param given the path or glob that was listed, and any listed with it that held no files
    * @param keyTypes the types that the file's table records for its partition columns
    * @param roots what its path must stay within, each time that it is opened
+   * @param whyGone what to tell a reader that finds it gone, if a likely cause is known
    */
-  public record Origin(List<Path> given, Map<String, DataType> keyTypes, Roots roots)
+  public record Origin(
+      List<Path> given, Map<String, DataType> keyTypes, Roots roots, @Nullable String whyGone)
       implements Serializable {
+    public Origin(List<Path> given, Map<String, DataType> keyTypes, Roots roots) {
+      this(given, keyTypes, roots, null);
+    }
+
     Origin with(List<Path> others) {
-      return new Origin(Stream.concat(given.stream(), others.stream()).toList(), keyTypes, roots);
+      return new Origin(
+          Stream.concat(given.stream(), others.stream()).toList(), keyTypes, roots, whyGone);
+    }
+
+    /** Returns the error for a file from here that cannot be read. */
+    public WeirException failure(Path path, IOException cause) {
+      return whyGone != null && cause instanceof NoSuchFileException
+          ? new WeirException(
+              ErrorCode.FILE_NOT_FOUND, "The file " + path + " is gone. " + whyGone, cause)
+          : InputFile.failure(path, cause, roots);
     }
   }
 

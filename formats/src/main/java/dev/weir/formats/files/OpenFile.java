@@ -85,7 +85,7 @@ public final class OpenFile implements AutoCloseable {
       }
       return roots.open(place);
     } catch (IOException e) {
-      throw InputFile.failure(file.path(), e, roots);
+      throw file.origin().failure(file.path(), e);
     }
   }
 
@@ -108,7 +108,7 @@ public final class OpenFile implements AutoCloseable {
         }
       }
     } catch (IOException e) {
-      throw InputFile.failure(file.path(), e);
+      throw file.origin().failure(file.path(), e);
     }
   }
 

@@ -5,7 +5,6 @@ import dev.weir.core.RemotePath;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.LinkOption;
@@ -122,23 +121,20 @@ public final class ObjectPath extends RemotePath {
 
   /** Reads a small object whole, as it is now, with one request. */
   public Optional<byte[]> bytesIfAny() throws IOException {
-    return Requests.ask(() -> {
-      for (int breaks = 0; ; breaks++) {
-        ObjectStore.Body body;
-        try {
-          body = store().get(key(), 0, Long.MAX_VALUE, null);
-        } catch (NoSuchFileException _) {
-          return Optional.empty();
-        }
-        try (InputStream bytes = body.bytes()) {
-          return Optional.of(bytes.readAllBytes());
-        } catch (IOException e) {
-          if (breaks == RangeBody.MOST_BREAKS) {
-            throw e;
-          }
-        }
-      }
-    });
+    try {
+      return Optional.of(
+          Requests.ask(() ->
+              RangeBody.despiteBreaks(
+                  () -> store().get(key(), 0, Long.MAX_VALUE, null).bytes(),
+                  body -> {
+                    try (body) {
+                      return body.readAllBytes();
+                    }
+                  },
+                  () -> {})));
+    } catch (NoSuchFileException _) {
+      return Optional.empty();
+    }
   }
 
   /** Writes a small object whole. */

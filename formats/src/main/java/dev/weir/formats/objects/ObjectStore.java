@@ -86,7 +86,13 @@ public interface ObjectStore extends AutoCloseable {
    */
   void put(String key, byte[] bytes, boolean onlyIfAbsent) throws IOException;
 
-  Upload upload(String key) throws IOException;
+  /**
+   * Starts an upload.
+   *
+   * @param isOnlyWriter whether nobody else can have the key, so that any other upload of it was
+   *     started by a request whose reply was lost, and can be aborted
+   */
+  Upload upload(String key, boolean isOnlyWriter) throws IOException;
 
   /** Does nothing if there is no such object. */
   void delete(String key) throws IOException;

@@ -8,9 +8,11 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.ServiceLoader;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The buckets that an engine has used. Thread-safe. */
 public final class ObjectStores implements AutoCloseable {
@@ -35,7 +37,7 @@ public final class ObjectStores implements AutoCloseable {
    * @throws WeirException {@code UNSUPPORTED} if no artifact reaches buckets
    */
   public ObjectPath bind(RemotePath place, String written) {
-    if (providers().stream().findAny().isEmpty()) {
+    if (Providers.FIRST == null) {
       throw new WeirException(
           ErrorCode.UNSUPPORTED,
           written + " needs the artifact weir-s3, or on the command line WEIR_WITH=s3.");
@@ -44,8 +46,12 @@ public final class ObjectStores implements AutoCloseable {
         new ObjectVolume(place.getFileSystem().uri(), this).getPath("/" + place.key());
   }
 
-  private static ServiceLoader<ObjectStore.Provider> providers() {
-    return ServiceLoader.load(ObjectStore.Provider.class, ObjectStores.class.getClassLoader());
+  /** Searches once, when the first bucket is named. */
+  private static final class Providers {
+    static final ServiceLoader.@Nullable Provider<ObjectStore.Provider> FIRST =
+        ServiceLoader.load(ObjectStore.Provider.class, ObjectStores.class.getClassLoader()).stream()
+            .findFirst()
+            .orElse(null);
   }
 
   Path localFolder() {
@@ -58,7 +64,7 @@ public final class ObjectStores implements AutoCloseable {
     }
     ObjectStore store = open.get(bucket);
     if (store == null) {
-      store = providers().findFirst().orElseThrow().open(bucket, settings);
+      store = Objects.requireNonNull(Providers.FIRST).get().open(bucket, settings);
       open.put(bucket, store);
     }
     return store;

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * rest. For one thread.
  */
 final class RangeBody implements AutoCloseable {
-  static final int MOST_BREAKS = 5;
+  private static final int MOST_BREAKS = 5;
 
   private final ObjectPath path;
   private final long size;
@@ -38,24 +38,52 @@ final class RangeBody implements AutoCloseable {
     this.cancellation = cancellation;
   }
 
-  /** Fills part of an array, which must not reach past the range's end. */
-  void read(byte[] into, int offset, int length) throws IOException {
-    for (int done = 0, breaks = 0; done < length; ) {
-      InputStream source = bytes != null ? bytes : open();
+  /** Takes what is wanted from a body. */
+  interface Reading<T> {
+    T from(InputStream body) throws IOException;
+  }
+
+  /**
+   * Reads from a body, and from another each time that the connection breaks. A failure to get one
+   * is final, since the store has retried that.
+   */
+  static <T> T despiteBreaks(
+      Requests.Request<InputStream> opening, Reading<T> reading, Runnable afterBreak)
+      throws IOException {
+    for (int breaks = 0; ; breaks++) {
+      InputStream body = opening.send();
       try {
-        int count = source.read(into, offset + done, length - done);
-        if (count < 0) {
-          throw new EOFException("the store sent too few bytes");
-        }
-        done += count;
-        position += count;
+        return reading.from(body);
       } catch (IOException e) {
-        close();
-        cancellation.check();
-        if (++breaks > MOST_BREAKS) {
+        afterBreak.run();
+        if (breaks == MOST_BREAKS) {
           throw e;
         }
       }
+    }
+  }
+
+  /** Fills part of an array, which must not reach past the range's end. */
+  void read(byte[] into, int offset, int length) throws IOException {
+    long start = position;
+    if (length > 0) {
+      var _ =
+          despiteBreaks(
+              () -> bytes != null ? bytes : open(),
+              body -> {
+                for (int done; (done = (int) (position - start)) < length; ) {
+                  int count = body.read(into, offset + done, length - done);
+                  if (count < 0) {
+                    throw new EOFException("the store sent too few bytes");
+                  }
+                  position += count;
+                }
+                return into;
+              },
+              () -> {
+                close();
+                cancellation.check();
+              });
     }
     if (position == end) {
       close();

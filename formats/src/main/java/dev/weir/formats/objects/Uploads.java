@@ -26,9 +26,18 @@ public final class Uploads implements AutoCloseable {
   private static final int MOST_PARTS = 10_000;
   private static final ScopedValue<Cancellation> STOP = ScopedValue.newInstance();
 
+  private final Path target;
   private final Map<ObjectPath, ObjectStore.Upload> sent = new ConcurrentHashMap<>();
 
   private record Part(ObjectPath place, Path file, int number, long offset, long length) {}
+
+  /**
+   * Takes the path that the write was given. Others may be writing an object of that name too, but
+   * the files within a folder have random names.
+   */
+  public Uploads(Path target) {
+    this.target = target;
+  }
 
   /**
    * Does a write, whose sending of data files some cancellation stops. Nothing else heeds that,
@@ -61,7 +70,13 @@ public final class Uploads implements AutoCloseable {
     Thread caller = Thread.currentThread();
     Requests.forEach(
         places.size(),
-        at -> sent.put(places.get(at), places.get(at).store().upload(places.get(at).key())));
+        at ->
+            sent.put(
+                places.get(at),
+                places
+                    .get(at)
+                    .store()
+                    .upload(places.get(at).key(), !places.get(at).equals(target))));
     Requests.forEach(
         parts.size(),
         at -> {

@@ -64,11 +64,12 @@ public final class Staging implements AutoCloseable {
   private final Path folder;
   private final Faults faults;
   private @Nullable FileChannel lock;
-  private final Uploads uploads = new Uploads();
+  private final Uploads uploads;
 
   private Staging(Path target, Faults faults) {
     this.target = target;
     this.faults = faults;
+    uploads = new Uploads(target);
     shared =
         target instanceof ObjectPath object
             ? object.volume().localFolder().resolve(".uploads.weir-" + USER)

@@ -103,7 +103,11 @@ public final class CsvWriter {
 
     /** Returns a name, or other text that is not a string column's, as a cell. */
     String cell(String text) {
-      return quotesAll || hasSpecial(text) || (text.isEmpty() && quote != 0) ? quoted(text) : text;
+      return quotesAll
+              || hasSpecial(text)
+              || (quote != 0 && (text.isEmpty() || text.startsWith("\uFEFF")))
+          ? quoted(text)
+          : text;
     }
 
     private String quoted(String text) {
@@ -216,7 +220,7 @@ public final class CsvWriter {
                 || formula
                 || Raw.getByte(data) == ' '
                 || Raw.getByte(end - 1) == ' '
-                || (Raw.getByte(data) == '#' && !style.inFunction));
+                || (!style.inFunction && (Raw.getByte(data) == '#' || startsWithMark(data, end))));
     for (long at = data; at < end && !quoted; at++) {
       quoted = style.needsQuotes[Raw.getByte(at) & 0xFF];
     }
@@ -244,6 +248,14 @@ public final class CsvWriter {
     }
     out.add(start, end - start);
     out.add(style.quote);
+  }
+
+  /** Bare at the start of a file, U+FEFF would be taken for a byte-order mark and dropped. */
+  private static boolean startsWithMark(long data, long end) {
+    return Raw.getByte(data) == (byte) 0xEF
+        && end - data >= 3
+        && Raw.getByte(data + 1) == (byte) 0xBB
+        && Raw.getByte(data + 2) == (byte) 0xBF;
   }
 
   private void addOther(DataType.Kind kind, CharSequence text, Bytes out) {

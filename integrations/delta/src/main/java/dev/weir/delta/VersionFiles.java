@@ -1,7 +1,5 @@
 package dev.weir.delta;
 
-import dev.weir.errors.ErrorCode;
-import dev.weir.errors.WeirException;
 import dev.weir.formats.FileTable;
 import dev.weir.formats.OpenContext;
 import dev.weir.formats.PartitionedTable;
@@ -105,7 +103,12 @@ final class VersionFiles {
     List<String> folders = new ArrayList<>();
     PartitionValues.of(add, schema)
         .forEach(text -> folders.add(PartitionNames.folder("key", text)));
-    InputFile.Origin origin = new InputFile.Origin(List.of(path), Map.of(), context.roots());
+    InputFile.Origin origin =
+        new InputFile.Origin(
+            List.of(path),
+            Map.of(),
+            context.roots(),
+            "The Delta log names it, but VACUUM removes the files of old versions.");
     if (path instanceof ObjectPath) {
       // A table's files never change, and asking would take a request for each.
       return new InputFile(
@@ -122,15 +125,8 @@ final class VersionFiles {
         throw new IOException("it is not a plain file");
       }
       return new InputFile(path, now.size(), now.lastModifiedTime(), folders, null, origin);
-    } catch (java.nio.file.NoSuchFileException e) {
-      throw new WeirException(
-          ErrorCode.FILE_NOT_FOUND,
-          "The Delta log names "
-              + path
-              + ", which is gone. VACUUM removes the files of old versions.",
-          e);
     } catch (IOException e) {
-      throw InputFile.failure(path, e);
+      throw origin.failure(path, e);
     }
   }
 }

@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.core.exception.SdkException;
@@ -112,6 +113,13 @@ final class Retries {
                 "the store's host is not known; check `s3.endpoint` and the bucket's name");
         case ConnectException _ ->
             new IOException("the store takes no connection" + often + "; check `s3.endpoint`");
+        case SSLException tls ->
+            new IOException(
+                "no secure connection to the store could be made ("
+                    + tls.getClass().getSimpleName()
+                    + ")"
+                    + often
+                    + "; check its certificate, or start `s3.endpoint` with http:// if it serves plain HTTP");
         case null ->
             String.valueOf(failure.getMessage()).contains("credentials")
                 ? new IOException(

@@ -229,7 +229,7 @@ final class S3Store implements ObjectStore {
   }
 
   @Override
-  public Upload upload(String key) throws IOException {
+  public Upload upload(String key, boolean isOnlyWriter) throws IOException {
     String mark = UUID.randomUUID().toString();
     Retries retries = retries(key);
     String id = null;
@@ -242,7 +242,7 @@ final class S3Store implements ObjectStore {
               .uploadId();
       return new Parts(key, mark, id);
     } finally {
-      if (retries.mayHaveArrived()) {
+      if (isOnlyWriter && retries.mayHaveArrived()) {
         abortOthers(key, id);
       }
     }

@@ -56,6 +56,8 @@ class S3TablesTest {
     bucket.sql("VACUUM t");
     assertThat(bucket.keys("t/part-")).hasSizeLessThan(before.size());
     assertThat(bucket.sql(TOTAL)).isEqualTo("[4,10]");
+    assertThatThrownBy(() -> bucket.sql(TOTAL + " VERSION AS OF 0"))
+        .hasMessageContaining("VACUUM removes");
   }
 
   @ParameterizedTest

@@ -6,13 +6,17 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.weir.DataFrameWriter;
 import dev.weir.Weir;
+import dev.weir.core.Settings;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.formats.files.TableLock;
+import dev.weir.formats.objects.ObjectStore;
 import dev.weir.testing.FaultyProxy.Fault;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
@@ -213,6 +217,31 @@ class S3WriteTest {
       assertThat(bucket.sql("SELECT count(*) FROM t"))
           .as("step %d, after %s", step, failure)
           .isEqualTo("[" + rows + "]");
+    }
+  }
+
+  @Test
+  void aLostReplyLeavesAnotherWritersUploadAlone() throws IOException {
+    Settings settings = Settings.DEFAULTS;
+    for (Map.Entry<String, String> each : bucket.server.settings().entrySet()) {
+      settings = settings.with(each.getKey(), each.getValue());
+    }
+    try (ObjectStore store = new S3Provider().open(bucket.name, settings)) {
+      ObjectStore.Upload other = store.upload("one.csv", false);
+      bucket.spoil(
+          1, Fault.DROPPED, request -> request.method().equals("POST") && request.has("uploads"));
+      bucket.weir.range(3).write().option("singleFile", true).csv(bucket.uri("one.csv"));
+      assertThat(bucket.server.openUploads(bucket.name)).isOne();
+      other.abort();
+    }
+  }
+
+  @Test
+  @Tag("sweep")
+  void httpsToAnHttpStoreIsExplained() {
+    String endpoint = "https://127.0.0.1:" + bucket.server.port();
+    try (Weir other = bucket.builder().config("s3.endpoint", endpoint).open()) {
+      assertThatThrownBy(() -> bucket.sql(other, TOTAL)).hasMessageContaining("http://");
     }
   }
 }

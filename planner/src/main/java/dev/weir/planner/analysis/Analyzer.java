@@ -55,6 +55,9 @@ public final class Analyzer {
   /** The SQL functions whose bodies this query is within. */
   private final List<SqlFunctions.Invocation> callers;
 
+  /** Whether the first of those is being created, and not called. */
+  private boolean checking;
+
   private @Nullable QueryTree outermost;
 
   private final Sources sources = new Sources(this);
@@ -78,6 +81,7 @@ public final class Analyzer {
   private Analyzer(
       Analyzer enclosing, @Nullable TermResolver outer, List<SqlFunctions.Invocation> callers) {
     this.callers = callers;
+    checking = enclosing.checking;
     lambdas = new Lambdas(outer == null ? enclosing.lambdas.depth() : 0);
     catalog = enclosing.catalog;
     constants = enclosing.constants;
@@ -110,12 +114,16 @@ public final class Analyzer {
 
   /** Refuses a function whose body cannot be resolved. */
   public void check(SqlFunction function, Position position) {
+    checking = true;
     new SqlFunctions(this).check(function, position);
   }
 
   @Nullable SqlFunction sqlFunction(String name) {
-    boolean lasts = !callers.isEmpty() && !callers.getLast().function().temporary();
-    return catalog.sqlFunction(lasts ? SqlFunction.lasting(name) : name);
+    return catalog.sqlFunction(isInLastingFunction() ? SqlFunction.lasting(name) : name);
+  }
+
+  private boolean isInLastingFunction() {
+    return !callers.isEmpty() && !callers.getLast().function().temporary();
   }
 
   @Nullable TermResolver outer() {
@@ -334,7 +342,11 @@ public final class Analyzer {
     if (relation == null) {
       relation =
           position
-              .locate(() -> Optional.ofNullable(catalog.view(parts)))
+              .locate(() ->
+                  Optional.ofNullable(
+                      isInLastingFunction()
+                          ? catalog.viewInFunction(parts, checking && callers.size() == 1)
+                          : catalog.view(parts)))
               .map(view -> view.reused(0, ids))
               .orElse(null);
     }

@@ -23,6 +23,16 @@ public interface Catalog {
   @Nullable Relation view(List<String> name);
 
   /**
+   * Is like {@link #view} within a function that is not temporary. If that is stored, temporary
+   * views mean nothing to it.
+   *
+   * @param isNew whether the function is being created, when it is refused for naming one
+   */
+  default @Nullable Relation viewInFunction(List<String> name, boolean isNew) {
+    return view(name);
+  }
+
+  /**
    * Opens the table of files or the lasting view of this name, or returns null.
    *
    * @param options which version to read

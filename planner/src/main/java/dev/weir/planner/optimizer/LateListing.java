@@ -49,7 +49,7 @@ record LateListing(ColumnIds ids) {
     if (found.schema().equals(unlisted.schema())) {
       return new LogicalPlan.Scan(found, scan.columns());
     }
-    List<String> names = List.of(found.schema().fieldNames());
+
     List<ColumnRef> own =
         found.schema().fields().stream()
             .map(field -> ids.column(field.name(), field.dataType(), field.nullable()))
@@ -57,11 +57,10 @@ record LateListing(ColumnIds ids) {
     return new LogicalPlan.Extend(
         new LogicalPlan.Scan(found, own),
         scan.columns(),
-        unlisted.schema().fields().stream()
-            .map(field ->
-                FieldNames.find(names, field.name())
-                    .map(name -> Casts.cast(own.get(names.indexOf(name)), field.dataType()))
-                    .orElseGet(() -> new Literal(null, field.dataType())))
-            .toList());
+        FieldNames.<Expression>match(
+            found.schema(),
+            unlisted.schema(),
+            (at, field) -> Casts.cast(own.get(at), field.dataType()),
+            field -> new Literal(null, field.dataType())));
   }
 }
