@@ -17,7 +17,10 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Changes and lookups from Java, with the memory that they take and give back. */
 class LiveTableTest extends EngineFixture {
@@ -301,5 +304,80 @@ class LiveTableTest extends EngineFixture {
         .hasSize(2999)
         .startsWith("[0,a ]")
         .endsWith("[2998,a ]", "[1500,b ]");
+  }
+
+  /** Keys that are dense, over all the longs, repeated, crowded, null at the end, or in order. */
+  @Tag("sweep")
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "int(id * 7919 % 200003 - 5000)",
+        "xxhash64(id)",
+        "smallint(id * 7919 % 1000)",
+        "if(id = 150000, 1L << 60, id * 7919 % 200003)",
+        "nullif(id * 7919 % 200003, 199999)",
+        "if(id = 150000, -9223372036854775808, xxhash64(id))",
+        "id DIV 3",
+        "if(id < 100, -9223372036854775808, id)"
+      })
+  void manyIntegersAreIndexedHoweverTheyLie(String key) {
+    weir.sql(
+        "CREATE TABLE t AS SELECT "
+            + key
+            + " AS k, id FROM range(200000); CREATE INDEX by_k ON t (k); CREATE TEMP VIEW model AS SELECT "
+            + key
+            + " AS k, id FROM range(200000)");
+    checkIndexedIntegers("t");
+    String keyed = "CREATE TABLE u (PRIMARY KEY (k)) AS TABLE model";
+    if (rows("SELECT count(DISTINCT k) FROM model").equals(List.of("[200000]"))) {
+      weir.sql(keyed);
+      checkIndexedIntegers("u");
+    } else if (!key.startsWith("nullif")) {
+      assertFails(ErrorCode.DUPLICATE_KEY, "u", () -> weir.sql(keyed));
+    }
+  }
+
+  private void checkIndexedIntegers(String table) {
+    PreparedQuery find = weir.prepare("SELECT count(*), sum(id) FROM " + table + " WHERE k = ?");
+    for (Row row :
+        weir.sql(
+                "SELECT bigint(k), count(*), sum(id) FROM model WHERE k IS NOT NULL GROUP BY k ORDER BY hash(k) LIMIT 2000")
+            .collectAsList()) {
+      assertThat(found(find.run(row.getLong(0))))
+          .containsExactly("[" + row.getLong(1) + "," + row.getLong(2) + "]");
+    }
+    // Deleting a row fails unless its index has it in the right place.
+    weir.sql("DELETE FROM " + table + " WHERE id % 100 > 0");
+    assertThat(rows("SELECT k FROM " + table + " ORDER BY k LIMIT 20"))
+        .isEqualTo(rows("SELECT k FROM model WHERE id % 100 = 0 ORDER BY k LIMIT 20"));
+  }
+
+  @Test
+  void manyRowsOutOfOrderReplaceOneAnotherInAnEmptyTable() {
+    try (MemoryTable table = weir.createTable("t", "k BIGINT, v BIGINT", "k")) {
+      table.upsert(weir.range(200_000).selectExpr("id * 7919 % 100000", "id"));
+      assertThat(rows("SELECT count(*), min(v) FROM t")).containsExactly("[100000,100000]");
+    }
+  }
+
+  /** A lookup guesses where its key and its row lie, and must find them however wrong that is. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "id * 2",
+        "id * id * id * 2",
+        "if(id % 64 < 3, id * 64, id DIV 64 * 4096 + 4000 + id % 64) * 2"
+      })
+  void lookupsFindEveryKeyOfAWideTable(String key) {
+    String query =
+        "SELECT "
+            + key
+            + " AS k, repeat('x', int(id % 30) + 13) AS s, nullif(id % 7, 0) AS n, id FROM range(20000)";
+    weir.sql("CREATE TABLE t (PRIMARY KEY (k)) AS " + query);
+    RowLookup lookup = weir.memoryTable("t").lookup();
+    for (Row row : weir.sql(query).collectAsList()) {
+      assertThat(lookup.find(row.getLong(0)).getLong(0, 3)).isEqualTo(row.getLong(3));
+      assertThat(lookup.find(row.getLong(0) + 1).size()).isZero();
+    }
   }
 }

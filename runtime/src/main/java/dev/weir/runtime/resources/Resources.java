@@ -135,6 +135,11 @@ public final class Resources implements TableStorage, AutoCloseable {
   }
 
   @Override
+  public Workers workers() {
+    return workers;
+  }
+
+  @Override
   public Upkeep upkeep() {
     return upkeep;
   }

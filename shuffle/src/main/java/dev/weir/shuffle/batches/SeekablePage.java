@@ -1,5 +1,7 @@
 package dev.weir.shuffle.batches;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.memory.Raw;
 import dev.weir.shuffle.PageCursor;
 import dev.weir.types.StructType;
@@ -18,10 +20,13 @@ public final class SeekablePage {
   /** Made by the first reader. Others may make it again, since it is immutable. */
   private @Nullable Directory directory;
 
-  /** For each batch, its first row and its distance from the page's start. */
+  /**
+   * For each batch, its first row and its distance from the page's start; and the page's {@link
+   * ColumnRuns}.
+   */
   @SuppressWarnings("ArrayRecordComponent")
-  private record Directory(int[] firstRows, int[] offsets) {
-    static Directory of(long page) {
+  private record Directory(int[] firstRows, int[] offsets, int[] runs) {
+    static Directory of(StructType schema, long page) {
       int count = (int) Raw.getLong(page + BatchPage.BATCH_COUNT);
       int[] firstRows = new int[count + 1];
       int[] offsets = new int[count];
@@ -30,7 +35,10 @@ public final class SeekablePage {
         firstRows[at + 1] = firstRows[at] + Raw.getInt(page + offset + BatchPage.ROWS);
         offset += Raw.getInt(page + offset + BatchPage.BYTES);
       }
-      return new Directory(firstRows, offsets);
+      return new Directory(
+          firstRows,
+          offsets,
+          ColumnRuns.of(schema, page, page + offsets[0], page + offsets[count - 1]));
     }
 
     int batchOf(int row) {
@@ -68,6 +76,8 @@ public final class SeekablePage {
 
   /** Shows some columns of any page of one schema, for one thread. */
   public static final class Reader implements AutoCloseable {
+    private final StructType schema;
+    private final int[] columns;
     private final PageCursor cursor;
     private final StoredBatch batch;
     private @Nullable SeekablePage open;
@@ -79,6 +89,8 @@ public final class SeekablePage {
     private int prefetched;
 
     public Reader(StructType schema, int[] columns, Workspace workspace) {
+      this.schema = schema;
+      this.columns = columns;
       cursor = new PageCursor(workspace.buffer());
       batch = new StoredBatch(schema, columns, workspace);
     }
@@ -92,7 +104,7 @@ public final class SeekablePage {
       }
       Directory batches = page.directory;
       if (batches == null) {
-        batches = Directory.of(address);
+        batches = Directory.of(schema, address);
         page.directory = batches;
       }
       int at = batches.batchOf(row);
@@ -106,7 +118,10 @@ public final class SeekablePage {
      * them all at once and not as each column is asked for.
      */
     public void prefetch(int row) {
-      int sum = 0;
+      SeekablePage page = requireNonNull(open);
+      int sum =
+          ColumnRuns.prefetch(
+              requireNonNull(page.directory).runs, address, columns, first + row, page.rows());
       for (int column = 0; column < batch.columnCount(); column++) {
         StoredColumn stored = batch.stored(column);
         sum += Raw.getByte(stored.values() + (long) row * stored.width());

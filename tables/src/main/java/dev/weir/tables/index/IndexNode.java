@@ -1,6 +1,7 @@
 package dev.weir.tables.index;
 
 import dev.weir.memory.Raw;
+import dev.weir.vectors.Vector;
 
 /**
  * The bytes of a node of an {@link IndexTree}. Each method takes a node's address.
@@ -21,6 +22,9 @@ final class IndexNode {
   private static final int COUNT = 12;
   private static final int STARTS = 16;
   private static final int CACHE_LINE = 64;
+
+  /** How many entries of two words the usual node holds. */
+  static final int MOST_PAIRS = (BYTES - STARTS) / (2 + 16);
 
   private IndexNode() {}
 
@@ -113,9 +117,14 @@ final class IndexNode {
    * @param after whether an entry that starts with those words counts as below them
    */
   static int rank(long node, int from, long[] words, int length, boolean after) {
+    return rank(node, from, count(node), words, length, after);
+  }
+
+  /** Is like the other, among the entries before some. */
+  static int rank(long node, int from, int to, long[] words, int length, boolean after) {
     int low = from;
     int below = after ? 1 : 0;
-    for (int high = count(node); low < high; ) {
+    for (int high = to; low < high; ) {
       int middle = (low + high) >>> 1;
       if (compare(node, middle, words, length) < below) {
         low = middle + 1;
@@ -159,6 +168,39 @@ final class IndexNode {
     }
   }
 
+  /**
+   * Adds entries of one integer and an id to a leaf that has some, as {@link TreeEditor#append}
+   * describes.
+   */
+  static int append(long leaf, Vector keys, long ids, int from, long leastId, boolean unique) {
+    int count = count(leaf);
+    int start = start(leaf, count - 1);
+    long lastKey = Raw.getLong(leaf + 8L * start);
+    long lastId = value(leaf, count - 1);
+    long values = keys.values();
+    int width = keys.width();
+    int end = Math.min(keys.size(), from + (8 * start - STARTS - 2 * count) / entryBytes(2));
+    int row = from;
+    for (; row < end; row++) {
+      long key = Raw.get(values + (long) row * width, width);
+      long id = Raw.getLong(ids + 8L * row);
+      // The least integer takes two words.
+      if (id < leastId
+          || (key <= lastKey
+              && (unique || key < lastKey || id <= lastId || key == Long.MIN_VALUE))) {
+        break;
+      }
+      start -= 2;
+      setStart(leaf, count++, start);
+      Raw.putLong(leaf + 8L * start, key);
+      Raw.putLong(leaf + 8L * start + 8, id);
+      lastKey = key;
+      lastId = id;
+    }
+    setCount(leaf, count);
+    return row;
+  }
+
   /** Copies a node's entries from one on into another, where the first gets some place. */
   static void copyEntries(long node, int from, long into, int place) {
     for (int at = from; at < count(node); at++) {
@@ -185,5 +227,50 @@ final class IndexNode {
       setStart(node, at, start(node, at + 1) + words);
     }
     setCount(node, count - 1);
+  }
+
+  /**
+   * Returns how far through a child a key would be if keys were spread evenly, from 0 to 1, or -1
+   * if the node does not tell.
+   */
+  static double shareOfChild(long node, int place, IndexKey key) {
+    if (place == 0 || place + 1 == count(node) || key.length == 0) {
+      return -1;
+    }
+    double least = (double) Raw.getLong(entry(node, place));
+    double span = (double) Raw.getLong(entry(node, place + 1)) - least;
+    return span > 0 ? Math.min(1, ((double) key.words[0] - least) / span) : -1;
+  }
+
+  /**
+   * Is like {@link #prefetch} for the header and the entries about some share of the way through,
+   * if the node is full of short ones.
+   */
+  static int prefetchNear(long node, double share) {
+    int header = 2 * CACHE_LINE;
+    long guess =
+        node
+            + Math.clamp(
+                BYTES - (int) (share * (BYTES - header)) - 8, header, BYTES - CACHE_LINE - 8);
+    return Raw.getByte(node)
+        + Raw.getByte(node + CACHE_LINE)
+        + Raw.getByte(guess)
+        + Raw.getByte(guess - CACHE_LINE)
+        + Raw.getByte(guess + CACHE_LINE);
+  }
+
+  /**
+   * Gives an empty node of the usual size some entries of two words, to be filled at {@link #pair}.
+   */
+  static void openPairs(long node, int count) {
+    for (int at = 0; at < count; at++) {
+      setStart(node, at, BYTES / Long.BYTES - 2 * (at + 1));
+    }
+    setCount(node, count);
+  }
+
+  /** Returns the address of an entry in a node of the usual size, if all have two words. */
+  static long pair(long node, int entry) {
+    return node + BYTES - 16L * (entry + 1);
   }
 }

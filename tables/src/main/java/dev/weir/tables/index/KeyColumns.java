@@ -7,6 +7,7 @@ import dev.weir.vectors.Values;
 import dev.weir.vectors.Vector;
 import java.util.Arrays;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the key of any row of a batch, for one thread. */
 public final class KeyColumns {
@@ -14,6 +15,7 @@ public final class KeyColumns {
   private final Vector[] vectors;
   private final Storage[] storages;
   private final IndexKey key = new IndexKey();
+  private @Nullable Vector integers;
 
   /** Takes the places of the key's columns in the batches to come. */
   public KeyColumns(int[] columns) {
@@ -27,6 +29,22 @@ public final class KeyColumns {
       vectors[at] = batch.column(columns[at]);
       storages[at] = Storage.of(vectors[at].type());
     }
+    boolean isInteger =
+        switch (storages[0]) {
+          case INT8, INT16, INT32, INT64 -> true;
+          default -> false;
+        };
+    integers = vectors.length == 1 && isInteger && vectors[0].nulls() == 0 ? vectors[0] : null;
+  }
+
+  /** Returns whether each key of the last batch was one integer, and none was null. */
+  public boolean wereIntegers() {
+    return integers != null;
+  }
+
+  /** Returns the batch's keys if each is one integer, and none is null. */
+  @Nullable Vector integers() {
+    return integers;
   }
 
   public boolean hasNull(int row) {

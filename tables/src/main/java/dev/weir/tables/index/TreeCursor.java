@@ -5,6 +5,9 @@ public final class TreeCursor {
   /** The levels above these are few enough to stay in the processor's cache. */
   private static final int COLD_LEVELS = 2;
 
+  /** How many entries on each side of a guess are searched. */
+  private static final int NEAR = 3;
+
   // The way from the root to the place in hand, by level. The leaves are level 0.
   private final long[] nodes = new long[IndexTree.MOST_LEVELS];
   private final int[] places = new int[IndexTree.MOST_LEVELS];
@@ -32,16 +35,39 @@ public final class TreeCursor {
   /** Goes to the first entry that is not below a key, which may be just past a leaf's last. */
   private void seek(IndexTree tree, IndexKey key, boolean after) {
     long node = tree.root;
-    for (int level = tree.height - 1; level > 0; level--) {
-      nodes[level] = node;
-      places[level] = IndexNode.rank(node, 1, key.words, key.length, after) - 1;
-      node = IndexNode.value(node, places[level]);
-      if (level <= COLD_LEVELS) {
-        prefetched = IndexNode.prefetch(node);
+    double share = -1;
+    for (int level = tree.height - 1; ; level--) {
+      // The key of an inner node's first child is not read.
+      int from = Math.min(level, 1);
+      int rank = share < 0 ? -1 : rankNear(node, share, from, key, after);
+      if (rank < 0) {
+        if (level < COLD_LEVELS && level < tree.height - 1) {
+          prefetched = IndexNode.prefetch(node);
+        }
+        rank = IndexNode.rank(node, from, key.words, key.length, after);
       }
+      nodes[level] = node;
+      places[level] = rank - from;
+      if (level == 0) {
+        return;
+      }
+      share = level <= COLD_LEVELS ? IndexNode.shareOfChild(node, rank - 1, key) : -1;
+      node = IndexNode.value(node, rank - 1);
     }
-    nodes[0] = node;
-    places[0] = IndexNode.rank(node, 0, key.words, key.length, after);
+  }
+
+  /**
+   * Searches only the entries about some share of the way through a node, and returns -1 unless the
+   * key's place is among them.
+   */
+  private int rankNear(long node, double share, int from, IndexKey key, boolean after) {
+    prefetched = IndexNode.prefetchNear(node, share);
+    int count = IndexNode.count(node);
+    int guess = (int) (share * count);
+    int low = Math.max(from, guess - NEAR);
+    int high = Math.min(count, guess + NEAR + 1);
+    int rank = IndexNode.rank(node, low, high, key.words, key.length, after);
+    return (rank == low && low > from) || (rank == high && high < count) ? -1 : rank;
   }
 
   /**

@@ -5,6 +5,7 @@ import com.carrotsearch.hppc.LongArrayList;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.memory.Raw;
+import dev.weir.vectors.Vector;
 import java.util.Arrays;
 
 /**
@@ -86,9 +87,13 @@ public final class TreeEditor {
     long[] words = key.words;
     int compared = unique ? key.length - 1 : key.length;
     if (lastLeaf != 0
-        && IndexNode.fits(lastLeaf, key.length)
         && IndexNode.compare(lastLeaf, IndexNode.count(lastLeaf) - 1, words, compared) < 0) {
-      IndexNode.insert(lastLeaf, IndexNode.count(lastLeaf), words, key.length);
+      if (IndexNode.fits(lastLeaf, key.length)) {
+        IndexNode.insert(lastLeaf, IndexNode.count(lastLeaf), words, key.length);
+      } else {
+        insert(0, IndexNode.count(lastLeaf), words, key.length);
+        descendToLast();
+      }
       return IndexTree.NONE;
     }
     if (height == 0) {
@@ -104,9 +109,62 @@ public final class TreeEditor {
       IndexNode.setValue(leaf, place, id);
       return earlier;
     }
-    lastLeaf = isLast && IndexNode.fits(leaf, key.length) ? leaf : 0;
     insert(0, place, words, key.length);
+    if (isLast) {
+      descendToLast();
+    }
     return IndexTree.NONE;
+  }
+
+  /**
+   * Adds rows of a batch from one on, for as long as that is quick: they have integers for keys,
+   * come after all the others and fit the last leaf. Returns the first row that is left for {@link
+   * #put}.
+   *
+   * @param ids the address of the batch's ids
+   * @param leastId the least id that it may add
+   */
+  public int append(KeyColumns keys, long ids, int from, long leastId) {
+    Vector integers = keys.integers();
+    return lastLeaf == 0 || integers == null
+        ? from
+        : IndexNode.append(lastLeaf, integers, ids, from, leastId, unique);
+  }
+
+  boolean isUnique() {
+    return unique;
+  }
+
+  /** Returns an empty leaf that is not yet in the tree. */
+  long newLeaf() {
+    grows = true;
+    return allocate(IndexNode.BYTES);
+  }
+
+  /**
+   * Adds a {@linkplain #newLeaf new leaf} whose keys are above all others, to a tree that has only
+   * such leaves.
+   */
+  void appendLeaf(long leaf) {
+    if (height == 0) {
+      root = leaf;
+      height = 1;
+    } else {
+      link(0, leaf);
+    }
+    descendToLast();
+  }
+
+  /** Takes the last leaf in hand, just after an entry was added to it. */
+  private void descendToLast() {
+    long node = root;
+    for (int level = height - 1; level > 0; level--) {
+      nodes[level] = node;
+      places[level] = IndexNode.count(node) - 1;
+      node = IndexNode.value(node, places[level]);
+    }
+    nodes[0] = node;
+    lastLeaf = node;
   }
 
   /** Removes a row that the index has. */
@@ -204,6 +262,11 @@ public final class TreeEditor {
     } else {
       IndexNode.insert(withRoom(level, length), place, words, length);
     }
+    link(level, right);
+  }
+
+  /** Puts a node just after the one in hand of its level. */
+  private void link(int level, long right) {
     if (level + 1 == height) {
       addLevel();
     }

@@ -8,12 +8,14 @@ import dev.weir.core.Settings;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.memory.Raw;
+import dev.weir.memory.Reservation;
 import dev.weir.tables.Table;
 import dev.weir.tables.TableIndex;
 import dev.weir.tables.index.Garbage;
 import dev.weir.tables.index.IndexKey;
 import dev.weir.tables.index.IndexTree;
 import dev.weir.tables.index.KeyColumns;
+import dev.weir.tables.index.LeafSorter;
 import dev.weir.tables.index.TreeEditor;
 import dev.weir.tables.segments.Compacted;
 import dev.weir.tables.segments.CompactionPolicy;
@@ -26,10 +28,12 @@ import dev.weir.tables.segments.SegmentRows;
 import dev.weir.tables.segments.SegmentScan;
 import dev.weir.tables.segments.TailRows;
 import dev.weir.vectors.Batch;
+import dev.weir.vectors.Workspace;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +52,9 @@ final class Draft {
   private static final int MOST_OUT_OF_ORDER = 4096;
 
   private static final int LEAST_SORTED_ROWS = 1 << 17;
+
+  /** Enough that each is a short task for a worker. */
+  private static final int MOST_SORTED_PARTS = 64;
 
   final SegmentList segments;
   final long number;
@@ -172,6 +179,9 @@ final class Draft {
             // Then every key goes at the end, which is quickest and fills the nodes.
             editor.restart();
             done = first;
+            if (reader.keys.wereIntegers() && trySortInLeaves(editor, reader, first)) {
+              return;
+            }
           }
           fillSorted(index, reader, first, done, replaces);
           return;
@@ -179,6 +189,42 @@ final class Draft {
         done = Math.max(done, put(index, reader, scan.batch(), first, done, replaces));
       }
     }
+  }
+
+  private boolean trySortInLeaves(TreeEditor editor, WriteBuffers.Keys reader, long first) {
+    try (Reservation memory = table.budget.reservation(table.budget.name())) {
+      return new LeafSorter(
+              editor, parts(reader, first), memory, table.storage.workers(), cancellation)
+          .tryFill();
+    }
+  }
+
+  /** Returns the keys of the segments from that of an id on. */
+  private List<LeafSorter.Part> parts(WriteBuffers.Keys reader, long first) {
+    int from = segments.indexOf(first);
+    int all = segments.count() - from;
+    int count = Math.min(all, MOST_SORTED_PARTS);
+    return IntStream.range(0, count)
+        .mapToObj(at ->
+            part(
+                reader,
+                Arrays.copyOfRange(
+                    segments.all(), from + at * all / count, from + (at + 1) * all / count)))
+        .toList();
+  }
+
+  private LeafSorter.Part part(WriteBuffers.Keys reader, Segment[] own) {
+    return consumer -> {
+      Workspace workspace = table.newWorkspace();
+      try (Reservation _ = workspace.reservation();
+          SegmentScan scan =
+              new SegmentScan(table.shape().schema(), LiveScan.array(reader.columns), workspace)) {
+        for (scan.start(own); scan.next(); ) {
+          cancellation.check();
+          consumer.accept(scan.batch());
+        }
+      }
+    };
   }
 
   private void fillSorted(
@@ -211,9 +257,8 @@ final class Draft {
     long ids = batch.column(batch.columnCount() - 1).values();
     boolean isKey = reader.index.isKey();
     LongArrayList replaced = null;
-    long id = -1;
-    for (int row = 0; row < batch.size(); row++) {
-      id = Raw.getLong(ids + 8L * row);
+    for (int row = 0; (row = editor.append(keys, ids, row, done)) < batch.size(); row++) {
+      long id = Raw.getLong(ids + 8L * row);
       if (isKey && keys.hasNull(row)) {
         throw new WeirException(
             ErrorCode.DUPLICATE_KEY, "A key of the table " + table.shape().name() + " is null.");
@@ -236,7 +281,7 @@ final class Draft {
     if (replaced != null) {
       unindex(replaced, 1);
     }
-    return id + 1;
+    return batch.size() == 0 ? 0 : Raw.getLong(ids + 8L * (batch.size() - 1)) + 1;
   }
 
   /**

@@ -3,6 +3,7 @@ package dev.weir.tables.live;
 import dev.weir.core.Cancellation;
 import dev.weir.core.Resource;
 import dev.weir.core.Settings;
+import dev.weir.core.Workers;
 import dev.weir.memory.Budget;
 import dev.weir.tables.Table;
 import dev.weir.tables.index.PinnedMemory;
@@ -22,6 +23,8 @@ public interface TableStorage {
   PinnedMemory pinned();
 
   Upkeep upkeep();
+
+  Workers workers();
 
   /** Returns what closes with the engine. */
   Set<Resource> open();
