@@ -45,6 +45,20 @@ public final class Views {
     Raw.putLong(view + 8, rest);
   }
 
+  /**
+   * Is like {@link #point}, with no branch on the length. It loads {@link #INLINE} bytes however
+   * short the string is.
+   *
+   * @param lasting where the same bytes lie for as long as the view is used
+   */
+  public static void pointPadded(long view, long data, long length, long lasting) {
+    long isLong = (INLINE - length) >> 63;
+    long headMask = (3 - length) >> 63 | ~(-1L << (32 + 8 * length));
+    long restMask = (4 - length) >> 63 & -1L >>> (8 * (INLINE - length));
+    Raw.putLong(view, (length | (long) Raw.getInt(data) << 32) & headMask);
+    Raw.putLong(view + 8, (lasting & isLong) | (Raw.getLong(data + 4) & restMask & ~isLong));
+  }
+
   /** Reads 0 to 8 bytes as a little-endian word padded with zeros, touching no byte beyond them. */
   public static long load(long data, int length) {
     if (length >= 4) {

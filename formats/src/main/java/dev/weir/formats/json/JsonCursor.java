@@ -47,8 +47,11 @@ public final class JsonCursor {
   long end;
   int depth;
 
+  /** Counts bytes of the text that were names of fields, and so became no value. */
+  long nameBytes;
+
   /** What to add to an address in the text to get one that lasts as long as the batch. */
-  private long distance;
+  long distance;
 
   // The last string or number.
   long text;
@@ -199,13 +202,7 @@ public final class JsonCursor {
   /** Reads the string that it is at. */
   public void string() {
     long start = at + 1;
-    long next = start;
-    long found;
-    while ((found = JsonWriter.specials(Raw.getLong(next)) | (Raw.getLong(next) & Utf8.TOP_BITS))
-        == 0) {
-      next += Long.BYTES;
-    }
-    next += Long.numberOfTrailingZeros(found) >>> 3;
+    long next = plainEnd(start);
     if (Raw.getByte(next) != '"' || Raw.getByte(at) != '"') {
       unusualString();
       return;
@@ -214,6 +211,19 @@ public final class JsonCursor {
     length = (int) (next - start);
     wasEscaped = false;
     at = next + 1;
+  }
+
+  /**
+   * Returns the address of the first quote, backslash, control character or byte that is not ASCII.
+   */
+  static long plainEnd(long start) {
+    long next = start;
+    long found;
+    while ((found = JsonWriter.specials(Raw.getLong(next)) | (Raw.getLong(next) & Utf8.TOP_BITS))
+        == 0) {
+      next += Long.BYTES;
+    }
+    return next + (Long.numberOfTrailingZeros(found) >>> 3);
   }
 
   private void unusualString() {

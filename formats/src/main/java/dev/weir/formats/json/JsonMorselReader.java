@@ -64,12 +64,12 @@ final class JsonMorselReader implements MorselReader<LineMorsel>, JsonRecords.Ta
     VectorBuilder values = reader.values();
     values.clear();
     records.topUp();
-    long limit = records.bytes() + Workspace.BATCH_STRING_BYTES;
+    long limit = records.valueBytes() + Workspace.BATCH_STRING_BYTES;
     JsonRecords.Outcome outcome = JsonRecords.Outcome.RECORD;
     for (rows = 0;
         outcome == JsonRecords.Outcome.RECORD
             && rows < workspace.batchRows()
-            && records.bytes() < limit;
+            && records.valueBytes() < limit;
         rows = values.size()) {
       outcome = records.next(this, rows == 0);
     }

@@ -3,7 +3,6 @@ package dev.weir.formats.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.expressions.kernel.Utf8;
-import dev.weir.memory.Raw;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
@@ -11,7 +10,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.LongStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the names of an object among some known ones, for one thread. Objects mostly have their
@@ -25,8 +23,7 @@ public final class JsonNames {
 
   private final int[] lengths;
 
-  /** Each name in quotes and with its colon, or null if it needs an escape. */
-  private final long[] @Nullable [] spelled;
+  private final SpelledName[] spelled;
 
   /** For no name and then for each, the one that followed it. */
   private final int[] successors;
@@ -36,19 +33,16 @@ public final class JsonNames {
 
   /** Of names that repeat, the last is found. */
   public JsonNames(List<String> known) {
-    names = known.stream().map(JsonNames::words).toArray(long[][]::new);
+    names = known.stream().map(name -> words(name.getBytes(UTF_8))).toArray(long[][]::new);
     lengths = known.stream().mapToInt(name -> name.getBytes(UTF_8).length).toArray();
-    spelled = new long[known.size()][];
+    spelled = known.stream().map(SpelledName::of).toArray(SpelledName[]::new);
     successors = new int[known.size() + 1];
     Arrays.fill(successors, NONE);
     slots = new int[Integer.highestOneBit(4 * known.size() + 4)];
     Set<String> seen = new HashSet<>();
     for (int at = known.size() - 1; at >= 0; at--) {
       String name = known.get(at);
-      spelled[at] =
-          name.chars().anyMatch(next -> next < ' ' || next == '"' || next == '\\')
-              ? null
-              : words('"' + name + "\":");
+
       int slot = slot(LongStream.of(names[at]).reduce(0, JsonNames::mix));
       while (slots[slot] != 0) {
         slot = (slot + 1) & (slots.length - 1);
@@ -57,8 +51,7 @@ public final class JsonNames {
     }
   }
 
-  private static long[] words(String text) {
-    byte[] bytes = text.getBytes(UTF_8);
+  static long[] words(byte[] bytes) {
     long[] words = new long[Math.ceilDiv(bytes.length, Long.BYTES)];
     ByteBuffer.wrap(Arrays.copyOf(bytes, Long.BYTES * words.length))
         .order(ByteOrder.LITTLE_ENDIAN)
@@ -80,29 +73,31 @@ public final class JsonNames {
    * {@link #NONE}.
    */
   public int read(JsonCursor in, int previous) {
-    int guess = successors[previous + 1];
-    long[] words = guess < 0 ? null : spelled[guess];
-    if (words != null && in.peek() == '"' && startsWith(in.at, words, lengths[guess] + 3)) {
-      in.at += lengths[guess] + 3;
+    int guess = after(previous);
+    if (guess != NONE && in.peek() == '"' && spelled[guess].isAt(in.at)) {
+      in.at += spelled[guess].length();
+      in.nameBytes += spelled[guess].length();
       return guess;
     }
+    return readOther(in, previous);
+  }
+
+  /** Returns the name that followed one last time, or {@link #NONE}. */
+  int after(int previous) {
+    return successors[previous + 1];
+  }
+
+  SpelledName spelled(int name) {
+    return spelled[name];
+  }
+
+  private int readOther(JsonCursor in, int previous) {
     in.name();
     int found = find(in.text, in.length);
     if (found != NONE) {
       successors[previous + 1] = found;
     }
     return found;
-  }
-
-  /** It stops at the first word that differs, and so never reads past the zeros after the text. */
-  private static boolean startsWith(long text, long[] words, int length) {
-    int last = words.length - 1;
-    for (int at = 0; at < last; at++) {
-      if (Raw.getLong(text + 8L * at) != words[at]) {
-        return false;
-      }
-    }
-    return (Raw.getLong(text + 8L * last) ^ words[last]) << (-8 * length) == 0;
   }
 
   private int find(long text, int length) {

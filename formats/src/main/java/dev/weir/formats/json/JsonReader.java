@@ -50,6 +50,7 @@ public final class JsonReader {
     final VectorBuilder values;
     final Target[] members;
     final JsonNames names;
+    final UsualFields usual;
 
     /** For each of those names, where its values go, or null if they are not wanted. */
     final @Nullable Target[] named;
@@ -66,6 +67,7 @@ public final class JsonReader {
           whole instanceof StructType struct ? List.of(struct.fieldNames()) : List.of();
       names = new JsonNames(all);
       named = new Target[all.size()];
+      usual = new UsualFields(names, all.size());
       Map<String, Integer> places = new HashMap<>();
       IntStream.range(0, all.size()).forEach(place -> places.put(all.get(place), place));
       List<DataType> types = whole.memberTypes();
@@ -79,6 +81,7 @@ public final class JsonReader {
                 values.member(at));
         if (name != null && place != null && types.get(place).kind() == members[at].kind) {
           named[place] = members[at];
+          usual.offer(place, values.member(at));
         }
       }
     }
@@ -232,7 +235,12 @@ public final class JsonReader {
     int row = struct.values.size();
     int previous = JsonNames.NONE;
     for (boolean more = in.enter('}'); more; more = in.more('}')) {
-      int found = struct.names.read(in, previous);
+      int found = struct.usual.read(in, previous, row);
+      if (found != JsonNames.NONE) {
+        previous = found;
+        continue;
+      }
+      found = struct.names.read(in, previous);
       if (found == JsonNames.NONE) {
         skipUnknown(struct);
         continue;
@@ -248,10 +256,12 @@ public final class JsonReader {
       }
       long start = in.at;
       int depth = in.depth;
+      long nameBytes = in.nameBytes;
       if (!read(field)) {
         field.values.truncate(row);
         in.at = start;
         in.depth = depth;
+        in.nameBytes = nameBytes;
         in.skip();
         partial = true;
       }

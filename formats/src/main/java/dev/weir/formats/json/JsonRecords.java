@@ -116,6 +116,11 @@ final class JsonRecords implements AutoCloseable {
     moveTo(window.topUp(in.at));
   }
 
+  /** Returns how much of the text that has been parsed may have become values. */
+  long valueBytes() {
+    return bytes() - in.nameBytes;
+  }
+
   /** Returns how much text has been parsed. */
   long bytes() {
     return window.offset(in.at);
@@ -129,6 +134,7 @@ final class JsonRecords implements AutoCloseable {
     while (true) {
       long before = in.at;
       Place was = place;
+      long namesBefore = in.nameBytes;
       try {
         boolean found = find();
         if (found) {
@@ -139,6 +145,7 @@ final class JsonRecords implements AutoCloseable {
         }
       } catch (BadJson e) {
         taker.undo();
+        in.nameBytes = namesBefore;
         if ((window.isLast() || in.at + LONGEST_TOKEN < in.end) && recover(e, taker)) {
           return Outcome.RECORD;
         }

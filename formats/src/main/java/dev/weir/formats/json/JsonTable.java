@@ -28,6 +28,15 @@ import org.jspecify.annotations.Nullable;
 /** Files of JSON Lines or of JSON arrays, whose columns are the names in their objects. */
 public final class JsonTable implements FileTable {
   private static final long GLANCE_BYTES = 64 * Sizes.KIB;
+
+  /**
+   * A stored page holds rows of one morsel, and a mebibyte of JSON has few rows. So morsels grow,
+   * as long as there are enough to share among the workers.
+   */
+  private static final int ENOUGH_MORSELS = 16 * Runtime.getRuntime().availableProcessors();
+
+  private static final long LARGEST_MORSEL = 16 * Sizes.MIB;
+
   private static final List<String> OPTIONS = JsonSyntax.options("sampleSize", "multiLine");
 
   private final String name;
@@ -144,7 +153,9 @@ public final class JsonTable implements FileTable {
   @Override
   public FileScan<?> scan(
       List<Integer> columns, List<Expression> filters, Predicate<InputFile> wanted) {
-    return scan(columns, wanted, Boolean.TRUE.equals(multiLine) ? Long.MAX_VALUE : Sizes.MIB);
+    long bytes = files.stream().filter(wanted).mapToLong(InputFile::size).sum();
+    long morselBytes = Math.clamp(bytes / ENOUGH_MORSELS, Sizes.MIB, LARGEST_MORSEL);
+    return scan(columns, wanted, Boolean.TRUE.equals(multiLine) ? Long.MAX_VALUE : morselBytes);
   }
 
   FileScan<LineMorsel> scan(List<Integer> columns, Predicate<InputFile> wanted, long morselBytes) {

@@ -11,10 +11,15 @@ import dev.weir.formats.files.InputFile;
 import dev.weir.types.DataTypes;
 import dev.weir.types.StructType;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -181,5 +186,63 @@ class JsonTableTest {
   void halfASurrogatePairIsTheReplacementCharacter() throws IOException {
     assertThat(read("{'a':'0123456789\\ud83d','b':'\\ud83d\\ude00'}"))
         .endsWith("[[0123456789\uFFFD, \uD83D\uDE00]]");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", " ", "  "})
+  void valuesAreThoseOfJavaHoweverUsualTheirSpelling(String space) throws IOException {
+    Random random = new Random(space.length());
+    StructType schema =
+        new StructType()
+            .add("i", DataTypes.IntegerType)
+            .add("long", DataTypes.LongType)
+            .add("a name of twenty-nine letters", DataTypes.DoubleType)
+            .add("s", DataTypes.StringType)
+            .add("a name that has thirty letters", DataTypes.StringType);
+    StringBuilder text = new StringBuilder();
+    List<List<Object>> expected = new ArrayList<>();
+    for (int row = 0; row < 3000; row++) {
+      BigDecimal fraction =
+          BigDecimal.valueOf(random.nextLong() >> random.nextInt(64), random.nextInt(12));
+      List<Object> values =
+          Arrays.asList(
+              random.nextInt() >> random.nextInt(32),
+              random.nextLong() >> random.nextInt(64),
+              fraction.doubleValue(),
+              "a, {b}: cdefghijklmé".substring(0, random.nextInt(21)),
+              row % 5 == 0 ? null : "t" + row);
+      List<String> fields = new ArrayList<>();
+      for (int at = 0; at < values.size(); at++) {
+        Object value = at == 2 ? fraction : values.get(at);
+        fields.add(
+            "'"
+                + schema.field(at).name()
+                + "':"
+                + space
+                + (value instanceof String ? "'" + value + "'" : value));
+      }
+      if (row % 50 == 0) {
+        Collections.shuffle(fields, random);
+      }
+      text.append('{').append(String.join("," + space, fields)).append("}\n");
+      expected.add(values);
+    }
+    Duck.assertSame(scans.rows(open(write(text.toString().strip()), schema, "all")), expected);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"01", "-", "", "1.", ".5", "1x", "--1", "1 2", "3000000000", "1,'i':2", "1,"})
+  void aWrongValueAfterUsualRowsIsAnError(String value) throws IOException {
+    StructType schema =
+        new StructType().add("d", DataTypes.DoubleType).add("i", DataTypes.IntegerType);
+    List<String> wrong = new ArrayList<>(List.of("{'d':1,'i':" + value + "}"));
+    if (!value.equals("3000000000")) {
+      wrong.add("{'d':" + value + ",'i':1}");
+    }
+    for (String line : wrong) {
+      Path file = write("{'d':1.5,'i':2}\n".repeat(3) + line);
+      assertFails(MALFORMED_FILE, () -> scans.rows(open(file, schema, "all")), "line 4");
+    }
   }
 }

@@ -108,16 +108,26 @@ public final class UsualSpellings {
 
   /** Takes only numbers that a double keeps, by the rules of {@link NumberText#fitsDouble}. */
   public static boolean floating(long from, long end, char mark, TextParser parser, long to) {
+    if (shortFloating(from, end, mark, to)) {
+      return true;
+    }
+    long start = from + signLength(from);
+    long point = mark(start, end, mark);
+    long unscaled = unscaled(start, point, end, mark);
+    return unscaled >= 0
+        && mark == '.'
+        && point - start <= 9
+        && unscaled < Decimals.power(Doubles.SAFE_DIGITS + 2)
+        && parser.parseDouble(from, (int) (end - from), to);
+  }
+
+  /** Takes only numbers of up to {@link Doubles#SAFE_DIGITS} significant digits. */
+  public static boolean shortFloating(long from, long end, char mark, long to) {
     long sign = signLength(from);
     long point = mark(from + sign, end, mark);
     long unscaled = unscaled(from + sign, point, end, mark);
-    if (unscaled < 0) {
+    if (unscaled < 0 || unscaled >= Decimals.power(Doubles.SAFE_DIGITS)) {
       return false;
-    } else if (unscaled >= Decimals.power(Doubles.SAFE_DIGITS)) {
-      return mark == '.'
-          && point - from - sign <= 9
-          && unscaled < Decimals.power(Doubles.SAFE_DIGITS + 2)
-          && parser.parseDouble(from, (int) (end - from), to);
     }
     // Both are exact, so their quotient is the nearest double.
     double magnitude = (double) unscaled / Decimals.doublePower((int) Math.max(0, end - point - 1));
