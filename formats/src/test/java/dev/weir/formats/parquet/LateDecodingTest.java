@@ -15,6 +15,7 @@ import dev.weir.vectors.stream.BatchReader;
 import dev.weir.vectors.stream.BatchSource;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -45,8 +46,11 @@ class LateDecodingTest extends ParquetFixture {
           int column = random.nextInt(batch.columnCount());
           int count = 1 + random.nextInt(random.nextBoolean() ? 3 : batch.size());
           long address = rows.start(count);
-          IntStream.range(0, count)
-              .forEach(at -> Raw.putInt(address + 4L * at, random.nextInt(batch.size())));
+          int[] picks = random.ints(count, 0, batch.size()).toArray();
+          if (random.nextBoolean()) {
+            Arrays.sort(picks);
+          }
+          IntStream.range(0, count).forEach(at -> Raw.putInt(address + 4L * at, picks[at]));
           batch.gather(column, rows.finish(count), gathered.column(column));
           for (int at = 0; at < count; at++) {
             Object expected = all.get(first + rows.get(at)).get(column);
@@ -108,5 +112,18 @@ class LateDecodingTest extends ParquetFixture {
             "");
     assertThat(open(file).statistics(0).averageBytes().orElseThrow()).isBetween(4900.0, 5100.0);
     assertThat(open(file).statistics(1).averageBytes().orElseThrow()).isBetween(30.0, 34.0);
+  }
+
+  @Test
+  void codesArePickedFromPackedAndRepeatedRuns() throws SQLException {
+    assertAnyPartIsRight(
+        write(
+            "t.parquet",
+            """
+            SELECT if(range % 700 < 300, 5, hash(range) % 90)::INT AS mixed, 'name ' || range // 40 % 9 AS runs,
+              (hash(range) % 600)::DOUBLE AS packed, if(range % 3000 = 0, NULL, range % 11) AS holed, 7 AS same
+            FROM range(30000)\
+            """,
+            ""));
   }
 }

@@ -1,6 +1,7 @@
 package dev.weir.formats.parquet.decoding;
 
 import dev.weir.memory.Raw;
+import dev.weir.vectors.Selection;
 
 /** Loops over values packed from the lowest bit up. They load up to 16 bytes past the last. */
 public final class BitPacking {
@@ -47,6 +48,33 @@ public final class BitPacking {
       long word = wordAt(from, bit);
       Raw.putLong(at, (word & mask) | (word << (32 - width) & mask << 32));
     }
+  }
+
+  /**
+   * Unpacks the wanted rows, from a position in their list on, until one is not among the packed
+   * rows. Returns that position. Each value is added to a base, and written at its own position.
+   */
+  public static int pick(
+      long from,
+      int firstBit,
+      int width,
+      int base,
+      int firstRow,
+      int rows,
+      Selection wanted,
+      int position,
+      long to) {
+    long mask = (1L << width) - 1;
+    long list = wanted.address();
+    int at = position;
+    for (int count = wanted.size(); at < count; at++) {
+      long row = Integer.toUnsignedLong(Raw.getInt(list + 4L * at) - firstRow);
+      if (row >= rows) {
+        break;
+      }
+      Raw.putInt(to + 4L * at, base + (int) (wordAt(from, firstBit + row * width) & mask));
+    }
+    return at;
   }
 
   /** Reverses the bits of each byte, for the old encoding that packs from the highest bit down. */

@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * lie.
  */
 public final class ColumnReader implements ChunkReader {
+  /** With up to one row in this many wanted, the codes of the others are not unpacked. */
+  private static final int SPARSE = 3;
+
   private final PageContext context;
   private final Vector vector;
   private final DictionaryPage dictionary;
@@ -147,6 +150,14 @@ public final class ColumnReader implements ChunkReader {
   /** Looks up no other values if it can. */
   @Override
   public void gather(Selection wanted, Vector into) {
+    if (progress == Progress.SHOWN && page.hasCodes() && wanted.size() <= rows / SPARSE) {
+      reach(firstRow);
+      long codes = context.dense.ensure(4L * wanted.size());
+      if (values.tryPick(rows, wanted, codes)) {
+        dictionary.show(codes, wanted.size(), into);
+        return;
+      }
+    }
     // Looking all up as they are unpacked is the quicker way to get most of them.
     if (wanted.size() > rows / 2 && !(page.hasCodes() && dictionary.keepsCodes())) {
       column();

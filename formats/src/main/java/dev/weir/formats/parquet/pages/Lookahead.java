@@ -51,6 +51,10 @@ final class Lookahead {
     return count - held;
   }
 
+  boolean isEmpty() {
+    return decoded == taken;
+  }
+
   void clear() {
     decoded = 0;
     taken = 0;

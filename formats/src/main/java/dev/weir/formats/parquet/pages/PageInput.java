@@ -69,6 +69,11 @@ final class PageInput implements AutoCloseable {
     return limit - position;
   }
 
+  /** Moves back over bytes, in a page that had all its remaining bytes buffered before them. */
+  void rewind(long bytes) {
+    position -= bytes;
+  }
+
   /** Fails unless the page has this many more bytes. */
   void expect(long bytes) {
     Damage.require(bytes >= 0 && bytes <= remaining(), "a page ends before its values do");

@@ -7,6 +7,7 @@ import dev.weir.formats.parquet.decoding.Damage;
 import dev.weir.memory.Buffer;
 import dev.weir.memory.Raw;
 import dev.weir.vectors.Flags;
+import dev.weir.vectors.Selection;
 import dev.weir.vectors.Vector;
 import org.apache.parquet.format.Encoding;
 import org.jspecify.annotations.Nullable;
@@ -161,6 +162,18 @@ final class PageValues {
     dictionary.lookUp(codeRuns, rows, into.start(rows));
     row += rows;
     return true;
+  }
+
+  /**
+   * Writes the codes of some of the next rows, unchecked, and stays where it is. Returns false if a
+   * row is null, or they cannot be had without decoding the others.
+   */
+  boolean tryPick(int rows, Selection wanted, long to) {
+    if (!codes.isEmpty() || peekNulls(rows) < rows) {
+      return false;
+    }
+    start(rows);
+    return codeRuns.pick(wanted, rows, to);
   }
 
   /** Decodes the next rows. Their codes are not yet checked against the dictionary. */

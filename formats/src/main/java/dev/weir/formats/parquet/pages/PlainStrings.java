@@ -40,19 +40,14 @@ final class PlainStrings implements ValueDecoder {
     long at = start;
     long view = views;
     for (long lastView = views + (long) count * Views.BYTES; view < lastView; view += Views.BYTES) {
-      // A view starts as the page has it. At the end of the input this loads from the slack.
-      long head = Raw.getLong(at);
-      long length = head & 0xFFFF_FFFFL;
+      // At the end of the input this loads from the slack.
+      long length = Integer.toUnsignedLong(Raw.getInt(at));
       long isLong = (Views.INLINE - length) >> 63;
       room -= length & isLong;
       if (at + 4 + length > end || room < 0) {
         break;
       }
-      long fillsHead = (3 - length) >> 63;
-      long headMask = fillsHead | ~(-1L << (32 + 8 * length));
-      long restMask = (4 - length) >> 63 & -1L >>> (8 * (Views.INLINE - length));
-      Raw.putLong(view, head & headMask);
-      Raw.putLong(view + 8, ((at + 4) & isLong) | (Raw.getLong(at + 8) & restMask & ~isLong));
+      Views.pointPadded(view, at + 4, length, at + 4);
       at += 4 + length;
     }
     fitted = (int) ((view - views) / Views.BYTES);

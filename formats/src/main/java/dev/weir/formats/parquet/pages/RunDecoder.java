@@ -4,6 +4,7 @@ import dev.weir.formats.parquet.decoding.BitPacking;
 import dev.weir.formats.parquet.decoding.CodeLookup;
 import dev.weir.formats.parquet.decoding.Damage;
 import dev.weir.memory.Raw;
+import dev.weir.vectors.Selection;
 import dev.weir.vectors.ValueMover;
 import dev.weir.vectors.Vector;
 import org.jspecify.annotations.Nullable;
@@ -66,6 +67,46 @@ final class RunDecoder {
       }
       done += run;
     }
+  }
+
+  /**
+   * Writes some of the next values as 32-bit integers, and stays where it is. Returns false if they
+   * are out of order, or the page is not all in memory.
+   */
+  boolean pick(Selection wanted, int count, long to) {
+    long remaining = input.remaining();
+    if (remaining != input.buffered()) {
+      return false;
+    }
+    long wasLeft = runLeft;
+    boolean wasPacked = packed;
+    int wasRepeated = repeated;
+    int wasBit = bit;
+    int picked = 0;
+    for (int done = 0; done < count && picked < wanted.size(); ) {
+      int run = nextRun(count - done);
+      int first = bit;
+      long bits = packed ? takePacked(run) : input.peek(0);
+      // A repeated value is read as no bits of each row, added to it.
+      picked =
+          BitPacking.pick(
+              bits,
+              first,
+              packed ? width : 0,
+              packed ? 0 : repeated,
+              done,
+              run,
+              wanted,
+              picked,
+              to);
+      done += run;
+    }
+    input.rewind(remaining - input.remaining());
+    runLeft = wasLeft;
+    packed = wasPacked;
+    repeated = wasRepeated;
+    bit = wasBit;
+    return picked == wanted.size();
   }
 
   /** Writes the entries that the values are the codes of, or returns false if one has none. */
