@@ -2,6 +2,7 @@ package dev.weir;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.function.LongPredicate;
@@ -76,5 +77,38 @@ class PackedFiltersTest extends EngineFixture {
   private static List<String> expected(long[] values, LongPredicate test) {
     long[] kept = LongStream.of(values).filter(v -> !isNull(v)).filter(test).toArray();
     return List.of("[" + kept.length + "," + LongStream.of(kept).reduce(0, (a, b) -> a ^ b) + "]");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"double, 1", "double, -1", "float, 1", "float, -1"})
+  void extremesOfFractionsAndOfFieldsAreThoseOfPlainJava(String type, int sign) {
+    weir.sql(
+        """
+        CACHE TABLE t AS SELECT id, v, if(id %% 13 = 0, null, struct(id %% 80 AS age, struct(v) AS inner)) AS who
+        FROM (SELECT id, CAST(CASE WHEN id = 15001 THEN double('NaN') WHEN id %% 7 > 0
+          THEN %d * (1 + id * 7919 %% 20011) / 4 END AS %s) AS v FROM range(20000))\
+        """
+            .formatted(sign, type));
+    for (int age : new int[] {-1, 20, 60, 78}) {
+      List<Double> kept =
+          LongStream.range(0, 20_000)
+              .filter(id -> id % 13 != 0 && id % 80 > age && (id % 7 > 0 || id == 15_001))
+              .mapToObj(id -> id == 15_001 ? Double.NaN : sign * (1 + id * 7919 % 20_011) / 4.0)
+              .toList();
+      for (String value : List.of("v", "who.inner.v")) {
+        assertThat(
+                rows(
+                    "SELECT count(%1$s), min(%1$s), max(%1$s) FROM t WHERE who.age > %2$d"
+                        .formatted(value, age)))
+            .containsExactly(
+                "["
+                    + kept.size()
+                    + ","
+                    + Collections.min(kept)
+                    + ","
+                    + Collections.max(kept)
+                    + "]");
+      }
+    }
   }
 }

@@ -62,4 +62,12 @@ public interface Batch {
   default @Nullable ColumnBounds bounds(int column) {
     return packed(column);
   }
+
+  /**
+   * Returns the fields of a column of structs if they are stored as columns, and else null. They
+   * are those of {@link Vector#members}, but no vector of the structs is made.
+   */
+  default @Nullable Batch storedFields(int column) {
+    return null;
+  }
 }

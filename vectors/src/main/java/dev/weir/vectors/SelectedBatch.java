@@ -3,6 +3,8 @@ package dev.weir.vectors;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.types.DataType;
+import java.util.Arrays;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,21 +15,53 @@ public final class SelectedBatch extends LazyBatch {
   private final Selection composed;
   private @Nullable Batch parent;
   private @Nullable Selection selection;
+
+  /** Makes the selection, if that has been put off. */
+  private @Nullable Supplier<Selection> lister;
+
+  private @Nullable SelectedBatch[] fields = {};
+  private final Supplier<Selection> ownRows = this::selection;
+  private final Workspace workspace;
   private @Nullable Selection composedWith;
   private long composedVersion;
 
   public SelectedBatch(Workspace workspace) {
     super(workspace);
+    this.workspace = workspace;
     composed = new Selection(workspace);
   }
 
   /** Shows these rows of a batch. Neither may change while this batch is in use. */
   public SelectedBatch select(Batch from, Selection rows) {
-    parent = from;
+    show(from, rows.size());
     selection = rows;
-    composedWith = null;
-    reset(rows.size());
     return this;
+  }
+
+  /** Shows some number of a batch's rows, which are listed only if a value is asked for. */
+  public SelectedBatch select(Batch from, int count, Supplier<Selection> rows) {
+    show(from, count);
+    selection = null;
+    lister = rows;
+    return this;
+  }
+
+  private void show(Batch from, int count) {
+    parent = from;
+    composedWith = null;
+    reset(count);
+    for (SelectedBatch each : fields) {
+      if (each != null) {
+        each.parent = null;
+      }
+    }
+  }
+
+  private Selection selection() {
+    if (selection == null) {
+      selection = requireNonNull(lister).get();
+    }
+    return selection;
   }
 
   /** Like {@link #select} for ascending rows with no repeats: all of them are the batch itself. */
@@ -47,7 +81,7 @@ public final class SelectedBatch extends LazyBatch {
 
   @Override
   protected void load(int column, Vector into) {
-    requireNonNull(parent).gather(column, requireNonNull(selection), into);
+    requireNonNull(parent).gather(column, selection(), into);
   }
 
   @Override
@@ -57,7 +91,7 @@ public final class SelectedBatch extends LazyBatch {
       return;
     }
     if (composedWith != rows || composedVersion != rows.version()) {
-      composed.compose(requireNonNull(selection), rows);
+      composed.compose(selection(), rows);
       composedWith = rows;
       composedVersion = rows.version();
     }
@@ -67,5 +101,22 @@ public final class SelectedBatch extends LazyBatch {
   @Override
   public @Nullable ColumnBounds bounds(int column) {
     return requireNonNull(parent).bounds(column);
+  }
+
+  @Override
+  public @Nullable Batch storedFields(int column) {
+    Batch all = requireNonNull(parent).storedFields(column);
+    if (all == null) {
+      return null;
+    }
+    if (column >= fields.length) {
+      fields = Arrays.copyOf(fields, column + 1);
+    }
+    SelectedBatch some = fields[column];
+    if (some == null) {
+      some = new SelectedBatch(workspace);
+      fields[column] = some;
+    }
+    return some.parent == null ? some.select(all, size(), ownRows) : some;
   }
 }

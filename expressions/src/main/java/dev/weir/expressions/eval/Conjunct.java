@@ -54,7 +54,7 @@ final class Conjunct {
         && test.arguments().size() == 2
         && test.argument(0) instanceof Call field
         && field.is(Builtin.FIELD)
-        && isStored(field)
+        && StoredPath.of(field) != null
         && field.argument(0).type() instanceof StructType fields
         && Expressions.columns(test.argument(1)).isEmpty()) {
       struct = context.compiler().compile(field.argument(0));
@@ -80,11 +80,6 @@ final class Conjunct {
                 .onEntries(Expressions.and(parts))
             : null;
     codes = onEntries == null ? null : new CodeTest(onEntries);
-  }
-
-  private static boolean isStored(Expression value) {
-    return value instanceof ColumnRef
-        || (value instanceof Call field && field.is(Builtin.FIELD) && isStored(field.argument(0)));
   }
 
   /** Returns whether two operands are tested together. */

@@ -1,6 +1,5 @@
 package dev.weir.expressions.eval;
 
-import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.kernel.CompileContext;
 import dev.weir.expressions.kernel.Evaluator;
@@ -35,10 +34,16 @@ public final class Projection {
     return output;
   }
 
+  /** Returns whether an expression computes nothing: it is a column, or a field of its structs. */
+  public static boolean onlyPicks(Expression expression) {
+    return StoredPath.of(expression) != null;
+  }
+
   private static final class Output implements Batch {
     private final List<Expression> expressions;
     private final Workspace workspace;
     private final Evaluator[] evaluators;
+    private final @Nullable StoredPath[] paths;
     private final @Nullable Vector[] computed;
     private final @Nullable Vector[] empty;
     private @Nullable Batch input;
@@ -51,6 +56,10 @@ public final class Projection {
       evaluators = new Evaluator[expressions.size()];
       Arrays.setAll(evaluators, at -> compiler.compile(expressions.get(at)));
       computed = new Vector[evaluators.length];
+      paths = new StoredPath[evaluators.length];
+      for (int at = 0; at < paths.length; at++) {
+        paths[at] = StoredPath.of(expressions.get(at));
+      }
       empty = new Vector[evaluators.length];
     }
 
@@ -77,10 +86,33 @@ public final class Projection {
     public Vector column(int column) {
       Vector vector = computed[column];
       if (vector == null) {
-        vector = size() == 0 ? empty(column) : evaluators[column].evaluate(input());
+        vector = size() == 0 ? empty(column) : evaluate(column);
         computed[column] = vector;
       }
       return vector;
+    }
+
+    private Vector evaluate(int column) {
+      Batch holder = holder(column);
+      return holder == null
+          ? evaluators[column].evaluate(input())
+          : holder.column(position(column));
+    }
+
+    /** Returns the batch that already has a column's values, if any does. */
+    private @Nullable Batch holder(int column) {
+      StoredPath path = paths[column];
+      return path == null ? null : path.holder(input());
+    }
+
+    private int position(int column) {
+      return Objects.requireNonNull(paths[column]).position();
+    }
+
+    @Override
+    public @Nullable Batch storedFields(int column) {
+      Batch holder = holder(column);
+      return holder == null ? null : holder.storedFields(position(column));
     }
 
     private Vector empty(int column) {
@@ -94,22 +126,21 @@ public final class Projection {
 
     @Override
     public @Nullable PackedColumn packed(int column) {
-      return expressions.get(column) instanceof ColumnRef source
-          ? input().packed(source.index())
-          : null;
+      Batch holder = holder(column);
+      return holder == null ? null : holder.packed(position(column));
     }
 
     @Override
     public @Nullable ColumnBounds bounds(int column) {
-      return expressions.get(column) instanceof ColumnRef source
-          ? input().bounds(source.index())
-          : null;
+      Batch holder = holder(column);
+      return holder == null ? null : holder.bounds(position(column));
     }
 
     @Override
     public void gather(int column, Selection rows, Vector into) {
-      if (expressions.get(column) instanceof ColumnRef source) {
-        input().gather(source.index(), rows, into);
+      Batch holder = holder(column);
+      if (holder != null) {
+        holder.gather(position(column), rows, into);
       } else {
         into.gather(column(column), rows);
       }

@@ -48,7 +48,8 @@ public final class Streaming {
     Projection projection = new Projection(expressions, evaluation);
     int[] eager =
         IntStream.range(0, expressions.size())
-            .filter(at -> makesStrings(expressions.get(at)))
+            .filter(
+                at -> makesStrings(expressions.get(at)) && !isFixedWidthField(expressions.get(at)))
             .toArray();
     return input -> {
       Batch output = projection.apply(input);
@@ -57,6 +58,10 @@ public final class Streaming {
       }
       return output;
     };
+  }
+
+  private static boolean isFixedWidthField(Expression expression) {
+    return Projection.onlyPicks(expression) && Storage.of(expression.type()) != Storage.VIEW;
   }
 
   private static boolean makesStrings(Expression expression) {

@@ -6,6 +6,7 @@ import dev.weir.memory.Buffer;
 import dev.weir.memory.Raw;
 import dev.weir.types.StructType;
 import dev.weir.vectors.Batch;
+import dev.weir.vectors.ColumnBounds;
 import dev.weir.vectors.Flags;
 import dev.weir.vectors.Storage;
 import dev.weir.vectors.Vector;
@@ -254,6 +255,9 @@ final class BatchEncoder {
       Raw.putLong(descriptor + BatchPage.COUNT, count);
       Raw.putLong(descriptor + BatchPage.LEAST, column.least);
       Raw.putLong(descriptor + BatchPage.GREATEST, column.greatest);
+      if (dictionaryBytes > 0 && vector.type().kind().isFloating()) {
+        boundFloats(stored, column.width, count, descriptor);
+      }
       Raw.putInt(descriptor + BatchPage.DICTIONARY, (int) dictionary);
       Raw.putShort(descriptor + BatchPage.WIDTH, (short) column.width);
       Raw.putShort(descriptor + BatchPage.ASCII, (short) (ascii ? 1 : 0));
@@ -262,6 +266,21 @@ final class BatchEncoder {
     }
     Raw.putInt(to + BatchPage.ROWS, rows);
     Raw.putInt(to + BatchPage.BYTES, (int) (next - to));
+  }
+
+  /** The zero under a null is counted too, which only widens the bounds. */
+  private static void boundFloats(long values, int width, int count, long descriptor) {
+    long least = Long.MAX_VALUE;
+    long greatest = Long.MIN_VALUE;
+    for (int row = 0; row < count; row++) {
+      long key =
+          ColumnBounds.key(
+              width == 8 ? Raw.getDouble(values + 8L * row) : Raw.getFloat(values + 4L * row));
+      least = Math.min(least, key);
+      greatest = Math.max(greatest, key);
+    }
+    Raw.putLong(descriptor + BatchPage.LEAST, least);
+    Raw.putLong(descriptor + BatchPage.GREATEST, greatest);
   }
 
   private static boolean isAscii(long views, int count, long outside, long outsideBytes) {

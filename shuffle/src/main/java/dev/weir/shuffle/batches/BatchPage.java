@@ -23,7 +23,7 @@ import dev.weir.vectors.Views;
  * distances count from one below that, and a null has the distance 0. In a coded column the values
  * are codes, and the dictionary may be among an earlier batch's parts. In a cached page the parts
  * follow the last batch: see {@link ColumnMajor}. There, too, nested values are several columns:
- * see {@link PageColumns}.
+ * see {@link PageColumns}. The bounds of floating-point numbers are keys that order as they do.
  */
 final class BatchPage {
   static final int HEADER = 16;

@@ -2,6 +2,7 @@ package dev.weir.shuffle.batches;
 
 import dev.weir.types.DataType;
 import dev.weir.types.StructType;
+import dev.weir.vectors.Batch;
 import dev.weir.vectors.LazyBatch;
 import dev.weir.vectors.Selection;
 import dev.weir.vectors.Vector;
@@ -61,6 +62,13 @@ final class StoredBatch extends LazyBatch {
   public @Nullable StoredColumn packed(int column) {
     StoredColumn stored = stored(column);
     return stored.isSplit() ? null : stored;
+  }
+
+  @Override
+  public @Nullable Batch storedFields(int column) {
+    return type(column) instanceof StructType && stored(column).isSplit()
+        ? column(column).members()
+        : null;
   }
 
   StoredColumn stored(int column) {

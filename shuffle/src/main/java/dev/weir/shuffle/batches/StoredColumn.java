@@ -15,6 +15,7 @@ final class StoredColumn implements PackedColumn {
   private final DataType type;
   private final int fullWidth;
   private final boolean nested;
+  private final boolean floating;
   private final long offset;
   private final Workspace workspace;
   private @Nullable Vector entries;
@@ -26,6 +27,7 @@ final class StoredColumn implements PackedColumn {
     this.workspace = workspace;
     fullWidth = Storage.of(type).width();
     nested = type.kind().isNested();
+    floating = type.kind().isFloating();
     offset = BatchPage.descriptor(position);
   }
 
@@ -47,11 +49,21 @@ final class StoredColumn implements PackedColumn {
 
   @Override
   public long least() {
+    return floating ? Long.MIN_VALUE : leastKey();
+  }
+
+  @Override
+  public long leastKey() {
     return Raw.getLong(batch + offset + BatchPage.LEAST);
   }
 
   @Override
   public long greatest() {
+    return floating ? Long.MAX_VALUE : greatestKey();
+  }
+
+  @Override
+  public long greatestKey() {
     return Raw.getLong(batch + offset + BatchPage.GREATEST);
   }
 

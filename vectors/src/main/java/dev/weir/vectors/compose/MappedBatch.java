@@ -56,4 +56,9 @@ public final class MappedBatch implements Batch {
   public @Nullable ColumnBounds bounds(int column) {
     return parent.bounds(columns[column]);
   }
+
+  @Override
+  public @Nullable Batch storedFields(int column) {
+    return parent.storedFields(columns[column]);
+  }
 }

@@ -11,6 +11,7 @@ import dev.weir.vectors.Selection;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.Workspace;
 import java.util.Arrays;
+import java.util.function.Supplier;
 
 /**
  * The rows of one batch that have passed some tests, for one thread. While many are left they are a
@@ -24,6 +25,7 @@ public final class RowFilter {
   private static final int SCRATCH_WORDS = 256;
 
   private final Selection list;
+  private final Supplier<Selection> lister = this::selection;
   private long[] scratch = {};
   private long[] mask = {};
   private boolean listed;
@@ -66,7 +68,7 @@ public final class RowFilter {
 
   /** Shows the rows that are left, through another batch unless they are all. */
   public Batch apply(Batch input, SelectedBatch through) {
-    return size == rows ? input : size == 0 ? Batch.EMPTY : through.select(input, selection());
+    return size == rows ? input : size == 0 ? Batch.EMPTY : through.select(input, size, lister);
   }
 
   /** Keeps the rows whose flag is set, given one for each row that is left. */

@@ -86,8 +86,8 @@ final class ExtremeKernel implements ExtremeAccumulator.Loop {
 
   @Override
   public boolean isUnbeaten(long best, ColumnBounds bounds) {
-    return INPUT.fitsLong()
-        && (SHAPE.greatest() ? bounds.greatest() <= key(best) : bounds.least() >= key(best));
+    return WIDTH <= 8
+        && (SHAPE.greatest() ? bounds.greatestKey() <= key(best) : bounds.leastKey() >= key(best));
   }
 
   @Override
@@ -136,8 +136,7 @@ final class ExtremeKernel implements ExtremeAccumulator.Loop {
   /** Returns a long that orders as a value of up to 8 bytes does. */
   private static long key(long value) {
     if (INPUT == Storage.FLOAT64 || INPUT == Storage.FLOAT32) {
-      long bits = Double.doubleToLongBits(WIDTH == 8 ? Raw.getDouble(value) : Raw.getFloat(value));
-      return bits ^ (bits >> 63 >>> 1);
+      return ColumnBounds.key(WIDTH == 8 ? Raw.getDouble(value) : Raw.getFloat(value));
     }
     return WIDTH > 8 ? 0 : Raw.get(value, WIDTH);
   }
