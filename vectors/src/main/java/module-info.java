@@ -43,7 +43,8 @@ module dev.weir.vectors {
       dev.weir.tables;
   exports dev.weir.vectors.packed to
       dev.weir.expressions,
-      dev.weir.operators;
+      dev.weir.operators,
+      dev.weir.tables;
   exports dev.weir.vectors.nested to
       dev.weir.arrow,
       dev.weir.expressions,

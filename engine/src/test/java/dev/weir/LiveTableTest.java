@@ -10,12 +10,15 @@ import dev.weir.tables.live.TableView;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongPredicate;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -378,6 +381,62 @@ class LiveTableTest extends EngineFixture {
     for (Row row : weir.sql(query).collectAsList()) {
       assertThat(lookup.find(row.getLong(0)).getLong(0, 3)).isEqualTo(row.getLong(3));
       assertThat(lookup.find(row.getLong(0) + 1).size()).isZero();
+    }
+  }
+
+  @Test
+  void filtersAndJoinsPassOverDeadRows() {
+    weir.sql(
+        "CREATE TABLE t (PRIMARY KEY (id)) AS SELECT id, id % 1000 AS n, concat('name ', id % 50) AS s, id % 13 AS d FROM range(100000); DELETE FROM t WHERE d = 0 OR id BETWEEN 5000 AND 5900");
+    weir.sql(
+        "CREATE TABLE close AS SELECT id + 100 AS n FROM range(50); CREATE TABLE apart AS SELECT id * 7 AS n FROM range(50)");
+    Map<String, LongPredicate> tests =
+        Map.of(
+            "WHERE n > 10", id -> id % 1000 > 10,
+            "WHERE n < 3 AND s LIKE '%1'", id -> id % 1000 < 3 && id % 10 == 1,
+            "WHERE n >= 0", _ -> true,
+            "WHERE s = 'name 7' OR n = 8", id -> id % 50 == 7 || id % 1000 == 8,
+            // It would divide by zero in a dead row.
+            "WHERE 12 DIV d = 1", id -> id % 13 > 6,
+            "JOIN close USING (n)", id -> id % 1000 >= 100 && id % 1000 < 150,
+            "JOIN apart USING (n)", id -> id % 1000 < 350 && id % 1000 % 7 == 0);
+    tests.forEach((clause, test) -> {
+      LongSummaryStatistics model =
+          LongStream.range(0, 100_000)
+              .filter(id -> id % 13 != 0 && (id < 5000 || id > 5900))
+              .filter(test)
+              .summaryStatistics();
+      assertThat(rows("SELECT count(*), sum(id) FROM t " + clause))
+          .as(clause)
+          .containsExactly("[" + model.getCount() + "," + model.getSum() + "]");
+    });
+  }
+
+  /** A prepared query remembers which rows of the small side have the same string. */
+  @Test
+  void aPreparedGroupingFollowsItsParameterAndItsTables() {
+    weir.sql(
+        "CREATE TABLE sales AS SELECT id, id DIV 10 AS shop FROM range(7000); CREATE TABLE shops AS SELECT id AS shop, concat('region ', id % 25) AS region FROM range(700)");
+    PreparedQuery query =
+        weir.prepare(
+            "SELECT region, sum(id) FROM sales JOIN shops USING (shop) WHERE id BETWEEN ? AND ? GROUP BY region");
+    Random random = new Random(1);
+    for (int call = 0; call < 200; call++) {
+      int regions = call < 100 ? 25 : 9;
+      if (call == 100) {
+        weir.sql("UPDATE shops SET region = concat('region ', shop % 9)");
+      }
+      long from = random.nextInt(7000);
+      long to = Math.min(6999, from + random.nextInt(call % 2 == 0 ? 400 : 5000));
+      Map<String, Long> model = new TreeMap<>();
+      LongStream.rangeClosed(from, to)
+          .forEach(id -> model.merge("region " + id / 10 % regions, id, Long::sum));
+      assertThat(found(query.run(from, to)).stream().sorted().toList())
+          .isEqualTo(
+              model.entrySet().stream()
+                  .map(group -> "[" + group.getKey() + "," + group.getValue() + "]")
+                  .sorted()
+                  .toList());
     }
   }
 }

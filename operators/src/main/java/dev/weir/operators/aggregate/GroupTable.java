@@ -79,6 +79,16 @@ final class GroupTable {
 
   void clear(int expectedGroups) {
     coded.forget();
+    empty(expectedGroups);
+  }
+
+  /** Empties it for input that is much like the last. */
+  void restart() {
+    coded.forgetRows(size());
+    empty(size());
+  }
+
+  private void empty(int expectedGroups) {
     table.clear(expectedGroups);
     if (global) {
       table.findOrAdd(table.rows().row(0), 0, 1, found.ensure(4));

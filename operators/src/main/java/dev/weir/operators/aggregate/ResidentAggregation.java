@@ -38,7 +38,7 @@ public final class ResidentAggregation implements Resident {
 
   @Override
   public void start() {
-    table.clear(table.size());
+    table.restart();
     given = 0;
     input.drain(fold);
   }

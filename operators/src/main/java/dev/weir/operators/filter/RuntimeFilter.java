@@ -27,6 +27,7 @@ import dev.weir.vectors.Values;
 import dev.weir.vectors.Views;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.hash.HashSeed;
+import dev.weir.vectors.packed.MaskedBatch;
 import dev.weir.vectors.packed.RowFilter;
 import dev.weir.vectors.rows.RowLayout;
 import java.io.Serializable;
@@ -395,12 +396,17 @@ public final class RuntimeFilter {
       if (bounds != null && (bounds.greatest() < least || bounds.least() > least + span - 1)) {
         return Batch.EMPTY;
       }
+      MaskedBatch masked = input instanceof MaskedBatch some && some.isMostlyWhole() ? some : null;
+      Batch tested = masked == null ? input : masked.whole();
       if (full
-          && inRange.start(input.size()).keepRange(input, column, least, least + span - 1, true)) {
-        return inRange.apply(input, kept);
+          && inRange
+              .start(tested.size())
+              .keepRange(tested, column, least, least + span - 1, true)) {
+        return (masked == null ? inRange : masked.narrow(inRange)).apply(tested, kept);
       }
-      return kept.filter(
-          input, selection.finish(select(input, column, fewPass, selection.start(input.size()))));
+      Selection passing =
+          selection.finish(select(tested, column, fewPass, selection.start(tested.size())));
+      return kept.filter(tested, masked == null ? passing : masked.narrow(passing));
     }
 
     @Override

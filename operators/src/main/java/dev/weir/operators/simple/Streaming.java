@@ -2,6 +2,7 @@ package dev.weir.operators.simple;
 
 import dev.weir.expressions.Call;
 import dev.weir.expressions.Expression;
+import dev.weir.expressions.Expressions;
 import dev.weir.expressions.eval.Condition;
 import dev.weir.expressions.eval.EvaluationContext;
 import dev.weir.expressions.eval.Projection;
@@ -10,6 +11,7 @@ import dev.weir.operators.StreamingOperator;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.SelectedBatch;
 import dev.weir.vectors.Storage;
+import dev.weir.vectors.packed.MaskedBatch;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -23,10 +25,13 @@ public final class Streaming {
       EvaluationContext evaluation = context.evaluation(workspace);
       Condition condition = new Condition(expression, evaluation);
       SelectedBatch kept = new SelectedBatch(workspace);
-      return new ExpressionStep(
-          evaluation,
-          List.of(input -> condition.test(input).apply(input, kept)),
-          context.settings());
+      boolean harmless = Expressions.isHarmless(expression);
+      UnaryOperator<Batch> test =
+          input ->
+              harmless && input instanceof MaskedBatch masked && masked.isMostlyWhole()
+                  ? masked.narrow(condition.test(masked.whole())).apply(masked.whole(), kept)
+                  : condition.test(input).apply(input, kept);
+      return new ExpressionStep(evaluation, List.of(test), context.settings());
     };
   }
 

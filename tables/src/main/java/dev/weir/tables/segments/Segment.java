@@ -1,7 +1,6 @@
 package dev.weir.tables.segments;
 
 import dev.weir.shuffle.batches.PageFilter;
-import dev.weir.vectors.Selection;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -107,26 +106,15 @@ public final class Segment {
     return Math.min(size, Long.SIZE * word + Long.numberOfTrailingZeros(live));
   }
 
-  /** Selects the live ones of some rows, counting from the first; or returns false if all are. */
-  boolean selectLive(int first, int count, Selection into) {
-    long any = 0;
-    for (int word = first >>> 6; deadRows > 0 && word <= (first + count - 1) >>> 6; word++) {
-      any |= deadBits(word);
-    }
-    if (any == 0) {
-      return false;
-    }
-    long start = into.start(count);
-    long next = start;
+  /** Sets a bit for each live one of some rows, counting from the first. */
+  void maskLive(int first, int count, long[] mask) {
     for (int at = 0; at < count; at += Long.SIZE) {
       int word = (first + at) >>> 6;
       long bits =
           (first & 63) == 0
               ? deadBits(word)
               : deadBits(word) >>> first | deadBits(word + 1) << -first;
-      next = Selection.append(~bits, at, Math.min(Long.SIZE, count - at), next);
+      mask[at / Long.SIZE] = ~bits & (-1L >>> -Math.min(Long.SIZE, count - at));
     }
-    into.finish((int) ((next - start) / 4));
-    return true;
   }
 }

@@ -3,9 +3,8 @@ package dev.weir.tables.segments;
 import dev.weir.shuffle.batches.PageFilter;
 import dev.weir.types.StructType;
 import dev.weir.vectors.Batch;
-import dev.weir.vectors.SelectedBatch;
-import dev.weir.vectors.Selection;
 import dev.weir.vectors.Workspace;
+import dev.weir.vectors.packed.MaskedBatch;
 import dev.weir.vectors.stream.BatchReader;
 import dev.weir.vectors.stream.BatchSource;
 import dev.weir.vectors.stream.ScanSummary;
@@ -22,8 +21,8 @@ public final class SegmentScan implements BatchReader {
   private static final int ROWS_PER_READER = 16_384;
 
   private final SegmentReader reader;
-  private final Selection live;
-  private final SelectedBatch selected;
+  private final MaskedBatch live;
+  private long[] mask = {};
   private Segment[] segments = {};
   private AtomicInteger claimed = new AtomicInteger();
   private boolean lastFirst;
@@ -37,8 +36,7 @@ public final class SegmentScan implements BatchReader {
   /** Takes columns of a table's schema, and after them perhaps its size, for the rows' ids. */
   public SegmentScan(StructType schema, int[] columns, Workspace workspace) {
     reader = new SegmentReader(schema, columns, workspace);
-    live = new Selection(workspace);
-    selected = new SelectedBatch(workspace);
+    live = new MaskedBatch(workspace);
   }
 
   /** Returns a scan of some segments that several drivers can share. */
@@ -131,7 +129,13 @@ public final class SegmentScan implements BatchReader {
     Segment segment = segments[morsel];
     Batch rows = reader.seek(segment, position);
     int first = reader.firstRow();
-    batch = segment.selectLive(first, rows.size(), live) ? selected.filter(rows, live) : rows;
+    batch = rows;
+    if (segment.deadRows() > 0) {
+      int words = Math.ceilDiv(rows.size(), Long.SIZE);
+      mask = mask.length < words ? new long[words] : mask;
+      segment.maskLive(first, rows.size(), mask);
+      batch = live.show(rows, mask);
+    }
     position = first + rows.size();
     return true;
   }

@@ -149,6 +149,19 @@ public final class RowFilter {
     }
   }
 
+  /** Keeps the rows whose bit is set. */
+  void keepMasked(long[] bits) {
+    if (listed) {
+      size = MaskedBatch.retain(list, bits).size();
+      return;
+    }
+    long[] words = startMask();
+    for (int at = 0; at < Math.ceilDiv(rows, Long.SIZE); at++) {
+      words[at] &= bits[at];
+    }
+    finishMask();
+  }
+
   public void keepNone() {
     listed = true;
     finishList(0);
