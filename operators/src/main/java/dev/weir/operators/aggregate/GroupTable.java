@@ -52,7 +52,10 @@ final class GroupTable {
             workspace);
     ones = workspace.buffer();
     long stepBytes = Math.max(LEAST_STEP_BYTES, mostBytes);
-    stepRows = Math.clamp(stepBytes / layout.group.width(), 1, Integer.MAX_VALUE / 2);
+    // Each row may start a group, unless there are no keys.
+    stepRows =
+        Math.clamp(
+            global ? Long.MAX_VALUE : stepBytes / layout.group.width(), 1, Integer.MAX_VALUE / 2);
     slicer = new BatchSlicer(layout.copiedColumns(), stepRows, stepBytes, workspace);
     clear(0);
   }
