@@ -400,6 +400,13 @@ class LiveTableTest extends EngineFixture {
             "WHERE 12 DIV d = 1", id -> id % 13 > 6,
             "JOIN close USING (n)", id -> id % 1000 >= 100 && id % 1000 < 150,
             "JOIN apart USING (n)", id -> id % 1000 < 350 && id % 1000 % 7 == 0);
+    // With no filter, packed columns are summed whole and their dead rows taken off.
+    weir.sql(
+        "CREATE TABLE u AS SELECT id, id % 100 - 50 AS a, nullif(id % 300 + 7, 9) AS b, decimal(id * 1000) AS c, id << 40 AS e FROM range(3000); CREATE TEMP VIEW kept AS SELECT * FROM u WHERE id % 13 > 0");
+    String sums = "SELECT sum(a), sum(b), avg(b), sum(c), sum(e) FROM ";
+    List<String> expected = rows(sums + "kept");
+    weir.sql("DELETE FROM u WHERE id % 13 = 0");
+    assertThat(rows(sums + "u")).isEqualTo(expected);
     tests.forEach((clause, test) -> {
       LongSummaryStatistics model =
           LongStream.range(0, 100_000)

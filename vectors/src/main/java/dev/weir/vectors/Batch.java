@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
  * what it keeps. Columns may be made only when first asked for, so ask for no more than is needed.
  */
 public interface Batch {
+  /** What stands for a sum that is not known. */
+  long NO_SUM = Long.MIN_VALUE;
+
   /** No rows and no columns: what a producer gives for work that made no rows. */
   Batch EMPTY =
       new Batch() {
@@ -69,5 +72,13 @@ public interface Batch {
    */
   default @Nullable Batch storedFields(int column) {
     return null;
+  }
+
+  /**
+   * Returns the sum of a column of integers, if it is most of a packed one and that is quicker than
+   * unpacking it, and else {@link #NO_SUM}.
+   */
+  default long maskedSum(int column) {
+    return NO_SUM;
   }
 }

@@ -131,6 +131,18 @@ public final class Projection {
     }
 
     @Override
+    public long maskedSum(int column) {
+      Batch holder = holder(column);
+      return holder == null ? NO_SUM : holder.maskedSum(position(column));
+    }
+
+    @Override
+    public long nulls(int column) {
+      Batch holder = size == 0 ? null : holder(column);
+      return holder == null ? column(column).nulls() : holder.nulls(position(column));
+    }
+
+    @Override
     public @Nullable ColumnBounds bounds(int column) {
       Batch holder = holder(column);
       return holder == null ? null : holder.bounds(position(column));

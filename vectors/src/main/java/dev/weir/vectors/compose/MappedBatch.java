@@ -61,4 +61,14 @@ public final class MappedBatch implements Batch {
   public @Nullable Batch storedFields(int column) {
     return parent.storedFields(columns[column]);
   }
+
+  @Override
+  public long maskedSum(int column) {
+    return parent.maskedSum(columns[column]);
+  }
+
+  @Override
+  public long nulls(int column) {
+    return parent.nulls(columns[column]);
+  }
 }

@@ -4,6 +4,7 @@ import dev.weir.memory.Raw;
 import dev.weir.types.DataType;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.ColumnBounds;
+import dev.weir.vectors.PackedColumn;
 import dev.weir.vectors.SelectedBatch;
 import dev.weir.vectors.Selection;
 import dev.weir.vectors.Vector;
@@ -119,5 +120,16 @@ public final class MaskedBatch implements Batch {
   @Override
   public @Nullable ColumnBounds bounds(int column) {
     return whole.bounds(column);
+  }
+
+  @Override
+  public long maskedSum(int column) {
+    return isMostlyWhole() ? PackedSums.of(whole, column, mask) : NO_SUM;
+  }
+
+  @Override
+  public long nulls(int column) {
+    PackedColumn packed = whole.packed(column);
+    return packed != null && !packed.isCoded() && packed.nulls() == 0 ? 0 : column(column).nulls();
   }
 }

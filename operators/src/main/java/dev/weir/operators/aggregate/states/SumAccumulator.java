@@ -1,11 +1,9 @@
 package dev.weir.operators.aggregate.states;
 
 import dev.weir.vectors.Batch;
-import dev.weir.vectors.Flags;
 import dev.weir.vectors.KernelTemplate;
-import dev.weir.vectors.PackedColumn;
 import dev.weir.vectors.Storage;
-import dev.weir.vectors.packed.PackedLoops;
+import dev.weir.vectors.packed.PackedSums;
 import java.lang.invoke.MethodHandles;
 
 /**
@@ -32,9 +30,6 @@ record SumAccumulator(int argument, int offset, Storage input, Loops loops) impl
     void merge(long partials, int count, long groups, long states, long width);
   }
 
-  /** Near a base up to this size, the sum of a batch fits a long. */
-  private static final long LARGEST_BASE = 1L << 45;
-
   private static final KernelTemplate<Shape, Loops> TEMPLATE =
       new KernelTemplate<>(MethodHandles.lookup(), SumKernel.class, Loops.class);
 
@@ -60,14 +55,9 @@ record SumAccumulator(int argument, int offset, Storage input, Loops loops) impl
   @Override
   public void updateOne(Batch batch, long groups, States states) {
     long state = states.row(groups, 0) + offset;
-    PackedColumn packed = batch.packed(argument);
-    if (packed != null && packed.isNarrow() && Math.abs(packed.base() >> 1) < LARGEST_BASE) {
-      int count = batch.size();
-      long present = packed.nulls() == 0 ? count : count - Flags.count(packed.nulls(), count);
-      loops.addTotal(
-          present * packed.base()
-              + PackedLoops.of(packed.width()).sum(packed.values(), count, false),
-          state);
+    long total = PackedSums.of(batch, argument);
+    if (total != Batch.NO_SUM) {
+      loops.addTotal(total, state);
     } else {
       loops.addAll(batch.column(argument).values(), batch.size(), state);
     }
