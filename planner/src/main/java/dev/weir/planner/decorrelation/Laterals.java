@@ -1,4 +1,5 @@
 package dev.weir.planner.decorrelation;
+import dev.weir.planner.estimation.Estimates;
 
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
@@ -93,8 +94,9 @@ public final class Laterals {
         source.set(0, affordable ? source.getLast() : least);
       }
       left = shared;
-      Unnesting unnesting =
-          new Unnesting(correlation, outer, filtered(source.getFirst(), reached, leftIds), ids);
+      boolean takesAnyValues = Plans.isRepeatable(join.right()) && !Plans.anyStep(join.right(), step -> correlation.within(step) && Plans.mayFail(step));
+Unnesting unnesting =
+          new Unnesting(correlation, outer, filtered(source.getFirst(), reached, leftIds), ids, takesAnyValues ? new Estimates() : null);
       Unnesting.Unnested right =
           total == null ? unnesting.unnest(join.right()) : unnesting.groups(total);
       lifted = new Lifting.Lifted(right.plan(), Conditions.same(outer, right.values()));

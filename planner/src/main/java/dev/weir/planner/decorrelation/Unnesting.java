@@ -1,4 +1,6 @@
 package dev.weir.planner.decorrelation;
+import dev.weir.planner.estimation.Estimates;
+import org.jspecify.annotations.Nullable;
 
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
@@ -31,13 +33,18 @@ import java.util.Set;
  * as it can. Low down, it would meet each table on only the equalities that lie there, or on none.
  *
  * @param source a plan that has every value of the outer columns that the subquery will be given
+ * @param estimates null if the subquery must be computed for no other values than the source has
  */
-record Unnesting(
-    Correlation correlation, List<ColumnRef> outer, LogicalPlan source, ColumnIds ids) {
+record Unnesting(Correlation correlation, List<ColumnRef> outer, LogicalPlan source, ColumnIds ids, @Nullable Estimates estimates) {
   /** A plan with a column for each outer one, which says for what values a row was computed. */
   record Unnested(LogicalPlan plan, List<ColumnRef> values) {}
 
   Unnested unnest(LogicalPlan plan) {
+ Unnested rows = withDomain(plan);
+ return estimates == null ? rows : Substitution.apply(rows, estimates);
+}
+
+private Unnested withDomain(LogicalPlan plan) {
     Lifting.Lifted lifted = lifting().lift(plan);
     if (lifted == null
         && holdsRows(plan)
@@ -104,7 +111,7 @@ record Unnesting(
   /** Computes a plan for the distinct values of just the outer columns that it reads. */
   private Lifting.Lifted forOwnValues(LogicalPlan plan) {
     List<ColumnRef> read = Correlation.readBy(plan, outer);
-    Unnested rows = new Unnesting(correlation, read, source, ids).unnest(plan);
+    Unnested rows = new Unnesting(correlation, read, source, ids, estimates).unnest(plan);
     return new Lifting.Lifted(rows.plan(), Conditions.same(read, rows.values()));
   }
 

@@ -1,4 +1,6 @@
 package dev.weir.runtime.execution;
+import dev.weir.tables.memory.TableSnapshot;
+import dev.weir.tables.memory.CachedTable;
 
 import static java.util.Objects.requireNonNull;
 
@@ -92,8 +94,7 @@ public final class StagePlanner {
     }
     Supplier<Flow> begun = early.reach(node);
     Flow flow = begun == null ? start(node) : begun.get();
-    if (run.graph.isShared(node)) {
-      stored.put(node.id(), flows.store(node, flow, node.schema()));
+    if (run.graph.isShared(node) && !isInMemory(node)) { stored.put(node.id(), flows.store(node, flow, node.schema()));
       flow = stored.get(node.id()).get();
     }
     early.noteOpened(node);
@@ -103,7 +104,12 @@ public final class StagePlanner {
     return flow;
   }
 
-  private Flow input(PlanNode node) {
+  /** Returns whether a node's rows are stored already, so that each use can scan them. */
+private boolean isInMemory(PlanNode node) {
+ return node.operation() instanceof Operation.Scan scan && run.query.tables().get(scan.table()) instanceof TableSnapshot;
+}
+
+private Flow input(PlanNode node) {
     return open(node.inputs().getFirst());
   }
 

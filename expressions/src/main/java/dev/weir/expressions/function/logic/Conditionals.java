@@ -1,4 +1,5 @@
 package dev.weir.expressions.function.logic;
+import dev.weir.expressions.function.strings.Keywords;
 
 import static dev.weir.expressions.function.Definition.ANY;
 
@@ -31,7 +32,7 @@ public final class Conditionals {
         new Definition(
             Builtin.AND, 2, ANY, all -> Expressions.and(conditions(all)), ConnectiveEvaluator::new),
         new Definition(
-            Builtin.OR, 2, ANY, all -> Expressions.or(conditions(all)), ConnectiveEvaluator::new),
+            Builtin.OR, 2, ANY, all -> Expressions.or(conditions(all)), Conditionals::compileOr),
         Definition.scalar(
             Builtin.NOT,
             1,
@@ -143,4 +144,9 @@ public final class Conditionals {
     return arguments.apply(
         "if", arguments.apply("=", value, arguments.get(1)), Literal.NULL, value);
   }
+
+private static Evaluator compileOr(Call call, CompileContext context) {
+ Evaluator keywords = Keywords.compile(call, context);
+ return keywords == null ? new ConnectiveEvaluator(call, context) : keywords;
+}
 }
