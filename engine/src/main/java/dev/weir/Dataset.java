@@ -22,6 +22,7 @@ import dev.weir.session.Session;
 import dev.weir.types.DataType;
 import dev.weir.types.StructField;
 import dev.weir.types.StructType;
+import dev.weir.vectors.heap.HeapBatch;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -979,6 +980,13 @@ public sealed class Dataset<T> permits DataFrame {
   /** Runs the query, and hands over each row in order, on the calling thread. */
   public void foreach(Consumer<? super T> action) {
     Function<Row, T> objects = encoder.reader(schema());
+    ColumnBatch few = rowsIfRepeated();
+    if (few != null) {
+      for (int row = 0; row < few.size(); row++) {
+        action.accept(objects.apply(few.getRow(row)));
+      }
+      return;
+    }
     try (RowIterator iterator = rows()) {
       iterator.forEachRemaining(row -> action.accept(objects.apply(row)));
     }
@@ -1034,6 +1042,11 @@ public sealed class Dataset<T> permits DataFrame {
     return ObjectMapping.mapped(rows(), encoder.reader(schema()));
   }
 
+  private @Nullable ColumnBatch rowsIfRepeated() {
+    HeapBatch rows = session.prepared().repeated().run(relation());
+    return rows == null ? null : new ColumnBatch(schema(), rows, session::zone);
+  }
+
   RowIterator rows() {
     return new RowIterator(session.queries().run(relation()), schema(), session.zone());
   }
@@ -1048,7 +1061,11 @@ public sealed class Dataset<T> permits DataFrame {
 
   /** Brings every row onto the heap, as one batch. */
   public ColumnBatch collectBatch() {
-    ColumnBatch batch = ColumnBatch.of(schema());
+    ColumnBatch few = rowsIfRepeated();
+    if (few != null) {
+      return few;
+    }
+    ColumnBatch batch = new ColumnBatch(schema(), new HeapBatch(schema()), session::zone);
     session.queries().run(relation()).drainInto(batch.rows);
     return batch;
   }

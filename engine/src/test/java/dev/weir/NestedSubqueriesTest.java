@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -68,5 +69,21 @@ class NestedSubqueriesTest extends DuckDbFixture {
   void equalitiesStayKeys(String clause) {
     weir.sql("CACHE TABLE t AS SELECT id, id * 7 % 2000 AS k, id % 4 AS g FROM range(2000)");
     assertThat(mostRows("SELECT count(*) FROM t a " + clause)).isLessThan(10_000);
+  }
+
+  @Test
+  void innerValuesStandForTheOuterOnesUnlessTheyCouldFail() {
+    weir.sql("CACHE TABLE t AS SELECT id, id + 1 AS k, 0 AS g FROM range(100)");
+    String sql =
+        "SELECT count(*) FROM t a WHERE EXISTS (SELECT 1 FROM t b WHERE b.k = a.id AND %s EXISTS (SELECT 1 FROM t c WHERE c.k = b.id AND c.g = a.g))";
+    assertThat(weir.sql(sql.formatted("")).collectAsList().getFirst().getLong(0)).isEqualTo(98);
+    assertThat(weir.lastQuery().orElseThrow().plan().split("Scan cached", -1)).hasSize(4);
+    // Only the row whose k is 100 would divide by zero, and no outer row asks for it.
+    assertThat(
+            weir.sql(sql.formatted("1 / (b.k - 100 + a.g) < 0 AND"))
+                .collectAsList()
+                .getFirst()
+                .getLong(0))
+        .isEqualTo(98);
   }
 }

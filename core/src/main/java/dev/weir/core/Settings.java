@@ -85,6 +85,8 @@ public final class Settings {
           oneOf("snappy", "zstd", "gzip", "lz4_raw", "none", "uncompressed"));
   public static final Setting<Boolean> ADAPTIVE =
       define("adaptive", QUERY, "true", SettingParsers::flag);
+  public static final Setting<Boolean> ADAPTIVE_PREPARE =
+      define("adaptive.prepare", QUERY, "true", SettingParsers::flag);
   public static final Setting<Boolean> ADAPTIVE_SKEW =
       define("adaptive.skew", QUERY, "true", SettingParsers::flag);
 

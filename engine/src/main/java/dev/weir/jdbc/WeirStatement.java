@@ -17,6 +17,7 @@ import dev.weir.session.Session;
 import dev.weir.session.TableChanges;
 import dev.weir.session.commands.CatalogStatements;
 import dev.weir.types.StructType;
+import dev.weir.vectors.heap.HeapBatch;
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -144,7 +145,12 @@ abstract class WeirStatement extends JdbcObject implements java.sql.Statement {
                   null,
                   new Term.Constant(Literal.of(maxRows), Position.NONE)));
     }
-    return new Outcome(WeirResultSet.of(this, rows.schema(), session.queries().run(rows)), -1);
+    HeapBatch few = session.prepared().repeated().run(rows);
+    return new Outcome(
+        few == null
+            ? WeirResultSet.of(this, rows.schema(), session.queries().run(rows))
+            : WeirResultSet.of(this, few),
+        -1);
   }
 
   /** Returns whether a statement changes tables or files, and not just its own session. */

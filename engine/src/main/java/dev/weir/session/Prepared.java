@@ -78,10 +78,10 @@ public final class Prepared {
     frame = null;
   }
 
-  Prepared(Session session, Supplier<Relation> frame) {
+  Prepared(Session session, Supplier<Relation> frame, LongConsumer weigh) {
     this.session = session;
     this.frame = frame;
-    weigh = _ -> {};
+    this.weigh = weigh;
     isChange = false;
     sql = null;
   }

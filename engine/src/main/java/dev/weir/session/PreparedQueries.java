@@ -1,5 +1,6 @@
 package dev.weir.session;
 
+import dev.weir.core.Remembered;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.ParameterValues;
 import dev.weir.planner.analysis.Relation;
@@ -9,12 +10,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 
 /** A session's prepared queries. Thread-safe. */
 public final class PreparedQueries {
 
   private final Session session;
+  private final RepeatedQueries repeated;
   private final Set<Prepared> open = ConcurrentHashMap.newKeySet();
 
   /** Text that cannot be prepared has none. */
@@ -23,6 +26,11 @@ public final class PreparedQueries {
 
   PreparedQueries(Session session) {
     this.session = session;
+    repeated = new RepeatedQueries(session);
+  }
+
+  public RepeatedQueries repeated() {
+    return repeated;
   }
 
   public Prepared of(String sql) {
@@ -30,7 +38,11 @@ public final class PreparedQueries {
   }
 
   public Prepared of(Supplier<Relation> frame) {
-    return opened(new Prepared(session, frame));
+    return of(frame, _ -> {});
+  }
+
+  Prepared of(Supplier<Relation> frame, LongConsumer weigh) {
+    return opened(new Prepared(session, frame, weigh));
   }
 
   private Prepared opened(Prepared prepared) {
@@ -74,6 +86,7 @@ public final class PreparedQueries {
 
   void close() {
     bySql.clear();
+    repeated.close();
     open.forEach(Prepared::close);
   }
 }

@@ -1,5 +1,6 @@
 package dev.weir.session.arguments;
 
+import dev.weir.core.Remembered;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.ColumnRef;
@@ -13,7 +14,6 @@ import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.Statement;
 import dev.weir.session.Prepared;
 import dev.weir.session.PreparedPlan;
-import dev.weir.session.Remembered;
 import dev.weir.session.Session;
 import dev.weir.session.TableChanges;
 import dev.weir.session.arguments.TimeUses.Use;

@@ -161,7 +161,12 @@ public final class Relation implements QueryTree.Resolved {
    * types.
    */
   public Relation rewritten(Rewrite rewrite) {
-    return new Relation(Plans.mapAll(plan, rewrite), fields, idCount, steps, lineage, null, sql);
+    return withPlan(Plans.mapAll(plan, rewrite));
+  }
+
+  /** Returns the same columns from a plan that gives the same rows, and has no other ids. */
+  public Relation withPlan(LogicalPlan other) {
+    return new Relation(other, fields, idCount, steps, lineage, null, sql);
   }
 
   public LogicalPlan plan() {

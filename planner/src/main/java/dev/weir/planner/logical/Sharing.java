@@ -1,6 +1,7 @@
 package dev.weir.planner.logical;
 
 import dev.weir.expressions.Expressions;
+import java.util.IdentityHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which plans, if a query uses them twice, are computed once. */
@@ -60,5 +61,15 @@ public final class Sharing {
             && Plans.expressions(plan).stream().anyMatch(Expressions::isVolatile);
       }
     };
+  }
+
+  /** Adds to the number of uses of each shared plan, by its identity. */
+  public static void countUses(LogicalPlan plan, IdentityHashMap<Object, Integer> uses) {
+    if (!(plan instanceof LogicalPlan.Shared mark)
+        || uses.merge(mark.identity(), 1, Integer::sum) == 1) {
+      for (LogicalPlan input : plan.inputs()) {
+        countUses(input, uses);
+      }
+    }
   }
 }

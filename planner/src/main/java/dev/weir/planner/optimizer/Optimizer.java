@@ -10,6 +10,7 @@ import dev.weir.planner.estimation.Estimates;
 import dev.weir.planner.logical.ColumnIds;
 import dev.weir.planner.logical.LogicalPlan;
 import dev.weir.planner.logical.Plans;
+import dev.weir.planner.logical.Sharing;
 import dev.weir.planner.optimizer.aggregation.AffineSums;
 import dev.weir.planner.optimizer.aggregation.CountedGroups;
 import dev.weir.planner.optimizer.aggregation.DistinctAggregates;
@@ -57,7 +58,7 @@ public final class Optimizer {
       Settings settings) {
     Optimizer optimizer = new Optimizer(ids, constants, estimates, settings);
     LogicalPlan read = optimizer.readCaches(plan);
-    optimizer.countUses(read);
+    Sharing.countUses(read, optimizer.uses);
     if (optimizer.enabled && optimizer.uses.values().stream().anyMatch(count -> count > 1)) {
       read =
           SharedFilters.apply(
@@ -66,7 +67,7 @@ public final class Optimizer {
                   SharedFilters::withoutLastColumns),
               optimizer.pushdown);
       optimizer.uses.clear();
-      optimizer.countUses(read);
+      Sharing.countUses(read, optimizer.uses);
     }
     return SharedParts.optimize(
         read, optimizer::isShared, optimizer.enabled, optimizer::placeFilters, optimizer::order);
@@ -138,15 +139,6 @@ public final class Optimizer {
 
   private boolean isShared(LogicalPlan.Shared mark) {
     return uses.getOrDefault(mark.identity(), 1) > 1;
-  }
-
-  private void countUses(LogicalPlan plan) {
-    if (!(plan instanceof LogicalPlan.Shared mark)
-        || uses.merge(mark.identity(), 1, Integer::sum) == 1) {
-      for (LogicalPlan input : plan.inputs()) {
-        countUses(input);
-      }
-    }
   }
 
   private LogicalPlan unmarkedIfUsedOnce(LogicalPlan step) {

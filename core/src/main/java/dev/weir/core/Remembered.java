@@ -1,8 +1,7 @@
-package dev.weir.session;
+package dev.weir.core;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.core.HeapAccount;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -113,7 +112,7 @@ public final class Remembered<K, V> {
     return entry.value;
   }
 
-  void clear() {
+  public void clear() {
     List<Entry> all;
     synchronized (entries) {
       all = List.copyOf(entries.values());

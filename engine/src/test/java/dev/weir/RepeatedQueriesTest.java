@@ -1,0 +1,133 @@
+package dev.weir;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.weir.types.DataTypes;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Queries that a session sends again and again with other constants. */
+class RepeatedQueriesTest extends DuckDbFixture {
+  private static final int CALLS = 70;
+
+  private boolean wasPrepared() {
+    return weir.lastQuery().orElseThrow().profile().stages().isEmpty();
+  }
+
+  private long one(String sql) {
+    return weir.sql(sql).collectAsList().getFirst().getLong(0);
+  }
+
+  private void repeat(String sql) {
+    for (int call = 0; call < CALLS; call++) {
+      assertThat(weir.sql(sql.replace("#", "" + call)).collectBatch().size()).isNotNegative();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT g, count(*), max(v) FROM t JOIN u USING (k) WHERE v > # AND NOT (k = # OR s < 's#') GROUP BY g",
+        "SELECT k, v FROM t WHERE v IS NOT DISTINCT FROM # OR # <= k ORDER BY k NULLS FIRST, v NULLS FIRST LIMIT 5",
+        "SELECT k FROM t WHERE v > #.5 AND k IN (SELECT k FROM u WHERE g <> #)",
+        "SELECT k, count(*) FROM t LEFT JOIN u USING (k) WHERE g > # GROUP BY k HAVING count(*) >= #",
+        "SELECT * FROM (SELECT k, v, rank() OVER (PARTITION BY k ORDER BY v NULLS FIRST) AS r FROM t) WHERE r <= #"
+      })
+  void eachCallHasItsOwnAnswer(String sql) throws SQLException {
+    table("t", "k, v, s", 60, _ -> cell(9) + ", " + cell(9) + ", 's" + random.nextInt(9) + "'");
+    table("u", "k, g", 9, at -> at + ", " + cell(9));
+    for (int call = 0; call < CALLS + 10; call++) {
+      assertAgree(Pattern.compile("#").matcher(sql).replaceAll(_ -> "" + random.nextInt(9)));
+    }
+    assertThat(wasPrepared()).isTrue();
+  }
+
+  @Test
+  void itSeesChangedRowsAndReplacedTables() {
+    weir.sql("CREATE TABLE t (id BIGINT PRIMARY KEY, v BIGINT)");
+    weir.sql("INSERT INTO t SELECT id, id FROM range(100)");
+    repeat("SELECT v FROM t WHERE id = #");
+    weir.sql("UPDATE t SET v = -1 WHERE id = 7");
+    assertThat(one("SELECT v FROM t WHERE id = 7")).isEqualTo(-1);
+    assertThat(wasPrepared()).isTrue();
+    assertThat(weir.lastQuery().orElseThrow().toJson()).contains("WHERE id = ?");
+
+    weir.sql("DROP TABLE t");
+    weir.sql("CACHE TABLE t AS SELECT id, 2 * id AS v FROM range(100)");
+    assertThat(one("SELECT v FROM t WHERE id = 7")).isEqualTo(14);
+  }
+
+  @Test
+  void aFailureIsOfItsCallAlone() {
+    weir.sql("CACHE TABLE t AS SELECT id FROM range(100)");
+    repeat("SELECT 990 div (99 - id) FROM t WHERE id = #");
+    assertThatThrownBy(() -> one("SELECT 990 div (99 - id) FROM t WHERE id = 99"))
+        .hasMessageContaining("DIVIDE_BY_ZERO");
+    assertThat(one("SELECT 990 div (99 - id) FROM t WHERE id = 0")).isEqualTo(10);
+  }
+
+  @Test
+  void aJavaFunctionIsCalledEachTime() {
+    AtomicLong shift = new AtomicLong();
+    weir.udf().register("shifted", (Long id) -> id + shift.get(), DataTypes.LongType);
+    weir.sql("CACHE TABLE t AS SELECT id FROM range(100)");
+    for (int call = 0; call < CALLS; call++) {
+      shift.set(call);
+      assertThat(
+              one(
+                  "SELECT b.v FROM t a JOIN (SELECT id, shifted(id) AS v FROM t) b USING (id) WHERE a.id = 3"))
+          .isEqualTo(3 + call);
+    }
+  }
+
+  @Test
+  void workThatProvesLargeRunsInTheOrdinaryWay() {
+    weir.sql("CREATE TABLE t (id BIGINT)");
+    weir.sql("INSERT INTO t SELECT id FROM range(300000)");
+    repeat("SELECT count(*) FROM t WHERE id < -1#");
+    assertThat(wasPrepared()).isTrue();
+    assertThat(one("SELECT count(*) FROM t WHERE id < 299000")).isEqualTo(299_000);
+    assertThat(wasPrepared()).isFalse();
+  }
+
+  @Test
+  void dataFramesRepeatToo() {
+    DataFrame table = weir.sql("SELECT id, id % 3 AS g FROM range(100)").cache();
+    for (long call = 0; call < CALLS; call++) {
+      assertThat(table.filter(functions.col("id").lt(call)).groupBy("g").count().count())
+          .isEqualTo(Math.min(call, 3));
+    }
+    assertThat(wasPrepared()).isTrue();
+  }
+
+  @Test
+  void theSettingTurnsItOff() {
+    weir.sql("CACHE TABLE t AS SELECT id FROM range(100)");
+    weir.conf().set("adaptive.prepare", false);
+    repeat("SELECT id FROM t WHERE id = #");
+    assertThat(wasPrepared()).isFalse();
+  }
+
+  @Test
+  void plainJdbcStatementsHaveTheirOwnRows() throws SQLException {
+    try (Connection connection = weir.dataSource().getConnection();
+        Statement statement = connection.createStatement()) {
+      statement.execute("CACHE TABLE t AS SELECT id, 3 * id AS v FROM range(100)");
+      for (int call = 0; call < CALLS; call++) {
+        try (ResultSet rows = statement.executeQuery("SELECT v FROM t WHERE id = " + call)) {
+          assertThat(rows.next()).isTrue();
+          assertThat(rows.getLong("v")).isEqualTo(3L * call);
+          assertThat(rows.next()).isFalse();
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,75 @@
+package dev.weir.planner.optimizer;
+
+import dev.weir.expressions.Builtin;
+import dev.weir.expressions.Call;
+import dev.weir.expressions.Expression;
+import dev.weir.expressions.Expressions;
+import dev.weir.expressions.Literal;
+import dev.weir.expressions.Parameter;
+import dev.weir.expressions.ParameterValues;
+import dev.weir.planner.logical.LogicalPlan;
+import dev.weir.planner.logical.Plans;
+import dev.weir.planner.logical.Sharing;
+import java.util.IdentityHashMap;
+
+/**
+ * An analysed plan with slots for the constants that its filters compare values with. Queries that
+ * differ only in those have equal plans. Types are settled by now, so a slot changes no result.
+ */
+public final class LiftedConstants {
+  private final ParameterValues values = new ParameterValues();
+  private final IdentityHashMap<Object, Integer> uses = new IdentityHashMap<>();
+  private final LogicalPlan plan;
+
+  public LiftedConstants(LogicalPlan analysed) {
+    Sharing.countUses(analysed, uses);
+    plan = lift(analysed);
+  }
+
+  public LogicalPlan plan() {
+    return plan;
+  }
+
+  public ParameterValues values() {
+    return values;
+  }
+
+  /**
+   * A plan that is cached or has several uses stays as it is, since it is known by its identity.
+   */
+  private LogicalPlan lift(LogicalPlan step) {
+    if (step instanceof LogicalPlan.Shared mark && uses.getOrDefault(mark.identity(), 0) == 1) {
+      return lift(mark.input());
+    }
+    if (step instanceof LogicalPlan.Cached || step instanceof LogicalPlan.Shared) {
+      return step;
+    }
+    LogicalPlan above = Plans.mapInputs(step, this::lift);
+    return above instanceof LogicalPlan.Filter filter
+        ? new LogicalPlan.Filter(filter.input(), lift(filter.condition()))
+        : above;
+  }
+
+  private Expression lift(Expression condition) {
+    if (!(condition instanceof Call call && call.function() instanceof Builtin operator)) {
+      return condition;
+    }
+    if (operator == Builtin.AND || operator == Builtin.OR || operator == Builtin.NOT) {
+      return Expressions.mapArguments(call, this::lift);
+    }
+    return operator.isComparison() && Plans.readsColumns(call)
+        ? Expressions.mapArguments(call, this::slot)
+        : call;
+  }
+
+  private Expression slot(Expression operand) {
+    if (!(operand instanceof Literal constant)
+        || constant.nullable()
+        || constant.type().kind().isNested()) {
+      return operand;
+    }
+    String name = "constant " + (values.size() + 1);
+    values.set(name, constant);
+    return new Parameter(name, constant.type(), false);
+  }
+}
