@@ -203,4 +203,22 @@ class InPlaceScansTest extends DuckDbFixture {
                 "SELECT count(*) FROM t WHERE kind LIKE '%nd%' AND small > 0 AND 7 % small = 0 AND tiny <> 1000 AND id < 10"))
         .containsExactly("[1]");
   }
+
+  @Test
+  void aTopNOfParquetFindsLateNullsAndLateWinners(@TempDir Path folder) {
+    for (int file = 0; file < 6; file++) {
+      weir.sql(
+              "SELECT id, CASE id WHEN 4500 THEN NULL WHEN 5500 THEN -1 ELSE id END AS v, 'a long string ' || id AS s FROM range(%d, %d)"
+                  .formatted(1000 * file, 1000 * file + 1000))
+          .coalesce(1)
+          .write()
+          .mode("append")
+          .parquet(folder.resolve("t").toString());
+    }
+    String sql = "SELECT s FROM parquet.`" + folder.resolve("t") + "` ORDER BY v %s LIMIT 3";
+    assertThat(rows(sql.formatted("ASC")))
+        .containsExactly("[a long string 4500]", "[a long string 5500]", "[a long string 0]");
+    assertThat(rows(sql.formatted("DESC NULLS FIRST")))
+        .containsExactly("[a long string 4500]", "[a long string 5999]", "[a long string 5998]");
+  }
 }

@@ -77,7 +77,6 @@ public final class FileScan<P extends FileScan.Morsel> implements BatchSource {
   public interface Readers<P> extends Function<Workspace, MorselReader<P>>, Serializable {}
 
   /** Tells one thread what the files' metadata says of a morsel's columns of integers. */
-  @FunctionalInterface
   public interface Ranges<P> {
     /**
      * Returns bounds on a column's values.
@@ -86,6 +85,9 @@ public final class FileScan<P extends FileScan.Morsel> implements BatchSource {
      *     same scan
      */
     Optional<ScanSummary.Range> of(P morsel, int column, boolean exact);
+
+    /** Returns false only if none of a column's values is null. */
+    boolean mayHaveNull(P morsel, int column);
   }
 
   /** Puts a driver's reader within another. */
@@ -103,6 +105,7 @@ public final class FileScan<P extends FileScan.Morsel> implements BatchSource {
   private boolean lastFirst;
   private int prunedColumn;
   private @Nullable Pruner pruner;
+  private boolean needsNulls;
   private @Nullable Function<Workspace, Function<P, List<Prefetch.Extent>>> extents;
   private @Nullable ReadAhead<P> ahead;
 
@@ -175,6 +178,13 @@ public final class FileScan<P extends FileScan.Morsel> implements BatchSource {
   public void prune(int column, Pruner test) {
     prunedColumn = column;
     pruner = test;
+    needsNulls = false;
+  }
+
+  @Override
+  public void pruneUnlessNull(int column, Pruner test) {
+    prune(column, test);
+    needsNulls = true;
   }
 
   @Override
@@ -217,10 +227,11 @@ public final class FileScan<P extends FileScan.Morsel> implements BatchSource {
     }
     Ranges<P> known = ranges.apply(workspace);
     return morsel ->
-        known
-            .of(morsel, prunedColumn, false)
-            .map(range -> test.needs(range.least(), range.greatest()))
-            .orElse(true);
+        (needsNulls && known.mayHaveNull(morsel, prunedColumn))
+            || known
+                .of(morsel, prunedColumn, false)
+                .map(range -> test.needs(range.least(), range.greatest()))
+                .orElse(true);
   }
 
   /** Returns a scan of the same morsels, each driver's reader of which is wrapped in another. */

@@ -1,5 +1,7 @@
 package dev.weir.formats.parquet;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.formats.FileScan;
 import dev.weir.memory.Raw;
 import dev.weir.types.StructType;
@@ -9,6 +11,7 @@ import dev.weir.vectors.Workspace;
 import dev.weir.vectors.stream.ScanSummary;
 import java.util.Optional;
 import org.apache.parquet.format.Statistics;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the ranges of row groups from footers that are in memory, for one thread. */
 final class GroupRanges implements FileScan.Ranges<ParquetFile.Morsel> {
@@ -25,16 +28,12 @@ final class GroupRanges implements FileScan.Ranges<ParquetFile.Morsel> {
 
   @Override
   public Optional<ScanSummary.Range> of(ParquetFile.Morsel morsel, int column, boolean exact) {
-    Footer footer = morsel.file().kept();
-    Footer.Column stored = footer == null ? null : footer.flat(schema.field(column).name());
+    Footer.Column stored = stored(morsel, column);
     Vector bound = bounds[column];
-    if (footer == null
-        || stored == null
-        || !stored.ordered()
-        || !Storage.of(bound.type()).fitsLong()) {
+    if (stored == null || !stored.ordered() || !Storage.of(bound.type()).fitsLong()) {
       return Optional.empty();
     }
-    Statistics statistics = stored.chunk(footer.rowGroups().get(morsel.rowGroup())).getStatistics();
+    Statistics statistics = statistics(morsel, stored);
     if (statistics == null
         || (exact && !(statistics.isIs_min_value_exact() && statistics.isIs_max_value_exact()))) {
       return Optional.empty();
@@ -47,5 +46,26 @@ final class GroupRanges implements FileScan.Ranges<ParquetFile.Morsel> {
     return Bounds.loadBound(stored.format(), statistics, BoundsCondition.GREATEST, bound)
         ? Optional.of(new ScanSummary.Range(least, Raw.get(value, bound.width())))
         : Optional.empty();
+  }
+
+  @Override
+  public boolean mayHaveNull(ParquetFile.Morsel morsel, int column) {
+    Footer.Column stored = stored(morsel, column);
+    if (stored == null) {
+      return true;
+    }
+    Statistics statistics = statistics(morsel, stored);
+    return statistics == null || !statistics.isSetNull_count() || statistics.getNull_count() != 0;
+  }
+
+  private Footer.@Nullable Column stored(ParquetFile.Morsel morsel, int column) {
+    Footer footer = morsel.file().kept();
+    return footer == null ? null : footer.flat(schema.field(column).name());
+  }
+
+  private static @Nullable Statistics statistics(ParquetFile.Morsel morsel, Footer.Column stored) {
+    return stored
+        .chunk(requireNonNull(morsel.file().kept()).rowGroups().get(morsel.rowGroup()))
+        .getStatistics();
   }
 }

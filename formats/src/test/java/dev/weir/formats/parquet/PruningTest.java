@@ -13,6 +13,7 @@ import dev.weir.formats.Scans;
 import dev.weir.memory.Reservation;
 import dev.weir.types.StructField;
 import dev.weir.vectors.Workspace;
+import dev.weir.vectors.stream.BatchSource;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -153,6 +154,16 @@ class PruningTest extends ParquetFixture {
             Functions.call(">", column(table, 0), Literal.of(8.0)),
             Functions.call("=", column(table, 0), Literal.of(6.0)))) {
       assertThat(passing(table, filter, List.of(filter))).isEqualTo(1);
+    }
+  }
+
+  @Test
+  void aPrunerThatNeedsNullsGetsOnlyTheGroupsThatHaveSome() throws SQLException {
+    ParquetTable table = sorted();
+    for (int column : new int[] {0, 6}) {
+      BatchSource scan = table.scan(Scans.allColumns(table), List.of());
+      scan.pruneUnlessNull(column, (_, _) -> false);
+      assertThat(scans.rows(scan)).hasSize(column == 0 ? 0 : 2 * GROUP);
     }
   }
 }

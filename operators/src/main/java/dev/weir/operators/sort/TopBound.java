@@ -52,12 +52,13 @@ public final class TopBound {
 
   /** Has a source leave out whole parts that are past the bound, given the key's column. */
   public void prune(BatchSource source, int column, boolean nullable) {
-    if (!(nullsFirst && nullable)) {
-      source.prune(
-          column,
-          (least, greatest) ->
-              bound.get() == none()
-                  || (descending ? greatest >= bound.get() : least <= bound.get()));
+    BatchSource.Pruner test =
+        (least, greatest) ->
+            bound.get() == none() || (descending ? greatest >= bound.get() : least <= bound.get());
+    if (nullsFirst && nullable) {
+      source.pruneUnlessNull(column, test);
+    } else {
+      source.prune(column, test);
     }
   }
 

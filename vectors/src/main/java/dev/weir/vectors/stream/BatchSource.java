@@ -36,6 +36,9 @@ public interface BatchSource extends AutoCloseable {
    */
   default void prune(int column, Pruner test) {}
 
+  /** Is like {@link #prune}, but a part that may have a null in the column is always needed. */
+  default void pruneUnlessNull(int column, Pruner test) {}
+
   /** Returns what its rows come to, if it knows without reading them. */
   default Optional<ScanSummary> summary(Workspace workspace) {
     return Optional.empty();
