@@ -92,15 +92,18 @@ public final class SnappyDecoder {
       long length = copy & 0xFF;
       if (offset < 8) {
         repeat(source, (int) offset, out, length);
-      } else if (length > 16 && offset == 8) {
+      } else if (length <= 16) {
+        copyTwoWords(source, out);
+      } else if (offset == 8) {
         // A run of one 64-bit number. Copying it would wait for each store in turn.
         BitPacking.fill(out, BitPacking.FILL_SLACK, Raw.getLong(source));
       } else {
-        long at = 0;
-        do {
-          copyTwoWords(source + at, out + at);
-          at += 16;
-        } while (at < length);
+        copyTwoWords(source, out);
+        copyTwoWords(source + 16, out + 16);
+        if (length > 32) {
+          copyTwoWords(source + 32, out + 32);
+          copyTwoWords(source + 48, out + 48);
+        }
       }
       out += length;
       long kind = tag & 3;
