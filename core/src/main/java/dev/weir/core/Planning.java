@@ -20,11 +20,20 @@ public final class Planning {
   private static final long FIRST_BYTES = Sizes.MIB;
   private static final int STEPS_BETWEEN_CHECKS = 64;
 
+  /** Keeps each counter on a cache line of its own. */
+  private static final int COUNTER_STRIDE = 32;
+
+  /**
+   * The steps until a check, by thread. Finding the thread's own planning at every step would take
+   * longer than most steps do. Threads that share a counter only check a little sooner or later.
+   */
+  private static final int[] STEPS_LEFT = new int[128 * COUNTER_STRIDE];
+
   private static final ScopedValue<Planning> CURRENT = ScopedValue.newInstance();
 
   private final Cancellation cancellation;
   private final boolean active;
-  private int stepsToCheck = FIRST_STEPS;
+  private int graceSteps = FIRST_STEPS;
   private long bytes;
   private long countedBytes = FIRST_BYTES;
   private boolean stopped;
@@ -66,16 +75,31 @@ public final class Planning {
    * Counts a small piece of work, such as a visit to a node, and now and then calls {@link #check}.
    */
   public static void step() {
-    if (isActive() && --CURRENT.get().stepsToCheck < 0) {
-      check();
+    if (--STEPS_LEFT[counter()] < 0) {
+      endSteps();
     }
+  }
+
+  private static void endSteps() {
+    STEPS_LEFT[counter()] = STEPS_BETWEEN_CHECKS;
+    if (isActive()) {
+      Planning planning = CURRENT.get();
+      planning.graceSteps = Math.max(0, planning.graceSteps - STEPS_BETWEEN_CHECKS);
+      if (planning.graceSteps == 0) {
+        check();
+      }
+    }
+  }
+
+  private static int counter() {
+    return ((int) Thread.currentThread().threadId() * COUNTER_STRIDE) & (STEPS_LEFT.length - 1);
   }
 
   /** Throws the reason if the query being planned was cancelled, or is out of time. */
   public static void check() {
     if (isActive()) {
       Planning planning = CURRENT.get();
-      planning.stepsToCheck = STEPS_BETWEEN_CHECKS;
+
       try {
         planning.cancellation.check();
       } catch (WeirException e) {

@@ -14,28 +14,30 @@ import dev.weir.vectors.VectorBatch;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.compose.MappedBatch;
 import dev.weir.vectors.compose.PairedBatch;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** One driver's result batches, which point into the batches they are made of. */
 public final class JoinOutput {
-  private final boolean marks;
+
+  private static final StructType MARK =
+      new StructType().add("exists", DataTypes.BooleanType, false);
+
   private final PairedBatch pair = new PairedBatch();
   private final MappedBatch output;
-  private final Nulls leftNulls;
-  private final Nulls rightNulls;
-  private final VectorBatch mark;
-  private final Selection selection;
-  private final SelectedBatch leftRows;
-  private final SelectedBatch rightRows;
+  private final JoinSpec spec;
+  private final Workspace workspace;
+
+  /** Made when first needed, which for an inner join is never. */
+  private @Nullable Unpaired unpaired;
 
   public JoinOutput(JoinSpec spec, Workspace workspace) {
-    marks = spec.type() == JoinType.EXISTENCE;
-    output = new MappedBatch(spec.output().stream().mapToInt(Integer::intValue).toArray());
-    leftNulls = new Nulls(spec.left(), workspace);
-    rightNulls = new Nulls(spec.right(), workspace);
-    mark = new VectorBatch(new StructType().add("exists", DataTypes.BooleanType, false), workspace);
-    selection = new Selection(workspace);
-    leftRows = new SelectedBatch(workspace);
-    rightRows = new SelectedBatch(workspace);
+
+    int[] columns = new int[spec.output().size()];
+    Arrays.setAll(columns, spec.output()::get);
+    output = new MappedBatch(columns);
+    this.spec = spec;
+    this.workspace = workspace;
   }
 
   /**
@@ -57,22 +59,39 @@ public final class JoinOutput {
    * @param matched a flag for each row, or 0 if none has a match
    */
   public Batch alone(JoinSide side, Batch rows, long matched) {
-    int count = rows.size();
-    if (marks) {
-      Vector exists = mark.resize(count).column(0);
-      if (matched == 0) {
-        Raw.putByte(exists.startConstant(count), (byte) 0);
-      } else {
-        exists.wrap(count, matched, 0);
+    if (unpaired == null) {
+      unpaired = new Unpaired();
+    }
+    return unpaired.show(side, rows, matched);
+  }
+
+  /** The batches for rows without a partner. */
+  private final class Unpaired {
+    private final Nulls leftNulls = new Nulls(spec.left(), workspace);
+    private final Nulls rightNulls = new Nulls(spec.right(), workspace);
+    private final VectorBatch mark = new VectorBatch(MARK, workspace);
+    private final Selection selection = new Selection(workspace);
+    private final SelectedBatch leftRows = new SelectedBatch(workspace);
+    private final SelectedBatch rightRows = new SelectedBatch(workspace);
+
+    Batch show(JoinSide side, Batch rows, long matched) {
+      int count = rows.size();
+      if (spec.type() == JoinType.EXISTENCE) {
+        Vector exists = mark.resize(count).column(0);
+        if (matched == 0) {
+          Raw.putByte(exists.startConstant(count), (byte) 0);
+        } else {
+          exists.wrap(count, matched, 0);
+        }
+        return pairs(side, rows, mark);
       }
-      return pairs(side, rows, mark);
+      Batch kept = rows;
+      if (matched != 0) {
+        selection.where(matched, count, side.alone == LoneRows.MATCHED);
+        kept = (side.isLeft ? leftRows : rightRows).filter(rows, selection);
+      }
+      return pairs(side, kept, (side.isLeft ? rightNulls : leftNulls).resize(kept.size()));
     }
-    Batch kept = rows;
-    if (matched != 0) {
-      selection.where(matched, count, side.alone == LoneRows.MATCHED);
-      kept = (side.isLeft ? leftRows : rightRows).filter(rows, selection);
-    }
-    return pairs(side, kept, (side.isLeft ? rightNulls : leftNulls).resize(kept.size()));
   }
 
   private static final class Nulls extends LazyBatch {

@@ -37,7 +37,8 @@ public final class Prober {
   private final SelectedBatch probeBatch;
   private final RowBatch tableBatch;
   private final MatchedRows matchedRows;
-  private final RowBatch streamedBatch;
+  private final Workspace workspace;
+  private @Nullable RowBatch streamedBatch;
   private final Selection probeRows;
   private final Selection tableRows;
   private final Selection keptProbeRows;
@@ -82,7 +83,7 @@ public final class Prober {
     probeBatch = new SelectedBatch(workspace);
     tableBatch = table.side.rowBatch(workspace);
     matchedRows = new MatchedRows(table.side, workspace);
-    streamedBatch = side.rowBatch(workspace);
+    this.workspace = workspace;
     probeRows = new Selection(workspace);
     tableRows = new Selection(workspace);
     keptProbeRows = new Selection(workspace);
@@ -185,6 +186,7 @@ public final class Prober {
       }
       heads = headBuffer.ensure(4L * rows.count());
       table.find(rows.rows(), side.layout.width(), rows.count(), heads);
+      streamedBatch = streamedBatch == null ? side.rowBatch(workspace) : streamedBatch;
       begin(streamedBatch.show(rows.rows(), rows.count()));
     }
     return true;

@@ -22,11 +22,19 @@ public interface Rewrite extends UnaryOperator<Expression> {
   }
 
   default List<ColumnRef> columns(List<ColumnRef> columns) {
-    return columns.stream().map(this::column).toList();
+    ColumnRef[] changed = new ColumnRef[columns.size()];
+    for (int at = 0; at < changed.length; at++) {
+      changed[at] = column(columns.get(at));
+    }
+    return List.of(changed);
   }
 
   default List<Expression> all(List<Expression> expressions) {
-    return expressions.stream().map(this).toList();
+    Expression[] changed = new Expression[expressions.size()];
+    for (int at = 0; at < changed.length; at++) {
+      changed[at] = apply(expressions.get(at));
+    }
+    return List.of(changed);
   }
 
   static Rewrite ofColumns(Function<ColumnRef, ? extends Expression> replacement) {

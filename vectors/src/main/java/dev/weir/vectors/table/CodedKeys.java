@@ -91,7 +91,8 @@ public final class CodedKeys {
 
   public CodedKeys(int[] columns, Finder finder, Workspace workspace) {
     this.finder = finder;
-    digits = Arrays.stream(columns).mapToObj(Digit::new).toArray(Digit[]::new);
+    digits = new Digit[columns.length];
+    Arrays.setAll(digits, at -> new Digit(columns[at]));
     known = workspace.buffer();
     scratch = workspace.buffer();
     unknown = new Selection(workspace);
