@@ -102,7 +102,7 @@ final class Growth {
   }
 
   private static Weir open(List<Shape> tables, int rows) {
-    Weir weir = Weir.builder().threads(Peer.THREADS).open();
+    Weir weir = Weir.builder().threads(Peer.THREADS).config("adaptive.prepare", "false").open();
     tables.forEach(table -> weir.sql("CACHE TABLE " + table.name() + " AS " + table.sql(rows)));
     weir.conf().set("query.timeout", TIMEOUT);
     return weir;

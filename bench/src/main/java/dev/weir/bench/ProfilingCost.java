@@ -44,7 +44,7 @@ final class ProfilingCost {
               .toList();
       compare("TPC-H", weir, queries, queries, 1);
     }
-    try (Weir weir = Weir.open();
+    try (Weir weir = Weir.builder().config("adaptive.prepare", "false").open();
         WeirService service = new WeirService(weir)) {
       compare(
           "the small query, prepared",

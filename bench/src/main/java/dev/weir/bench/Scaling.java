@@ -69,7 +69,10 @@ final class Scaling {
     Path folder = Tables.FOLDER.resolve("tpch-" + scale);
     Tpch.write(folder, scale);
     Weir.Builder builder =
-        Weir.builder().threads(threads).memory(given.getOrDefault("memory", "16g"));
+        Weir.builder()
+            .threads(threads)
+            .config("adaptive.prepare", "false")
+            .memory(given.getOrDefault("memory", "16g"));
     Weir weir =
         (given.containsKey("cores") ? builder.config("testing.cores", given.get("cores")) : builder)
             .open();

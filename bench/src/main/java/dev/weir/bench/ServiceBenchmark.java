@@ -45,6 +45,7 @@ public class ServiceBenchmark {
                     .config(
                         "testing.kept.buffers",
                         Boolean.toString(!subject.equals("weir-new-buffers")))
+                    .config("adaptive.prepare", Boolean.toString(!subject.equals("weir-replanned")))
                     .open());
     Answers.check(job.name(), call() + " " + call() + " ");
   }

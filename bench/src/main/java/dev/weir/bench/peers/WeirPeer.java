@@ -11,7 +11,8 @@ public final class WeirPeer implements Peer {
   public final Weir weir;
 
   WeirPeer(long mebibytes) {
-    Weir.Builder builder = Weir.builder().threads(THREADS);
+    // The suites repeat their queries, which the peers plan each time, so Weir must too.
+    Weir.Builder builder = Weir.builder().threads(THREADS).config("adaptive.prepare", "false");
     weir = (mebibytes == 0 ? builder : builder.memory(mebibytes + "m")).open();
   }
 
