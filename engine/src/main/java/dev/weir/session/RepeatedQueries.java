@@ -3,15 +3,12 @@ package dev.weir.session;
 import dev.weir.core.Planning;
 import dev.weir.core.Remembered;
 import dev.weir.core.Settings;
-import dev.weir.expressions.Call;
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expressions;
-import dev.weir.expressions.ScalarFunction;
-import dev.weir.expressions.window.WindowCall;
+import dev.weir.planner.LiftedConstants;
 import dev.weir.planner.analysis.Relation;
 import dev.weir.planner.logical.LogicalPlan;
 import dev.weir.planner.logical.Plans;
-import dev.weir.planner.optimizer.LiftedConstants;
 import dev.weir.planner.physical.Query;
 import dev.weir.planner.sql.Sql;
 import dev.weir.planner.syntax.Limits;
@@ -136,29 +133,11 @@ public final class RepeatedQueries {
           && tables.stream()
               .allMatch(table -> table instanceof TableView || table.estimatedRows() <= MOST_ROWS);
     }
+    // A caller's function may read state that changes, so none of its results can be kept.
     return !(step instanceof LogicalPlan.Leaf
             || step instanceof LogicalPlan.Recursive
-            || callsJava(step))
+            || Plans.callsJava(step))
         && step.inputs().stream().allMatch(RepeatedQueries::readsSmallTables);
-  }
-
-  /** A caller's function may read state that changes, so none of its results can be kept. */
-  private static boolean callsJava(LogicalPlan step) {
-    return step instanceof LogicalPlan.MapPartitions
-        || (step instanceof LogicalPlan.Aggregate groups
-            && groups.calls().stream().anyMatch(call -> call.code() != null))
-        || (step instanceof LogicalPlan.Window window
-            && window.calls().stream()
-                .anyMatch(each ->
-                    each.call() instanceof WindowCall.Aggregate total
-                        && total.call().code() != null))
-        || Plans.expressions(step).stream()
-            .anyMatch(value ->
-                Expressions.contains(
-                    value,
-                    part ->
-                        part instanceof Call call
-                            && call.function() instanceof ScalarFunction.UserDefined));
   }
 
   private Repeated prepare(Shape shape, Relation relation) {

@@ -1,5 +1,4 @@
 package dev.weir.planner.decorrelation;
-import dev.weir.planner.estimation.Estimates;
 
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
@@ -9,6 +8,7 @@ import dev.weir.expressions.Expressions;
 import dev.weir.expressions.Literal;
 import dev.weir.expressions.function.registry.Functions;
 import dev.weir.expressions.relation.JoinType;
+import dev.weir.planner.estimation.Estimates;
 import dev.weir.planner.logical.ColumnIds;
 import dev.weir.planner.logical.Conditions;
 import dev.weir.planner.logical.Extension;
@@ -94,9 +94,17 @@ public final class Laterals {
         source.set(0, affordable ? source.getLast() : least);
       }
       left = shared;
-      boolean takesAnyValues = Plans.isRepeatable(join.right()) && !Plans.anyStep(join.right(), step -> correlation.within(step) && Plans.mayFail(step));
-Unnesting unnesting =
-          new Unnesting(correlation, outer, filtered(source.getFirst(), reached, leftIds), ids, takesAnyValues ? new Estimates() : null);
+      boolean takesAnyValues =
+          Plans.isRepeatable(join.right())
+              && !Plans.anyStep(
+                  join.right(), step -> correlation.within(step) && Plans.mayFail(step));
+      Unnesting unnesting =
+          new Unnesting(
+              correlation,
+              outer,
+              filtered(source.getFirst(), reached, leftIds),
+              ids,
+              takesAnyValues ? new Estimates() : null);
       Unnesting.Unnested right =
           total == null ? unnesting.unnest(join.right()) : unnesting.groups(total);
       lifted = new Lifting.Lifted(right.plan(), Conditions.same(outer, right.values()));

@@ -1,26 +1,27 @@
 package dev.weir.planner.decorrelation;
-import dev.weir.planner.logical.Plans;
-import dev.weir.planner.logical.Conditions;
-import dev.weir.expressions.Literal;
-import java.util.HashSet;
-import java.util.Set;
-import dev.weir.expressions.Call;
+
 import dev.weir.expressions.Builtin;
-import dev.weir.expressions.function.registry.Functions;
-import dev.weir.expressions.Expressions;
-import dev.weir.expressions.Expression;
+import dev.weir.expressions.Call;
 import dev.weir.expressions.ColumnRef;
-import dev.weir.planner.estimation.Estimates;
-import dev.weir.planner.logical.Rewrite;
+import dev.weir.expressions.Expression;
+import dev.weir.expressions.Expressions;
+import dev.weir.expressions.Literal;
+import dev.weir.expressions.function.registry.Functions;
 import dev.weir.expressions.relation.JoinType;
+import dev.weir.planner.estimation.Estimates;
+import dev.weir.planner.logical.Conditions;
 import dev.weir.planner.logical.LogicalPlan;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.ArrayList;
 import dev.weir.planner.logical.LogicalPlan.Aggregate;
 import dev.weir.planner.logical.LogicalPlan.Extend;
 import dev.weir.planner.logical.LogicalPlan.Filter;
 import dev.weir.planner.logical.LogicalPlan.Join;
+import dev.weir.planner.logical.Plans;
+import dev.weir.planner.logical.Rewrite;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Takes the domain out of some inner joins in which each of its columns must equal a value of the
@@ -82,7 +83,8 @@ final class Substitution {
       if (inputs.get(at) instanceof Aggregate domain
           && domain.calls().isEmpty()
           && domain.keys().equals(values)
-          && (domain.input() instanceof LogicalPlan.Leaf || domain.input() instanceof LogicalPlan.Cached)) {
+          && (domain.input() instanceof LogicalPlan.Leaf
+              || domain.input() instanceof LogicalPlan.Cached)) {
         inputs.remove(at);
         return domain;
       }
@@ -90,7 +92,9 @@ final class Substitution {
     return null;
   }
 
-  /** Returns what a column of the domain must equal, and leaves of that test only its part on nulls. */
+  /**
+   * Returns what a column of the domain must equal, and leaves of that test only its part on nulls.
+   */
   private @Nullable Expression takeEqual(ColumnRef value) {
     // Equal values of these types can differ, as 0.0 and -0.0 do.
     if (value.type().kind().isFloating() || value.type().kind().isNested()) {
@@ -104,9 +108,12 @@ final class Substitution {
           Expression other = test.argument(1 - side);
           if (test.argument(side) instanceof ColumnRef column
               && column.index() == value.index()
-              && other.type().equals(value.type()) && (value.nullable() || !other.nullable())
+              && other.type().equals(value.type())
+              && (value.nullable() || !other.nullable())
               && Plans.readsOnly(other, own)) {
-            conditions.set(at, test.is(Builtin.EQUAL) ? Functions.call(Builtin.IS_NOT_NULL, other) : Literal.TRUE);
+            conditions.set(
+                at,
+                test.is(Builtin.EQUAL) ? Functions.call(Builtin.IS_NOT_NULL, other) : Literal.TRUE);
             return other;
           }
         }

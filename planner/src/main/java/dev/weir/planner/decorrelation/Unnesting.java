@@ -1,6 +1,4 @@
 package dev.weir.planner.decorrelation;
-import dev.weir.planner.estimation.Estimates;
-import org.jspecify.annotations.Nullable;
 
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
@@ -10,6 +8,7 @@ import dev.weir.expressions.Expressions;
 import dev.weir.expressions.Literal;
 import dev.weir.expressions.function.registry.Functions;
 import dev.weir.expressions.relation.JoinType;
+import dev.weir.planner.estimation.Estimates;
 import dev.weir.planner.logical.ColumnIds;
 import dev.weir.planner.logical.Conditions;
 import dev.weir.planner.logical.Equalities;
@@ -24,6 +23,7 @@ import dev.weir.planner.logical.RowOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The general way, after Neumann and Kemper's "Unnesting Arbitrary Queries": computes a subquery
@@ -35,16 +35,21 @@ import java.util.Set;
  * @param source a plan that has every value of the outer columns that the subquery will be given
  * @param estimates null if the subquery must be computed for no other values than the source has
  */
-record Unnesting(Correlation correlation, List<ColumnRef> outer, LogicalPlan source, ColumnIds ids, @Nullable Estimates estimates) {
+record Unnesting(
+    Correlation correlation,
+    List<ColumnRef> outer,
+    LogicalPlan source,
+    ColumnIds ids,
+    @Nullable Estimates estimates) {
   /** A plan with a column for each outer one, which says for what values a row was computed. */
   record Unnested(LogicalPlan plan, List<ColumnRef> values) {}
 
   Unnested unnest(LogicalPlan plan) {
- Unnested rows = withDomain(plan);
- return estimates == null ? rows : Substitution.apply(rows, estimates);
-}
+    Unnested rows = withDomain(plan);
+    return estimates == null ? rows : Substitution.apply(rows, estimates);
+  }
 
-private Unnested withDomain(LogicalPlan plan) {
+  private Unnested withDomain(LogicalPlan plan) {
     Lifting.Lifted lifted = lifting().lift(plan);
     if (lifted == null
         && holdsRows(plan)

@@ -6,8 +6,10 @@ import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Effect;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
+import dev.weir.expressions.ScalarFunction;
 import dev.weir.expressions.aggregate.Aggregation;
 import dev.weir.expressions.relation.JoinType;
+import dev.weir.expressions.window.WindowCall;
 import dev.weir.planner.syntax.Limits;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -333,5 +335,24 @@ public final class Plans {
                   LogicalPlan.Union _ ->
                   expressions(step).stream().anyMatch(Expressions::isVolatile);
             });
+  }
+
+  /** Returns whether a step, apart from its inputs, runs a user's Java code. */
+  public static boolean callsJava(LogicalPlan step) {
+    return step instanceof LogicalPlan.MapPartitions
+        || (step instanceof LogicalPlan.Aggregate groups
+            && groups.calls().stream().anyMatch(call -> call.code() != null))
+        || (step instanceof LogicalPlan.Window window
+            && window.calls().stream()
+                .anyMatch(each ->
+                    each.call() instanceof WindowCall.Aggregate total
+                        && total.call().code() != null))
+        || expressions(step).stream()
+            .anyMatch(value ->
+                Expressions.contains(
+                    value,
+                    part ->
+                        part instanceof Call call
+                            && call.function() instanceof ScalarFunction.UserDefined));
   }
 }

@@ -1,6 +1,4 @@
 package dev.weir.runtime.execution;
-import dev.weir.tables.memory.TableSnapshot;
-import dev.weir.tables.memory.CachedTable;
 
 import static java.util.Objects.requireNonNull;
 
@@ -26,6 +24,7 @@ import dev.weir.runtime.graph.Operators;
 import dev.weir.tables.Layout;
 import dev.weir.tables.ScanBounds;
 import dev.weir.tables.Table;
+import dev.weir.tables.memory.TableSnapshot;
 import dev.weir.types.StructType;
 import dev.weir.vectors.stream.BatchSink;
 import dev.weir.vectors.stream.BatchSource;
@@ -94,7 +93,8 @@ public final class StagePlanner {
     }
     Supplier<Flow> begun = early.reach(node);
     Flow flow = begun == null ? start(node) : begun.get();
-    if (run.graph.isShared(node) && !isInMemory(node)) { stored.put(node.id(), flows.store(node, flow, node.schema()));
+    if (run.graph.isShared(node) && !isInMemory(node)) {
+      stored.put(node.id(), flows.store(node, flow, node.schema()));
       flow = stored.get(node.id()).get();
     }
     early.noteOpened(node);
@@ -105,11 +105,12 @@ public final class StagePlanner {
   }
 
   /** Returns whether a node's rows are stored already, so that each use can scan them. */
-private boolean isInMemory(PlanNode node) {
- return node.operation() instanceof Operation.Scan scan && run.query.tables().get(scan.table()) instanceof TableSnapshot;
-}
+  private boolean isInMemory(PlanNode node) {
+    return node.operation() instanceof Operation.Scan scan
+        && run.query.tables().get(scan.table()) instanceof TableSnapshot;
+  }
 
-private Flow input(PlanNode node) {
+  private Flow input(PlanNode node) {
     return open(node.inputs().getFirst());
   }
 

@@ -1,5 +1,4 @@
 package dev.weir.expressions.function.logic;
-import dev.weir.expressions.function.strings.Keywords;
 
 import static dev.weir.expressions.function.Definition.ANY;
 
@@ -11,6 +10,7 @@ import dev.weir.expressions.Literal;
 import dev.weir.expressions.function.Arguments;
 import dev.weir.expressions.function.Definition;
 import dev.weir.expressions.function.Numbers;
+import dev.weir.expressions.function.strings.Keywords;
 import dev.weir.expressions.kernel.BranchEvaluator;
 import dev.weir.expressions.kernel.CompileContext;
 import dev.weir.expressions.kernel.ConnectiveEvaluator;
@@ -145,8 +145,8 @@ public final class Conditionals {
         "if", arguments.apply("=", value, arguments.get(1)), Literal.NULL, value);
   }
 
-private static Evaluator compileOr(Call call, CompileContext context) {
- Evaluator keywords = Keywords.compile(call, context);
- return keywords == null ? new ConnectiveEvaluator(call, context) : keywords;
-}
+  private static Evaluator compileOr(Call call, CompileContext context) {
+    Evaluator keywords = Keywords.compile(call, context);
+    return keywords == null ? new ConnectiveEvaluator(call, context) : keywords;
+  }
 }

@@ -1,22 +1,23 @@
 package dev.weir.expressions.function.strings;
-import dev.weir.expressions.kernel.Site;
-import dev.weir.expressions.Expression;
-import java.util.Arrays;
-import dev.weir.expressions.Call;
+
 import dev.weir.expressions.Builtin;
-import java.util.List;
-import dev.weir.expressions.kernel.Evaluator;
-import dev.weir.expressions.function.Numbers;
-import org.jspecify.annotations.Nullable;
-import dev.weir.vectors.Views;
-import dev.weir.types.DataType;
-import java.util.ArrayList;
-import dev.weir.memory.Raw;
+import dev.weir.expressions.Call;
+import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
-import dev.weir.expressions.kernel.ScalarEvaluator;
-import dev.weir.expressions.kernel.CompileContext;
-import java.nio.charset.StandardCharsets;
 import dev.weir.expressions.Literal;
+import dev.weir.expressions.function.Numbers;
+import dev.weir.expressions.kernel.CompileContext;
+import dev.weir.expressions.kernel.Evaluator;
+import dev.weir.expressions.kernel.ScalarEvaluator;
+import dev.weir.expressions.kernel.Site;
+import dev.weir.memory.Raw;
+import dev.weir.types.DataType;
+import dev.weir.vectors.Views;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Searches a string for many constants in one pass, for an OR of {@code LIKE '%word%'}. The first
@@ -41,14 +42,16 @@ public final class Keywords {
 
   private Keywords(byte[][] words) {
     this.words = words;
-    prefixBytes = Math.min(Integer.BYTES, Arrays.stream(words).mapToInt(word -> word.length).min().orElseThrow());
+    prefixBytes =
+        Math.min(
+            Integer.BYTES, Arrays.stream(words).mapToInt(word -> word.length).min().orElseThrow());
     heads = new int[Math.clamp(64L * Integer.highestOneBit(words.length), 1 << 10, 1 << 16)];
     shift = Integer.numberOfLeadingZeros(heads.length - 1);
     next = new int[words.length];
     for (int number = 0; number < words.length; number++) {
       int prefix = 0;
       for (int at = 0; at < prefixBytes; at++) {
-        prefix = prefix << 8 | words[number][at] & 0xFF;
+        prefix = (prefix << 8) | (words[number][at] & 0xFF);
       }
       next[number] = heads[slot(prefix)];
       heads[slot(prefix)] = number + 1;
@@ -68,28 +71,29 @@ public final class Keywords {
           && search.is(Builtin.CONTAINS)
           && search.argument(0).equals(first.argument(0))
           && search.argument(1) instanceof Literal(String word, DataType _)
-          && !word.isEmpty()
-          )) {
+          && !word.isEmpty())) {
         return null;
       }
       words.add(word.getBytes(StandardCharsets.UTF_8));
     }
-    return new ScalarEvaluator(first, Keywords::search, context, new Keywords(words.toArray(byte[][]::new)));
+    return new ScalarEvaluator(
+        first, Keywords::search, context, new Keywords(words.toArray(byte[][]::new)));
   }
 
   private static boolean search(Site site, long out, long value, long second, long third) {
     long start = Views.data(value);
-    return Numbers.putFlag(out, site.attachment(Keywords.class).anyIn(site, start, start + Views.length(value)));
+    return Numbers.putFlag(
+        out, site.attachment(Keywords.class).anyIn(site, start, start + Views.length(value)));
   }
 
   private int slot(int lastBytes) {
-    return (lastBytes & -1 >>> -Byte.SIZE * prefixBytes) * SPREAD >>> shift;
+    return ((lastBytes & (-1 >>> (-Byte.SIZE * prefixBytes))) * SPREAD) >>> shift;
   }
 
   private boolean anyIn(Site site, long start, long end) {
     int lastBytes = 0;
     for (long at = start; at < end; at++) {
-      lastBytes = lastBytes << 8 | Raw.getByte(at) & 0xFF;
+      lastBytes = (lastBytes << 8) | (Raw.getByte(at) & 0xFF);
       for (int number = heads[slot(lastBytes)]; number != 0; number = next[number - 1]) {
         byte[] word = words[number - 1];
         long from = at + 1 - prefixBytes;

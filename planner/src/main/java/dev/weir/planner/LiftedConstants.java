@@ -1,4 +1,4 @@
-package dev.weir.planner.optimizer;
+package dev.weir.planner;
 
 import dev.weir.expressions.Builtin;
 import dev.weir.expressions.Call;
