@@ -566,6 +566,41 @@ class WarehouseTest extends OutputFixture {
   }
 
   @Test
+  void aStoredFunctionFindsTablesInTheSchemaThatItWasMadeIn() {
+    sql(
+        """
+        CREATE SCHEMA s; CREATE TABLE t AS SELECT 1 AS n; CREATE TABLE s.t AS SELECT 2 AS n;
+        CREATE FUNCTION one() RETURN (SELECT n FROM t);
+        USE s; CREATE TABLE m (PRIMARY KEY (n)) AS SELECT 3 AS n;
+        CREATE FUNCTION two(x INT DEFAULT 0) RETURN (SELECT s.t.n + x FROM t);
+        CREATE FUNCTION three() RETURNS TABLE RETURN SELECT n, one() FROM m;
+        CREATE TEMP FUNCTION own() RETURN (SELECT n FROM t)\
+        """);
+    assertThat(sql("SELECT one(), two(), own(), n FROM t")).isEqualTo("[[1, 2, 2, 2]]");
+    sql("USE default; CREATE VIEW v AS SELECT two((SELECT n FROM t)) AS n");
+    assertThat(sql("SELECT one(), two(), own(), n FROM v")).isEqualTo("[[1, 2, 1, 3]]");
+    assertThat(sql("SELECT * FROM three()")).isEqualTo("[[3, 1]]");
+    try (Weir other = engine().open()) {
+      assertThat(sql(other, "SELECT two()")).isEqualTo("[[2]]");
+      // The same text means another function in another schema.
+      sql("CREATE OR REPLACE FUNCTION same() RETURN (SELECT max(n) FROM t)");
+      sql(other, "CREATE TABLE t AS SELECT 7 AS n");
+      assertThat(sql(other, "SELECT same()")).isEqualTo("[[7]]");
+      sql("USE s; CREATE OR REPLACE FUNCTION same() RETURN (SELECT max(n) FROM t); USE default");
+      assertThat(sql(other, "SELECT same()")).isEqualTo("[[2]]");
+    }
+    sql("DROP TABLE s.t");
+    assertFails(ErrorCode.UNKNOWN_TABLE, "no table `s.t`", () -> sql("SELECT two()"));
+  }
+
+  @Test
+  void aFunctionThatWasStoredWithNoSchemaFindsTablesInTheCallers() throws IOException {
+    copy("warehouse-v1-functions", "warehouse");
+    sql("CREATE SCHEMA s; CREATE TABLE t AS SELECT 1 AS n; CREATE TABLE s.t AS SELECT 2 AS n");
+    assertThat(sql("SELECT total()") + sql("USE s; SELECT total()")).isEqualTo("[[1]][[2]]");
+  }
+
+  @Test
   void textThatStartsLikeAByteOrderMarkIsKept() {
     sql(
         "CREATE TABLE t (s STRING) USING csv; INSERT INTO t VALUES ('\uFEFFa'); INSERT INTO t VALUES ('\uFEFF')");

@@ -324,8 +324,8 @@ public final class Prepared {
     }
 
     @Override
-    public @Nullable Relation viewInFunction(List<String> name, boolean isNew) {
-      return watch(names.viewInFunction(name, isNew));
+    public @Nullable Relation viewInFunction(List<String> name, String context, boolean isNew) {
+      return watch(names.viewInFunction(name, context, isNew));
     }
 
     private @Nullable Relation watch(@Nullable Relation found) {

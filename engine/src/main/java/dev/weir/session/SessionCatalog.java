@@ -312,9 +312,9 @@ public final class SessionCatalog implements Catalog {
     }
 
     @Override
-    public @Nullable Relation viewInFunction(List<String> parts, boolean isNew) {
-      QualifiedName name = QualifiedName.of(parts, schema).orElse(null);
-      if (name == null || !added().areStored()) {
+    public @Nullable Relation viewInFunction(List<String> parts, String context, boolean isNew) {
+      QualifiedName name = QualifiedName.of(parts, context).orElse(null);
+      if (name == null || (!added().areStored() && looksForViews && meansView(parts, name))) {
         return view(parts);
       }
       if (isNew && meansView(parts, name)) {
@@ -418,8 +418,8 @@ public final class SessionCatalog implements Catalog {
   }
 
   @Override
-  public @Nullable Relation viewInFunction(List<String> name, boolean isNew) {
-    return new Lookup(schema, List.of(), true).viewInFunction(name, isNew);
+  public @Nullable Relation viewInFunction(List<String> name, String context, boolean isNew) {
+    return new Lookup(schema, List.of(), true).viewInFunction(name, context, isNew);
   }
 
   @Override

@@ -69,7 +69,10 @@ record FunctionStatements(Session session) {
   }
 
   private void create(Statement.CreateFunction create) {
-    SqlFunction function = create.function().in(session.zone());
+    SqlFunction function =
+        create
+            .function()
+            .in(session.zone(), create.function().temporary() ? null : session.catalog().schema());
     String name = function.name();
     Position position = create.position();
     requireAllowed(function.temporary(), position);

@@ -32,8 +32,17 @@ public sealed interface CatalogEntry {
     public static final Schema DEFAULT = new Schema(TableName.DEFAULT_SCHEMA, null, Map.of());
   }
 
-  /** A function in SQL, as the statement that made it. */
-  record Routine(String name, String text, Zone zone) implements CatalogEntry {
+  /**
+   * A function in SQL, as the statement that made it.
+   *
+   * @param context the schema that it was made in, or null if an earlier release did not store it
+   */
+  record Routine(String name, String text, Zone zone, @Nullable String context)
+      implements CatalogEntry {
+    static Routine of(SqlFunction function) {
+      return new Routine(function.name(), function.text(), function.zone(), function.context());
+    }
+
     /** Returns a key that no schema or table has. */
     static String key(String name) {
       return name + "()";
@@ -54,7 +63,7 @@ public sealed interface CatalogEntry {
         throw new WeirException(
             ErrorCode.MALFORMED_FILE, "The function `" + name + "` has no definition.");
       }
-      return create.function().in(zone);
+      return create.function().in(zone, context);
     }
   }
 

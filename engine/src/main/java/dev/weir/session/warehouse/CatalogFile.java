@@ -112,6 +112,7 @@ record CatalogFile(String id, List<CatalogEntry> entries, List<String> removed) 
         text.put("schema", TableName.DEFAULT_SCHEMA);
         text.put("name", function.name());
         text.put("text", function.text());
+        text.put("context", function.context());
         text.putZone(function.zone());
       }
       case CatalogEntry.View view -> {
@@ -164,7 +165,8 @@ record CatalogFile(String id, List<CatalogEntry> entries, List<String> removed) 
       return new CatalogEntry.Schema(schema, text.find("location"), properties);
     }
     if (kind.equals("function")) {
-      return new CatalogEntry.Routine(text.get("name"), text.get("text"), text.zone());
+      return new CatalogEntry.Routine(
+          text.get("name"), text.get("text"), text.zone(), text.find("context"));
     }
     QualifiedName name = new QualifiedName(schema, storable(text.get("name")));
     if (kind.equals("view")) {

@@ -80,9 +80,7 @@ public final class FunctionCatalog {
       return null;
     }
     SqlFunction function = parsed.get(name);
-    if (function == null
-        || !function.text().equals(stored.text())
-        || !function.zone().equals(stored.zone())) {
+    if (function == null || !CatalogEntry.Routine.of(function).equals(stored)) {
       function = stored.parse();
       parsed.put(name, function);
     }
@@ -118,8 +116,7 @@ public final class FunctionCatalog {
   }
 
   private boolean store(SqlFunction function, boolean replace) {
-    CatalogEntry.Routine stored =
-        new CatalogEntry.Routine(function.name(), function.text(), function.zone());
+    CatalogEntry.Routine stored = CatalogEntry.Routine.of(function);
     // Other processes have only the text, so it must stand without the values of parameters.
     SqlFunction kept = areStored() ? stored.parse() : function;
     boolean added = warehouse.change(entries -> put(entries, stored.key(), stored, replace));

@@ -328,9 +328,14 @@ public final class Analyzer {
     return relation;
   }
 
+  /** Returns the schema of the tables that are named with none. */
+  private String context() {
+    String own = callers.isEmpty() ? null : callers.getLast().function().context();
+    return own == null ? catalog.schema() : own;
+  }
+
   private List<String> withSchema(List<String> parts) {
-    return List.of(
-        parts.size() == 1 ? catalog.schema() : parts.get(parts.size() - 2), parts.getLast());
+    return List.of(parts.size() == 1 ? context() : parts.get(parts.size() - 2), parts.getLast());
   }
 
   private Relation named(QueryTree.Named named) {
@@ -345,7 +350,8 @@ public final class Analyzer {
               .locate(() ->
                   Optional.ofNullable(
                       isInLastingFunction()
-                          ? catalog.viewInFunction(parts, checking && callers.size() == 1)
+                          ? catalog.viewInFunction(
+                              parts, context(), checking && callers.size() == 1)
                           : catalog.view(parts)))
               .map(view -> view.reused(0, ids))
               .orElse(null);
@@ -372,6 +378,10 @@ public final class Analyzer {
         return sources.stored(file.get());
       }
     }
+    if (parts.size() == 1 && !context().equals(catalog.schema())) {
+      throw position.error(
+          ErrorCode.UNKNOWN_TABLE, "There is no table `" + String.join(".", qualifier) + "`.");
+    }
     List<String> known = new ArrayList<>(catalog.viewNames());
     definitions.forEach(defined -> known.addAll(defined.keySet()));
     String advice =
@@ -389,9 +399,10 @@ public final class Analyzer {
             named.parts().size() > 2 ? named.parts().getFirst() : TableName.CATALOG,
             named.options());
     if (!opened.containsKey(key)) {
+      List<String> parts = named.parts().size() == 1 ? qualifier : named.parts();
       named
           .position()
-          .locate(() -> Optional.ofNullable(catalog.lasting(named.parts(), named.options())))
+          .locate(() -> Optional.ofNullable(catalog.lasting(parts, named.options())))
           .ifPresent(table -> opened.put(key, table));
     }
     return opened.containsKey(key) ? opened.get(key).reused(0, ids) : null;

@@ -26,9 +26,10 @@ public interface Catalog {
    * Is like {@link #view} within a function that is not temporary. If that is stored, temporary
    * views mean nothing to it.
    *
+   * @param context the schema of a name that has none
    * @param isNew whether the function is being created, when it is refused for naming one
    */
-  default @Nullable Relation viewInFunction(List<String> name, boolean isNew) {
+  default @Nullable Relation viewInFunction(List<String> name, String context, boolean isNew) {
     return view(name);
   }
 

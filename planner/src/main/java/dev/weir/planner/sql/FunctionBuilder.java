@@ -102,7 +102,8 @@ record FunctionBuilder(QueryBuilder queries) {
         body(create),
         create.STRING().isEmpty() ? "" : ConstantText.string(create.STRING().getLast().getText()),
         StatementBuilder.wholeText(create),
-        Zone.UTC);
+        Zone.UTC,
+        null);
   }
 
   private SqlFunction.Body body(SqlParser.CreateFunctionContext create) {

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param temporary whether it belongs to one session, and not to the engine
  * @param text the statement that defined it
  * @param zone that of the session that made it, in which its body computes
+ * @param context the schema of the tables that its body names with none, or null for the caller's
  */
 public record SqlFunction(
     String name,
@@ -21,7 +22,8 @@ public record SqlFunction(
     Body body,
     String comment,
     String text,
-    Zone zone) {
+    Zone zone,
+    @Nullable String context) {
   /** Before a name, passes over a temporary function that has it. */
   public static final String LASTING = "default.";
 
@@ -30,8 +32,9 @@ public record SqlFunction(
     return name.startsWith(LASTING) ? name : LASTING + name;
   }
 
-  public SqlFunction in(Zone other) {
-    return new SqlFunction(name, temporary, parameters, body, comment, text, other);
+  public SqlFunction in(Zone otherZone, @Nullable String otherContext) {
+    return new SqlFunction(
+        name, temporary, parameters, body, comment, text, otherZone, otherContext);
   }
 
   /** One parameter, with the value that it has if a call leaves it out. */
