@@ -2,8 +2,6 @@ package dev.weir.core;
 
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
-import dev.weir.types.StructField;
-import dev.weir.types.StructType;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashMap;
@@ -13,8 +11,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.BiFunction;
-import java.util.function.Function;
 
 /** Matches the names of columns and fields as Spark does: in any letter case. */
 public final class FieldNames {
@@ -32,24 +28,6 @@ public final class FieldNames {
           "`%s` could mean any of %s. Spell it as one of them.".formatted(wanted, found));
     }
     return found.stream().findFirst();
-  }
-
-  /**
-   * Returns a value for each wanted field: one made from the place of the field that has its name,
-   * or else one for a field that is lacking.
-   */
-  public static <T> List<T> match(
-      StructType own,
-      StructType wanted,
-      BiFunction<Integer, StructField, T> present,
-      Function<StructField, T> lacking) {
-    List<String> names = List.of(own.fieldNames());
-    return wanted.fields().stream()
-        .map(field ->
-            find(names, field.name())
-                .map(name -> present.apply(names.indexOf(name), field))
-                .orElseGet(() -> lacking.apply(field)))
-        .toList();
   }
 
   /**

@@ -8,6 +8,7 @@ import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.QueryTree;
 import dev.weir.planner.syntax.Term;
 import dev.weir.tables.ReadFromFiles;
+import dev.weir.tables.Schemas;
 import dev.weir.tables.Table;
 import dev.weir.types.ArrayType;
 import dev.weir.types.DataType;
@@ -45,7 +46,7 @@ public final class GivenSchema {
       return new QueryTree.Stored(stored);
     }
     List<Term> columns =
-        FieldNames.match(
+        Schemas.match(
             stored.schema(),
             schema,
             (at, field) ->
@@ -97,7 +98,7 @@ public final class GivenSchema {
       return own;
     } else if (own instanceof StructType struct) {
       return new StructType(
-          FieldNames.match(
+          Schemas.match(
               struct,
               (StructType) wanted,
               (at, field) -> arranged(struct.field(at), field),

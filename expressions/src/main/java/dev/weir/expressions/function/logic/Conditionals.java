@@ -10,7 +10,6 @@ import dev.weir.expressions.Literal;
 import dev.weir.expressions.function.Arguments;
 import dev.weir.expressions.function.Definition;
 import dev.weir.expressions.function.Numbers;
-import dev.weir.expressions.function.strings.Keywords;
 import dev.weir.expressions.kernel.BranchEvaluator;
 import dev.weir.expressions.kernel.CompileContext;
 import dev.weir.expressions.kernel.ConnectiveEvaluator;

@@ -1,4 +1,4 @@
-package dev.weir.expressions.function.strings;
+package dev.weir.expressions.function.logic;
 
 import dev.weir.expressions.Builtin;
 import dev.weir.expressions.Call;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * Searches a string for many constants in one pass, for an OR of {@code LIKE '%word%'}. The first
  * few bytes at each place are looked up in a hash table of the keywords' first bytes.
  */
-public final class Keywords {
+final class Keywords {
   /** Fewer are found sooner one after another, eight bytes at a time. */
   private static final int LEAST_KEYWORDS = 8;
 
@@ -59,7 +59,7 @@ public final class Keywords {
   }
 
   /** Returns null unless an OR is of enough searches of one value for constants. */
-  public static @Nullable Evaluator compile(Call or, CompileContext context) {
+  static @Nullable Evaluator compile(Call or, CompileContext context) {
     if (or.arguments().size() < LEAST_KEYWORDS
         || !(or.argument(0) instanceof Call first && first.is(Builtin.CONTAINS))
         || Expressions.isVolatile(first)) {
