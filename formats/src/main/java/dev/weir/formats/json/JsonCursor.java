@@ -130,12 +130,17 @@ public final class JsonCursor {
     String found =
         next < 0
             ? "the text ends"
-            : next == '\n'
+            : next == '\n' || (next == '\r' && Raw.getByte(at + 1) == '\n')
                 ? "the line ends"
                 : next < ' '
                     ? "there is a control character"
                     : "there is '" + Character.toString(next) + "'";
-    return new BadJson("it is not valid JSON: " + found + " where " + wanted + " should be.");
+    String advice =
+        next == '/' && !syntax.contains(JsonSyntax.COMMENTS)
+            ? " If that starts a comment, set the option `allowComments`."
+            : "";
+    return new BadJson(
+        "it is not valid JSON: " + found + " where " + wanted + " should be." + advice);
   }
 
   /** Moves into the array or object that it is at, and returns true; or past it, if it is empty. */

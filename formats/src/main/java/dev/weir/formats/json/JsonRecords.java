@@ -182,8 +182,10 @@ final class JsonRecords implements AutoCloseable {
       }
       if (next != '{') {
         start = byLine && bracket != 0 ? bracket : start;
-        throw new BadJson(
-            "it is not an object. Weir reads one {...} on each line, or an array of them.");
+        throw next == '/' || next == ']' || (place != Place.OUTSIDE && in.at >= in.end)
+            ? in.unexpected("an object")
+            : new BadJson(
+                "it is not an object. Weir reads one {...} on each line, or an array of them.");
       }
       in.endsAtLine = byLine;
       return true;

@@ -176,6 +176,28 @@ class JsonTableTest {
         .hasToString("[[1, tea], [2, rice]]");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      quoteCharacter = '"',
+      value = {
+        "/* exported */ {'a':1}; `allowComments`",
+        "{'a':1 /* one */}; `allowComments`",
+        "[{'a':1},]; ']' where an object",
+        "[{'a':1},; text ends where an object"
+      })
+  void aCommentOrALastCommaIsNamedAsTheFault(String text, String cause) throws IOException {
+    Path file = write(text);
+    assertFails(MALFORMED_FILE, () -> open(file, null, "all"), "line 1", cause);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"\n", "\r\n"})
+  void aStringThatIsCutShortEndsWithItsLine(String end) throws IOException {
+    Path file = write("{'a':'x" + end + "{'a':'y'}");
+    assertFails(MALFORMED_FILE, () -> open(file, null, "all"), "line 1", "the line ends");
+  }
+
   @Test
   void anArrayThatIsCutShortIsAnError() throws IOException {
     Path file = write("[{'a':1},\n{'a':2}");
