@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -90,6 +91,52 @@ class NestedColumnsTest extends EngineFixture {
     String sums = "sum(hash(a))";
     List<String> expected = rows(weir.sql(sql).selectExpr(sums));
     assertThat(rows(weir.sql(sql).cache().selectExpr(sums))).isEqualTo(expected);
+  }
+
+  @Test
+  void whatReadsNoParameterIsNotComputedForEachElement() {
+    AtomicInteger calls = new AtomicInteger();
+    weir.udf()
+        .register(
+            "longest",
+            (List<Long> all) -> {
+              calls.incrementAndGet();
+              return all.getLast();
+            },
+            DataTypes.LongType);
+    assertThat(
+            rows(
+                "SELECT sum(size(filter(a, x -> x < longest(a)))) FROM (SELECT sequence(id, id + 300) AS a FROM range(4))"))
+        .containsExactly("[1200]");
+    assertThat(calls.get()).isLessThan(50);
+  }
+
+  /** Each is compared with the same value from a column, or with a part that reads a parameter. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      value = {
+        "transform(nums, x -> x - array_max(nums)); transform(nums, x -> x - most)",
+        "transform(nums, x -> reverse(nums)); transform(nums, x -> reverse(if(x < 0, null, nums)))",
+        "transform(nums, x -> x || array_join(who.inner.tags, who.name)); transform(nums, x -> x || array_join(who.inner.tags, if(x < 0, '', who.name)))",
+        "transform(nums, x -> if(x > 9000, nums[4], 0)); transform(nums, x -> if(x > 9000, nums[sign(x)::int * 4], 0))",
+        "transform(nums, x -> filter(nums, y -> y + array_max(nums) > array_min(array(x, id)))); transform(nums, x -> filter(nums, y -> y + most > least(x, id)))",
+        "exists(nums, x -> x * 4 = aggregate(nums, 0L, (s, y) -> greatest(s, y))); exists(nums, x -> x * 4 = most)",
+        "aggregate(nums, 0L, (s, x) -> s + array_max(nums)); aggregate(nums, 0L, (s, x) -> s + most)",
+        "transform_values(notes, (k, v) -> map_keys(notes)[1]); transform_values(notes, (k, v) -> 'b' || id)"
+      })
+  void whatIsComputedOnceForARowHasItsValue(String once, String plain) {
+    String sql =
+        "SELECT %s FROM (SELECT *, array_max(nums) AS most FROM (%s) WHERE id < 2200 OR id %% 5 = 4)";
+    assertThat(sorted(weir.sql(sql.formatted(once, EVENTS))))
+        .isEqualTo(sorted(weir.sql(sql.formatted(plain, EVENTS))));
+  }
+
+  @Test
+  void theHelpersOfLambdasCannotBeCalled() {
+    for (String name : List.of("once for a row", "sort with comparator")) {
+      assertFails(ErrorCode.UNKNOWN_FUNCTION, name, () -> rows("SELECT `" + name + "`(1, 2)"));
+    }
   }
 
   @Test

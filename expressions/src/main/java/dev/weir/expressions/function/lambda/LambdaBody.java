@@ -8,11 +8,13 @@ import dev.weir.expressions.Expressions;
 import dev.weir.expressions.kernel.CompileContext;
 import dev.weir.expressions.kernel.Evaluator;
 import dev.weir.memory.Reservation;
+import dev.weir.types.DataTypes;
 import dev.weir.vectors.Batch;
 import dev.weir.vectors.SelectedBatch;
 import dev.weir.vectors.Selection;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.Workspace;
+import dev.weir.vectors.compose.OneColumn;
 import dev.weir.vectors.compose.PairedBatch;
 import dev.weir.vectors.nested.RepeatedRows;
 import dev.weir.vectors.nested.ValueSizes;
@@ -34,7 +36,12 @@ final class LambdaBody {
   private final Evaluator body;
   private final long room;
   private final RepeatedRows outer;
+  private final OneColumn rowNumbers;
+  private final PairedBatch numberedRows = new PairedBatch();
+
+  /** The parameters, then the number of their row, and then that row's columns. */
   private final PairedBatch scope = new PairedBatch();
+
   private final Selection range;
   private final SelectedBatch slice;
   private int sliceRows = Integer.MAX_VALUE;
@@ -44,8 +51,10 @@ final class LambdaBody {
     workspace = context.workspace();
     int count = lambda.arguments().size() - 1;
     Expression shifted =
-        Expressions.replaceColumns(
-            lambda.argument(0), column -> column.withIndex(count + column.index()));
+        PerRow.mark(
+            Expressions.replaceColumns(
+                lambda.argument(0), column -> column.withIndex(count + 1 + column.index())),
+            new ColumnRef(count, "row", DataTypes.IntegerType, false));
     body =
         context.compile(
             Expressions.replaceLambdaVariables(
@@ -54,13 +63,15 @@ final class LambdaBody {
                     new ColumnRef(variable.position(), variable.sql(), variable.type(), true)));
     room = Math.clamp(workspace.reservation().budget().cap() / 512, LEAST_ROOM, MOST_ROOM);
     outer = new RepeatedRows(workspace);
+    rowNumbers = new OneColumn(new Vector(DataTypes.IntegerType, workspace));
     range = new Selection(workspace);
     slice = new SelectedBatch(workspace);
   }
 
   /** Gives it parameters, and for each the row of a batch whose columns it may read. */
   LambdaBody bind(Batch parameters, Batch input, Selection rows) {
-    scope.show(parameters, outer.show(input, rows));
+    rowNumbers.vector().wrap(rows.size(), rows.address(), 0);
+    scope.show(parameters, numberedRows.show(rowNumbers, outer.show(input, rows)));
     return this;
   }
 

@@ -21,6 +21,7 @@ import dev.weir.expressions.function.Definition;
 import dev.weir.expressions.function.lambda.ComparatorSort;
 import dev.weir.expressions.function.lambda.Filter;
 import dev.weir.expressions.function.lambda.Fold;
+import dev.weir.expressions.function.lambda.PerRow;
 import dev.weir.expressions.function.lambda.Quantifier;
 import dev.weir.expressions.function.lambda.Transform;
 import dev.weir.types.ArrayType;
@@ -104,7 +105,9 @@ public final class HigherOrder {
             Builtin.AGGREGATE,
             Fold::new,
             function(SORT, NULL_IF_FIRST, MAY_FAIL),
-            ComparatorSort::new);
+            ComparatorSort::new,
+            PerRow.FUNCTION,
+            PerRow::new);
     List<Definition> all = new ArrayList<>();
     compilers.forEach((function, compiler) ->
         all.add(new Definition(function, 0, ANY, HigherOrder::withoutLambdas, compiler)));
@@ -152,6 +155,10 @@ public final class HigherOrder {
   }
 
   private static Expression withoutLambdas(Arguments given) {
+    if (!DEFINED.containsKey(given.function())) {
+      throw new WeirException(
+          ErrorCode.UNKNOWN_FUNCTION, "There is no function `" + given.function() + "`.");
+    }
     int values = Math.min(given.size(), valueCount(given.function()).orElseThrow());
     return resolve(
         given.with(given.function(), given.all().subList(0, values)),
