@@ -28,6 +28,8 @@ final class RangePartitioner implements RowPartitioner {
   private long results;
   private long indexes;
   private long loaded;
+  private long ranks;
+  private long scratch;
 
   RangePartitioner(SortRanges ranges, PartitionedRows target, int pageBytes, Workspace workspace) {
     this.ranges = ranges;
@@ -40,9 +42,11 @@ final class RangePartitioner implements RowPartitioner {
 
   @Override
   public void add(long rows, int count) {
-    loaded = buffer.ensure(16L * count);
+    loaded = buffer.ensure(24L * count);
     results = loaded + 8L * count;
     indexes = results + 4L * count;
+    ranks = indexes + 4L * count;
+    scratch = ranks + 4L * count;
     for (int row = 0; row < count; row++) {
       Raw.putInt(indexes + 4L * row, row);
     }
@@ -78,15 +82,20 @@ final class RangePartitioner implements RowPartitioner {
 
   private void test(SortRanges.Branch branch, long rows, int count) {
     words.read(branch.cursor(), rows, indexes, count, loaded);
-    RangeBounds bounds = branch.bounds();
+    branch.bounds().rank(loaded, count, ranks, scratch);
     int[] targets = branch.targets();
     for (int at = 0; at < count; at++) {
-      send(Raw.getInt(indexes + 4L * at), targets[bounds.rank(Raw.getLong(loaded + 8L * at))]);
+      send(Raw.getInt(indexes + 4L * at), targets[Raw.getInt(ranks + 4L * at)]);
     }
   }
 
   private void test(SortRanges.Prefix prefix, long rows, int count) {
     for (long cursor = prefix.from(); cursor != prefix.to() && count > 0; ) {
+      long skipped = words.skipShared(cursor, prefix.row(), rows, indexes, count);
+      if (skipped != cursor) {
+        cursor = Long.compareUnsigned(skipped, prefix.to()) < 0 ? skipped : prefix.to();
+        continue;
+      }
       long expected = words.word(cursor, prefix.row());
       words.read(cursor, rows, indexes, count, loaded);
       int tied = 0;

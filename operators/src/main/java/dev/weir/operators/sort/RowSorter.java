@@ -33,6 +33,9 @@ public final class RowSorter implements AutoCloseable {
   /** The row numbers that are being sorted. */
   private long numbers;
 
+  /** The address of row 0. */
+  private long firstRow;
+
   public RowSorter(SortWords words, Workspace workspace) {
     this.words = words;
     cancellation = workspace.cancellation();
@@ -57,6 +60,7 @@ public final class RowSorter implements AutoCloseable {
   /** Puts some 32-bit numbers of rows in the order of those rows, given the address of row 0. */
   public void sort(long rows, long order, int count) {
     numbers = order;
+    firstRow = rows;
     long entries = entryBuffer.ensure(8L * count);
     long runs = runBuffer.ensure((long) RUN_BYTES * (count / 2));
     runTop = runs;
@@ -66,13 +70,24 @@ public final class RowSorter implements AutoCloseable {
       int start = Raw.getInt(runTop);
       int length = Raw.getInt(runTop + 4);
       long cursor = Raw.getLong(runTop + 8);
-      words.read(cursor, rows, order + 4L * start, length, entries);
+      long run = order + 4L * start;
+      long skipped = words.skipShared(cursor, row(run), rows, run, length);
+      if (skipped != cursor) {
+        push(start, length, skipped);
+        continue;
+      }
+      words.read(cursor, rows, run, length, entries);
       if (length <= MOST_BY_INSERTION) {
         insert(entries, start, length, cursor);
       } else {
         radix(entries, start, length, cursor);
       }
     }
+  }
+
+  /** Returns the row whose number is at an address. */
+  private long row(long number) {
+    return firstRow + (long) Raw.getInt(number) * words.layout.width();
   }
 
   private void push(int start, int length, long cursor) {
@@ -113,10 +128,13 @@ public final class RowSorter implements AutoCloseable {
     checkIfLong(length);
     long least = Long.MAX_VALUE;
     long greatest = Long.MIN_VALUE;
+    long model = Raw.getLong(entries);
+    long varying = 0;
     for (int at = 0; at < length; at++) {
       long word = Raw.getLong(entries + 8L * at);
       least = Math.min(least, word);
       greatest = Math.max(greatest, word);
+      varying |= word ^ model;
     }
     if (least == greatest) {
       push(start, length, words.next(cursor, least));
@@ -125,6 +143,13 @@ public final class RowSorter implements AutoCloseable {
     // A few bits more than it takes to count the rows leave few ties among evenly spread words.
     int lengthBits = Integer.SIZE - Integer.numberOfLeadingZeros(length);
     int rangeBits = Long.SIZE - Long.numberOfLeadingZeros(greatest - least);
+    // Text varies in only some bits of each byte. Without the others, a pass sees more of it.
+    boolean sparse = rangeBits > lengthBits + 4 && Long.bitCount(varying) <= rangeBits * 3 / 4;
+    if (sparse) {
+      compress(entries, length, varying);
+      rangeBits = Long.bitCount(varying);
+      least = 0;
+    }
     int digitBits = Math.min(DIGIT_BITS, lengthBits + 1);
     int passes = Math.ceilDiv(Math.min(rangeBits, lengthBits + 4), digitBits);
     int bits = Math.min(Math.min(rangeBits, Integer.SIZE), passes * digitBits);
@@ -141,7 +166,15 @@ public final class RowSorter implements AutoCloseable {
       to = from;
       from = sorted;
     }
-    unpack(from, start, length, cursor, least, shift);
+    unpack(from, start, length, cursor, least, shift, sparse);
+  }
+
+  /** Keeps some bits of each word, as an unsigned number in the same order. */
+  private static void compress(long entries, int length, long kept) {
+    for (int at = 0; at < length; at++) {
+      Raw.putLong(
+          entries + 8L * at, Long.compress(Raw.getLong(entries + 8L * at) ^ Long.MIN_VALUE, kept));
+    }
   }
 
   private void checkIfLong(int length) {
@@ -181,7 +214,8 @@ public final class RowSorter implements AutoCloseable {
   }
 
   /** Writes the rows of sorted entries back, and pushes each run whose leading bits tie. */
-  private void unpack(long entries, int start, int length, long cursor, long least, int shift) {
+  private void unpack(
+      long entries, int start, int length, long cursor, long least, int shift, boolean compressed) {
     long order = numbers + 4L * start;
     long previous = Raw.getLong(entries) >>> 32;
     int first = 0;
@@ -190,8 +224,14 @@ public final class RowSorter implements AutoCloseable {
       long leading = at < length ? entry >>> 32 : -1;
       if (leading != previous) {
         if (at - first > 1) {
-          push(
-              start + first, at - first, shift > 0 ? cursor : words.next(cursor, least + previous));
+          long next = cursor;
+          if (shift == 0) {
+            next =
+                words.next(
+                    cursor,
+                    compressed ? words.word(cursor, row(order + 4L * first)) : least + previous);
+          }
+          push(start + first, at - first, next);
         }
         first = at;
         previous = leading;

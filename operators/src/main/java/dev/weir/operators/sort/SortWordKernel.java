@@ -60,7 +60,7 @@ final class SortWordKernel implements SortWords.Reader {
   /** Seven bytes, then one more than the number of bytes left, so that a prefix comes first. */
   private static long stringWord(long view, int part) {
     int length = Views.length(view);
-    int start = 7 * part;
+    int start = SortWords.STRING_WORD_BYTES * part;
     int left = length - start;
     long bytes;
     if (length <= Views.INLINE) {

@@ -1,8 +1,10 @@
 package dev.weir.operators.sort;
 
 import dev.weir.expressions.relation.SortKey;
+import dev.weir.memory.Raw;
 import dev.weir.vectors.KernelTemplate;
 import dev.weir.vectors.Storage;
+import dev.weir.vectors.Views;
 import dev.weir.vectors.rows.RowLayout;
 import java.lang.invoke.MethodHandles;
 import java.util.Arrays;
@@ -21,6 +23,12 @@ public final class SortWords {
 
   /** The low byte of a string's word when more words follow. */
   static final int STRING_GOES_ON = 9;
+
+  /** How many of a string's bytes a word holds. */
+  static final int STRING_WORD_BYTES = 7;
+
+  /** Limits the reading that is wasted when only the last of many long strings differs early. */
+  private static final int MOST_SKIPPED_WORDS = 16;
 
   record Shape(Storage storage, boolean nullable) {}
 
@@ -97,6 +105,59 @@ public final class SortWords {
   public void read(long cursor, long rows, long indexes, int count, long into) {
     Key key = keys[(int) (cursor >> 32)];
     key.reader().read(key, (int) cursor, rows, layout.width(), indexes, count, into);
+  }
+
+  /**
+   * Passes over the words of one string key that some rows all share with a model row, reading each
+   * string once instead of once for each word. Returns the cursor itself if there is nothing to
+   * skip.
+   */
+  long skipShared(long cursor, long model, long rows, long indexes, int count) {
+    Key key = keys[(int) (cursor >> 32)];
+    if (key.shape().storage() != Storage.VIEW || !isLongString(key, model)) {
+      return cursor;
+    }
+    int start = STRING_WORD_BYTES * (int) cursor;
+    int length = Views.length(model + key.offset());
+    long bytes = Views.data(model + key.offset());
+    int shared = Math.min(length, start + MOST_SKIPPED_WORDS * STRING_WORD_BYTES + 1);
+    boolean equal = true;
+    for (int at = 0; at < count; at++) {
+      long row = rows + (long) Raw.getInt(indexes + 4L * at) * layout.width();
+      if (!isLongString(key, row)) {
+        return cursor;
+      }
+      int own = Views.length(row + key.offset());
+      shared = mismatch(bytes, Views.data(row + key.offset()), start, Math.min(shared, own));
+      equal &= own == length && shared == length;
+      if (!equal && shared <= start + STRING_WORD_BYTES) {
+        return cursor;
+      }
+    }
+    // The word with the last shared byte is still to be read: it says which strings end there.
+    return equal
+        ? startOf((int) (cursor >> 32) + 1)
+        : cursor + (shared - 1 - start) / STRING_WORD_BYTES;
+  }
+
+  private static boolean isLongString(Key key, long row) {
+    return Views.length(row + key.offset()) > Views.INLINE
+        && (key.nullOffset() < 0 || Raw.getByte(row + key.nullOffset()) == 0);
+  }
+
+  /**
+   * Returns where two strings that tie up to a start first differ, or an end, which is at least 8.
+   */
+  private static int mismatch(long left, long right, int start, int end) {
+    int last = end - 8;
+    for (int at = start; at < last; at += 8) {
+      long difference = Raw.getLong(left + at) ^ Raw.getLong(right + at);
+      if (difference != 0) {
+        return at + (Long.numberOfTrailingZeros(difference) >> 3);
+      }
+    }
+    return last
+        + (Long.numberOfTrailingZeros(Raw.getLong(left + last) ^ Raw.getLong(right + last)) >> 3);
   }
 
   /** Returns a row's first words, up to some number of them. */
