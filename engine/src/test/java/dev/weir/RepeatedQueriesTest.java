@@ -3,6 +3,7 @@ package dev.weir;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.errors.ErrorCode;
 import dev.weir.types.DataTypes;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -129,5 +130,101 @@ class RepeatedQueriesTest extends DuckDbFixture {
         }
       }
     }
+  }
+
+  private static final String KEEPS_A_TABLE =
+      "SELECT most FROM t JOIN (SELECT k, max(id) AS most FROM u GROUP BY k) USING (k) WHERE id = #";
+
+  private void twoTables(int rows) {
+    for (String name : new String[] {"t", "u"}) {
+      weir.sql("CREATE TABLE " + name + " (id BIGINT PRIMARY KEY, k BIGINT)");
+      weir.sql("INSERT INTO " + name + " SELECT id, id FROM range(" + rows + ")");
+    }
+  }
+
+  @Test
+  void aConstantStillFiltersTheOtherSideOfAJoin() {
+    weir.sql("CACHE TABLE t AS SELECT id FROM range(100)");
+    repeat(
+        "SELECT x FROM t a JOIN (SELECT id, 9 div (99 - id) AS x FROM t) USING (id) WHERE a.id = #");
+    assertThat(wasPrepared()).isTrue();
+  }
+
+  @Test
+  void rowsThatOnlyItsOwnPlanReachesFailNothing() {
+    weir.sql("CACHE TABLE t AS SELECT id, id AS k FROM range(10000)");
+    repeat(
+        "SELECT x FROM t a JOIN (SELECT id, 9 div (99 - id) AS x FROM t) b ON a.k = b.id WHERE a.id = #");
+    assertThat(weir.metrics().failed()).isZero();
+  }
+
+  @Test
+  void eachCallIsCountedOnce() {
+    twoTables(100);
+    long before = weir.metrics().succeeded();
+    repeat(KEEPS_A_TABLE.replace("SELECT most", "SELECT 9 div (99 - most)"));
+    assertFails(
+        ErrorCode.DIVIDE_BY_ZERO,
+        "zero",
+        () ->
+            one(
+                KEEPS_A_TABLE
+                    .replace("SELECT most", "SELECT 9 div (99 - most)")
+                    .replace("#", "99")));
+    assertThat(weir.metrics().succeeded()).isEqualTo(before + CALLS);
+    assertThat(weir.metrics().failed()).isOne();
+  }
+
+  @Test
+  void droppingATableFreesWhatAnySessionKeptOfIt() {
+    twoTables(100);
+    repeat(KEEPS_A_TABLE);
+    assertThat(weir.metrics().sharedTableBytes()).isPositive();
+    try (Weir other = weir.newSession()) {
+      other.sql("DROP TABLE u");
+    }
+    assertThat(weir.metrics().sharedTableBytes()).isZero();
+  }
+
+  @Test
+  void sessionsThatAreLeftOpenKeepLittleBetweenThem() {
+    weir.close();
+    weir = Weir.builder().memory("32m").threads(2).open();
+    twoTables(4000);
+    for (int count = 0; count < 5; count++) {
+      Weir session = weir.newSession();
+      for (int call = 0; call < CALLS; call++) {
+        assertThat(rows(session.sql(KEEPS_A_TABLE.replace("#", "" + call)))).hasSize(1);
+      }
+      assertThat(weir.metrics().sharedTableBytes()).isBetween(1L, 1L << 20);
+    }
+  }
+
+  @Test
+  void aTableCanBeClosedAfterItsEngine() {
+    MemoryTable table = weir.createTable("t", "id BIGINT");
+    repeat("SELECT id FROM t WHERE id = #");
+    weir.close();
+    table.close();
+  }
+
+  @Test
+  void slowWorkGoesBackToTheWorkers() {
+    weir.sql("CACHE TABLE t AS SELECT id, repeat(md5(string(id)), 40) AS s FROM range(400)");
+    String sql = "SELECT count(*) FROM t WHERE id < # AND levenshtein(s, reverse(s)) > 0";
+    repeat(sql.replace("#", "0"));
+    assertThat(wasPrepared()).isTrue();
+    for (int call = 0; call < 50 && wasPrepared(); call++) {
+      assertThat(one(sql.replace("#", "400"))).isEqualTo(400);
+    }
+    assertThat(wasPrepared()).isFalse();
+  }
+
+  @Test
+  void profilesKeepTheConstantsThatWereAskedFor() {
+    weir.sql("CACHE TABLE t AS SELECT id FROM range(100)");
+    weir.conf().set("profile.values", true);
+    repeat("SELECT id FROM t WHERE id = #");
+    assertThat(weir.lastQuery().orElseThrow().toJson()).contains("WHERE id = " + (CALLS - 1));
   }
 }

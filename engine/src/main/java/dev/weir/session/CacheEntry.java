@@ -85,6 +85,7 @@ public final class CacheEntry implements Cache {
     }
     if (dropped != null) {
       dropped.close();
+      session.repeats().forget(this);
     }
   }
 

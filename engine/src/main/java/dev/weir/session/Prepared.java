@@ -57,6 +57,9 @@ public final class Prepared {
   /** Whether it was known for a change, and not a query, when it was made. */
   private final boolean isChange;
 
+  /** Whether a caller prepared it, and not the session by itself. */
+  private final boolean isAsked;
+
   /** The query to plan, and the change that its rows are for, if any. */
   record Analysis(Relation rows, TableChanges.@Nullable Planned change) {}
 
@@ -76,9 +79,11 @@ public final class Prepared {
     this.session = session;
     this.sql = sql;
     frame = null;
+    isAsked = true;
   }
 
-  Prepared(Session session, Supplier<Relation> frame, LongConsumer weigh) {
+  Prepared(Session session, Supplier<Relation> frame, boolean isAsked, LongConsumer weigh) {
+    this.isAsked = isAsked;
     this.session = session;
     this.frame = frame;
     this.weigh = weigh;
@@ -160,6 +165,15 @@ public final class Prepared {
     }
   }
 
+  /** Returns the native memory of the hash tables that its plans keep. */
+  long keptBytes() {
+    long bytes = 0;
+    for (PreparedPlan plan : plans.get()) {
+      bytes += plan.ready == null ? 0 : plan.ready.keptBytes();
+    }
+    return bytes;
+  }
+
   private void reweigh() {
     long bytes = 0;
     for (PreparedPlan plan : plans.get()) {
@@ -202,7 +216,7 @@ public final class Prepared {
     if (frame == null) {
       keepWithSlots(plan, values);
     } else {
-      plan.keep(session, new Analysis(frame.get(), null), Paging.NONE);
+      plan.keep(session, new Analysis(frame.get(), null), Paging.NONE, isAsked);
     }
     List<PreparedPlan> kept = new ArrayList<>(List.of(plan));
     for (PreparedPlan other : plans.get()) {
@@ -246,7 +260,7 @@ public final class Prepared {
         return;
       }
     }
-    plan.keep(session, analysis, paging);
+    plan.keep(session, analysis, paging, true);
   }
 
   private Statement parse(Parameters parameters) {

@@ -81,8 +81,11 @@ public final class PreparedPlan {
     return heapBytes + (ready == null ? 0 : LEAST_BYTES + ready.runBytes());
   }
 
-  /** Plans a relation, unless a second run of that plan could differ from a run of a new one. */
-  void keep(Session session, Prepared.Analysis analysis, Paging pages) {
+  /**
+   * Plans a relation, unless a second run of that plan could differ from a run of a new one. If
+   * nobody asked for the plan, the queries that build its hash tables are not reported.
+   */
+  void keep(Session session, Prepared.Analysis analysis, Paging pages, boolean isAsked) {
     if (has(analysis.rows(), PreparedPlan::isFixedByPlanning)) {
       return;
     }
@@ -110,7 +113,13 @@ public final class PreparedPlan {
             session.engine().resources(),
             query,
             settings,
-            build -> session.queries().cache("a prepared query's table", build, settings));
+            build ->
+                session
+                    .queries()
+                    .cache(
+                        "a prepared query's table",
+                        build,
+                        isAsked ? settings : settings.with(Settings.REPORTED.key(), "false")));
   }
 
   /** Notes the state of the tables and caches that some relations read. */

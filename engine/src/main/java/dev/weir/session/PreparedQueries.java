@@ -38,11 +38,11 @@ public final class PreparedQueries {
   }
 
   public Prepared of(Supplier<Relation> frame) {
-    return of(frame, _ -> {});
+    return opened(new Prepared(session, frame, true, _ -> {}));
   }
 
-  Prepared of(Supplier<Relation> frame, LongConsumer weigh) {
-    return opened(new Prepared(session, frame, weigh));
+  Prepared unasked(Supplier<Relation> frame, LongConsumer weigh) {
+    return opened(new Prepared(session, frame, false, weigh));
   }
 
   private Prepared opened(Prepared prepared) {

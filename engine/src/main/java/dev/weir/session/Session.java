@@ -54,6 +54,7 @@ public final class Session {
 
   private final Map<String, StoredTable> tables;
   private final Warehouse warehouse;
+  private final RepeatedQueries.Kept repeats;
   private final SessionSettings settings;
   private final PreparedQueries prepared = new PreparedQueries(this);
   private @Nullable Background background;
@@ -72,6 +73,10 @@ public final class Session {
         first == null ? new ObjectStores(start, () -> SpillDirectory.parent(start)) : first.objects;
     tables = first == null ? new ConcurrentHashMap<>() : first.tables;
     settings = new SessionSettings(start);
+    repeats =
+        first == null
+            ? new RepeatedQueries.Kept(engine.resources().memory.pool.limit())
+            : first.repeats;
     warehouse =
         first != null
             ? first.warehouse
@@ -131,6 +136,10 @@ public final class Session {
   /** Returns the engine's tables, by their names in lower case. */
   Map<String, StoredTable> tables() {
     return tables;
+  }
+
+  RepeatedQueries.Kept repeats() {
+    return repeats;
   }
 
   public Warehouse warehouse() {

@@ -149,5 +149,6 @@ public final class StoredTable implements Cache {
   void drop() {
     dropped = true;
     live.close();
+    creator.repeats().forget(this);
   }
 }

@@ -68,8 +68,8 @@ public final class LiftedConstants {
         || constant.type().kind().isNested()) {
       return operand;
     }
-    String name = "constant " + (values.size() + 1);
-    values.set(name, constant);
-    return new Parameter(name, constant.type(), false);
+    Parameter slot = Parameter.forConstant(values.size() + 1, constant.type());
+    values.set(slot.name(), constant);
+    return slot;
   }
 }

@@ -17,10 +17,12 @@ public final class SharedTable implements AutoCloseable {
 
   final JoinTable table;
   private final Runnable free;
+  private final long bytes;
   private int holders = 1;
 
-  private SharedTable(JoinTable table, Runnable free) {
+  private SharedTable(JoinTable table, long bytes, Runnable free) {
     this.table = table;
+    this.bytes = bytes;
     this.free = free;
   }
 
@@ -28,6 +30,7 @@ public final class SharedTable implements AutoCloseable {
   static SharedTable of(JoinTable table, Workspace own, Quota quota) {
     return new SharedTable(
         table,
+        0,
         () -> {
           own.reservation().close();
           quota.close();
@@ -62,12 +65,13 @@ public final class SharedTable implements AutoCloseable {
             driver,
             (first, count) -> bytes[0] += side.layout.outsideBytes(first, count));
       }
-      admit.accept(spec.peakBytes(size, bytes[0]));
+      long peak = spec.peakBytes(size, bytes[0]);
+      admit.accept(peak);
       JoinTable table = new JoinTable(side, seed, own);
       table.start(Math.toIntExact(size));
       scan(rows, side, driver, table::add);
       table.seal();
-      return new SharedTable(table, free);
+      return new SharedTable(table, peak, free);
     }
   }
 
@@ -86,6 +90,11 @@ public final class SharedTable implements AutoCloseable {
     }
   }
 
+  /** Returns the size that {@link #keep} admitted it with, or 0 if it belongs to a query. */
+  public long keptBytes() {
+    return bytes;
+  }
+
   /** Returns whether some of its rows are in the result alone, once every probe is done. */
   boolean hasOutput() {
     return table.side.alone != LoneRows.NONE;
@@ -95,7 +104,7 @@ public final class SharedTable implements AutoCloseable {
    * Returns the same table for a user that ends before its holder does, and so need not close it.
    */
   public SharedTable borrowed() {
-    return new SharedTable(table, () -> {});
+    return new SharedTable(table, 0, () -> {});
   }
 
   /** Keeps the table until it is closed once more. */

@@ -7,6 +7,7 @@ import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
 import dev.weir.expressions.Literal;
+import dev.weir.expressions.Parameter;
 import dev.weir.expressions.ScalarFunction;
 import dev.weir.expressions.relation.JoinType;
 import dev.weir.planner.logical.Conditions;
@@ -118,7 +119,7 @@ final class Inference {
           && COMPARISONS.contains(call.function())
           && call.arguments().size() <= LARGEST) {
         List<Expression> varying =
-            call.arguments().stream().filter(part -> !(part instanceof Literal)).toList();
+            call.arguments().stream().filter(part -> !isCarried(part)).toList();
         if (varying.size() == 1 && varying.getFirst() instanceof ColumnRef column) {
           comparisons.computeIfAbsent(column.index(), _ -> new ArrayList<>()).add(call);
         }
@@ -136,6 +137,12 @@ final class Inference {
       }
     }
     return implied;
+  }
+
+  /** A caller's own parameter is not, so that the other side's hash table can be kept. */
+  private static boolean isCarried(Expression operand) {
+    return operand instanceof Literal
+        || (operand instanceof Parameter slot && slot.standsForConstant());
   }
 
   /** Adds conditions that every row of a plan meets. */

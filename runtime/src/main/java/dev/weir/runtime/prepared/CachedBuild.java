@@ -48,7 +48,7 @@ final class CachedBuild {
   private boolean refused;
   private boolean closed;
 
-  private record Built(List<Object> sources, TableSnapshot rows) {}
+  private record Built(List<Object> sources, TableSnapshot rows, long bytes) {}
 
   private CachedBuild(PlanNode join, PlanNode side, Operation.Join plan, int[] slots) {
     this.join = join;
@@ -113,6 +113,19 @@ final class CachedBuild {
     return new KeptBuilds.Side(plan.buildLeft(), KeptBuilds.scan(side, slot));
   }
 
+  long bytes() {
+    Built present = built;
+    return present == null ? 0 : present.bytes();
+  }
+
+  boolean readsMany(Table[] tables) {
+    long rows = 0;
+    for (int slot : slots) {
+      rows += tables[slot].estimatedRows();
+    }
+    return rows > DirectRun.MOST_SCANNED_ROWS;
+  }
+
   private static Object contents(Table table) {
     return table instanceof TableVersion version ? version.contents() : table;
   }
@@ -164,7 +177,9 @@ final class CachedBuild {
             plan.buildLeft(),
             owner.settings);
     refused = table.isEmpty();
-    return table.map(ready -> new Built(sources, KeptBuilds.holding(side, ready))).orElse(null);
+    return table
+        .map(ready -> new Built(sources, KeptBuilds.holding(side, ready), ready.keptBytes()))
+        .orElse(null);
   }
 
   private void drop() {

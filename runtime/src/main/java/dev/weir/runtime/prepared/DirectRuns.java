@@ -51,7 +51,7 @@ final class DirectRuns implements Spillable {
    * returns null, and the batch may have some of the rows.
    */
   @Nullable DirectCall call(
-      Table[] tables, ParameterValues values, RowRange range, HeapBatch into) {
+      Table[] tables, ParameterValues values, RowRange range, HeapBatch into, boolean isTentative) {
     long rows = 0;
     for (int slot : scanned) {
       rows += tables[slot].estimatedRows();
@@ -93,7 +93,7 @@ final class DirectRuns implements Spillable {
     } catch (StackOverflowError _) {
       return pause();
     } catch (WeirException e) {
-      if (e.code() == ErrorCode.OUT_OF_MEMORY) {
+      if (e.code() == ErrorCode.OUT_OF_MEMORY || (isTentative && ReusablePlan.dependsOnRows(e))) {
         return pause();
       }
       QueryProfile profile =

@@ -2,6 +2,7 @@ package dev.weir.runtime.prepared;
 
 import dev.weir.core.Settings;
 import dev.weir.core.UserCode;
+import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.ParameterValues;
 import dev.weir.planner.physical.Query;
@@ -39,6 +40,14 @@ public final class ReusablePlan implements AutoCloseable {
     Table input(InputTable place);
 
     T schedule(Query query);
+
+    /**
+     * Returns whether it has another way to run the query. No large table is then built for it, and
+     * an error in the rows is not reported but leads to {@link #schedule}.
+     */
+    default boolean isTentative() {
+      return false;
+    }
   }
 
   /** A caller that can take a small result straight into a batch. */
@@ -84,6 +93,21 @@ public final class ReusablePlan implements AutoCloseable {
     return runBytes.get();
   }
 
+  /** Returns the native memory of the hash tables that it keeps. */
+  public long keptBytes() {
+    long bytes = 0;
+    for (CachedBuild build : builds) {
+      bytes += build.bytes();
+    }
+    return bytes;
+  }
+
+  /** Returns whether another plan of the same query might not meet an error. */
+  public static boolean dependsOnRows(WeirException error) {
+    return error.code().category() == ErrorCode.Category.DATA
+        || error.code() == ErrorCode.INVALID_ARGUMENT;
+  }
+
   public StructType schema() {
     return query.root().schema();
   }
@@ -100,7 +124,10 @@ public final class ReusablePlan implements AutoCloseable {
       Table[] tables = held.retain().tables;
       long ready = 0;
       for (int at = 0; at < builds.length; at++) {
-        TableSnapshot built = builds[at].retain(tables, this);
+        TableSnapshot built =
+            caller.isTentative() && builds[at].readsMany(tables)
+                ? null
+                : builds[at].retain(tables, this);
         if (built != null) {
           tables[slots + at] = built;
           ready |= 1L << at;
@@ -108,7 +135,10 @@ public final class ReusablePlan implements AutoCloseable {
       }
       Variant variant = variant(ready);
       if (variant.direct() != null && caller instanceof Collector<T> collector) {
-        DirectCall call = variant.direct().call(tables, values, range, collector.batch(schema()));
+        DirectCall call =
+            variant
+                .direct()
+                .call(tables, values, range, collector.batch(schema()), caller.isTentative());
         if (call != null) {
           return collector.finished(call);
         }
