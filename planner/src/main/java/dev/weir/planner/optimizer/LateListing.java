@@ -1,6 +1,5 @@
 package dev.weir.planner.optimizer;
 
-import dev.weir.core.FieldNames;
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
@@ -9,6 +8,7 @@ import dev.weir.expressions.function.Casts;
 import dev.weir.planner.logical.ColumnIds;
 import dev.weir.planner.logical.LogicalPlan;
 import dev.weir.planner.logical.Plans;
+import dev.weir.tables.Schemas;
 import dev.weir.tables.Table;
 import dev.weir.tables.UnlistedTable;
 import java.util.List;
@@ -57,7 +57,7 @@ record LateListing(ColumnIds ids) {
     return new LogicalPlan.Extend(
         new LogicalPlan.Scan(found, own),
         scan.columns(),
-        FieldNames.<Expression>match(
+        Schemas.<Expression>match(
             found.schema(),
             unlisted.schema(),
             (at, field) -> Casts.cast(own.get(at), field.dataType()),
