@@ -227,4 +227,18 @@ class RepeatedQueriesTest extends DuckDbFixture {
     repeat("SELECT id FROM t WHERE id = #");
     assertThat(weir.lastQuery().orElseThrow().toJson()).contains("WHERE id = " + (CALLS - 1));
   }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"UTC", "Asia/Tokyo"})
+  void constantsThatTheComparisonCastsMayChangeToo(String zone) {
+    weir.conf().set("time.zone", zone);
+    weir.sql(
+        "CACHE TABLE t AS SELECT make_date(1900 + int(id), 1, 1) AS day, timestamp(make_date(1900 + int(id), 1, 1)) AS at FROM range(200)");
+    String sql = "SELECT count(*) FROM t WHERE day < '%s-01-01' AND at >= '%s-01-01 00:00:00'";
+    for (int call = 0; call < CALLS; call++) {
+      assertThat(one(sql.formatted(1900 + 2 * call, 1900 + call))).isEqualTo(call);
+    }
+    assertThat(wasPrepared()).isTrue();
+    assertFails(ErrorCode.INVALID_CAST, "x-01-01", () -> one(sql.formatted("x", 1900)));
+  }
 }

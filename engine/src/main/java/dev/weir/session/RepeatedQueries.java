@@ -185,7 +185,7 @@ public final class RepeatedQueries {
     if (!readsSmallTables(relation.plan())) {
       return null;
     }
-    LiftedConstants lifted = new LiftedConstants(relation.plan());
+    LiftedConstants lifted = session.lift(relation);
     Shape shape = new Shape(lifted.plan(), relation.columns());
     Repeated repeated = known.get(shape);
     if (repeated == null || !repeated.isOpen) {
@@ -304,7 +304,6 @@ public final class RepeatedQueries {
 
     @Override
     public HeapBatch batch(StructType schema) {
-
       return batch;
     }
 

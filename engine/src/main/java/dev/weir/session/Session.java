@@ -14,6 +14,7 @@ import dev.weir.expressions.time.Zone;
 import dev.weir.formats.OpenContext;
 import dev.weir.formats.files.Roots;
 import dev.weir.formats.objects.ObjectStores;
+import dev.weir.planner.LiftedConstants;
 import dev.weir.planner.Planner;
 import dev.weir.planner.analysis.Catalog;
 import dev.weir.planner.analysis.Relation;
@@ -195,6 +196,10 @@ public final class Session {
 
   boolean slotsChangeNothing(Relation withSlots, Relation withConstants, ParameterValues values) {
     return planning(() -> planner.slotsChangeNothing(withSlots, withConstants, values));
+  }
+
+  LiftedConstants lift(Relation relation) {
+    return planner.lift(relation);
   }
 
   SessionCalls calls() {

@@ -7,6 +7,7 @@ import dev.weir.expressions.Expressions;
 import dev.weir.expressions.Literal;
 import dev.weir.expressions.Parameter;
 import dev.weir.expressions.ParameterValues;
+import dev.weir.expressions.eval.Constants;
 import dev.weir.planner.logical.LogicalPlan;
 import dev.weir.planner.logical.Plans;
 import dev.weir.planner.logical.Sharing;
@@ -19,9 +20,11 @@ import java.util.IdentityHashMap;
 public final class LiftedConstants {
   private final ParameterValues values = new ParameterValues();
   private final IdentityHashMap<Object, Integer> uses = new IdentityHashMap<>();
+  private final Constants constants;
   private final LogicalPlan plan;
 
-  public LiftedConstants(LogicalPlan analysed) {
+  LiftedConstants(LogicalPlan analysed, Constants constants) {
+    this.constants = constants;
     Sharing.countUses(analysed, uses);
     plan = lift(analysed);
   }
@@ -63,7 +66,7 @@ public final class LiftedConstants {
   }
 
   private Expression slot(Expression operand) {
-    if (!(operand instanceof Literal constant)
+    if (!(folded(operand) instanceof Literal constant)
         || constant.nullable()
         || constant.type().kind().isNested()) {
       return operand;
@@ -71,5 +74,14 @@ public final class LiftedConstants {
     Parameter slot = Parameter.forConstant(values.size() + 1, constant.type());
     values.set(slot.name(), constant);
     return slot;
+  }
+
+  /** Does the cast that a comparison gave a constant, as when a date is written as a string. */
+  private Expression folded(Expression operand) {
+    return operand instanceof Call cast
+            && (cast.is(Builtin.CAST) || cast.is(Builtin.ZONED_CAST))
+            && cast.argument(0) instanceof Literal
+        ? constants.fold(cast)
+        : operand;
   }
 }

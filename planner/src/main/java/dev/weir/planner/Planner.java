@@ -57,6 +57,10 @@ public final class Planner {
             withSlots.plan(), withConstants.plan(), values, constants.forQuery()));
   }
 
+  public LiftedConstants lift(Relation relation) {
+    return new LiftedConstants(relation.plan(), constants.forQuery());
+  }
+
   /**
    * Optimises a relation and says how to run it. It reads the caches that are full, and runs
    * nothing.
