@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.function.LongPredicate;
+import java.util.function.ToIntFunction;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -77,6 +78,48 @@ class PackedFiltersTest extends EngineFixture {
   private static List<String> expected(long[] values, LongPredicate test) {
     long[] kept = LongStream.of(values).filter(v -> !isNull(v)).filter(test).toArray();
     return List.of("[" + kept.length + "," + LongStream.of(kept).reduce(0, (a, b) -> a ^ b) + "]");
+  }
+
+  /** Each run of rows has one kind of value, so that whole pages are ruled out. */
+  @ParameterizedTest
+  @CsvSource({"CACHE, double", "CREATE, float"})
+  void pagesAreSkippedByFractionsAndByFields(String verb, String type) {
+    weir.close();
+    weir = Weir.builder().memory("64m").threads(2).open();
+    List<String> values = List.of("-Infinity", "-1.5", "-0.0", "0.0", "2.5", "NaN");
+    weir.sql(
+        """
+        %s TABLE t AS SELECT v, array(id) AS list, if(id %% 10 = 0, null, struct(struct(v, id) AS inner)) AS s
+        FROM (SELECT id, CAST(if(id %% 10 = 0, null, get(split('%s', ','), int(id DIV 20000))) AS %s) AS v FROM range(140000))\
+        """
+            .formatted(verb, String.join(",", values), type));
+    for (String column : List.of("v", "s.inner.v")) {
+      for (String value : values) {
+        // Adding zero makes one of the two zeros.
+        ToIntFunction<String> order =
+            other ->
+                Double.compare(Double.parseDouble(other) + 0.0, Double.parseDouble(value) + 0.0);
+        long below = 18_000 * values.stream().filter(other -> order.applyAsInt(other) < 0).count();
+        long above = 18_000 * values.stream().filter(other -> order.applyAsInt(other) > 0).count();
+        String test = "%s %%s %s('%s')".formatted(column, type, value);
+        assertSkipsToFind(test.formatted("<"), below);
+        assertSkipsToFind(test.formatted(">"), above);
+        assertSkipsToFind(test.formatted("<="), 108_000 - above);
+        assertSkipsToFind(test.formatted(">="), 108_000 - below);
+        assertSkipsToFind(test.formatted("="), 108_000 - below - above);
+      }
+    }
+    assertSkipsToFind("s.inner.id BETWEEN 100 AND 199", 90);
+  }
+
+  private void assertSkipsToFind(String test, long count) {
+    try (RowIterator rows = weir.sql("SELECT count(*) FROM t WHERE " + test).toLocalIterator()) {
+      assertThat(rows.next().getLong(0)).as(test).isEqualTo(count);
+      assertThat(rows.hasNext()).isFalse();
+      assertThat(rows.report().profile().operators())
+          .as(test)
+          .allMatch(step -> step.measured().rows() < count + 80_000);
+    }
   }
 
   @ParameterizedTest

@@ -61,6 +61,11 @@ final class BatchEncoder {
     Column(Storage storage) {
       this.storage = storage;
     }
+
+    void widenPage(long low, long high) {
+      pageLeast = Math.min(pageLeast, low);
+      pageGreatest = Math.max(pageGreatest, high);
+    }
   }
 
   /**
@@ -220,9 +225,11 @@ final class BatchEncoder {
       long nulls = skip(stored, (long) count * column.width);
       long outside = column.hasNulls ? skip(nulls, count) : nulls;
       next = column.outside == 0 ? outside : skip(outside, column.outside);
+      boolean keyed = dictionaryBytes > 0 && vector.type().kind().isFloating();
       if (!column.allNull) {
-        column.pageLeast = Math.min(column.pageLeast, column.least);
-        column.pageGreatest = Math.max(column.pageGreatest, column.greatest);
+        if (!keyed) {
+          column.widenPage(column.least, column.greatest);
+        }
         column.storeLeast = Math.min(column.storeLeast, column.least);
         column.storeGreatest = Math.max(column.storeGreatest, column.greatest);
       }
@@ -255,8 +262,8 @@ final class BatchEncoder {
       Raw.putLong(descriptor + BatchPage.COUNT, count);
       Raw.putLong(descriptor + BatchPage.LEAST, column.least);
       Raw.putLong(descriptor + BatchPage.GREATEST, column.greatest);
-      if (dictionaryBytes > 0 && vector.type().kind().isFloating()) {
-        boundFloats(stored, column.width, count, descriptor);
+      if (keyed) {
+        boundFloats(column, stored, column.hasNulls ? nulls : 0, count, descriptor);
       }
       Raw.putInt(descriptor + BatchPage.DICTIONARY, (int) dictionary);
       Raw.putShort(descriptor + BatchPage.WIDTH, (short) column.width);
@@ -268,17 +275,20 @@ final class BatchEncoder {
     Raw.putInt(to + BatchPage.BYTES, (int) (next - to));
   }
 
-  /** The zero under a null is counted too, which only widens the bounds. */
-  private static void boundFloats(long values, int width, int count, long descriptor) {
+  private static void boundFloats(
+      Column column, long values, long nulls, int count, long descriptor) {
+    int width = column.width;
     long least = Long.MAX_VALUE;
     long greatest = Long.MIN_VALUE;
     for (int row = 0; row < count; row++) {
       long key =
           ColumnBounds.key(
               width == 8 ? Raw.getDouble(values + 8L * row) : Raw.getFloat(values + 4L * row));
-      least = Math.min(least, key);
-      greatest = Math.max(greatest, key);
+      long isNull = nulls == 0 ? 0 : -Raw.getByte(nulls + row);
+      least = Math.min(least, (key & ~isNull) | (Long.MAX_VALUE & isNull));
+      greatest = Math.max(greatest, (key & ~isNull) | (Long.MIN_VALUE & isNull));
     }
+    column.widenPage(least, greatest);
     Raw.putLong(descriptor + BatchPage.LEAST, least);
     Raw.putLong(descriptor + BatchPage.GREATEST, greatest);
   }

@@ -53,6 +53,18 @@ final class PageColumns {
     level.stream().filter(PageColumns::splits).forEach(type -> add(type.memberTypes(), stored));
   }
 
+  /** Returns how far a member at any depth lies from a level's first, or -1 if it is in a row. */
+  static int position(List<DataType> level, List<Integer> path) {
+    int place = path.getFirst();
+    if (path.size() == 1) {
+      return place;
+    }
+    return splits(level.get(place))
+        ? firstMember(level, place)
+            + position(level.get(place).memberTypes(), path.subList(1, path.size()))
+        : -1;
+  }
+
   /** Returns how far the members of one of a level's columns lie from the level's first. */
   static int firstMember(List<DataType> level, int position) {
     return level.size()

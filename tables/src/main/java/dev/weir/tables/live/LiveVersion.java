@@ -8,7 +8,7 @@ import dev.weir.tables.Table;
 import dev.weir.tables.TableIndex;
 import dev.weir.tables.index.Garbage;
 import dev.weir.tables.index.IndexTree;
-import dev.weir.tables.memory.TableSnapshot;
+import dev.weir.tables.memory.PageRanges;
 import dev.weir.tables.memory.TableVersion;
 import dev.weir.tables.segments.Segment;
 import dev.weir.tables.segments.SegmentList;
@@ -174,7 +174,7 @@ public final class LiveVersion implements TableVersion {
   Segment[] needed(List<Integer> columns, List<Expression> filters) {
     return filters.isEmpty() || segments.count() < 2
         ? segments.all()
-        : segments.needed(TableSnapshot.pageFilter(columns, filters));
+        : segments.needed(new PageRanges(schema(), columns, filters));
   }
 
   @Override

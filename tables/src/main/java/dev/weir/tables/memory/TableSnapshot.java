@@ -3,9 +3,7 @@ package dev.weir.tables.memory;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.expressions.Expression;
-import dev.weir.expressions.eval.IntegerBounds;
 import dev.weir.shuffle.batches.BatchStore;
-import dev.weir.shuffle.batches.PageFilter;
 import dev.weir.shuffle.batches.StoredRows;
 import dev.weir.tables.ColumnStatistics;
 import dev.weir.tables.Layout;
@@ -114,21 +112,7 @@ public final class TableSnapshot implements TableVersion {
 
   @Override
   public BatchSource scan(List<Integer> columns, List<Expression> filters) {
-    return rows.scan(array(columns), pageFilter(columns, filters));
-  }
-
-  /** Returns what tells the pages in which no row can pass the filters of a scan. */
-  public static PageFilter pageFilter(List<Integer> columns, List<Expression> filters) {
-    List<IntegerBounds> ranges = IntegerBounds.ofConstants(filters);
-    return page -> {
-      for (IntegerBounds range : ranges) {
-        int column = columns.get(range.column());
-        if (range.least() > page.greatest(column) || range.greatest() < page.least(column)) {
-          return false;
-        }
-      }
-      return true;
-    };
+    return rows.scan(array(columns), new PageRanges(table.schema(), columns, filters));
   }
 
   @Override
