@@ -8,6 +8,7 @@ import dev.weir.errors.WeirException;
 import dev.weir.expressions.eval.EvaluationContext;
 import dev.weir.expressions.eval.Projection;
 import dev.weir.expressions.function.Casts;
+import dev.weir.expressions.function.lambda.PerRow;
 import dev.weir.expressions.function.logic.Control;
 import dev.weir.expressions.function.numbers.Bands;
 import dev.weir.expressions.function.registry.Functions;
@@ -168,6 +169,7 @@ class FunctionPropertiesTest extends EvaluationFixture {
     Expression overflowing = call("+", number, number);
     Stream.of(
             call("at most one", number),
+            Call.of(PerRow.FUNCTION, List.of(number, Literal.of(0)), DataTypes.IntegerType),
             call("longest run", column(0, INTS)),
             call("percentile frequency", column(0, DataTypes.LongType)),
             call("field of", pair, "b"),
