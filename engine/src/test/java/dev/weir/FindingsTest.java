@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -105,6 +106,7 @@ class FindingsTest extends EngineFixture {
 
   @ParameterizedTest
   @MethodSource("twins")
+  @Tag("sweep")
   void aFaultIsFoundAndItsTwinIsHealthy(
       Kind kind, String words, String sql, String faulty, String healthy) {
     weir.conf().set("profile.values", true);

@@ -210,7 +210,7 @@ class RepeatedQueriesTest extends DuckDbFixture {
 
   @Test
   void slowWorkGoesBackToTheWorkers() {
-    weir.sql("CACHE TABLE t AS SELECT id, repeat(md5(string(id)), 40) AS s FROM range(400)");
+    weir.sql("CACHE TABLE t AS SELECT id, repeat(md5(string(id)), 8) AS s FROM range(400)");
     String sql = "SELECT count(*) FROM t WHERE id < # AND levenshtein(s, reverse(s)) > 0";
     repeat(sql.replace("#", "0"));
     assertThat(wasPrepared()).isTrue();

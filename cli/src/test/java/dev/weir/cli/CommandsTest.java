@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.sql.DriverManager;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -228,6 +229,7 @@ class CommandsTest {
   }
 
   @Test
+  @Tag("sweep")
   void theDemoSpills() throws Exception {
     // Unchecked, in a JVM of its own, as users run it.
     assertThat(

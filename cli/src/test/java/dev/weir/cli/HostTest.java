@@ -174,6 +174,7 @@ class HostTest {
   }
 
   @Test
+  @Tag("sweep")
   void twoApplicationsLoadItSideBySide() throws Exception {
     assertThat(run(Container.class).lines()).containsExactly("1225 true", "1225 true");
   }

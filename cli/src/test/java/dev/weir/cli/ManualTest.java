@@ -18,6 +18,7 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -59,6 +60,7 @@ class ManualTest {
 
   @ParameterizedTest
   @MethodSource("pages")
+  @Tag("sweep")
   void javaBlocksRun(Path page) throws Exception {
     writeSampleData();
     ManualPage.run(page, folder);

@@ -110,6 +110,7 @@ left join lateral ( select name from small where k < v order by 1 limit 2 ) l on
   }
 
   @Test
+  @Tag("sweep")
   void flatListsMayBeLong() {
     assertThat(shape("select k from big where " + list(50_000, " or ", at -> "k = " + at)))
         .startsWith("big[k] where");
@@ -147,6 +148,7 @@ left join lateral ( select name from small where k < v order by 1 limit 2 ) l on
   }
 
   @Test
+  @Tag("sweep")
   void whatWouldGrowWithoutBoundIsRefused() {
     for (String sql :
         List.of(

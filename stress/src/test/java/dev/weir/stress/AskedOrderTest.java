@@ -8,6 +8,7 @@ import dev.weir.Weir;
 import dev.weir.Window;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -17,6 +18,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * The order that a query asks for reaches the functions that see one: in memory, spilled and on a
  * cluster.
  */
+@Tag("sweep")
 class AskedOrderTest {
   /** Each user has these many events, and {@code t} scrambles the order in which they are read. */
   private static final int EVENTS = 20;

@@ -41,6 +41,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What runs on a cluster gives what one machine gives, though every task runs twice. */
+@Tag("sweep")
 class ClusterTest {
   private static final int ROWS = 20_000;
 
@@ -120,7 +121,6 @@ class ClusterTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"hot", "null", "zipf"})
-  @Tag("sweep")
   void skewChangesNoAnswer(String draw) {
     table("fact", SkewCases.fact(draw, ROWS));
     table("dim", SkewCases.dim(ROWS));
@@ -246,7 +246,6 @@ class ClusterTest {
   }
 
   @Test
-  @Tag("sweep")
   void attemptsAgreeHoweverMuchEachSpills() {
     cluster.crowded = true;
     spread.conf().set("testing.task.rows", "100000");

@@ -58,6 +58,7 @@ class DifferentialTest {
   }
 
   @Test
+  @Tag("sweep")
   void rangeDisjunctiveAndAsOfJoinsUnderHarshSettings() throws SQLException {
     compareSmallTables(1_000, RandomUnequalJoin::next);
   }
@@ -70,6 +71,7 @@ class DifferentialTest {
   }
 
   @Test
+  @Tag("sweep")
   void lambdasAndNestedValuesUnderHarshSettings() throws SQLException {
     compareSmallTables(2_000, RandomNestedQuery::next);
   }

@@ -19,6 +19,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongUnaryOperator;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -26,6 +27,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Cursors and results that nobody is reading keep no other query from running. */
 @Timeout(120)
+@Tag("sweep")
 class IdleCursorsTest {
   /** A cursor whose first column counts up from 0, and whose second is a function of the first. */
   private static final class Counting implements AutoCloseable {

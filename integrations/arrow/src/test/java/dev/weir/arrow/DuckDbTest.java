@@ -15,6 +15,7 @@ import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBResultSet;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -54,6 +55,7 @@ class DuckDbTest extends ArrowFixture {
 
   @ParameterizedTest
   @ValueSource(ints = {0, 1, 70_000})
+  @Tag("sweep")
   void everyTypeGoesThereAndBack(int rows) throws Exception {
     long before = weir.metrics().memoryUsed();
     send(everyType(rows), "sent");

@@ -112,6 +112,7 @@ class IpcFilesTest extends ArrowFixture {
 
   @ParameterizedTest
   @ValueSource(ints = {0, 30_000})
+  @Tag("sweep")
   void arrowReadsWhatWeirWrote(int rows) throws IOException {
     Path file = folder.resolve("out.arrow");
     everyType(rows).write().option("singleFile", true).save(file.toString());

@@ -37,6 +37,7 @@ class S3ReadTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"parquet", "csv", "json", "arrow", "delta"})
+  @Tag("sweep")
   void eachFormatComesBackAsItWent(String format) {
     DataFrame made =
         bucket.weir.sql(

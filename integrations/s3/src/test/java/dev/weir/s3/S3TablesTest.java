@@ -37,6 +37,7 @@ class S3TablesTest {
   }
 
   @Test
+  @Tag("sweep")
   void rowsAreChangedThroughCheckpoints() {
     create();
     bucket.sql(
@@ -134,6 +135,7 @@ class S3TablesTest {
   }
 
   @Test
+  @Tag("sweep")
   void onlyThePartitionsThatAQueryWantsAreListed() {
     bucket.sql(
         "CREATE TABLE t (id INT, y INT, d STRING) USING parquet PARTITIONED BY (y, d) LOCATION '@t'; INSERT INTO t SELECT id, id % 3, nullif(concat('a b', id % 4), 'a b3') FROM range(24); ALTER TABLE t ADD COLUMNS (note STRING)");
