@@ -93,8 +93,16 @@ class NestedColumnsTest extends EngineFixture {
     assertThat(rows(weir.sql(sql).cache().selectExpr(sums))).isEqualTo(expected);
   }
 
-  @Test
-  void whatReadsNoParameterIsNotComputedForEachElement() {
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      value = {
+        "size(filter(a, x -> x < longest(a))); 1200",
+        "aggregate(a, 0L, (s, x) -> s + longest(a) - id); 361200",
+        "aggregate(a, 0L, (s, x) -> s + array(longest(a), longest(a))[int(x % 2)] - id); 361200",
+        "array_sort(a, (x, y) -> int(abs(x - longest(a)) - abs(y - longest(a))))[0]; 1206"
+      })
+  void whatReadsNoParameterIsNotComputedForEachElement(String value, long sum) {
     AtomicInteger calls = new AtomicInteger();
     weir.udf()
         .register(
@@ -106,8 +114,9 @@ class NestedColumnsTest extends EngineFixture {
             DataTypes.LongType);
     assertThat(
             rows(
-                "SELECT sum(size(filter(a, x -> x < longest(a)))) FROM (SELECT sequence(id, id + 300) AS a FROM range(4))"))
-        .containsExactly("[1200]");
+                "SELECT sum(%s) FROM (SELECT id, sequence(id, id + 300) AS a FROM range(4))"
+                    .formatted(value)))
+        .containsExactly("[" + sum + "]");
     assertThat(calls.get()).isLessThan(50);
   }
 
@@ -123,6 +132,10 @@ class NestedColumnsTest extends EngineFixture {
         "transform(nums, x -> filter(nums, y -> y + array_max(nums) > array_min(array(x, id)))); transform(nums, x -> filter(nums, y -> y + most > least(x, id)))",
         "exists(nums, x -> x * 4 = aggregate(nums, 0L, (s, y) -> greatest(s, y))); exists(nums, x -> x * 4 = most)",
         "aggregate(nums, 0L, (s, x) -> s + array_max(nums)); aggregate(nums, 0L, (s, x) -> s + most)",
+        "aggregate(sequence(0, 9), 0L, (s, i) -> s + if((id + i) % 3 = 0, nvl(array_max(nums), 7), 1)); aggregate(sequence(0, 9), 0L, (s, i) -> s + if((id + i) % 3 = 0, nvl(most, 7), 1))",
+        "aggregate(sequence(0, 9), '', (s, i) -> concat_ws('', s, get(reverse(who.inner.tags), i % 2))); aggregate(sequence(0, 9), '', (s, i) -> concat_ws('', s, get(reverse(if(i < 0, null, who.inner.tags)), i % 2)))",
+        "aggregate(sequence(0, 4), 0L, (s, i) -> s + sequence(id, id + 2000)[i]); 5 * id + 10",
+        "array_sort(sequence(id, id + 9), (x, y) -> int(x % nvl(size(nums) + 2, 3) - y % nvl(size(nums) + 2, 3))); array_sort(sequence(id, id + 9), (x, y) -> int(x % nvl(size(if(x < 0, null, nums)) + 2, 3) - y % nvl(size(if(y < 0, null, nums)) + 2, 3)))",
         "transform_values(notes, (k, v) -> map_keys(notes)[1]); transform_values(notes, (k, v) -> 'b' || id)"
       })
   void whatIsComputedOnceForARowHasItsValue(String once, String plain) {

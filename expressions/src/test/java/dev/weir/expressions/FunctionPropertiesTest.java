@@ -169,7 +169,10 @@ class FunctionPropertiesTest extends EvaluationFixture {
     Expression overflowing = call("+", number, number);
     Stream.of(
             call("at most one", number),
-            Call.of(PerRow.FUNCTION, List.of(number, Literal.of(0)), DataTypes.IntegerType),
+            Call.of(
+                PerRow.FUNCTION,
+                List.of(number, Literal.of(0), new Literal(null, DataTypes.LongType)),
+                DataTypes.IntegerType),
             call("longest run", column(0, INTS)),
             call("percentile frequency", column(0, DataTypes.LongType)),
             call("field of", pair, "b"),

@@ -77,6 +77,7 @@ public final class ComparatorSort implements Evaluator {
       picks.addRange(Spans.start(span), Spans.length(span));
       longest = Math.max(longest, Spans.length(span));
     }
+    comparator.start(input);
     to = picks.address(0);
     from = spare.ensure(4L * picks.size());
     for (long run = 1; run < longest; run *= 2) {
@@ -93,7 +94,7 @@ public final class ComparatorSort implements Evaluator {
       int end = Spans.start(span) + Spans.length(span);
       for (long first = Spans.start(span); first + run < end; first += 2 * run) {
         while (active == merges.length) {
-          advance(members, input);
+          advance(members);
         }
         Merge merge = merges[active++];
         merge.row = row;
@@ -104,12 +105,12 @@ public final class ComparatorSort implements Evaluator {
       }
     }
     while (active > 0) {
-      advance(members, input);
+      advance(members);
     }
   }
 
   /** Has each merge place one element, and forgets those that are done. */
-  private void advance(Batch members, Batch input) {
+  private void advance(Batch members) {
     long rowsOut = rows.start(active);
     long earlierOut = earlier.start(active);
     long laterOut = later.start(active);
@@ -121,7 +122,7 @@ public final class ComparatorSort implements Evaluator {
     parameters.show(
         laterElements.select(members, later.finish(active)),
         earlierElements.select(members, earlier.finish(active)));
-    comparator.bind(parameters, input, rows.finish(active)).run(this::place);
+    comparator.bind(parameters, rows.finish(active)).run(this::place);
     int kept = 0;
     for (int at = 0; at < active; at++) {
       Merge merge = merges[at];

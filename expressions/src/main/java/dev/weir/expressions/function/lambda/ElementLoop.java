@@ -21,7 +21,6 @@ final class ElementLoop {
   private final SelectedBatch elements;
   private final Positions positions;
   private final PairedBatch parameters = new PairedBatch();
-  private Batch input = Batch.EMPTY;
   private Batch members = Batch.EMPTY;
 
   ElementLoop(Call call, CompileContext context) {
@@ -34,7 +33,7 @@ final class ElementLoop {
 
   /** Starts on a batch, and returns its arrays. */
   Vector start(Batch rows) {
-    input = rows;
+    body.start(rows);
     Vector arrays = operand.evaluate(rows);
     members = arrays.members();
     walk.start(arrays);
@@ -47,9 +46,7 @@ final class ElementLoop {
       return false;
     }
     body.bind(
-        parameters.show(elements.select(members, walk.places()), positions.show()),
-        input,
-        walk.rows());
+        parameters.show(elements.select(members, walk.places()), positions.show()), walk.rows());
     return true;
   }
 }

@@ -96,7 +96,8 @@ public final class Fold implements Evaluator {
     if (finish != null) {
       finished.clear();
       finish
-          .bind(new OneColumn(results), input, endedRows)
+          .start(input)
+          .bind(new OneColumn(results), endedRows)
           .run((_, some, _) -> finished.add(some, 0, some.size()));
       results = finished.finish();
     }
@@ -110,6 +111,7 @@ public final class Fold implements Evaluator {
 
   private void fold(Vector arrays, Batch input) {
     Vector state = initial.evaluate(narrowed.filter(input, present));
+    merge.start(input);
     active.copyOf(present.address(), present.size());
     for (int step = 0; ; step++) {
       split(arrays.spans(), step);
@@ -127,7 +129,6 @@ public final class Fold implements Evaluator {
       merge
           .bind(
               parameters.show(new OneColumn(state), elements.select(arrays.members(), places)),
-              input,
               active)
           .run((_, some, _) -> next.add(some, 0, some.size()));
       state = next.finish();

@@ -7,6 +7,7 @@ import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
 import dev.weir.expressions.kernel.CompileContext;
 import dev.weir.expressions.kernel.Evaluator;
+import dev.weir.memory.Raw;
 import dev.weir.memory.Reservation;
 import dev.weir.types.DataTypes;
 import dev.weir.vectors.Batch;
@@ -37,13 +38,17 @@ final class LambdaBody {
   private final long room;
   private final RepeatedRows outer;
   private final OneColumn rowNumbers;
+  private final OneColumn batchNumbers;
+  private final PairedBatch numbers = new PairedBatch();
   private final PairedBatch numberedRows = new PairedBatch();
 
-  /** The parameters, then the number of their row, and then that row's columns. */
+  /** The parameters, then the numbers of their row and its batch, and then that row's columns. */
   private final PairedBatch scope = new PairedBatch();
 
   private final Selection range;
   private final SelectedBatch slice;
+  private Batch input = Batch.EMPTY;
+  private long batchNumber;
   private int sliceRows = Integer.MAX_VALUE;
 
   LambdaBody(Expression argument, CompileContext context) {
@@ -53,8 +58,9 @@ final class LambdaBody {
     Expression shifted =
         PerRow.mark(
             Expressions.replaceColumns(
-                lambda.argument(0), column -> column.withIndex(count + 1 + column.index())),
-            new ColumnRef(count, "row", DataTypes.IntegerType, false));
+                lambda.argument(0), column -> column.withIndex(count + 2 + column.index())),
+            new ColumnRef(count, "row", DataTypes.IntegerType, false),
+            new ColumnRef(count + 1, "batch", DataTypes.LongType, false));
     body =
         context.compile(
             Expressions.replaceLambdaVariables(
@@ -64,14 +70,24 @@ final class LambdaBody {
     room = Math.clamp(workspace.reservation().budget().cap() / 512, LEAST_ROOM, MOST_ROOM);
     outer = new RepeatedRows(workspace);
     rowNumbers = new OneColumn(new Vector(DataTypes.IntegerType, workspace));
+    batchNumbers = new OneColumn(new Vector(DataTypes.LongType, workspace));
     range = new Selection(workspace);
     slice = new SelectedBatch(workspace);
   }
 
-  /** Gives it parameters, and for each the row of a batch whose columns it may read. */
-  LambdaBody bind(Batch parameters, Batch input, Selection rows) {
+  /** Starts on a batch whose columns it may read. */
+  LambdaBody start(Batch rows) {
+    input = rows;
+    batchNumber++;
+    return this;
+  }
+
+  /** Gives it parameters, and for each its row of the batch. */
+  LambdaBody bind(Batch parameters, Selection rows) {
     rowNumbers.vector().wrap(rows.size(), rows.address(), 0);
-    scope.show(parameters, numberedRows.show(rowNumbers, outer.show(input, rows)));
+    Raw.putLong(batchNumbers.vector().startConstant(rows.size()), batchNumber);
+    numbers.show(rowNumbers, batchNumbers);
+    scope.show(parameters, numberedRows.show(numbers, outer.show(input, rows)));
     return this;
   }
 

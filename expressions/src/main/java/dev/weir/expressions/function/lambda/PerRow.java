@@ -23,16 +23,25 @@ import java.util.List;
 
 /**
  * Evaluates a part of a lambda's body that reads no parameter, such as {@code array_max(a)}, once
- * for each run of one row's elements. It stays where it was written, so it runs for no row that
- * would not have reached it.
+ * for each run of one row's elements. If the same rows keep coming, as in a fold or a sort, it
+ * keeps their values. It stays where it was written, so it runs for no row that would not have
+ * reached it.
  */
 public final class PerRow implements Evaluator {
-  /** Takes a value, and the number of the row that each element belongs to. */
+  /**
+   * Takes a value, and the numbers of the row and of the batch that each element belongs to. With a
+   * null for the batch, it keeps nothing.
+   */
   public static final ScalarFunction FUNCTION =
       Definition.function("once for a row", Nulls.NULL_IF_FIRST, Effect.PURE);
 
+  /** After this many calls that get no further through a batch, copying values is likely to pay. */
+  private static final int MOST_REPEATS = 2;
+
   private final Evaluator value;
   private final Evaluator rowNumbers;
+  private final Evaluator batchNumbers;
+  private final KeptValues kept;
 
   // The first element of each run, and for each element which run it is in.
   private final Selection firsts;
@@ -40,10 +49,15 @@ public final class PerRow implements Evaluator {
 
   private final SelectedBatch distinct;
   private final Vector result;
+  private long batch = -1;
+  private int lastRow;
+  private int repeats;
 
   public PerRow(Call call, CompileContext context) {
     value = context.compile(call.argument(0));
     rowNumbers = context.compile(call.argument(1));
+    batchNumbers = context.compile(call.argument(2));
+    kept = new KeptValues(value, call.type(), context.workspace());
     firsts = new Selection(context.workspace());
     runs = new Selection(context.workspace());
     distinct = new SelectedBatch(context.workspace());
@@ -51,13 +65,13 @@ public final class PerRow implements Evaluator {
   }
 
   /** Marks the largest parts of a body that are worth computing once. */
-  static Expression mark(Expression part, ColumnRef rowNumber) {
+  static Expression mark(Expression part, ColumnRef rowNumber, ColumnRef batchNumber) {
     if (!(part instanceof Call call) || !Expressions.contains(call, PerRow::isCollection)) {
       return part;
     }
     return isSameForAllElements(call)
-        ? Call.of(FUNCTION, List.of(call, rowNumber), call.type())
-        : Expressions.mapArguments(call, argument -> mark(argument, rowNumber));
+        ? Call.of(FUNCTION, List.of(call, rowNumber, batchNumber), call.type())
+        : Expressions.mapArguments(call, argument -> mark(argument, rowNumber, batchNumber));
   }
 
   private static boolean isCollection(Expression value) {
@@ -73,8 +87,35 @@ public final class PerRow implements Evaluator {
 
   @Override
   public Vector evaluate(Batch input) {
-    int count = input.size();
+    if (input.size() == 0) {
+      return value.evaluate(input);
+    }
     long numbers = rowNumbers.evaluate(input).values();
+    return rowsRecur(input, numbers) && kept.gather(input, numbers, result)
+        ? result
+        : evaluateRuns(input, numbers);
+  }
+
+  private boolean rowsRecur(Batch input, long numbers) {
+    Vector batches = batchNumbers.evaluate(input);
+    if (batches.isConstantNull()) {
+      return false;
+    }
+    long number = Raw.getLong(batches.values());
+    int last = Raw.getInt(numbers + 4L * (input.size() - 1));
+    if (number != batch) {
+      batch = number;
+      repeats = 0;
+      kept.clear();
+    } else if (last <= lastRow && repeats < MOST_REPEATS) {
+      repeats++;
+    }
+    lastRow = last;
+    return repeats == MOST_REPEATS;
+  }
+
+  private Vector evaluateRuns(Batch input, long numbers) {
+    int count = input.size();
     long firstsOut = firsts.start(count);
     long runsOut = runs.start(count);
     int found = 0;
