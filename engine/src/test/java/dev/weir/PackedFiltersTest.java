@@ -112,6 +112,42 @@ class PackedFiltersTest extends EngineFixture {
     assertSkipsToFind("s.inner.id BETWEEN 100 AND 199", 90);
   }
 
+  @ParameterizedTest
+  @CsvSource({"CACHE", "CREATE"})
+  void pagesAreSkippedHoweverAComparisonIsWritten(String verb) {
+    weir.close();
+    weir = Weir.builder().memory("64m").threads(2).open();
+    weir.sql(
+        """
+        %s TABLE t AS SELECT id, int(id) AS i, float(id / 4) AS f, CAST(id / 4 AS DECIMAL(9, 2)) AS m,
+          date_add(DATE '2000-01-01', int(id DIV 10000)) AS day FROM range(-150000, 150000)\
+        """
+            .formatted(verb));
+    assertSkipsToFind("-149990 > id", 10);
+    assertSkipsToFind("149990 <= id", 10);
+    assertSkipsToFind("id <=> 5", 1);
+    assertSkipsToFind("id IN (149999, 7, -150000, 150000)", 3);
+    assertSkipsToFind("id < -149990 OR (f > 37499 AND i % 2 = 0)", 11);
+    assertSkipsToFind("day IN ('2000-01-03', '2001-01-01')", 10_000);
+    assertSkipsToFind("f IN (-0.0D, 0.25, 0.3)", 2);
+    assertSkipsToFind("f < -37499.9", 1);
+    assertSkipsToFind("i < -149999.5", 1);
+    assertSkipsToFind("id > 149998.5", 1);
+    assertSkipsToFind("m >= 37499.7499", 1);
+    assertSkipsToFind("m <= -37499.9999", 1);
+    assertSkipsToFind("m IN (0.251, 0.5)", 1);
+    // A cast that rounds, or a part that has no bounds, rules nothing out.
+    assertThat(rows("SELECT count(*) FROM t WHERE CAST(m AS DECIMAL(12, 0)) >= 37500"))
+        .containsExactly("[2]");
+    assertThat(rows("SELECT count(*) FROM t WHERE float(id + 0D) = 1 OR id = 149999"))
+        .containsExactly("[2]");
+    assertThat(rows("SELECT count(*) FROM t WHERE id IN (5, -id)")).containsExactly("[2]");
+    try (PreparedQuery query = weir.prepare("SELECT count(*) FROM t WHERE id IN (?, ?, -150000)")) {
+      assertThat(query.run(149_999L, 3L).getLong(0, 0)).isEqualTo(3);
+      assertThat(query.run(null, 70_000L).getLong(0, 0)).isEqualTo(2);
+    }
+  }
+
   private void assertSkipsToFind(String test, long count) {
     try (RowIterator rows = weir.sql("SELECT count(*) FROM t WHERE " + test).toLocalIterator()) {
       assertThat(rows.next().getLong(0)).as(test).isEqualTo(count);

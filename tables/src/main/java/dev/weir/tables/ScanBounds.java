@@ -2,6 +2,7 @@ package dev.weir.tables;
 
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
+import dev.weir.expressions.Builtin;
 import dev.weir.expressions.Call;
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
@@ -77,24 +78,26 @@ public final class ScanBounds {
     List<Expression> hints = new ArrayList<>(known);
     for (ScanAccess.Restriction restriction : access.restrictions()) {
       StructField field = schema.field(restriction.column());
-      Expression bound = restriction.values().getFirst();
-      if (restriction.values().size() == 1
-          && !(bound instanceof Literal)
-          && bound.type().equals(field.dataType())) {
-        Object value = valueOf(bound);
+      List<Expression> values = restriction.values();
+      if (values.stream().allMatch(Literal.class::isInstance)) {
+        continue;
+      }
+      List<Expression> arguments = new ArrayList<>();
+      arguments.add(
+          new ColumnRef(
+              columns.indexOf(restriction.column()),
+              field.name(),
+              field.dataType(),
+              field.nullable()));
+      for (Expression bound : values) {
+        Object value = bound.type().equals(field.dataType()) ? valueOf(bound) : null;
         if (value != null && !value.equals(FAILED)) {
-          ColumnRef column =
-              new ColumnRef(
-                  columns.indexOf(restriction.column()),
-                  field.name(),
-                  field.dataType(),
-                  field.nullable());
-          hints.add(
-              Call.of(
-                  restriction.operator(),
-                  List.of(column, new Literal(value, bound.type())),
-                  DataTypes.BooleanType));
+          arguments.add(new Literal(value, bound.type()));
         }
+      }
+      if (arguments.size() > values.size()) {
+        Builtin operator = values.size() == 1 ? restriction.operator() : Builtin.IN;
+        hints.add(Call.of(operator, arguments, DataTypes.BooleanType));
       }
     }
     return hints;
