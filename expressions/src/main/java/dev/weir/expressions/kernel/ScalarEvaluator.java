@@ -2,6 +2,7 @@ package dev.weir.expressions.kernel;
 
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
+import dev.weir.expressions.Builtin;
 import dev.weir.expressions.Call;
 import dev.weir.expressions.Nulls;
 import dev.weir.expressions.SqlText;
@@ -136,6 +137,9 @@ public final class ScalarEvaluator implements Evaluator {
     }
     String where = SqlText.quote(call);
     String advice = call.isCast() ? " Use try_cast to get null instead." : "";
+    if (call.is(Builtin.LIKE) && code == ErrorCode.INVALID_ARGUMENT) {
+      advice = " A pattern's escape must be followed by %, _ or another escape.";
+    }
     String problem =
         switch (code) {
           case ARITHMETIC_OVERFLOW -> where + " overflows " + call.type() + " for " + values;

@@ -146,6 +146,6 @@ public final class Conditionals {
 
   private static Evaluator compileOr(Call call, CompileContext context) {
     Evaluator keywords = Keywords.compile(call, context);
-    return keywords == null ? new ConnectiveEvaluator(call, context) : keywords;
+    return keywords == null ? new ConnectiveEvaluator(Keywords.gathered(call), context) : keywords;
   }
 }

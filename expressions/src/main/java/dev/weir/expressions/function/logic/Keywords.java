@@ -16,7 +16,9 @@ import dev.weir.vectors.Views;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,17 +69,50 @@ final class Keywords {
     }
     List<byte[]> words = new ArrayList<>();
     for (Expression operand : or.arguments()) {
-      if (!(operand instanceof Call search
-          && search.is(Builtin.CONTAINS)
-          && search.argument(0).equals(first.argument(0))
-          && search.argument(1) instanceof Literal(String word, DataType _)
-          && !word.isEmpty())) {
+      String word = word(operand);
+      if (word == null || !((Call) operand).argument(0).equals(first.argument(0))) {
         return null;
       }
       words.add(word.getBytes(StandardCharsets.UTF_8));
     }
     return new ScalarEvaluator(
         first, Keywords::search, context, new Keywords(words.toArray(byte[][]::new)));
+  }
+
+  /**
+   * Gives each value that is searched often enough an OR of its own, where its first search was. So
+   * another operand may be reached by fewer rows, but never by more.
+   */
+  static Call gathered(Call or) {
+    if (or.arguments().size() <= LEAST_KEYWORDS) {
+      return or;
+    }
+    List<List<Expression>> groups = new ArrayList<>();
+    Map<Expression, List<Expression>> byValue = new HashMap<>();
+    for (Expression operand : or.arguments()) {
+      List<Expression> group =
+          word(operand) == null || !Expressions.isHarmless(operand)
+              ? new ArrayList<>()
+              : byValue.computeIfAbsent(((Call) operand).argument(0), _ -> new ArrayList<>());
+      if (group.isEmpty()) {
+        groups.add(group);
+      }
+      group.add(operand);
+    }
+    List<Expression> operands = new ArrayList<>();
+    for (List<Expression> group : groups) {
+      operands.addAll(group.size() < LEAST_KEYWORDS ? group : List.of(Expressions.or(group)));
+    }
+    return operands.size() == or.arguments().size() ? or : or.withArguments(operands);
+  }
+
+  private static @Nullable String word(Expression operand) {
+    return operand instanceof Call search
+            && search.is(Builtin.CONTAINS)
+            && search.argument(1) instanceof Literal(String word, DataType _)
+            && !word.isEmpty()
+        ? word
+        : null;
   }
 
   private static boolean search(Site site, long out, long value, long second, long third) {

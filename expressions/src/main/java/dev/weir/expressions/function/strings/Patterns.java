@@ -66,18 +66,49 @@ public final class Patterns {
     }
     Expression value = arguments.string(0);
     Expression pattern = arguments.string(1);
-    if (!(pattern instanceof Literal(String text, DataType _)) || text.contains(mark)) {
+    if (!(pattern instanceof Literal(String text, DataType _))) {
       return arguments.call(DataTypes.BooleanType, value, pattern, escape);
     }
-    boolean openStart = text.startsWith("%");
-    boolean openEnd = text.length() > 1 && text.endsWith("%");
-    String middle = text.substring(openStart ? 1 : 0, text.length() - (openEnd ? 1 : 0));
-    if (middle.contains("%") || middle.contains("_")) {
-      return arguments.call(DataTypes.BooleanType, value, pattern, escape).failsOnlyIf(false);
+    List<String> parts = plainParts(text, mark.charAt(0));
+    boolean openStart = parts.size() > 1 && parts.getFirst().isEmpty();
+    boolean openEnd = parts.size() > (openStart ? 2 : 1) && parts.getLast().isEmpty();
+    List<String> middle = parts.subList(openStart ? 1 : 0, parts.size() - (openEnd ? 1 : 0));
+    if (middle.size() != 1) {
+      return arguments
+          .call(DataTypes.BooleanType, value, pattern, escape)
+          .failsOnlyIf(text.contains(mark));
     }
     String search =
         openStart ? (openEnd ? "contains" : "endswith") : (openEnd ? "startswith" : "=");
-    return arguments.apply(search, value, Literal.of(middle));
+    return arguments.apply(search, value, Literal.of(middle.getFirst()));
+  }
+
+  /** Returns the texts that % separates, or none if a pattern has a _ or a misplaced escape. */
+  private static List<String> plainParts(String pattern, char escape) {
+    List<String> parts = new ArrayList<>();
+    StringBuilder part = new StringBuilder();
+    boolean escaped = false;
+    for (int at = 0; at < pattern.length(); at++) {
+      char symbol = pattern.charAt(at);
+      if (escaped) {
+        if (symbol != escape && symbol != '%' && symbol != '_') {
+          return List.of();
+        }
+        part.append(symbol);
+        escaped = false;
+      } else if (symbol == escape) {
+        escaped = true;
+      } else if (symbol == '_') {
+        return List.of();
+      } else if (symbol == '%') {
+        parts.add(part.toString());
+        part.setLength(0);
+      } else {
+        part.append(symbol);
+      }
+    }
+    parts.add(part.toString());
+    return escaped ? List.of() : parts;
   }
 
   private static Evaluator compile(Call call, CompileContext context) {
