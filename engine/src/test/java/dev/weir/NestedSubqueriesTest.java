@@ -62,6 +62,9 @@ class NestedSubqueriesTest extends DuckDbFixture {
         "WHERE EXISTS (SELECT 1 FROM t b WHERE EXISTS (SELECT 1 FROM t c WHERE c.k = b.id AND c.id = a.k))",
         "WHERE EXISTS (SELECT 1 FROM t b WHERE b.g = a.g AND EXISTS (SELECT 1 FROM t c WHERE c.k = b.id AND c.id = a.k AND c.g <= a.g))",
         "WHERE a.g IN (SELECT b.g FROM t b WHERE b.k = a.id AND b.id IN (SELECT c.k FROM t c WHERE c.g = a.g))",
+        "WHERE a.id IN (SELECT b.k FROM t b WHERE 0 = (SELECT count(*) FROM t c WHERE c.k = b.id AND c.id = a.k))",
+        "WHERE a.id NOT IN (SELECT b.k FROM t b WHERE NOT EXISTS (SELECT 1 FROM t c WHERE c.k = b.id AND c.id = a.k))",
+        "WHERE a.g = 1 OR (a.id, a.g) IN (SELECT b.k, b.g FROM t b WHERE b.id > (SELECT min(c.g) FROM t c WHERE c.k = b.id AND c.id = a.k))",
         "WHERE a.g <= (SELECT max(b.g) FROM t b WHERE b.k = a.id AND 0 < (SELECT count(*) FROM t c WHERE c.k = b.id AND c.g = a.g))",
         "WHERE EXISTS (SELECT 1 FROM (SELECT id FROM t b WHERE b.g = a.g ORDER BY id LIMIT 3) WHERE id < a.id)",
         ", LATERAL (SELECT b.id FROM t b, LATERAL (SELECT c.id FROM t c WHERE c.k = b.id AND c.g = a.g ORDER BY c.id LIMIT 1) WHERE b.k = a.id)"

@@ -94,7 +94,7 @@ class RangeJoinTest extends EngineFixture {
   void givesTheRowsOfANestedLoop(String condition) {
     createRows(150);
     for (String type : TYPES) {
-      List<String> expected = rows(join("", type, "(%s) <=> true".formatted(condition)));
+      List<String> expected = rows(join("", type, "if(%s, 1, 0) > 0".formatted(condition)));
       assertThat(weir.lastQuery().orElseThrow().plan()).doesNotContain("range=");
       assertThat(rows(join("", type, condition))).as(type).isEqualTo(expected);
     }

@@ -65,9 +65,11 @@ public final class LiftedConstants {
         : call;
   }
 
+  /** TRUE stays, since a slot in place of that of IS TRUE would hide the keys of a join. */
   private Expression slot(Expression operand) {
     if (!(folded(operand) instanceof Literal constant)
         || constant.nullable()
+        || constant.equals(Literal.TRUE)
         || constant.type().kind().isNested()) {
       return operand;
     }

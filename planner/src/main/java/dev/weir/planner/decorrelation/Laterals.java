@@ -11,6 +11,7 @@ import dev.weir.expressions.relation.JoinType;
 import dev.weir.planner.estimation.Estimates;
 import dev.weir.planner.logical.ColumnIds;
 import dev.weir.planner.logical.Conditions;
+import dev.weir.planner.logical.Equalities;
 import dev.weir.planner.logical.Extension;
 import dev.weir.planner.logical.LogicalPlan;
 import dev.weir.planner.logical.LogicalPlan.Aggregate;
@@ -25,6 +26,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Plans joins whose right side may read the columns of the left. */
 public final class Laterals {
@@ -82,6 +85,10 @@ public final class Laterals {
     Lifting.Lifted lifted = total == null ? lifting.lift(join.right()) : lifting.aggregate(total);
     LogicalPlan left = join.left();
     if (lifted == null) {
+      Join keyed = withKeysInside(join, lifting, leftIds);
+      if (keyed != null) {
+        return plan(keyed, guard, ids);
+      }
       List<LogicalPlan> source = new ArrayList<>();
       LogicalPlan shared = shareSource(left, Plans.ids(outer), false, source);
       if (Plans.anyStep(join.right(), Plans::mayFail)) {
@@ -116,6 +123,47 @@ public final class Laterals {
         Expressions.and(
             guarded(reached, Plans.joined(lifted.conditions(), List.of(join.condition()))));
     return new Join(left, lifted.plan(), join.type(), condition, join.mark());
+  }
+
+  /**
+   * Moves the keys of a join, such as that of an IN, into a subquery whose rows would otherwise
+   * each be paired with the whole domain. Returns null if there are none that could prevent that.
+   */
+  private static @Nullable Join withKeysInside(Join join, Lifting lifting, Set<Integer> leftIds) {
+    if (!Plans.isRepeatable(join.right()) || !Expressions.isHarmless(join.condition())) {
+      return null;
+    }
+    Set<Integer> first = columnsAtDomain(join.right(), lifting);
+    Map<Boolean, List<Expression>> moves =
+        Expressions.conjuncts(join.condition()).stream()
+            .collect(
+                Collectors.partitioningBy(test ->
+                    Equalities.of(test, first).keys().stream()
+                        .anyMatch(key ->
+                            key.left() instanceof ColumnRef column
+                                && leftIds.contains(column.index()))));
+    List<Expression> keys = moves.getOrDefault(true, List.of());
+    return keys.isEmpty()
+        ? null
+        : new Join(
+            join.left(),
+            LogicalPlan.Filter.of(join.right(), keys),
+            join.type(),
+            Expressions.and(moves.getOrDefault(false, List.of())),
+            join.mark());
+  }
+
+  /** Returns the columns that the domain is joined to, if a filter on top can get down to them. */
+  private static Set<Integer> columnsAtDomain(LogicalPlan plan, Lifting lifting) {
+    Lifting.Lifted lifted = lifting.lift(plan);
+    if (lifted != null) {
+      return Plans.columnIds(lifted.plan());
+    }
+    boolean passes =
+        plan instanceof LogicalPlan.Filter
+            || plan instanceof Extend
+            || (plan instanceof Join join && !Plans.padsLeft(join.type()));
+    return passes ? columnsAtDomain(plan.inputs().getFirst(), lifting) : Set.of();
   }
 
   /** Maps cannot be keys, so the subquery is given the entries of each one that it reads. */

@@ -40,7 +40,8 @@ final class Inference {
   /** Returns a condition's conjuncts, with what all the branches of an OR share taken out of it. */
   static List<Expression> conjuncts(Expression condition) {
     List<Expression> conjuncts = new ArrayList<>();
-    for (Expression conjunct : Expressions.conjuncts(withNotsInside(condition))) {
+    for (Expression conjunct :
+        Expressions.conjuncts(withNotsInside(PlainConditions.of(condition)))) {
       List<Expression> branches = branches(conjunct);
       Set<Expression> shared =
           new LinkedHashSet<>(
