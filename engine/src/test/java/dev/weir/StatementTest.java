@@ -64,7 +64,7 @@ class StatementTest extends EngineFixture {
             "values (2, 'long')",
             "holds 3",
             "values (2)",
-            "2 names for 1",
+            "have 1 column, but must have one for each of these 2: id, name",
             "(nmae) values ('x')",
             "Did you mean `name`?",
             "select 1 div id, '' from range(2)",

@@ -1,5 +1,6 @@
 package dev.weir.planner.analysis;
 
+import dev.weir.core.Inert;
 import dev.weir.errors.ErrorCode;
 import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
@@ -51,7 +52,12 @@ record Reshaping(Analyzer analyzer) {
     if (columns != null && columns.size() != visible.size()) {
       throw position.error(
           ErrorCode.INVALID_QUERY,
-          "There are %d names for %d columns.".formatted(columns.size(), visible.size()));
+          "The rows have %d %s, but must have one for each of these %d: %s."
+              .formatted(
+                  visible.size(),
+                  visible.size() == 1 ? "column" : "columns",
+                  columns.size(),
+                  Inert.shorten(String.join(", ", columns))));
     }
     List<Field> fields = new ArrayList<>(visible.size());
     for (Field field : visible) {
