@@ -7,6 +7,7 @@ import dev.weir.vectors.Flags;
 import dev.weir.vectors.LazyBatch;
 import dev.weir.vectors.Selection;
 import dev.weir.vectors.Vector;
+import dev.weir.vectors.Views;
 import dev.weir.vectors.Workspace;
 import dev.weir.vectors.rows.RowBatch;
 import java.util.Arrays;
@@ -16,11 +17,21 @@ import java.util.Arrays;
  * so that what follows hashes them, or computes with them, once for each row of the table.
  */
 final class MatchedRows extends LazyBatch {
+  /** A table of more rows than a batch gets codes once it has been matched this many times over. */
+  private static final int LEAST_REPEATS = 8;
+
+  private static final int MOST_ENTRIES = 16_384;
+
+  /** The part of a query's memory that one driver's entries may take. */
+  private static final int PARTS_OF_MEMORY = 256;
+
   private final RowBatch matched;
   private final RowBatch entries;
   private final long[] dictionaryIds;
-  private final int mostEntries;
+  private final int batchRows;
+  private final long mostEntries;
   private long edition;
+  private long matches;
   private boolean small;
   private Selection rows;
   private boolean padded;
@@ -30,7 +41,9 @@ final class MatchedRows extends LazyBatch {
     matched = side.rowBatch(workspace);
     entries = side.rowBatch(workspace);
     dictionaryIds = new long[matched.columnCount()];
-    mostEntries = workspace.batchRows();
+    batchRows = workspace.batchRows();
+    long room = workspace.reservation().budget().cap() / PARTS_OF_MEMORY;
+    mostEntries = Math.min(MOST_ENTRIES, room / Views.BYTES / Math.max(1, dictionaryIds.length));
     rows = new Selection(workspace);
   }
 
@@ -38,10 +51,13 @@ final class MatchedRows extends LazyBatch {
     long first = table.keys.rows().row(0);
     if (edition != table.edition()) {
       edition = table.edition();
-      small = table.size() < mostEntries;
+      matches = 0;
       entries.show(first, table.size() + 1);
       Arrays.fill(dictionaryIds, 0);
     }
+    int size = table.size();
+    small = size < batchRows || (size < mostEntries && matches > (long) LEAST_REPEATS * size);
+    matches += found.size();
     matched.show(first, found);
     rows = found;
     padded = false;
