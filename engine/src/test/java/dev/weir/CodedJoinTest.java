@@ -20,12 +20,12 @@ class CodedJoinTest extends DuckDbFixture {
               if(i < 100, 'none', CAST(i % 90 AS VARCHAR(9))) AS size FROM range(5000) t(i)\
             """,
             "sales AS SELECT i, 100 + i * 7919 % 6000 AS item FROM range(200000) t(i)")) {
-      duck.execute("CREATE TABLE " + table);
+      duck().execute("CREATE TABLE " + table);
       weir.sql("CACHE TABLE " + table);
     }
     String joined =
         "SELECT i, name, size FROM sales %s JOIN items ON sales.item = items.item".formatted(type);
-    duck.execute("CREATE TABLE stored AS " + joined);
+    duck().execute("CREATE TABLE stored AS " + joined);
     weir.sql("CACHE TABLE stored AS " + joined);
     for (String rows : List.of("stored", "(" + joined + ") j")) {
       assertAgree("SELECT name, size, count(*), max(i) FROM " + rows + " GROUP BY ALL");
