@@ -94,6 +94,14 @@ class FunctionPropertiesTest extends EvaluationFixture {
   private final Map<List<Object>, Call> calls = new LinkedHashMap<>();
 
   @Test
+  void noNameIsInTwoFamilies() {
+    assertThat(Functions.families().values().stream().flatMap(List::stream))
+        .doesNotHaveDuplicates();
+    assertThat(Functions.descriptors().stream().map(ScalarFunction::sqlName))
+        .doesNotHaveDuplicates();
+  }
+
+  @Test
   void everyFunctionIsAsItSays() {
     Functions.families().values().forEach(names -> names.forEach(this::applyToManyTypes));
     applyTheStepsThatNoNameReaches();

@@ -3,6 +3,7 @@ package dev.weir.session.warehouse;
 import dev.weir.core.HeapAccount;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
+import dev.weir.expressions.function.registry.FunctionList;
 import dev.weir.expressions.function.registry.Functions;
 import dev.weir.expressions.function.registry.JavaFunction;
 import dev.weir.planner.syntax.SqlFunction;
@@ -72,7 +73,9 @@ public final class FunctionCatalog {
 
   private @Nullable SqlFunction lasting(String name) {
     // No function of the warehouse's has a built-in name, so most calls need no look at its files.
-    if (Functions.isBuiltIn(name) || java.containsKey(name)) {
+    if (java.containsKey(name)
+        || FunctionList.TABLE_FUNCTIONS.contains(name)
+        || Functions.isBuiltIn(name)) {
       return null;
     }
     if (!(warehouse.entries().get(CatalogEntry.Routine.key(name))

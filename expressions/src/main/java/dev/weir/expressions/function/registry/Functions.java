@@ -65,8 +65,6 @@ import dev.weir.expressions.kernel.CompileContext;
 import dev.weir.expressions.kernel.Evaluator;
 import dev.weir.expressions.kernel.JavaEvaluator;
 import dev.weir.expressions.time.Zone;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -76,91 +74,119 @@ import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The registry. Names are in lower case, and operators go by their symbols. */
 public final class Functions implements FunctionContext {
   public static final Functions BUILT_IN = new Functions();
 
-  private static final Map<String, Definition> SCALARS = new HashMap<>();
+  /** A name is looked for in each family in turn, so the most used come first. */
+  private static final List<Family> FAMILIES =
+      Stream.concat(
+              Stream.of(
+                  new Family(
+                      "comparison",
+                      () ->
+                          List.of(
+                              Comparisons.functions(),
+                              Membership.functions(),
+                              Extremes.functions())),
+                  new Family("conditions and nulls", () -> List.of(Conditionals.functions())),
+                  new Family("types", () -> List.of(Casts.functions())),
+                  new Family(
+                      "arithmetic", () -> List.of(Arithmetic.functions(), Rounding.functions())),
+                  new Family("rows", () -> List.of(RowFunctions.functions(), Control.functions())),
+                  new Family(
+                      "patterns",
+                      () -> List.of(Patterns.functions(), RegularExpressions.functions())),
+                  new Family("parts of dates", () -> List.of(DateFields.functions())),
+                  new Family(
+                      "date arithmetic",
+                      () ->
+                          List.of(
+                              DateArithmetic.functions(),
+                              Intervals.functions(),
+                              IntervalArithmetic.functions(),
+                              TimeShifts.functions(),
+                              TimeBuckets.functions())),
+                  new Family(
+                      "making and formatting dates", () -> List.of(DateConversions.functions())),
+                  new Family(
+                      "strings",
+                      () ->
+                          List.of(
+                              Strings.functions(),
+                              Searches.functions(),
+                              Texts.functions(),
+                              Formatting.functions(),
+                              PatternedNumbers.functions(),
+                              Masks.functions(),
+                              Words.functions(),
+                              Urls.functions())),
+                  new Family(
+                      "mathematics",
+                      () ->
+                          List.of(
+                              Mathematics.functions(),
+                              Percentiles.functions(),
+                              RandomNumbers.functions())),
+                  new Family("bits", () -> List.of(Bits.functions())),
+                  new Family(
+                      "encodings and hashes",
+                      () ->
+                          List.of(
+                              Encodings.functions(),
+                              CharacterSets.functions(),
+                              Ciphers.functions(),
+                              Hashes.functions())),
+                  new Family(
+                      "arrays, maps and structs",
+                      () ->
+                          List.of(
+                              NestedKeys.functions(),
+                              List.of(FieldsByName.definition()),
+                              NestedMaking.functions(),
+                              TimeSequences.functions(),
+                              NestedAccess.functions(),
+                              ArraySearches.functions(),
+                              ArrayOrder.functions(),
+                              ArraySets.functions(),
+                              ArrayEdits.functions(),
+                              Maps.functions(),
+                              StructEdits.functions())),
+                  new Family("lambdas", () -> List.of(HigherOrder.functions()))),
+              ServiceLoader.load(FunctionFamily.class, Functions.class.getClassLoader()).stream()
+                  .map(ServiceLoader.Provider::get)
+                  .map(added -> new Family(added.name(), () -> List.of(added.functions()))))
+          .toList();
 
-  private static final Map<String, List<String>> FAMILIES = new LinkedHashMap<>();
-
-  static {
-    define("arithmetic", List.of(Arithmetic.functions(), Rounding.functions()));
-    define(
-        "mathematics",
-        List.of(Mathematics.functions(), Percentiles.functions(), RandomNumbers.functions()));
-    define("rows", List.of(RowFunctions.functions(), Control.functions()));
-    define("bits", List.of(Bits.functions()));
-    define(
-        "comparison",
-        List.of(Comparisons.functions(), Membership.functions(), Extremes.functions()));
-    define("conditions and nulls", List.of(Conditionals.functions()));
-    define("types", List.of(Casts.functions()));
-    define(
-        "strings",
-        List.of(
-            Strings.functions(),
-            Searches.functions(),
-            Texts.functions(),
-            Formatting.functions(),
-            PatternedNumbers.functions(),
-            Masks.functions(),
-            Words.functions(),
-            Urls.functions()));
-    define("patterns", List.of(Patterns.functions(), RegularExpressions.functions()));
-    define(
-        "encodings and hashes",
-        List.of(
-            Encodings.functions(),
-            CharacterSets.functions(),
-            Ciphers.functions(),
-            Hashes.functions()));
-    define(
-        "arrays, maps and structs",
-        List.of(
-            NestedKeys.functions(),
-            List.of(FieldsByName.definition()),
-            NestedMaking.functions(),
-            TimeSequences.functions(),
-            NestedAccess.functions(),
-            ArraySearches.functions(),
-            ArrayOrder.functions(),
-            ArraySets.functions(),
-            ArrayEdits.functions(),
-            Maps.functions(),
-            StructEdits.functions()));
-    define("lambdas", List.of(HigherOrder.functions()));
-    ServiceLoader.load(FunctionFamily.class, Functions.class.getClassLoader())
-        .forEach(family -> define(family.name(), List.of(family.functions())));
-    define("parts of dates", List.of(DateFields.functions()));
-    define(
-        "date arithmetic",
-        List.of(
-            DateArithmetic.functions(),
-            Intervals.functions(),
-            IntervalArithmetic.functions(),
-            TimeShifts.functions(),
-            TimeBuckets.functions()));
-    define("making and formatting dates", List.of(DateConversions.functions()));
+  private static @Nullable Definition find(String name) {
+    for (Family family : FAMILIES) {
+      Definition function = family.definitions().get(name);
+      if (function != null) {
+        return function;
+      }
+    }
+    return null;
   }
 
-  private static void define(String family, List<List<Definition>> parts) {
-    List<Definition> functions = parts.stream().flatMap(List::stream).toList();
-    functions.forEach(function -> SCALARS.put(function.name(), function));
-    // A name with a space is a step of other functions, which no query can write.
-    FAMILIES.put(
-        family,
-        functions.stream()
-            .map(Definition::name)
-            .filter(name -> !name.contains(" "))
-            .sorted()
-            .toList());
+  private static Stream<Definition> all() {
+    return FAMILIES.stream().flatMap(family -> family.definitions().values().stream());
   }
 
   /** Returns the names of the scalar functions and operators, by their kind. */
   public static Map<String, List<String>> families() {
-    return Collections.unmodifiableMap(FAMILIES);
+    Map<String, List<String>> names = new LinkedHashMap<>();
+    for (Family family : FAMILIES) {
+      // A name with a space is a step of other functions, which no query can write.
+      names.put(
+          family.name(),
+          family.definitions().keySet().stream()
+              .filter(name -> !name.contains(" "))
+              .sorted()
+              .toList());
+    }
+    return names;
   }
 
   private Functions() {}
@@ -179,10 +205,10 @@ public final class Functions implements FunctionContext {
 
   @Override
   public Expression resolve(String name, List<Expression> arguments) {
-    Definition function = SCALARS.get(name);
+    Definition function = find(name);
     if (function == null) {
       LackingFunctions.refuse(name);
-      Set<String> names = new TreeSet<>(SCALARS.keySet());
+      Set<String> names = new TreeSet<>(all().map(Definition::name).toList());
       names.addAll(Aggregates.names());
       names.addAll(Windows.names());
       names.removeIf(known -> !known.matches("\\w+"));
@@ -210,30 +236,31 @@ public final class Functions implements FunctionContext {
   }
 
   private static Definition.Implementation implementation(String name) {
-    return Objects.requireNonNull(Objects.requireNonNull(SCALARS.get(name)).implementation());
+    return Objects.requireNonNull(Objects.requireNonNull(find(name)).implementation());
   }
 
   /** Returns every function that a call can apply, but for those that callers write. */
   public static List<ScalarFunction> descriptors() {
-    return SCALARS.values().stream()
+    return all()
         .flatMap(each -> Stream.ofNullable(each.implementation()))
         .map(Definition.Implementation::function)
         .toList();
   }
 
   static Optional<String> argumentCounts(String name) {
-    return Optional.ofNullable(SCALARS.get(name))
+    return Optional.ofNullable(find(name))
         .filter(function -> function.least() > 0 || function.most() != Definition.ANY)
         .map(function -> Arguments.counts(function.least(), function.most()));
   }
 
   /** Returns whether a name is that of a function of any kind. */
   public static boolean isBuiltIn(String name) {
-    return SCALARS.containsKey(name)
-        || Aggregates.names().contains(name)
+    // The scalars come last, since a name that is not among them has every family defined.
+    return Aggregates.names().contains(name)
         || Windows.names().contains(name)
         || name.startsWith("grouping")
-        || name.equals("input_file_name");
+        || name.equals("input_file_name")
+        || find(name) != null;
   }
 
   /** Makes the evaluator of a call that this registry resolved. */
