@@ -7,6 +7,8 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -89,6 +91,38 @@ class InPlaceScansTest extends DuckDbFixture {
           "SELECT count(*), bit_xor(id) FROM t WHERE "
               + list(1 + random.nextInt(4), " AND ", _ -> condition()));
     }
+  }
+
+  @Test
+  void integersBesideDecimals() throws SQLException {
+    List<String> constants =
+        List.of(
+            "0.5",
+            "-0.5",
+            "3.00",
+            "-2.25",
+            "126.5",
+            "127.5",
+            "-128.5",
+            "-127.01",
+            "32767.0",
+            "2147483647.5",
+            "9223372036854775807.5",
+            "-4000000000000000000.0");
+    for (String column : List.of("tiny", "wide_small", "rising", "medium", "few")) {
+      for (String constant : constants) {
+        assertSame(
+            "SELECT %s, count_if(%s IN (%s, 1.0)) FROM t"
+                .formatted(
+                    Stream.of(" = ", " <> ", " < ", " <= ", " > ", " >= ")
+                        .map(operator -> "count_if(" + column + operator + constant + ")")
+                        .collect(Collectors.joining(", ")),
+                    column,
+                    constant));
+      }
+    }
+    assertThat(ran(weir.sql("SELECT id FROM t WHERE medium BETWEEN 0.5 AND 99.5")))
+        .contains("medium >= 1", "medium <= 99");
   }
 
   @Test
