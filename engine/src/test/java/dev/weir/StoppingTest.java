@@ -145,6 +145,24 @@ class StoppingTest extends EngineFixture {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT max(substring(binary(repeat('ab', 2000)), id % 2 + 1)) FROM range(200)",
+        "SELECT min(substring(binary(repeat('ab', 2000)), id % 2 + 1)) FROM range(200) GROUP BY id % 3",
+        "SELECT json_array_length('[' || repeat('1,', 4000000 + CAST(id AS INT)) || '1]') FROM range(3)"
+      })
+  void oneBatchOfLongValuesIsCheckedManyTimes(String sql) {
+    AtomicInteger checks = new AtomicInteger();
+    Faults counting = point -> checks.addAndGet(point == Faults.Point.CANCELLATION_CHECK ? 1 : 0);
+    try (Weir engine = Weir.builder().memory("256m").threads(1).faults(counting).open()) {
+      DataFrame rows = engine.sql(sql);
+      checks.set(0);
+      assertThat(rows.collectAsList()).isNotEmpty();
+      assertThat(checks).hasValueGreaterThan(150);
+    }
+  }
+
   @Test
   void aCacheIsFilledWithinItsReadersTimeout() {
     DataFrame endless = weir.sql("SELECT max(xxhash64(id)) FROM range(1e15)").cache();

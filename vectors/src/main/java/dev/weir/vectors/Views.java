@@ -1,5 +1,6 @@
 package dev.weir.vectors;
 
+import dev.weir.core.Cancellation;
 import dev.weir.memory.ByteHeap;
 import dev.weir.memory.Raw;
 import java.nio.charset.StandardCharsets;
@@ -15,6 +16,8 @@ import java.nio.charset.StandardCharsets;
 public final class Views {
   public static final int BYTES = 16;
   public static final int INLINE = 12;
+
+  private static final int LONG = 1024;
 
   private Views() {}
 
@@ -182,6 +185,15 @@ public final class Views {
       difference = Raw.getLong(left + at) ^ Raw.getLong(right + at);
     }
     return difference == 0;
+  }
+
+  /**
+   * Checks for cancellation before a pass over a value, if a batch of such values would be long.
+   */
+  public static void checkIfLong(long view, Cancellation cancellation) {
+    if (length(view) > LONG) {
+      cancellation.check();
+    }
   }
 
   /** Compares by unsigned bytes, a prefix before anything longer. */

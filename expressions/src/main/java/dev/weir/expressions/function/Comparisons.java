@@ -8,7 +8,6 @@ import dev.weir.expressions.Expressions;
 import dev.weir.expressions.Literal;
 import dev.weir.expressions.kernel.CompileContext;
 import dev.weir.expressions.kernel.Evaluator;
-import dev.weir.expressions.kernel.Operands;
 import dev.weir.expressions.kernel.Scalar;
 import dev.weir.expressions.kernel.ScalarEvaluator;
 import dev.weir.expressions.kernel.Site;
@@ -201,7 +200,7 @@ public final class Comparisons {
         // The values under two nulls are both zero, and so equal.
         long offset = (long) row * storage.width();
         if (storage == Storage.VIEW) {
-          Operands.checkIfLong(left.values() + offset, cancellation);
+          Views.checkIfLong(left.values() + offset, cancellation);
         }
         long same = equal(storage, left.values() + offset, right.values() + offset);
         Numbers.putFlag(out + row, same != 0 && left.isNull(row) == right.isNull(row));

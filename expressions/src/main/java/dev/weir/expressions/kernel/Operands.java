@@ -1,6 +1,5 @@
 package dev.weir.expressions.kernel;
 
-import dev.weir.core.Cancellation;
 import dev.weir.core.Sizes;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
@@ -75,15 +74,6 @@ public final class Operands implements AutoCloseable {
   public static boolean isLong(Vector values) {
     return Storage.of(values.type()) == Storage.VIEW
         && Views.outsideBytes(values.values(), Views.BYTES, values.size()) > LONG_BYTES;
-  }
-
-  /**
-   * Checks for cancellation before a pass over a value, if a batch of such values would be long.
-   */
-  public static void checkIfLong(long view, Cancellation cancellation) {
-    if (Views.length(view) > LONG_BYTES / 1024) {
-      cancellation.check();
-    }
   }
 
   /** Copies a vector's first value, which is not null, to a row of another, all off the heap. */

@@ -13,7 +13,6 @@ import dev.weir.expressions.function.Arguments;
 import dev.weir.expressions.function.Definition;
 import dev.weir.expressions.kernel.CompileContext;
 import dev.weir.expressions.kernel.Evaluator;
-import dev.weir.expressions.kernel.Operands;
 import dev.weir.expressions.kernel.ParsedArgument;
 import dev.weir.formats.json.BadJson;
 import dev.weir.formats.json.JsonCursor;
@@ -120,7 +119,7 @@ final class JsonParts {
         for (int at = 0; at < count; at++) {
           tree.aim(at, fields.column(at).values() + offset);
         }
-        Operands.checkIfLong(texts.values() + offset, workspace.cancellation());
+        Views.checkIfLong(texts.values() + offset, workspace.cancellation());
         if (!texts.isNull(row)) {
           tree.search(texts.values() + offset);
         }

@@ -10,7 +10,6 @@ import dev.weir.expressions.SqlText;
 import dev.weir.expressions.function.Arguments;
 import dev.weir.expressions.kernel.CompileContext;
 import dev.weir.expressions.kernel.Evaluator;
-import dev.weir.expressions.kernel.Operands;
 import dev.weir.formats.output.Bytes;
 import dev.weir.types.ArrayType;
 import dev.weir.types.DataType;
@@ -84,7 +83,7 @@ final class TextRows {
       values.clear();
       for (int row = 0, rows = input.size(); row < rows; row++) {
         long view = texts.values() + (long) row * Views.BYTES;
-        Operands.checkIfLong(view, cancellation);
+        Views.checkIfLong(view, cancellation);
         if (texts.isNull(row)) {
           values.addNull();
         } else {
@@ -113,7 +112,7 @@ final class TextRows {
         writer.add(tree, row, text);
         workspace.checkValueSize(text.size());
         Views.copy(view, text.address(), (int) text.size(), result.heap());
-        Operands.checkIfLong(view, workspace.cancellation());
+        Views.checkIfLong(view, workspace.cancellation());
       }
       return result;
     };

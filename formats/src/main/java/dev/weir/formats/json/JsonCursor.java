@@ -1,5 +1,6 @@
 package dev.weir.formats.json;
 
+import dev.weir.core.Cancellation;
 import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.decimal.Decimals;
@@ -33,7 +34,10 @@ public final class JsonCursor {
 
   private static final long ZEROS = '0' * Utf8.ONES;
 
+  private static final int MEMBERS_BETWEEN_CHECKS = 1 << 16;
+
   private final Set<JsonSyntax> syntax;
+  private final Cancellation cancellation;
   private final Buffer copy;
   private final Bytes unescaped;
 
@@ -46,6 +50,7 @@ public final class JsonCursor {
   long at;
   long end;
   int depth;
+  private int members;
 
   /** Counts bytes of the text that were names of fields, and so became no value. */
   long nameBytes;
@@ -69,6 +74,7 @@ public final class JsonCursor {
 
   public JsonCursor(Set<JsonSyntax> syntax, Workspace workspace) {
     this.syntax = syntax;
+    cancellation = workspace.cancellation();
     copy = workspace.buffer();
     unescaped = new Bytes(workspace);
   }
@@ -160,6 +166,9 @@ public final class JsonCursor {
 
   /** Moves past a comma and returns true, or past the end of the array or object. */
   public boolean more(char close) {
+    if ((++members & (MEMBERS_BETWEEN_CHECKS - 1)) == 0) {
+      cancellation.check();
+    }
     int next = peek();
     if (next != ',') {
       if (next != close) {

@@ -43,7 +43,7 @@ final class GroupTable {
     mostGroups = context.tableRows();
     global = layout.group.keyCount() == 0;
     table = new KeyTable(layout.group, context.seed(), workspace.reservation());
-    states = new States(table.rows());
+    states = new States(table.rows(), workspace.cancellation());
     found = workspace.buffer();
     coded =
         new CodedKeys(

@@ -85,7 +85,7 @@ final class FrameAggregates implements WindowFunction {
     tails = new RowBlock(aggregates.groupRow(), workspace.reservation());
     checkpoints = new Checkpoints(aggregates.groupRow(), context, workspace);
     walked = new RowBlock(aggregates.groupRow(), workspace.reservation());
-    states = new States(results);
+    states = new States(results, workspace.cancellation());
     single =
         into.stream().map(vector -> new Vector(vector.type(), workspace)).toArray(Vector[]::new);
   }

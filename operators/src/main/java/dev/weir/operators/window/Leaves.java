@@ -32,7 +32,7 @@ final class Leaves {
     cursor = rows.newCursor();
     batch = new RowBatch(rows.layout, aggregates.inputColumns(), workspace);
     block = new RowBlock(aggregates.groupRow(), workspace.reservation());
-    states = new States(block);
+    states = new States(block, workspace.cancellation());
   }
 
   void forget() {

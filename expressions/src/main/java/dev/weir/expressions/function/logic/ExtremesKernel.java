@@ -2,7 +2,6 @@ package dev.weir.expressions.function.logic;
 
 import dev.weir.core.Cancellation;
 import dev.weir.expressions.function.Comparisons;
-import dev.weir.expressions.kernel.Operands;
 import dev.weir.expressions.kernel.Utf8;
 import dev.weir.memory.Raw;
 import dev.weir.vectors.KernelTemplate;
@@ -29,7 +28,7 @@ final class ExtremesKernel implements Extremes.Loop {
         continue;
       }
       if (STORAGE == Storage.VIEW) {
-        Operands.checkIfLong(value, cancellation);
+        Views.checkIfLong(value, cancellation);
       }
       long wins = Raw.getByte(missing + row);
       if (WIDTH <= 8 || wins == 0) {

@@ -8,7 +8,6 @@ import dev.weir.expressions.function.Comparisons;
 import dev.weir.expressions.function.Numbers;
 import dev.weir.expressions.kernel.CompileContext;
 import dev.weir.expressions.kernel.Evaluator;
-import dev.weir.expressions.kernel.Operands;
 import dev.weir.memory.Buffer;
 import dev.weir.memory.Raw;
 import dev.weir.types.DataType;
@@ -17,6 +16,7 @@ import dev.weir.vectors.NestedValue;
 import dev.weir.vectors.Storage;
 import dev.weir.vectors.Values;
 import dev.weir.vectors.Vector;
+import dev.weir.vectors.Views;
 import dev.weir.vectors.Workspace;
 import java.util.List;
 import java.util.Objects;
@@ -119,7 +119,7 @@ final class TupleLookup implements Evaluator {
       long value = columns[at].values();
       for (int row = 0; row < rows; row++, value += storage.width()) {
         if (storage == Storage.VIEW) {
-          Operands.checkIfLong(value, workspace.cancellation());
+          Views.checkIfLong(value, workspace.cancellation());
         }
         long before = Long.rotateLeft(Raw.getLong(out + 8L * row), 32);
         Raw.putLong(out + 8L * row, (before + Membership.hash(storage, value)) * Membership.SPREAD);

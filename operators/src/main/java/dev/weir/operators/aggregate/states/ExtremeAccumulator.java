@@ -1,5 +1,6 @@
 package dev.weir.operators.aggregate.states;
 
+import dev.weir.core.Cancellation;
 import dev.weir.memory.ByteHeap;
 import dev.weir.memory.Raw;
 import dev.weir.vectors.Batch;
@@ -76,7 +77,7 @@ record ExtremeAccumulator(Kept best, @Nullable Kept carried) implements Accumula
     boolean isUnbeaten(long best, ColumnBounds bounds);
 
     /** Returns the position of the first of a column's best values, or -1 if all are null. */
-    int find(long values, long nulls, int count);
+    int find(long values, long nulls, int count, Cancellation cancellation);
   }
 
   private static final KernelTemplate<Shape, Loop> TEMPLATE =
@@ -102,9 +103,8 @@ record ExtremeAccumulator(Kept best, @Nullable Kept carried) implements Accumula
     boolean isConstant = column.encoding() == Vector.Encoding.CONSTANT && !column.isConstantNull();
     Candidates all =
         isConstant ? new Candidates(best, column.constantValue(), 0, 0, 1, 1) : best.of(input);
-    int found =
-        best.loop()
-            .find(all.values(), all.flags(), isConstant ? Math.min(input.size(), 1) : input.size());
+    int count = isConstant ? Math.min(input.size(), 1) : input.size();
+    int found = best.loop().find(all.values(), all.flags(), count, states.cancellation);
     if (found >= 0) {
       Candidates others = carried == null ? null : carried.of(input).from(found);
       best.loop().fold(all.from(found), others, 1, groups, states);

@@ -1,5 +1,6 @@
 package dev.weir.operators.aggregate.states;
 
+import dev.weir.core.Cancellation;
 import dev.weir.memory.ByteHeap;
 import dev.weir.memory.Raw;
 import dev.weir.vectors.ColumnBounds;
@@ -35,6 +36,9 @@ final class ExtremeKernel implements ExtremeAccumulator.Loop {
     }
     for (int at = 0; at < count; at++, value += candidates.stride()) {
       long row = states.row(groups, at);
+      if (INPUT == Storage.VIEW) {
+        Views.checkIfLong(value, states.cancellation);
+      }
       if (!candidates.isNull(at)
           && (Raw.getByte(row + seenOffset) == 0
               || (SHAPE.greatest() ? isLess(row + offset, value) : isLess(value, row + offset)))) {
@@ -91,7 +95,7 @@ final class ExtremeKernel implements ExtremeAccumulator.Loop {
   }
 
   @Override
-  public int find(long values, long nulls, int count) {
+  public int find(long values, long nulls, int count, Cancellation cancellation) {
     if (WIDTH <= 4 && INPUT != Storage.FLOAT32 && nulls == 0 && count > 0) {
       return findSmall(values, count);
     }
@@ -107,6 +111,9 @@ final class ExtremeKernel implements ExtremeAccumulator.Loop {
     for (int row = found + 1; row < count; row++) {
       long value = values + (long) row * WIDTH;
       long key = key(value);
+      if (INPUT == Storage.VIEW) {
+        Views.checkIfLong(value, cancellation);
+      }
       boolean better =
           WIDTH > 8
               ? (SHAPE.greatest() ? isLess(best, value) : isLess(value, best))

@@ -1,5 +1,6 @@
 package dev.weir.operators.aggregate.states;
 
+import dev.weir.core.Cancellation;
 import dev.weir.memory.ByteHeap;
 import dev.weir.memory.Raw;
 import dev.weir.vectors.rows.RowBlock;
@@ -8,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** Where the rows of states are that accumulators write to. One thread points it at them. */
 public final class States {
   final long width;
+  final Cancellation cancellation;
 
   /** Room for the addresses of the columns that one loop reads. */
   final long[] columns = new long[FusedSums.MOST_SUMS];
@@ -15,7 +17,8 @@ public final class States {
   long first;
   @Nullable ByteHeap heap;
 
-  public States(RowBlock block) {
+  public States(RowBlock block, Cancellation cancellation) {
+    this.cancellation = cancellation;
     width = block.layout().width();
     heap = block.heap();
   }
