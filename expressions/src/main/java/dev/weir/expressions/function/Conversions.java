@@ -108,6 +108,10 @@ final class Conversions {
       if (shift < 0 || room < 0) {
         return general;
       }
+      if (decimal.precision() - shift > Storage.INT64_DIGITS) {
+        return new Scalar.WithFallback(
+            new ScaleUpWide(width(from), Decimals.power(shift)), general);
+      }
       // Every cast that no value can overflow has the same bound, and so shares a loop.
       boolean roomy =
           !time && Coercion.isExact(from) && Coercion.asDecimal(from).precision() <= room;
@@ -253,6 +257,20 @@ final class Conversions {
         return false;
       }
       Decimals.putLong(out, to, number * factor);
+      return true;
+    }
+  }
+
+  /** Adds zeros to a value that fits a long, for a type of 16 bytes with room for any such. */
+  private record ScaleUpWide(int from, long factor) implements Scalar {
+    @Override
+    public boolean apply(Site site, long out, long value, long second, long third) {
+      if (!Decimals.fitsLong(value, from)) {
+        return false;
+      }
+      long number = Raw.get(value, Math.min(from, 8));
+      Raw.putLong(out, number * factor);
+      Raw.putLong(out + 8, Math.multiplyHigh(number, factor));
       return true;
     }
   }
