@@ -15,6 +15,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class WarmUpTest {
   @TempDir Path spill;
@@ -23,11 +25,12 @@ class WarmUpTest {
     return Weir.builder().memory("16m").config("spill.dir", spill.toString());
   }
 
-  @Test
+  @ParameterizedTest
+  @ValueSource(strings = {"16m", "256m"})
   @Tag("sweep")
-  void itRunsInTheLeastMemoryAndLeavesNoTrace() throws IOException {
+  void itRunsInLittleMemoryAndLeavesNoTrace(String memory) throws IOException {
     List<Profile> seen = new CopyOnWriteArrayList<>();
-    try (Weir weir = builder().onQuery(seen::add).open()) {
+    try (Weir weir = builder().memory(memory).onQuery(seen::add).open()) {
       CompletableFuture<Void> warmed = weir.warmUp();
       assertThat(weir.range(1000).count()).isEqualTo(1000);
       warmed.join();

@@ -52,6 +52,9 @@ public final class Telemetry {
   }
 
   public void ended(DirectCall call) {
+    if (!call.settings().get(Settings.REPORTED)) {
+      return;
+    }
     count(call.id(), null, call.nanos(), 0, call.bytes(), 0);
     if (!listeners.isEmpty()) {
       listeners.tell(call.get());
