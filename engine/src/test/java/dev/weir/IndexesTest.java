@@ -3,6 +3,7 @@ package dev.weir;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.errors.ErrorCode;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -72,6 +73,30 @@ class IndexesTest extends EngineFixture {
               .isEqualTo(PreparedTest.rows(plain.newCall().set("v", probe.get(0)).run()));
         }
       }
+    }
+  }
+
+  @Test
+  void anIntegerKeyIsFoundByADecimal() {
+    weir.sql("CREATE TABLE t (PRIMARY KEY (id)) AS SELECT int(id) AS id FROM range(-9000, 9000)");
+    String listed = "SELECT id FROM t WHERE id IN (5.0, 5.5, 6.5, -7.00, 1e25BD) ORDER BY id";
+    assertThat(plan(listed)).contains("by primary key");
+    assertThat(rows(weir.sql(listed))).containsExactly("[-7]", "[5]");
+    try (PreparedQuery query = weir.prepare("SELECT id FROM t WHERE id = :id")) {
+      Map.of(
+              "5",
+              List.of("[5]"),
+              "-8.00",
+              List.of("[-8]"),
+              "5.5",
+              List.of(),
+              "4294967301",
+              List.of())
+          .forEach((key, found) -> {
+            assertThat(PreparedTest.rows(query.newCall().set("id", new BigDecimal(key)).run()))
+                .isEqualTo(found);
+            assertThat(weir.lastQuery().orElseThrow().plan()).contains("by primary key");
+          });
     }
   }
 

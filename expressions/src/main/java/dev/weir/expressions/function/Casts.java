@@ -8,6 +8,7 @@ import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.Builtin;
 import dev.weir.expressions.Call;
+import dev.weir.expressions.Effect;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.JavaValues;
 import dev.weir.expressions.Literal;
@@ -74,6 +75,18 @@ public final class Casts {
   /** Casts with an error for a value that does not convert. */
   public static Expression cast(Expression value, DataType type) {
     return cast(value, type, false);
+  }
+
+  /** Returns the integer under one or more casts that keep its value, or else null. */
+  public static @Nullable Expression widenedInteger(Expression operand) {
+    if (!(operand instanceof Call cast
+        && cast.is(Builtin.CAST)
+        && cast.effect() == Effect.PURE
+        && (cast.type().kind().isIntegral() || cast.type() instanceof DecimalType))) {
+      return null;
+    }
+    Expression inner = cast.argument(0);
+    return inner.type().kind().isIntegral() ? inner : widenedInteger(inner);
   }
 
   /** Casts; if {@code lenient}, a value that does not convert gives null. */

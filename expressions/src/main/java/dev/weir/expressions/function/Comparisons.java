@@ -6,6 +6,7 @@ import dev.weir.expressions.Call;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
 import dev.weir.expressions.Literal;
+import dev.weir.expressions.Parameter;
 import dev.weir.expressions.kernel.CompileContext;
 import dev.weir.expressions.kernel.Evaluator;
 import dev.weir.expressions.kernel.Scalar;
@@ -15,9 +16,11 @@ import dev.weir.expressions.kernel.Utf8;
 import dev.weir.memory.Raw;
 import dev.weir.types.DataType;
 import dev.weir.types.DataTypes;
+import dev.weir.types.DecimalType;
 import dev.weir.vectors.Storage;
 import dev.weir.vectors.Vector;
 import dev.weir.vectors.Views;
+import java.util.ArrayList;
 import java.util.List;
 
 /** The comparison operators. NaN equals itself and is above every number, and -0.0 equals 0.0. */
@@ -44,7 +47,7 @@ public final class Comparisons {
             function,
             2,
             2,
-            all -> resolve(equality ? all : all.ordered()),
+            all -> resolve(equality ? all : withWholeBound(all.ordered(), swapped)),
             call ->
                 operation(
                     equality && hasShortConstant(call)
@@ -97,6 +100,29 @@ public final class Comparisons {
       Raw.putByte(out, (byte) (((difference ^ overflow) >>> 63) ^ flip));
       return true;
     }
+  }
+
+  /**
+   * An integer and a constant with many places have no common type that keeps every digit, and
+   * rounding the constant could change the answer. So it becomes the whole number that gives the
+   * same answers, as in Spark: {@code n < 2.01} is {@code n < 3}.
+   *
+   * @param swapped whether the operator is {@code >} or {@code <=}
+   */
+  private static Arguments withWholeBound(Arguments arguments, boolean swapped) {
+    for (int side = 0; side < 2; side++) {
+      Expression bound = arguments.get(side);
+      DataType other = arguments.type(1 - side);
+      if ((bound instanceof Literal || bound instanceof Parameter)
+          && bound.type() instanceof DecimalType decimal
+          && other.kind().isIntegral()
+          && Coercion.asDecimal(other).precision() + decimal.scale() > DecimalType.MAX_PRECISION) {
+        List<Expression> operands = new ArrayList<>(arguments.all());
+        operands.set(side, arguments.apply(swapped == (side == 0) ? "ceil" : "floor", bound));
+        return arguments.with(arguments.function(), operands);
+      }
+    }
+    return arguments;
   }
 
   private static Call resolve(Arguments arguments) {

@@ -6,6 +6,7 @@ import dev.weir.expressions.ColumnRef;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Expressions;
 import dev.weir.expressions.Literal;
+import dev.weir.expressions.function.Casts;
 import dev.weir.planner.estimation.Estimates;
 import dev.weir.planner.estimation.Selectivity;
 import dev.weir.planner.logical.LogicalPlan;
@@ -210,11 +211,20 @@ record IndexChoice(ScanAccess access, double share) {
       return List.of();
     }
     boolean swapped = operator != Builtin.IN && !Plans.readsColumns(call.argument(0));
-    int column = indexable(scan, call.argument(swapped ? 1 : 0));
+    Expression compared = call.argument(swapped ? 1 : 0);
     List<Expression> values =
         swapped
             ? List.of(call.argument(0))
             : List.copyOf(call.arguments().subList(1, call.arguments().size()));
+    Expression integer = Casts.widenedInteger(compared);
+    if (integer != null
+        && compared.type() instanceof DecimalType
+        && (operator == Builtin.EQUAL || operator == Builtin.IN)) {
+      // A decimal can equal only its own whole part. The filter drops the row if it has a fraction.
+      compared = integer;
+      values = values.stream().map(value -> Casts.cast(value, integer.type(), true)).toList();
+    }
+    int column = indexable(scan, compared);
     if (column < 0
         || values.stream().anyMatch(Plans::readsColumns)
         || (operator == Builtin.NULL_SAFE_EQUAL && values.getFirst().nullable())) {

@@ -2,11 +2,10 @@ package dev.weir.planner.optimizer;
 
 import dev.weir.expressions.Builtin;
 import dev.weir.expressions.Call;
-import dev.weir.expressions.Effect;
 import dev.weir.expressions.Expression;
 import dev.weir.expressions.Literal;
+import dev.weir.expressions.function.Casts;
 import dev.weir.types.DataType;
-import dev.weir.types.DecimalType;
 import dev.weir.vectors.Storage;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -32,7 +31,7 @@ final class NarrowComparisons {
         && (operator.isComparison() || operator == Builtin.IN))) {
       return null;
     }
-    Expression integer = widenedInteger(call.argument(0));
+    Expression integer = Casts.widenedInteger(call.argument(0));
     if (integer == null) {
       return null;
     }
@@ -47,18 +46,6 @@ final class NarrowComparisons {
       arguments.add(new Literal(narrowed(whole, narrow), narrow));
     }
     return call.withArguments(arguments);
-  }
-
-  /** Returns the integer under one or more casts that keep its value, or else null. */
-  private static @Nullable Expression widenedInteger(Expression operand) {
-    if (!(operand instanceof Call cast
-        && cast.is(Builtin.CAST)
-        && cast.effect() == Effect.PURE
-        && (cast.type().kind().isIntegral() || cast.type() instanceof DecimalType))) {
-      return null;
-    }
-    Expression inner = cast.argument(0);
-    return inner.type().kind().isIntegral() ? inner : widenedInteger(inner);
   }
 
   /**
