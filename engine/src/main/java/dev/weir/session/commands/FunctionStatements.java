@@ -6,7 +6,6 @@ import dev.weir.errors.ErrorCode;
 import dev.weir.errors.WeirException;
 import dev.weir.expressions.function.LackingFunctions;
 import dev.weir.expressions.function.registry.FunctionList;
-import dev.weir.expressions.function.registry.Functions;
 import dev.weir.planner.syntax.Position;
 import dev.weir.planner.syntax.ShowPattern;
 import dev.weir.planner.syntax.SqlFunction;
@@ -76,10 +75,7 @@ record FunctionStatements(Session session) {
     String name = function.name();
     Position position = create.position();
     requireAllowed(function.temporary(), position);
-    if (!name.matches("[\\p{L}_][\\p{L}\\w]*")
-        || Functions.isBuiltIn(name)
-        || FunctionList.TABLE_FUNCTIONS.contains(name)
-        || functions().java(name) != null) {
+    if (!name.matches("[\\p{L}_][\\p{L}\\w]*") || functions().isReserved(name)) {
       throw position.error(
           ErrorCode.INVALID_QUERY,
           "A function cannot be called `"

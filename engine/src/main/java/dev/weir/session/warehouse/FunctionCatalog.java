@@ -53,6 +53,13 @@ public final class FunctionCatalog {
     return java.get(name);
   }
 
+  /** Returns whether a name is a built-in or Java function's, which none in SQL can take. */
+  public boolean isReserved(String name) {
+    return java.containsKey(name)
+        || FunctionList.TABLE_FUNCTIONS.contains(name)
+        || Functions.isBuiltIn(name);
+  }
+
   /** Finds a function by a name that may start with {@link SqlFunction#LASTING}. */
   public @Nullable SqlFunction sql(String name) {
     if (!name.startsWith(SqlFunction.LASTING)) {
@@ -72,10 +79,8 @@ public final class FunctionCatalog {
   }
 
   private @Nullable SqlFunction lasting(String name) {
-    // No function of the warehouse's has a built-in name, so most calls need no look at its files.
-    if (java.containsKey(name)
-        || FunctionList.TABLE_FUNCTIONS.contains(name)
-        || Functions.isBuiltIn(name)) {
+    // No function of the warehouse's has a reserved name, so most calls need no look at its files.
+    if (isReserved(name)) {
       return null;
     }
     if (!(warehouse.entries().get(CatalogEntry.Routine.key(name))
